@@ -1,0 +1,69 @@
+"""A preference engine: CP-nets with proofs, learning, and case-based recommendation.
+
+The names below are the public API, and docs/api.md describes them. Each is imported on first use,
+so that a small query does not wait for the learners.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from logicpref.errors import (
+        CrossCheckError,
+        InputError,
+        LimitError,
+        LogicprefError,
+        UndecidedError,
+    )
+    from logicpref.formats.io import dump, dumps, load, loads
+    from logicpref.model.build import Prefer, build
+    from logicpref.model.document import Model
+    from logicpref.reasoning.answers import Answer, Verification
+    from logicpref.reasoning.proofs import FlipProof, RegionProof
+    from logicpref.reasoning.queries import entails, reason, reason_batch
+    from logicpref.reasoning.verification import verify
+
+_EXPORTS = {
+    "errors": "CrossCheckError InputError LimitError LogicprefError UndecidedError",
+    "formats.io": "dump dumps load loads",
+    "model.build": "Prefer build",
+    "model.document": "Model",
+    "reasoning.answers": "Answer Verification",
+    "reasoning.proofs": "FlipProof RegionProof",
+    "reasoning.queries": "entails reason reason_batch",
+    "reasoning.verification": "verify",
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+__all__ = [
+    "Answer",
+    "CrossCheckError",
+    "FlipProof",
+    "InputError",
+    "LimitError",
+    "LogicprefError",
+    "Model",
+    "Prefer",
+    "RegionProof",
+    "UndecidedError",
+    "Verification",
+    "build",
+    "dump",
+    "dumps",
+    "entails",
+    "load",
+    "loads",
+    "reason",
+    "reason_batch",
+    "verify",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'logicpref' has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f"logicpref.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,129 @@
+"""`check`, `query` and `verify`."""
+
+from collections.abc import Iterator
+
+import click
+
+from logicpref.cli import options
+from logicpref.cli.options import Status, worst
+from logicpref.errors import InputError, count
+from logicpref.formats.answers import read_answers
+from logicpref.formats.cpn.reader import read_query
+from logicpref.formats.io import load
+from logicpref.model.document import Query
+from logicpref.reasoning import validation, verification
+from logicpref.reasoning.answers import Answer
+from logicpref.reasoning.queries import ENGINES, Engine, entails
+from logicpref.views import check as check_view
+from logicpref.views.answers import AnswerView
+from logicpref.views.terminal import Toned, note, show, show_json
+
+
+@click.command()
+@options.files
+@options.as_json
+def check(files: tuple[str, ...], as_json: bool) -> Status:
+    """Summarise a model, and report its errors and likely slips.
+
+    \b
+    Example:
+      logicpref check examples/dinner.cpn
+    """
+    model = load(*files)
+    warnings = validation.warnings(model)
+    if as_json:
+        show_json(check_view.record(model, warnings))
+    else:
+        show(check_view.lines(model, warnings))
+    return Status.DONE
+
+
+@click.command()
+@options.files
+@click.option("-q", "--query", "asked", multiple=True, metavar="'A > B'", help="Ask this instead.")
+@click.option("--engine", type=click.Choice(ENGINES), default="auto", help="How to decide.")
+@click.option("--verify", is_flag=True, help="Have clingo check each answer.")
+@options.timeout
+@options.as_json
+def query(
+    files: tuple[str, ...],
+    asked: tuple[str, ...],
+    engine: Engine,
+    verify: bool,
+    timeout: float,
+    as_json: bool,
+) -> Status:
+    """Answer the files' queries, each with a proof.
+
+    \b
+    Examples:
+      logicpref query examples/dinner.cpn --verify
+      logicpref query examples/dinner.cpn -q 'usual > (fish, white, rice)'
+    """
+    model = load(*files)
+    queries = [read_query(model, text, "-q") for text in asked] or model.queries
+    if not queries:
+        raise InputError("there is nothing to ask. Add a query line, or pass -q 'A > B'.")
+    view = AnswerView(model)
+    statuses: list[Status] = []
+    for number, question in enumerate(queries):
+        pair = question.better, question.worse
+        answer = entails(model, *pair, engine=engine, timeout=timeout, verify=verify)
+        if as_json:
+            show_json(answer.to_json())
+        else:
+            reverse = None
+            if answer.verdict == "not_entailed" and answer.proof:
+                reverse = entails(model, *pair[::-1], engine=engine, timeout=timeout, verify=verify)
+            show([*[""] * bool(number), *view.lines(answer, reverse)])
+        statuses += _judge(question, answer, verify)
+    return worst(statuses)
+
+
+def _judge(question: Query, answer: Answer, verify: bool) -> Iterator[Status]:
+    if answer.verdict == "unknown":
+        yield Status.UNDECIDED
+        return
+    if verify and not answer.verified:
+        note(Toned("clingo could not finish its check of this answer.", "unsure"))
+        yield Status.UNDECIDED
+    if question.expect not in (None, answer.verdict):
+        where = f"{question.place.file}:{question.place.line}: " if question.place else ""
+        wrong = f"expected {question.expect}, but it is {answer.verdict}.".replace("_", " ")
+        note(Toned(where + wrong, "bad"))
+        yield Status.FAILED
+
+
+@click.command()
+@options.files
+@click.argument("answers", metavar="ANSWERS.jsonl")
+@options.timeout
+@options.as_json
+def verify(files: tuple[str, ...], answers: str, timeout: float, as_json: bool) -> Status:
+    """Have clingo check the proofs that `query --json` saved.
+
+    \b
+    Example:
+      logicpref query examples/dinner.cpn --json > answers.jsonl
+      logicpref verify examples/dinner.cpn answers.jsonl
+    """
+    model = load(*files)
+    statuses = []
+    for place, saved in read_answers(answers):
+        try:
+            result = verification.verify(model, saved, timeout=timeout)
+        except InputError as error:
+            raise error.at(place) from None
+        status, word = {
+            True: (Status.DONE, Toned("verified", "good")),
+            False: (Status.FAILED, Toned("rejected", "bad")),
+            None: (Status.UNDECIDED, Toned("not checked", "unsure")),
+        }[result.verified]
+        statuses.append(status)
+        if as_json:
+            show_json(result.to_json())
+        else:
+            show([[f"{place}: ", word, f": {result.reason}" if result.reason else ""]])
+    if not as_json:
+        show([f"{statuses.count(Status.DONE)} of {count(len(statuses), 'answer')} verified."])
+    return worst(statuses)

@@ -1,0 +1,1 @@
+"""Reads and writes files. Names become integers here, once."""

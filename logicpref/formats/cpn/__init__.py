@@ -1,0 +1,1 @@
+"""The `.cpn` language: text to statements to a model, and back."""

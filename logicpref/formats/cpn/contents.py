@@ -1,0 +1,191 @@
+"""The statements that use declared names."""
+
+from array import array
+from typing import Any
+
+import numpy as np
+
+from logicpref import limits
+from logicpref.errors import Place, suggest
+from logicpref.formats.cpn.declarations import distinct, lookup
+from logicpref.formats.cpn.outcomes import OutcomeReader
+from logicpref.formats.cpn.syntax import OutcomeText, Setting, Test, Word, WordError
+from logicpref.model.bits import full, mask_of
+from logicpref.model.cases import Cases, Feature, number
+from logicpref.model.comparisons import NO_CASE, Comparisons
+from logicpref.model.constraints import COMPARATORS, Constraint, FeatureTest
+from logicpref.model.document import Model, Query
+from logicpref.model.net import Net
+from logicpref.model.rules import Condition, Conditions, Rule, conjoin
+from logicpref.model.space import Point, Space, index_of, position
+from logicpref.model.utility import Term
+
+_LARGEST = 1e12
+
+
+class Contents:
+    """Collects a model. Each public method is named after its statement, which stands at `at`."""
+
+    def __init__(self, space: Space, features: tuple[Feature, ...]) -> None:
+        self.space = space
+        self.named: dict[str, Point] = {}
+        self._outcome = OutcomeReader(space, self.named)
+        self._features = features
+        self._feature_index = index_of([feature.name for feature in features])
+        self._rules: list[Rule] = []
+        self._constraints: list[Constraint] = []
+        self._terms: list[Term] = []
+        self._queries: list[Query] = []
+        self._weights: dict[int, int] = {}
+        self._cases: dict[str, int] = {}
+        self._problems = array("d")
+        self._solutions: list[tuple[int, Point]] = []
+        self._better, self._worse = array("h"), array("h")
+        self._details = array("d")
+        self._files: dict[str, int] = {}
+        self._asks_consistency = False
+
+    def prefer(self, at: Place, name: Word, order: list[list[Word]], scope: Any) -> None:
+        variable = lookup(self.space.find, name)
+        code = self.space[variable].code
+        tiers = tuple([tuple(sorted([lookup(code, word) for word in tier])) for tier in order])
+        distinct(word for tier in order for word in tier)
+        tests: list[Test] = scope if isinstance(scope, list) else []
+        for test in tests:
+            if test.name == name:
+                raise WordError(f"a rule of {name} cannot depend on {name} itself.", test.name)
+        otherwise = isinstance(scope, str)
+        self._rules.append(Rule(variable, tiers, self._conditions(tests), otherwise, at))
+
+    def forbid(self, at: Place, tests: list[Test]) -> None:
+        on_problem = [self._test(test) for test in tests if test.name in self._feature_index]
+        on_outcome = [test for test in tests if test.name not in self._feature_index]
+        self._constraints.append(Constraint(self._conditions(on_outcome), tuple(on_problem), at))
+
+    def utility(self, at: Place, tests: list[Test], amount: Word) -> None:
+        self._terms.append(Term(self._conditions(tests), _amount(amount)))
+
+    def distance(self, at: Place, name: Word, word: Word) -> None:
+        variable, weight = lookup(self.space.find, name), lookup(number, word)
+        if variable in self._weights:
+            raise WordError(f"{name} already has a distance weight. Remove one.", name)
+        if not (weight.is_integer() and 1 <= weight <= limits.DISTANCE_WEIGHT):
+            span = f"from 1 to {limits.DISTANCE_WEIGHT}"
+            raise WordError(f"a distance weight is a whole number {span}.", word)
+        self._weights[variable] = int(weight)
+
+    def define(self, at: Place, name: Word, outcome: OutcomeText) -> None:
+        if name in self.named:
+            raise WordError(f"there is already an outcome {str(name)!r}. Rename one.", name)
+        limits.DATA_CELLS.check((len(self.named) + 1) * len(self.space), "the list of outcomes")
+        self.named[str(name)] = self._outcome(outcome)
+
+    def question(
+        self, at: Place, better: OutcomeText, worse: OutcomeText, expect: str | None
+    ) -> None:
+        pair = [self.space.decode(self._outcome(text)) for text in (better, worse)]
+        self._queries.append(Query(pair[0], pair[1], expect, at))
+
+    def consistency(self, at: Place) -> None:
+        self._asks_consistency = True
+
+    def case(self, at: Place, name: Word, settings: list[Setting] | None) -> None:
+        if name in self._cases:
+            raise WordError(f"there is already a case {str(name)!r}. Rename one.", name)
+        limits.DATA_CELLS.check(len(self._problems), "the case base")
+        row = [np.nan] * len(self._features)
+        # Registered first, so that a slip in its features does not make it unknown as well.
+        self._cases[str(name)] = len(self._cases)
+        distinct(feature for feature, _ in settings or [])
+        for feature, value in settings or []:
+            column = lookup(
+                lambda n: position(n, self._feature_index, "there is no feature"), feature
+            )
+            row[column] = lookup(self._features[column].code, value)
+        self._problems.extend(row)
+
+    def compare(self, at: Place, ranking: list[Any], options: dict[str, Word]) -> None:
+        length = len(ranking) // 2 + 1
+        cells = len(self._better) + length * (length - 1) // 2 * max(8, len(self.space))
+        limits.DATA_CELLS.check(cells, "the list of comparisons")
+        points = [self._outcome(text) for text in ranking[::2]]
+        weight = _amount(options["weight"]) if "weight" in options else 1.0
+        if weight <= 0:
+            raise WordError("a weight is a positive number.", options["weight"])
+        case = self._case(options.get("in"))
+        file = self._files.setdefault(at.file, len(self._files))
+        task = len(self._details)
+        for first, better in enumerate(points):
+            tie = True
+            for second in range(first + 1, length):
+                tie = tie and ranking[2 * second - 1] == "~"
+                self._better.extend(better)
+                self._worse.extend(points[second])
+                self._details.extend((weight, tie, case, task, at.line, file))
+
+    def solution(self, at: Place, outcome: OutcomeText, within: tuple[str, Word] | None) -> None:
+        self._solutions.append((self._case(within[1] if within else None), self._outcome(outcome)))
+
+    def _case(self, name: Word | None) -> int:
+        if name is None:
+            return NO_CASE
+        if name not in self._cases:
+            hint = suggest(name, self._cases) if self._cases else "Declare it with 'case'."
+            raise WordError(f"there is no case {str(name)!r}. {hint}", name)
+        return self._cases[name]
+
+    def _conditions(self, tests: list[Test]) -> Conditions:
+        return conjoin(map(self._condition, tests))
+
+    def _condition(self, test: Test) -> Condition:
+        if test.name in self._feature_index:
+            raise WordError(f"{test.name} is a feature, which only 'forbid' can test.", test.name)
+        variable = lookup(self.space.find, test.name)
+        if test.relation in COMPARATORS:
+            raise WordError("test a variable with =, !=, in {...} or not in {...}.", test.name)
+        if len(test.values) > 1:
+            distinct(test.values)
+        values = mask_of([lookup(self.space[variable].code, word) for word in test.values])
+        if test.relation == "not in":
+            values ^= full(self.space.sizes[variable])
+        return Condition(variable, values)
+
+    def _test(self, test: Test) -> FeatureTest:
+        column = self._feature_index[test.name]
+        feature = self._features[column]
+        if test.relation in COMPARATORS and feature.kind == "nominal":
+            raise WordError(f"the values of {test.name} have no order. Use = or in.", test.name)
+        distinct(test.values)
+        values = tuple(lookup(feature.code, word) for word in test.values)
+        return FeatureTest(column, test.relation, values)
+
+    def net(self) -> Net:
+        return Net(self.space, tuple(self._rules))
+
+    def model(self, net: Net) -> Model:
+        better, worse = (
+            np.frombuffer(codes, dtype=np.int16).reshape(-1, len(self.space))
+            for codes in (self._better, self._worse)
+        )
+        columns = np.frombuffer(self._details).reshape(-1, 6).T
+        details = dict(zip(("weight", "tie", "case", "task", "line", "file"), columns))
+        problems = np.frombuffer(self._problems).reshape(len(self._cases), len(self._features))
+        return Model(
+            net,
+            Comparisons.of(better, worse, **details, files=tuple(self._files)),
+            tuple(self._constraints),
+            self.named,
+            tuple(self._queries),
+            Cases(self._features, tuple(self._cases), problems, tuple(self._solutions)),
+            tuple(self._terms),
+            self._weights,
+            self._asks_consistency,
+        )
+
+
+def _amount(word: Word) -> float:
+    """A number small enough that sums of many stay finite."""
+    amount = lookup(number, word)
+    if abs(amount) > _LARGEST:
+        raise WordError(f"this number is too large; the limit is {_LARGEST:g}.", word)
+    return amount

@@ -1,0 +1,77 @@
+"""The statements that introduce names, and the lookup of those names."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from itertools import pairwise
+from typing import TypeVar
+
+from logicpref import limits
+from logicpref.errors import InputError, count, suggest
+from logicpref.formats.cpn.syntax import Scale, Word, WordError
+from logicpref.model.cases import Feature, number
+from logicpref.model.space import LABEL_VALUES, Variable
+
+T = TypeVar("T")
+
+
+def lookup(find: Callable[[str], T], word: Word) -> T:
+    """`find(word)`, with any complaint pinned to the word."""
+    try:
+        return find(word)
+    except InputError as error:
+        raise WordError(str(error), word) from None
+
+
+def distinct(words: Iterable[Word]) -> tuple[str, ...]:
+    seen: dict[str, None] = {}
+    for word in words:
+        if word in seen:
+            raise WordError(f"{str(word)!r} is listed twice. Remove one.", word)
+        seen[str(word)] = None
+    return tuple(seen)
+
+
+class Declarations:
+    """Collects variables and features. Each method is named after its statement."""
+
+    def __init__(self) -> None:
+        self.variables: dict[str, Variable] = {}
+        self.features: dict[str, Feature] = {}
+
+    def _fresh(self, name: Word) -> str:
+        if name in self.variables or name in self.features:
+            raise WordError(f"{str(name)!r} is already declared. Rename or remove one.", name)
+        limits.VARIABLES.check(len(self.variables) + 1, "the model")
+        return str(name)
+
+    def var(self, name: Word, values: list[Word]) -> None:
+        self.variables[self._fresh(name)] = Variable(str(name), distinct(values))
+
+    def labels(self, names: list[Word]) -> None:
+        for name in names:
+            self.variables[self._fresh(name)] = Variable(str(name), LABEL_VALUES, label=True)
+
+    def feature(self, name: Word, values: list[Word] | Scale) -> None:
+        if isinstance(values, Scale):
+            feature = Feature(str(name), "ordered", distinct(values.values))
+        elif [(word.type, word.lower()) for word in values] == [("BARE", "number")]:
+            feature = Feature(str(name), "number")
+        else:
+            feature = Feature(str(name), "nominal", distinct(values))
+        self.features[self._fresh(name)] = feature
+
+    def bins(self, name: Word, words: list[Word]) -> None:
+        variable = self.variables.get(name)
+        if variable is None:
+            hint = suggest(name, self.variables)
+            raise WordError(f"there is no variable {str(name)!r}. {hint}", name)
+        cuts = tuple(lookup(number, word) for word in words)
+        if variable.bins:
+            raise WordError(f"{name} already has bins. Remove one statement.", name)
+        if len(cuts) != len(variable.values) - 1:
+            needed = count(len(variable.values) - 1, "cut")
+            raise WordError(f"{name} needs {needed}: one between each two of its values.", name)
+        for (low, high), word in zip(pairwise(cuts), words[1:]):
+            if low >= high:
+                raise WordError("each cut must be larger than the one before it.", word)
+        self.variables[str(name)] = replace(variable, bins=cuts)

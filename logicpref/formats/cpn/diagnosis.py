@@ -1,0 +1,100 @@
+"""Puts the parser's complaints into words."""
+
+import re
+
+from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
+
+from logicpref.errors import InputError, suggest
+from logicpref.formats.cpn.source import KEYWORDS, Source, code_of
+
+_TOKENS = {
+    "$END": "the end of the line",
+    "BARE": "a name",
+    "QUOTED": "a name",
+    "BOUND": "",
+    "COLON": "':'",
+    "COMMA": "','",
+    "EQUAL": "'='",
+    "UNEQUAL": "'!='",
+    "LESS": "'<'",
+    "MORE": "'>'",
+    "TIE": "'~'",
+    "OPEN_TUPLE": "'('",
+    "PLAIN_TUPLE": "'('",
+    "OPEN_SET": "'{'",
+    "PLAIN_SET": "'{'",
+    "RPAR": "')'",
+    "RBRACE": "'}'",
+}
+_FOUND = re.compile(r'"[^"\n]*"|[\w.+-]+|==|\S')
+_HINTS = {
+    "#": "A comment starts after white space; a name with # in it needs quotes.",
+    '"': "This quote is not closed on its line.",
+    "'": 'Names are quoted with "double quotes".',
+    ";": "Write one statement a line, and part values with commas.",
+    "and": "Conditions are joined with commas.",
+    "or": "Write 'name in {a, b}', or a second statement.",
+    "when": "Conditions start with 'if'.",
+    "else": "Write a second rule that ends in 'otherwise'.",
+    "==": "Write a single '='.",
+    "<": "Write the better one first, with '>'.",
+}
+
+
+def diagnose(error: UnexpectedInput, source: Source) -> InputError:
+    code = "\n".join(map(code_of, source.text.split("\n"))).rstrip()
+    if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+        at = len(code)
+    else:
+        at = min(error.pos_in_stream or 0, len(code))
+    if (arrow := code.find("->")) >= 0:
+        hint = "Write '>' here, not '->'; after a name that ends in '-', leave a space."
+        return InputError(
+            f"'->' is not part of the language. {hint}", source.place(arrow, arrow + 2)
+        )
+    accepted = _accepted(error)
+    if at == len(code):
+        return _unfinished(source, code, accepted)
+    if code[at - 1 : at + 1] == "==":
+        at -= 1
+    match = _FOUND.search(source.text, at)
+    found = match[0][:60] if match else source.text[at]
+    place = source.place(at, at + len(found))
+    if "_VAR" in accepted:
+        hint = suggest(found, KEYWORDS) if found.isalpha() else "Comments start with #."
+        return InputError(f"a statement cannot start with {found!r}. {hint}", place)
+    hint = _HINTS.get(found, "")
+    if not hint and found[0].isalnum() and "BARE" not in accepted:
+        keywords = [name.strip("_").lower() for name in accepted if name not in _TOKENS]
+        hint = suggest(found, keywords)
+        if not hint.startswith("Did"):
+            hint = 'A name with a space in it needs "quotes".' if code[at - 1] == " " else ""
+    return InputError(f"expected {_either(accepted)}, not {found!r}. {hint}".rstrip(), place)
+
+
+def _accepted(error: UnexpectedInput) -> set[str]:
+    if isinstance(error, UnexpectedToken | UnexpectedCharacters) and error.interactive_parser:
+        return set(error.interactive_parser.accepts())  # type: ignore[no-untyped-call]
+    return set()
+
+
+def _unfinished(source: Source, code: str, accepted: set[str]) -> InputError:
+    opened: list[int] = []
+    for bracket in re.finditer(r"[(){}]", code):
+        if bracket[0] in "({":
+            opened.append(bracket.start())
+        elif opened:
+            opened.pop()
+    if opened:
+        return InputError("this bracket is never closed.", source.place(opened[-1], opened[-1] + 1))
+    if code.endswith(","):
+        message = "a trailing comma continues the statement, but nothing follows. Remove it."
+        return InputError(message, source.place(len(code) - 1, len(code)))
+    message = f"the statement ends too soon: expected {_either(accepted)}."
+    return InputError(message, source.place(len(code), len(code) + 1))
+
+
+def _either(tokens: set[str]) -> str:
+    words = {_TOKENS.get(name, repr(name.strip("_").lower())) for name in tokens} - {""}
+    *rest, last = sorted(words) or ["something else"]
+    return f"{', '.join(rest)} or {last}" if rest else last

@@ -1,0 +1,86 @@
+"""Turns the written forms of an outcome into codes."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+
+from lark import Token
+
+from logicpref.errors import InputError, suggest
+from logicpref.formats.cpn.declarations import distinct, lookup
+from logicpref.formats.cpn.syntax import OutcomeText, Word, WordError
+from logicpref.model.space import Point, Space
+
+Items = list[tuple[Word, Word | None]]
+
+
+class OutcomeReader:
+    def __init__(self, space: Space, named: Mapping[str, Point]) -> None:
+        self._space = space
+        self._named = named
+        self._codes = [variable.index for variable in space.variables]
+        self._labels = {v.name: x for x, v in enumerate(space.variables) if v.label}
+
+    def __call__(self, text: OutcomeText) -> Point:
+        point = self._base(text)
+        for settings in text.changes:
+            changes = self._settings(settings, labels=False)
+            point = tuple([changes.get(x, value) for x, value in enumerate(point)])
+        return point
+
+    def _base(self, text: OutcomeText) -> Point:
+        head = text.head
+        if text.form == "named":
+            if head not in self._named:
+                hint = suggest(head, self._named) if self._named else "Values go in (brackets)."
+                raise WordError(f"there is no outcome {str(head)!r}. {hint}", head)
+            return self._named[head]
+        if text.form == "plain":
+            with suppress(KeyError, ValueError):
+                return self._plain(head)
+        try:
+            return self._listed(text.items or _items(head), labels=head[0] == "{")
+        except InputError as error:
+            raise WordError(str(error), head) from None
+
+    def _plain(self, text: str) -> Point:
+        """The quick way for a plain list. If anything is amiss, the slow way says what."""
+        names = text[1:-1].replace(" ", "").split(",")
+        if text[0] == "(":
+            return tuple([codes[name] for codes, name in zip(self._codes, names, strict=True)])
+        point = [0] * len(self._codes)
+        for name in names:
+            point[self._labels[name]] = 1
+        if len(self._labels) < len(point) or sum(point) < len(names):
+            raise ValueError
+        return tuple(point)
+
+    def _listed(self, items: Items, *, labels: bool) -> Point:
+        space = self._space
+        if labels or any(value is not None for _, value in items):
+            return space.complete(self._settings(items, labels=labels), labels_off=labels)
+        space.require_length(len(items))
+        return tuple(lookup(space[x].code, word) for x, (word, _) in enumerate(items))
+
+    def _settings(
+        self, items: Iterable[tuple[Word, Word | None]], *, labels: bool
+    ) -> dict[int, int]:
+        distinct(name for name, _ in items)
+        settings = {}
+        for name, value in items:
+            if value is not None:
+                variable = lookup(self._space.find, name)
+                settings[variable] = lookup(self._space[variable].code, value)
+            elif labels:
+                settings[lookup(self._space.label, name)] = 1
+            else:
+                raise WordError("give every value by name, or every value by position.", name)
+        return settings
+
+
+def _items(plain: Word) -> Items:
+    start = plain.start_pos or 0
+    return [
+        (Token("BARE", name[0], start + name.start(), end_pos=start + name.end()), None)
+        for name in re.finditer(r"[^(){}, ]+", plain)
+    ]

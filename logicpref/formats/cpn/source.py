@@ -1,0 +1,67 @@
+"""Cuts text into statements, each of which knows where it came from."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from logicpref.errors import Place
+
+LINE_BREAK = re.compile(r"\r\n?|\n")
+_NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"?|(?<!\S)#.*')
+KEYWORDS = (
+    *("var", "labels", "bins", "distance", "feature", "prefer", "forbid", "utility"),
+    *("outcome", "query", "compare", "case", "solution"),
+)
+_OPENING = re.compile(
+    rf"\s*(?:{'|'.join(KEYWORDS)})\s++(?![,=)}}!<>]|in\s*\{{|not\s+in\b)", re.IGNORECASE
+)
+
+
+class Source(NamedTuple):
+    """The text of one statement, and the line on which it starts."""
+
+    file: str
+    line: int
+    text: str
+
+    def place(self, start: int | None = None, end: int | None = None) -> Place:
+        """The place of `text[start:end]`; by default, of the statement's first line."""
+        if start is None:
+            start = len(self.text) - len(self.text.lstrip())
+        first = self.text.rfind("\n", 0, start) + 1
+        line = self.text[first:].partition("\n")[0]
+        width = len(line.rstrip()) - (start - first) if end is None else end - start
+        number = self.line + self.text.count("\n", 0, start)
+        return Place(self.file, number, start - first + 1, max(1, width), line)
+
+
+def code_of(line: str) -> str:
+    """A line with its comment and the insides of its quoted names blanked out."""
+    if "#" not in line and '"' not in line:
+        return line
+    return _NOT_CODE.sub(lambda found: ("x" if found[0][0] == '"' else " ") * len(found[0]), line)
+
+
+def split(text: str, file: str) -> Iterator[Source]:
+    """One statement a line, continued inside brackets or after a trailing comma.
+
+    A keyword followed by another name can only start a statement. Such a line is never taken as a
+    continuation, so an unclosed bracket spoils one statement and not the rest of the file.
+    """
+    pending: list[str] = []
+    first = depth = 0
+    for number, line in enumerate(LINE_BREAK.split(text.removeprefix("\ufeff")), 1):
+        code = code_of(line).rstrip()
+        if pending and _OPENING.match(code):
+            yield Source(file, first, "\n".join(pending))
+            pending = []
+        if not pending:
+            first, depth = number, 0
+        if code or pending:
+            pending.append(line)
+            depth += code.count("(") + code.count("{") - code.count(")") - code.count("}")
+        if code and depth <= 0 and code[-1] != ",":
+            yield Source(file, first, "\n".join(pending))
+            pending = []
+    if pending:
+        yield Source(file, first, "\n".join(pending))

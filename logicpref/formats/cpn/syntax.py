@@ -1,0 +1,152 @@
+"""Parses one statement with `grammar/cpn.lark`. Names stay words that know their position."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from lark import Lark, Token, Transformer, UnexpectedInput
+
+from logicpref import limits
+from logicpref.errors import InputError
+from logicpref.formats.cpn.diagnosis import diagnose
+from logicpref.formats.cpn.names import is_bare, unquote
+from logicpref.formats.cpn.source import Source
+from logicpref.model.space import canonical
+from logicpref.resources import resource
+
+Word = Token
+Setting = tuple[Word, Word]
+
+
+class WordError(Exception):
+    """Something is wrong with one word. Whoever knows the word's statement gives it a place."""
+
+    def __init__(self, message: str, word: Word) -> None:
+        self.message = message
+        self.word = word
+
+    def within(self, source: Source) -> InputError:
+        return InputError(self.message, source.place(self.word.start_pos, self.word.end_pos))
+
+
+class Statement(NamedTuple):
+    """`kind` names the grammar rule, and `parts` are its children."""
+
+    kind: str
+    parts: list[Any]
+
+
+class Test(NamedTuple):
+    name: Word
+    relation: str
+    values: list[Word]
+
+
+class Scale(NamedTuple):
+    values: list[Word]
+
+
+class OutcomeText(NamedTuple):
+    """`head` is a name, a whole plain list, or the bracket that opens `items`."""
+
+    form: str
+    head: Word
+    items: list[tuple[Word, Word | None]]
+    changes: list[list[Setting]]
+
+
+class _Parts(Transformer[Token, Any]):
+    """Runs as the parser reduces, so that no tree is ever built."""
+
+    def __default__(self, data: str, children: list[Any], meta: object) -> Any:
+        # Lark's own helper rules, whose children it splices into their parent, need its trees.
+        if data.startswith("_"):
+            return super().__default__(data, children, meta)  # type: ignore[no-untyped-call]
+        return Statement(str(data), children)
+
+    def name(self, parts: list[Word]) -> Word:
+        word = parts[0]
+        if word.type == "QUOTED":
+            try:
+                return word.update(value=canonical(unquote(word)))
+            except InputError as error:
+                raise WordError(str(error), word) from None
+        if word.isascii():
+            return word
+        if not is_bare(word):
+            hint = 'Put it in straight "quotes".'
+            raise WordError(f"a bare name has only letters, digits and _ . + -. {hint}", word)
+        return word.update(value=canonical(word))
+
+    def names(self, parts: list[Any]) -> list[Any]:
+        return parts
+
+    order = tier = conditions = ranking = settings = names
+
+    def item(self, parts: list[Word]) -> tuple[Word, Word | None]:
+        return parts[0], parts[1]
+
+    setting = item
+
+    def scale(self, parts: list[Word]) -> Scale:
+        return Scale(parts)
+
+    def options(self, parts: list[tuple[str, Word]]) -> dict[str, Word]:
+        return dict(parts)
+
+    def equal(self, parts: list[Word]) -> Test:
+        return Test(parts[0], "in", parts[1:])
+
+    def unequal(self, parts: list[Word]) -> Test:
+        return Test(parts[0], "not in", parts[1:])
+
+    among, outside = equal, unequal
+
+    def bounded(self, parts: list[Word]) -> Test:
+        return Test(parts[0], str(parts[1]), parts[2:])
+
+    def named(self, parts: list[Word]) -> OutcomeText:
+        return OutcomeText("named", parts[0], [], [])
+
+    def plain(self, parts: list[Word]) -> OutcomeText:
+        return OutcomeText("plain", parts[0], [], [])
+
+    def listed(self, parts: list[Any]) -> OutcomeText:
+        return OutcomeText("listed", parts[0], parts[1:], [])
+
+    def changed(self, parts: list[Any]) -> OutcomeText:
+        outcome: OutcomeText = parts[0]
+        outcome.changes.append(parts[1])
+        return outcome
+
+    def entailed(self, _: list[Word]) -> str:
+        return "entailed"
+
+    def not_entailed(self, _: list[Word]) -> str:
+        return "not_entailed"
+
+    def within(self, parts: list[Word]) -> tuple[str, Word]:
+        return "in", parts[0]
+
+    def weight(self, parts: list[Word]) -> tuple[str, Word]:
+        return "weight", parts[0]
+
+    def query(self, parts: list[Statement]) -> Statement:
+        return parts[0]
+
+
+@cache
+def _parser() -> Lark:
+    starts = ["statement", "question", "settings"]
+    return Lark(resource("grammar/cpn.lark"), parser="lalr", start=starts, transformer=_Parts())
+
+
+def parse(source: Source, start: str = "statement") -> Any:
+    """A `Statement`, or with another `start` the parts of that grammar rule."""
+    if len(source.text) > limits.STATEMENT_LENGTH.most:
+        limits.STATEMENT_LENGTH.check(len(source.text), "this statement", source.place())
+    try:
+        return _parser().parse(source.text, start)
+    except UnexpectedInput as error:
+        raise diagnose(error, source) from None
+    except WordError as error:
+        raise error.within(source) from None

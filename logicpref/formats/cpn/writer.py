@@ -1,0 +1,174 @@
+"""Writes a model, or any part of one, as `.cpn` text that reads back equal."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
+from math import isnan
+
+from logicpref.formats.cpn.names import quote
+from logicpref.model.bits import full, members
+from logicpref.model.cases import Feature
+from logicpref.model.comparisons import NO_CASE
+from logicpref.model.constraints import COMPARATORS, Constraint, FeatureTest
+from logicpref.model.document import Model, Query
+from logicpref.model.rules import Condition, Rule
+
+
+def number_text(value: float) -> str:
+    return repr(float(value)).removesuffix(".0")
+
+
+def _braced(words: Iterable[str]) -> str:
+    return "{" + ", ".join(words) + "}"
+
+
+def _membership(name: str, words: Sequence[str], *, inside: bool) -> str:
+    if len(words) == 1:
+        return f"{name} {'=' if inside else '!='} {words[0]}"
+    return f"{name} {'in' if inside else 'not in'} {_braced(words)}"
+
+
+class Writer:
+    """Spells the parts of one model."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._space = model.space
+        self.names = [quote(name) for name in model.space.names]
+        self.values = [[quote(value) for value in v.values] for v in model.space.variables]
+
+    def text(self) -> str:
+        model = self._model
+        sections: list[Iterable[str]] = [
+            self._declarations(),
+            map(self._feature, model.cases.features),
+            self._rules(),
+            map(self.constraint, model.constraints),
+            (f"utility {self.conditions(c)}: {number_text(amount)}" for c, amount in model.utility),
+            (f"outcome {quote(name)} = {self.outcome(p)}" for name, p in model.named.items()),
+            map(self._query, model.queries),
+            self._cases(),
+            self._comparisons(),
+            (f"solution {self.outcome(p)}{self._within(c)}" for c, p in model.cases.solutions),
+        ]
+        return "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
+
+    def outcome(self, point: Sequence[int]) -> str:
+        if not self._has_labels:
+            return "(" + ", ".join([words[code] for words, code in zip(self.values, point)]) + ")"
+        return _braced(
+            self.names[x] if variable.label else self.setting(x, code)
+            for x, (variable, code) in enumerate(zip(self._space.variables, point))
+            if code or not variable.label
+        )
+
+    def brief(self, point: Sequence[int]) -> str:
+        """An outcome by its name, or as a change to a named one where that is shorter."""
+        if tuple(point) in self._names_by_point:
+            return self._names_by_point[tuple(point)]
+        forms = [self.outcome(point)]
+        for base, name in list(self._names_by_point.items())[:50]:
+            changes = [self.setting(x, code) for x, code in enumerate(point) if code != base[x]]
+            forms.append(f"{name} with ({', '.join(changes)})")
+        return min(forms, key=len)
+
+    def setting(self, variable: int, value: int) -> str:
+        return f"{self.names[variable]} = {self.values[variable][value]}"
+
+    def conditions(self, conditions: Iterable[Condition]) -> str:
+        return ", ".join(map(self._condition, conditions))
+
+    def order(self, rule: Rule) -> str:
+        tiers = [[self.values[rule.variable][value] for value in tier] for tier in rule.tiers]
+        return " > ".join(tier[0] if len(tier) == 1 else _braced(tier) for tier in tiers)
+
+    def preference(self, rule: Rule) -> str:
+        """A rule without its variable: the order, and where it holds."""
+        scope = f" if {self.conditions(rule.conditions)}" if rule.conditions else ""
+        return self.order(rule) + (" otherwise" if rule.otherwise else scope)
+
+    def constraint(self, constraint: Constraint) -> str:
+        tests = [*map(self._test, constraint.tests), *map(self._condition, constraint.conditions)]
+        return "forbid " + ", ".join(tests or [self._condition(Condition(0, self._all(0)))])
+
+    def pair(self, better: Sequence[int], worse: Sequence[int], *, tie: bool = False) -> str:
+        return f"{self.outcome(better)} {'~' if tie else '>'} {self.outcome(worse)}"
+
+    @cached_property
+    def _has_labels(self) -> bool:
+        return any(variable.label for variable in self._space.variables)
+
+    @cached_property
+    def _names_by_point(self) -> dict[tuple[int, ...], str]:
+        return {point: quote(name) for name, point in reversed(list(self._model.named.items()))}
+
+    def _all(self, variable: int) -> int:
+        return full(self._space.sizes[variable])
+
+    def _condition(self, condition: Condition) -> str:
+        variable, values = condition
+        rest = self._all(variable) ^ values
+        inside = not rest or 0 < values.bit_count() <= rest.bit_count()
+        words = [self.values[variable][value] for value in members(values if inside else rest)]
+        return _membership(self.names[variable], words, inside=inside)
+
+    def _test(self, test: FeatureTest) -> str:
+        feature = self._model.cases.features[test.feature]
+        words = [_feature_value(feature, value) for value in test.values]
+        if test.relation in COMPARATORS:
+            return f"{quote(feature.name)} {test.relation} {words[0]}"
+        return _membership(quote(feature.name), words, inside=test.relation == "in")
+
+    def _declarations(self) -> Iterator[str]:
+        space = self._space
+        for label, run in groupby(range(len(space)), key=lambda x: space[x].label):
+            if label:
+                yield "labels " + ", ".join(self.names[x] for x in run)
+            else:
+                yield from (f"var {self.names[x]}: {', '.join(self.values[x])}" for x in run)
+        for name, variable in zip(self.names, space.variables):
+            if variable.bins:
+                yield f"bins {name}: {', '.join(map(number_text, variable.bins))}"
+        for x, weight in self._model.distance_weights.items():
+            yield f"distance {self.names[x]}: {weight}"
+
+    def _feature(self, feature: Feature) -> str:
+        values = (" < " if feature.kind == "ordered" else ", ").join(map(quote, feature.values))
+        if values.lower() == "number":
+            values = f'"{values}"'
+        return f"feature {quote(feature.name)}: {values or 'number'}"
+
+    def _rules(self) -> Iterator[str]:
+        for rule in self._model.net.rules:
+            comment = f"  # {rule.comment}" if rule.comment else ""
+            yield f"prefer {self.names[rule.variable]}: {self.preference(rule)}{comment}"
+
+    def _query(self, query: Query) -> str:
+        better, worse = (self.brief(self._space.point(o)) for o in (query.better, query.worse))
+        expect = f" expect {query.expect.replace('_', ' ')}" if query.expect else ""
+        return f"query {better} > {worse}{expect}"
+
+    def _cases(self) -> Iterator[str]:
+        cases = self._model.cases
+        for name, row in zip(cases.names, cases.values):
+            settings = ", ".join(
+                f"{quote(feature.name)} = {_feature_value(feature, value)}"
+                for feature, value in zip(cases.features, row.tolist())
+                if not isnan(value)
+            )
+            yield f"case {quote(name)}" + (f" ({settings})" if settings else "")
+
+    def _comparisons(self) -> Iterator[str]:
+        data = self._model.comparisons
+        details = zip(data.tie.tolist(), data.case.tolist(), data.weight.tolist())
+        for better, worse, (tie, case, weight) in zip(data.better, data.worse, details):
+            pair = self.pair(better.tolist(), worse.tolist(), tie=tie)
+            weighted = "" if weight == 1 else f" weight {number_text(weight)}"
+            yield f"compare {pair}{self._within(case)}{weighted}"
+
+    def _within(self, case: int) -> str:
+        return "" if case == NO_CASE else f" in {quote(self._model.cases.names[case])}"
+
+
+def _feature_value(feature: Feature, code: float) -> str:
+    return number_text(code) if feature.kind == "number" else quote(feature.values[int(code)])

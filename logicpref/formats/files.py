@@ -1,0 +1,61 @@
+"""Reading a file within the limits, and replacing one without risk of leaving half of it."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from logicpref import limits
+from logicpref.errors import InputError, Place
+
+PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def reporting(path: PathLike, action: str) -> Iterator[None]:
+    """Turn a failure of the file system into an error that names the file."""
+    try:
+        yield
+    except OSError as error:
+        reason = error.strerror or error
+        raise InputError(f"cannot {action} this file: {reason}.", Place(str(path))) from None
+
+
+def read_bytes(path: PathLike, limit: limits.Limit = limits.FILE_BYTES) -> bytes:
+    with reporting(path, "read"):
+        limit.check(Path(path).stat().st_size, "this file", Place(str(path)))
+        return Path(path).read_bytes()
+
+
+def read_text(path: PathLike) -> str:
+    try:
+        return read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        place = Place(str(path), error.object.count(b"\n", 0, error.start) + 1)
+        raise InputError("this is not UTF-8 text. Save the file as UTF-8.", place) from None
+
+
+def write_atomically(path: PathLike, content: str | bytes) -> None:
+    """Write beside the file and rename, so that it is either whole or untouched."""
+    data = content.encode() if isinstance(content, str) else content
+    with reporting(path, "write"):
+        if Path(path).exists() and not Path(path).is_file():
+            Path(path).write_bytes(data)  # a pipe or a device, which a rename would destroy
+            return
+        target = Path(path).resolve()
+        draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+        try:
+            with draft.open("xb") as stream:
+                stream.write(data)
+                stream.flush()
+                os.fsync(stream.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def extension(path: PathLike) -> str:
+    return Path(path).suffix.lower()

@@ -1,0 +1,54 @@
+"""`load` and `dump`: the format follows the file's extension."""
+
+from pathlib import Path
+
+from logicpref.errors import InputError, listing
+from logicpref.formats import xml_reader
+from logicpref.formats.cpn.reader import Entry, read
+from logicpref.formats.cpn.source import split
+from logicpref.formats.cpn.writer import Writer
+from logicpref.formats.files import PathLike, extension, read_text, write_atomically
+from logicpref.model.document import Model
+
+
+def load(*paths: PathLike) -> Model:
+    """Read `.cpn` files, XML nets and XML queries as one model.
+
+    XML queries that are given alone bring in the net that they name.
+    """
+    if not paths:
+        raise InputError("name at least one file.")
+    entries: list[Entry] = []
+    queries = []
+    files = list({Path(path).resolve(): path for path in paths}.values())
+    for path in files:
+        if extension(path) == ".xml":
+            root = xml_reader.read_tree(path)
+            entries += xml_reader.statements(root)
+            if root.tag == xml_reader.QUERY:
+                queries.append(root)
+        else:
+            entries += split(read_text(path), str(path))
+    nets = list(dict.fromkeys(map(xml_reader.net_file, queries)))
+    if len(nets) > 1:
+        raise InputError(
+            f"these queries are about different nets: {listing(nets)}. Take one at a time."
+        )
+    if len(queries) == len(files):
+        entries += xml_reader.statements(xml_reader.read_tree(nets[0]))
+    return read(entries, str(paths[0]))
+
+
+def loads(text: str) -> Model:
+    """Read a model from `.cpn` text."""
+    return read(split(text, "<text>"), "<text>")
+
+
+def dumps(model: Model) -> str:
+    """A model as `.cpn` text, which `loads` reads back equal."""
+    return Writer(model).text()
+
+
+def dump(model: Model, path: PathLike) -> None:
+    """Write a model to a file, whole or not at all."""
+    write_atomically(path, dumps(model))

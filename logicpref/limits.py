@@ -1,0 +1,41 @@
+"""The stated limits. Input past one is refused before the work starts; see docs/limits.md."""
+
+from typing import NamedTuple
+
+from logicpref.errors import LimitError, Place
+
+DEFAULT_TIMEOUT = 60.0
+ERRORS_SHOWN = 20
+
+
+class Limit(NamedTuple):
+    most: int
+    unit: str
+    advice: str = ""
+
+    def check(self, amount: float, subject: str, place: Place | None = None) -> None:
+        """Raise `LimitError` if `subject` has more than the limit allows."""
+        if amount > self.most:
+            size = f"{int(amount):,}" if amount < 10**15 else "too many"
+            message = f"{subject} has {size} {self.unit}; the limit is {self.most:,}."
+            raise LimitError(f"{message} {self.advice}".rstrip(), place)
+
+
+FILE_BYTES = Limit(400_000_000, "bytes")
+XML_BYTES = Limit(50_000_000, "bytes", "The .cpn form of a net is much smaller.")
+STATEMENT_LENGTH = Limit(5_000_000, "characters")
+VARIABLES = Limit(50_000, "variables")
+VALUES = Limit(1_000, "values")
+TABLE_ROWS = Limit(2**22, "table rows", "Make it depend on fewer variables.")
+NET_ROWS = Limit(2**26, "table rows in all", "Make its variables depend on fewer others.")
+RULE_ROWS = Limit(2**28, "rows counted rule by rule", "Merge rules, or use fewer parents.")
+ORDER_CELLS = Limit(2**27, "value pairs over its distinct orders", "Use fewer values or parents.")
+DATA_CELLS = Limit(200_000_000, "values (rows times columns)")
+DISTANCE_WEIGHT = 100
+GROUND_RULES = Limit(20_000_000, "ground rules, by estimate", "It is too large for clingo.")
+
+# Past these, a search answers `unknown` instead of taking more memory.
+SWEEP_LITERALS = 40_000_000
+ASP_SEARCH_RULES = 300_000
+ASP_WALK_RULES = 3_000_000
+ASP_OUTCOMES = 2**13

@@ -1,0 +1,37 @@
+"""Array types, and value semantics for the frozen classes that hold arrays."""
+
+from dataclasses import fields
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Codes: TypeAlias = NDArray[np.int16]
+"""Outcomes, one a row: each column holds the position of a variable's value in its domain."""
+Bools: TypeAlias = NDArray[np.bool_]
+Ints: TypeAlias = NDArray[np.signedinteger[Any]]
+Floats: TypeAlias = NDArray[np.floating[Any]]
+
+
+class ArrayRecord:
+    """Base of a `dataclass(frozen=True, eq=False)`: its arrays are read-only and compare whole."""
+
+    __dataclass_fields__: Any
+
+    def __post_init__(self) -> None:
+        for value in vars(self).values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and all(
+            _same(getattr(self, field.name), getattr(other, field.name))
+            for field in fields(self)  # type: ignore[arg-type]
+            if field.compare
+        )
+
+
+def _same(left: Any, right: Any) -> bool:
+    if isinstance(left, np.ndarray):
+        return np.array_equal(left, right, equal_nan=True)
+    return bool(left == right)

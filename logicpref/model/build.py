@@ -1,0 +1,84 @@
+"""Builds a model in Python, without text."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from numpy.typing import ArrayLike
+
+from logicpref.errors import InputError
+from logicpref.model.bits import mask_of
+from logicpref.model.comparisons import Comparisons
+from logicpref.model.constraints import Constraint
+from logicpref.model.document import Model
+from logicpref.model.net import Net
+from logicpref.model.rules import Condition, Conditions, Rule, conjoin
+from logicpref.model.space import LABEL_VALUES, OutcomeLike, Space, Variable, canonical, index_of
+
+Values = str | Collection[str]
+"""One value, or several."""
+
+
+@dataclass(frozen=True)
+class Prefer:
+    """A `prefer` statement. `order` runs from best to worst; a collection in it is a tier."""
+
+    variable: str
+    order: Sequence[Values]
+    when: Mapping[str, Values] = field(default_factory=dict)
+    otherwise: bool = False
+
+
+def build(
+    variables: Mapping[str, Sequence[str]] | None = None,
+    rules: Iterable[Prefer] = (),
+    *,
+    labels: Iterable[str] = (),
+    forbid: Iterable[Mapping[str, Values]] = (),
+    outcomes: Mapping[str, OutcomeLike] | None = None,
+    better: Iterable[OutcomeLike] = (),
+    worse: Iterable[OutcomeLike] = (),
+    weights: ArrayLike = 1.0,
+    ties: ArrayLike = False,
+) -> Model:
+    """A model from Python values. Labels follow the variables; `better[i]` beats `worse[i]`."""
+    declared = [
+        Variable(canonical(name), tuple(map(canonical, _several(values))))
+        for name, values in (variables or {}).items()
+    ]
+    declared += [Variable(canonical(name), LABEL_VALUES, label=True) for name in labels]
+    if not declared:
+        raise InputError("a model needs at least one variable or label.")
+    space = Space(tuple(declared))
+    pairs = space.encode(better).copy(), space.encode(worse).copy()
+    return Model(
+        Net(space, tuple(_rule(space, rule) for rule in rules)),
+        Comparisons.of(*pairs, weight=weights, tie=ties),
+        constraints=tuple(Constraint(_conditions(space, values)) for values in forbid),
+        named={canonical(name): space.point(values) for name, values in (outcomes or {}).items()},
+    )
+
+
+def _several(values: Values) -> list[str]:
+    return [values] if isinstance(values, str) else list(values)
+
+
+def _conditions(space: Space, tests: Mapping[str, Values]) -> Conditions:
+    return conjoin(
+        Condition(x := space.find(name), mask_of(map(space[x].code, _several(values))))
+        for name, values in tests.items()
+    )
+
+
+def _rule(space: Space, rule: Prefer) -> Rule:
+    variable = space.find(rule.variable)
+    tiers = [_several(tier) for tier in rule.order]
+    index_of([canonical(value) for tier in tiers for value in tier])
+    conditions = _conditions(space, rule.when)
+    if len(tiers) < 2 or not all(tiers):
+        raise InputError(f"a rule of {rule.variable} must put some value above another.")
+    if variable in dict(conditions):
+        raise InputError(f"a rule of {rule.variable} cannot depend on {rule.variable} itself.")
+    if conditions and rule.otherwise:
+        raise InputError(f"an otherwise rule of {rule.variable} takes no conditions.")
+    coded = tuple(tuple(sorted(map(space[variable].code, tier))) for tier in tiers)
+    return Rule(variable, coded, conditions, rule.otherwise)

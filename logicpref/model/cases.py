@@ -1,0 +1,72 @@
+"""Past problems: their features, and the best solutions that are known for them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import isfinite
+from typing import Literal
+
+import numpy as np
+
+from logicpref.errors import InputError
+from logicpref.model.arrays import ArrayRecord, Floats
+from logicpref.model.space import Point, index_of, position
+
+_NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
+
+
+def number(text: str) -> float:
+    """A finite ASCII decimal, with an optional exponent."""
+    if not (_NUMBER.fullmatch(text) and isfinite(value := float(text))):
+        raise InputError(f"{str(text)!r} is not a finite number such as 2, -0.5 or 1e-3.")
+    return value
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    kind: Literal["number", "ordered", "nominal"]
+    values: tuple[str, ...] = ()
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return index_of(self.values)
+
+    def code(self, value: str | float) -> float:
+        """The number itself, or the position of a named value."""
+        if self.kind == "number":
+            return number(str(value))
+        return position(str(value), self.index, f"{self.name} has no value")
+
+
+@dataclass(frozen=True, eq=False)
+class Cases(ArrayRecord):
+    """`values[case, feature]` is a feature's code, or NaN where it is missing."""
+
+    features: tuple[Feature, ...] = ()
+    names: tuple[str, ...] = ()
+    values: Floats = field(default_factory=lambda: np.empty((0, 0)))
+    solutions: tuple[tuple[int, Point], ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return index_of(self.names)
+
+    @cached_property
+    def feature_index(self) -> dict[str, int]:
+        return index_of([feature.name for feature in self.features])
+
+    def find(self, name: str) -> int:
+        return position(name, self.index, "there is no case")
+
+    def problem(self, features: Mapping[str, str | float]) -> Floats:
+        """Code a problem as a row like those of `values`."""
+        row = np.full(len(self.features), np.nan)
+        for name, value in features.items():
+            column = position(name, self.feature_index, "there is no feature")
+            row[column] = self.features[column].code(value)
+        return row

@@ -1,0 +1,56 @@
+"""Directed graphs given as a mapping from each node to its parents."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+Parents = Mapping[int, Sequence[int]]
+
+
+def children_of(parents: Parents) -> dict[int, list[int]]:
+    children: dict[int, list[int]] = {node: [] for node in parents}
+    for node, sources in parents.items():
+        for source in sources:
+            children[source].append(node)
+    return children
+
+
+def reachable(start: Iterable[int], step: Callable[[int], Iterable[int]]) -> list[int]:
+    """The start nodes and all that `step` leads to, nearest first."""
+    found = list(dict.fromkeys(start))
+    seen = set(found)
+    for node in found:
+        for other in step(node):
+            if other not in seen:
+                seen.add(other)
+                found.append(other)
+    return found
+
+
+def blocks(parents: Parents) -> list[list[int]]:
+    """The strongly connected components, parents first (Kosaraju's algorithm)."""
+    children = children_of(parents)
+    found = []
+    placed: set[int] = set()
+    for node in reversed(postorder(children)):
+        if node not in placed:
+            found.append(reachable([node], lambda n: (p for p in parents[n] if p not in placed)))
+            placed.update(found[-1])
+    return found
+
+
+def postorder(parents: Parents) -> list[int]:
+    """Depth first, each node after its parents wherever no cycle prevents it."""
+    done = []
+    seen: set[int] = set()
+    for root in parents:
+        stack = [] if root in seen else [(root, iter(parents[root]))]
+        seen.add(root)
+        while stack:
+            node, rest = stack[-1]
+            parent = next((other for other in rest if other not in seen), None)
+            if parent is None:
+                done.append(node)
+                stack.pop()
+            else:
+                seen.add(parent)
+                stack.append((parent, iter(parents[parent])))
+    return done

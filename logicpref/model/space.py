@@ -1,0 +1,169 @@
+"""Variables with finite domains, and the translation between names and integer codes."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+from typing import Any, TypeAlias
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logicpref import limits
+from logicpref.errors import InputError, count, listing, suggest
+from logicpref.model.arrays import Codes
+
+Point: TypeAlias = tuple[int, ...]
+"""One outcome, coded."""
+OutcomeLike: TypeAlias = str | Mapping[str, str] | Sequence[str] | Set[str] | NDArray[Any]
+"""An outcome's name, its values by variable or position, its set of labels, or a code array."""
+
+LABEL_VALUES = ("no", "yes")
+
+
+def canonical(name: str) -> str:
+    """The form in which names are compared."""
+    if not isinstance(name, str):
+        raise InputError(f"names are text, and {name!r} is not. Codes go in a numpy array.")
+    return normalize("NFC", name)
+
+
+def position(name: str, index: Mapping[str, int], lacking: str) -> int:
+    """Look a name up, or raise '`lacking` NAME' with a suggestion."""
+    found = index.get(canonical(name))
+    if found is None:
+        raise InputError(f"{lacking} {str(name)!r}. {suggest(name, index)}")
+    return found
+
+
+def index_of(names: Sequence[str]) -> dict[str, int]:
+    index = {name: at for at, name in enumerate(names)}
+    if len(index) < len(names):
+        raise InputError(f"{Counter(names).most_common(1)[0][0]!r} is listed twice.")
+    return index
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A name and its values. With `bins`, value i stands for `bins[i-1] <= number < bins[i]`."""
+
+    name: str
+    values: tuple[str, ...]
+    label: bool = False
+    bins: tuple[float, ...] = ()
+
+    def __post_init__(self) -> None:
+        limits.VALUES.check(len(self.values), self.name)
+        if not self.index:
+            raise InputError(f"{self.name} needs at least one value.")
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return index_of(self.values)
+
+    def code(self, value: str) -> int:
+        return position(value, self.index, f"{self.name} has no value")
+
+
+@dataclass(frozen=True)
+class Space:
+    """The variables of a model, in the order of positional outcomes."""
+
+    variables: tuple[Variable, ...]
+
+    def __post_init__(self) -> None:
+        limits.VARIABLES.check(len(self.index), "the model")
+
+    def __len__(self) -> int:
+        return len(self.variables)
+
+    def __getitem__(self, variable: int) -> Variable:
+        return self.variables[variable]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(variable.name for variable in self.variables)
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(len(variable.values) for variable in self.variables)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return index_of(self.names)
+
+    @cached_property
+    def size(self) -> int:
+        """The number of outcomes."""
+        return prod(self.sizes)
+
+    def find(self, name: str) -> int:
+        return position(name, self.index, "there is no variable")
+
+    def label(self, name: str) -> int:
+        variable = self.find(name)
+        if not self[variable].label:
+            raise InputError(f"{name} is not a label: write {name} = {self[variable].values[0]}.")
+        return variable
+
+    def settings(self, values: Mapping[str, str]) -> dict[int, int]:
+        """Code the values of some of the variables."""
+        return {(x := self.find(name)): self[x].code(value) for name, value in values.items()}
+
+    def complete(self, settings: Mapping[int, int], *, labels_off: bool = False) -> Point:
+        """The outcome with these values. With `labels_off`, a label left out is `no`."""
+        if len(settings) < len(self) and (
+            missing := [
+                variable.name
+                for x, variable in enumerate(self.variables)
+                if x not in settings and not (labels_off and variable.label)
+            ]
+        ):
+            raise InputError(f"an outcome gives every variable; this lacks {listing(missing)}.")
+        return tuple([settings.get(x, 0) for x in range(len(self))])
+
+    def require_length(self, length: int) -> None:
+        if length != len(self):
+            raise InputError(
+                f"this outcome has {count(length, 'value')}, but the model has "
+                f"{count(len(self), 'variable')}: {listing(self.names)}."
+            )
+
+    def point(self, outcome: OutcomeLike) -> Point:
+        """Code one outcome."""
+        if isinstance(outcome, np.ndarray) and outcome.dtype.kind not in "UO":
+            return tuple(self.encode(outcome[np.newaxis])[0].tolist())
+        if isinstance(outcome, Mapping):
+            return self.complete(self.settings(outcome))
+        if isinstance(outcome, Set):
+            return self.complete({self.label(name): 1 for name in outcome}, labels_off=True)
+        if isinstance(outcome, str) or not isinstance(outcome, Sequence | np.ndarray):
+            raise InputError(f"{outcome!r} is not an outcome: give a value for each variable.")
+        self.require_length(len(outcome))
+        return tuple(variable.code(value) for variable, value in zip(self.variables, outcome))
+
+    def encode(self, outcomes: Iterable[OutcomeLike]) -> Codes:
+        """Outcomes as a code array, one a row. A code array is checked and passed through."""
+        if not isinstance(outcomes, np.ndarray) or outcomes.dtype.kind in "UO":
+            return self.stack([self.point(outcome) for outcome in outcomes])
+        if outcomes.ndim != 2 or outcomes.dtype.kind not in "iub":
+            raise InputError("a code array holds integers, with a row for each outcome.")
+        self.require_length(outcomes.shape[1])
+        if outcomes.size and (
+            outcomes.min() < 0
+            or (outcomes.max() >= min(self.sizes) and (outcomes >= self.sizes).any())
+        ):
+            raise InputError("a code is the position of a value in its domain, counted from 0.")
+        return outcomes.astype(np.int16, copy=False)
+
+    def stack(self, points: Sequence[Sequence[int]]) -> Codes:
+        return np.array(points, dtype=np.int16).reshape(len(points), len(self))
+
+    def decode(self, point: Iterable[int]) -> dict[str, str]:
+        """A coded outcome as `{variable: value}`."""
+        return {v.name: v.values[code] for v, code in zip(self.variables, point)}
+
+    def describe(self, settings: Iterable[tuple[int, int]]) -> str:
+        return ", ".join(f"{self[x].name} = {self[x].values[value]}" for x, value in settings)

@@ -1,0 +1,1 @@
+"""Questions about a net, and the proofs of their answers."""

@@ -1,0 +1,1 @@
+"""The second opinion: clingo programs that see only the rules as they were written."""

@@ -1,0 +1,97 @@
+"""Proofs: coded while they are found, and by names once they are handed out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from logicpref.errors import InputError
+from logicpref.model.bits import mask_of, members
+from logicpref.model.net import Flip
+from logicpref.model.space import Space
+
+Region = dict[int, int]
+"""The outcomes in which each of these variables has one of a set of values (a bit mask)."""
+
+
+class Barrier(NamedTuple):
+    """A coded `RegionProof`."""
+
+    fixed: list[int]
+    regions: list[Region]
+
+
+Evidence = list[Flip] | Barrier
+
+
+@dataclass(frozen=True)
+class FlipProof:
+    """Flips, each a variable and its new value, that lead from the better outcome to the worse."""
+
+    flips: tuple[tuple[str, str], ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"flips": [list(flip) for flip in self.flips]}
+
+
+@dataclass(frozen=True)
+class RegionProof:
+    """While the `fixed` variables stay put, as they must, no flip enters an unreachable region."""
+
+    fixed: tuple[str, ...]
+    unreachable: tuple[Mapping[str, tuple[str, ...]], ...]
+
+    def to_json(self) -> dict[str, Any]:
+        regions = [{name: list(values) for name, values in r.items()} for r in self.unreachable]
+        return {"fixed": list(self.fixed), "unreachable": regions}
+
+
+Proof = FlipProof | RegionProof
+
+
+def name_flips(space: Space, flips: list[Flip]) -> FlipProof:
+    variables = space.variables
+    return FlipProof(tuple([(variables[x].name, variables[x].values[v]) for x, v in flips]))
+
+
+def name_proof(space: Space, evidence: Evidence) -> Proof:
+    if not isinstance(evidence, Barrier):
+        return name_flips(space, evidence)
+    regions = tuple(
+        {
+            space[x].name: tuple(space[x].values[value] for value in members(values))
+            for x, values in sorted(region.items())
+        }
+        for region in evidence.regions
+    )
+    return RegionProof(tuple(space[x].name for x in evidence.fixed), regions)
+
+
+def code_flips(space: Space, proof: FlipProof) -> list[Flip]:
+    return [(x := space.find(name), space[x].code(value)) for name, value in proof.flips]
+
+
+def code_barrier(space: Space, proof: RegionProof) -> Barrier:
+    regions = [
+        {(x := space.find(name)): mask_of(map(space[x].code, values)) for name, values in r.items()}
+        for r in proof.unreachable
+    ]
+    return Barrier([space.find(name) for name in proof.fixed], regions)
+
+
+def proof_from_json(data: object) -> Proof:
+    match data:
+        case {"flips": list(flips)} if all(_texts(flip) and len(flip) == 2 for flip in flips):
+            return FlipProof(tuple((name, value) for name, value in flips))
+        case {"fixed": list(fixed), "unreachable": list(regions)} if _texts(fixed) and all(
+            isinstance(region, dict) and all(map(_texts, region.values())) for region in regions
+        ):
+            unreachable = tuple({name: tuple(vs) for name, vs in r.items()} for r in regions)
+            return RegionProof(tuple(fixed), unreachable)
+    raise InputError(
+        'a proof is {"flips": [[variable, value], ...]} or '
+        '{"fixed": [variable, ...], "unreachable": [{variable: [value, ...]}, ...]}.'
+    )
+
+
+def _texts(data: object) -> bool:
+    return isinstance(data, list) and all(isinstance(item, str) for item in data)

@@ -1,0 +1,81 @@
+"""Checks an answer, fresh or saved, with clingo."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from logicpref.errors import CrossCheckError, InputError, LimitError
+from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.model.document import Model
+from logicpref.model.net import Net
+from logicpref.model.space import Point
+from logicpref.reasoning.answers import Answer, Verification
+from logicpref.reasoning.asp import checker
+from logicpref.reasoning.proofs import FlipProof, code_barrier, code_flips, proof_from_json
+from logicpref.solvers.deadline import Deadline, OutOfTimeError
+
+
+def verify(
+    model: Model, answer: Answer | Mapping[str, Any], *, timeout: float | None = DEFAULT_TIMEOUT
+) -> Verification:
+    """Have clingo check that an answer's proof establishes its verdict.
+
+    `answer` is an `Answer` or its JSON form. The check reads the rules as they were written, and
+    shares no tables or algorithms with the engines that find proofs.
+    """
+    saved = answer.to_json() if isinstance(answer, Answer) else answer
+    if not isinstance(saved, Mapping) or not {"better", "worse", "verdict"} <= saved.keys():
+        raise InputError('an answer has the keys "better", "worse", "verdict" and "proof".')
+    better, worse = model.point(saved["better"]), model.point(saved["worse"])
+    deadline = Deadline(timeout)
+    if saved["verdict"] == "unknown":
+        return Verification(None, "the verdict is unknown, so there is no proof")
+    try:
+        fault = _fault(model.net, better, worse, saved["verdict"], saved.get("proof"), deadline)
+    except OutOfTimeError:
+        return Verification(None, "clingo ran out of time")
+    except LimitError as error:
+        return Verification(None, str(error).rstrip("."))
+    except InputError as error:
+        fault = str(error).rstrip(".")
+    return Verification(fault is None, fault)
+
+
+def _fault(
+    net: Net, better: Point, worse: Point, verdict: object, data: object, deadline: Deadline
+) -> str | None:
+    if verdict not in ("entailed", "not_entailed"):
+        return f"{verdict!r} is not a verdict"
+    if better == worse and verdict == "entailed":
+        return "an outcome is never better than itself"
+    if data is None:
+        return None if better == worse else "there is no proof"
+    proof = proof_from_json(data)
+    if isinstance(proof, FlipProof) != (verdict == "entailed"):
+        return "this kind of proof is for the opposite verdict"
+    if isinstance(proof, FlipProof):
+        return checker.flips_fault(net, better, worse, code_flips(net.space, proof), deadline)
+    return checker.barrier_fault(net, better, worse, code_barrier(net.space, proof), deadline)
+
+
+def cross_check(model: Model, answer: Answer, timeout: float | None) -> bool | None:
+    """True if clingo agrees with a fresh answer, None if it could not say. Otherwise, raises."""
+    deadline = Deadline(timeout)
+    checked = verify(model, answer, timeout=timeout)
+    if checked.verified is False:
+        raise _disagreement(answer, f"clingo rejects its proof: {checked.reason}")
+    better, worse = model.point(answer.better), model.point(answer.worse)
+    try:
+        transparent = checker.transparent(model.net, better, worse, deadline)
+    except (OutOfTimeError, LimitError):
+        return None
+    if transparent != answer.transparent:
+        found = f"reason finds transparent = {answer.transparent}, but clingo finds {transparent}"
+        raise _disagreement(answer, found)
+    return checked.verified
+
+
+def _disagreement(answer: Answer, what: str) -> CrossCheckError:
+    return CrossCheckError(
+        f"the engines disagree: {answer.method} answered {answer.verdict}, and {what}. "
+        "Do not rely on this answer. It is a bug in logicpref: please report it with the model."
+    )

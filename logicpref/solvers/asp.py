@@ -1,0 +1,33 @@
+"""Runs an answer set program on clingo."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from logicpref.resources import resource
+from logicpref.solvers.deadline import Deadline, run_stoppable
+
+Atoms = dict[str, list[tuple[int, ...]]]
+"""The shown atoms of an answer set: for each predicate, its tuples of integers."""
+
+
+def answer_set(encodings: Sequence[str], facts: Iterable[str], deadline: Deadline) -> Atoms | None:
+    """One answer set of the named `encodings/*.lp` with these facts, or None if there is none.
+
+    Grounding cannot be interrupted, so callers bound its size first.
+    """
+    import clingo
+
+    control = clingo.Control(["--warn=none"])
+    program = "\n".join([*facts, *(resource(f"encodings/{name}.lp") for name in encodings)])
+    atoms: Atoms = defaultdict(list)
+
+    def keep(model: clingo.Model) -> None:
+        for atom in model.symbols(shown=True):
+            atoms[atom.name].append(tuple(argument.number for argument in atom.arguments))
+
+    def work() -> bool:
+        control.add("base", [], program)
+        control.ground([("base", [])])
+        return bool(control.solve(on_model=keep).satisfiable)
+
+    return atoms if run_stoppable(work, control.interrupt, deadline) else None

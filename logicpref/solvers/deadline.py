@@ -1,0 +1,65 @@
+"""Time limits, and a way to wait for a solver that Ctrl-C and the clock can both break."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from math import inf
+from time import perf_counter
+from typing import TypeVar
+
+from logicpref.errors import require_range
+
+T = TypeVar("T")
+
+_POLL = 0.05
+_GRACE = 0.5
+
+
+class OutOfTimeError(Exception):
+    """A deadline passed. Public functions turn this into `unknown` or a best-so-far result."""
+
+
+class Deadline:
+    """The moment `seconds` from now; None is never."""
+
+    def __init__(self, seconds: float | None = None) -> None:
+        if seconds is not None:
+            require_range("the timeout", seconds, 0)
+        self._start = perf_counter()
+        self._end = inf if seconds is None else self._start + seconds
+
+    @property
+    def elapsed(self) -> float:
+        return perf_counter() - self._start
+
+    @property
+    def remaining(self) -> float:
+        return max(0.0, self._end - perf_counter())
+
+    @property
+    def passed(self) -> bool:
+        return perf_counter() >= self._end
+
+    def check(self) -> None:
+        if perf_counter() >= self._end:
+            raise OutOfTimeError
+
+
+def run_stoppable(work: Callable[[], T], stop: Callable[[], object], deadline: Deadline) -> T:
+    """Run `work` in a thread, so that this one stays free to see the deadline and Ctrl-C.
+
+    Either of them calls `stop`, and the result of stopped work is never returned.
+    """
+    deadline.check()
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(work)
+    try:
+        while not wait([future], min(_POLL, deadline.remaining)).done:
+            deadline.check()
+        return future.result()
+    finally:
+        # A solver that has not quite started misses a stop, so repeat it.
+        grace = Deadline(_GRACE)
+        while not (future.done() or grace.passed):
+            stop()
+            wait([future], _POLL)
+        pool.shutdown(wait=False)

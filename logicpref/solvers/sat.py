@@ -1,0 +1,62 @@
+"""An incremental SAT solver that keeps to a deadline."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from logicpref.solvers.deadline import Deadline
+
+Clause = list[int]
+
+_SLICE_PROPAGATIONS = 1_000_000
+_SLICE_CONFLICTS = 1_000
+_SLICE_CLAUSES = 50_000
+
+
+class Sat:
+    """Solves in short slices, between which Python sees the clock and Ctrl-C."""
+
+    def __init__(self, deadline: Deadline, clauses: Iterable[Clause] = ()) -> None:
+        from pysat.solvers import Minisat22
+
+        self._solver = Minisat22()
+        self._deadline = deadline
+        self.add_all(clauses)
+
+    def add(self, clause: Clause) -> None:
+        self._solver.add_clause(clause)
+
+    def add_all(self, clauses: Iterable[Clause]) -> None:
+        add = self._solver.add_clause
+        rest = iter(clauses)
+        while batch := list(islice(rest, _SLICE_CLAUSES)):
+            self._deadline.check()
+            for clause in batch:
+                add(clause)
+
+    def prefer(self, literals: Sequence[int]) -> None:
+        """Try these values first."""
+        self._solver.set_phases(literals)
+
+    def attempt(self, assumptions: Sequence[int] = ()) -> bool | None:
+        """One slice of solving: None if it did not settle the question."""
+        self._deadline.check()
+        self._solver.conf_budget(_SLICE_CONFLICTS)
+        self._solver.prop_budget(_SLICE_PROPAGATIONS)
+        # Without expect_interrupt, PySAT takes over SIGINT and does not give it back.
+        found: bool | None = self._solver.solve_limited(assumptions, expect_interrupt=True)
+        return found
+
+    def solve(self, assumptions: Sequence[int] = ()) -> bool:
+        while (found := self.attempt(assumptions)) is None:
+            pass
+        return found
+
+    def model(self, variables: int) -> list[int]:
+        """After a yes: the true literal of variable v at index v - 1, for at least so many."""
+        model: list[int] = self._solver.get_model() or []
+        model.extend(range(-len(model) - 1, -variables - 1, -1))
+        return model
+
+    def core(self) -> list[int]:
+        """After a no: assumptions that cannot all hold."""
+        return self._solver.get_core() or []

@@ -1,0 +1,1 @@
+"""Results as people see them: terminal text, JSON, drawings and plots."""

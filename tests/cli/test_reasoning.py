@@ -1,0 +1,51 @@
+import pytest
+
+KEYS = ["better", "worse", "verdict", "transparent", "method", "seconds", "proof", "verified"]
+
+
+@pytest.mark.parametrize("name", ["dinner", "paper", "bike"])
+def test_an_example_is_its_own_test(cli, examples, name):
+    run = cli("query", examples / f"{name}.cpn", "--verify", "--json")
+    assert run.status == 0
+    assert [list(record) for record in run.records] == [KEYS] * 3
+    assert all(record["verified"] for record in run.records)
+    assert cli("check", examples / f"{name}.cpn", "--json").records[0]["warnings"] == []
+
+
+def test_answers_for_people(cli, examples):
+    out = cli("query", examples / "dinner.cpn", "--verify").out
+    assert "usual > (fish, white, rice): entailed, checked by clingo" in out
+    assert "line 8: red > white if main = meat" in out
+    assert "No flips take main from fish to meat.\n  The reverse holds" in out
+    assert "the two are incomparable" in out
+
+
+def test_exit_statuses(cli, examples):
+    dinner = examples / "dinner.cpn"
+    assert cli("query", dinner, "-q", "usual > usual").status == 0
+    failed = cli("query", dinner, "-q", "usual > usual expect entailed")
+    assert (failed.status, failed.err) == (1, "expected entailed, but it is not entailed.\n")
+    bad = cli("query", dinner, "-q", "usual > usul")
+    assert bad.status == 2
+    assert "-q:1:9: there is no outcome 'usul'. Did you mean 'usual'?" in bad.err
+    assert cli("query", dinner, "--timeout", "nan").status == 2
+    assert cli("query", dinner, "--engine", "reason").status == 3
+
+
+def test_saved_answers_verify_until_tampered_with(cli, examples, write):
+    dinner = examples / "dinner.cpn"
+    saved = cli("query", dinner, "--json").out
+    assert cli("verify", dinner, write("a.jsonl", saved)).status == 0
+    tampered = write("b.jsonl", saved.replace('["wine", "white"], ', ""))
+    run = cli("verify", dinner, tampered, "--json")
+    assert (run.status, [r["verified"] for r in run.records]) == (1, [False, True, True])
+    for broken in ["", "{", "[]", saved.replace('"meat"', '"tofu"')]:
+        assert cli("verify", dinner, write("c.jsonl", broken)).status == 2
+
+
+def test_names_cannot_drive_the_terminal(cli, write):
+    text = 'var "\\u001b[2J": a, b\nvar "[red]": a, b\nprefer "[red]": a > b\nquery (a, a) > (a, b)'
+    path = write("a.cpn", text)
+    out = cli("query", path).out + cli("check", path).out
+    assert "\x1b" not in out
+    assert '"[red]": a -> b' in out

@@ -1,0 +1,66 @@
+import pytest
+
+import logicpref as lp
+
+NET = """\ufeff<?xml version='1.0' encoding='us-ascii'?>
+<PREFERENCE-SPECIFICATION>
+<PREFERENCE-STATEMENT><ID>1</ID><PREFERENCE-VARIABLE>b</PREFERENCE-VARIABLE>
+  <CONDITION> a = C++ </CONDITION><PREFERENCE>1:2:3</PREFERENCE></PREFERENCE-STATEMENT>
+<PREFERENCE-STATEMENT><PREFERENCE-VARIABLE>a</PREFERENCE-VARIABLE><CONDITION> </CONDITION>
+  <PREFERENCE>Go:C++</PREFERENCE><PREFERENCE>Go</PREFERENCE></PREFERENCE-STATEMENT>
+<PREFERENCE-VARIABLE><VARIABLE-NAME>b</VARIABLE-NAME><DOMAIN-VALUE>1</DOMAIN-VALUE>
+  <DOMAIN-VALUE>2</DOMAIN-VALUE><DOMAIN-VALUE>3</DOMAIN-VALUE></PREFERENCE-VARIABLE>
+<PREFERENCE-VARIABLE><VARIABLE-NAME>a</VARIABLE-NAME>
+  <DOMAIN-VALUE>C++</DOMAIN-VALUE><DOMAIN-VALUE>Go</DOMAIN-VALUE></PREFERENCE-VARIABLE>
+</PREFERENCE-SPECIFICATION>
+"""
+CPN = "var b: 1, 2, 3\nvar a: C++, Go\nprefer b: 1 > 2 > 3 if a = C++\nprefer a: Go > C++\n"
+
+
+def query(kind="Dominance", net="net.xml"):
+    outcomes = "".join(
+        f"<OUTCOME><LABEL>{label}</LABEL>"
+        + "".join(
+            f"<ASSIGNMENT><PREFERENCE-VARIABLE>{name}</PREFERENCE-VARIABLE>"
+            f"<VALUATION>{value}</VALUATION></ASSIGNMENT>"
+            for name, value in zip("ab", values)
+        )
+        + "</OUTCOME>"
+        for label, values in [("WORSE", ["C++", "3"]), ("BETTER", ["Go", "1"])]
+    )
+    return (
+        f"<PREFERENCE-QUERY><QUERY-TYPE>{kind}</QUERY-TYPE><PREFERENCE-SPECIFICATION-FILENAME>"
+        f"{net}</PREFERENCE-SPECIFICATION-FILENAME>{outcomes}</PREFERENCE-QUERY>"
+    )
+
+
+def test_a_query_finds_its_net_or_takes_the_one_given(write):
+    net, asked = write("net.xml", NET), write("q.XML", query())
+    expected = lp.loads(CPN + "query (1, Go) > (3, C++)")
+    assert lp.load(asked) == lp.load(net, asked) == expected
+    assert lp.load(write("net.cpn", CPN), asked) == expected
+    with pytest.raises(lp.InputError, match="different nets"):
+        lp.load(asked, write("other.xml", query(net="elsewhere.xml")))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("<ID>1</ID>", "<REGARDLESS-OF>a</REGARDLESS-OF>", ":3:23: <REGARDLESS-OF> states"),
+        ("<ID>1</ID>", "<CONDITON>a=Go</CONDITON>", "Did you mean 'CONDITION'"),
+        ("1:2:3", "1:4", ":4:35: b has no value '4'"),
+        ("1:2:3", "1>2", "better:worse"),
+        ("a = C++", "a", "variable=value"),
+        ("</ID>", "", "not well-formed"),
+        ("?>", '?><!DOCTYPE x [<!ENTITY e "e">]>', "entities are refused"),
+        ("us-ascii", "klingon", "UTF-8"),
+    ],
+)
+def test_bad_xml_is_refused_with_its_place(write, old, new, message):
+    with pytest.raises(lp.InputError, match=message):
+        lp.load(write("net.xml", NET.replace(old, new)))
+
+
+def test_nets_that_people_wrote(data):
+    sizes = [len(lp.load(path).variables) for path in sorted((data / "xml").glob("*.xml"))]
+    assert sizes == [5, 10, 3]

@@ -1,0 +1,139 @@
+import csv
+from itertools import product
+
+import numpy as np
+import pytest
+
+import logicpref as lp
+from logicpref import limits
+from logicpref.reasoning.ordering import ordering_rows
+from tests.oracle import KINDS, Oracle, random_model
+
+MATCHING = """
+var A: a, b
+var B: a, b
+prefer A: a > b if B = a
+prefer A: b > a if B = b
+prefer B: a > b if A = a
+prefer B: b > a if A = b
+"""
+
+
+def ask(oracle, a, b, **options):
+    """The answer, after holding whatever it claims against brute force."""
+    answer = lp.entails(oracle.model, np.array(a), np.array(b), **options)
+    assert answer.transparent == oracle.transparent(a, b)
+    if answer.verdict != "unknown":
+        assert bool(answer) == oracle.entails(a, b)
+        assert a == b or oracle.proof_holds(a, b, answer.proof.to_json())
+    return answer
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("engine", "nets"), [("auto", 25), ("sat", 25), ("asp", 4)])
+def test_exact_engines_agree_with_brute_force(kind, engine, nets):
+    verdicts = set()
+    for seed in range(nets):
+        oracle = Oracle(random_model(seed, **KINDS[kind]))
+        verdicts |= {ask(oracle, a, b, engine=engine).verdict for a, b in oracle.pairs(seed, 12)}
+    assert verdicts == {"entailed", "not_entailed"}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_clingo_accepts_fresh_answers(kind):
+    for seed in range(6):
+        oracle = Oracle(random_model(seed, **KINDS[kind]))
+        assert all(ask(oracle, a, b, verify=True).verified for a, b in oracle.pairs(seed, 8))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_quick_engines_and_their_batch_forms(kind):
+    for seed in range(10):
+        oracle = Oracle(random_model(seed, **KINDS[kind]))
+        pairs = list(oracle.pairs(seed, 30))
+        better, worse = (np.array(side, dtype=np.int16) for side in zip(*pairs))
+        passed = lp.reason_batch(oracle.model, better, worse)
+        refuted = ordering_rows(oracle.model.net, better, worse)
+        for (a, b), yes, no in zip(pairs, passed, refuted):
+            assert yes == bool(oracle.transparent(a, b))
+            assert yes == (ask(oracle, a, b, engine="reason").verdict == "entailed")
+            assert not (no and oracle.entails(a, b))
+            ordering = ask(oracle, a, b, engine="ordering")
+            if a != b:
+                assert (ordering.verdict == "not_entailed") == (no and oracle.model.net.acyclic)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_bounded_asp_search_says_yes_or_unknown(kind, monkeypatch):
+    monkeypatch.setattr(limits, "ASP_OUTCOMES", 0)
+    oracle = Oracle(random_model(1, **KINDS[kind]))
+    for a, b in oracle.pairs(1, 10):
+        verdict = ask(oracle, a, b, engine="asp").verdict
+        assert a == b or verdict == ("entailed" if oracle.entails(a, b) else "unknown")
+
+
+@pytest.mark.parametrize("engine", ["auto", "reason", "ordering", "sat", "asp"])
+def test_variables_that_match_each_other_entail_neither_way(engine):
+    model = lp.loads(MATCHING)
+    for better, worse in [("aa", "bb"), ("bb", "aa")]:
+        answer = lp.entails(model, list(better), list(worse), engine=engine, verify=True)
+        assert answer.verdict != "entailed"
+        assert answer.transparent is None
+
+
+def test_the_examples_of_the_paper(examples):
+    model = lp.load(examples / "paper.cpn")
+    hidden, refuted, transparent = ((query.better, query.worse) for query in model.queries)
+    assert len(lp.entails(model, *hidden, verify=True).proof.flips) == 4
+    assert lp.reason(model, *hidden).transparent is False
+    assert lp.entails(model, *refuted, verify=True).proof.fixed == ("A", "B")
+    assert lp.reason(model, *transparent).proof.flips == (("C", "c1"), ("B", "b1"), ("A", "a2"))
+    assert lp.reason(model, hidden[0], hidden[0]).verdict == "not_entailed"
+
+
+def test_no_time_or_memory_is_unknown_and_no_bool(examples, monkeypatch):
+    model = lp.load(examples / "paper.cpn")
+    pair = model.queries[0].better, model.queries[0].worse
+    answers = [lp.entails(model, *pair, engine=e, timeout=0) for e in ("auto", "sat", "asp")]
+    monkeypatch.setattr(limits, "SWEEP_LITERALS", 1)
+    answers.append(lp.entails(model, *pair))
+    assert [answer.method for answer in answers] == ["timeout"] * 3 + ["limit"]
+    for answer in answers:
+        with pytest.raises(lp.UndecidedError):
+            bool(answer)
+
+
+def test_a_sequence_has_no_detour_that_one_deletion_removes():
+    for seed in range(15):
+        oracle = Oracle(random_model(seed, **KINDS["binary"]))
+        for a, b in oracle.pairs(seed, 10):
+            flips = getattr(ask(oracle, a, b, engine="sat").proof, "flips", ())
+            for i, j in product(range(len(flips)), repeat=2):
+                if i < j and [name for name, _ in flips[i : j + 1]].count(flips[i][0]) == 2:
+                    assert oracle.walk(a, flips[:i] + flips[i + 1 : j] + flips[j + 1 :]) != b
+
+
+def listed(folder):
+    with (folder / "verdicts.tsv").open() as stream:
+        return list(csv.DictReader(stream, delimiter="\t"))
+
+
+def test_gencpnet_verdicts(data):
+    rows = listed(data / "gencpnet")
+    for net in sorted({row["net"] for row in rows}):
+        mine = [row for row in rows if row["net"] == net]
+        model = lp.load(*(data / "gencpnet" / row["query"] for row in mine))
+        for query, row in zip(model.queries, mine, strict=True):
+            answer = lp.entails(model, query.better, query.worse, verify=True)
+            assert (answer.verdict, answer.verified) == (row["verdict"], True)
+
+
+def test_hard_verdicts(data):
+    rows = listed(data / "hard")
+    for file in sorted({row["file"] for row in rows}):
+        model = lp.load(data / "hard" / file)
+        for row in (row for row in rows if row["file"] == file):
+            query = model.queries[int(row["query"]) - 1]
+            answer = lp.entails(model, query.better, query.worse)
+            assert answer.verdict == row["verdict"]
+            assert lp.verify(model, answer)

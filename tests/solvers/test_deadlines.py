@@ -1,0 +1,46 @@
+"""Each solver gets a pigeonhole problem that it could not finish in a lifetime."""
+
+import os
+import signal
+import threading
+from itertools import combinations
+
+import pytest
+
+from logicpref.solvers.asp import answer_set
+from logicpref.solvers.deadline import Deadline, OutOfTimeError
+from logicpref.solvers.sat import Sat
+
+HOLES = 20
+PIGEONS = [list(range(p * HOLES + 1, (p + 1) * HOLES + 1)) for p in range(HOLES + 1)]
+APART = [[-a, -b] for hole in zip(*PIGEONS) for a, b in combinations(hole, 2)]
+
+
+def sat(deadline):
+    Sat(deadline, PIGEONS + APART).solve()
+
+
+def asp(deadline):
+    program = f"{{ in(P,1..{HOLES}) }} = 1 :- P = 0..{HOLES}. :- in(P,H), in(Q,H), P < Q."
+    answer_set([], [program], deadline)
+
+
+SOLVERS = [sat, asp]
+
+
+@pytest.mark.parametrize("solve", SOLVERS)
+def test_a_deadline_stops_it(solve):
+    with pytest.raises(OutOfTimeError):
+        solve(Deadline(0.2))
+
+
+@pytest.mark.parametrize("solve", SOLVERS)
+def test_ctrl_c_stops_it_and_works_again(solve):
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        for _ in range(2):
+            threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+            with pytest.raises(KeyboardInterrupt):
+                solve(Deadline(60))
+    finally:
+        signal.signal(signal.SIGINT, previous)
