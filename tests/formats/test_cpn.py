@@ -5,6 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import logicpref as lp
+from logicpref.formats.cpn.shortcuts import shortcut
+from logicpref.formats.cpn.source import Source
+from logicpref.formats.cpn.syntax import parse
 from tests.oracle import KINDS, random_model
 
 EVERYTHING = """\
@@ -161,3 +164,17 @@ def test_any_damage_gives_a_model_or_a_positioned_error():
             read += 1
             assert lp.loads(lp.dumps(model)) == model
     assert read > 20
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "compare (a, if) > {b-, in} in in",
+        "compare {a} > (1.5)",
+        "prefer if: a- > if if if = if, b = 2",
+        "prefer x: a > b > c",
+        "case case (a = -1e3, b = c)",
+    ],
+)
+def test_a_shortcut_gives_what_the_grammar_gives(text):
+    assert shortcut(text) == parse(Source("", 1, text))

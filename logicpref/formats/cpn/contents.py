@@ -38,6 +38,7 @@ class Contents:
         self._queries: list[Query] = []
         self._weights: dict[int, int] = {}
         self._cases: dict[str, int] = {}
+        self._mentioned_cases: set[str] = set()
         self._problems = array("d")
         self._solutions: list[tuple[int, Point]] = []
         self._better, self._worse = array("h"), array("h")
@@ -90,12 +91,11 @@ class Contents:
         self._asks_consistency = True
 
     def case(self, at: Place, name: Word, settings: list[Setting] | None) -> None:
+        self._mentioned_cases.add(str(name))
         if name in self._cases:
             raise WordError(f"there is already a case {str(name)!r}. Rename one.", name)
         limits.DATA_CELLS.check(len(self._problems), "the case base")
         row = [np.nan] * len(self._features)
-        # Registered first, so that a slip in its features does not make it unknown as well.
-        self._cases[str(name)] = len(self._cases)
         distinct(feature for feature, _ in settings or [])
         for feature, value in settings or []:
             column = lookup(
@@ -103,6 +103,7 @@ class Contents:
             )
             row[column] = lookup(self._features[column].code, value)
         self._problems.extend(row)
+        self._cases[str(name)] = len(self._cases)
 
     def compare(self, at: Place, ranking: list[Any], options: dict[str, Word]) -> None:
         length = len(ranking) // 2 + 1
@@ -129,10 +130,11 @@ class Contents:
     def _case(self, name: Word | None) -> int:
         if name is None:
             return NO_CASE
-        if name not in self._cases:
+        # A case whose own statement is wrong has been reported once; its uses need not be.
+        if name not in self._mentioned_cases:
             hint = suggest(name, self._cases) if self._cases else "Declare it with 'case'."
             raise WordError(f"there is no case {str(name)!r}. {hint}", name)
-        return self._cases[name]
+        return self._cases.get(name, NO_CASE)
 
     def _conditions(self, tests: list[Test]) -> Conditions:
         return conjoin(map(self._condition, tests))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 
 from lark import Token
 
@@ -36,8 +35,10 @@ class OutcomeReader:
                 raise WordError(f"there is no outcome {str(head)!r}. {hint}", head)
             return self._named[head]
         if text.form == "plain":
-            with suppress(KeyError, ValueError):
+            try:
                 return self._plain(head)
+            except (KeyError, ValueError):
+                pass
         try:
             return self._listed(text.items or _items(head), labels=head[0] == "{")
         except InputError as error:
@@ -47,7 +48,9 @@ class OutcomeReader:
         """The quick way for a plain list. If anything is amiss, the slow way says what."""
         names = text[1:-1].replace(" ", "").split(",")
         if text[0] == "(":
-            return tuple([codes[name] for codes, name in zip(self._codes, names, strict=True)])
+            if len(names) != len(self._codes):
+                raise ValueError
+            return tuple(map(dict.__getitem__, self._codes, names))
         point = [0] * len(self._codes)
         for name in names:
             point[self._labels[name]] = 1
@@ -79,7 +82,7 @@ class OutcomeReader:
 
 
 def _items(plain: Word) -> Items:
-    start = plain.start_pos or 0
+    start = getattr(plain, "start_pos", 0)
     return [
         (Token("BARE", name[0], start + name.start(), end_pos=start + name.end()), None)
         for name in re.finditer(r"[^(){}, ]+", plain)

@@ -10,6 +10,7 @@ from logicpref.errors import InputError, LimitError, Place, Problem
 from logicpref.formats.cpn.contents import Contents
 from logicpref.formats.cpn.declarations import Declarations, distinct
 from logicpref.formats.cpn.outcomes import OutcomeReader
+from logicpref.formats.cpn.shortcuts import shortcut
 from logicpref.formats.cpn.source import Source
 from logicpref.formats.cpn.syntax import Statement, Word, WordError, parse
 from logicpref.model import graph
@@ -53,7 +54,8 @@ def read(entries: Iterable[Entry], file: str) -> Model:
     space = Space(tuple(declared.variables.values()))
     contents = Contents(space, tuple(declared.features.values()))
     _define_outcomes(contents, list(problems.parsed(stages[2])), problems)
-    for entry in problems.parsed(stages[3] + stages[_LAST_STAGE]):
+    rest = (e for e in stages[3] + stages[_LAST_STAGE] if not _took_shortcut(contents, e))
+    for entry in problems.parsed(rest):
         problems.apply(contents, entry, entry.place)
     try:
         net = contents.net()
@@ -123,6 +125,17 @@ class _Problems:
             self.add(entry.locate(error))
         except InputError as error:
             self.add(error.at(entry.place))
+
+
+def _took_shortcut(contents: Contents, entry: Entry) -> bool:
+    if isinstance(entry, Parsed) or (statement := shortcut(entry.text)) is None:
+        return False
+    place = Place(entry.file, entry.line, 1, len(entry.text), entry.text)
+    try:
+        getattr(contents, statement.kind)(place, *statement.parts)
+    except (WordError, InputError):
+        return False
+    return True
 
 
 def _parse(source: Source) -> Parsed:

@@ -1,0 +1,1 @@
+"""Measures logicpref beside baselines in the same run. `make bench` rewrites docs/figures.md."""

@@ -1,0 +1,55 @@
+"""Seeded families of nets, and queries that the cheap tests do not decide."""
+
+import random
+from itertools import product
+
+import logicpref as lp
+from logicpref.reasoning.shrink import hold
+from logicpref.reasoning.transparent import differing, reason
+
+
+def random_net(
+    variables, parents=3, values=2, *, window=None, missing=0.0, parity=False, seed=0, **extra
+):
+    """Each variable has `parents` parents among the `window` before it, and a random table.
+
+    With `parity`, the sum of the parents' values rotates the order, so that no rows merge.
+    """
+    rng = random.Random(seed)
+    names = [f"x{i}" for i in range(variables)]
+    domain = "abcdefgh"[:values]
+    rules = []
+    for at, name in enumerate(names):
+        pool = names[max(0, at - (window or at)) : at]
+        chosen = rng.sample(pool, min(parents, len(pool)))
+        base = rng.sample(domain, values)
+        for context in product(domain, repeat=len(chosen)):
+            turn = sum(map(domain.index, context)) % values
+            order = base[turn:] + base[:turn] if parity else rng.sample(domain, values)
+            if rng.random() >= missing:
+                rules.append(lp.Prefer(name, order, dict(zip(chosen, context))))
+    return lp.build(dict.fromkeys(names, tuple(domain)), rules, **extra)
+
+
+def random_pair(model, rng):
+    return tuple(tuple(rng.randrange(size) for size in model.space.sizes) for _ in range(2))
+
+
+def survives(net, better, worse):
+    variables = differing(net, better, worse)
+    if better == worse or (variables and reason(net, better, worse, variables)):
+        return False
+    return hold(net, better, worse)[1] is None
+
+
+def hard_pairs(model, number, seed=0):
+    """Random pairs, each mended where a variable is stuck, that are not transparent either."""
+    rng = random.Random(seed)
+    found = []
+    while len(found) < number:
+        better, worse = map(list, random_pair(model, rng))
+        while (stuck := hold(model.net, better, worse)[1]) is not None:
+            better[stuck], worse[stuck] = (rng.randrange(model.space.sizes[stuck]) for _ in "bw")
+        if survives(model.net, tuple(better), tuple(worse)):
+            found.append((tuple(better), tuple(worse)))
+    return found

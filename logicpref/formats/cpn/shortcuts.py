@@ -1,0 +1,36 @@
+"""The statements that fill large files, in exactly the writer's spelling, without the parser.
+
+The parts are those that the grammar gives, but their words do not know their columns. So a
+statement that turns out to be wrong goes through the parser after all, to get its caret.
+"""
+
+import re
+from typing import Any, cast
+
+from logicpref.formats.cpn.syntax import OutcomeText, Statement, Test
+
+_NAME = r"[A-Za-z0-9_.+-]++"
+_LIST = rf"{_NAME}(?:, {_NAME})*+"
+_OUTCOME = rf"\({_LIST}\)|\{{{_LIST}\}}"
+_SETTINGS = rf"{_NAME} = {_NAME}(?:, {_NAME} = {_NAME})*+"
+_COMPARE = re.compile(rf"compare ({_OUTCOME}) > ({_OUTCOME})(?: in ({_NAME}))?")
+_PREFER = re.compile(rf"prefer ({_NAME}): ({_NAME}(?: > {_NAME})++)(?: if ({_SETTINGS}))?")
+_CASE = re.compile(rf"case ({_NAME}) \(({_SETTINGS})\)")
+
+
+def shortcut(text: str) -> Statement | None:
+    if found := _COMPARE.fullmatch(text):
+        better, worse, case = cast(Any, found.groups())
+        ranking = [OutcomeText("plain", better, [], []), ">", OutcomeText("plain", worse, [], [])]
+        return Statement("compare", [ranking, {"in": case} if case else {}])
+    if found := _PREFER.fullmatch(text):
+        name, order, conditions = cast(Any, found.groups())
+        tests = conditions and [Test(parent, "in", [value]) for parent, value in _pairs(conditions)]
+        return Statement("prefer", [name, [[value] for value in order.split(" > ")], tests])
+    if found := _CASE.fullmatch(text):
+        return Statement("case", [found[1], _pairs(found[2])])
+    return None
+
+
+def _pairs(settings: str) -> list[Any]:
+    return [tuple(setting.split(" = ")) for setting in settings.split(", ")]
