@@ -13,9 +13,14 @@ if TYPE_CHECKING:
         InputError,
         LimitError,
         LogicprefError,
+        NoFitError,
         UndecidedError,
     )
+    from logicpref.experiments.samples import Sample, generate_comparisons
+    from logicpref.experiments.targets import generate_net
     from logicpref.formats.io import dump, dumps, load, loads
+    from logicpref.learning.evaluation import Evaluation, evaluate
+    from logicpref.learning.learner import Learned, learn
     from logicpref.model.build import Prefer, build
     from logicpref.model.document import Model
     from logicpref.reasoning.answers import Answer, Verification
@@ -24,8 +29,12 @@ if TYPE_CHECKING:
     from logicpref.reasoning.verification import verify
 
 _EXPORTS = {
-    "errors": "CrossCheckError InputError LimitError LogicprefError UndecidedError",
+    "errors": "CrossCheckError InputError LimitError LogicprefError NoFitError UndecidedError",
+    "experiments.samples": "Sample generate_comparisons",
+    "experiments.targets": "generate_net",
     "formats.io": "dump dumps load loads",
+    "learning.evaluation": "Evaluation evaluate",
+    "learning.learner": "Learned learn",
     "model.build": "Prefer build",
     "model.document": "Model",
     "reasoning.answers": "Answer Verification",
@@ -37,19 +46,27 @@ _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.s
 __all__ = [
     "Answer",
     "CrossCheckError",
+    "Evaluation",
     "FlipProof",
     "InputError",
+    "Learned",
     "LimitError",
     "LogicprefError",
     "Model",
+    "NoFitError",
     "Prefer",
     "RegionProof",
+    "Sample",
     "UndecidedError",
     "Verification",
     "build",
     "dump",
     "dumps",
     "entails",
+    "evaluate",
+    "generate_comparisons",
+    "generate_net",
+    "learn",
     "load",
     "loads",
     "reason",

@@ -77,7 +77,15 @@ class LimitError(InputError):
 
 
 class UndecidedError(LogicprefError):
-    """A result that is neither yes nor no was used as a bool."""
+    """A result that is neither yes nor no was used as a bool, or time ran out with none."""
+
+
+class NoFitError(LogicprefError):
+    """No net entails all the comparisons. One does without those numbered in `rows`, from 0."""
+
+    def __init__(self, message: str, rows: tuple[int, ...] = ()) -> None:
+        super().__init__(message)
+        self.rows = rows
 
 
 class CrossCheckError(LogicprefError):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from logicpref.errors import LimitError, Place
 
 DEFAULT_TIMEOUT = 60.0
+LEARNING_TIMEOUT = 300.0
 ERRORS_SHOWN = 20
 
 
@@ -31,6 +32,9 @@ NET_ROWS = Limit(2**26, "table rows in all", "Make its variables depend on fewer
 RULE_ROWS = Limit(2**28, "rows counted rule by rule", "Merge rules, or use fewer parents.")
 ORDER_CELLS = Limit(2**27, "value pairs over its distinct orders", "Use fewer values or parents.")
 DATA_CELLS = Limit(200_000_000, "values (rows times columns)")
+LEARNED_VALUES = Limit(64, "values to learn an order over", "Group them, or use tradeoff.")
+TABLE_CLAUSES = Limit(5_000_000, "clauses for its table", "Allow fewer parents.")
+GENERATED_RULES = Limit(1_000_000, "rules", "Ask for fewer parents or values.")
 DISTANCE_WEIGHT = 100
 GROUND_RULES = Limit(20_000_000, "ground rules, by estimate", "It is too large for clingo.")
 

@@ -10,6 +10,10 @@ _MODULES = {
     "check": "reasoning",
     "query": "reasoning",
     "verify": "reasoning",
+    "learn": "learning",
+    "evaluate": "learning",
+    "generate": "generate",
+    "experiment": "experiments",
 }
 
 

@@ -10,7 +10,7 @@ import click
 
 from logicpref.cli.commands import logicpref
 from logicpref.cli.options import Status
-from logicpref.errors import InputError, LogicprefError
+from logicpref.errors import InputError, LogicprefError, UndecidedError
 from logicpref.limits import ERRORS_SHOWN
 from logicpref.views.terminal import Toned, note
 
@@ -28,8 +28,8 @@ def run(arguments: Sequence[str]) -> int:
         if len(error.problems) >= ERRORS_SHOWN:
             note("There may be more: reading stopped here.")
     except LogicprefError as error:
-        note(Toned(f"error: {error}", "bad"))
-        return Status.FAILED
+        note(Toned(str(error), "bad"))
+        return Status.UNDECIDED if isinstance(error, UndecidedError) else Status.FAILED
     except KeyboardInterrupt:
         note("Interrupted.")
         return Status.INTERRUPTED

@@ -1,11 +1,16 @@
 """Arguments that several commands share, so that one idea has one flag. And the exit statuses."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
+from pathlib import Path
+from typing import Any, TypeVar
 
 import click
 
+from logicpref.errors import InputError, Place
 from logicpref.limits import DEFAULT_TIMEOUT
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Status(IntEnum):
@@ -24,10 +29,28 @@ def worst(statuses: Iterable[Status]) -> Status:
 
 files = click.argument("files", metavar="FILE...", nargs=-1, required=True)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
-timeout = click.option(
-    "--timeout",
-    type=float,
-    default=DEFAULT_TIMEOUT,
-    metavar="SECONDS",
-    help="Time limit of each search; inf is none.",
+seed = click.option("--seed", type=click.IntRange(0), default=0, help="Seed of all random choices.")
+jobs = click.option("--jobs", type=click.IntRange(1), default=1, help="Processes to run at once.")
+max_parents = click.option(
+    "--max-parents", type=click.IntRange(0), default=3, help="Most parents of one variable."
 )
+
+
+def timeout(default: float = DEFAULT_TIMEOUT) -> Callable[[F], F]:
+    help_text = "Time limit of each search; inf is none."
+    return click.option("--timeout", type=float, default=default, metavar="SECONDS", help=help_text)
+
+
+def output(what: str, default: str | None = None) -> Callable[[F], F]:
+    if default is None:
+        return click.option("-o", "--output", required=True, metavar="PATH", help=what)
+    return click.option("-o", "--output", default=default, metavar="PATH", help=what)
+
+
+def check_output(path: str, *inputs: str | None) -> None:
+    """Refuse, before any work is done, an output that cannot be written or would destroy input."""
+    target = Path(path).resolve()
+    if any(name and Path(name).resolve() == target for name in inputs):
+        raise InputError("this file is in use as well. Write to another one.", Place(path))
+    if target.is_dir() or not target.parent.is_dir():
+        raise InputError("this is not a file in a folder that exists.", Place(path))

@@ -43,7 +43,7 @@ def check(files: tuple[str, ...], as_json: bool) -> Status:
 @click.option("-q", "--query", "asked", multiple=True, metavar="'A > B'", help="Ask this instead.")
 @click.option("--engine", type=click.Choice(ENGINES), default="auto", help="How to decide.")
 @click.option("--verify", is_flag=True, help="Have clingo check each answer.")
-@options.timeout
+@options.timeout()
 @options.as_json
 def query(
     files: tuple[str, ...],
@@ -97,7 +97,7 @@ def _judge(question: Query, answer: Answer, verify: bool) -> Iterator[Status]:
 @click.command()
 @options.files
 @click.argument("answers", metavar="ANSWERS.jsonl")
-@options.timeout
+@options.timeout()
 @options.as_json
 def verify(files: tuple[str, ...], answers: str, timeout: float, as_json: bool) -> Status:
     """Have clingo check the proofs that `query --json` saved.

@@ -13,6 +13,11 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 
 
+def totals(groups: Ints, amounts: Floats, size: int) -> Floats:
+    """The sum of the amounts in each of the groups `0..size-1`."""
+    return np.bincount(groups.ravel(), amounts.ravel(), size).astype(np.float64, copy=False)
+
+
 class ArrayRecord:
     """Base of a `dataclass(frozen=True, eq=False)`: its arrays are read-only and compare whole."""
 

@@ -1,11 +1,12 @@
 """Observed comparisons, as arrays with a row for each pair."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logicpref.errors import InputError, Place
+from logicpref.errors import InputError, Place, listing
 from logicpref.model.arrays import ArrayRecord, Bools, Codes, Floats, Ints
 
 NO_CASE = -1
@@ -64,6 +65,16 @@ class Comparisons(ArrayRecord):
     def __getitem__(self, rows: Ints | Bools | slice) -> "Comparisons":
         arrays = {name: a[rows] for name, a in vars(self).items() if isinstance(a, np.ndarray)}
         return replace(self, **arrays)  # type: ignore[arg-type]
+
+    def cite(self, rows: Iterable[int]) -> str:
+        """Where some rows came from, in a few words."""
+        places = {row: self.place(row) for row in rows}
+        if not self.files:
+            return "rows " + listing(places)
+        if len(self.files) > 1:
+            return listing(dict.fromkeys(places.values()))
+        lines = sorted({place.line for place in places.values() if place})
+        return f"{self.files[0]}, line{'s' * (len(lines) > 1)} {listing(lines)}"
 
     def place(self, row: int) -> Place | None:
         if not self.files:

@@ -38,6 +38,7 @@ class Model:
     utility: tuple[Term, ...] = ()
     distance_weights: Mapping[int, int] = field(default_factory=dict)
     asks_consistency: bool = field(default=False, compare=False)
+    comment: str = field(default="", compare=False)
 
     @classmethod
     def of(cls, net: Net) -> "Model":

@@ -9,6 +9,7 @@ import pytest
 
 from logicpref.solvers.asp import answer_set
 from logicpref.solvers.deadline import Deadline, OutOfTimeError
+from logicpref.solvers.maxsat import best_model
 from logicpref.solvers.sat import Sat
 
 HOLES = 20
@@ -25,7 +26,11 @@ def asp(deadline):
     answer_set([], [program], deadline)
 
 
-SOLVERS = [sat, asp]
+def maxsat(deadline):
+    best_model(PIGEONS + APART, [([1], 1)], deadline)
+
+
+SOLVERS = [sat, asp, maxsat]
 
 
 @pytest.mark.parametrize("solve", SOLVERS)

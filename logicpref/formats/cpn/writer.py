@@ -40,6 +40,7 @@ class Writer:
     def text(self) -> str:
         model = self._model
         sections: list[Iterable[str]] = [
+            (f"# {line}" for line in model.comment.splitlines()),
             self._declarations(),
             map(self._feature, model.cases.features),
             self._rules(),

@@ -1,0 +1,1 @@
+"""Generators of test data, and the studies of the two papers."""

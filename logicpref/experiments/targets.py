@@ -1,0 +1,53 @@
+"""Random target nets, as in section 4.1 of Michael and Papageorgiou (2013)."""
+
+from itertools import product
+
+import numpy as np
+
+from logicpref import limits
+from logicpref.errors import require_range
+from logicpref.model import graph
+from logicpref.model.document import Model
+from logicpref.model.net import Net
+from logicpref.model.rules import Condition, Rule
+from logicpref.model.space import Space, Variable
+
+_CHANCE = 0.3
+
+
+def generate_net(variables: int, *, max_parents: int = 3, values: int = 2, seed: int = 0) -> Model:
+    """A random acyclic net over `x0, x1, ...`, with a random total order in every row."""
+    require_range("the number of variables", variables, 1, limits.VARIABLES.most)
+    require_range("the number of parents", max_parents, 0)
+    require_range("the number of values", values, 2, 26)
+    require_range("the seed", seed, 0)
+    rng = np.random.default_rng(seed)
+    parents = _random_graph(rng, variables, max_parents)
+    limits.GENERATED_RULES.check(sum(values ** len(p) for p in parents.values()), "such a net")
+    domain = tuple(chr(ord("a") + value) for value in range(values))
+    rules = [
+        Rule(
+            x,
+            tuple((value,) for value in rng.permutation(values).tolist()),
+            tuple(Condition(parent, 1 << value) for parent, value in zip(parents[x], context)),
+        )
+        for x in range(variables)
+        for context in product(range(values), repeat=len(parents[x]))
+    ]
+    space = Space(tuple(Variable(f"x{x}", domain) for x in range(variables)))
+    return Model.of(Net(space, tuple(rules)))
+
+
+def _random_graph(rng: np.random.Generator, size: int, max_parents: int) -> dict[int, list[int]]:
+    chance = _CHANCE
+    while not (is_root := rng.random(size) < chance).any():
+        chance += 0.1
+    parents: dict[int, list[int]] = {x: [] for x in range(size)}
+    children: dict[int, list[int]] = {x: [] for x in range(size)}
+    for x in np.flatnonzero(~is_root).tolist():
+        picked = rng.random(size) < _CHANCE
+        picked[graph.reachable([x], children.__getitem__)] = False
+        parents[x] = sorted(rng.permutation(np.flatnonzero(picked))[:max_parents].tolist())
+        for parent in parents[x]:
+            children[parent].append(x)
+    return parents

@@ -1,0 +1,1 @@
+"""From comparisons to a model, and how well a model fits comparisons."""

@@ -1,0 +1,114 @@
+"""How well a model accounts for comparisons."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from logicpref.errors import InputError, require_choice
+from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.model.alignment import UNSEEN, recode
+from logicpref.model.arrays import Bools, Codes
+from logicpref.model.comparisons import Comparisons
+from logicpref.model.document import Model
+from logicpref.model.net import Net
+from logicpref.reasoning.engines import decide
+from logicpref.reasoning.ordering import ordering_rows
+from logicpref.reasoning.transparent import reason_rows
+from logicpref.solvers.deadline import Deadline
+from logicpref.solvers.jobs import Progress, quietly
+
+ENGINES = ("auto", "reason")
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Counts of comparisons: `entailed + contradicted + undecided == comparisons`.
+
+    `unknown` of the undecided ones ran out of time. Ties, and comparisons with a value that the
+    model has never seen, are counted apart.
+    """
+
+    comparisons: int
+    entailed: int
+    contradicted: int
+    undecided: int
+    accuracy: float | None = None
+    log_loss: float | None = None
+    unknown: int = 0
+    ties: int = 0
+    unseen: int = 0
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def evaluate(
+    model: Model,
+    data: Model,
+    *,
+    engine: Literal["auto", "reason"] = "auto",
+    timeout: float | None = DEFAULT_TIMEOUT,
+    progress: Progress = quietly,
+) -> Evaluation:
+    """Hold a model against the comparisons of `data`, whose variables are matched by name.
+
+    A comparison is contradicted when only its reverse is entailed. `auto` decides exactly, with
+    `timeout` seconds for each query; `reason` counts only transparent entailment.
+    """
+    require_choice("engine", engine, ENGINES)
+    Deadline(timeout)
+    pairs = require_comparisons(data)
+    better, worse = (recode(side, data.space, model.space) for side in (pairs.better, pairs.worse))
+    unseen = ((better == UNSEEN) | (worse == UNSEEN)).any(axis=1) & ~pairs.tie
+    strict = replace(pairs, better=better, worse=worse)[~(unseen | pairs.tie)]
+    entailed = reason_rows(model.net, strict.better, strict.worse)
+    reverse = reason_rows(model.net, strict.worse, strict.better)
+    unknown = np.zeros(len(strict), dtype=bool)
+    if engine == "auto":
+        # In an acyclic net, one direction rules out the other.
+        ask = ~entailed & ~(reverse & model.net.acyclic)
+        unknown |= _settle(model.net, strict.better, strict.worse, ask, entailed, timeout, progress)
+        ask = ~entailed & ~reverse
+        unknown |= _settle(model.net, strict.worse, strict.better, ask, reverse, timeout, progress)
+    contradicted = reverse & ~entailed & (~unknown | model.net.acyclic)
+    undecided = ~entailed & ~contradicted
+    return Evaluation(
+        comparisons=len(strict),
+        entailed=int(entailed.sum()),
+        contradicted=int(contradicted.sum()),
+        undecided=int(undecided.sum()),
+        unknown=int((unknown & undecided).sum()),
+        ties=int(pairs.tie.sum()),
+        unseen=int(unseen.sum()),
+    )
+
+
+def require_comparisons(data: Model) -> Comparisons:
+    if not len(data.comparisons):
+        raise InputError("the data has no comparisons. Add lines such as 'compare A > B'.")
+    return data.comparisons
+
+
+def _settle(
+    net: Net,
+    better: Codes,
+    worse: Codes,
+    ask: Bools,
+    entailed: Bools,
+    timeout: float | None,
+    progress: Progress,
+) -> Bools:
+    """Fill in `entailed` exactly at the rows to `ask`, and return where time ran out."""
+    rows = np.flatnonzero(ask)
+    rows = rows[~ordering_rows(net, better[rows], worse[rows])]
+    unknown = np.zeros(len(better), dtype=bool)
+    verdicts: dict[bytes, str] = {}
+    for done, row in enumerate(rows):
+        progress("deciding comparisons", done, len(rows))
+        key = better[row].tobytes() + worse[row].tobytes()
+        if key not in verdicts:
+            pair = tuple(better[row].tolist()), tuple(worse[row].tolist())
+            verdicts[key] = decide(net, *pair, Deadline(timeout)).verdict
+        entailed[row], unknown[row] = verdicts[key] == "entailed", verdicts[key] == "unknown"
+    return unknown

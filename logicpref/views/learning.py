@@ -1,0 +1,46 @@
+"""What `learn` and `evaluate` print."""
+
+from collections.abc import Iterator
+
+from logicpref.errors import count
+from logicpref.learning.evaluation import Evaluation
+from logicpref.learning.learner import Learned
+from logicpref.learning.rulebook import NO_DATA
+from logicpref.model.comparisons import Comparisons
+from logicpref.views.terminal import Line, Toned
+
+CUT_SHORT = Toned("Time ran out: this is the best net found so far. See --timeout.", "unsure")
+
+
+def _shares(fit: Learned | Evaluation) -> Iterator[Line]:
+    for name in ("entailed", "contradicted", "undecided"):
+        number = getattr(fit, name)
+        yield f"  {name:13}{number:9,}  {number / max(1, fit.comparisons):6.1%}"
+
+
+def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Line]:
+    net = learned.model.net
+    edges = sum(map(len, net.parents.values()))
+    yield ["Method: ", Toned(learned.method, "strong"), f". {learned.why}"]
+    yield f"Wrote {path}: {learned.model.summary()}, {count(edges, 'edge')}."
+    yield f"Of the {count(learned.comparisons, 'comparison')} learned from, transparently:"
+    yield from _shares(learned)
+    if learned.method == "noisy":
+        yield f"Estimated noise rate: {learned.noise:.1%}."
+    if errors := learned.errors:
+        yield f"Judged to be reversed: {len(errors):,} ({data.cite(errors)}). --json lists all."
+    if learned.ties:
+        yield f"Set aside: {count(learned.ties, 'tie')}, which a net cannot state."
+    if guesses := sum(rule.comment == NO_DATA for rule in net.rules):
+        yield f"Marked as a guess, for rows with no data: {count(guesses, 'rule')}; see --no-guess."
+
+
+def evaluation_lines(fit: Evaluation) -> Iterator[Line]:
+    yield f"Of {count(fit.comparisons, 'comparison')}:"
+    yield from _shares(fit)
+    if fit.unknown:
+        yield Toned(f"Time ran out on {fit.unknown:,} of the undecided ones.", "unsure")
+    if fit.ties:
+        yield f"Set aside: {count(fit.ties, 'tie')}."
+    if fit.unseen:
+        yield f"Set aside: {count(fit.unseen, 'comparison')} with a value that the model lacks."

@@ -1,0 +1,46 @@
+"""What all plots share. matplotlib is imported only when one is drawn."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from io import BytesIO
+from typing import Any
+from warnings import catch_warnings, filterwarnings
+
+from logicpref.experiments.study import Record
+
+BLUE, ORANGE, GREEN, RED, GREY = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#777777"
+
+
+def panels(number: int, columns: int = 3, size: tuple[float, float] = (4.4, 3.4)) -> list[Any]:
+    """Axes in a grid, on a figure of their own."""
+    from matplotlib.figure import Figure
+
+    columns = min(columns, number)
+    rows = -(-number // columns)
+    figure = Figure(figsize=(size[0] * columns, size[1] * rows), layout="constrained")
+    axes = [figure.add_subplot(rows, columns, at + 1) for at in range(number)]
+    for each in axes:
+        each.spines[["top", "right"]].set_visible(False)
+        each.grid(alpha=0.25)
+    return axes
+
+
+def image(axes: list[Any], kind: str = "png") -> bytes:
+    buffer = BytesIO()
+    with catch_warnings():
+        filterwarnings("ignore", "Glyph .* missing")
+        axes[0].figure.savefig(buffer, format=kind, dpi=120)
+    return buffer.getvalue()
+
+
+def grouped(records: Iterable[Record], key: str) -> dict[Any, list[Record]]:
+    groups = defaultdict(list)
+    for record in records:
+        groups[record[key]].append(record)
+    return groups
+
+
+def line(axes: Any, records: list[Record], x: str, y: str, **style: Any) -> None:
+    known = [record for record in records if record[y] is not None]
+    axes.plot([r[x] for r in known], [r[y] for r in known], **({"marker": "o", "ms": 3} | style))
+    axes.set_xlabel(x.replace("_", " "))

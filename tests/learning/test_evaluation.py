@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+import logicpref as lp
+from tests.oracle import KINDS, Oracle, random_model
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("engine", ["auto", "reason"])
+def test_counts_agree_with_brute_force_whatever_the_order_of_names(kind, engine):
+    for seed in range(5):
+        oracle = Oracle(random_model(seed, **KINDS[kind]))
+        pairs = [pair[:: (-1) ** at] for at, pair in enumerate(oracle.pairs(seed, 60))]
+        better, worse = ([oracle.model.space.decode(p) for p in side] for side in zip(*pairs))
+        shuffled = {name: values[::-1] for name, values in reversed(oracle.model.variables.items())}
+        fit = lp.evaluate(
+            oracle.model, lp.build(shuffled, better=better, worse=worse), engine=engine
+        )
+        holds = oracle.entails if engine == "auto" else oracle.transparent
+        assert fit.entailed == sum(bool(holds(a, b)) for a, b in pairs)
+        assert fit.contradicted == sum(bool(holds(b, a) and not holds(a, b)) for a, b in pairs)
+        assert fit.entailed + fit.contradicted + fit.undecided == fit.comparisons == 60
+
+
+def test_ties_unseen_values_and_timeouts_are_counted(examples):
+    model = lp.loads("var x: a, b\nprefer x: a > b")
+    data = lp.loads("var x: a, b, c\ncompare (a) > (b) ~ (b)\ncompare (c) > (a)")
+    fit = lp.evaluate(model, data)
+    assert (fit.comparisons, fit.ties, fit.unseen) == (2, 1, 1)
+    with pytest.raises(lp.InputError, match="the data lacks x"):
+        lp.evaluate(model, lp.loads("var y: a, b\ncompare (a) > (b)"))
+    paper = lp.load(examples / "paper.cpn")
+    hidden = lp.build(
+        paper.variables, better=np.array([[0, 1, 0, 0]]), worse=np.array([[1, 0, 1, 1]])
+    )
+    assert lp.evaluate(paper, hidden, timeout=0).unknown == 1
