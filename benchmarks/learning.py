@@ -4,22 +4,23 @@ import tracemalloc
 from itertools import combinations
 
 import logicpref as lp
-from benchmarks.measure import duration, table, timed
+from benchmarks.measure import duration, table
 from logicpref.learning.evidence import Evidence
 from logicpref.learning.formulas import fitting_table
-from logicpref.solvers.deadline import Deadline
+from logicpref.solvers.deadline import Deadline, OutOfTimeError
 
+BASELINE_LIMIT = 120
 SEEDS = range(100, 105)
 
 
-def each_set_in_turn(data, max_parents=3):
+def each_set_in_turn(data, deadline, max_parents=3):
     """The baseline: the same 2-SAT test on every parent set, none of them twice."""
     evidence = [Evidence(data.space, data.comparisons, x) for x in range(len(data.space))]
     placed, failed = [], set()
 
     def fits(x, parents):
         if (x, parents) not in failed and fitting_table(
-            evidence[x].cells(parents), Deadline()
+            evidence[x].cells(parents), deadline
         ) is not None:
             return True
         failed.add((x, parents))
@@ -79,11 +80,15 @@ def run(data):
 
     train = sample(100, 10_000)[0]
     ours = lp.learn(train, method="exact").seconds
-    fitted, theirs = timed(each_set_in_turn, train)
-    assert fitted
+    deadline, about = Deadline(BASELINE_LIMIT), ""
+    try:
+        assert each_set_in_turn(train, deadline)
+    except OutOfTimeError:
+        about = "more than "
     yield (
-        f"`exact` on 100 variables and 10,000 comparisons takes {duration(ours)}, against "
-        f"{duration(theirs)} for testing each parent set in turn: {theirs / ours:.0f} times faster."
+        f"`exact` on 100 variables and 10,000 comparisons takes {duration(ours)}. Testing each "
+        f"parent set in turn takes {about}{duration(deadline.elapsed)}: "
+        f"{about}{deadline.elapsed / ours:.0f} times as long."
     )
 
     rows = []

@@ -8,8 +8,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from logicpref.cbr.inference import Ideal, compare_searches, ideal
+    from logicpref.cbr.recommendation import Recommendation, recommend
     from logicpref.errors import (
         CrossCheckError,
+        InfeasibleError,
         InputError,
         LimitError,
         LogicprefError,
@@ -18,7 +21,9 @@ if TYPE_CHECKING:
     )
     from logicpref.experiments.samples import Sample, generate_comparisons
     from logicpref.experiments.targets import generate_net
+    from logicpref.formats.csv.catalogue import load_items
     from logicpref.formats.io import dump, dumps, load, loads
+    from logicpref.formats.retain import retain
     from logicpref.learning.evaluation import Evaluation, evaluate
     from logicpref.learning.learner import Learned, learn
     from logicpref.model.build import Prefer, build
@@ -29,25 +34,39 @@ if TYPE_CHECKING:
     from logicpref.reasoning.verification import verify
 
 _EXPORTS = {
-    "errors": "CrossCheckError InputError LimitError LogicprefError NoFitError UndecidedError",
-    "experiments.samples": "Sample generate_comparisons",
-    "experiments.targets": "generate_net",
-    "formats.io": "dump dumps load loads",
-    "learning.evaluation": "Evaluation evaluate",
-    "learning.learner": "Learned learn",
-    "model.build": "Prefer build",
-    "model.document": "Model",
-    "reasoning.answers": "Answer Verification",
-    "reasoning.proofs": "FlipProof RegionProof",
-    "reasoning.queries": "entails reason reason_batch",
-    "reasoning.verification": "verify",
+    "cbr.inference": ["Ideal", "compare_searches", "ideal"],
+    "cbr.recommendation": ["Recommendation", "recommend"],
+    "errors": [
+        "CrossCheckError",
+        "InfeasibleError",
+        "InputError",
+        "LimitError",
+        "LogicprefError",
+        "NoFitError",
+        "UndecidedError",
+    ],
+    "experiments.samples": ["Sample", "generate_comparisons"],
+    "experiments.targets": ["generate_net"],
+    "formats.csv.catalogue": ["load_items"],
+    "formats.io": ["dump", "dumps", "load", "loads"],
+    "formats.retain": ["retain"],
+    "learning.evaluation": ["Evaluation", "evaluate"],
+    "learning.learner": ["Learned", "learn"],
+    "model.build": ["Prefer", "build"],
+    "model.document": ["Model"],
+    "reasoning.answers": ["Answer", "Verification"],
+    "reasoning.proofs": ["FlipProof", "RegionProof"],
+    "reasoning.queries": ["entails", "reason", "reason_batch"],
+    "reasoning.verification": ["verify"],
 }
-_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = [
     "Answer",
     "CrossCheckError",
     "Evaluation",
     "FlipProof",
+    "Ideal",
+    "InfeasibleError",
     "InputError",
     "Learned",
     "LimitError",
@@ -55,22 +74,28 @@ __all__ = [
     "Model",
     "NoFitError",
     "Prefer",
+    "Recommendation",
     "RegionProof",
     "Sample",
     "UndecidedError",
     "Verification",
     "build",
+    "compare_searches",
     "dump",
     "dumps",
     "entails",
     "evaluate",
     "generate_comparisons",
     "generate_net",
+    "ideal",
     "learn",
     "load",
+    "load_items",
     "loads",
     "reason",
     "reason_batch",
+    "recommend",
+    "retain",
     "verify",
 ]
 

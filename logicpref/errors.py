@@ -88,6 +88,14 @@ class NoFitError(LogicprefError):
         self.rows = rows
 
 
+class InfeasibleError(LogicprefError):
+    """The constraints leave no outcome. `places` holds a minimal set of them that clash."""
+
+    def __init__(self, message: str, places: tuple[Place, ...] = ()) -> None:
+        super().__init__(message)
+        self.places = places
+
+
 class CrossCheckError(LogicprefError):
     """clingo disagrees with another engine. This is a bug in logicpref."""
 

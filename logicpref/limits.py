@@ -35,6 +35,10 @@ DATA_CELLS = Limit(200_000_000, "values (rows times columns)")
 LEARNED_VALUES = Limit(64, "values to learn an order over", "Group them, or use tradeoff.")
 TABLE_CLAUSES = Limit(5_000_000, "clauses for its table", "Allow fewer parents.")
 GENERATED_RULES = Limit(1_000_000, "rules", "Ask for fewer parents or values.")
+ENUMERATED = Limit(2**21, "outcomes to enumerate", "Use hill, or exact with a Hamming distance.")
+OWN_DISTANCE_CALLS = Limit(5_000_000, "calls of your distance to make", "Use hill.")
+VOTE_OUTCOMES = Limit(2**12, "outcomes to enumerate", "Use hill, or a Hamming distance.")
+EXACT_CHORDS = Limit(2_000_000, "linear pieces in its likelihood", "Use hill or enumerate.")
 DISTANCE_WEIGHT = 100
 GROUND_RULES = Limit(20_000_000, "ground rules, by estimate", "It is too large for clingo.")
 

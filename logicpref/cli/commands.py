@@ -12,6 +12,9 @@ _MODULES = {
     "verify": "reasoning",
     "learn": "learning",
     "evaluate": "learning",
+    "ideal": "cbr",
+    "recommend": "cbr",
+    "retain": "cbr",
     "generate": "generate",
     "experiment": "experiments",
 }

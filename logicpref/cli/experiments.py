@@ -1,17 +1,22 @@
 """`experiment`: the studies."""
 
 from collections.abc import Callable, Mapping
+from itertools import product
 from pathlib import Path
 
 import click
 
 from logicpref.cli import options
+from logicpref.cli.inputs import load_model
 from logicpref.cli.options import F, Status
-from logicpref.errors import listing
+from logicpref.errors import count, listing
+from logicpref.experiments import cbr as cbr_study
 from logicpref.experiments import learnability as learnability_study
+from logicpref.experiments import search as search_study
 from logicpref.experiments.study import Study
 from logicpref.formats.files import reporting
 from logicpref.solvers.jobs import Progress
+from logicpref.views import cbr_plots
 from logicpref.views import learnability as learnability_view
 from logicpref.views.progress import progress_shown
 from logicpref.views.studies import save_study
@@ -89,6 +94,106 @@ def learnability(
         lambda progress: learnability_study.learnability(chosen, repeats, seed, jobs, progress),
         learnability_view.plots,
         {"summary": "Table 1", "noise": "Noise: 20 variables, 2,000 comparisons"},
+        output,
+        as_json,
+    )
+
+
+@experiment.command()
+@click.argument("file", metavar="ARFF")
+@click.option("--pairs", type=int, help="Comparisons per case.  [default: 7, 15 and 30]")
+@click.option("--beta", type=float, help="Their precision.  [default: 5, 10 and 20]")
+@click.option("-k", type=click.IntRange(1), help="Cases that every agent retrieves.")
+@click.option(
+    "--agent",
+    "agents",
+    type=click.Choice(cbr_study.AGENTS),
+    multiple=True,
+    help="Run only this agent; may be repeated.  [default: all, but exact only up to 10 labels]",
+)
+@options.no_scale
+@options.timeout()
+@_repeats(5, "Random orders of the cases.")
+@_study_options
+def cbr(
+    file: str,
+    pairs: int | None,
+    beta: float | None,
+    k: int | None,
+    agents: tuple[str, ...],
+    no_scale: bool,
+    timeout: float,
+    repeats: int,
+    output: str,
+    seed: int,
+    jobs: int,
+    as_json: bool,
+) -> Status:
+    """Agents that learn from pairwise feedback, beside a supervised one (Hüllermeier and Schlegel).
+
+    Any case base with known solutions will do.
+
+    \b
+    Example:
+      logicpref experiment cbr examples/moods.arff --pairs 15 --beta 10 --repeats 2
+    """
+    model = load_model([file])
+    chosen = list(dict.fromkeys(agents)) or cbr_study.affordable_agents(model)
+    plan = cbr_study.Plan(chosen, cbr_study.settings_for(pairs, beta), k, not no_scale, timeout)
+    return _conduct(
+        lambda progress: cbr_study.cbr_study(model, plan, repeats, seed, jobs, progress),
+        cbr_plots.learning_curves,
+        {"summary": f"Mean Hamming loss over {count(repeats, 'order')} of the cases"},
+        output,
+        as_json,
+    )
+
+
+@experiment.command()
+@click.option(
+    "--labels",
+    type=click.IntRange(1, 200),
+    multiple=True,
+    default=search_study.LABELS,
+    help="May be repeated.",
+)
+@click.option(
+    "--comparisons",
+    type=click.IntRange(1, 100_000),
+    multiple=True,
+    default=search_study.COMPARISONS,
+    help="May be repeated.",
+)
+@click.option(
+    "--beta", type=click.FloatRange(0, 1e4), default=search_study.BETA, help="Their precision."
+)
+@options.timeout()
+@_repeats(20, "Random instances of each size.")
+@_study_options
+def search(
+    labels: tuple[int, ...],
+    comparisons: tuple[int, ...],
+    beta: float,
+    timeout: float,
+    repeats: int,
+    output: str,
+    seed: int,
+    jobs: int,
+    as_json: bool,
+) -> Status:
+    """How often hill climbing misses the ideal solution, and what exact search costs.
+
+    \b
+    Example:
+      logicpref experiment search --labels 6 --labels 8 --comparisons 20 --repeats 5
+    """
+    sizes = list(product(sorted(set(labels)), sorted(set(comparisons))))
+    return _conduct(
+        lambda progress: search_study.search_study(
+            sizes, beta, timeout, repeats, seed, jobs, progress
+        ),
+        cbr_plots.search_costs,
+        {"summary": f"Means over {count(repeats, 'instance')}; gaps are in log-likelihood"},
         output,
         as_json,
     )

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from logicpref.errors import InputError, Place
+from logicpref.formats.cpn.reader import read_settings
 from logicpref.limits import DEFAULT_TIMEOUT
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -45,6 +46,19 @@ def output(what: str, default: str | None = None) -> Callable[[F], F]:
     if default is None:
         return click.option("-o", "--output", required=True, metavar="PATH", help=what)
     return click.option("-o", "--output", default=default, metavar="PATH", help=what)
+
+
+def settings(flag: str, what: str) -> Callable[[F], F]:
+    """An option that takes `name=value, ...`, and gives a dict, or None if it is absent."""
+
+    def read(_context: object, _option: object, text: str | None) -> dict[str, str] | None:
+        return None if text is None else read_settings(text, flag)
+
+    return click.option(flag, metavar="'NAME=VALUE, ...'", callback=read, help=what)
+
+
+given = settings("--given", "Values that are fixed.")
+no_scale = click.option("--no-scale", is_flag=True, help="Compare features in their raw units.")
 
 
 def check_output(path: str, *inputs: str | None) -> None:

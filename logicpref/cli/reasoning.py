@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import click
 
 from logicpref.cli import options
+from logicpref.cli.inputs import load_model
 from logicpref.cli.options import Status, worst
 from logicpref.errors import InputError, count
 from logicpref.formats.answers import read_answers
 from logicpref.formats.cpn.reader import read_query
-from logicpref.formats.io import load
 from logicpref.model.document import Query
 from logicpref.reasoning import validation, verification
 from logicpref.reasoning.answers import Answer
@@ -29,7 +29,7 @@ def check(files: tuple[str, ...], as_json: bool) -> Status:
     Example:
       logicpref check examples/dinner.cpn
     """
-    model = load(*files)
+    model = load_model(files)
     warnings = validation.warnings(model)
     if as_json:
         show_json(check_view.record(model, warnings))
@@ -60,7 +60,7 @@ def query(
       logicpref query examples/dinner.cpn --verify
       logicpref query examples/dinner.cpn -q 'usual > (fish, white, rice)'
     """
-    model = load(*files)
+    model = load_model(files)
     queries = [read_query(model, text, "-q") for text in asked] or model.queries
     if not queries:
         raise InputError("there is nothing to ask. Add a query line, or pass -q 'A > B'.")
@@ -107,7 +107,7 @@ def verify(files: tuple[str, ...], answers: str, timeout: float, as_json: bool) 
       logicpref query examples/dinner.cpn --json > answers.jsonl
       logicpref verify examples/dinner.cpn answers.jsonl
     """
-    model = load(*files)
+    model = load_model(files)
     statuses = []
     for place, saved in read_answers(answers):
         try:

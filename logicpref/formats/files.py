@@ -29,8 +29,12 @@ def read_bytes(path: PathLike, limit: limits.Limit = limits.FILE_BYTES) -> bytes
 
 
 def read_text(path: PathLike) -> str:
+    return decode(read_bytes(path), path)
+
+
+def decode(data: bytes, path: PathLike) -> str:
     try:
-        return read_bytes(path).decode("utf-8-sig")
+        return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         place = Place(str(path), error.object.count(b"\n", 0, error.start) + 1)
         raise InputError("this is not UTF-8 text. Save the file as UTF-8.", place) from None

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from logicpref.errors import InputError, listing
 from logicpref.formats import xml_reader
+from logicpref.formats.arff import read_arff
 from logicpref.formats.cpn.reader import Entry, read
 from logicpref.formats.cpn.source import split
 from logicpref.formats.cpn.writer import Writer
@@ -18,6 +19,10 @@ def load(*paths: PathLike) -> Model:
     """
     if not paths:
         raise InputError("name at least one file.")
+    if any(extension(path) == ".arff" for path in paths):
+        if len(paths) > 1:
+            raise InputError("an ARFF file is read alone. To add to one, convert it to .cpn first.")
+        return read_arff(paths[0])
     entries: list[Entry] = []
     queries = []
     files = list({Path(path).resolve(): path for path in paths}.values())

@@ -27,6 +27,8 @@ _NET_FILE = "PREFERENCE-SPECIFICATION-FILENAME"
 class Element:
     tag: str
     place: Place
+    name: str = ""
+    """The attribute of that name, which only Mulan's label files use."""
     pieces: list[str] = field(default_factory=list)
     children: list["Element"] = field(default_factory=list)
 
@@ -77,12 +79,12 @@ class _Tree(ContentHandler):
         line, column = self.locator.getLineNumber(), self.locator.getColumnNumber()
         return Place(self.open[0].place.file, line, column + 1)
 
-    def startElement(self, name: str, attrs: object) -> None:  # noqa: N802
-        if len(self.open) > 10:
+    def startElement(self, name: str, attrs: Any) -> None:  # noqa: N802
+        if len(self.open) > 30:
             raise InputError(
                 "elements are nested deeper than any net or query needs.", self.place()
             )
-        element = Element(name.upper(), self.place())
+        element = Element(name.upper(), self.place(), attrs.get("name", ""))
         self.open[-1].children.append(element)
         self.open.append(element)
 

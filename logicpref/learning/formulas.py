@@ -27,7 +27,7 @@ def fitting_table(cells: Cells, deadline: Deadline) -> Bools | None:
     sat.add_all(_transitivity(cells))
     majority = cells.votes(cells.evidence.weight) > 0
     sat.prefer((np.arange(1, len(cells) + 1) * np.where(majority, 1, -1)).tolist())
-    return _choice(cells, sat.model(len(cells))) if sat.solve() else None
+    return _choice(sat.model(len(cells))) if sat.solve() else None
 
 
 def likeliest_table(cells: Cells, noise: float, deadline: Deadline) -> Bools:
@@ -47,7 +47,7 @@ def likeliest_table(cells: Cells, noise: float, deadline: Deadline) -> Bools:
     scale = _RESOLUTION / np.median(weight) if len(weight) else 1
     soft = [([v if u > 0 else -v], round(abs(u) * scale)) for v, u in enumerate(units.tolist())]
     soft += [(c, round(w * scale)) for c, w in zip(clauses[~single].tolist(), either[~single])]
-    return _choice(cells, best_model(_transitivity(cells), soft, deadline))
+    return _choice(best_model(_transitivity(cells), soft, len(cells), deadline))
 
 
 def _clauses(cells: Cells) -> tuple[Ints, Floats]:
@@ -76,7 +76,5 @@ def _transitivity(cells: Cells) -> Iterator[Clause]:
             yield [ab, bc, -ac]
 
 
-def _choice(cells: Cells, model: list[int]) -> Bools:
-    choice = np.zeros(len(cells), dtype=bool)
-    choice[[literal - 1 for literal in model if literal > 0]] = True
-    return choice
+def _choice(model: list[int]) -> Bools:
+    return np.array(model, dtype=int) > 0

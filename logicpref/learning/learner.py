@@ -8,7 +8,6 @@ import numpy as np
 from logicpref.errors import (
     InputError,
     NoFitError,
-    UndecidedError,
     count,
     require_choice,
     require_range,
@@ -22,7 +21,7 @@ from logicpref.limits import LEARNING_TIMEOUT
 from logicpref.model.cases import Cases
 from logicpref.model.document import Model
 from logicpref.model.net import Net
-from logicpref.solvers.deadline import Deadline, OutOfTimeError
+from logicpref.solvers.deadline import Deadline, OutOfTimeError, or_undecided
 from logicpref.solvers.jobs import Progress, quietly
 
 Method = Literal["auto", "exact", "noisy"]
@@ -136,12 +135,8 @@ class _Task:
         return replace(self.noisy(deadline), why=why)
 
     def exact(self, deadline: Deadline) -> _Draft:
-        try:
+        with or_undecided("a net was found or ruled out"):
             draft = self._try_exact(deadline)
-        except OutOfTimeError:
-            raise UndecidedError(
-                "time ran out before a net was found or ruled out. Allow more, or use noisy."
-            ) from None
         if draft:
             return draft
         rows = self._rows[culprits(self._space, self._strict, self._max_parents, deadline)].tolist()

@@ -19,7 +19,7 @@ from logicpref.learning.acyclic import Parents, choose_acyclic
 from logicpref.learning.evidence import Evidence, Fit
 from logicpref.learning.formulas import likeliest_table
 from logicpref.learning.screen import Screen, penalty
-from logicpref.model.arrays import Floats, Ints
+from logicpref.model.arrays import Floats, Ints, logistic
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.space import Space
 from logicpref.solvers.deadline import Deadline, OutOfTimeError
@@ -162,6 +162,6 @@ def _update_trust(
     for variable, (cells, choice) in zip(variables, fits):
         others = (supports - contradicts)[variable.evidence.rows] - cells.verdicts(choice)
         odds = log((1 - noise) / noise) + witness * others
-        chance_right = (1 + np.tanh(odds / 2)) / 2
+        chance_right = logistic(odds)
         floor = min(noise, max(slip, 0.02))
         variable.trust(np.clip(chance_right, floor, 1 - floor))

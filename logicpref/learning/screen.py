@@ -30,7 +30,6 @@ class Screen:
         self._evidence = evidence
         self._deadline = deadline
         self._sizes = np.array(evidence.space.sizes)
-        self._offsets = np.cumsum(self._sizes) - self._sizes
         self._votes = np.tile(strength * evidence.sign, 2).astype(np.float32)
         self._pair = np.tile(evidence.pair, 2)
         self._beam: list[tuple[int, ...]] = [()]
@@ -88,8 +87,6 @@ class Screen:
                     ),
                     shape=(len(totals), len(values)),
                 )
-                one_hot = np.zeros((len(values), columns), dtype=np.float32)
-                np.put_along_axis(one_hot, values + self._offsets, 1, axis=1)
-                totals += ballots @ one_hot
+                totals += ballots @ self._evidence.space.one_hot(values)
             margins = np.abs(totals).reshape(len(sets), cells, columns).sum(axis=1)
-            yield np.add.reduceat(margins, self._offsets, axis=1) / 4
+            yield np.add.reduceat(margins, self._evidence.space.offsets, axis=1) / 4

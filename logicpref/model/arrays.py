@@ -18,6 +18,16 @@ def totals(groups: Ints, amounts: Floats, size: int) -> Floats:
     return np.bincount(groups.ravel(), amounts.ravel(), size).astype(np.float64, copy=False)
 
 
+def softplus(x: Floats) -> Floats:
+    """`log(1 + exp(x))`, without overflow."""
+    return np.asarray(np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))))
+
+
+def logistic(x: Floats) -> Floats:
+    """`1 / (1 + exp(-x))`, without overflow, and exact far into the lower tail."""
+    return np.asarray(1 / (1 + np.exp(np.minimum(-x, 700))))
+
+
 class ArrayRecord:
     """Base of a `dataclass(frozen=True, eq=False)`: its arrays are read-only and compare whole."""
 

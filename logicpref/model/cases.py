@@ -13,6 +13,8 @@ from logicpref.errors import InputError
 from logicpref.model.arrays import ArrayRecord, Floats
 from logicpref.model.space import Point, index_of, position
 
+LARGEST_FEATURE = 1e30
+
 _NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
 
@@ -36,7 +38,9 @@ class Feature:
     def code(self, value: str | float) -> float:
         """The number itself, or the position of a named value."""
         if self.kind == "number":
-            return number(str(value))
+            if abs(amount := number(str(value))) > LARGEST_FEATURE:
+                raise InputError(f"{self.name} is past the limit of {LARGEST_FEATURE:g}.")
+            return amount
         return position(str(value), self.index, f"{self.name} has no value")
 
 

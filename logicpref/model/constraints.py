@@ -36,6 +36,8 @@ class Constraint:
     conditions: Conditions
     tests: tuple[FeatureTest, ...] = ()
     place: Place | None = field(default=None, compare=False)
+    given: bool = False
+    """It stands for a value that was given with a question, not for a statement."""
 
     def binds(self, problem: Floats) -> bool:
         return all(test.passes(problem) for test in self.tests)

@@ -1,7 +1,9 @@
 """`Model`: everything that a set of files states."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,6 +15,10 @@ from logicpref.model.constraints import Constraint
 from logicpref.model.net import Net
 from logicpref.model.space import OutcomeLike, Point, Space, canonical
 from logicpref.model.utility import Term
+
+T = TypeVar("T")
+Items = Mapping[str, OutcomeLike] | Iterable[OutcomeLike]
+"""Outcomes by name, or just outcomes, which are then named by their numbers from 0."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,7 @@ class Model:
     utility: tuple[Term, ...] = ()
     distance_weights: Mapping[int, int] = field(default_factory=dict)
     asks_consistency: bool = field(default=False, compare=False)
+    notes: tuple[str, ...] = field(default=(), compare=False)
     comment: str = field(default="", compare=False)
 
     @classmethod
@@ -49,6 +56,17 @@ class Model:
     @property
     def space(self) -> Space:
         return self.net.space
+
+    @cached_property
+    def _memo(self) -> dict[Hashable, Any]:
+        return {}
+
+    def derived(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Something costly that follows from the model alone, made once."""
+        if key not in self._memo:
+            self._memo[key] = make()
+        found: T = self._memo[key]
+        return found
 
     @property
     def variables(self) -> dict[str, tuple[str, ...]]:
@@ -78,6 +96,15 @@ class Model:
         if isinstance(outcomes, np.ndarray):
             return self.space.encode(outcomes)
         return self.space.stack([self.point(outcome) for outcome in outcomes])
+
+    def catalogue(self, items: Items | None) -> tuple[list[str], Codes]:
+        """The names and codes of some items; by default, of the named outcomes."""
+        if items is None:
+            return list(self.named), self.space.stack(list(self.named.values()))
+        if isinstance(items, Mapping):
+            return list(items), self.encode(items.values())
+        codes = self.encode(items)
+        return [str(number) for number in range(len(codes))], codes
 
     def counts(self) -> dict[str, int]:
         """How many statements of each kind the model holds."""

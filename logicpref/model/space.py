@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from logicpref import limits
 from logicpref.errors import InputError, count, listing, suggest
-from logicpref.model.arrays import Codes
+from logicpref.model.arrays import Codes, Floats, Ints
+from logicpref.model.bits import strides_of
 
 Point: TypeAlias = tuple[int, ...]
 """One outcome, coded."""
@@ -98,6 +99,40 @@ class Space:
     def size(self) -> int:
         """The number of outcomes."""
         return prod(self.sizes)
+
+    @cached_property
+    def offsets(self) -> Ints:
+        """Where each variable starts in a list of all values of all variables."""
+        return np.cumsum([0, *self.sizes[:-1]])
+
+    @cached_property
+    def owners(self) -> Ints:
+        """The variable of each entry in that list."""
+        return np.repeat(np.arange(len(self)), self.sizes)
+
+    def one_hot(self, outcomes: Codes) -> Floats:
+        """For each outcome, a 1 at each of its values in that list."""
+        rows = np.zeros((len(outcomes), len(self.owners)), dtype=np.float32)
+        np.put_along_axis(rows, outcomes + self.offsets, 1, axis=1)
+        return rows
+
+    def numbered(self, start: int, stop: int) -> Codes:
+        """Outcomes `start..stop-1`, counted with the last variable changing fastest."""
+        numbers = np.arange(start, min(stop, self.size))[:, np.newaxis]
+        return np.asarray(numbers // np.array(strides_of(self.sizes)) % self.sizes, dtype=np.int16)
+
+    def least(self, amounts: Floats) -> Point:
+        """The outcome of each variable's first value with the least amount in that list."""
+        return tuple([int(own.argmin()) for own in np.split(amounts, self.offsets[1:])])
+
+    def neighbours(self, point: Sequence[int] | Codes) -> Codes:
+        """The outcomes that differ from this one in a single variable."""
+        owners = self.owners
+        values = np.arange(len(owners)) - self.offsets[owners]
+        other = values != np.asarray(point)[owners]
+        rows = np.tile(np.asarray(point, dtype=np.int16), (int(other.sum()), 1))
+        rows[np.arange(len(rows)), owners[other]] = values[other]
+        return rows
 
     def find(self, name: str) -> int:
         return position(name, self.index, "there is no variable")

@@ -1,12 +1,13 @@
 """Time limits, and a way to wait for a solver that Ctrl-C and the clock can both break."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from math import inf
 from time import perf_counter
 from typing import TypeVar
 
-from logicpref.errors import require_range
+from logicpref.errors import UndecidedError, require_range
 
 T = TypeVar("T")
 
@@ -39,9 +40,24 @@ class Deadline:
     def passed(self) -> bool:
         return perf_counter() >= self._end
 
+    def at_least(self, seconds: float) -> "Deadline":
+        """For a step without which there is no result at all, and which is nearly always quick."""
+        return Deadline(max(self.remaining, seconds))
+
     def check(self) -> None:
         if perf_counter() >= self._end:
             raise OutOfTimeError
+
+
+@contextmanager
+def or_undecided(before: str) -> Iterator[None]:
+    """For work that has no partial result: running out of time becomes a public error."""
+    try:
+        yield
+    except OutOfTimeError:
+        raise UndecidedError(
+            f"time ran out before {before}. Allow more with the timeout."
+        ) from None
 
 
 def run_stoppable(work: Callable[[], T], stop: Callable[[], object], deadline: Deadline) -> T:

@@ -7,9 +7,9 @@ from logicpref.solvers.sat import Clause
 
 
 def best_model(
-    hard: Iterable[Clause], soft: Iterable[tuple[Clause, int]], deadline: Deadline
+    hard: Iterable[Clause], soft: Iterable[tuple[Clause, int]], variables: int, deadline: Deadline
 ) -> list[int]:
-    """Literals that meet the hard clauses, which must be satisfiable, and the most soft weight."""
+    """The true literal of each variable, to meet the most soft weight. `hard` must have a model."""
     from pysat.examples.rc2 import RC2Stratified
     from pysat.formula import WCNF
 
@@ -21,7 +21,6 @@ def best_model(
     deadline.check()
     # Plain RC2 stalls on tables of three or more values; with these options it does not.
     solver = RC2Stratified(formula, adapt=True, exhaust=True, minz=True)
-    model: list[int] = run_stoppable(
-        lambda: solver.compute(expect_interrupt=True), solver.interrupt, deadline
-    )
-    return model
+    found = run_stoppable(lambda: solver.compute(expect_interrupt=True), solver.interrupt, deadline)
+    true = set(found)
+    return [variable if variable in true else -variable for variable in range(1, variables + 1)]

@@ -1,12 +1,14 @@
-"""Each solver gets a pigeonhole problem that it could not finish in a lifetime."""
+"""Each solver gets a pigeonhole or market-split problem, which it could not finish in hours."""
 
 import os
 import signal
 import threading
 from itertools import combinations
 
+import numpy as np
 import pytest
 
+from logicpref.solvers import cpsat
 from logicpref.solvers.asp import answer_set
 from logicpref.solvers.deadline import Deadline, OutOfTimeError
 from logicpref.solvers.maxsat import best_model
@@ -27,10 +29,20 @@ def asp(deadline):
 
 
 def maxsat(deadline):
-    best_model(PIGEONS + APART, [([1], 1)], deadline)
+    best_model(PIGEONS + APART, [([1], 1)], 1, deadline)
 
 
-SOLVERS = [sat, asp, maxsat]
+def cp_sat(deadline):
+    model = cpsat.library().CpModel()
+    bits = [model.new_bool_var("") for _ in range(60)]
+    for weights in np.random.default_rng(0).integers(100, size=(8, 60)).tolist():
+        model.add(sum(w * bit for w, bit in zip(weights, bits)) == sum(weights) // 2)
+    assert cpsat.minimise(model, bits, deadline) == (None, -np.inf)
+    raise OutOfTimeError
+
+
+cpsat.library()
+SOLVERS = [sat, asp, maxsat, cp_sat]
 
 
 @pytest.mark.parametrize("solve", SOLVERS)

@@ -1,6 +1,6 @@
 """One variable's move as clauses: it keeps its value, or flips to one that its table puts below."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -37,6 +37,9 @@ class Bits(NamedTuple):
             return [-self.equals(rest.bit_length() - 1)]
         return [self.equals(value) for value in members(values)]
 
+    def outside(self, values: int) -> Clause:
+        return self.among(full(self.size) ^ values)
+
     def exactly_one(self) -> list[Clause]:
         if self.size == 2:
             return []
@@ -52,6 +55,14 @@ class Bits(NamedTuple):
 
     def variables(self) -> range:
         return range(self.offset + 1, self.end + 1)
+
+
+def lay_out(sizes: Iterable[int]) -> list[Bits]:
+    """Consecutive `Bits` for variables of these sizes."""
+    blocks: list[Bits] = []
+    for size in sizes:
+        blocks.append(Bits(blocks[-1].end if blocks else 0, size))
+    return blocks
 
 
 def move_clauses(table: Table, deadline: Deadline) -> list[Clause]:
@@ -73,10 +84,7 @@ def _small(shape: tuple[int, ...], cells: bytes, orders: tuple[Order, ...]) -> l
 
 def _clauses(table: Table) -> Iterator[Clause]:
     shape = table.rows.shape
-    blocks = [Bits(0, table.size)]
-    for size in (table.size, *shape):
-        blocks.append(Bits(blocks[-1].end, size))
-    old, new, *parents = blocks
+    old, new, *parents = lay_out([table.size, table.size, *shape])
     yield from new.exactly_one()
     rows_with = {number: pack(table.rows == number) for number in table.used}
     for value in range(table.size):
@@ -90,7 +98,7 @@ def _clauses(table: Table) -> Iterator[Clause]:
             room = sum(cells for fewer, cells in rows_allowing.items() if not fewer & ~targets)
             move = [-old.equals(value), *new.among(targets)]
             for cube in cover(shape, rows, room):
-                elsewhere = (p.among(full(p.size) ^ values) for p, values in zip(parents, cube))
+                elsewhere = (p.outside(values) for p, values in zip(parents, cube))
                 yield move + [literal for literals in elsewhere for literal in literals]
 
 

@@ -80,11 +80,9 @@ class Frames:
 
     def outside(self, region: Region) -> Clause:
         """A clause that says the old state is not in the region."""
-        clause = []
-        for x, values in region.items():
-            bits = self.before(x)
-            clause += bits.among(full(bits.size) ^ values)
-        return clause
+        return [
+            literal for x, values in region.items() for literal in self.before(x).outside(values)
+        ]
 
     def entering(self, region: Region) -> dict[int, tuple[int, int]]:
         """Assumptions that put the new state in the region, each with the value it rules out."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from logicpref.model.arrays import Ints
 from logicpref.model.net import Flip
-from logicpref.reasoning.sat.clauses import Bits, move_clauses, renumber
+from logicpref.reasoning.sat.clauses import Bits, lay_out, move_clauses, renumber
 from logicpref.reasoning.shrink import Part
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause, Sat
@@ -23,11 +23,9 @@ class Sweeps:
     def __init__(self, part: Part, deadline: Deadline) -> None:
         self.sat = Sat(deadline)
         self.horizon = 0
-        self.bits: dict[int, Bits] = {}
-        self.width = 0
-        for x, table in part.items():
-            self.bits[x] = Bits(self.width, table.size)
-            self.width = self.bits[x].end
+        blocks = lay_out(table.size for table in part.values())
+        self.bits = dict(zip(part, blocks))
+        self.width = blocks[-1].end
         self._steps = self._build_steps(part, deadline)
         self.step_literals = sum(clauses.size for clauses in self._steps[0])
 

@@ -1,0 +1,1 @@
+"""Preference-based case-based reasoning, after Hüllermeier and Schlegel (2011)."""

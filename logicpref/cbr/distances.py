@@ -1,0 +1,80 @@
+"""Distances between solutions. Each gives the matrix between two sets of coded outcomes."""
+
+from collections.abc import Callable, Mapping
+from typing import Literal, get_args
+
+import numpy as np
+
+from logicpref.errors import InputError, require_choice
+from logicpref.model.arrays import Codes, Floats, Ints
+from logicpref.model.document import Model
+from logicpref.model.space import Space
+
+DistanceName = Literal["hamming", "weighted", "jaccard"]
+DISTANCES = get_args(DistanceName)
+OwnDistance = Callable[[Mapping[str, str], Mapping[str, str]], float]
+DistanceLike = DistanceName | OwnDistance | None
+
+
+class Hamming:
+    """The weighted share of the variables that differ."""
+
+    def __init__(self, space: Space, weights: Mapping[int, int] | None = None) -> None:
+        self.space = space
+        self.weights = np.array([(weights or {}).get(x, 1) for x in range(len(space))])
+        self.total = int(self.weights.sum())
+
+    def __call__(self, first: Codes, second: Codes) -> Floats:
+        same = self.space.one_hot(first) @ self.matches(second).T
+        return np.asarray(1 - same.astype(float) / self.total)
+
+    def matches(self, outcomes: Codes) -> Floats:
+        """For each outcome, the weight that each value of each variable would share with it."""
+        return self.space.one_hot(outcomes) * self.weights[self.space.owners].astype(np.float32)
+
+    def gains(self, winners: Codes, losers: Codes) -> Ints:
+        """What each value adds to each pair's margin, times `total`."""
+        return (self.matches(winners) - self.matches(losers)).astype(np.int16)
+
+
+class Jaccard:
+    """One less the overlap of two label sets. Any other variable adds its value to the set."""
+
+    def __init__(self, space: Space) -> None:
+        self.space = space
+        self._counts = np.ones(len(space.owners), dtype=np.float32)
+        self._counts[space.offsets[[variable.label for variable in space.variables]]] = 0
+
+    def __call__(self, first: Codes, second: Codes) -> Floats:
+        left, right = (self.space.one_hot(side) * self._counts for side in (first, second))
+        shared = (left @ right.T).astype(float)
+        union = left.sum(axis=1)[:, np.newaxis] + right.sum(axis=1) - shared
+        return np.asarray((union - shared) / np.maximum(union, 1))
+
+
+class Own:
+    """A user's function of two outcomes, each given as `{variable: value}`."""
+
+    def __init__(self, space: Space, function: OwnDistance) -> None:
+        self.space = space
+        self._function = function
+
+    def __call__(self, first: Codes, second: Codes) -> Floats:
+        left, right = (list(map(self.space.decode, side.tolist())) for side in (first, second))
+        found = np.array([[self._function(a, b) for b in right] for a in left], dtype=float)
+        if not (np.isfinite(found) & (found >= 0)).all():
+            raise InputError("a distance must be a finite number, and not negative.")
+        return found.reshape(len(first), len(second))
+
+
+Distance = Hamming | Jaccard | Own
+
+
+def distance_for(model: Model, distance: DistanceLike) -> Distance:
+    """By default Hamming, with the model's `distance` weights if it has any."""
+    if callable(distance):
+        return Own(model.space, distance)
+    require_choice("distance", distance or "weighted", DISTANCES)
+    if distance == "jaccard":
+        return Jaccard(model.space)
+    return Hamming(model.space, None if distance == "hamming" else model.distance_weights)

@@ -1,0 +1,157 @@
+"""`ideal`: the maximum-likelihood ideal solution, and what the data leaves open about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from logicpref.cbr.distances import DistanceLike, Hamming, distance_for
+from logicpref.cbr.exact import exact
+from logicpref.cbr.feedback import from_comparisons, from_solutions, joined
+from logicpref.cbr.likelihood import MAX_BETA, Likelihood, require_beta, slack
+from logicpref.cbr.searches import Found, can_enumerate, enumerate_all, hill
+from logicpref.errors import InputError, require_choice
+from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.model.arrays import Ints
+from logicpref.model.document import Model
+from logicpref.reasoning.feasibility import Feasibility
+from logicpref.solvers import cpsat
+from logicpref.solvers.deadline import Deadline, or_undecided
+
+Search = Literal["hill", "exact", "enumerate"]
+SEARCHES = get_args(Search)
+
+_RUN = {"hill": hill, "exact": exact, "enumerate": enumerate_all}
+_TIES_SHOWN = 5
+_QUICK_TO_ENUMERATE = 2**17
+
+
+@dataclass(frozen=True)
+class Ideal:
+    """`status` is `optimal` only when proved; no solution's log-likelihood is above `bound`.
+
+    Each `undetermined` variable could have another value that is just as likely. `ties` holds a few
+    equally likely solutions that differ in what the comparisons do separate.
+    """
+
+    search: str
+    outcome: Mapping[str, str]
+    beta: float
+    log_likelihood: float
+    bound: float | None
+    status: Literal["optimal", "feasible"]
+    seconds: float
+    beta_at_cap: bool
+    undetermined: tuple[str, ...]
+    ties: tuple[Mapping[str, str], ...]
+
+    def to_json(self) -> dict[str, Any]:
+        lists = {"undetermined": list(self.undetermined), "ties": list(self.ties)}
+        return vars(self) | lists | {"seconds": round(self.seconds, 6)}
+
+
+def ideal(
+    model: Model,
+    *,
+    case: str | None = None,
+    search: Search = "exact",
+    distance: DistanceLike = None,
+    max_beta: float = MAX_BETA,
+    timeout: float | None = DEFAULT_TIMEOUT,
+) -> Ideal:
+    """The feasible solution that makes one case's feedback, or all feedback, likeliest.
+
+    This is section 3.3 of Hüllermeier and Schlegel. `exact` is never worse than `hill`, the paper's
+    search. `distance` is a name or a function of two `{variable: value}` outcomes.
+    """
+    require_choice("search", search, SEARCHES)
+    return run_search(search, *_problem(model, case, distance, max_beta), timeout)
+
+
+def compare_searches(
+    model: Model,
+    *,
+    case: str | None = None,
+    distance: DistanceLike = None,
+    max_beta: float = MAX_BETA,
+    timeout: float | None = DEFAULT_TIMEOUT,
+) -> tuple[Ideal, ...]:
+    """`ideal` by each search that suits the problem, with `timeout` seconds for each."""
+    return run_all(*_problem(model, case, distance, max_beta), timeout)
+
+
+def _problem(
+    model: Model, case: str | None, distance: DistanceLike, max_beta: float
+) -> tuple[Likelihood, Feasibility]:
+    chosen = None if case is None else np.array([model.cases.find(case)])
+    problem = model.cases.problem({}) if chosen is None else model.cases.values[chosen[0]]
+    feasible = Feasibility(model.space, [c for c in model.constraints if c.binds(problem)])
+    return likelihood_of(model, chosen, distance, max_beta), feasible
+
+
+def likelihood_of(
+    model: Model, cases: Ints | None, distance: DistanceLike, max_beta: float
+) -> Likelihood:
+    """The likelihood of these cases' feedback, or of all."""
+    require_beta(max_beta)
+    data, solutions = model.comparisons, model.cases.solutions
+    if cases is not None:
+        wanted = set(cases.tolist())
+        data = data[np.isin(data.case, cases)]
+        solutions = tuple(solution for solution in solutions if solution[0] in wanted)
+    feedback = joined([from_comparisons(data), *from_solutions(model.space, solutions)])
+    if not len(feedback.weights):
+        raise InputError("there is no feedback to go on. Add 'compare' or 'solution' statements.")
+    return Likelihood(feedback, distance_for(model, distance), max_beta)
+
+
+def run_all(
+    likelihood: Likelihood, feasible: Feasibility, timeout: float | None
+) -> tuple[Ideal, ...]:
+    """Under other distances than Hamming, `exact` is itself an enumeration."""
+    quick = likelihood.space.size <= _QUICK_TO_ENUMERATE and can_enumerate(likelihood)
+    searches = SEARCHES if quick else SEARCHES[:2]
+    return tuple(run_search(search, likelihood, feasible, timeout) for search in searches)
+
+
+def run_search(
+    search: str, likelihood: Likelihood, feasible: Feasibility, timeout: float | None
+) -> Ideal:
+    if search == "exact" and isinstance(likelihood.distance, Hamming):
+        cpsat.library()  # loading it is not part of the search's time
+    deadline = Deadline(timeout)
+    with or_undecided("a feasible solution was found"):
+        feasible.require_some(deadline.at_least(1))
+        found = _RUN[search](likelihood, feasible, deadline)
+    seconds = deadline.elapsed
+    undetermined, ties = _open_questions(found, likelihood, feasible)
+    return Ideal(
+        search,
+        likelihood.space.decode(found.best.point),
+        found.best.beta,
+        -found.best.loss,
+        None if found.floor is None else 0.0 - found.floor,
+        "optimal" if found.proved else "feasible",
+        seconds,
+        found.best.beta == likelihood.max_beta,
+        undetermined,
+        ties,
+    )
+
+
+def _open_questions(
+    found: Found, likelihood: Likelihood, feasible: Feasibility
+) -> tuple[tuple[str, ...], tuple[Mapping[str, str], ...]]:
+    space, best = likelihood.space, found.best
+    others = np.vstack([space.neighbours(best.point), space.stack(found.rivals)])
+    others = others[feasible.allowed(others)]
+    tied = np.unique(others[likelihood.score(others)[0] <= best.loss + slack(best.loss)], axis=0)
+    changes = tied != best.point
+    separated = (likelihood.feedback.winners != likelihood.feedback.losers).any(axis=0)
+    alone = changes[changes.sum(axis=1) == 1].any(axis=0)
+    real = changes[:, separated].any(axis=1) & ~changes[:, alone & ~separated].any(axis=1)
+    return (
+        tuple(space.names[x] for x in np.flatnonzero(alone)),
+        tuple(map(space.decode, tied[real][:_TIES_SHOWN].tolist())),
+    )

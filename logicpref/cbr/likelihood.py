@@ -1,0 +1,120 @@
+"""The logit model of the paper: equations (3) to (5), and Newton's method for beta.
+
+A pair's *margin* at a solution y is `dist(loser, y) - dist(winner, y)`. The *loss*, minus the
+log-likelihood, is the weighted sum of `softplus(-beta * margin)`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref import limits
+from logicpref.cbr.distances import Distance, Hamming
+from logicpref.cbr.feedback import Feedback
+from logicpref.errors import require_range
+from logicpref.model.arrays import Codes, Floats, logistic, softplus, totals
+from logicpref.model.space import Point
+
+MAX_BETA = 100.0
+
+_NEWTON_STEPS = 60
+_CHUNK_CELLS = 500_000
+
+
+class Scored(NamedTuple):
+    """A solution at its own best beta."""
+
+    loss: float
+    point: Point
+    beta: float
+
+
+class Likelihood:
+    def __init__(self, feedback: Feedback, distance: Distance, max_beta: float = MAX_BETA) -> None:
+        self.feedback, self.distance, self.max_beta = feedback, distance, max_beta
+        self.space = distance.space
+        self.weights = feedback.weights
+        limits.DATA_CELLS.check(len(self.weights) * len(self.space.owners), "this feedback")
+        self.chunk = max(1, _CHUNK_CELLS // max(len(self.weights), len(self.space.owners)))
+        self._gains = None
+        if isinstance(distance, Hamming):
+            self._gains = distance.gains(feedback.winners, feedback.losers).T.astype(np.float32)
+
+    def margins(self, outcomes: Codes) -> Floats:
+        if self._gains is not None and isinstance(self.distance, Hamming):
+            sums = self.space.one_hot(outcomes) @ self._gains
+            return np.asarray(sums.astype(float) / self.distance.total)
+        winners, losers, *_ = self.feedback
+        return self.distance(outcomes, losers) - self.distance(outcomes, winners)
+
+    def losses(self, outcomes: Codes, beta: float) -> Floats:
+        return np.concatenate(
+            [softplus(-beta * self.margins(c)) @ self.weights for c in self._chunks(outcomes)]
+        )
+
+    def score(self, outcomes: Codes) -> tuple[Floats, Floats]:
+        """Each outcome's least loss, and the beta at which it has it."""
+        losses, betas = [], []
+        for chunk in self._chunks(outcomes):
+            margins, weights = self._tallied(self.margins(chunk))
+            betas.append(best_beta(margins, weights, self.max_beta))
+            losses.append((softplus(-betas[-1][:, np.newaxis] * margins) * weights).sum(axis=1))
+        return np.concatenate(losses), np.concatenate(betas)
+
+    def best_of(self, outcomes: Codes) -> Scored:
+        """The first of the likeliest."""
+        losses, betas = self.score(outcomes)
+        at = int((losses <= losses.min() + slack(losses.min())).argmax())
+        return Scored(float(losses[at]), tuple(outcomes[at].tolist()), float(betas[at]))
+
+    def _chunks(self, outcomes: Codes) -> list[Codes]:
+        return [outcomes[at : at + self.chunk] for at in range(0, len(outcomes) or 1, self.chunk)]
+
+    def _tallied(self, margins: Floats) -> tuple[Floats, Floats]:
+        """Margins and their weights. Hamming margins take few values, so equal ones are merged."""
+        weights = np.broadcast_to(self.weights, margins.shape)
+        if not isinstance(self.distance, Hamming) or 2 * self.distance.total >= len(self.weights):
+            return margins, weights
+        total = self.distance.total
+        shape = len(margins), 2 * total + 1
+        level = np.rint((margins + 1) * total).astype(int) + shape[1] * np.arange(shape[0])[:, None]
+        merged = totals(level, weights, shape[0] * shape[1]).reshape(shape)
+        return np.broadcast_to(np.arange(-total, total + 1) / total, shape), merged
+
+
+def require_beta(max_beta: float) -> None:
+    require_range("the cap on beta", max_beta, 1e-6, 1e4)
+
+
+def slack(loss: float) -> float:
+    """Losses nearer to each other than this differ only by rounding."""
+    return 1e-10 * loss + 1e-300
+
+
+def best_beta(margins: Floats, weights: Floats, max_beta: float) -> Floats:
+    """For each row, the beta in `[0, max_beta]` with the least loss.
+
+    The loss is convex in beta. A Newton step that leaves the bracket is replaced by bisection.
+    """
+    pull = weights * margins
+    rising = pull.sum(axis=1) > 1e-12 * np.abs(pull).sum(axis=1)
+    capped = rising & ((pull * logistic(-max_beta * margins)).sum(axis=1) >= 0)
+    betas = np.where(capped, float(max_beta), 0.0)
+    rows = np.flatnonzero(rising & ~capped)
+    margins, pull = margins[rows], pull[rows]
+    beta, low, high = np.zeros(len(rows)), np.zeros(len(rows)), np.full(len(rows), float(max_beta))
+    for _ in range(_NEWTON_STEPS):
+        wrong = logistic(-beta[:, np.newaxis] * margins)
+        ascent = (pull * wrong).sum(axis=1)
+        curvature = (pull * margins * wrong * (1 - wrong)).sum(axis=1)
+        low, high = np.where(ascent > 0, beta, low), np.where(ascent > 0, high, beta)
+        step = ascent / np.maximum(curvature, 1e-200)
+        beta = np.where((low <= beta + step) & (beta + step <= high), beta + step, (low + high) / 2)
+        betas[rows] = beta
+        moving = np.abs(step) > 1e-5 * beta
+        if not moving.any():
+            break
+        if moving.mean() < 0.6:
+            rows, beta, low, high = rows[moving], beta[moving], low[moving], high[moving]
+            margins, pull = margins[moving], pull[moving]
+    return betas

@@ -1,0 +1,114 @@
+"""`ideal`, `recommend` and `retain`."""
+
+from typing import Any
+
+import click
+
+from logicpref.cbr import inference, recommendation
+from logicpref.cbr.distances import DISTANCES
+from logicpref.cbr.likelihood import MAX_BETA
+from logicpref.cli import options
+from logicpref.cli.inputs import load_model
+from logicpref.cli.options import F, Status
+from logicpref.formats import retain as retaining
+from logicpref.formats.csv.catalogue import load_items
+from logicpref.views.cbr import CbrView
+from logicpref.views.terminal import show, show_json
+
+
+def _likelihood_options(command: F) -> F:
+    distance = click.option(
+        "--distance",
+        type=click.Choice(DISTANCES),
+        help="Between solutions.  [default: hamming, weighted if the model has weights]",
+    )
+    max_beta = click.option("--max-beta", default=MAX_BETA, help="Cap on the precision beta.")
+    return distance(max_beta(options.timeout()(options.as_json(command))))
+
+
+@click.command()
+@options.files
+@click.option("--case", metavar="NAME", help="Use only this case's feedback.")
+@click.option(
+    "--search",
+    type=click.Choice([*inference.SEARCHES, "compare"]),
+    default="exact",
+    help="compare sets the others side by side.",
+)
+@_likelihood_options
+def ideal(files: tuple[str, ...], search: Any, as_json: bool, **settings: Any) -> Status:
+    """Find the solution that makes the comparisons likeliest.
+
+    \b
+    Example:
+      logicpref ideal examples/recipes.cpn --search compare
+    """
+    model = load_model(files)
+    if search == "compare":
+        results = inference.compare_searches(model, **settings)
+    else:
+        results = (inference.ideal(model, search=search, **settings),)
+    if as_json:
+        for result in results:
+            show_json(result.to_json())
+    elif search == "compare":
+        CbrView(model).comparison(results)
+    else:
+        CbrView(model).ideal(results[0])
+    return Status.DONE
+
+
+@click.command()
+@options.files
+@options.settings("--problem", "The features of the new problem.")
+@click.option("-k", type=int, help="Cases to retrieve.  [default: a quarter of them, 3 to 15]")
+@click.option("--top", default=5, help="Solutions to list.")
+@click.option(
+    "--search",
+    type=click.Choice(recommendation.PREDICTORS),
+    default="vote",
+    help="vote predicts best; the others are those of ideal.",
+)
+@click.option("--items", metavar="CSV", help="Rank this catalogue, not all solutions.")
+@options.given
+@options.no_scale
+@_likelihood_options
+def recommend(
+    files: tuple[str, ...], items: str | None, no_scale: bool, as_json: bool, **settings: Any
+) -> Status:
+    """Rank solutions for a new problem, from the feedback on similar cases.
+
+    \b
+    Example:
+      logicpref recommend examples/recipes.cpn --problem 'season=winter, minutes=60'
+    """
+    model = load_model(files)
+    catalogue = load_items(items, model) if items else None
+    result = recommendation.recommend(model, items=catalogue, scale=not no_scale, **settings)
+    if as_json:
+        for record in result.to_json():
+            show_json(record)
+    else:
+        CbrView(model).recommendation(result)
+    return Status.DONE
+
+
+@click.command()
+@click.argument("file")
+@click.option("--add", multiple=True, required=True, metavar="STATEMENT", help="May be repeated.")
+@options.as_json
+def retain(file: str, add: tuple[str, ...], as_json: bool) -> Status:
+    """Check a new case or feedback, and add it to the end of a file.
+
+    \b
+    Example:
+      cp examples/recipes.cpn mine.cpn
+      logicpref retain mine.cpn --add 'case picnic (season = summer)' \\
+        --add 'compare {tomato, basil} > {cream} in picnic'
+    """
+    model = retaining.retain(file, *add)
+    if as_json:
+        show_json({"cases": len(model.cases), "comparisons": len(model.comparisons)})
+    else:
+        show([f"{file} now has {model.summary()}."])
+    return Status.DONE

@@ -1,0 +1,150 @@
+"""Reads a CSV file into columns, whatever its separator, title rows and empty rows."""
+
+import csv
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from io import StringIO
+from itertools import count, islice
+
+import numpy as np
+
+from logicpref import limits
+from logicpref.errors import InputError, Place, listing, suggest
+from logicpref.formats.files import PathLike, read_text
+from logicpref.model.arrays import Bools, Ints
+from logicpref.model.space import canonical
+
+_SEPARATORS = "\t;,|"
+_SAMPLE_CHARACTERS = 200_000
+_SAMPLE_ROWS = 200
+_CHUNK_ROWS = 2_000
+
+
+def fold(text: str) -> str:
+    """The form in which cells and headers are matched."""
+    return " ".join(canonical(text).casefold().split())
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Row i holds `levels[codes[i]]`. Levels are trimmed, and only an empty one is missing."""
+
+    name: str
+    levels: list[str]
+    codes: Ints
+    file: str
+    lines: Ints
+
+    def __getitem__(self, row: int) -> str:
+        return self.levels[int(self.codes[row])]
+
+    @cached_property
+    def missing(self) -> Bools:
+        return np.array([not level for level in self.levels], dtype=bool)[self.codes]
+
+    def error(self, rows: Bools, message: str) -> InputError:
+        """An error at the first of these rows. `{}` in the message stands for its cell."""
+        row = int(rows.argmax())
+        text = f"column {self.name}: " + message.replace("{}", repr(self[row][:60]), 1)
+        return InputError(text, Place(self.file, int(self.lines[row])))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    file: str
+    columns: list[Column]
+    lines: Ints
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def get(self, name: str) -> Column | None:
+        exact = [column for column in self.columns if column.name == name]
+        found = exact or [column for column in self.columns if fold(column.name) == fold(name)]
+        if len(found) > 1:
+            raise InputError(f"two columns are called {name!r}. Rename one.", Place(self.file))
+        return found[0] if found else None
+
+    def column(self, name: str) -> Column:
+        if (found := self.get(name)) is None:
+            message = f"there is no column {name!r}. {suggest(name, self.names)}"
+            raise InputError(message, Place(self.file))
+        return found
+
+
+def read_sheet(path: PathLike) -> Sheet:
+    file, text = str(path), read_text(path)
+    separator, header_line, header = _layout(text[:_SAMPLE_CHARACTERS], file)
+    rows = ((line, row) for line, row in _rows(text, separator, file) if line > header_line)
+    numbering: list[dict[str, int]] = [defaultdict(count().__next__) for _ in header]
+    chunks, lines = [], []
+    while chunk := list(islice(rows, _CHUNK_ROWS)):
+        cells = zip(*(_fitted(row, len(header), file, line) for line, row in chunk))
+        coded = [list(map(numbers.__getitem__, own)) for numbers, own in zip(numbering, cells)]
+        chunks.append(np.array(coded, dtype=np.int32))
+        lines += [line for line, _ in chunk]
+        limits.DATA_CELLS.check(len(lines) * len(header), "this file", Place(file))
+    if not lines:
+        raise InputError(
+            f"there are no rows under the header {listing(header)}.", Place(file, header_line)
+        )
+    numbers = np.array(lines)
+    columns = [
+        Column(name, [canonical(level).strip() for level in levels], codes, file, numbers)
+        for name, levels, codes in zip(header, numbering, np.concatenate(chunks, axis=1))
+    ]
+    return Sheet(file, columns, numbers)
+
+
+def _rows(text: str, separator: str, file: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows that are not empty, each with its line."""
+    reader = csv.reader(StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    start = 1
+    try:
+        for row in reader:
+            if "".join(row).strip():
+                yield start, row
+            start = reader.line_num + 1
+    except csv.Error:
+        raise InputError("a quote that opens here is never closed.", Place(file, start)) from None
+
+
+def _width(row: Sequence[str]) -> int:
+    return max(at for at, cell in enumerate(row, 1) if cell.strip())
+
+
+def _layout(sample: str, file: str) -> tuple[str, int, list[str]]:
+    """The separator that gives most rows one width, and the first row to fill that width."""
+    best: tuple[tuple[int, int], str, int, list[str]] | None = None
+    for separator in _SEPARATORS:
+        rows = list(islice(_rows(sample, separator, file), _SAMPLE_ROWS))
+        widths = Counter(_width(row) for _, row in rows if _width(row) > 1)
+        if widths:
+            usual = max(widths, key=lambda width: (widths[width], width))
+            # R and pandas leave the first column without a name.
+            full = (r for r in rows if sum(bool(c.strip()) for c in ["x", *r[1][1:]]) >= usual)
+            line, header = next(full, next(r for r in rows if _width(r[1]) > 1))
+            fitting = sum(len(row) == len(header) for at, row in rows if at >= line)
+            if best is None or (fitting, usual) > best[0]:
+                best = (fitting, usual), separator, line, header[: _width(header)]
+    if best is None:
+        message = "expected a header and rows, with commas, semicolons or tabs between the cells."
+        raise InputError(message, Place(file, 1))
+    return best[1], best[2], [canonical(name).strip() for name in best[3]]
+
+
+def _fitted(row: list[str], width: int, file: str, line: int) -> list[str]:
+    if len(row) == width:
+        return row
+    if _width(row) > width:
+        message = f"this row has {_width(row)} cells, but the header has {width}."
+        raise InputError(
+            f"{message} A cell with the separator in it needs quotes.", Place(file, line)
+        )
+    return (row + [""] * width)[:width]
