@@ -5,7 +5,7 @@ import re
 from importlib import import_module
 from pathlib import Path
 
-SECTIONS = ["entailment", "throughput", "learning", "ideal", "recommender"]
+SECTIONS = ["entailment", "throughput", "deciding", "learning", "ideal", "recommender"]
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "figures.md"
 
 

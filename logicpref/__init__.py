@@ -29,9 +29,14 @@ if TYPE_CHECKING:
     from logicpref.model.build import Prefer, build
     from logicpref.model.document import Model
     from logicpref.reasoning.answers import Answer, Verification
+    from logicpref.reasoning.cycles import Consistency, consistency
+    from logicpref.reasoning.deciding.best import Front, best
+    from logicpref.reasoning.deciding.rank import Ranked, rank
     from logicpref.reasoning.proofs import FlipProof, RegionProof
     from logicpref.reasoning.queries import entails, reason, reason_batch
     from logicpref.reasoning.verification import verify
+    from logicpref.views.drawing import draw_net, draw_order, draw_proof
+    from logicpref.views.pictures import Picture
 
 _EXPORTS = {
     "cbr.inference": ["Ideal", "compare_searches", "ideal"],
@@ -55,16 +60,23 @@ _EXPORTS = {
     "model.build": ["Prefer", "build"],
     "model.document": ["Model"],
     "reasoning.answers": ["Answer", "Verification"],
+    "reasoning.cycles": ["Consistency", "consistency"],
+    "reasoning.deciding.best": ["Front", "best"],
+    "reasoning.deciding.rank": ["Ranked", "rank"],
     "reasoning.proofs": ["FlipProof", "RegionProof"],
     "reasoning.queries": ["entails", "reason", "reason_batch"],
     "reasoning.verification": ["verify"],
+    "views.drawing": ["draw_net", "draw_order", "draw_proof"],
+    "views.pictures": ["Picture"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = [
     "Answer",
+    "Consistency",
     "CrossCheckError",
     "Evaluation",
     "FlipProof",
+    "Front",
     "Ideal",
     "InfeasibleError",
     "InputError",
@@ -73,14 +85,21 @@ __all__ = [
     "LogicprefError",
     "Model",
     "NoFitError",
+    "Picture",
     "Prefer",
+    "Ranked",
     "Recommendation",
     "RegionProof",
     "Sample",
     "UndecidedError",
     "Verification",
+    "best",
     "build",
     "compare_searches",
+    "consistency",
+    "draw_net",
+    "draw_order",
+    "draw_proof",
     "dump",
     "dumps",
     "entails",
@@ -92,6 +111,7 @@ __all__ = [
     "load",
     "load_items",
     "loads",
+    "rank",
     "reason",
     "reason_batch",
     "recommend",

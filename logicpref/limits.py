@@ -39,6 +39,10 @@ ENUMERATED = Limit(2**21, "outcomes to enumerate", "Use hill, or exact with a Ha
 OWN_DISTANCE_CALLS = Limit(5_000_000, "calls of your distance to make", "Use hill.")
 VOTE_OUTCOMES = Limit(2**12, "outcomes to enumerate", "Use hill, or a Hamming distance.")
 EXACT_CHORDS = Limit(2_000_000, "linear pieces in its likelihood", "Use hill or enumerate.")
+ITEMS = Limit(10_000, "items")
+DRAWN = Limit(2_000, "boxes")
+DRAWN_ORDER = Limit(256, "outcomes", "Draw it over a catalogue, or over named outcomes.")
+XML_STATEMENTS = Limit(150_000, "statements")
 DISTANCE_WEIGHT = 100
 GROUND_RULES = Limit(20_000_000, "ground rules, by estimate", "It is too large for clingo.")
 
@@ -47,3 +51,6 @@ SWEEP_LITERALS = 40_000_000
 ASP_SEARCH_RULES = 300_000
 ASP_WALK_RULES = 3_000_000
 ASP_OUTCOMES = 2**13
+WALKED_STATES = 2**21
+WALKED_CELLS = 40_000_000
+AGREEMENT_CELLS = 2**26

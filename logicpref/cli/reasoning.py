@@ -1,6 +1,7 @@
 """`check`, `query` and `verify`."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import click
 
@@ -10,10 +11,12 @@ from logicpref.cli.options import Status, worst
 from logicpref.errors import InputError, count
 from logicpref.formats.answers import read_answers
 from logicpref.formats.cpn.reader import read_query
-from logicpref.model.document import Query
+from logicpref.model.document import Model, Query
 from logicpref.reasoning import validation, verification
 from logicpref.reasoning.answers import Answer
+from logicpref.reasoning.cycles import consistency
 from logicpref.reasoning.queries import ENGINES, Engine, entails
+from logicpref.solvers.jobs import run_batches
 from logicpref.views import check as check_view
 from logicpref.views.answers import AnswerView
 from logicpref.views.terminal import Toned, note, show, show_json
@@ -21,9 +24,10 @@ from logicpref.views.terminal import Toned, note, show, show_json
 
 @click.command()
 @options.files
+@options.timeout()
 @options.as_json
-def check(files: tuple[str, ...], as_json: bool) -> Status:
-    """Summarise a model, and report its errors and likely slips.
+def check(files: tuple[str, ...], timeout: float, as_json: bool) -> Status:
+    """Summarise a model, and report errors, likely slips and cycles of flips.
 
     \b
     Example:
@@ -31,11 +35,13 @@ def check(files: tuple[str, ...], as_json: bool) -> Status:
     """
     model = load_model(files)
     warnings = validation.warnings(model)
+    cycles = consistency(model, timeout=timeout)
     if as_json:
-        show_json(check_view.record(model, warnings))
+        show_json(check_view.record(model, warnings) | cycles.to_json())
     else:
         show(check_view.lines(model, warnings))
-    return Status.DONE
+        show(AnswerView(model).consistency(cycles) if model.net.rules else [])
+    return Status.UNDECIDED if cycles.consistent is None else Status.DONE
 
 
 @click.command()
@@ -44,6 +50,7 @@ def check(files: tuple[str, ...], as_json: bool) -> Status:
 @click.option("--engine", type=click.Choice(ENGINES), default="auto", help="How to decide.")
 @click.option("--verify", is_flag=True, help="Have clingo check each answer.")
 @options.timeout()
+@options.jobs
 @options.as_json
 def query(
     files: tuple[str, ...],
@@ -51,6 +58,7 @@ def query(
     engine: Engine,
     verify: bool,
     timeout: float,
+    jobs: int,
     as_json: bool,
 ) -> Status:
     """Answer the files' queries, each with a proof.
@@ -62,22 +70,36 @@ def query(
     """
     model = load_model(files)
     queries = [read_query(model, text, "-q") for text in asked] or model.queries
-    if not queries:
-        raise InputError("there is nothing to ask. Add a query line, or pass -q 'A > B'.")
     view = AnswerView(model)
     statuses: list[Status] = []
-    for number, question in enumerate(queries):
-        pair = question.better, question.worse
-        answer = entails(model, *pair, engine=engine, timeout=timeout, verify=verify)
+    if model.asks_consistency and not asked:
+        cycles = consistency(model, timeout=timeout, verify=verify)
+        if as_json:
+            show_json(cycles.to_json())
+        else:
+            show(view.consistency(cycles))
+        statuses.append(Status.UNDECIDED if cycles.consistent is None else Status.DONE)
+    elif not queries:
+        raise InputError("there is nothing to ask. Add a query line, or pass -q 'A > B'.")
+    settings = {"engine": engine, "timeout": timeout, "verify": verify}
+    answers = run_batches(_ask, (model, settings, not as_json), [(q,) for q in queries], jobs)
+    for number, ((answer, reverse), question) in enumerate(zip(answers, queries)):
         if as_json:
             show_json(answer.to_json())
         else:
-            reverse = None
-            if answer.verdict == "not_entailed" and answer.proof:
-                reverse = entails(model, *pair[::-1], engine=engine, timeout=timeout, verify=verify)
             show([*[""] * bool(number), *view.lines(answer, reverse)])
         statuses += _judge(question, answer, verify)
     return worst(statuses)
+
+
+def _ask(
+    model: Model, settings: dict[str, Any], both_ways: bool, question: Query
+) -> tuple[Answer, Answer | None]:
+    """People who get a no want to hear whether the reverse holds."""
+    answer = entails(model, question.better, question.worse, **settings)
+    if both_ways and answer.verdict == "not_entailed" and answer.proof:
+        return answer, entails(model, question.worse, question.better, **settings)
+    return answer, None
 
 
 def _judge(question: Query, answer: Answer, verify: bool) -> Iterator[Status]:

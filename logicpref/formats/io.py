@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from logicpref.errors import InputError, listing
+from logicpref.errors import InputError, Place, listing
 from logicpref.formats import xml_reader
 from logicpref.formats.arff import read_arff
 from logicpref.formats.cpn.reader import Entry, read
 from logicpref.formats.cpn.source import split
 from logicpref.formats.cpn.writer import Writer
 from logicpref.formats.files import PathLike, extension, read_text, write_atomically
+from logicpref.formats.xml_writer import left_out, xml_text
 from logicpref.model.document import Model
 
 
@@ -54,6 +55,13 @@ def dumps(model: Model) -> str:
     return Writer(model).text()
 
 
-def dump(model: Model, path: PathLike) -> None:
-    """Write a model to a file, whole or not at all."""
-    write_atomically(path, dumps(model))
+def dump(model: Model, path: PathLike) -> tuple[str, ...]:
+    """Write `.cpn` text or an XML net, whole or not at all. Returns notes on anything left out."""
+    if extension(path) in (".csv", ".arff"):
+        raise InputError("a model is written as .cpn or .xml.", Place(str(path)))
+    if extension(path) != ".xml":
+        write_atomically(path, dumps(model))
+        return ()
+    write_atomically(path, xml_text(model.net))
+    lost = left_out(model)
+    return (f"XML holds only variables and rules. Left out: {listing(lost, 20)}.",) if lost else ()

@@ -124,5 +124,10 @@ class Model:
     def summary(self) -> str:
         return ", ".join(count(number, noun) for noun, number in self.counts().items() if number)
 
+    def _repr_html_(self) -> str:
+        from logicpref.views.notebook import model_html
+
+        return model_html(self)
+
     def __repr__(self) -> str:
         return f"<Model: {self.summary()}>"

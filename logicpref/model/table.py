@@ -54,6 +54,11 @@ class Table:
                 cells[number, value, members(below)] = True
         return cells
 
+    @property
+    def silent(self) -> Bools:
+        """The rows that order nothing."""
+        return np.asarray(np.array([not any(order) for order in self.orders])[self.rows])
+
     @cached_property
     def used(self) -> list[int]:
         """The indices of the orders that some row has."""

@@ -44,6 +44,11 @@ class Answer:
             "verified": self.verified,
         }
 
+    def _repr_html_(self) -> str:
+        from logicpref.views.notebook import answer_html
+
+        return answer_html(self)
+
 
 @dataclass(frozen=True)
 class Verification:

@@ -50,6 +50,18 @@ class Feasibility:
         return allowed
 
     @cached_property
+    def touching(self) -> list[list[Constraint]]:
+        """The constraints that mention each variable."""
+        found: list[list[Constraint]] = [[] for _ in self.space.variables]
+        for constraint in self.constraints:
+            for x, _ in constraint.conditions:
+                found[x].append(constraint)
+        return found
+
+    def broken_at(self, point: Point, variable: int) -> list[Constraint]:
+        return [c for c in self.touching[variable] if meets(point, c.conditions)]
+
+    @cached_property
     def bits(self) -> list[Bits]:
         return lay_out(self.space.sizes)
 

@@ -12,6 +12,7 @@ from logicpref.model.net import Net
 from logicpref.model.rules import Conditions, cube_conditions
 from logicpref.model.space import Space
 from logicpref.model.tabulate import table_of
+from logicpref.reasoning.agreement import dissenter
 
 _GAPS_SHOWN = 3
 
@@ -29,6 +30,9 @@ def warnings(model: Model) -> list[Problem]:
         if name := _impossible(net.space, constraint.conditions):
             message = f"this constraint forbids nothing: no value of {name} meets its conditions."
             found.append(Problem(message, constraint.place))
+    if model.utility and (culprit := dissenter(model)) is not None:
+        message = f"a rule of {net.space.names[culprit]} may go against the utility."
+        found.append(Problem(message, net.rules_of[culprit][0].place))
     same = np.flatnonzero((data.better == data.worse).all(axis=1) & ~data.tie)
     if len(same):
         message = f"an outcome is said to beat itself in {count(len(same), 'comparison')}."
@@ -38,7 +42,7 @@ def warnings(model: Model) -> list[Problem]:
 
 def _gaps(net: Net, x: int) -> Iterator[Problem]:
     table = net.tables[x]
-    empty = np.array([not any(order) for order in table.orders])[table.rows]
+    empty = table.silent
     if empty.any():
         shape = table.rows.shape
         cubes = list(islice(cover(shape, pack(empty)), _GAPS_SHOWN + 1))
@@ -61,7 +65,7 @@ def _dead_rules(net: Net, x: int) -> Iterator[Problem]:
     fallbacks = [rule for rule in rules if rule.otherwise]
     if fallbacks:
         ordinary = table_of(net.space, x, [rule for rule in rules if not rule.otherwise])
-        if all(map(any, ordinary.orders)):
+        if not ordinary.silent.any():
             message = "this rule can never apply: the other rules cover every context."
             yield from (Problem(message, rule.place) for rule in fallbacks)
 

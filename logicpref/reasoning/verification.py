@@ -1,6 +1,7 @@
 """Checks an answer, fresh or saved, with clingo."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from logicpref.errors import CrossCheckError, InputError, LimitError
@@ -23,14 +24,20 @@ def verify(
     shares no tables or algorithms with the engines that find proofs.
     """
     saved = answer.to_json() if isinstance(answer, Answer) else answer
-    if not isinstance(saved, Mapping) or not {"better", "worse", "verdict"} <= saved.keys():
-        raise InputError('an answer has the keys "better", "worse", "verdict" and "proof".')
-    better, worse = model.point(saved["better"]), model.point(saved["worse"])
     deadline = Deadline(timeout)
-    if saved["verdict"] == "unknown":
-        return Verification(None, "the verdict is unknown, so there is no proof")
+    if isinstance(saved, Mapping) and "consistent" in saved:
+        if saved["consistent"] is not False:
+            return Verification(None, "only a cycle of flips is a proof about consistency")
+        check = partial(_cycle_fault, model.net, model.point(saved.get("start", ())))
+    elif isinstance(saved, Mapping) and {"better", "worse", "verdict"} <= saved.keys():
+        better, worse = model.point(saved["better"]), model.point(saved["worse"])
+        if saved["verdict"] == "unknown":
+            return Verification(None, "the verdict is unknown, so there is no proof")
+        check = partial(_fault, model.net, better, worse, saved["verdict"])
+    else:
+        raise InputError('an answer has the keys "better", "worse", "verdict" and "proof".')
     try:
-        fault = _fault(model.net, better, worse, saved["verdict"], saved.get("proof"), deadline)
+        fault = check(saved.get("proof"), deadline)
     except OutOfTimeError:
         return Verification(None, "clingo ran out of time")
     except LimitError as error:
@@ -38,6 +45,13 @@ def verify(
     except InputError as error:
         fault = str(error).rstrip(".")
     return Verification(fault is None, fault)
+
+
+def _cycle_fault(net: Net, start: Point, data: object, deadline: Deadline) -> str | None:
+    proof = proof_from_json(data)
+    if not (isinstance(proof, FlipProof) and proof.flips):
+        return "a cycle needs flips"
+    return checker.flips_fault(net, start, start, code_flips(net.space, proof), deadline)
 
 
 def _fault(

@@ -40,6 +40,10 @@ class Deadline:
     def passed(self) -> bool:
         return perf_counter() >= self._end
 
+    def shorten(self, seconds: float) -> None:
+        """End no later than so many seconds from now."""
+        self._end = min(self._end, perf_counter() + seconds)
+
     def at_least(self, seconds: float) -> "Deadline":
         """For a step without which there is no result at all, and which is nearly always quick."""
         return Deadline(max(self.remaining, seconds))

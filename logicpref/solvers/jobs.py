@@ -7,6 +7,8 @@ from logicpref.errors import require_range
 
 T = TypeVar("T")
 
+_BATCHES_PER_JOB = 3
+
 Progress = Callable[[str, int, int], None]
 """Told the stage of a long task, how much of it is done, and out of what."""
 
@@ -34,3 +36,19 @@ def run_jobs(
     for done, result in enumerate(results, 1):
         progress(stage, done, len(calls))
         yield result
+
+
+def run_batches(
+    function: Callable[..., T], shared: tuple[Any, ...], calls: Sequence[tuple[Any, ...]], jobs: int
+) -> Iterator[T]:
+    """`function(*shared, *call)` for each call, in order. `shared` is sent once for each batch."""
+    size = 1 + len(calls) // (_BATCHES_PER_JOB * jobs) if jobs > 1 else 1
+    batches = [(function, shared, calls[at : at + size]) for at in range(0, len(calls), size)]
+    for results in run_jobs(_run_batch, batches, jobs):
+        yield from results
+
+
+def _run_batch(
+    function: Callable[..., T], shared: tuple[Any, ...], calls: Sequence[tuple[Any, ...]]
+) -> list[T]:
+    return [function(*shared, *call) for call in calls]

@@ -37,14 +37,17 @@ class Sat:
         """Try these values first."""
         self._solver.set_phases(literals)
 
-    def attempt(self, assumptions: Sequence[int] = ()) -> bool | None:
-        """One slice of solving: None if it did not settle the question."""
-        self._deadline.check()
-        self._solver.conf_budget(_SLICE_CONFLICTS)
-        self._solver.prop_budget(_SLICE_PROPAGATIONS)
-        # Without expect_interrupt, PySAT takes over SIGINT and does not give it back.
-        found: bool | None = self._solver.solve_limited(assumptions, expect_interrupt=True)
-        return found
+    def attempt(self, assumptions: Sequence[int] = (), slices: int = 1) -> bool | None:
+        """A bounded try: None if so many slices did not settle the question."""
+        for _ in range(slices):
+            self._deadline.check()
+            self._solver.conf_budget(_SLICE_CONFLICTS)
+            self._solver.prop_budget(_SLICE_PROPAGATIONS)
+            # Without expect_interrupt, PySAT takes over SIGINT and does not give it back.
+            found = self._solver.solve_limited(assumptions, expect_interrupt=True)
+            if found is not None:
+                return bool(found)
+        return None
 
     def solve(self, assumptions: Sequence[int] = ()) -> bool:
         while (found := self.attempt(assumptions)) is None:

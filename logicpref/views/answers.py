@@ -10,6 +10,7 @@ from logicpref.model.net import Flip
 from logicpref.model.rules import Condition, Rule, applying, chain
 from logicpref.model.space import Point
 from logicpref.reasoning.answers import Answer
+from logicpref.reasoning.cycles import Consistency
 from logicpref.reasoning.proofs import Barrier, FlipProof, RegionProof, code_barrier, code_flips
 from logicpref.views.terminal import Line, Toned, clip
 
@@ -58,6 +59,20 @@ class AnswerView:
                 "not_entailed": "  Nor does the reverse hold: the two are incomparable.",
                 "unknown": "  Whether the reverse holds is unknown.",
             }[reverse.verdict]
+
+    def consistency(self, result: Consistency) -> Iterator[Line]:
+        if result.start and result.proof:
+            start = self._model.point(result.start)
+            yield [
+                Toned("Inconsistent", "bad"),
+                ", checked by clingo" * bool(result.verified),
+                f": these flips lead from {self.outcome(start)} back to itself.",
+            ]
+            yield from self.flips(start, code_flips(self._model.space, result.proof))
+        elif result.consistent:
+            yield [Toned("Consistent", "good"), ": no flips lead from an outcome back to itself."]
+        else:
+            yield [Toned("Consistency is unknown", "unsure"), ": no cycle was found, or ruled out."]
 
     def steps(self, start: Point, flips: list[Flip]) -> Iterator[tuple[str, str]]:
         """Each flip, and the rules that allow it."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from time import perf_counter
 
-from logicpref import limits
 from logicpref.model.net import Flip, Net
 from logicpref.model.space import Point
 from logicpref.reasoning.proofs import Evidence, Region
@@ -66,7 +65,7 @@ class _Race:
         for x, bits in sweeps.bits.items():
             sweeps.sat.add_all([*bits.exactly_one(), [bits.equals(better[x])]])
         horizon = _FIRST_HORIZON
-        while horizon * (sweeps.step_literals + sweeps.width) <= limits.SWEEP_LITERALS:
+        while sweeps.fits(horizon):
             sweeps.extend(horizon)
             goal = {sweeps.at(x, horizon).equals(worse[x]): x for x in part}
             while (found := sweeps.sat.attempt(list(goal))) is None:

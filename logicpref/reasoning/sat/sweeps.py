@@ -9,6 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from logicpref import limits
 from logicpref.model.arrays import Ints
 from logicpref.model.net import Flip
 from logicpref.reasoning.sat.clauses import Bits, lay_out, move_clauses, renumber
@@ -27,7 +28,7 @@ class Sweeps:
         self.bits = dict(zip(part, blocks))
         self.width = blocks[-1].end
         self._steps = self._build_steps(part, deadline)
-        self.step_literals = sum(clauses.size for clauses in self._steps[0])
+        self._step_size = self.width + sum(clauses.size for clauses in self._steps[0])
 
     def _build_steps(self, part: Part, deadline: Deadline) -> tuple[list[Ints], list[Ints]]:
         """Both sweeps, as arrays of equally long clauses over states 0 and 1.
@@ -53,6 +54,9 @@ class Sweeps:
             return [np.sign(a) * target[np.abs(a) - 1] for a in arrays]
 
         return direction([0, 1, 0, 1]), direction([0, 1, 1, 0])
+
+    def fits(self, horizon: int) -> bool:
+        return horizon * self._step_size <= limits.SWEEP_LITERALS
 
     def extend(self, horizon: int) -> None:
         while self.horizon < horizon:

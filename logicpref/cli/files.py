@@ -1,0 +1,81 @@
+"""`draw` and `convert`."""
+
+import click
+
+from logicpref.cli import options
+from logicpref.cli.inputs import load_model
+from logicpref.cli.options import Status
+from logicpref.errors import UndecidedError
+from logicpref.formats.cpn.reader import read_query
+from logicpref.formats.csv.catalogue import load_items
+from logicpref.formats.io import dump
+from logicpref.reasoning.queries import entails
+from logicpref.views.drawing import draw_net, draw_order, draw_proof
+from logicpref.views.terminal import note, show, show_json
+
+
+@click.command()
+@options.files
+@options.output("The picture: .dot or .mmd, or with Graphviz .svg, .png or .pdf.")
+@click.option("--order", is_flag=True, help="Draw which outcomes beat which.")
+@click.option("--items", metavar="CSV", help="Draw the order over this catalogue.")
+@click.option("-q", "--query", metavar="'A > B'", help="Draw the flips that prove this.")
+@options.timeout()
+@options.as_json
+def draw(
+    files: tuple[str, ...],
+    output: str,
+    order: bool,
+    items: str | None,
+    query: str | None,
+    timeout: float,
+    as_json: bool,
+) -> Status:
+    """Draw a net with its rules, the order that it gives, or a proof.
+
+    \b
+    Examples:
+      logicpref draw examples/dinner.cpn -o net.dot
+      logicpref draw examples/dinner.cpn --order -o order.mmd
+    """
+    if sum(map(bool, (order or items, query))) > 1:
+        raise click.UsageError("Draw one thing at a time.")
+    options.check_output(output, *files, items)
+    model = load_model(files)
+    if query:
+        asked = read_query(model, query, "-q")
+        answer = entails(model, asked.better, asked.worse, timeout=timeout)
+        if answer.verdict == "unknown":
+            raise UndecidedError("time ran out before there was a proof to draw.")
+        draw_proof(model, answer).save(output)
+    elif order or items:
+        draw_order(model, load_items(items, model) if items else None, timeout=timeout).save(output)
+    else:
+        draw_net(model).save(output)
+    return _wrote(output, "", as_json)
+
+
+@click.command()
+@click.argument("source", metavar="IN")
+@click.argument("output", metavar="OUT")
+@options.as_json
+def convert(source: str, output: str, as_json: bool) -> Status:
+    """Convert between .cpn and XML, or from ARFF or CSV to .cpn.
+
+    \b
+    Example:
+      logicpref convert examples/paper.cpn paper.xml
+    """
+    options.check_output(output, source)
+    model = load_model([source])
+    lost = dump(model, output)
+    note(*lost)
+    return _wrote(output, "" if lost else f": {model.summary()}", as_json)
+
+
+def _wrote(output: str, details: str, as_json: bool) -> Status:
+    if as_json:
+        show_json({"output": output})
+    else:
+        show([f"Wrote {output}{details}."])
+    return Status.DONE

@@ -1,0 +1,50 @@
+"""Whether a net agrees with a utility: every flip must lower it."""
+
+from collections.abc import Iterator, Sequence
+from math import prod
+
+import numpy as np
+
+from logicpref import limits
+from logicpref.model.arrays import Floats
+from logicpref.model.bits import members
+from logicpref.model.document import Model
+from logicpref.model.space import Space
+from logicpref.model.utility import Term
+
+
+def local_utility(space: Space, terms: Sequence[Term], axes: Sequence[int]) -> Floats:
+    """The sum of some terms, as an array with an axis for each variable that they may mention."""
+    total = np.zeros([space.sizes[x] for x in axes])
+    for term in terms:
+        tested = dict(term.conditions)
+        cells = [members(tested[x]) if x in tested else range(space.sizes[x]) for x in axes]
+        total[np.ix_(*cells)] += term.amount
+    return total
+
+
+def dissenter(model: Model) -> int | None:
+    """A variable with a flip that may not lower the utility, if there is one.
+
+    If there is none, the net is consistent, and it never entails what the utility denies.
+    """
+    return model.derived("dissenter", lambda: next(_dissenters(model), None))
+
+
+def _dissenters(model: Model) -> Iterator[int]:
+    space = model.space
+    terms_of: list[list[Term]] = [[] for _ in space.variables]
+    for term in model.utility:
+        for x, _ in term.conditions:
+            terms_of[x].append(term)
+    for x, (table, terms) in enumerate(zip(model.net.tables, terms_of)):
+        if not any(table.reach):
+            continue
+        others = {y for term in terms for y, _ in term.conditions} - {x, *table.parents}
+        axes = [*others, *table.parents, x]
+        if prod(max(2, space.sizes[y]) for y in axes) * table.size > limits.AGREEMENT_CELLS:
+            yield x
+            continue
+        worth = local_utility(space, terms, axes)
+        if (table.above[table.rows] & (worth[..., :, None] <= worth[..., None, :])).any():
+            yield x

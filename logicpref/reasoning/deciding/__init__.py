@@ -1,0 +1,1 @@
+"""From a net to a choice: undominated outcomes, and catalogues in layers."""

@@ -1,0 +1,75 @@
+"""What `best` and `rank` print."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from textwrap import wrap
+
+from logicpref.errors import count, listing
+from logicpref.formats.cpn.names import quote
+from logicpref.reasoning.deciding.best import Front, Optimum
+from logicpref.reasoning.deciding.rank import Ranked
+from logicpref.views.tables import show_table
+from logicpref.views.terminal import Line, Toned, show
+
+_WIDTH = 96
+_SPELLED_OUT = 8
+
+
+def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Line]:
+    """In a large space, each outcome after the first is given by how it differs from that one."""
+    brief = number > 1 and len(optimum.outcome) > _SPELLED_OUT
+    shown = {n: v for n, v in optimum.outcome.items() if not brief or v != first.outcome[n]}
+    worth = "" if optimum.utility is None else f"  (utility {optimum.utility:.2f})"
+    text = ("as 1, but " if brief else "") + _settings(shown) + worth
+    label = f"{number}. "
+    for line in wrap(
+        text,
+        _WIDTH,
+        initial_indent=label,
+        subsequent_indent=" " * len(label),
+        break_on_hyphens=False,
+    ):
+        yield line.replace("\xa0", " ")
+    for each in optimum.concessions:
+        if not (brief and each in first.concessions):
+            why = (
+                f"is ruled out by {listing(each.blocked_by)}"
+                if each.blocked_by
+                else "leads back here"
+            )
+            wish = f"{quote(each.variable)} = {quote(each.preferred)}"
+            yield Toned(f"{' ' * len(label)}{wish} would be better, but {why}", "faint")
+
+
+def _settings(values: Mapping[str, str]) -> str:
+    return ", ".join(f"{quote(n)} = {quote(v)}".replace(" ", "\xa0") for n, v in values.items())
+
+
+def front_line(front: Front) -> Line:
+    found = count(len(front.optima), "undominated outcome")
+    if front.complete:
+        return Toned(f"{found}; the list is complete.", "good")
+    if front.timed_out:
+        return Toned(f"{found}; the search gave up, so there may be more. See --timeout.", "unsure")
+    return f"{found}; there may be more. See --top."
+
+
+def show_ranking(ranking: Sequence[Ranked]) -> None:
+    placed = [each for each in ranking if each.layer]
+    with_utility = ranking[0].utility is not None
+    rows = [
+        [
+            str(each.layer),
+            Toned(each.name, "good") if each.layer == 1 else each.name,
+            *[f"{each.utility or 0:.2f}"] * with_utility,
+            each.beaten_by or "",
+        ]
+        for each in placed
+    ]
+    if rows:
+        show_table(["layer", "item", *["utility"] * with_utility, "beaten by"], rows)
+    for each in ranking:
+        if each.forbidden_by:
+            show([f"{each.name} is ruled out by {listing(each.forbidden_by)}."])
+        if each.undecided:
+            doubt = f"Time ran out: {each.name} may be dominated by {listing(each.undecided)}."
+            show([Toned(doubt, "unsure")])

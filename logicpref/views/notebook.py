@@ -1,0 +1,42 @@
+"""How models and answers show in a notebook."""
+
+from collections.abc import Iterable, Mapping
+from html import escape
+
+from logicpref.model.document import Model
+from logicpref.reasoning.answers import Answer
+from logicpref.reasoning.proofs import FlipProof, RegionProof
+from logicpref.views.drawing import draw_net
+
+_DRAWN_VARIABLES = 60
+
+
+def model_html(model: Model) -> str:
+    drawn = model.net.rules and len(model.space) <= _DRAWN_VARIABLES
+    return f"<p>{escape(model.summary())}</p>" + (draw_net(model)._repr_html_() if drawn else "")
+
+
+def answer_html(answer: Answer) -> str:
+    verdict = answer.verdict.replace("_", " ") + ", checked by clingo" * bool(answer.verified)
+    rows = [(name, value, answer.worse[name]) for name, value in answer.better.items()]
+    html = f"<p><b>{verdict}</b></p>"
+    html += _table(("differs", "better", "worse"), (row for row in rows if row[1] != row[2]))
+    if isinstance(answer.proof, FlipProof):
+        flips = ((str(at), *flip) for at, flip in enumerate(answer.proof.flips, 1))
+        html += _table(("flip", "variable", "to"), flips)
+    elif isinstance(answer.proof, RegionProof):
+        held = [("must stay", f"{name} = {answer.better[name]}") for name in answer.proof.fixed]
+        regions = [("unreachable", _region(region)) for region in answer.proof.unreachable]
+        html += _table(("proof", ""), held + regions)
+    return html
+
+
+def _region(region: Mapping[str, tuple[str, ...]]) -> str:
+    return ", ".join(f"{name} = {' or '.join(values)}" for name, values in region.items())
+
+
+def _table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+    def row(cells: Iterable[str], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    return f"<table>{row(header, 'th')}{''.join(row(cells, 'td') for cells in rows)}</table>"
