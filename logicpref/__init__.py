@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from logicpref.experiments.samples import Sample, generate_comparisons
     from logicpref.experiments.targets import generate_net
     from logicpref.formats.csv.catalogue import load_items
+    from logicpref.formats.csv.choices import load_choices
+    from logicpref.formats.csv.layouts import Layout
     from logicpref.formats.io import dump, dumps, load, loads
     from logicpref.formats.retain import retain
     from logicpref.learning.evaluation import Evaluation, evaluate
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     from logicpref.reasoning.verification import verify
     from logicpref.views.drawing import draw_net, draw_order, draw_proof
     from logicpref.views.pictures import Picture
+    from logicpref.views.surveys import plot_utility
 
 _EXPORTS = {
     "cbr.inference": ["Ideal", "compare_searches", "ideal"],
@@ -53,6 +56,8 @@ _EXPORTS = {
     "experiments.samples": ["Sample", "generate_comparisons"],
     "experiments.targets": ["generate_net"],
     "formats.csv.catalogue": ["load_items"],
+    "formats.csv.choices": ["load_choices"],
+    "formats.csv.layouts": ["Layout"],
     "formats.io": ["dump", "dumps", "load", "loads"],
     "formats.retain": ["retain"],
     "learning.evaluation": ["Evaluation", "evaluate"],
@@ -68,6 +73,7 @@ _EXPORTS = {
     "reasoning.verification": ["verify"],
     "views.drawing": ["draw_net", "draw_order", "draw_proof"],
     "views.pictures": ["Picture"],
+    "views.surveys": ["plot_utility"],
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = [
@@ -80,6 +86,7 @@ __all__ = [
     "Ideal",
     "InfeasibleError",
     "InputError",
+    "Layout",
     "Learned",
     "LimitError",
     "LogicprefError",
@@ -109,8 +116,10 @@ __all__ = [
     "ideal",
     "learn",
     "load",
+    "load_choices",
     "load_items",
     "loads",
+    "plot_utility",
     "rank",
     "reason",
     "reason_batch",

@@ -117,7 +117,7 @@ def listing(items: Iterable[object], most: int = 8) -> str:
 
 def count(number: int, noun: str) -> str:
     """'1 rule', '2 rules'."""
-    plural = noun[:-1] + "ies" if noun.endswith("ry") else noun + "s"
+    plural = {"query": "queries", "person": "people"}.get(noun, noun + "s")
     return f"{number:,} {noun if number == 1 else plural}"
 
 

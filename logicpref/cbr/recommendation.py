@@ -11,7 +11,7 @@ from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.distances import DistanceLike, distance_for
 from logicpref.cbr.inference import Ideal, likelihood_of, run_all, run_search
 from logicpref.cbr.likelihood import MAX_BETA, require_beta
-from logicpref.cbr.retrieval import nearest
+from logicpref.cbr.retrieval import as_near, nearest
 from logicpref.cbr.vote import usual_k
 from logicpref.errors import InfeasibleError, InputError, require_choice, require_range
 from logicpref.limits import DEFAULT_TIMEOUT
@@ -140,7 +140,7 @@ def recommend(
         Neighbour(model.cases.names[case], float(distances[case]), int(base.comparisons[case]))
         for case in cases
     ]
-    as_near = int(np.count_nonzero(distances <= distances[cases[-1]] * (1 + 1e-9))) - len(cases)
+    left_out = as_near(distances, cases) - len(cases)
     return Recommendation(
-        search, tuple(solutions), tuple(neighbours), searches, tuple(forbidden), max(0, as_near)
+        search, tuple(solutions), tuple(neighbours), searches, tuple(forbidden), left_out
     )

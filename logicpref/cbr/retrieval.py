@@ -55,3 +55,8 @@ def nearest(distances: Floats, k: int) -> Ints:
     edge = np.partition(rounded, k - 1)[k - 1] if k < len(rounded) else np.inf
     near = np.flatnonzero((rounded <= edge) & np.isfinite(distances))
     return near[np.argsort(rounded[near], kind="stable")[:k]]
+
+
+def as_near(distances: Floats, cases: Ints) -> int:
+    """How many cases are no farther than the last of these."""
+    return max(len(cases), int(np.count_nonzero(distances <= distances[cases[-1]] * (1 + 1e-9))))

@@ -8,10 +8,11 @@ from logicpref.cbr import inference, recommendation
 from logicpref.cbr.distances import DISTANCES
 from logicpref.cbr.likelihood import MAX_BETA
 from logicpref.cli import options
-from logicpref.cli.inputs import load_model
+from logicpref.cli.inputs import csv_options, load_model
 from logicpref.cli.options import F, Status
 from logicpref.formats import retain as retaining
 from logicpref.formats.csv.catalogue import load_items
+from logicpref.formats.csv.layouts import Layout
 from logicpref.views.cbr import CbrView
 from logicpref.views.terminal import show, show_json
 
@@ -36,14 +37,17 @@ def _likelihood_options(command: F) -> F:
     help="compare sets the others side by side.",
 )
 @_likelihood_options
-def ideal(files: tuple[str, ...], search: Any, as_json: bool, **settings: Any) -> Status:
+@csv_options
+def ideal(
+    files: tuple[str, ...], layout: Layout, search: Any, as_json: bool, **settings: Any
+) -> Status:
     """Find the solution that makes the comparisons likeliest.
 
     \b
     Example:
       logicpref ideal examples/recipes.cpn --search compare
     """
-    model = load_model(files)
+    model = load_model(files, layout)
     if search == "compare":
         results = inference.compare_searches(model, **settings)
     else:
@@ -69,21 +73,23 @@ def ideal(files: tuple[str, ...], search: Any, as_json: bool, **settings: Any) -
     default="vote",
     help="vote predicts best; the others are those of ideal.",
 )
-@click.option("--items", metavar="CSV", help="Rank this catalogue, not all solutions.")
 @options.given
 @options.no_scale
 @_likelihood_options
+@csv_options
 def recommend(
-    files: tuple[str, ...], items: str | None, no_scale: bool, as_json: bool, **settings: Any
+    files: tuple[str, ...], layout: Layout, no_scale: bool, as_json: bool, **settings: Any
 ) -> Status:
     """Rank solutions for a new problem, from the feedback on similar cases.
+
+    With --items it ranks that catalogue, and not all solutions.
 
     \b
     Example:
       logicpref recommend examples/recipes.cpn --problem 'season=winter, minutes=60'
     """
-    model = load_model(files)
-    catalogue = load_items(items, model) if items else None
+    model = load_model(files, layout)
+    catalogue = load_items(layout.items, model) if layout.items else None
     result = recommendation.recommend(model, items=catalogue, scale=not no_scale, **settings)
     if as_json:
         for record in result.to_json():

@@ -7,16 +7,18 @@ from pathlib import Path
 import click
 
 from logicpref.cli import options
-from logicpref.cli.inputs import load_model
+from logicpref.cli.inputs import csv_options, load_model
 from logicpref.cli.options import F, Status
 from logicpref.errors import count, listing
 from logicpref.experiments import cbr as cbr_study
+from logicpref.experiments import choices as choices_study
 from logicpref.experiments import learnability as learnability_study
 from logicpref.experiments import search as search_study
 from logicpref.experiments.study import Study
+from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.files import reporting
 from logicpref.solvers.jobs import Progress
-from logicpref.views import cbr_plots
+from logicpref.views import cbr_plots, surveys
 from logicpref.views import learnability as learnability_view
 from logicpref.views.progress import progress_shown
 from logicpref.views.studies import save_study
@@ -194,6 +196,45 @@ def search(
         ),
         cbr_plots.search_costs,
         {"summary": f"Means over {count(repeats, 'instance')}; gaps are in log-likelihood"},
+        output,
+        as_json,
+    )
+
+
+@experiment.command()
+@click.argument("files", metavar="DATA...", nargs=-1, required=True)
+@click.option(
+    "--method",
+    "methods",
+    type=click.Choice(choices_study.METHODS),
+    multiple=True,
+    help="Run only this method beside the logit; may be repeated.",
+)
+@options.timeout(choices_study.FIT_TIMEOUT)
+@_study_options
+@csv_options
+def choices(
+    files: tuple[str, ...],
+    layout: Layout,
+    methods: tuple[str, ...],
+    timeout: float,
+    output: str,
+    seed: int,
+    jobs: int,
+    as_json: bool,
+) -> Status:
+    """Cross-validate each learning method beside a plain logit, for new and for known people.
+
+    \b
+    Example:
+      logicpref experiment choices examples/coffee.csv --choice chosen --task task --person person
+    """
+    data = load_model(files, layout)
+    chosen = list(dict.fromkeys(["logit", *(methods or choices_study.METHODS)]))
+    return _conduct(
+        lambda progress: choices_study.choices_study(data, chosen, timeout, seed, jobs, progress),
+        surveys.validation,
+        {"summary": "Shares of held-out comparisons; a row of dashes means that no net fits"},
         output,
         as_json,
     )

@@ -3,14 +3,16 @@
 import click
 
 from logicpref.cli import options
-from logicpref.cli.inputs import load_model
+from logicpref.cli.inputs import csv_options, load_model
 from logicpref.cli.options import Status
 from logicpref.errors import UndecidedError
 from logicpref.formats.cpn.reader import read_query
 from logicpref.formats.csv.catalogue import load_items
+from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.io import dump
 from logicpref.reasoning.queries import entails
 from logicpref.views.drawing import draw_net, draw_order, draw_proof
+from logicpref.views.surveys import plot_utility
 from logicpref.views.terminal import note, show, show_json
 
 
@@ -20,6 +22,7 @@ from logicpref.views.terminal import note, show, show_json
 @click.option("--order", is_flag=True, help="Draw which outcomes beat which.")
 @click.option("--items", metavar="CSV", help="Draw the order over this catalogue.")
 @click.option("-q", "--query", metavar="'A > B'", help="Draw the flips that prove this.")
+@click.option("--utility", is_flag=True, help="Plot the part-worths; needs no Graphviz.")
 @options.timeout()
 @options.as_json
 def draw(
@@ -28,17 +31,18 @@ def draw(
     order: bool,
     items: str | None,
     query: str | None,
+    utility: bool,
     timeout: float,
     as_json: bool,
 ) -> Status:
-    """Draw a net with its rules, the order that it gives, or a proof.
+    """Draw a net with its rules, the order that it gives, a proof, or a utility.
 
     \b
     Examples:
       logicpref draw examples/dinner.cpn -o net.dot
       logicpref draw examples/dinner.cpn --order -o order.mmd
     """
-    if sum(map(bool, (order or items, query))) > 1:
+    if sum(map(bool, (order or items, query, utility))) > 1:
         raise click.UsageError("Draw one thing at a time.")
     options.check_output(output, *files, items)
     model = load_model(files)
@@ -48,6 +52,8 @@ def draw(
         if answer.verdict == "unknown":
             raise UndecidedError("time ran out before there was a proof to draw.")
         draw_proof(model, answer).save(output)
+    elif utility:
+        plot_utility(model, output)
     elif order or items:
         draw_order(model, load_items(items, model) if items else None, timeout=timeout).save(output)
     else:
@@ -59,15 +65,16 @@ def draw(
 @click.argument("source", metavar="IN")
 @click.argument("output", metavar="OUT")
 @options.as_json
-def convert(source: str, output: str, as_json: bool) -> Status:
+@csv_options
+def convert(source: str, layout: Layout, output: str, as_json: bool) -> Status:
     """Convert between .cpn and XML, or from ARFF or CSV to .cpn.
 
     \b
     Example:
       logicpref convert examples/paper.cpn paper.xml
     """
-    options.check_output(output, source)
-    model = load_model([source])
+    options.check_output(output, source, layout.items, layout.people)
+    model = load_model([source], layout)
     lost = dump(model, output)
     note(*lost)
     return _wrote(output, "" if lost else f": {model.summary()}", as_json)

@@ -1,12 +1,14 @@
 """`learn` and `evaluate`."""
 
-from typing import Literal
+from typing import Any, Literal
 
 import click
 
 from logicpref.cli import options
+from logicpref.cli.inputs import csv_options, load_model
 from logicpref.cli.options import Status
-from logicpref.formats.io import dump, load
+from logicpref.formats.csv.layouts import Layout
+from logicpref.formats.io import dump
 from logicpref.learning import evaluation, learner
 from logicpref.limits import LEARNING_TIMEOUT
 from logicpref.views.learning import CUT_SHORT, evaluation_lines, learned_lines
@@ -22,16 +24,23 @@ _data = click.argument("files", metavar="DATA...", nargs=-1, required=True)
 @click.option("--method", type=click.Choice(learner.METHODS), default="auto", help="How to learn.")
 @options.max_parents
 @click.option("--no-guess", is_flag=True, help="Leave out the rows that no comparison touches.")
+@click.option("--for", "for_person", metavar="PERSON", help="Learn this one case's model.")
+@options.settings("--near", "Learn from the cases with features like these.")
+@click.option("-k", type=int, help="Cases to retrieve for --near.  [default: a quarter of them]")
+@options.no_scale
+@options.seed
 @options.timeout(LEARNING_TIMEOUT)
 @options.as_json
+@csv_options
 def learn(
     files: tuple[str, ...],
+    layout: Layout,
     output: str,
-    method: learner.Method,
-    max_parents: int,
     no_guess: bool,
-    timeout: float,
+    for_person: str | None,
+    no_scale: bool,
     as_json: bool,
+    **settings: Any,
 ) -> Status:
     """Learn a readable model from comparisons.
 
@@ -40,23 +49,23 @@ def learn(
       logicpref generate --variables 10 --comparisons 500 -o pairs.cpn
       logicpref learn pairs.cpn -o learned.cpn
     """
-    options.check_output(output, *files)
-    data = load(*files)
+    options.check_output(output, *files, layout.items, layout.people)
+    data = load_model(files, layout)
     with progress_shown() as progress:
         learned = learner.learn(
             data,
-            method=method,
-            max_parents=max_parents,
             guess=not no_guess,
-            timeout=timeout,
+            person=for_person,
+            scale=not no_scale,
             progress=progress,
+            **settings,
         )
-    dump(learned.model, output)
+    note(*dump(learned.model, output))
     if not learned.complete:
         note(CUT_SHORT)
     if as_json:
         lines = data.comparisons.line[list(learned.errors)].tolist()
-        show_json(learned.to_json() | {"error_lines": lines})
+        show_json(learned.to_json() | {"error_lines": lines, "notes": list(data.notes)})
     else:
         show(learned_lines(learned, data.comparisons, output))
     return Status.DONE
@@ -73,7 +82,9 @@ def learn(
 )
 @options.timeout()
 @options.as_json
+@csv_options
 def evaluate(
+    layout: Layout,
     model_file: str,
     files: tuple[str, ...],
     engine: Literal["auto", "reason"],
@@ -87,12 +98,12 @@ def evaluate(
       logicpref generate --variables 10 --comparisons 500 -o pairs.cpn --target net.cpn
       logicpref evaluate net.cpn pairs.cpn
     """
-    model = load(model_file)
-    data = load(*files)
+    model = load_model([model_file])
+    data = load_model(files, layout, like=model)
     with progress_shown() as progress:
         fit = evaluation.evaluate(model, data, engine=engine, timeout=timeout, progress=progress)
     if as_json:
-        show_json(fit.to_json())
+        show_json(fit.to_json() | {"notes": list(data.notes)})
     else:
         show(evaluation_lines(fit))
     return Status.UNDECIDED if fit.unknown else Status.DONE

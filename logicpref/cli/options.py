@@ -9,6 +9,7 @@ import click
 
 from logicpref.errors import InputError, Place
 from logicpref.formats.cpn.reader import read_settings
+from logicpref.formats.files import PathLike
 from logicpref.limits import DEFAULT_TIMEOUT
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -61,7 +62,7 @@ given = settings("--given", "Values that are fixed.")
 no_scale = click.option("--no-scale", is_flag=True, help="Compare features in their raw units.")
 
 
-def check_output(path: str, *inputs: str | None) -> None:
+def check_output(path: str, *inputs: PathLike | None) -> None:
     """Refuse, before any work is done, an output that cannot be written or would destroy input."""
     target = Path(path).resolve()
     if any(name and Path(name).resolve() == target for name in inputs):

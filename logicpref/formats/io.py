@@ -8,22 +8,27 @@ from logicpref.formats.arff import read_arff
 from logicpref.formats.cpn.reader import Entry, read
 from logicpref.formats.cpn.source import split
 from logicpref.formats.cpn.writer import Writer
+from logicpref.formats.csv.choices import load_choices
 from logicpref.formats.files import PathLike, extension, read_text, write_atomically
 from logicpref.formats.xml_writer import left_out, xml_text
 from logicpref.model.document import Model
+
+CSV_EXTENSIONS = (".csv", ".tsv")
+_TABLES = (*CSV_EXTENSIONS, ".arff")
 
 
 def load(*paths: PathLike) -> Model:
     """Read `.cpn` files, XML nets and XML queries as one model.
 
-    XML queries that are given alone bring in the net that they name.
+    XML queries that are given alone bring in the net that they name. An ARFF file, or a CSV file
+    with a row per pair, is read alone; `load_choices` reads the other CSV layouts.
     """
     if not paths:
         raise InputError("name at least one file.")
-    if any(extension(path) == ".arff" for path in paths):
+    if any(extension(path) in _TABLES for path in paths):
         if len(paths) > 1:
-            raise InputError("an ARFF file is read alone. To add to one, convert it to .cpn first.")
-        return read_arff(paths[0])
+            raise InputError("a CSV or ARFF file is read alone. To add to one, convert it to .cpn.")
+        return read_arff(paths[0]) if extension(paths[0]) == ".arff" else load_choices(paths[0])
     entries: list[Entry] = []
     queries = []
     files = list({Path(path).resolve(): path for path in paths}.values())
@@ -57,7 +62,7 @@ def dumps(model: Model) -> str:
 
 def dump(model: Model, path: PathLike) -> tuple[str, ...]:
     """Write `.cpn` text or an XML net, whole or not at all. Returns notes on anything left out."""
-    if extension(path) in (".csv", ".arff"):
+    if extension(path) in _TABLES:
         raise InputError("a model is written as .cpn or .xml.", Place(str(path)))
     if extension(path) != ".xml":
         write_atomically(path, dumps(model))

@@ -20,7 +20,7 @@ _RETRIED = 60
 def culprits(space: Space, data: Comparisons, max_parents: int, deadline: Deadline) -> Ints:
     """Start from all that the noisy learner's net fails to entail, and put back what fits."""
     deadline = Deadline(min(deadline.remaining, _SECONDS))
-    net = net_of(space, learn_noisy(space, data, max_parents, deadline).fits, guess=True)
+    net = net_of(space, learn_noisy(space, data, max_parents, deadline.share(0.5)).fits, guess=True)
     kept = reason_rows(net, data.better, data.worse)
     contradicted = reason_rows(net, data.worse, data.better)
     suspects = sorted(np.flatnonzero(~kept).tolist(), key=contradicted.__getitem__)

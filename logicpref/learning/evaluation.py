@@ -8,10 +8,12 @@ import numpy as np
 from logicpref.errors import InputError, require_choice
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.alignment import UNSEEN, recode
-from logicpref.model.arrays import Bools, Codes
+from logicpref.model.arrays import Bools, Codes, Floats, logistic, softplus
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.document import Model
 from logicpref.model.net import Net
+from logicpref.model.utility import utilities
+from logicpref.reasoning.agreement import dissenter
 from logicpref.reasoning.engines import decide
 from logicpref.reasoning.ordering import ordering_rows
 from logicpref.reasoning.transparent import reason_rows
@@ -22,11 +24,23 @@ ENGINES = ("auto", "reason")
 
 
 @dataclass(frozen=True)
+class Band:
+    """The comparisons whose favourite had a chance from `low` to `high`, and how often it won."""
+
+    low: float
+    high: float
+    comparisons: int
+    predicted: float
+    observed: float
+
+
+@dataclass(frozen=True)
 class Evaluation:
     """Counts of comparisons: `entailed + contradicted + undecided == comparisons`.
 
     `unknown` of the undecided ones ran out of time. Ties, and comparisons with a value that the
-    model has never seen, are counted apart.
+    model has never seen, are counted apart. `accuracy`, `log_loss` and `calibration` are those of
+    the model's utility, if it has one.
     """
 
     comparisons: int
@@ -35,12 +49,13 @@ class Evaluation:
     undecided: int
     accuracy: float | None = None
     log_loss: float | None = None
+    calibration: tuple[Band, ...] = ()
     unknown: int = 0
     ties: int = 0
     unseen: int = 0
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"calibration": list(map(asdict, self.calibration))}
 
 
 def evaluate(
@@ -65,15 +80,17 @@ def evaluate(
     entailed = reason_rows(model.net, strict.better, strict.worse)
     reverse = reason_rows(model.net, strict.worse, strict.better)
     unknown = np.zeros(len(strict), dtype=bool)
+    margins = utilities(model.utility, strict.better) - utilities(model.utility, strict.worse)
     if engine == "auto":
-        # In an acyclic net, one direction rules out the other.
-        ask = ~entailed & ~(reverse & model.net.acyclic)
+        # In an acyclic net one direction rules out the other, and so does an agreeing utility.
+        agreed = bool(model.utility) and dissenter(model) is None
+        ask = ~entailed & ~(reverse & model.net.acyclic) & ~(agreed & (margins < 0))
         unknown |= _settle(model.net, strict.better, strict.worse, ask, entailed, timeout, progress)
-        ask = ~entailed & ~reverse
+        ask = ~entailed & ~reverse & ~(agreed & (margins > 0))
         unknown |= _settle(model.net, strict.worse, strict.better, ask, reverse, timeout, progress)
     contradicted = reverse & ~entailed & (~unknown | model.net.acyclic)
     undecided = ~entailed & ~contradicted
-    return Evaluation(
+    counts = Evaluation(
         comparisons=len(strict),
         entailed=int(entailed.sum()),
         contradicted=int(contradicted.sum()),
@@ -82,6 +99,26 @@ def evaluate(
         ties=int(pairs.tie.sum()),
         unseen=int(unseen.sum()),
     )
+    return _with_predictions(counts, margins) if model.utility and len(strict) else counts
+
+
+def _with_predictions(counts: Evaluation, margins: Floats) -> Evaluation:
+    right = (1 + np.sign(margins.round(9))) / 2
+    chance = logistic(np.abs(margins))
+    tenth = np.minimum(9, (chance * 10).astype(int))
+    bands = tuple(
+        Band(
+            at / 10,
+            (at + 1) / 10,
+            int(rows.sum()),
+            float(chance[rows].mean()),
+            float(right[rows].mean()),
+        )
+        for at in range(5, 10)
+        if (rows := tenth == at).any()
+    )
+    log_loss = float(softplus(-margins).mean())
+    return replace(counts, accuracy=float(right.mean()), log_loss=log_loss, calibration=bands)
 
 
 def require_comparisons(data: Model) -> Comparisons:

@@ -1,10 +1,13 @@
 """`learn`: picks a method, runs it, and says how well the result fits."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
 import numpy as np
 
+from logicpref.cbr.casebase import CaseBase
+from logicpref.cbr.retrieval import as_near, nearest
 from logicpref.errors import (
     InputError,
     NoFitError,
@@ -12,30 +15,27 @@ from logicpref.errors import (
     require_choice,
     require_range,
 )
-from logicpref.learning.culprits import culprits
 from logicpref.learning.evaluation import evaluate, require_comparisons
-from logicpref.learning.exact import learn_exact
-from logicpref.learning.noisy import learn_noisy, tally
-from logicpref.learning.rulebook import net_of
+from logicpref.learning.methods import Methods
 from logicpref.limits import LEARNING_TIMEOUT
+from logicpref.model.arrays import Floats, Ints
 from logicpref.model.cases import Cases
 from logicpref.model.document import Model
-from logicpref.model.net import Net
-from logicpref.solvers.deadline import Deadline, OutOfTimeError, or_undecided
+from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.jobs import Progress, quietly
 
-Method = Literal["auto", "exact", "noisy"]
+Method = Literal["auto", "exact", "noisy", "tradeoff"]
 METHODS = get_args(Method)
-
-_EXACT_SHARE = 0.4
 
 
 @dataclass(frozen=True)
 class Learned:
     """A learned model, and how many of its training comparisons it transparently entails.
 
-    `errors` numbers the comparisons, from 0, that are judged to be reversed. `complete` is False
-    if the time limit cut the search short, and `why` says why this method was used.
+    With a utility, `accuracy` is the share that it predicts. `cases` names the cases that were
+    learned from, if not all were. `errors` numbers the comparisons, from 0, that are judged to be
+    reversed. `complete` is False if the time limit cut the search short, and `why` says why this
+    method was used.
     """
 
     model: Model
@@ -46,6 +46,8 @@ class Learned:
     undecided: int
     ties: int
     noise: float | None
+    accuracy: float | None
+    cases: tuple[str, ...]
     errors: tuple[int, ...]
     complete: bool
     why: str
@@ -53,17 +55,11 @@ class Learned:
 
     def to_json(self) -> dict[str, Any]:
         record = {name: value for name, value in vars(self).items() if name != "model"}
-        return record | {"errors": list(self.errors), "seconds": round(self.seconds, 6)}
-
-
-@dataclass(frozen=True)
-class _Draft:
-    method: str
-    net: Net
-    noise: float | None = None
-    errors: tuple[int, ...] = ()
-    complete: bool = True
-    why: str = "It was asked for."
+        return record | {
+            "cases": list(self.cases),
+            "errors": list(self.errors),
+            "seconds": round(self.seconds, 6),
+        }
 
 
 def learn(
@@ -72,33 +68,58 @@ def learn(
     method: Method = "auto",
     max_parents: int = 3,
     guess: bool = True,
+    person: str | None = None,
+    near: Mapping[str, str | float] | None = None,
+    k: int | None = None,
+    scale: bool = True,
+    seed: int = 0,
     timeout: float | None = LEARNING_TIMEOUT,
     progress: Progress = quietly,
 ) -> Learned:
-    """Learn a net from the comparisons of `data`.
+    """Learn a model from the comparisons of `data`.
 
-    `exact` entails every comparison, or raises `NoFitError`. `noisy` allows for reversed ones.
-    `auto` takes the first that suits the data. Rows that no comparison touches get a marked guess,
-    or no rule if `guess` is False. Ties are counted, but cannot shape a net.
+    `exact` entails every comparison, or raises `NoFitError`. `noisy` allows for reversed ones. In
+    both, rows that no comparison touches get a marked guess, or no rule if `guess` is False.
+    `tradeoff` fits a utility and reads the net off it. `auto` takes the first that suits the data.
+
+    `person` names a case, whose utility is shrunk toward everyone's; `exact` and `noisy` use its
+    comparisons alone. `near` gives features, and learns from the `k` nearest cases (by default a
+    quarter of them) and any that are just as near.
     """
     require_choice("method", method, METHODS)
     require_range("the number of parents", max_parents, 0)
+    require_range("the seed", seed, 0)
     deadline = Deadline(timeout)
-    task = _Task(data, max_parents, guess, progress)
-    draft = {"auto": task.auto, "exact": task.exact, "noisy": task.noisy}[method](deadline)
+    everything = require_comparisons(data)
+    cases = _cases(data, person, near, k, scale)
+    rows = np.arange(len(everything)) if cases is None else np.sort(CaseBase.of(data).rows(cases))
+    own = everything if cases is None else everything[rows]
+    if not len(own):
+        raise InputError("there are no comparisons in the cases asked for.")
+    if person is not None and method in ("auto", "tradeoff"):
+        methods = Methods(data.space, everything, max_parents, guess, seed, progress)
+        draft = methods.tradeoff(deadline, data.cases.find(person))
+        draft = replace(draft, why=f"It is {person}'s utility, shrunk toward everyone's.")
+    else:
+        try:
+            draft = getattr(Methods(data.space, own, max_parents, guess, seed, progress), method)(
+                deadline
+            )
+        except NoFitError as error:
+            raise NoFitError(str(error), tuple(rows[list(error.rows)].tolist())) from None
+    fit = evaluate(draft.model, replace(data, comparisons=own), engine="reason")
     model = replace(
-        Model.of(draft.net),
+        draft.model,
         constraints=data.constraints,
-        cases=Cases(data.cases.features, values=np.empty((0, len(data.cases.features)))),
+        cases=_tested_features(data),
         distance_weights=data.distance_weights,
-    )
-    fit = evaluate(model, data, engine="reason")
-    comment = (
-        f"Learned by the {draft.method} method from {count(fit.comparisons, 'comparison')}: "
-        f"{fit.entailed:,} entailed, {fit.contradicted:,} contradicted."
+        comment=(
+            f"Learned by the {draft.method} method from {count(fit.comparisons, 'comparison')}: "
+            f"{fit.entailed:,} entailed, {fit.contradicted:,} contradicted."
+        ),
     )
     return Learned(
-        replace(model, comment=comment),
+        model,
         draft.method,
         fit.comparisons,
         fit.entailed,
@@ -106,54 +127,40 @@ def learn(
         fit.undecided,
         fit.ties,
         draft.noise,
-        draft.errors,
+        fit.accuracy,
+        () if cases is None else tuple(data.cases.names[case] for case in cases),
+        tuple(rows[list(draft.errors)].tolist()),
         draft.complete,
         draft.why,
         deadline.elapsed,
     )
 
 
-class _Task:
-    def __init__(self, data: Model, max_parents: int, guess: bool, progress: Progress) -> None:
-        self._space, self._all = data.space, require_comparisons(data)
-        self._rows = np.flatnonzero(~self._all.tie)
-        if not len(self._rows):
-            raise InputError("every comparison is a tie, so there is no preference to learn.")
-        strict = self._all[self._rows]
-        # Weights count as repeats, but shares that sum to 1 must not pass for almost no data.
-        self._strict = replace(strict, weight=strict.weight / min(1, strict.weight.mean()))
-        self._max_parents, self._guess, self._progress = max_parents, guess, progress
-        self._limit = f"at most {count(max_parents, 'parent')} a variable"
+def _cases(
+    data: Model,
+    person: str | None,
+    near: Mapping[str, str | float] | None,
+    k: int | None,
+    scale: bool,
+) -> Ints | None:
+    if person is not None and near is not None:
+        raise InputError("learn for a person, or near some features, but not both.")
+    if person is not None:
+        return np.array([data.cases.find(person)])
+    return None if near is None else similar_cases(data, data.cases.problem(near), k, scale=scale)
 
-    def auto(self, deadline: Deadline) -> _Draft:
-        try:
-            if draft := self._try_exact(Deadline(deadline.remaining * _EXACT_SHARE)):
-                return replace(draft, why="One net entails every comparison.")
-            why = f"No net with {self._limit} entails every comparison."
-        except OutOfTimeError:
-            why = "The exact method ran out of time."
-        return replace(self.noisy(deadline), why=why)
 
-    def exact(self, deadline: Deadline) -> _Draft:
-        with or_undecided("a net was found or ruled out"):
-            draft = self._try_exact(deadline)
-        if draft:
-            return draft
-        rows = self._rows[culprits(self._space, self._strict, self._max_parents, deadline)].tolist()
-        raise NoFitError(
-            f"no net with {self._limit} entails every comparison transparently. One does without "
-            f"{count(len(rows), 'comparison')}: {self._all.cite(rows)}. If the data has errors, "
-            "use --method noisy; if not, raise --max-parents.",
-            tuple(rows),
-        )
+def similar_cases(
+    data: Model, problem: Floats, k: int | None = None, *, scale: bool = True
+) -> Ints:
+    base = CaseBase.of(data)
+    k = max(3, int(base.useful.sum()) // 4) if k is None else k
+    require_range("k", k, 1)
+    distances = base.distances(problem, scale=scale)
+    return nearest(distances, as_near(distances, nearest(distances, k)))
 
-    def _try_exact(self, deadline: Deadline) -> _Draft | None:
-        fits = learn_exact(self._space, self._strict, self._max_parents, deadline, self._progress)
-        return _Draft("exact", net_of(self._space, fits, guess=self._guess), 0.0) if fits else None
 
-    def noisy(self, deadline: Deadline) -> _Draft:
-        found = learn_noisy(self._space, self._strict, self._max_parents, deadline, self._progress)
-        supports, contradicts = tally(found.fits, len(self._strict))
-        errors = tuple(self._rows[contradicts > supports].tolist())
-        net = net_of(self._space, found.fits, guess=self._guess)
-        return _Draft("noisy", net, found.noise, errors, found.complete)
+def _tested_features(data: Model) -> Cases:
+    """The constraints carry over, so the features must too if any of them tests one."""
+    features = data.cases.features if any(c.tests for c in data.constraints) else ()
+    return Cases(features, values=np.empty((0, len(features))))

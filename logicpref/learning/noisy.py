@@ -43,9 +43,12 @@ def learn_noisy(
     max_parents: int,
     deadline: Deadline,
     progress: Progress = quietly,
+    *,
+    solve: bool = True,
 ) -> NoisyFit:
+    """Without `solve`, or for want of time, a table is left to the majority in each row."""
     variables = [_Variable(Evidence(space, data, x)) for x in range(len(space))]
-    searching = Deadline(deadline.remaining * _SEARCH_SHARE)
+    searching = deadline.share(_SEARCH_SHARE)
     complete = True
     chosen: dict[int, Parents] = {}
     for number in range(1, _ROUNDS + 1):
@@ -70,7 +73,7 @@ def learn_noisy(
         _update_trust(variables, fits, len(data), noise)
     solved = 0
     with suppress(OutOfTimeError):
-        for cells, _ in sorted(fits, key=lambda fit: len(fit[0])):
+        for cells, _ in sorted(fits, key=lambda fit: len(fit[0])) if solve else []:
             progress("solving tables", solved, len(fits))
             fits[cells.evidence.variable] = cells, likeliest_table(cells, noise, deadline)
             solved += 1

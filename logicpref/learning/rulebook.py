@@ -1,7 +1,8 @@
 """Turns a learned table into rules that read well: merged rows, each with its support."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from math import prod
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from logicpref.model.bits import cover, members, pack
 from logicpref.model.net import Net
 from logicpref.model.rules import Rule, cube_conditions
 from logicpref.model.space import Space
+
+T = TypeVar("T")
 
 NO_DATA = "no data: a guess"
 
@@ -29,12 +32,7 @@ def rules_for(cells: Cells, choice: Bools, *, guess: bool) -> list[Rule]:
     rows_with: dict[tuple[int, ...], list[int]] = {}
     for row, above in zip(cells.seen.tolist(), _relations(cells, choice)):
         rows_with.setdefault(_total_order(above, usual), []).append(row)
-    found = []
-    for order, rows in rows_with.items():
-        grid = np.zeros(prod(shape), dtype=bool)
-        grid[rows] = True
-        found += [(cube, order) for cube in cover(shape, pack(grid))]
-    found.sort(key=lambda item: [values & -values for values in item[0]])
+    found = merged(shape, rows_with)
     rule_at = np.zeros(shape, dtype=np.int32)
     for number, (cube, _) in enumerate(found):
         rule_at[np.ix_(*map(members, cube))] = number
@@ -52,6 +50,16 @@ def rules_for(cells: Cells, choice: Bools, *, guess: bool) -> list[Rule]:
         tiers = tuple((value,) for value in usual)
         rules.append(Rule(evidence.variable, tiers, otherwise=bool(rules), comment=NO_DATA))
     return rules
+
+
+def merged(shape: list[int], rows_with: Mapping[T, list[int]]) -> list[tuple[list[int], T]]:
+    """The rows that share an order, as few cubes as a greedy cover finds, in table order."""
+    found = []
+    for order, rows in rows_with.items():
+        grid = np.zeros(prod(shape), dtype=bool)
+        grid[rows] = True
+        found += [(cube, order) for cube in cover(shape, pack(grid))]
+    return sorted(found, key=lambda item: [values & -values for values in item[0]])
 
 
 def _usual_order(cells: Cells) -> list[int]:

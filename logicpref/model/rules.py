@@ -48,7 +48,12 @@ def meets(point: Sequence[int], conditions: Conditions) -> bool:
 def rows_meeting(outcomes: Codes, conditions: Conditions) -> Bools:
     met = np.ones(len(outcomes), dtype=bool)
     for variable, values in conditions:
-        met &= np.isin(outcomes[:, variable], members(values))
+        column = outcomes[:, variable]
+        met &= (
+            column == values.bit_length() - 1
+            if values.bit_count() == 1
+            else np.isin(column, members(values))
+        )
     return met
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.model.arrays import Codes, Floats
+from logicpref.model.arrays import Codes, Floats, logistic
 from logicpref.model.rules import Conditions, rows_meeting
 
 
@@ -20,3 +20,9 @@ def utilities(terms: Sequence[Term], outcomes: Codes) -> Floats:
     for term in terms:
         total += term.amount * rows_meeting(by_column, term.conditions)
     return total
+
+
+def probability(terms: Sequence[Term], pair: Codes) -> float:
+    """The logit chance that the first of two outcomes is chosen."""
+    worth = utilities(terms, pair)
+    return float(logistic(worth[:1] - worth[1:])[0])

@@ -13,13 +13,26 @@ from logicpref.model.space import Space
 from logicpref.model.utility import Term
 
 
+def terms_by_variable(space: Space, terms: Sequence[Term]) -> list[list[Term]]:
+    found: list[list[Term]] = [[] for _ in space.variables]
+    for term in terms:
+        for x, _ in term.conditions:
+            found[x].append(term)
+    return found
+
+
 def local_utility(space: Space, terms: Sequence[Term], axes: Sequence[int]) -> Floats:
     """The sum of some terms, as an array with an axis for each variable that they may mention."""
     total = np.zeros([space.sizes[x] for x in axes])
     for term in terms:
         tested = dict(term.conditions)
-        cells = [members(tested[x]) if x in tested else range(space.sizes[x]) for x in axes]
-        total[np.ix_(*cells)] += term.amount
+        if all(values.bit_count() == 1 for values in tested.values()):
+            total[*(tested[x].bit_length() - 1 if x in tested else slice(None) for x in axes)] += (
+                term.amount
+            )
+        else:
+            cells = [members(tested[x]) if x in tested else range(space.sizes[x]) for x in axes]
+            total[np.ix_(*(np.array(values, dtype=int) for values in cells))] += term.amount
     return total
 
 
@@ -33,11 +46,9 @@ def dissenter(model: Model) -> int | None:
 
 def _dissenters(model: Model) -> Iterator[int]:
     space = model.space
-    terms_of: list[list[Term]] = [[] for _ in space.variables]
-    for term in model.utility:
-        for x, _ in term.conditions:
-            terms_of[x].append(term)
-    for x, (table, terms) in enumerate(zip(model.net.tables, terms_of)):
+    for x, (table, terms) in enumerate(
+        zip(model.net.tables, terms_by_variable(space, model.utility))
+    ):
         if not any(table.reach):
             continue
         others = {y for term in terms for y, _ in term.conditions} - {x, *table.parents}

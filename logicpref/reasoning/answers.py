@@ -15,7 +15,8 @@ class Answer:
     """Whether `better > worse` is entailed. As a bool, an `unknown` answer raises.
 
     `transparent` is None where that test does not apply. `verified` is True once clingo has
-    accepted the proof, and None if it was not asked or ran out of time.
+    accepted the proof, and None if it was not asked or ran out of time. `probability` is the
+    chance, by the model's utility if it has one, that `better` is chosen; no verdict uses it.
     """
 
     better: Mapping[str, str]
@@ -26,6 +27,7 @@ class Answer:
     seconds: float
     proof: Proof | None = None
     verified: bool | None = None
+    probability: float | None = None
 
     def __bool__(self) -> bool:
         if self.verdict == "unknown":
@@ -42,7 +44,7 @@ class Answer:
             "seconds": round(self.seconds, 6),
             "proof": self.proof.to_json() if self.proof else None,
             "verified": self.verified,
-        }
+        } | ({} if self.probability is None else {"probability": self.probability})
 
     def _repr_html_(self) -> str:
         from logicpref.views.notebook import answer_html

@@ -9,6 +9,7 @@ from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Bools
 from logicpref.model.document import Model
 from logicpref.model.space import OutcomeLike
+from logicpref.model.utility import probability
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.engines import decide
 from logicpref.reasoning.proofs import name_proof
@@ -52,6 +53,9 @@ def entails(
         finding.transparent,
         finding.method,
         proof=None if evidence is None else name_proof(space, evidence),
+        probability=probability(model.utility, space.stack([first, second]))
+        if model.utility
+        else None,
         seconds=deadline.elapsed,
     )
     return replace(answer, verified=cross_check(model, answer, timeout)) if verify else answer

@@ -44,6 +44,9 @@ class Deadline:
         """End no later than so many seconds from now."""
         self._end = min(self._end, perf_counter() + seconds)
 
+    def share(self, fraction: float) -> "Deadline":
+        return Deadline(self.remaining * fraction)
+
     def at_least(self, seconds: float) -> "Deadline":
         """For a step without which there is no result at all, and which is nearly always quick."""
         return Deadline(max(self.remaining, seconds))

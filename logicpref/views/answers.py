@@ -59,6 +59,9 @@ class AnswerView:
                 "not_entailed": "  Nor does the reverse hold: the two are incomparable.",
                 "unknown": "  Whether the reverse holds is unknown.",
             }[reverse.verdict]
+        if answer.probability is not None:
+            chance = f"{answer.probability:.1%}"
+            yield f"  Apart from the verdict, the utility gives the first a chance of {chance}."
 
     def consistency(self, result: Consistency) -> Iterator[Line]:
         if result.start and result.proof:

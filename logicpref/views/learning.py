@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from logicpref.errors import count
+from logicpref.errors import count, listing
 from logicpref.learning.evaluation import Evaluation
 from logicpref.learning.learner import Learned
 from logicpref.learning.rulebook import NO_DATA
@@ -23,13 +23,23 @@ def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Li
     edges = sum(map(len, net.parents.values()))
     yield ["Method: ", Toned(learned.method, "strong"), f". {learned.why}"]
     yield f"Wrote {path}: {learned.model.summary()}, {count(edges, 'edge')}."
+    if learned.cases:
+        yield f"From {count(len(learned.cases), 'case')}: {listing(learned.cases)}."
     yield f"Of the {count(learned.comparisons, 'comparison')} learned from, transparently:"
     yield from _shares(learned)
+    if learned.accuracy is not None:
+        names = net.space.names
+        blocks = (sorted(names[x] for x, _ in term.conditions) for term in learned.model.utility)
+        pairs = dict.fromkeys(" with ".join(block) for block in blocks if len(block) > 1)
+        yield f"The utility predicts {learned.accuracy:.1%} of them."
+        yield f"Interactions: {listing(pairs) or 'none'}."
     if learned.method == "noisy":
         yield f"Estimated noise rate: {learned.noise:.1%}."
     if errors := learned.errors:
         yield f"Judged to be reversed: {len(errors):,} ({data.cite(errors)}). --json lists all."
-    if learned.ties:
+    if learned.ties and learned.accuracy is not None:
+        yield f"Used besides, as half a win each way: {count(learned.ties, 'tie')}."
+    elif learned.ties:
         yield f"Set aside: {count(learned.ties, 'tie')}, which a net cannot state."
     if guesses := sum(rule.comment == NO_DATA for rule in net.rules):
         yield f"Marked as a guess, for rows with no data: {count(guesses, 'rule')}; see --no-guess."
@@ -38,6 +48,12 @@ def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Li
 def evaluation_lines(fit: Evaluation) -> Iterator[Line]:
     yield f"Of {count(fit.comparisons, 'comparison')}:"
     yield from _shares(fit)
+    if fit.accuracy is not None:
+        yield f"By the utility: accuracy {fit.accuracy:.1%}, log loss {fit.log_loss:.3f}."
+        yield "  favourite's chance   comparisons   predicted   observed"
+        for band in fit.calibration:
+            span = f"{band.low:.0%} to {band.high:.0%}"
+            yield f"  {span:18}{band.comparisons:14,}{band.predicted:12.1%}{band.observed:11.1%}"
     if fit.unknown:
         yield Toned(f"Time ran out on {fit.unknown:,} of the undecided ones.", "unsure")
     if fit.ties:

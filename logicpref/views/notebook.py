@@ -20,6 +20,8 @@ def answer_html(answer: Answer) -> str:
     verdict = answer.verdict.replace("_", " ") + ", checked by clingo" * bool(answer.verified)
     rows = [(name, value, answer.worse[name]) for name, value in answer.better.items()]
     html = f"<p><b>{verdict}</b></p>"
+    if answer.probability is not None:
+        html += f"<p>By the utility, the first is chosen {answer.probability:.1%} of the time.</p>"
     html += _table(("differs", "better", "worse"), (row for row in rows if row[1] != row[2]))
     if isinstance(answer.proof, FlipProof):
         flips = ((str(at), *flip) for at, flip in enumerate(answer.proof.flips, 1))

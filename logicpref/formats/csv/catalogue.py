@@ -3,7 +3,7 @@
 import numpy as np
 
 from logicpref.errors import InputError, Place, listing, suggest
-from logicpref.formats.csv.cells import MISSING, codes_of
+from logicpref.formats.csv.cells import MISSING, codes_of, fold_id
 from logicpref.formats.csv.sheet import Column, Sheet, fold, read_sheet
 from logicpref.formats.files import PathLike
 from logicpref.model.document import Model
@@ -48,6 +48,6 @@ def rows_by_id(ids: Column) -> dict[str, int]:
         raise ids.error(ids.missing, "this row has no id.")
     rows: dict[str, int] = {}
     for row in range(len(ids.codes)):
-        if rows.setdefault(fold(ids[row]), row) != row:
+        if rows.setdefault(fold_id(ids[row]), row) != row:
             raise ids.error(np.arange(len(ids.codes)) == row, "the id {} is used twice.")
     return rows

@@ -1,6 +1,7 @@
 """Reads a column's cells as numbers, as yes and no, or as the values of a variable."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from math import nan
 
@@ -61,6 +62,24 @@ def numbers(column: Column) -> Floats:
         )
         raise column.error(min(wrong, key=np.sum)[column.codes], "{} is not a number.")
     return found[0][column.codes]
+
+
+def fold_id(text: str) -> str:
+    """Like `fold`, but `7.0` is the id 7, as a spreadsheet or pandas may have written it."""
+    return re.sub(r"^([0-9]+)[.,]0+$", r"\1", fold(text))
+
+
+def folded(column: Column, *, sort: bool = False) -> tuple[list[str], Ints]:
+    """The distinct cells, each in its commonest spelling, and each row's number or `MISSING`."""
+    counts = np.bincount(column.codes, minlength=len(column.levels)).tolist()
+    keys = list(map(fold_id, column.levels))
+    spellings: dict[str, Counter[str]] = {}
+    for key, level, times in zip(keys, column.levels, counts):
+        if key and times:
+            spellings.setdefault(key, Counter())[level] += times
+    number = {key: at for at, key in enumerate(sorted(spellings) if sort else spellings)}
+    names = [spellings[key].most_common(1)[0][0] for key in number]
+    return names, np.array([number.get(key, MISSING) for key in keys], dtype=np.int32)[column.codes]
 
 
 def flags(column: Column) -> Ints:

@@ -1,0 +1,150 @@
+"""Reads a survey, or a log of choices, as a model that holds comparisons."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from logicpref.errors import InputError, Place, count, listing, suggest
+from logicpref.formats.csv.attributes import (
+    chosen_columns,
+    variable_like,
+    variable_of,
+    with_one_hots,
+)
+from logicpref.formats.csv.catalogue import columns_for
+from logicpref.formats.csv.cells import folded, numbers, readings
+from logicpref.formats.csv.hints import one_hot_hints
+from logicpref.formats.csv.layouts import Layout, read_pairs
+from logicpref.formats.csv.people import cases_of
+from logicpref.formats.csv.sheet import Column, Sheet, fold, read_sheet
+from logicpref.formats.files import PathLike
+from logicpref.model.arrays import Codes, Floats
+from logicpref.model.cases import Cases
+from logicpref.model.comparisons import NO_CASE, Comparisons
+from logicpref.model.document import Model
+from logicpref.model.net import Net
+from logicpref.model.space import Space, index_of
+
+
+def load_choices(
+    path: PathLike, layout: Layout | None = None, *, like: Model | None = None
+) -> Model:
+    """Read a CSV file of choices. The model's `notes` count whatever was set aside.
+
+    With `like`, the attributes are that model's variables, and numbers fall into its bins.
+    """
+    layout = layout or Layout()
+    if layout.people and not layout.person:
+        raise InputError("--people needs --person, the column that says who chose.")
+    sheet = read_sheet(path)
+    pairs = read_pairs(sheet, layout)
+    people = read_sheet(layout.people) if layout.people else None
+    known = [*sheet.names, *pairs.alternatives.names, *(people.names if people else [])]
+    for name in [*layout.ignore, *layout.nominal]:
+        if fold(name) not in map(fold, known):
+            raise InputError(
+                f"there is no column {name!r}. {suggest(name, known)}", Place(sheet.file)
+            )
+    space, codes, hints = _alternatives(with_one_hots(pairs.alternatives, layout), layout, like)
+
+    cases, case_of, notes = Cases(), np.full(len(sheet), NO_CASE), list(pairs.notes)
+    if layout.person:
+        names, found = folded(sheet.column(layout.person))
+        case_of = np.maximum(found, NO_CASE)
+        cases, remarks = cases_of(names, people, layout)
+        notes += remarks
+    try:
+        index_of([*space.names, *(feature.name for feature in cases.features)])
+    except InputError as error:
+        raise InputError(f"among attributes and features, {error} Rename a column.") from None
+
+    better, worse, weights = (
+        codes[pairs.better],
+        codes[pairs.worse],
+        _weights(sheet, layout)[pairs.row],
+    )
+    faults = {
+        "with a missing cell": ((better < 0) | (worse < 0)).any(axis=1),
+        "of identical outcomes": (better == worse).all(axis=1),
+        "of weight 0": weights == 0,
+    }
+    kept = np.ones(len(better), dtype=bool)
+    for fault, rows in faults.items():
+        if (rows := rows & kept).any():
+            line = sheet.lines[pairs.row[rows.argmax()]]
+            notes.append(
+                f"Set aside: {count(int(rows.sum()), 'pair')} {fault}, the first on line {line}."
+            )
+            kept &= ~rows
+    if not kept.any():
+        raise InputError(" ".join(["no comparison is left.", *notes]), Place(sheet.file))
+    data = Comparisons.of(
+        better[kept],
+        worse[kept],
+        weight=weights[kept],
+        tie=pairs.tie[kept],
+        case=case_of[pairs.row[kept]],
+        task=pairs.task[kept],
+        line=sheet.lines[pairs.row[kept]],
+        files=(sheet.file,),
+    )
+    if not like and (
+        steady := [n for n, v in zip(space.names, (data.better != data.worse).any(axis=0)) if not v]
+    ):
+        hints.append(f"Never different within a pair: {listing(steady)}. See --ignore.")
+    return Model(Net(space), data, cases=cases, notes=(*notes, *hints))
+
+
+def _alternatives(
+    sheet: Sheet, layout: Layout, like: Model | None
+) -> tuple[Space, Codes, list[str]]:
+    nominal = set(map(fold, layout.nominal))
+    if like:
+        columns = columns_for(sheet, like.space)
+        coded = list(map(variable_like, columns, like.space.variables))
+        notes = [
+            f"New to the model: {variable.name} = {listing(variable.values[len(old.values) :])}."
+            for (variable, _), old in zip(coded, like.space.variables)
+            if variable != old
+        ]
+    else:
+        columns = chosen_columns(sheet, layout)
+        blank = [column for column in columns if column.missing.all()]
+        columns = [column for column in columns if column not in blank]
+        if not columns:
+            raise InputError("no column is left to describe the alternatives.", Place(sheet.file))
+        coded = [variable_of(column, nominal=fold(column.name) in nominal) for column in columns]
+        notes = [f"Left out, as it is empty: the column {column.name}." for column in blank]
+        notes += [
+            f"{v.name} has many numbers, and is cut into {len(v.values)} bins."
+            for v, _ in coded
+            if v.bins
+        ]
+        notes += [
+            *one_hot_hints(columns),
+            *_mixed([c for c in columns if fold(c.name) not in nominal]),
+        ]
+    codes = np.stack([own.astype(np.int16) for _, own in coded], axis=1)
+    return Space(tuple(variable for variable, _ in coded)), codes, notes
+
+
+def _mixed(columns: list[Column]) -> Iterator[str]:
+    """A stray `NA` turns a column of numbers into one of names, which should not pass unseen."""
+    for column in columns:
+        levels = set(column.levels) - {""}
+        words = sorted(level for level in levels if not readings([level]))
+        if words and 3 * len(words) <= len(levels) - len(words):
+            yield (
+                f"{column.name} is read as names because of {listing(map(repr, words))}. "
+                "Only an empty cell is missing."
+            )
+
+
+def _weights(sheet: Sheet, layout: Layout) -> Floats:
+    if not layout.weight:
+        return np.ones(len(sheet))
+    column = sheet.column(layout.weight)
+    weights = numbers(column)
+    if (wrong := ~((weights >= 0) & (weights <= 1e12))).any():
+        raise column.error(wrong, "{} is not a weight from 0 to 1e12.")
+    return weights

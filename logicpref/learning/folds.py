@@ -1,0 +1,54 @@
+"""Splits comparisons for validation, so that nothing held out has been seen in another form."""
+
+import numpy as np
+
+from logicpref.model.arrays import Ints
+from logicpref.model.comparisons import NO_CASE, Comparisons
+
+
+def questions(data: Comparisons) -> Ints:
+    """A label for each comparison, shared by those that must stay together.
+
+    Those are a task's pairs, a run of one person's pairs with the same winner (one choice among
+    several, where tasks are not marked), and one person's repeats of a pair in either direction.
+    """
+    from scipy.sparse import coo_array, csgraph
+
+    mix = np.random.default_rng(0).integers(2**62, size=data.better.shape[1] + 1)
+    first, second = (side @ mix[:-1] + data.case * mix[-1] for side in (data.better, data.worse))
+    runs = np.cumsum(np.diff(first, prepend=first[:1]) != 0)
+    repeats = np.minimum(first, second) * 1_000_003 + np.maximum(first, second)
+    links = []
+    for keys in (data.task, runs, repeats):
+        _, leader, which = np.unique(keys, return_index=True, return_inverse=True)
+        links.append(leader[which])
+    ends = np.tile(np.arange(len(data)), len(links)), np.concatenate(links)
+    linked = coo_array((np.ones(len(ends[0])), ends), shape=(len(data), len(data)))
+    return np.asarray(csgraph.connected_components(linked, directed=False)[1])
+
+
+def has_people(data: Comparisons, fewest: int) -> bool:
+    return bool((data.case != NO_CASE).all()) and len(np.unique(data.case)) >= fewest
+
+
+def by_person(data: Comparisons, folds: int, seed: int) -> Ints:
+    """Each comparison's fold. People stay whole; where there are too few, tasks do."""
+    groups = data.case if has_people(data, 2 * folds) else data.task
+    distinct, which = np.unique(groups, return_inverse=True)
+    return np.asarray(np.random.default_rng(seed).permutation(len(distinct))[which] % folds)
+
+
+def within_person(data: Comparisons, folds: int, seed: int) -> Ints:
+    """Each comparison's fold, with each person's questions dealt out evenly."""
+    _, leader, which = np.unique(questions(data), return_index=True, return_inverse=True)
+    dealt = np.lexsort((np.random.default_rng(seed).random(len(leader)), data.case[leader]))
+    return np.asarray(np.argsort(dealt)[which] % folds)
+
+
+def sample(data: Comparisons, most: int, seed: int) -> Comparisons:
+    """About so many comparisons, in whole tasks."""
+    if len(data) <= most:
+        return data
+    distinct, which = np.unique(data.task, return_inverse=True)
+    kept = (np.random.default_rng(seed).random(len(distinct)) < most / len(data))[which]
+    return data[kept] if kept.any() else data[:most]
