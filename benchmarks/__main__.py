@@ -5,7 +5,17 @@ import re
 from importlib import import_module
 from pathlib import Path
 
-SECTIONS = ["entailment", "throughput", "deciding", "learning", "ideal", "recommender"]
+SECTIONS = [
+    "entailment",
+    "families",
+    "throughput",
+    "deciding",
+    "learning",
+    "ideal",
+    "recommender",
+    "surveys",
+    "large_survey",
+]
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "figures.md"
 
 

@@ -1,7 +1,7 @@
 """Seeded families of nets, and queries that the cheap tests do not decide."""
 
 import random
-from itertools import product
+from itertools import pairwise, product
 
 import logicpref as lp
 from logicpref.reasoning.shrink import hold
@@ -29,6 +29,15 @@ def random_net(
             if rng.random() >= missing:
                 rules.append(lp.Prefer(name, order, dict(zip(chosen, context))))
     return lp.build(dict.fromkeys(names, tuple(domain)), rules, **extra)
+
+
+def chain(variables):
+    """Each variable wants to match the one before. Some pairs are n * n / 4 flips apart."""
+    names = [f"x{i}" for i in range(variables)]
+    rules = [lp.Prefer("x0", "ab")]
+    for parent, name in pairwise(names):
+        rules += [lp.Prefer(name, order, {parent: order[0]}) for order in ("ab", "ba")]
+    return lp.build(dict.fromkeys(names, ("a", "b")), rules)
 
 
 def random_pair(model, rng):

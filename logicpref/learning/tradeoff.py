@@ -95,7 +95,7 @@ def _earned(logit: Logit, pairs: Feedback, max_parents: int, deadline: Deadline)
         # Only what the present coefficients cannot mimic is new.
         extra -= matrix @ np.linalg.solve(logit.precision, matrix.T @ (extra * bend[:, np.newaxis]))
         gains[block] = _held_out_gain(extra, pull, bend, pairs.case)
-    luck = 2 + log(len(options))
+    luck = 3.5 + log(len(options))
     earned: list[Block] = []
     for block in sorted(gains, key=gains.__getitem__, reverse=True):
         if gains[block] > max(luck, max(gains.values()) / 2) and all(

@@ -1,12 +1,13 @@
 """Reads a CSV file into columns, whatever its separator, title rows and empty rows."""
 
 import csv
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from io import StringIO
-from itertools import count, islice
+from itertools import chain, count, islice
 
 import numpy as np
 
@@ -17,7 +18,8 @@ from logicpref.model.arrays import Bools, Ints
 from logicpref.model.space import canonical
 
 _SEPARATORS = "\t;,|"
-_SAMPLE_CHARACTERS = 200_000
+_END = "\ud800"  # no UTF-8 file can hold this
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _SAMPLE_ROWS = 200
 _CHUNK_ROWS = 2_000
 
@@ -80,7 +82,7 @@ class Sheet:
 
 def read_sheet(path: PathLike) -> Sheet:
     file, text = str(path), read_text(path)
-    separator, header_line, header = _layout(text[:_SAMPLE_CHARACTERS], file)
+    separator, header_line, header = _layout(text, file)
     rows = ((line, row) for line, row in _rows(text, separator, file) if line > header_line)
     numbering: list[dict[str, int]] = [defaultdict(count().__next__) for _ in header]
     chunks, lines = [], []
@@ -104,26 +106,33 @@ def read_sheet(path: PathLike) -> Sheet:
 
 def _rows(text: str, separator: str, file: str) -> Iterator[tuple[int, list[str]]]:
     """The rows that are not empty, each with its line."""
-    reader = csv.reader(StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    # The mark at the end is a row of its own, unless an open quote swallows it.
+    lines = chain((line[0] for line in _LINE.finditer(text)), ["\n", _END])
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     start = 1
-    try:
+    with suppress(csv.Error):
         for row in reader:
+            if row and row[-1].endswith(_END):
+                if row == [_END]:
+                    return
+                break
             if "".join(row).strip():
                 yield start, row
             start = reader.line_num + 1
-    except csv.Error:
-        raise InputError("a quote that opens here is never closed.", Place(file, start)) from None
+    raise InputError("a quote that opens here is never closed.", Place(file, start))
 
 
 def _width(row: Sequence[str]) -> int:
     return max(at for at, cell in enumerate(row, 1) if cell.strip())
 
 
-def _layout(sample: str, file: str) -> tuple[str, int, list[str]]:
+def _layout(text: str, file: str) -> tuple[str, int, list[str]]:
     """The separator that gives most rows one width, and the first row to fill that width."""
     best: tuple[tuple[int, int], str, int, list[str]] | None = None
     for separator in _SEPARATORS:
-        rows = list(islice(_rows(sample, separator, file), _SAMPLE_ROWS))
+        rows: list[tuple[int, list[str]]] = []
+        with suppress(InputError):
+            rows.extend(islice(_rows(text, separator, file), _SAMPLE_ROWS))
         widths = Counter(_width(row) for _, row in rows if _width(row) > 1)
         if widths:
             usual = max(widths, key=lambda width: (widths[width], width))
