@@ -1,32 +1,35 @@
 % What the rules of a net say in a context. Every other encoding builds on this one.
 %
-% The net, as its rules were written; all ids are integers:
-%   value(X,V)      V is a value of variable X
-%   rule(R,X)       R is a rule of X
-%   tier(R,I,V)     R puts V in its tier I, counted from the best
-%   tests(R,P)      R has a condition on P ...
-%   allows(R,P,V)   ... which the value V meets
-%   otherwise(R)    R applies where no ordinary rule of its variable does
+% The net, as its rules were written; all ids are integers. A rule's conditions are a "scope", built
+% up one condition at a time, so that rules which begin alike share facts and a context visits only
+% the scopes that it is in. A variable's own id is its scope with no conditions.
+%   value(X,V)         V is a value of variable X
+%   parent(X,P)        some rule of X has a condition on P
+%   narrows(S,T,P,V)   scope T is scope S and a condition on P, which the value V meets
+%   rule(S,O)          a rule gives the order O in scope S
+%   otherwise(X,O)     a rule gives the order O where no ordinary rule of X applies
+%   tier(O,I,V)        order O puts V in its tier I, counted from the best
 % From the encoding that uses it:
-%   context(C,X)    the order of X is wanted in context C
-%   holds(C,P,V)    there, parent P has the value V
-%   from(C,U)       all the values below U are wanted
+%   context(C,X)       the order of X is wanted in context C
+%   holds(C,P,V)       there, parent P has the value V
+%   from(C,U)          all the values below U are wanted
 % It defines:
-%   step(C,U,V)     a rule that applies in C puts U directly above V
-%   below(C,V)      V is below the `from` value in the transitive closure of those rules
+%   step(C,U,V)        a rule that applies in C puts U directly above V
+%   below(C,V)         V is below the `from` value in the transitive closure of those rules
 
-#defined otherwise/1. #defined from/2.
+#defined parent/2. #defined narrows/4. #defined otherwise/2. #defined from/2.
 
-parent(X,P) :- rule(R,X), tests(R,P).
+within(C,X) :- context(C,X).
+within(C,T) :- within(C,S), narrows(S,T,P,V), holds(C,P,V).
 
-candidate(C,R) :- context(C,X), rule(R,X), not otherwise(R).
-meets(C,R,P)   :- candidate(C,R), allows(R,P,V), holds(C,P,V).
-ordinary(C,R)  :- candidate(C,R), meets(C,R,P) : tests(R,P).
-covered(C)     :- ordinary(C,_).
+ordinary(C,O) :- within(C,S), rule(S,O).
+covered(C)    :- ordinary(C,_).
 
-applies(C,R) :- ordinary(C,R).
-applies(C,R) :- context(C,X), rule(R,X), otherwise(R), not covered(C).
+applies(C,O) :- ordinary(C,O).
+applies(C,O) :- context(C,X), otherwise(X,O), not covered(C).
 
-step(C,U,V) :- applies(C,R), tier(R,I,U), tier(R,I+1,V).
+directly(O,U,V) :- tier(O,I,U), tier(O,I+1,V).
+
+step(C,U,V) :- applies(C,O), directly(O,U,V).
 below(C,V)  :- from(C,U), step(C,U,V).
 below(C,V)  :- below(C,U), step(C,U,V).

@@ -5,8 +5,11 @@ import numpy as np
 import pytest
 
 import logicpref as lp
+from benchmarks.nets import chain, random_net
 from logicpref import limits
 from logicpref.reasoning.ordering import ordering_rows
+from logicpref.reasoning.proofs import name_flips
+from logicpref.reasoning.sat.trees import greedy_flips
 from tests.oracle import KINDS, Oracle, random_model
 
 MATCHING = """
@@ -137,3 +140,27 @@ def test_hard_verdicts(data):
             answer = lp.entails(model, query.better, query.worse)
             assert answer.verdict == row["verdict"]
             assert lp.verify(model, answer)
+
+
+@pytest.mark.parametrize("values", [2, 3])
+def test_the_greedy_search_on_trees(values):
+    found = 0
+    for seed in range(15):
+        oracle = Oracle(random_net(9 - values, 1, values, window=2, seed=seed))
+        for a, b in oracle.pairs(seed, 20):
+            search = greedy_flips(dict(enumerate(oracle.model.net.tables)), a, b)
+            with pytest.raises(StopIteration) as done:
+                next(search)
+            flips = name_flips(oracle.model.space, done.value.value).flips
+            assert not flips or oracle.walk(a, flips) == b
+            assert values > 2 or bool(flips) == oracle.entails(a, b)
+            found += bool(flips)
+    assert found > 50
+
+
+def test_a_chain_that_needs_many_sweeps():
+    hard = lp.entails(
+        chain(60), list("a" * 30 + "ba" * 15), list("ab" * 15 + "a" * 30), verify=True
+    )
+    assert len(hard.proof.flips) > 400
+    assert (hard.verdict, hard.verified) == ("entailed", True)

@@ -30,7 +30,7 @@ def flips_fault(
 ) -> str | None:
     counts = Counter(x for x, _ in flips)
     lookups = {x: sum(counts[p] for p in (x, *mentioned(net, x))) for x in counts}
-    require_groundable(sum(n * (rule_size(net, x) + lookups[x]) for x, n in counts.items()))
+    require_groundable(sum(n * (len(net.rules_of[x]) + lookups[x]) for x, n in counts.items()))
     facts = [*rule_facts(net, counts), *pair_facts(better, worse)]
     facts += [f"flip({time},{x},{value})." for time, (x, value) in enumerate(flips, 1)]
     faults = answer_set(["rules", "check_flips"], facts, deadline)
@@ -67,7 +67,7 @@ def barrier_fault(
 def transparent(net: Net, better: Point, worse: Point, deadline: Deadline) -> bool | None:
     """Transparent entailment by its definition; None where that does not apply."""
     differing = [x for x, (a, b) in enumerate(zip(better, worse)) if a != b]
-    require_groundable(2 * sum(rule_size(net, x) for x in differing))
+    require_groundable(2 * sum(len(net.rules_of[x]) for x in differing))
     facts = [*rule_facts(net, differing), *pair_facts(better, worse)]
     atoms = answer_set(["rules", "transparent"], facts, deadline) or {}
     return None if "cyclic" in atoms else "transparent" in atoms

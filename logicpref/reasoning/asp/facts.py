@@ -1,10 +1,12 @@
 """Facts for the encodings. They come from the rules as written, and hold only integers."""
 
 from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 
 from logicpref import limits
 from logicpref.model.bits import members
 from logicpref.model.net import Net
+from logicpref.model.rules import Condition, Rule
 from logicpref.model.space import Point
 
 
@@ -14,12 +16,13 @@ def mentioned(net: Net, variable: int) -> set[int]:
 
 
 def rule_size(net: Net, variable: int) -> int:
-    """About how many ground rules one context of this variable costs."""
-    return net.space.sizes[variable] + sum(
-        sum(values.bit_count() for _, values in rule.conditions)
-        + sum(len(upper) * len(lower) for upper, lower in zip(rule.tiers, rule.tiers[1:]))
-        for rule in net.rules_of[variable]
-    )
+    """At most about how many ground rules one context of this variable costs."""
+    return net.space.sizes[variable] + sum(map(_size, net.rules_of[variable]))
+
+
+def _size(rule: Rule) -> int:
+    steps = sum(len(upper) * len(lower) for upper, lower in pairwise(rule.tiers))
+    return steps + sum(values.bit_count() for _, values in rule.conditions)
 
 
 def require_groundable(size: int) -> None:
@@ -29,20 +32,22 @@ def require_groundable(size: int) -> None:
 def rule_facts(net: Net, variables: Collection[int]) -> Iterator[str]:
     """The rules of these variables, and the values of all that those mention."""
     seen = set(variables)
-    number = 0
+    scopes: dict[tuple[int, Condition], int] = {}
+    orders: dict[tuple[tuple[int, ...], ...], int] = {}
     for x in variables:
+        seen |= (parents := mentioned(net, x))
+        yield from (f"parent({x},{parent})." for parent in parents)
         for rule in net.rules_of[x]:
-            number += 1
-            facts = [f"rule({number},{x})."]
-            for rank, tier in enumerate(rule.tiers):
-                facts += [f"tier({number},{rank},{value})." for value in tier]
-            for parent, values in rule.conditions:
-                seen.add(parent)
-                facts.append(f"tests({number},{parent}).")
-                facts += [f"allows({number},{parent},{value})." for value in members(values)]
-            if rule.otherwise:
-                facts.append(f"otherwise({number}).")
-            yield "".join(facts)
+            scope = x
+            for condition in rule.conditions:
+                wider, fresh = scope, len(net.space) + len(scopes)
+                if (scope := scopes.setdefault((wider, condition), fresh)) == fresh:
+                    parent, values = condition
+                    yield from (f"narrows({wider},{scope},{parent},{v})." for v in members(values))
+            order = orders.setdefault(rule.tiers, len(orders))
+            yield f"{'otherwise' if rule.otherwise else 'rule'}({scope},{order})."
+    for tiers, order in orders.items():
+        yield from (f"tier({order},{at},{v})." for at, tier in enumerate(tiers) for v in tier)
     yield from (f"value({x},0..{net.space.sizes[x] - 1})." for x in seen)
 
 

@@ -8,6 +8,7 @@ from logicpref.model.space import Point
 from logicpref.reasoning.proofs import Evidence, Region
 from logicpref.reasoning.sat.ic3 import Ic3
 from logicpref.reasoning.sat.sweeps import Sweeps
+from logicpref.reasoning.sat.trees import greedy_flips, is_tree
 from logicpref.reasoning.shrink import Part, barrier, parts
 from logicpref.solvers.deadline import Deadline, OutOfTimeError
 
@@ -74,6 +75,8 @@ class _Race:
                 self.flips = sweeps.solution()[1]
                 return
             self._blamed = {goal[at]: 1 << worse[goal[at]] for at in sweeps.sat.core()}
+            if horizon == _FIRST_HORIZON and is_tree(part):
+                self.flips = yield from greedy_flips(part, better, worse)
             horizon += max(2, horizon // 3)
             yield True
 
