@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from logicpref.cli.main import run
+from logicpref.cli.run import run
 
 ROOT = Path(__file__).resolve().parent.parent
 

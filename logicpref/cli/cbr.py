@@ -8,8 +8,9 @@ from logicpref.cbr import inference, recommendation
 from logicpref.cbr.distances import DISTANCES
 from logicpref.cbr.likelihood import MAX_BETA
 from logicpref.cli import options
-from logicpref.cli.inputs import csv_options, load_model
-from logicpref.cli.options import F, Status
+from logicpref.cli.columns import csv_options, load_data
+from logicpref.cli.options import F
+from logicpref.cli.status import Status
 from logicpref.formats import retain as retaining
 from logicpref.formats.csv.catalogue import load_items
 from logicpref.formats.csv.layouts import Layout
@@ -47,7 +48,7 @@ def ideal(
     Example:
       logicpref ideal examples/recipes.cpn --search compare
     """
-    model = load_model(files, layout)
+    model = load_data(files, layout)
     if search == "compare":
         results = inference.compare_searches(model, **settings)
     else:
@@ -88,7 +89,7 @@ def recommend(
     Example:
       logicpref recommend examples/recipes.cpn --problem 'season=winter, minutes=60'
     """
-    model = load_model(files, layout)
+    model = load_data(files, layout)
     catalogue = load_items(layout.items, model) if layout.items else None
     result = recommendation.recommend(model, items=catalogue, scale=not no_scale, **settings)
     if as_json:

@@ -4,7 +4,7 @@ import click
 
 from logicpref.cli import options
 from logicpref.cli.inputs import load_model
-from logicpref.cli.options import Status
+from logicpref.cli.status import Status
 from logicpref.errors import InfeasibleError
 from logicpref.formats.csv.catalogue import load_items
 from logicpref.reasoning.deciding import best as finding

@@ -7,8 +7,10 @@ from pathlib import Path
 import click
 
 from logicpref.cli import options
-from logicpref.cli.inputs import csv_options, load_model
-from logicpref.cli.options import F, Status
+from logicpref.cli.columns import csv_options, load_data
+from logicpref.cli.inputs import load_model
+from logicpref.cli.options import F
+from logicpref.cli.status import Status
 from logicpref.errors import count, listing
 from logicpref.experiments import cbr as cbr_study
 from logicpref.experiments import choices as choices_study
@@ -229,7 +231,7 @@ def choices(
     Example:
       logicpref experiment choices examples/coffee.csv --choice chosen --task task --person person
     """
-    data = load_model(files, layout)
+    data = load_data(files, layout)
     chosen = list(dict.fromkeys(["logit", *(methods or choices_study.METHODS)]))
     return _conduct(
         lambda progress: choices_study.choices_study(data, chosen, timeout, seed, jobs, progress),

@@ -3,8 +3,9 @@
 import click
 
 from logicpref.cli import options
-from logicpref.cli.inputs import csv_options, load_model
-from logicpref.cli.options import Status
+from logicpref.cli.columns import csv_options, load_data
+from logicpref.cli.inputs import load_model
+from logicpref.cli.status import Status
 from logicpref.errors import UndecidedError
 from logicpref.formats.cpn.reader import read_query
 from logicpref.formats.csv.catalogue import load_items
@@ -74,7 +75,7 @@ def convert(source: str, layout: Layout, output: str, as_json: bool) -> Status:
       logicpref convert examples/paper.cpn paper.xml
     """
     options.check_output(output, source, layout.items, layout.people)
-    model = load_model([source], layout)
+    model = load_data([source], layout)
     lost = dump(model, output)
     note(*lost)
     return _wrote(output, "" if lost else f": {model.summary()}", as_json)

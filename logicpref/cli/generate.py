@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from logicpref.cli import options
-from logicpref.cli.options import Status
+from logicpref.cli.status import Status
 from logicpref.experiments.samples import generate_comparisons
 from logicpref.experiments.targets import generate_net
 from logicpref.formats.io import dump, load

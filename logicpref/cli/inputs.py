@@ -1,77 +1,18 @@
-"""Loads the files of a command, with the options that say how to read a CSV file of choices."""
+"""Loads a command's model, and passes on what the reader has to say about it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
-from functools import wraps
-from typing import Any
-
-import click
+from collections.abc import Sequence
 
 from logicpref.errors import InputError
-from logicpref.formats.csv.choices import load_choices
-from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.files import extension
 from logicpref.formats.io import CSV_EXTENSIONS, load
 from logicpref.model.document import Model
 from logicpref.views.terminal import note
 
-_COLUMNS = "COL[,COL]"
-_OPTIONS = {
-    "--choice": ("COL", "marks the chosen alternative of a task."),
-    "--rank": ("COL", "ranks the alternatives of a task, 1 best."),
-    "--task": (_COLUMNS, "identifies a task, within its person."),
-    "--better": ("COL", "the id of the preferred item."),
-    "--worse": ("COL", "the id of the other item."),
-    "--items": ("CSV", "a table of items, with their ids first."),
-    "--person": ("COL", "who chose; each person is a case."),
-    "--people": ("CSV", "a table of the people's features."),
-    "--weight": ("COL", "how many times a row counts."),
-    "--attributes": (_COLUMNS, "the attributes, if not all other columns."),
-    "--ignore": (_COLUMNS, "columns to leave out."),
-    "--nominal": (_COLUMNS, "numbers that are only codes."),
-    "--one-hot": ("NAME=COL,COL", "dummy columns that are one variable."),
-}
 
-
-def csv_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds the options, and hands them to the command as one `layout`."""
-
-    @wraps(command)
-    def with_layout(**arguments: Any) -> Any:
-        given = {field.name: arguments.pop(field.name) for field in fields(Layout)}
-        groups = dict(map(_group, given.pop("one_hot")))
-        given |= {name: _names(",".join(v)) for name, v in given.items() if isinstance(v, tuple)}
-        layout = Layout(**given, one_hot=groups)
-        return command(layout=layout, **arguments)
-
-    for flag, (metavar, text) in reversed(_OPTIONS.items()):
-        option = click.option(flag, metavar=metavar, multiple="," in metavar, help=f"CSV: {text}")
-        with_layout = option(with_layout)
-    return with_layout
-
-
-def _names(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.split(","))))
-
-
-def _group(text: str) -> tuple[str, tuple[str, ...]]:
-    name, _, columns = text.partition("=")
-    if not (name.strip() and _names(columns)):
-        raise InputError(f"--one-hot takes NAME=COL,COL, not {text!r}.")
-    return name.strip(), _names(columns)
-
-
-def load_model(
-    files: Sequence[str], layout: Layout | None = None, like: Model | None = None
-) -> Model:
-    """Passes on what the reader has to say about the files."""
-    if len(files) == 1 and extension(files[0]) in CSV_EXTENSIONS:
-        if layout is None:
-            raise InputError(f"{files[0]} is data, not a model. Use learn or convert on it first.")
-        model = load_choices(files[0], layout, like=like)
-    elif layout is not None and replace(layout, items=None) != Layout():
-        raise InputError("the options that name columns are for one .csv or .tsv file.")
-    else:
-        model = load(*files)
+def load_model(files: Sequence[str]) -> Model:
+    for file in files:
+        if extension(file) in CSV_EXTENSIONS:
+            raise InputError(f"{file} is data, not a model. Use learn or convert on it first.")
+    model = load(*files)
     note(*model.notes)
     return model

@@ -5,8 +5,9 @@ from typing import Any, Literal
 import click
 
 from logicpref.cli import options
-from logicpref.cli.inputs import csv_options, load_model
-from logicpref.cli.options import Status
+from logicpref.cli.columns import csv_options, load_data
+from logicpref.cli.inputs import load_model
+from logicpref.cli.status import Status
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.io import dump
 from logicpref.learning import evaluation, learner
@@ -50,7 +51,7 @@ def learn(
       logicpref learn pairs.cpn -o learned.cpn
     """
     options.check_output(output, *files, layout.items, layout.people)
-    data = load_model(files, layout)
+    data = load_data(files, layout)
     with progress_shown() as progress:
         learned = learner.learn(
             data,
@@ -99,7 +100,7 @@ def evaluate(
       logicpref evaluate net.cpn pairs.cpn
     """
     model = load_model([model_file])
-    data = load_model(files, layout, like=model)
+    data = load_data(files, layout, like=model)
     with progress_shown() as progress:
         fit = evaluation.evaluate(model, data, engine=engine, timeout=timeout, progress=progress)
     if as_json:

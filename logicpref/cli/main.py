@@ -1,50 +1,30 @@
-"""The entry point: runs a command, and turns whatever ends it into a message and a status."""
+"""The entry point: sets the process up, and ends it."""
 
 import io
 import os
+import signal
 import sys
-from collections.abc import Sequence
+import threading
 from typing import NoReturn
 
-import click
-
-from logicpref.cli.commands import logicpref
-from logicpref.cli.options import Status
-from logicpref.errors import InputError, LogicprefError, UndecidedError
-from logicpref.limits import ERRORS_SHOWN
-from logicpref.views.terminal import Toned, note
-
-
-def run(arguments: Sequence[str]) -> int:
-    try:
-        with logicpref.make_context("logicpref", list(arguments)) as context:
-            return int(logicpref.invoke(context) or Status.DONE)
-    except click.exceptions.Exit as done:
-        return done.exit_code
-    except click.ClickException as error:
-        error.show()
-    except InputError as error:
-        note(str(error))
-        if len(error.problems) >= ERRORS_SHOWN:
-            note("There may be more: reading stopped here.")
-    except LogicprefError as error:
-        note(Toned(str(error), "bad"))
-        return Status.UNDECIDED if isinstance(error, UndecidedError) else Status.FAILED
-    except KeyboardInterrupt:
-        note("Interrupted.")
-        return Status.INTERRUPTED
-    except MemoryError:
-        note("This needs more memory than there is.")
-    except OSError as error:
-        # What is left in the buffer would fail again, with a traceback, as Python exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return Status.PIPE_CLOSED
-        note(f"The system refused: {error.strerror or error}.")
-    return Status.BAD_INPUT
+from logicpref.cli.status import Status
 
 
 def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    # A polite kill then cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        # Imported here, so that Ctrl-C during start-up leaves no traceback either.
+        from logicpref.cli.run import run
+
+        status = run(sys.argv[1:])
+    except KeyboardInterrupt:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        print("Interrupted.", file=sys.stderr)
+        status = Status.INTERRUPTED
+    solving = any(thread.name.startswith("solver") for thread in threading.enumerate())
+    if solving and status in (Status.INTERRUPTED, Status.UNDECIDED):
+        os._exit(status)  # clingo cannot be stopped while it grounds, and need not be waited for
+    sys.exit(status)

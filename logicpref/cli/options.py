@@ -1,7 +1,6 @@
-"""Arguments that several commands share, so that one idea has one flag. And the exit statuses."""
+"""Arguments that several commands share, so that one idea has one flag."""
 
-from collections.abc import Callable, Iterable
-from enum import IntEnum
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,20 +12,6 @@ from logicpref.formats.files import PathLike
 from logicpref.limits import DEFAULT_TIMEOUT
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-
-class Status(IntEnum):
-    DONE = 0
-    FAILED = 1
-    BAD_INPUT = 2
-    UNDECIDED = 3
-    INTERRUPTED = 130
-    PIPE_CLOSED = 141
-
-
-def worst(statuses: Iterable[Status]) -> Status:
-    """A failure outranks something undecided."""
-    return min((status for status in statuses if status), default=Status.DONE)
 
 
 files = click.argument("files", metavar="FILE...", nargs=-1, required=True)

@@ -7,7 +7,7 @@ import click
 
 from logicpref.cli import options
 from logicpref.cli.inputs import load_model
-from logicpref.cli.options import Status, worst
+from logicpref.cli.status import Status, worst
 from logicpref.errors import InputError, count
 from logicpref.formats.answers import read_answers
 from logicpref.formats.cpn.reader import read_query

@@ -4,11 +4,9 @@ from pathlib import Path
 
 from logicpref.errors import InputError, Place, listing
 from logicpref.formats import xml_reader
-from logicpref.formats.arff import read_arff
 from logicpref.formats.cpn.reader import Entry, read
 from logicpref.formats.cpn.source import split
 from logicpref.formats.cpn.writer import Writer
-from logicpref.formats.csv.choices import load_choices
 from logicpref.formats.files import PathLike, extension, read_text, write_atomically
 from logicpref.formats.xml_writer import left_out, xml_text
 from logicpref.model.document import Model
@@ -28,7 +26,7 @@ def load(*paths: PathLike) -> Model:
     if any(extension(path) in _TABLES for path in paths):
         if len(paths) > 1:
             raise InputError("a CSV or ARFF file is read alone. To add to one, convert it to .cpn.")
-        return read_arff(paths[0]) if extension(paths[0]) == ".arff" else load_choices(paths[0])
+        return _load_table(paths[0])
     entries: list[Entry] = []
     queries = []
     files = list({Path(path).resolve(): path for path in paths}.values())
@@ -48,6 +46,14 @@ def load(*paths: PathLike) -> Model:
     if len(queries) == len(files):
         entries += xml_reader.statements(xml_reader.read_tree(nets[0]))
     return read(entries, str(paths[0]))
+
+
+def _load_table(path: PathLike) -> Model:
+    """These readers are imported here, because most runs need neither."""
+    from logicpref.formats.arff import read_arff
+    from logicpref.formats.csv.choices import load_choices
+
+    return read_arff(path) if extension(path) == ".arff" else load_choices(path)
 
 
 def loads(text: str) -> Model:

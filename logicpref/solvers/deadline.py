@@ -73,7 +73,7 @@ def run_stoppable(work: Callable[[], T], stop: Callable[[], object], deadline: D
     Either of them calls `stop`, and the result of stopped work is never returned.
     """
     deadline.check()
-    pool = ThreadPoolExecutor(1)
+    pool = ThreadPoolExecutor(1, thread_name_prefix="solver")
     future = pool.submit(work)
     try:
         while not wait([future], min(_POLL, deadline.remaining)).done:

@@ -1,0 +1,74 @@
+"""The options that say how to read a CSV file of choices, for each command that takes data."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import fields, replace
+from functools import wraps
+from typing import Any
+
+import click
+
+from logicpref.cli.inputs import load_model
+from logicpref.errors import InputError
+from logicpref.formats.csv.choices import load_choices
+from logicpref.formats.csv.layouts import Layout
+from logicpref.formats.files import extension
+from logicpref.formats.io import CSV_EXTENSIONS
+from logicpref.model.document import Model
+from logicpref.views.terminal import note
+
+_COLUMNS = "COL[,COL]"
+_OPTIONS = {
+    "--choice": ("COL", "marks the chosen alternative of a task."),
+    "--rank": ("COL", "ranks the alternatives of a task, 1 best."),
+    "--task": (_COLUMNS, "identifies a task, within its person."),
+    "--better": ("COL", "the id of the preferred item."),
+    "--worse": ("COL", "the id of the other item."),
+    "--items": ("CSV", "a table of items, with their ids first."),
+    "--person": ("COL", "who chose; each person is a case."),
+    "--people": ("CSV", "a table of the people's features."),
+    "--weight": ("COL", "how many times a row counts."),
+    "--attributes": (_COLUMNS, "the attributes, if not all other columns."),
+    "--ignore": (_COLUMNS, "columns to leave out."),
+    "--nominal": (_COLUMNS, "numbers that are only codes."),
+    "--one-hot": ("NAME=COL,COL", "dummy columns that are one variable."),
+}
+
+
+def csv_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds the options, and hands them to the command as one `layout`."""
+
+    @wraps(command)
+    def with_layout(**arguments: Any) -> Any:
+        given = {field.name: arguments.pop(field.name) for field in fields(Layout)}
+        groups = dict(map(_group, given.pop("one_hot")))
+        given |= {name: _names(",".join(v)) for name, v in given.items() if isinstance(v, tuple)}
+        layout = Layout(**given, one_hot=groups)
+        return command(layout=layout, **arguments)
+
+    for flag, (metavar, text) in reversed(_OPTIONS.items()):
+        option = click.option(flag, metavar=metavar, multiple="," in metavar, help=f"CSV: {text}")
+        with_layout = option(with_layout)
+    return with_layout
+
+
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(","))))
+
+
+def _group(text: str) -> tuple[str, tuple[str, ...]]:
+    name, _, columns = text.partition("=")
+    if not (name.strip() and _names(columns)):
+        raise InputError(f"--one-hot takes NAME=COL,COL, not {text!r}.")
+    return name.strip(), _names(columns)
+
+
+def load_data(files: Sequence[str], layout: Layout, like: Model | None = None) -> Model:
+    if not any(extension(file) in CSV_EXTENSIONS for file in files):
+        if replace(layout, items=None) != Layout():
+            raise InputError("the options that name columns are for a .csv or .tsv file.")
+        return load_model(files)
+    if len(files) > 1:
+        raise InputError("a CSV file is read alone. To add to one, convert it to .cpn first.")
+    model = load_choices(files[0], layout, like=like)
+    note(*model.notes)
+    return model
