@@ -11,6 +11,7 @@ SECTIONS = [
     "throughput",
     "deciding",
     "learning",
+    "learnability",
     "ideal",
     "recommender",
     "surveys",

@@ -7,7 +7,7 @@ import numpy as np
 
 import logicpref as lp
 from benchmarks.measure import duration, table, timed
-from logicpref.experiments.search import random_case
+from logicpref.experiments.search import random_case, search_study
 from logicpref.model.cases import Cases, Feature
 
 SIZES = [(10, 45), (14, 45), (17, 60), (20, 90), (30, 90)]
@@ -32,6 +32,16 @@ def searches(labels, comparisons):
     ]
 
 
+def misses():
+    for row in search_study([(6, 15), (10, 45), (14, 45)], 10, 60, 40, 0, 1)["summary"]:
+        yield (
+            row["labels"],
+            row["comparisons"],
+            f"{row['hill_misses']:.0%}",
+            f"{row['worst_gap']:.2f}",
+        )
+
+
 def large_case_base(cases=100_000, features=20, pairs=7):
     model = random_case(10, cases * pairs, 10, 0)
     values = np.random.default_rng(0).normal(size=(cases, features))
@@ -46,6 +56,7 @@ def large_case_base(cases=100_000, features=20, pairs=7):
 def run(data):
     header = ["labels", "comparisons", "`hill`", "`exact`", "proved", "`enumerate`"]
     yield table([*header, "`enumerate` / `exact`"], [searches(*size) for size in SIZES])
+    yield table(["labels", "comparisons", "`hill` misses", "worst gap"], list(misses()))
     model = large_case_base()
     values = model.cases.values
     problems = [dict(zip(model.cases.feature_index, row + 0.1)) for row in values[:21]]

@@ -1,5 +1,6 @@
 """The entry point: sets the process up, and ends it."""
 
+import gc
 import io
 import os
 import signal
@@ -13,6 +14,8 @@ from logicpref.cli.status import Status
 def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Imports and large files make many objects and no garbage. So collect less often.
+    gc.set_threshold(200_000)
     # A polite kill then cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

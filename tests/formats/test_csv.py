@@ -31,6 +31,7 @@ LAYOUT = lp.Layout(choice="chosen", task="task", person="person")
         LONG.replace(",", "\t"),
         LONG.replace(",", ";").replace("2.5", "2,50"),
         LONG.replace("2.5", '"2,5"'),
+        LONG.replace(",2.5", ",$2.50").replace(",3", ",$\uff13"),
         "sep=;\n" + LONG.replace(",", ";"),
         "Coffee, spring\n\n" + LONG.replace("\np2", "\n,,,,,\n\np2"),
         "Coffee,,,,,\n" + LONG.replace("\n", ",,\n"),
@@ -92,6 +93,13 @@ def test_whatever_is_set_aside_is_counted(write):
         "Set aside: 1 pair with a missing cell, the first on line 10.",
         "Set aside: 1 pair of identical outcomes, the first on line 12.",
     )
+
+
+def test_stray_cells_are_pointed_out(write):
+    rows = "".join(f"p3,{t},1,large.,dark,NA\np3,{t},0,small,dark,{t}\n" for t in range(4))
+    alike, mixed = lp.load_choices(write("a.csv", LONG + rows), LAYOUT).notes
+    assert "'large', 'large.' in size" in alike
+    assert "price is read as names because of 'NA'" in mixed
 
 
 def test_a_model_keeps_its_bins_for_new_data(write):

@@ -21,17 +21,18 @@ TRUTH = {
 
 
 def _style(decimal: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"[1-9][0-9]{{0,2}}(?:[{thousands} '’\xa0\u202f][0-9]{{3}})+|[0-9]+"  # noqa: RUF001
+    whole = rf"[1-9][0-9]{{0,2}}(?:[{thousands} '’][0-9]{{3}})+|[0-9]+"  # noqa: RUF001
     return re.compile(
         rf"[+-]?(?:(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]+)?"
     )
 
 
+_UNIT = re.compile("[$€£¥₹%]")
 _STYLES = {".": _style(".", ","), ",": _style(",", ".")}
 
 
 def _parsed(level: str, decimal: str) -> float:
-    level = level.replace("\u2212", "-")
+    level = fold(level).replace("\u2212", "-")
     if not _STYLES[decimal].fullmatch(level):
         return nan
     value = float(re.sub(rf"[^0-9eE+{decimal}-]", "", level).replace(",", "."))
@@ -41,6 +42,8 @@ def _parsed(level: str, decimal: str) -> float:
 def readings(levels: list[str]) -> list[Floats]:
     """The ways to read all the levels as numbers, NaN where empty: none, one, or two if `1,234`."""
     filled = np.array(list(map(bool, levels)), dtype=bool)
+    if len({unit for level in levels for unit in _UNIT.findall(level)}) == 1:
+        levels = [_UNIT.sub("", level) for level in levels]
     found: list[Floats] = []
     for decimal in ".," if any("," in level for level in levels) else ".":
         values = np.array([_parsed(level, decimal) for level in levels])

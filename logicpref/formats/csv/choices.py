@@ -1,6 +1,7 @@
 """Reads a survey, or a log of choices, as a model that holds comparisons."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from logicpref.model.cases import Cases
 from logicpref.model.comparisons import NO_CASE, Comparisons
 from logicpref.model.document import Model
 from logicpref.model.net import Net
-from logicpref.model.space import Space, index_of
+from logicpref.model.space import Space, Variable, index_of
 
 
 def load_choices(
@@ -122,10 +123,19 @@ def _alternatives(
         ]
         notes += [
             *one_hot_hints(columns),
+            *_lookalikes(variable for variable, _ in coded),
             *_mixed([c for c in columns if fold(c.name) not in nominal]),
         ]
     codes = np.stack([own.astype(np.int16) for _, own in coded], axis=1)
     return Space(tuple(variable for variable, _ in coded)), codes, notes
+
+
+def _lookalikes(variables: Iterable[Variable]) -> Iterator[str]:
+    for variable in variables:
+        plain = {value: fold(value).strip(".,;:!\"' ") for value in variable.values}
+        times = Counter(plain.values())
+        if alike := [repr(value) for value, key in plain.items() if times[key] > 1]:
+            yield f"Kept apart, though they look alike: {listing(alike)} in {variable.name}."
 
 
 def _mixed(columns: list[Column]) -> Iterator[str]:

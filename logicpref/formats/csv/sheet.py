@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count, islice
+from unicodedata import normalize
 
 import numpy as np
 
@@ -26,7 +27,7 @@ _CHUNK_ROWS = 2_000
 
 def fold(text: str) -> str:
     """The form in which cells and headers are matched."""
-    return " ".join(canonical(text).casefold().split())
+    return " ".join(normalize("NFKC", text).casefold().split())
 
 
 @dataclass(frozen=True, eq=False)
