@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench dist-check
 
 demo: .venv/installed
 	$(BIN)/logicpref query examples/dinner.cpn --verify
@@ -14,6 +14,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+dist-check: .venv/installed-dev
+	bash .ci/dist-check
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks --write $(if $(DATA),--data $(DATA))

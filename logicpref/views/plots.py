@@ -33,6 +33,13 @@ def image(axes: list[Any], kind: str = "png") -> bytes:
     return buffer.getvalue()
 
 
+def diverging() -> Any:
+    """A colour map from orange for negative to blue for positive."""
+    from matplotlib.colors import LinearSegmentedColormap
+
+    return LinearSegmentedColormap.from_list("signed", [ORANGE, "white", BLUE])
+
+
 def grouped(records: Iterable[Record], key: str) -> dict[Any, list[Record]]:
     groups = defaultdict(list)
     for record in records:

@@ -9,7 +9,7 @@ from logicpref.formats.files import PathLike, extension, write_atomically
 from logicpref.model.document import Model
 from logicpref.model.utility import Term
 from logicpref.reasoning.agreement import local_utility
-from logicpref.views.plots import BLUE, GREEN, GREY, ORANGE, grouped, image, panels
+from logicpref.views.plots import BLUE, GREEN, GREY, ORANGE, diverging, grouped, image, panels
 from logicpref.views.terminal import clip, inert
 
 
@@ -32,7 +32,7 @@ def plot_utility(model: Model, path: PathLike) -> None:
     for panel, (block, worth) in zip(axes, worths.items()):
         first, *second = (space[x] for x in block)
         if second:
-            shown = panel.imshow(worth, cmap="PuOr_r", vmin=-reach, vmax=reach, aspect="auto")
+            shown = panel.imshow(worth, cmap=diverging(), vmin=-reach, vmax=reach, aspect="auto")
             panel.figure.colorbar(shown, ax=panel, label="added utility")
             panel.grid(visible=False)
             _ticks(panel.set_xticks, second[0].values, rotation=30, ha="right")

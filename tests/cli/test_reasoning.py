@@ -1,5 +1,7 @@
 import pytest
 
+from tests.conftest import ROOT
+
 KEYS = ["better", "worse", "verdict", "transparent", "method", "seconds", "proof", "verified"]
 
 
@@ -49,3 +51,10 @@ def test_names_cannot_drive_the_terminal(cli, write):
     out = cli("query", path).out + cli("check", path).out
     assert "\x1b" not in out
     assert '"[red]": a -> b' in out
+
+
+def test_stored_proofs_still_verify(cli):
+    stored = ROOT / "tests" / "stored"
+    assert (
+        "6 of 6 answers verified" in cli("verify", stored / "paper.cpn", stored / "paper.jsonl").out
+    )

@@ -8,35 +8,10 @@ import logicpref as lp
 from logicpref.formats.cpn.shortcuts import shortcut
 from logicpref.formats.cpn.source import Source
 from logicpref.formats.cpn.syntax import parse
+from tests.conftest import ROOT
 from tests.oracle import KINDS, random_model
 
-EVERYTHING = """\
-compare {happy, key = minor, if = in} > a ~ b > a with (calm = yes) weight 2.5 in "song 1"
-outcome b = a with (key = major) with (happy = no)   # defined before what it builds on
-outcome a = (yes, no, minor, 02)
-labels happy,
-       calm
-var key: major, minor
-var if: in, 02, 2.5, "C#", "a \\"b\\" \\\\ \\u00e9", हिन्दी
-bins key: -1e-3
-distance key: 3
-feature tempo: number
-feature genre: rock, jazz
-feature odd: "number"
-feature volume: soft < medium < loud
-case "song 1" (tempo = 120, genre = rock,  # a comment (with a bracket
-    volume = loud)
-case ann
-prefer if: in > {02, 2.5} > "C#" if key != major, happy in {yes}
-prefer if: 02 > in otherwise
-prefer key: major > minor if calm = no,
-    if not in {in, 02}
-forbid volume >= medium, tempo < 60.5, genre != jazz, calm = yes
-utility key = minor, calm = yes: -1.1
-query a > b expect not entailed
-query {key = major, if = 02} > (if = in, key = minor, calm = no, happy = no) expect entailed
-solution a in ann
-"""
+EVERYTHING = (ROOT / "tests" / "stored" / "everything.cpn").read_text("utf-8")
 HEAD = "var main: meat, fish\nvar wine: red, white\n"
 
 
