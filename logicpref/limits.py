@@ -32,6 +32,7 @@ NET_ROWS = Limit(2**26, "table rows in all", "Make its variables depend on fewer
 RULE_ROWS = Limit(2**28, "rows counted rule by rule", "Merge rules, or use fewer parents.")
 ORDER_CELLS = Limit(2**27, "value pairs over its distinct orders", "Use fewer values or parents.")
 DATA_CELLS = Limit(200_000_000, "values (rows times columns)")
+QUERY_CELLS = Limit(20_000_000, "values (queries times variables)", "Split the file.")
 LEARNED_VALUES = Limit(64, "values to learn an order over", "Group them, or use tradeoff.")
 TABLE_CLAUSES = Limit(5_000_000, "clauses for its table", "Allow fewer parents.")
 GENERATED_RULES = Limit(1_000_000, "rules", "Ask for fewer parents or values.")

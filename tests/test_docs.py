@@ -64,7 +64,7 @@ def commands(group=logicpref):
         yield from commands(command) if isinstance(command, click.Group) else [command]
 
 
-@pytest.mark.parametrize("command", commands(), ids=lambda command: command.name)
+@pytest.mark.parametrize("command", list(commands()), ids=lambda command: command.name)
 def test_a_command_is_listed_and_its_example_runs(command, shell):
     assert command.name in (ROOT / "docs" / "commands.md").read_text("utf-8")
     _, examples = re.split(r"Examples?:\n", command.help.replace("\\\n", ""))

@@ -119,7 +119,9 @@ class FixedBeta:
         """A variable that lies above the term's chords, each rounded down to integers."""
         deadline.check()
         table = term.losses(beta * term.levels / self._total) * self._scale
-        loss = model.new_int_var(min(int(table.min()), ceiling + 1), ceiling + 1, "")
+        loss = model.new_int_var(
+            *(min(int(end), ceiling + 1) for end in (table.min(), table.max())), ""
+        )
         if len(term.levels) > 1:
             spacing = int(np.gcd.reduce(np.diff(term.levels)))
             steps = (term.levels - term.levels[0]) // spacing

@@ -1,8 +1,10 @@
 """`experiment`: the studies."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import product
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -48,17 +50,19 @@ def _repeats(default: int, what: str) -> Callable[[F], F]:
 
 
 def _conduct(
-    run: Callable[[Progress], Study],
+    run: Callable[[int, int, Progress], Study],
     draw: Callable[[Study], Mapping[str, bytes]],
     titles: Mapping[str, str],
     output: str,
+    seed: int,
+    jobs: int,
     as_json: bool,
 ) -> Status:
     """Run a study, save all of it, and show the tables that have titles; as JSON, the first."""
     with reporting(output, "make"):
         Path(output).mkdir(parents=True, exist_ok=True)
     with progress_shown() as progress:
-        study = run(progress)
+        study = run(seed, jobs, progress)
     name = str(click.get_current_context().info_name)
     files = save_study(Path(output), name, study, draw(study))
     if as_json:
@@ -82,9 +86,7 @@ def _conduct(
 )
 @_repeats(5, "Target nets for each setting.")
 @_study_options
-def learnability(
-    settings: tuple[str, ...], repeats: int, output: str, seed: int, jobs: int, as_json: bool
-) -> Status:
+def learnability(settings: tuple[str, ...], repeats: int, **common: Any) -> Status:
     """How many comparisons it takes to learn a net (Michael and Papageorgiou 2013).
 
     The five settings are partly our own choice; docs/learning.md lists them.
@@ -95,11 +97,10 @@ def learnability(
     """
     chosen = list(dict.fromkeys(settings or learnability_study.SETTINGS))
     return _conduct(
-        lambda progress: learnability_study.learnability(chosen, repeats, seed, jobs, progress),
+        partial(learnability_study.learnability, chosen, repeats),
         learnability_view.plots,
         {"summary": "Table 1", "noise": "Noise: 20 variables, 2,000 comparisons"},
-        output,
-        as_json,
+        **common,
     )
 
 
@@ -128,10 +129,7 @@ def cbr(
     no_scale: bool,
     timeout: float,
     repeats: int,
-    output: str,
-    seed: int,
-    jobs: int,
-    as_json: bool,
+    **common: Any,
 ) -> Status:
     """Agents that learn from pairwise feedback, beside a supervised one (Hüllermeier and Schlegel).
 
@@ -145,11 +143,10 @@ def cbr(
     chosen = list(dict.fromkeys(agents)) or cbr_study.affordable_agents(model)
     plan = cbr_study.Plan(chosen, cbr_study.settings_for(pairs, beta), k, not no_scale, timeout)
     return _conduct(
-        lambda progress: cbr_study.cbr_study(model, plan, repeats, seed, jobs, progress),
+        partial(cbr_study.cbr_study, model, plan, repeats),
         cbr_plots.learning_curves,
         {"summary": f"Mean Hamming loss over {count(repeats, 'order')} of the cases"},
-        output,
-        as_json,
+        **common,
     )
 
 
@@ -180,10 +177,7 @@ def search(
     beta: float,
     timeout: float,
     repeats: int,
-    output: str,
-    seed: int,
-    jobs: int,
-    as_json: bool,
+    **common: Any,
 ) -> Status:
     """How often hill climbing misses the ideal solution, and what exact search costs.
 
@@ -193,13 +187,10 @@ def search(
     """
     sizes = list(product(sorted(set(labels)), sorted(set(comparisons))))
     return _conduct(
-        lambda progress: search_study.search_study(
-            sizes, beta, timeout, repeats, seed, jobs, progress
-        ),
+        partial(search_study.search_study, sizes, beta, timeout, repeats),
         cbr_plots.search_costs,
         {"summary": f"Means over {count(repeats, 'instance')}; gaps are in log-likelihood"},
-        output,
-        as_json,
+        **common,
     )
 
 
@@ -216,14 +207,7 @@ def search(
 @_study_options
 @csv_options
 def choices(
-    files: tuple[str, ...],
-    layout: Layout,
-    methods: tuple[str, ...],
-    timeout: float,
-    output: str,
-    seed: int,
-    jobs: int,
-    as_json: bool,
+    files: tuple[str, ...], layout: Layout, methods: tuple[str, ...], timeout: float, **common: Any
 ) -> Status:
     """Cross-validate each learning method beside a plain logit, for new and for known people.
 
@@ -234,9 +218,8 @@ def choices(
     data = load_data(files, layout)
     chosen = list(dict.fromkeys(["logit", *(methods or choices_study.METHODS)]))
     return _conduct(
-        lambda progress: choices_study.choices_study(data, chosen, timeout, seed, jobs, progress),
+        partial(choices_study.choices_study, data, chosen, timeout),
         surveys.validation,
         {"summary": "Shares of held-out comparisons; a row of dashes means that no net fits"},
-        output,
-        as_json,
+        **common,
     )

@@ -48,6 +48,8 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
             Path(path).write_bytes(data)  # a pipe or a device, which a rename would destroy
             return
         target = Path(path).resolve()
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError("it is read-only")
         draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
         try:
             with draft.open("xb") as stream:

@@ -102,9 +102,8 @@ def learn(
         draft = replace(draft, why=f"It is {person}'s utility, shrunk toward everyone's.")
     else:
         try:
-            draft = getattr(Methods(data.space, own, max_parents, guess, seed, progress), method)(
-                deadline
-            )
+            methods = Methods(data.space, own, max_parents, guess, seed, progress)
+            draft = getattr(methods, method)(deadline)
         except NoFitError as error:
             raise NoFitError(str(error), tuple(rows[list(error.rows)].tolist())) from None
     fit = evaluate(draft.model, replace(data, comparisons=own), engine="reason")

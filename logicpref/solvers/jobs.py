@@ -1,7 +1,13 @@
 """Long tasks: running their pieces in parallel, and saying how far they are."""
 
+import os
+import signal
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from itertools import starmap
+from threading import current_thread, main_thread
 from typing import Any, TypeVar
+from warnings import catch_warnings
 
 from logicpref.errors import require_range
 
@@ -26,16 +32,31 @@ def run_jobs(
 ) -> Iterator[T]:
     """`function(*call)` for each call, in order."""
     require_range("the number of jobs", jobs, 1)
-    if min(jobs, len(calls)) > 1:
-        from joblib import Parallel, delayed
-
-        pool = Parallel(min(jobs, len(calls)), return_as="generator")
-        results = pool(delayed(function)(*call) for call in calls)
-    else:
-        results = (function(*call) for call in calls)
+    workers = min(jobs, len(calls), os.cpu_count() or 1)
+    results = _in_workers(function, calls, workers) if workers > 1 else starmap(function, calls)
     for done, result in enumerate(results, 1):
         progress(stage, done, len(calls))
         yield result
+
+
+def _in_workers(
+    function: Callable[..., T], calls: Sequence[tuple[Any, ...]], workers: int
+) -> Iterator[T]:
+    from joblib import Parallel, delayed
+
+    with ExitStack() as starting:
+        # Workers inherit this, so that Ctrl-C reaches only this process, which then ends them.
+        if current_thread() is main_thread():
+            starting.callback(
+                signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN)
+            )
+        results = Parallel(workers, return_as="generator")(delayed(function)(*c) for c in calls)
+    try:
+        for result in results:  # noqa: UP028 - `yield from` would close it with a warning
+            yield result
+    finally:
+        with catch_warnings(action="ignore"):
+            results.close()
 
 
 def run_batches(

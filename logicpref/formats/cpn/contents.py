@@ -84,6 +84,7 @@ class Contents:
     def question(
         self, at: Place, better: OutcomeText, worse: OutcomeText, expect: str | None
     ) -> None:
+        limits.QUERY_CELLS.check(len(self._queries) * len(self.space), "the list of queries")
         pair = [self.space.decode(self._outcome(text)) for text in (better, worse)]
         self._queries.append(Query(pair[0], pair[1], expect, at))
 
@@ -125,6 +126,7 @@ class Contents:
                 self._details.extend((weight, tie, case, task, at.line, file))
 
     def solution(self, at: Place, outcome: OutcomeText, within: tuple[str, Word] | None) -> None:
+        limits.DATA_CELLS.check(len(self._solutions) * len(self.space), "the list of solutions")
         self._solutions.append((self._case(within[1] if within else None), self._outcome(outcome)))
 
     def _case(self, name: Word | None) -> int:

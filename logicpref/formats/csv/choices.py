@@ -24,7 +24,7 @@ from logicpref.model.cases import Cases
 from logicpref.model.comparisons import NO_CASE, Comparisons
 from logicpref.model.document import Model
 from logicpref.model.net import Net
-from logicpref.model.space import Space, Variable, index_of
+from logicpref.model.space import Space, Variable
 
 
 def load_choices(
@@ -40,60 +40,61 @@ def load_choices(
     sheet = read_sheet(path)
     pairs = read_pairs(sheet, layout)
     people = read_sheet(layout.people) if layout.people else None
-    known = [*sheet.names, *pairs.alternatives.names, *(people.names if people else [])]
-    for name in [*layout.ignore, *layout.nominal]:
-        if fold(name) not in map(fold, known):
-            raise InputError(
-                f"there is no column {name!r}. {suggest(name, known)}", Place(sheet.file)
-            )
+    _require_columns([*layout.ignore, *layout.nominal], [sheet, pairs.alternatives, people])
     space, codes, hints = _alternatives(with_one_hots(pairs.alternatives, layout), layout, like)
-
-    cases, case_of, notes = Cases(), np.full(len(sheet), NO_CASE), list(pairs.notes)
+    cases, case_of, remarks = Cases(), np.full(len(sheet), NO_CASE), list[str]()
     if layout.person:
         names, found = folded(sheet.column(layout.person))
         case_of = np.maximum(found, NO_CASE)
         cases, remarks = cases_of(names, people, layout)
-        notes += remarks
-    try:
-        index_of([*space.names, *(feature.name for feature in cases.features)])
-    except InputError as error:
-        raise InputError(f"among attributes and features, {error} Rename a column.") from None
+    if shared := [name for name in space.names if name in cases.feature_index]:
+        raise InputError(f"{listing(shared)} is both an attribute and a feature. Rename a column.")
 
-    better, worse, weights = (
+    weights = _weights(sheet, layout)[pairs.row]
+    data = Comparisons.of(
         codes[pairs.better],
         codes[pairs.worse],
-        _weights(sheet, layout)[pairs.row],
-    )
-    faults = {
-        "with a missing cell": ((better < 0) | (worse < 0)).any(axis=1),
-        "of identical outcomes": (better == worse).all(axis=1),
-        "of weight 0": weights == 0,
-    }
-    kept = np.ones(len(better), dtype=bool)
-    for fault, rows in faults.items():
-        if (rows := rows & kept).any():
-            line = sheet.lines[pairs.row[rows.argmax()]]
-            notes.append(
-                f"Set aside: {count(int(rows.sum()), 'pair')} {fault}, the first on line {line}."
-            )
-            kept &= ~rows
-    if not kept.any():
-        raise InputError(" ".join(["no comparison is left.", *notes]), Place(sheet.file))
-    data = Comparisons.of(
-        better[kept],
-        worse[kept],
-        weight=weights[kept],
-        tie=pairs.tie[kept],
-        case=case_of[pairs.row[kept]],
-        task=pairs.task[kept],
-        line=sheet.lines[pairs.row[kept]],
+        weight=np.where(weights > 0, weights, 1),
+        tie=pairs.tie,
+        case=case_of[pairs.row],
+        task=pairs.task,
+        line=sheet.lines[pairs.row],
         files=(sheet.file,),
     )
-    if not like and (
-        steady := [n for n, v in zip(space.names, (data.better != data.worse).any(axis=0)) if not v]
-    ):
-        hints.append(f"Never different within a pair: {listing(steady)}. See --ignore.")
+    data, faults = _usable(data, weights)
+    notes = [*pairs.notes, *remarks, *faults]
+    if not len(data):
+        raise InputError(" ".join(["no comparison is left.", *notes]), Place(sheet.file))
+    steady = np.flatnonzero((data.better == data.worse).all(axis=0))
+    if len(steady) and not like:
+        names = listing(space.names[x] for x in steady)
+        hints.append(f"Never different within a pair: {names}. See --ignore.")
     return Model(Net(space), data, cases=cases, notes=(*notes, *hints))
+
+
+def _require_columns(names: list[str], sheets: list[Sheet | None]) -> None:
+    known = [name for sheet in sheets if sheet for name in sheet.names]
+    for name in names:
+        if fold(name) not in map(fold, known):
+            raise InputError(f"there is no column {name!r}. {suggest(name, known)}")
+
+
+def _usable(data: Comparisons, weights: Floats) -> tuple[Comparisons, list[str]]:
+    """The pairs that say something, and a note on each kind that does not."""
+    faults = {
+        "with a missing cell": ((data.better < 0) | (data.worse < 0)).any(axis=1),
+        "of identical outcomes": (data.better == data.worse).all(axis=1),
+        "of weight 0": weights == 0,
+    }
+    kept = np.ones(len(data), dtype=bool)
+    notes = []
+    for fault, rows in faults.items():
+        if len(lines := data.line[rows & kept]):
+            notes.append(
+                f"Set aside: {count(len(lines), 'pair')} {fault}, the first on line {lines[0]}."
+            )
+        kept &= ~rows
+    return data[kept], notes
 
 
 def _alternatives(

@@ -6,6 +6,7 @@ from math import prod
 import numpy as np
 
 from logicpref.model import graph
+from logicpref.model.arrays import Codes
 from logicpref.model.document import Model
 from logicpref.model.net import Net
 from logicpref.model.space import Point
@@ -14,8 +15,6 @@ from logicpref.reasoning.flipgraph import FlipGraph
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.maxsat import best_model
 from logicpref.solvers.sat import Clause, Sat
-
-Choice = list[tuple[int, int]]
 
 _LARGEST_BLOCK = 2**12
 _UTILITY_RESOLUTION = 10**9
@@ -60,31 +59,31 @@ class Lexicographic(Candidates):
             block: sorted({p for x in block for p in net.parents[x]}.difference(block))
             for block in self._blocks
         }
-        self._choices = lru_cache(maxsize=20_000)(self._ranked)
+        self._choices = lru_cache(maxsize=5_000)(self._ranked)
 
     @staticmethod
     def suits(net: Net) -> bool:
         sizes = (prod(net.space.sizes[x] for x in block) for block in net.cyclic_blocks)
         return max(sizes, default=0) <= _LARGEST_BLOCK
 
-    def _ranked(self, block: tuple[int, ...], context: tuple[int, ...]) -> list[Choice]:
+    def _ranked(self, block: tuple[int, ...], context: tuple[int, ...]) -> Codes:
+        """The block's joint values, best first."""
         held = dict(zip(self._outside[block], context))
+        tables = self._net.tables
         if len(block) == 1:
-            below = self._net.tables[block[0]].order(held)
-            return [
-                [(block[0], v)]
-                for v in sorted(range(len(below)), key=lambda v: -below[v].bit_count())
-            ]
-        flips = FlipGraph({x: self._net.tables[x].given(held) for x in block})
-        states = np.argsort(-flips.heights(self._deadline), kind="stable").tolist()
-        return [list(flips.values(state).items()) for state in states]
+            heights = np.array([below.bit_count() for below in tables[block[0]].order(held)])
+        else:
+            heights = FlipGraph({x: tables[x].given(held) for x in block}).heights(self._deadline)
+        states = np.argsort(-heights, kind="stable")
+        return np.array(np.unravel_index(states, [tables[x].size for x in block]), np.int16).T
 
     def _first(self, model: list[int]) -> Point:
         bits = self._feasible.bits
         point = [0] * len(bits)
         chosen: list[int] = []
         for block in self._blocks:
-            for choice in self._choices(block, tuple([point[p] for p in self._outside[block]])):
+            for values in self._choices(block, tuple([point[p] for p in self._outside[block]])):
+                choice = list(zip(block, values.tolist()))
                 wanted = [bits[x].equals(value) for x, value in choice]
                 if all(model[abs(literal) - 1] == literal for literal in wanted):
                     break

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -12,7 +13,9 @@ from logicpref.model.table import Table
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause
 
-_CACHED_ROWS = 256
+# Small tables recur, and are cached by content. A large one keeps its clauses while it lives.
+_SMALL_ROWS = 256
+_large: WeakKeyDictionary[Table, list[Clause]] = WeakKeyDictionary()
 
 
 class Bits(NamedTuple):
@@ -67,13 +70,15 @@ def lay_out(sizes: Iterable[int]) -> list[Bits]:
 
 def move_clauses(table: Table, deadline: Deadline) -> list[Clause]:
     """Clauses over consecutive `Bits`: the old value, the new value, then each parent's."""
-    if table.rows.size <= _CACHED_ROWS:
+    if table.rows.size <= _SMALL_ROWS:
         return _small(table.rows.shape, table.rows.tobytes(), table.orders)
-    clauses = []
-    for clause in _clauses(table):
-        deadline.check()
-        clauses.append(clause)
-    return clauses
+    if table not in _large:
+        clauses = []
+        for clause in _clauses(table):
+            deadline.check()
+            clauses.append(clause)
+        _large[table] = clauses
+    return _large[table]
 
 
 @lru_cache(maxsize=8192)
