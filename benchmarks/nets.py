@@ -34,9 +34,9 @@ def random_net(
 def chain(variables):
     """Each variable wants to match the one before. Some pairs are n * n / 4 flips apart."""
     names = [f"x{i}" for i in range(variables)]
-    rules = [lp.Prefer("x0", "ab")]
+    rules = [lp.Prefer("x0", ["a", "b"])]
     for parent, name in pairwise(names):
-        rules += [lp.Prefer(name, order, {parent: order[0]}) for order in ("ab", "ba")]
+        rules += [lp.Prefer(name, order, {parent: order[0]}) for order in (["a", "b"], ["b", "a"])]
     return lp.build(dict.fromkeys(names, ("a", "b")), rules)
 
 

@@ -1,9 +1,12 @@
 """Every error that logicpref raises, and the places in a file that they point to."""
 
+import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import islice
+from numbers import Integral, Real
+from types import UnionType
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
@@ -130,6 +133,17 @@ def require_choice(what: str, value: str, choices: Iterable[str]) -> None:
 
 def require_range(what: str, value: float, low: float, high: float = float("inf")) -> None:
     """Refuse a number outside `low..high`, and NaN."""
+    require_type(what, value, Real, "a number")
     if not low <= value <= high:
         span = f"at least {low:g}" if high == float("inf") else f"between {low:g} and {high:g}"
         raise InputError(f"{what} must be {span}, not {value}.")
+
+
+def require_whole(what: str, value: int, low: float, high: float = float("inf")) -> None:
+    require_type(what, value, Integral, "a whole number")
+    require_range(what, value, low, high)
+
+
+def require_type(what: str, value: object, kind: type | UnionType, wanted: str) -> None:
+    if not isinstance(value, kind):
+        raise InputError(f"{what} must be {wanted}, not {reprlib.repr(value)}.")

@@ -14,7 +14,7 @@ from logicpref.cbr.searches import Found, can_enumerate, enumerate_all, hill
 from logicpref.errors import InputError, require_choice
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Ints
-from logicpref.model.document import Model
+from logicpref.model.document import Model, require_model
 from logicpref.reasoning.feasibility import Feasibility
 from logicpref.solvers import cpsat
 from logicpref.solvers.deadline import Deadline, or_undecided
@@ -65,6 +65,7 @@ def ideal(
     This is section 3.3 of Hüllermeier and Schlegel. `exact` is never worse than `hill`, the paper's
     search. `distance` is a name or a function of two `{variable: value}` outcomes.
     """
+    require_model(model)
     require_choice("search", search, SEARCHES)
     return run_search(search, *_problem(model, case, distance, max_beta), timeout)
 
@@ -78,6 +79,7 @@ def compare_searches(
     timeout: float | None = DEFAULT_TIMEOUT,
 ) -> tuple[Ideal, ...]:
     """`ideal` by each search that suits the problem, with `timeout` seconds for each."""
+    require_model(model)
     return run_all(*_problem(model, case, distance, max_beta), timeout)
 
 

@@ -13,9 +13,15 @@ from logicpref.cbr.inference import Ideal, likelihood_of, run_all, run_search
 from logicpref.cbr.likelihood import MAX_BETA, require_beta
 from logicpref.cbr.retrieval import as_near, nearest
 from logicpref.cbr.vote import usual_k
-from logicpref.errors import InfeasibleError, InputError, require_choice, require_range
+from logicpref.errors import (
+    InfeasibleError,
+    InputError,
+    require_choice,
+    require_type,
+    require_whole,
+)
 from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.document import Items, Model
+from logicpref.model.document import Items, Model, require_model
 from logicpref.reasoning.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline, or_undecided
 
@@ -89,13 +95,15 @@ def recommend(
     searches and ranks by the likeliest result. Without `scale`, features keep their raw units.
     By default `k` is a quarter of the cases, from 3 to 15.
     """
+    require_model(model)
     require_choice("search", search, PREDICTORS)
-    require_range("top", top, 1, _MOST_SOLUTIONS if items is None else np.inf)
+    require_whole("top", top, 1, _MOST_SOLUTIONS if items is None else np.inf)
     require_beta(max_beta)
+    require_type("given", given or {}, Mapping, "a dict of values")
     space, base, measure = model.space, CaseBase.of(model), distance_for(model, distance)
     distances = base.distances(model.cases.problem(problem or {}), scale=scale)
     k = usual_k(int(base.useful.sum())) if k is None else k
-    require_range("k", k, 1)
+    require_whole("k", k, 1)
     cases = nearest(distances, k)
     feasible = Feasibility.of(model, {**(problem or {}), **(given or {})})
     searches: tuple[Ideal, ...] = ()

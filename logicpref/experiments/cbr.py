@@ -8,7 +8,7 @@ import numpy as np
 
 from logicpref.cbr.retrieval import Retriever, nearest
 from logicpref.cbr.vote import DEFAULT_K
-from logicpref.errors import InputError, require_range
+from logicpref.errors import InputError, require_range, require_whole
 from logicpref.experiments import episodes
 from logicpref.experiments.episodes import FIRST_CASES, Neighbours, PaperAgent, VoteAgent
 from logicpref.experiments.study import Record, Study
@@ -66,7 +66,7 @@ def cbr_study(
 ) -> Study:
     """Each repeat meets the cases in another random order."""
     for pairs, beta in plan.settings:
-        require_range("the number of pairs", pairs, 1, 1000)
+        require_whole("the number of pairs", pairs, 1, 1000)
         require_range("beta", beta, 0, 1e4)
     truths = dict(model.cases.solutions)
     if len(truths.keys() - {-1}) <= FIRST_CASES:

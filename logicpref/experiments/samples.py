@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from logicpref import limits
-from logicpref.errors import InputError, count, require_range
+from logicpref.errors import InputError, count, require_range, require_whole
 from logicpref.experiments.walks import Walker
 from logicpref.model.arrays import Codes
 from logicpref.model.comparisons import Comparisons
-from logicpref.model.document import Model
+from logicpref.model.document import Model, require_model
 from logicpref.model.net import Net
 from logicpref.reasoning.transparent import reason_rows
 
@@ -60,12 +60,13 @@ def generate_comparisons(
     By default `flips` is a quarter of the variables, from 1 to 5. Each pair is then reversed with
     the chance `noise`.
     """
+    require_model(model)
     net = model.net
     flips = min(5, max(1, len(net.space) // 4)) if flips is None else flips
-    require_range("the number of comparisons", comparisons, 1)
-    require_range("flips, as a walk gets one attempt for each variable,", flips, 1, len(net.space))
+    require_whole("the number of comparisons", comparisons, 1)
+    require_whole("flips, as a walk gets one attempt for each variable,", flips, 1, len(net.space))
     require_range("noise", noise, 0, 1)
-    require_range("the seed", seed, 0)
+    require_whole("the seed", seed, 0)
     limits.DATA_CELLS.check(comparisons * max(8, len(net.space)), "such a sample")
     rng = np.random.default_rng([seed, 1])
     source = _Source(net, rng, flips, equal_flips)

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from logicpref import limits
-from logicpref.errors import require_range
+from logicpref.errors import require_whole
 from logicpref.model import graph
 from logicpref.model.document import Model
 from logicpref.model.net import Net
@@ -17,10 +17,10 @@ _CHANCE = 0.3
 
 def generate_net(variables: int, *, max_parents: int = 3, values: int = 2, seed: int = 0) -> Model:
     """A random acyclic net over `x0, x1, ...`, with a random total order in every row."""
-    require_range("the number of variables", variables, 1, limits.VARIABLES.most)
-    require_range("the number of parents", max_parents, 0)
-    require_range("the number of values", values, 2, 26)
-    require_range("the seed", seed, 0)
+    require_whole("the number of variables", variables, 1, limits.VARIABLES.most)
+    require_whole("the number of parents", max_parents, 0)
+    require_whole("the number of values", values, 2, 26)
+    require_whole("the seed", seed, 0)
     rng = np.random.default_rng(seed)
     parents = _random_graph(rng, variables, max_parents)
     limits.GENERATED_RULES.check(sum(values ** len(p) for p in parents.values()), "such a net")

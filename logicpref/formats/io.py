@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from logicpref.errors import InputError, Place, listing
+from logicpref.errors import InputError, Place, listing, require_type
 from logicpref.formats import xml_reader
 from logicpref.formats.cpn.reader import Entry, read
 from logicpref.formats.cpn.source import split
 from logicpref.formats.cpn.writer import Writer
 from logicpref.formats.files import PathLike, extension, read_text, write_atomically
 from logicpref.formats.xml_writer import left_out, xml_text
-from logicpref.model.document import Model
+from logicpref.model.document import Model, require_model
 
 CSV_EXTENSIONS = (".csv", ".tsv")
 _TABLES = (*CSV_EXTENSIONS, ".arff")
@@ -58,16 +58,19 @@ def _load_table(path: PathLike) -> Model:
 
 def loads(text: str) -> Model:
     """Read a model from `.cpn` text."""
+    require_type("the text", text, str, "a str")
     return read(split(text, "<text>"), "<text>")
 
 
 def dumps(model: Model) -> str:
     """A model as `.cpn` text, which `loads` reads back equal."""
+    require_model(model)
     return Writer(model).text()
 
 
 def dump(model: Model, path: PathLike) -> tuple[str, ...]:
     """Write `.cpn` text or an XML net, whole or not at all. Returns notes on anything left out."""
+    require_model(model)
     if extension(path) in _TABLES:
         raise InputError("a model is written as .cpn or .xml.", Place(str(path)))
     if extension(path) != ".xml":

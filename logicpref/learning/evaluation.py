@@ -5,12 +5,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from logicpref.errors import InputError, require_choice
+from logicpref.errors import InputError, listing, require_choice
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.alignment import UNSEEN, recode
 from logicpref.model.arrays import Bools, Codes, Floats, logistic, softplus
 from logicpref.model.comparisons import Comparisons
-from logicpref.model.document import Model
+from logicpref.model.document import Model, require_model
 from logicpref.model.net import Net
 from logicpref.model.utility import utilities
 from logicpref.reasoning.agreement import dissenter
@@ -71,12 +71,17 @@ def evaluate(
     A comparison is contradicted when only its reverse is entailed. `auto` decides exactly, with
     `timeout` seconds for each query; `reason` counts only transparent entailment.
     """
+    require_model(model, data)
     require_choice("engine", engine, ENGINES)
     Deadline(timeout)
     pairs = require_comparisons(data)
     better, worse = (recode(side, data.space, model.space) for side in (pairs.better, pairs.worse))
     unseen = ((better == UNSEEN) | (worse == UNSEEN)).any(axis=1) & ~pairs.tie
     strict = replace(pairs, better=better, worse=worse)[~(unseen | pairs.tie)]
+    if unseen.any() and not len(strict):
+        lacking = np.flatnonzero(((better == UNSEEN) | (worse == UNSEEN)).any(axis=0))
+        names = listing(model.space.names[x] for x in lacking)
+        raise InputError(f"every comparison has a value of {names} that the model lacks.")
     entailed = reason_rows(model.net, strict.better, strict.worse)
     reverse = reason_rows(model.net, strict.worse, strict.better)
     unknown = np.zeros(len(strict), dtype=bool)

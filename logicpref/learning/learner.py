@@ -13,14 +13,14 @@ from logicpref.errors import (
     NoFitError,
     count,
     require_choice,
-    require_range,
+    require_whole,
 )
 from logicpref.learning.evaluation import evaluate, require_comparisons
 from logicpref.learning.methods import Methods
 from logicpref.limits import LEARNING_TIMEOUT
 from logicpref.model.arrays import Floats, Ints
 from logicpref.model.cases import Cases
-from logicpref.model.document import Model
+from logicpref.model.document import Model, require_model
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.jobs import Progress, quietly
 
@@ -86,9 +86,10 @@ def learn(
     comparisons alone. `near` gives features, and learns from the `k` nearest cases (by default a
     quarter of them) and any that are just as near.
     """
+    require_model(data)
     require_choice("method", method, METHODS)
-    require_range("the number of parents", max_parents, 0)
-    require_range("the seed", seed, 0)
+    require_whole("the number of parents", max_parents, 0)
+    require_whole("the seed", seed, 0)
     deadline = Deadline(timeout)
     everything = require_comparisons(data)
     cases = _cases(data, person, near, k, scale)
@@ -154,7 +155,7 @@ def similar_cases(
 ) -> Ints:
     base = CaseBase.of(data)
     k = max(3, int(base.useful.sum()) // 4) if k is None else k
-    require_range("k", k, 1)
+    require_whole("k", k, 1)
     distances = base.distances(problem, scale=scale)
     return nearest(distances, as_near(distances, nearest(distances, k)))
 

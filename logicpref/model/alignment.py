@@ -21,6 +21,11 @@ def recode(outcomes: Codes, source: Space, target: Space) -> Codes:
     recoded = np.empty_like(outcomes)
     for x, variable in enumerate(target.variables):
         column = source.index[variable.name]
+        if source[column].bins and source[column].bins != variable.bins:
+            raise InputError(
+                f"the data and the model cut {variable.name} into different bins. "
+                "Give the data as its CSV file, whose numbers are then read into the model's bins."
+            )
         codes = [variable.index.get(value, UNSEEN) for value in source[column].values]
         recoded[:, x] = np.array(codes)[outcomes[:, column]]
     return recoded

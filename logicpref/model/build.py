@@ -1,11 +1,12 @@
 """Builds a model in Python, without text."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from numpy.typing import ArrayLike
 
-from logicpref.errors import InputError
+from logicpref.errors import InputError, require_type
 from logicpref.model.bits import mask_of
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.constraints import Constraint
@@ -14,6 +15,7 @@ from logicpref.model.net import Net
 from logicpref.model.rules import Condition, Conditions, Rule, conjoin
 from logicpref.model.space import LABEL_VALUES, OutcomeLike, Space, Variable, canonical, index_of
 
+T = TypeVar("T")
 Values = str | Collection[str]
 """One value, or several."""
 
@@ -41,11 +43,14 @@ def build(
     ties: ArrayLike = False,
 ) -> Model:
     """A model from Python values. Labels follow the variables; `better[i]` beats `worse[i]`."""
+    require_type("variables", variables or {}, Mapping, "a dict of each name's values")
     declared = [
-        Variable(canonical(name), tuple(map(canonical, _several(values))))
+        Variable(canonical(name), tuple(map(canonical, _in_order("values", values))))
         for name, values in (variables or {}).items()
     ]
-    declared += [Variable(canonical(name), LABEL_VALUES, label=True) for name in labels]
+    declared += [
+        Variable(canonical(name), LABEL_VALUES, label=True) for name in _in_order("labels", labels)
+    ]
     if not declared:
         raise InputError("a model needs at least one variable or label.")
     space = Space(tuple(declared))
@@ -62,7 +67,15 @@ def _several(values: Values) -> list[str]:
     return [values] if isinstance(values, str) else list(values)
 
 
+def _in_order(what: str, items: Iterable[T]) -> list[T]:
+    """A set has no order, and the letters of a text are hardly ever what was meant."""
+    if isinstance(items, Set | str) or not isinstance(items, Iterable):
+        raise InputError(f"{what} must be a list or a tuple, not {items!r}.")
+    return list(items)
+
+
 def _conditions(space: Space, tests: Mapping[str, Values]) -> Conditions:
+    require_type("conditions", tests, Mapping, "a dict of values")
     return conjoin(
         Condition(x := space.find(name), mask_of(map(space[x].code, _several(values))))
         for name, values in tests.items()
@@ -70,8 +83,9 @@ def _conditions(space: Space, tests: Mapping[str, Values]) -> Conditions:
 
 
 def _rule(space: Space, rule: Prefer) -> Rule:
+    require_type("a rule", rule, Prefer, "a Prefer")
     variable = space.find(rule.variable)
-    tiers = [_several(tier) for tier in rule.order]
+    tiers = [_several(tier) for tier in _in_order("an order", rule.order)]
     index_of([canonical(value) for tier in tiers for value in tier])
     conditions = _conditions(space, rule.when)
     if len(tiers) < 2 or not all(tiers):

@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from logicpref.errors import InputError
+from logicpref.errors import InputError, require_type
 from logicpref.model.arrays import ArrayRecord, Floats
 from logicpref.model.space import Point, index_of, position
 
@@ -69,6 +69,7 @@ class Cases(ArrayRecord):
 
     def problem(self, features: Mapping[str, str | float]) -> Floats:
         """Code a problem as a row like those of `values`."""
+        require_type("a problem", features, Mapping, "a dict of features")
         row = np.full(len(self.features), np.nan)
         for name, value in features.items():
             column = position(name, self.feature_index, "there is no feature")

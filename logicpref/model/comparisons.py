@@ -50,8 +50,8 @@ class Comparisons(ArrayRecord):
             raise InputError(f"there are {rows} better outcomes but {len(worse)} worse ones.")
         try:
             weights = np.full(rows, weight, dtype=np.float64)
-            ties = np.full(rows, tie, dtype=bool)
-        except ValueError:
+            ties = np.full(rows, np.asarray(tie, dtype=float) != 0)
+        except (TypeError, ValueError):
             raise InputError("give one weight and one tie flag for each comparison.") from None
         if not (np.isfinite(weights) & (weights > 0)).all():
             raise InputError("a weight is a positive number.")

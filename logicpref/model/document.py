@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from logicpref.errors import InputError, Place, count, suggest
+from logicpref.errors import InputError, Place, count, require_type, suggest
 from logicpref.model.arrays import Codes
 from logicpref.model.cases import Cases
 from logicpref.model.comparisons import Comparisons
@@ -93,7 +93,7 @@ class Model:
 
     def encode(self, outcomes: Iterable[OutcomeLike]) -> Codes:
         """Outcomes as a code array: a row each, holding the position of each variable's value."""
-        if isinstance(outcomes, np.ndarray):
+        if isinstance(outcomes, np.ndarray | str):
             return self.space.encode(outcomes)
         return self.space.stack([self.point(outcome) for outcome in outcomes])
 
@@ -131,3 +131,8 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model: {self.summary()}>"
+
+
+def require_model(*models: Model) -> None:
+    for model in models:
+        require_type("a model", model, Model, "what load, loads or build returns")

@@ -1,10 +1,12 @@
 """Variables with finite domains, and the translation between names and integer codes."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from math import prod
+from math import isfinite, prod
 from typing import Any, TypeAlias
 from unicodedata import normalize
 
@@ -63,6 +65,14 @@ class Variable:
     @cached_property
     def index(self) -> dict[str, int]:
         return index_of(self.values)
+
+    def binned(self, value: str) -> str:
+        """The bin that a number falls in. Any other value is returned as it is."""
+        if self.bins and value not in self.index:
+            with suppress(ValueError):
+                if isfinite(amount := float(value)):
+                    return self.values[bisect_right(self.bins, amount)]
+        return value
 
     def code(self, value: str) -> int:
         return position(value, self.index, f"{self.name} has no value")
@@ -181,6 +191,8 @@ class Space:
 
     def encode(self, outcomes: Iterable[OutcomeLike]) -> Codes:
         """Outcomes as a code array, one a row. A code array is checked and passed through."""
+        if isinstance(outcomes, str):
+            raise InputError(f"expected a list of outcomes, not the text {outcomes!r}.")
         if not isinstance(outcomes, np.ndarray) or outcomes.dtype.kind in "UO":
             return self.stack([self.point(outcome) for outcome in outcomes])
         if outcomes.ndim != 2 or outcomes.dtype.kind not in "iub":

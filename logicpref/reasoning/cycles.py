@@ -17,7 +17,7 @@ from logicpref import limits
 from logicpref.errors import CrossCheckError, LimitError, UndecidedError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model import graph
-from logicpref.model.document import Model
+from logicpref.model.document import Model, require_model
 from logicpref.model.net import Flip, Net
 from logicpref.model.space import Point
 from logicpref.model.table import Table
@@ -57,6 +57,7 @@ def consistency(
     model: Model, *, timeout: float | None = DEFAULT_TIMEOUT, verify: bool = False
 ) -> Consistency:
     """Show a cycle of flips, or that there is none. With `verify`, clingo checks the cycle."""
+    require_model(model)
     net, deadline = model.net, Deadline(timeout)
     if net.acyclic or (model.utility and dissenter(model) is None):
         return Consistency(True)

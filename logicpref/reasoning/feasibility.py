@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from logicpref.errors import InfeasibleError, listing
+from logicpref.errors import InfeasibleError, listing, require_type
 from logicpref.model.arrays import Bools, Codes, Floats
 from logicpref.model.bits import full
 from logicpref.model.constraints import Constraint
@@ -29,10 +29,14 @@ class Feasibility:
 
     @classmethod
     def of(cls, model: Model, given: Mapping[str, str | float] | None = None) -> "Feasibility":
-        """`given` may name variables and features."""
+        """`given` may name variables and features, and give a number for a variable with bins."""
+        given = given or {}
+        require_type("given", given, Mapping, "a dict of values")
         space, cases = model.space, model.cases
-        features = {n: v for n, v in (given or {}).items() if canonical(n) in cases.feature_index}
-        values = {n: str(v) for n, v in (given or {}).items() if n not in features}
+        features = {n: v for n, v in given.items() if canonical(n) in cases.feature_index}
+        values = {
+            n: space[space.find(n)].binned(str(v)) for n, v in given.items() if n not in features
+        }
         fixed = [
             Constraint((Condition(x, full(space.sizes[x]) ^ 1 << value),), given=True)
             for x, value in space.settings(values).items()

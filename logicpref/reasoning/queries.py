@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from logicpref.errors import InputError, require_choice
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Bools
-from logicpref.model.document import Model
+from logicpref.model.document import Model, require_model
 from logicpref.model.space import OutcomeLike
 from logicpref.model.utility import probability
 from logicpref.reasoning.answers import Answer
@@ -38,6 +38,7 @@ def entails(
     gets `timeout` seconds of its own to check the answer, and `CrossCheckError` is raised if it
     disagrees.
     """
+    require_model(model)
     require_choice("engine", engine, ENGINES)
     deadline = Deadline(timeout)
     net, space = model.net, model.space
@@ -73,6 +74,7 @@ def reason_batch(
 
     Code arrays, with a row for each outcome, are by far the quickest input.
     """
+    require_model(model)
     first, second = model.encode(better), model.encode(worse)
     if len(first) != len(second):
         raise InputError(f"there are {len(first)} better outcomes but {len(second)} worse ones.")

@@ -6,7 +6,7 @@ from typing import Any
 
 from logicpref.errors import CrossCheckError, InputError, LimitError
 from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.document import Model
+from logicpref.model.document import Model, require_model
 from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.reasoning.answers import Answer, Verification
@@ -23,6 +23,7 @@ def verify(
     `answer` is an `Answer` or its JSON form. The check reads the rules as they were written, and
     shares no tables or algorithms with the engines that find proofs.
     """
+    require_model(model)
     saved = answer.to_json() if isinstance(answer, Answer) else answer
     deadline = Deadline(timeout)
     if isinstance(saved, Mapping) and "consistent" in saved:

@@ -9,7 +9,7 @@ from threading import current_thread, main_thread
 from typing import Any, TypeVar
 from warnings import catch_warnings
 
-from logicpref.errors import require_range
+from logicpref.errors import require_whole
 
 T = TypeVar("T")
 
@@ -31,7 +31,7 @@ def run_jobs(
     stage: str = "running",
 ) -> Iterator[T]:
     """`function(*call)` for each call, in order."""
-    require_range("the number of jobs", jobs, 1)
+    require_whole("the number of jobs", jobs, 1)
     workers = min(jobs, len(calls), os.cpu_count() or 1)
     results = _in_workers(function, calls, workers) if workers > 1 else starmap(function, calls)
     for done, result in enumerate(results, 1):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from logicpref.solvers.deadline import Deadline, run_stoppable
-from logicpref.solvers.sat import Clause
+from logicpref.solvers.sat import Clause, Sat
 
 
 def best_model(
@@ -18,6 +18,10 @@ def best_model(
     for clause, weight in soft:
         if weight > 0:  # PySAT takes a weight of 0 to mean hard
             formula.append(clause, weight=weight)
+    if not formula.soft:  # RC2 would never call its solver, and then fail to read a model
+        sat = Sat(deadline, formula.hard)
+        sat.solve()
+        return sat.model(variables)[:variables]
     deadline.check()
     # Plain RC2 stalls on tables of three or more values; with these options it does not.
     solver = RC2Stratified(formula, adapt=True, exhaust=True, minz=True)

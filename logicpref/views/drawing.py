@@ -6,7 +6,7 @@ from logicpref import limits
 from logicpref.errors import InputError
 from logicpref.formats.cpn.writer import Writer
 from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.document import Items, Model
+from logicpref.model.document import Items, Model, require_model
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.deciding.relation import Relation
 from logicpref.reasoning.feasibility import Feasibility
@@ -21,6 +21,7 @@ _WIDTH = 80
 
 def draw_net(model: Model) -> Picture:
     """The parent graph, with each variable's rules."""
+    require_model(model)
     net, writer = model.net, Writer(model)
     limits.DRAWN.check(len(net.space), "this picture")
     nodes = []
@@ -42,6 +43,7 @@ def draw_order(
     It covers the items, or else a small space whole, or else the named outcomes. Undominated
     feasible ones are green, forbidden ones grey, and a pair that ran out of time is dashed.
     """
+    require_model(model)
     space = model.space
     if items is None and (space.size <= limits.DRAWN_ORDER.most or not model.named):
         limits.DRAWN_ORDER.check(space.size, "this order")
@@ -72,6 +74,7 @@ def draw_order(
 
 def draw_proof(model: Model, answer: Answer) -> Picture:
     """The flips of an entailed answer, each with the rule that allows it."""
+    require_model(model)
     if not isinstance(answer.proof, FlipProof):
         raise InputError(f"there are no flips to draw: the verdict is {answer.verdict}.")
     limits.DRAWN.check(len(answer.proof.flips), "this picture")

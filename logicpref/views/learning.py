@@ -22,7 +22,7 @@ def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Li
     net = learned.model.net
     edges = sum(map(len, net.parents.values()))
     yield ["Method: ", Toned(learned.method, "strong"), f". {learned.why}"]
-    yield f"Wrote {path}: {learned.model.summary()}, {count(edges, 'edge')}."
+    yield f"Learned {learned.model.summary()}, {count(edges, 'edge')}. Wrote {path}."
     if learned.cases:
         yield f"From {count(len(learned.cases), 'case')}: {listing(learned.cases)}."
     yield f"Of the {count(learned.comparisons, 'comparison')} learned from, transparently:"

@@ -6,7 +6,7 @@ from logicpref import limits
 from logicpref.errors import InputError, Place
 from logicpref.experiments.study import Study
 from logicpref.formats.files import PathLike, extension, write_atomically
-from logicpref.model.document import Model
+from logicpref.model.document import Model, require_model
 from logicpref.model.utility import Term
 from logicpref.reasoning.agreement import local_utility
 from logicpref.views.plots import BLUE, GREEN, GREY, ORANGE, diverging, grouped, image, panels
@@ -15,6 +15,7 @@ from logicpref.views.terminal import clip, inert
 
 def plot_utility(model: Model, path: PathLike) -> None:
     """Plot each value's part-worth, and each interaction of two variables, as PNG, SVG or PDF."""
+    require_model(model)
     if extension(path) not in (".png", ".svg", ".pdf"):
         raise InputError("a plot ends in .png, .svg or .pdf.", Place(str(path)))
     groups: dict[tuple[int, ...], list[Term]] = {}

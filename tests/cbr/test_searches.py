@@ -175,3 +175,8 @@ def test_reference_optima(data, labels):
     for search, key in [("hill", "hill_log_likelihood"), ("exact", "best_log_likelihood")]:
         found = lp.ideal(model, search=search).log_likelihood
         assert found == pytest.approx(float(row[key]), abs=0.002)
+
+
+def test_feedback_that_cancels_out_under_a_constraint():
+    model = lp.loads("labels x, y\nforbid x = no\ncompare {x} > {y}\ncompare {y} > {x}")
+    assert {(r.outcome["x"], r.beta) for r in lp.compare_searches(model)} == {("yes", 0)}

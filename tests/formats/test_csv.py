@@ -32,6 +32,7 @@ LAYOUT = lp.Layout(choice="chosen", task="task", person="person")
         LONG.replace(",", ";").replace("2.5", "2,50"),
         LONG.replace("2.5", '"2,5"'),
         LONG.replace(",2.5", ",$2.50").replace(",3", ",$\uff13"),
+        "a, title, that, is, as, wide\n" + LONG,
         "sep=;\n" + LONG.replace(",", ";"),
         "Coffee, spring\n\n" + LONG.replace("\np2", "\n,,,,,\n\np2"),
         "Coffee,,,,,\n" + LONG.replace("\n", ",,\n"),
@@ -95,6 +96,11 @@ def test_whatever_is_set_aside_is_counted(write):
     )
 
 
+def test_tasks_that_were_merged_by_mistake_are_pointed_out(write):
+    model = lp.load_choices(write("a.csv", LONG), lp.Layout(choice="chosen", task="task"))
+    assert "add --person" in model.notes[0]
+
+
 def test_stray_cells_are_pointed_out(write):
     rows = "".join(f"p3,{t},1,large.,dark,NA\np3,{t},0,small,dark,{t}\n" for t in range(4))
     alike, mixed = lp.load_choices(write("a.csv", LONG + rows), LAYOUT).notes
@@ -111,6 +117,9 @@ def test_a_model_keeps_its_bins_for_new_data(write):
     assert fresh.comparisons.worse[0].tolist() == [7, 0]
     fit = lp.evaluate(model, fresh)
     assert (fit.comparisons, fit.unseen) == (1, 1)
+    assert lp.best(model, given={"price": -3}).optima[0].outcome["price"].startswith("under")
+    with pytest.raises(lp.InputError, match="different bins"):
+        lp.evaluate(model, lp.load(write("c.csv", header + rows[rows.index("20,50") :])))
 
 
 @pytest.mark.parametrize(

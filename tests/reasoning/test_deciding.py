@@ -136,7 +136,9 @@ def test_a_long_ring_that_a_switch_always_breaks_is_consistent():
     rules = [lp.Prefer("x0", ["a", "b"], {"s": "on"}), lp.Prefer("x1", ["a", "b"], {"s": "off"})]
     for parent, name in pairwise([names[-1], *names]):
         extra = {"x0": {"s": "off"}, "x1": {"s": "on"}}.get(name, {})
-        rules += [lp.Prefer(name, order, {parent: order[0]} | extra) for order in ("ab", "ba")]
+        rules += [
+            lp.Prefer(name, order, {parent: order[0]} | extra) for order in (["a", "b"], ["b", "a"])
+        ]
     assert lp.consistency(lp.build(dict.fromkeys(names, ("a", "b")) | {"s": ["on", "off"]}, rules))
 
 

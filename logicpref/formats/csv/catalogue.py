@@ -6,7 +6,7 @@ from logicpref.errors import InputError, Place, listing, suggest
 from logicpref.formats.csv.cells import MISSING, codes_of, fold_id
 from logicpref.formats.csv.sheet import Column, Sheet, fold, read_sheet
 from logicpref.formats.files import PathLike
-from logicpref.model.document import Model
+from logicpref.model.document import Model, require_model
 from logicpref.model.space import Space
 
 
@@ -15,7 +15,9 @@ def load_items(path: PathLike, model: Model) -> dict[str, dict[str, str]]:
 
     The id is the column called `id`, or else the first that is no variable. Others are ignored.
     """
-    sheet, space = read_sheet(path), model.space
+    require_model(model)
+    space = model.space
+    sheet = read_sheet(path, set(map(fold, space.names)).__contains__)
     columns = columns_for(sheet, space)
     others = [column for column in sheet.columns if column not in columns]
     if not others:

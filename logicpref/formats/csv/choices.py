@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import numpy as np
 
-from logicpref.errors import InputError, Place, count, listing, suggest
+from logicpref.errors import InputError, Place, count, listing, require_type, suggest
 from logicpref.formats.csv.attributes import (
     chosen_columns,
     variable_like,
@@ -15,7 +16,7 @@ from logicpref.formats.csv.attributes import (
 from logicpref.formats.csv.catalogue import columns_for
 from logicpref.formats.csv.cells import folded, numbers, readings
 from logicpref.formats.csv.hints import one_hot_hints
-from logicpref.formats.csv.layouts import Layout, read_pairs
+from logicpref.formats.csv.layouts import Layout, in_header, read_pairs
 from logicpref.formats.csv.people import cases_of
 from logicpref.formats.csv.sheet import Column, Sheet, fold, read_sheet
 from logicpref.formats.files import PathLike
@@ -35,9 +36,10 @@ def load_choices(
     With `like`, the attributes are that model's variables, and numbers fall into its bins.
     """
     layout = layout or Layout()
+    require_type("the layout", layout, Layout, "a Layout")
     if layout.people and not layout.person:
         raise InputError("--people needs --person, the column that says who chose.")
-    sheet = read_sheet(path)
+    sheet = read_sheet(path, partial(in_header, layout))
     pairs = read_pairs(sheet, layout)
     people = read_sheet(layout.people) if layout.people else None
     _require_columns([*layout.ignore, *layout.nominal], [sheet, pairs.alternatives, people])
@@ -67,8 +69,8 @@ def load_choices(
         raise InputError(" ".join(["no comparison is left.", *notes]), Place(sheet.file))
     steady = np.flatnonzero((data.better == data.worse).all(axis=0))
     if len(steady) and not like:
-        names = listing(space.names[x] for x in steady)
-        hints.append(f"Never different within a pair: {names}. See --ignore.")
+        constant = listing(space.names[x] for x in steady)
+        hints.append(f"Never different within a pair: {constant}. See --ignore.")
     return Model(Net(space), data, cases=cases, notes=(*notes, *hints))
 
 

@@ -47,6 +47,12 @@ class Layout:
                 object.__setattr__(self, name, (single,))
 
 
+def in_header(layout: Layout, cell: str) -> bool:
+    """Whether a cell is one that the header must have, and a title would not."""
+    roles = [layout.choice, layout.rank, layout.better, layout.worse, *layout.task]
+    return bool(_SIDE.fullmatch(cell)) or cell in [fold(name) for name in roles if name]
+
+
 class Pairs(NamedTuple):
     """`better` and `worse` are rows of `alternatives`; `row` is the pair's row of the data file."""
 
@@ -116,6 +122,11 @@ def _by_alternative(sheet: Sheet, layout: Layout) -> Pairs:
         tasks = count(len(np.unique(task[idle])), "task")
         notes.append(
             f"Set aside: {tasks} with no choice, the first on line {sheet.lines[idle[0]]}."
+        )
+    if layout.choice and (several := int((np.bincount(task[leading]) > 1).sum())):
+        hint = "" if layout.person else " If task ids repeat from person to person, add --person."
+        notes.append(
+            f"Several are chosen in {count(several, 'task')}; each beats all the rest.{hint}"
         )
     if unranked := int(np.isnan(place).sum()):
         notes.append(f"Set aside: {count(unranked, 'alternative')} with no rank.")

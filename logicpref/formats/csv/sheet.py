@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +22,7 @@ _SEPARATORS = "\t;,|"
 _END = "\ud800"  # no UTF-8 file can hold this
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _SAMPLE_ROWS = 200
+_TITLE_ROWS = 10
 _CHUNK_ROWS = 2_000
 
 
@@ -81,9 +82,10 @@ class Sheet:
         return found
 
 
-def read_sheet(path: PathLike) -> Sheet:
+def read_sheet(path: PathLike, expected: Callable[[str], bool] = lambda _: False) -> Sheet:
+    """`expected` knows some folded names of the header, which tells it from a title as wide."""
     file, text = str(path), read_text(path)
-    separator, header_line, header = _layout(text, file)
+    separator, header_line, header = _layout(text, file, expected)
     rows = ((line, row) for line, row in _rows(text, separator, file) if line > header_line)
     numbering: list[dict[str, int]] = [defaultdict(count().__next__) for _ in header]
     chunks, lines = [], []
@@ -127,7 +129,7 @@ def _width(row: Sequence[str]) -> int:
     return max(at for at, cell in enumerate(row, 1) if cell.strip())
 
 
-def _layout(text: str, file: str) -> tuple[str, int, list[str]]:
+def _layout(text: str, file: str, expected: Callable[[str], bool]) -> tuple[str, int, list[str]]:
     """The separator that gives most rows one width, and the first row to fill that width."""
     best: tuple[tuple[int, int], str, int, list[str]] | None = None
     for separator in _SEPARATORS:
@@ -138,8 +140,9 @@ def _layout(text: str, file: str) -> tuple[str, int, list[str]]:
         if widths:
             usual = max(widths, key=lambda width: (widths[width], width))
             # R and pandas leave the first column without a name.
-            full = (r for r in rows if sum(bool(c.strip()) for c in ["x", *r[1][1:]]) >= usual)
-            line, header = next(full, next(r for r in rows if _width(r[1]) > 1))
+            full = [r for r in rows if sum(bool(c.strip()) for c in ["x", *r[1][1:]]) >= usual]
+            named = [r for r in full[:_TITLE_ROWS] if any(map(expected, map(fold, r[1])))]
+            line, header = (named or full or [r for r in rows if _width(r[1]) > 1])[0]
             fitting = sum(len(row) == len(header) for at, row in rows if at >= line)
             if best is None or (fitting, usual) > best[0]:
                 best = (fitting, usual), separator, line, header[: _width(header)]

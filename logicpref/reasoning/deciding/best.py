@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from logicpref.errors import require_range
+from logicpref.errors import require_whole
 from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.document import Model
+from logicpref.model.document import Model, require_model
 from logicpref.model.space import Point
 from logicpref.model.utility import utilities
 from logicpref.reasoning.agreement import dissenter
@@ -62,7 +62,8 @@ def best(
     `given` fixes variables, and supplies features that constraints test. `on_found` gets each
     outcome as soon as it is certain. Raises `InfeasibleError` if the constraints leave nothing.
     """
-    require_range("top", 1 if top is None else top, 1)
+    require_model(model)
+    require_whole("top", 1 if top is None else top, 1)
     deadline, feasible = Deadline(timeout), Feasibility.of(model, given)
     optima: list[Optimum] = []
     try:

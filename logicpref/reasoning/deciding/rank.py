@@ -9,7 +9,7 @@ import numpy as np
 from logicpref.errors import InputError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Bools, Ints
-from logicpref.model.document import Items, Model
+from logicpref.model.document import Items, Model, require_model
 from logicpref.model.rules import meets
 from logicpref.model.utility import utilities
 from logicpref.reasoning.deciding.relation import Relation
@@ -50,6 +50,7 @@ def rank(
 
     `timeout` is for each pair that needs a solver.
     """
+    require_model(model)
     names, codes = model.catalogue(items)
     if not names:
         raise InputError("there is nothing to rank. Name some outcomes, or give a catalogue.")
