@@ -7,7 +7,7 @@ import numpy as np
 
 import logicpref as lp
 from benchmarks.measure import duration, isolated, table, timed
-from benchmarks.nets import chain, hard_pairs, random_net
+from benchmarks.nets import chain, hard_pairs, random_net, wide_net
 
 LIMIT = 10
 QUERIES = 6
@@ -16,6 +16,7 @@ FAMILIES = {
     "5,000 binary, deep": partial(random_net, 5000, window=10),
     "200 binary, 8 parents": partial(random_net, 200, 8),
     "100 six-valued, 3 parents": partial(random_net, 100, 3, 6),
+    "30 six-valued, 8 parents": partial(wide_net, 30),
     "200 binary, 30% of rows missing": partial(random_net, 200, 4, missing=0.3),
     "200 ternary, 60% of rows missing": partial(random_net, 200, 3, 3, missing=0.6),
     "200 binary, parity tables": partial(random_net, 200, parity=True),

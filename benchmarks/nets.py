@@ -31,6 +31,21 @@ def random_net(
     return lp.build(dict.fromkeys(names, tuple(domain)), rules, **extra)
 
 
+def wide_net(variables, parents=8, values=6, seed=0):
+    """Huge tables from few rules: a decision list, in which each rule tests one more parent."""
+    rng = random.Random(seed)
+    names, domain = [f"x{i}" for i in range(variables)], list("abcdefgh"[:values])
+    rules = []
+    for at, name in enumerate(names):
+        earlier = {}
+        for parent in rng.sample(names[:at], min(parents, at)):
+            first, *rest = rng.sample(domain, values)
+            rules.append(lp.Prefer(name, rng.sample(domain, values), earlier | {parent: first}))
+            earlier = earlier | {parent: rest}
+        rules.append(lp.Prefer(name, rng.sample(domain, values), otherwise=True))
+    return lp.build(dict.fromkeys(names, domain), rules)
+
+
 def chain(variables):
     """Each variable wants to match the one before. Some pairs are n * n / 4 flips apart."""
     names = [f"x{i}" for i in range(variables)]

@@ -181,6 +181,9 @@ class Space:
         if isinstance(outcome, np.ndarray) and outcome.dtype.kind not in "UO":
             return tuple(self.encode(outcome[np.newaxis])[0].tolist())
         if isinstance(outcome, Mapping):
+            with suppress(KeyError, TypeError):  # the usual case, several times faster
+                if len(outcome) == len(self):
+                    return tuple([v.index[outcome[v.name]] for v in self.variables])
             return self.complete(self.settings(outcome))
         if isinstance(outcome, Set):
             return self.complete({self.label(name): 1 for name in outcome}, labels_off=True)
