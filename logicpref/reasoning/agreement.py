@@ -45,6 +45,8 @@ def dissenter(model: Model) -> int | None:
 
 
 def _dissenters(model: Model) -> Iterator[int]:
+    # A drop so small that rounding could hide it must not be relied on to order outcomes.
+    least = 1e-6 * max((abs(term.amount) for term in model.utility), default=0)
     space = model.space
     for x, (table, terms) in enumerate(
         zip(model.net.tables, terms_by_variable(space, model.utility))
@@ -57,5 +59,5 @@ def _dissenters(model: Model) -> Iterator[int]:
             yield x
             continue
         worth = local_utility(space, terms, axes)
-        if (table.above[table.rows] & (worth[..., :, None] <= worth[..., None, :])).any():
+        if (table.above[table.rows] & (worth[..., :, None] <= worth[..., None, :] + least)).any():
             yield x

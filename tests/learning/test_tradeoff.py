@@ -10,6 +10,7 @@ from logicpref.learning import folds
 from logicpref.learning.logit import Design, Logit, fit_logit
 from logicpref.learning.readoff import model_of
 from logicpref.model.utility import utilities
+from logicpref.reasoning.agreement import dissenter
 from logicpref.solvers.deadline import Deadline
 from tests.oracle import Oracle
 
@@ -133,3 +134,10 @@ def test_reference_surveys(data, name, gain):
         not gain
         or rows["known", "personal"]["accuracy"] >= rows["known", "logit"]["accuracy"] + gain
     )
+
+
+def test_a_utility_that_agrees_only_by_rounding_is_not_relied_on():
+    text = "var x: a, b\nprefer x: a > b\nutility x = a: 0.1\nutility x = a: 0.2\n"
+    text += "utility x = b: 0.3"
+    assert dissenter(lp.loads(text)) == 0
+    assert dissenter(lp.loads(text.replace("0.3", "0.29"))) is None

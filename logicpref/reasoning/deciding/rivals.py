@@ -60,13 +60,9 @@ class Rivals:
         if sweeps.sat.attempt([other, *goal]):
             start, flips = sweeps.solution()
             # The fewer variables a rival changes, the more outcomes its flips rule out.
-            for x in reversed(same):
-                kept = (
-                    [same[y] for y in same if y == x or start[y] == point[y]]
-                    if start[x] != point[x]
-                    else []
-                )
-                if kept and sweeps.sat.attempt([other, *goal, *kept]):
+            for x in (x for x in reversed(same) if start[x] != point[x]):
+                kept = [same[y] for y in same if y == x or start[y] == point[y]]
+                if sweeps.sat.attempt([other, *goal, *kept]):
                     start, flips = sweeps.solution()
             found.append((tuple(start[x] for x in range(len(point))), flips))
         sweeps.sat.add([-other])
