@@ -195,7 +195,7 @@ def search(
 
 
 @experiment.command()
-@click.argument("files", metavar="DATA...", nargs=-1, required=True)
+@options.data
 @click.option(
     "--method",
     "methods",

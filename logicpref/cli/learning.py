@@ -16,11 +16,9 @@ from logicpref.views.learning import CUT_SHORT, evaluation_lines, learned_lines
 from logicpref.views.progress import progress_shown
 from logicpref.views.terminal import note, show, show_json
 
-_data = click.argument("files", metavar="DATA...", nargs=-1, required=True)
-
 
 @click.command()
-@_data
+@options.data
 @options.output("Where to write the model.")
 @click.option("--method", type=click.Choice(learner.METHODS), default="auto", help="How to learn.")
 @options.max_parents
@@ -74,7 +72,7 @@ def learn(
 
 @click.command()
 @click.argument("model_file", metavar="MODEL")
-@_data
+@options.data
 @click.option(
     "--engine",
     type=click.Choice(evaluation.ENGINES),

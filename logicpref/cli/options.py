@@ -15,6 +15,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 files = click.argument("files", metavar="FILE...", nargs=-1, required=True)
+data = click.argument("files", metavar="DATA...", nargs=-1, required=True)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 seed = click.option("--seed", type=click.IntRange(0), default=0, help="Seed of all random choices.")
 jobs = click.option("--jobs", type=click.IntRange(1), default=1, help="Processes to run at once.")

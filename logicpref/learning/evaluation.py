@@ -17,7 +17,7 @@ from logicpref.reasoning.agreement import dissenter
 from logicpref.reasoning.engines import decide
 from logicpref.reasoning.ordering import ordering_rows
 from logicpref.reasoning.transparent import reason_rows
-from logicpref.solvers.deadline import Deadline
+from logicpref.solvers.deadline import Deadline, require_timeout
 from logicpref.solvers.jobs import Progress, quietly
 
 ENGINES = ("auto", "reason")
@@ -73,14 +73,14 @@ def evaluate(
     """
     require_model(model, data)
     require_choice("engine", engine, ENGINES)
-    Deadline(timeout)
+    require_timeout(timeout)
     pairs = require_comparisons(data)
     better, worse = (recode(side, data.space, model.space) for side in (pairs.better, pairs.worse))
-    unseen = ((better == UNSEEN) | (worse == UNSEEN)).any(axis=1) & ~pairs.tie
+    lacking = (better == UNSEEN) | (worse == UNSEEN)
+    unseen = lacking.any(axis=1) & ~pairs.tie
     strict = replace(pairs, better=better, worse=worse)[~(unseen | pairs.tie)]
     if unseen.any() and not len(strict):
-        lacking = np.flatnonzero(((better == UNSEEN) | (worse == UNSEEN)).any(axis=0))
-        names = listing(model.space.names[x] for x in lacking)
+        names = listing(model.space.names[x] for x in np.flatnonzero(lacking.any(axis=0)))
         raise InputError(f"every comparison has a value of {names} that the model lacks.")
     entailed = reason_rows(model.net, strict.better, strict.worse)
     reverse = reason_rows(model.net, strict.worse, strict.better)

@@ -13,6 +13,13 @@ Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 
 
+def present(numbers: Ints) -> list[int]:
+    """The distinct values of an array of small numbers, in order."""
+    if numbers.size > 64:
+        return list(np.flatnonzero(np.bincount(numbers.ravel())).tolist())
+    return sorted(set(numbers.ravel().tolist()))
+
+
 def totals(groups: Ints, amounts: Floats, size: int) -> Floats:
     """The sum of the amounts in each of the groups `0..size-1`."""
     return np.bincount(groups.ravel(), amounts.ravel(), size).astype(np.float64, copy=False)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from logicpref.model.arrays import Bools, Ints
+from logicpref.model.arrays import Bools, Ints, present
 from logicpref.model.bits import closure, members, strides_of
 from logicpref.model.rules import Order
 
@@ -62,9 +62,7 @@ class Table:
     @cached_property
     def used(self) -> list[int]:
         """The indices of the orders that some row has."""
-        if self.rows.size > 64:
-            return list(np.flatnonzero(np.bincount(self.rows.ravel())).tolist())
-        return sorted(set(self.rows.ravel().tolist()))
+        return present(self.rows)
 
     @cached_property
     def reach(self) -> Order:

@@ -7,7 +7,7 @@ import numpy as np
 
 from logicpref import limits
 from logicpref.errors import InputError, Problem, listing
-from logicpref.model.arrays import Ints
+from logicpref.model.arrays import present
 from logicpref.model.bits import closure, members
 from logicpref.model.rules import Order, Rule, applying, chain
 from logicpref.model.space import Space
@@ -84,25 +84,21 @@ def table_of(space: Space, variable: int, rules: Sequence[Rule]) -> Table:
             block = np.ix_(*axes)
             before = rows[block]
             after = np.zeros(len(unions), dtype=np.int32)
-            for number in _present(before):
+            for number in present(before):
                 after[number] = extend(number, order)
             rows[block] = after[before]
     if fallback:
         rows[rows == 0] = fallback
 
-    present = _present(rows)
-    limits.ORDER_CELLS.check(len(present) * size**2, space.names[variable])
+    used = present(rows)
+    limits.ORDER_CELLS.check(len(used) * size**2, space.names[variable])
     distinct: dict[Order, int] = {}
     renumbered = np.zeros(len(unions), dtype=np.int32)
-    for number in present:
+    for number in used:
         renumbered[number] = distinct.setdefault(closure(unions[number]), len(distinct))
     rows = np.asarray(renumbered[rows])
     rows.flags.writeable = False
     return Table(parents, rows, tuple(distinct))
-
-
-def _present(numbers: Ints) -> list[int]:
-    return list(np.flatnonzero(np.bincount(numbers.ravel())).tolist())
 
 
 def _cycle(space: Space, variable: int, rules: Sequence[Rule], table: Table) -> list[Problem]:

@@ -19,12 +19,16 @@ class OutOfTimeError(Exception):
     """A deadline passed. Public functions turn this into `unknown` or a best-so-far result."""
 
 
+def require_timeout(seconds: float | None) -> None:
+    if seconds is not None:
+        require_range("the timeout", seconds, 0)
+
+
 class Deadline:
     """The moment `seconds` from now; None is never."""
 
     def __init__(self, seconds: float | None = None) -> None:
-        if seconds is not None:
-            require_range("the timeout", seconds, 0)
+        require_timeout(seconds)
         self._start = perf_counter()
         self._end = inf if seconds is None else self._start + seconds
 

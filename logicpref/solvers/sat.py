@@ -64,13 +64,13 @@ class Sat:
         """After a no: assumptions that cannot all hold."""
         return self._solver.get_core() or []
 
-    def minimal_core(self, assumptions: list[int], given: Sequence[int] = ()) -> list[int]:
-        """Of assumptions that clash with the `given` ones, some that do so with none to spare."""
+    def minimal_core(self, assumptions: list[int]) -> list[int]:
+        """Of assumptions that clash, some that do so with none to spare."""
         needed: list[int] = []
         unsure = list(assumptions)
         spare = None
         while True:
-            if not self.solve([*given, *needed, *unsure]):
+            if not self.solve(needed + unsure):
                 core = set(self.core())
                 unsure = [literal for literal in unsure if literal in core]
             elif spare is not None:

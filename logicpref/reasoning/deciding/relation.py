@@ -12,7 +12,7 @@ from logicpref.reasoning.engines import Finding, decide
 from logicpref.reasoning.ordering import ordering_rows
 from logicpref.reasoning.proofs import Barrier
 from logicpref.reasoning.transparent import reason_rows
-from logicpref.solvers.deadline import Deadline
+from logicpref.solvers.deadline import Deadline, require_timeout
 from logicpref.solvers.jobs import run_batches
 
 Pair = tuple[int, int]
@@ -26,7 +26,7 @@ class Relation:
 
     def __init__(self, net: Net, items: Codes, timeout: float | None, jobs: int = 1) -> None:
         limits.ITEMS.check(len(items), "this catalogue")
-        Deadline(timeout)
+        require_timeout(timeout)
         self._net, self._items, self._timeout, self._jobs = net, items, timeout, jobs
         size = len(items)
         self.yes, self.no, self.unknown = np.zeros((3, size, size), dtype=bool)
