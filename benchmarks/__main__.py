@@ -1,9 +1,11 @@
 """python -m benchmarks [SECTION...] [--data FOLDER] [--write]"""
 
 import argparse
-import re
+import shutil
 from importlib import import_module
 from pathlib import Path
+
+from benchmarks.model_checker import PROGRAM
 
 SECTIONS = [
     "entailment",
@@ -20,6 +22,15 @@ SECTIONS = [
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "figures.md"
 
 
+def rewritten(page, section, text):
+    """The page with this text between one section's marks."""
+    before, opening, rest = page.partition(f"<!-- {section} -->\n")
+    _, closing, after = rest.partition("<!-- end -->")
+    if not closing:
+        raise SystemExit(f"{PAGE.name} has no marks for the section {section}.")
+    return f"{before}{opening}\n{text}\n\n{closing}{after}"
+
+
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("sections", nargs="*", default=SECTIONS, help=", ".join(SECTIONS))
@@ -31,11 +42,13 @@ def main():
         if getattr(module, "NEEDS_DATA", False) and not arguments.data:
             print(f"{name}: skipped, as it needs --data")
             continue
+        if getattr(module, "NEEDS_ABC", False) and not shutil.which(PROGRAM):
+            print(f"{name}: skipped, as it needs the program {PROGRAM}")
+            continue
         text = "\n\n".join(module.run(arguments.data))
         print(f"## {name}\n\n{text}\n", flush=True)
         if arguments.write:
-            block = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-            PAGE.write_text(block.sub(f"\n{text}\n\n", PAGE.read_text("utf-8")), "utf-8")
+            PAGE.write_text(rewritten(PAGE.read_text("utf-8"), name, text), "utf-8")
 
 
 if __name__ == "__main__":

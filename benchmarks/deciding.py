@@ -9,7 +9,7 @@ import numpy as np
 import logicpref as lp
 from benchmarks.measure import duration, table, timed
 from benchmarks.nets import random_net
-from logicpref.reasoning.feasibility import Feasibility
+from logicpref.constraints.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline
 
 SEEDS = range(5)

@@ -1,4 +1,4 @@
-"""Exact entailment against best-first search, on queries that survive the cheap tests."""
+"""Exact entailment against the model checker ABC, on queries that survive the cheap tests."""
 
 import random
 from dataclasses import replace
@@ -7,10 +7,11 @@ from statistics import median
 import numpy as np
 
 import logicpref as lp
-from benchmarks.best_first import best_first
 from benchmarks.measure import duration, isolated, table, timed
+from benchmarks.model_checker import model_check
 from benchmarks.nets import hard_pairs, random_net, random_pair, survives
 
+NEEDS_ABC = True
 LIMIT = 10
 QUERIES = 8
 FAMILIES = {
@@ -43,15 +44,14 @@ def ours(family):
 
 
 def run(data):
-    rows, totals = [], np.zeros(2)
+    rows = []
     for family in FAMILIES:
         (answers, check, cheap), peak = isolated(ours, family)
         model, pairs = problem(family)
-        theirs = [timed(best_first, model.net, *pair, LIMIT) for pair in pairs]
+        theirs = [model_check(model.net, *pair, LIMIT) for pair in pairs]
         assert all(found in (None, bool(a)) for (found, _), a in zip(theirs, answers))
         seconds = [answer.seconds for answer in answers]
-        spent = sum(seconds), sum(min(s, LIMIT) for _, s in theirs)
-        totals += spent
+        their_median = median(spent for _, spent in theirs)
         rows.append(
             [
                 family,
@@ -60,12 +60,9 @@ def run(data):
                 *map(duration, (median(seconds), max(seconds), check)),
                 f"{peak:.0f} MB",
                 f"{sum(found is not None for found, _ in theirs)}/{QUERIES}",
-                f"{spent[1] / spent[0]:,.0f}x",
+                duration(their_median),
+                f"{their_median / median(seconds):.1f}",
             ]
         )
     header = ["net", "cheap median", "entailed", "hard median", "slowest", "clingo check"]
-    yield table([*header, "peak memory", "baseline answers", "speed-up"], rows)
-    yield (
-        f"In total: {duration(totals[0])} against {duration(totals[1])}, "
-        f"{totals[1] / totals[0]:,.0f} times faster."
-    )
+    yield table([*header, "peak memory", "ABC answers", "ABC median", "ABC / ours"], rows)

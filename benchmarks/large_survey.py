@@ -7,8 +7,8 @@ import numpy as np
 
 import logicpref as lp
 from benchmarks.measure import duration, isolated, table, timed
-from logicpref.cbr.feedback import from_comparisons
 from logicpref.learning.tradeoff import plain_logit
+from logicpref.model.feedback import from_comparisons
 from logicpref.solvers.deadline import Deadline
 
 SIZES = [2, 3, 3, 4, 4, 5, 5, 6, 8, 10]

@@ -5,9 +5,10 @@ from itertools import combinations
 
 import logicpref as lp
 from benchmarks.measure import duration, table
+from logicpref.errors import OutOfTimeError
 from logicpref.learning.evidence import Evidence
 from logicpref.learning.formulas import fitting_table
-from logicpref.solvers.deadline import Deadline, OutOfTimeError
+from logicpref.solvers.deadline import Deadline
 
 BASELINE_LIMIT = 120
 SEEDS = range(100, 105)

@@ -4,7 +4,7 @@ import random
 from itertools import pairwise, product
 
 import logicpref as lp
-from logicpref.reasoning.shrink import hold
+from logicpref.reasoning.fixing import fix
 from logicpref.reasoning.transparent import differing, reason
 
 
@@ -63,7 +63,7 @@ def survives(net, better, worse):
     variables = differing(net, better, worse)
     if better == worse or (variables and reason(net, better, worse, variables)):
         return False
-    return hold(net, better, worse)[1] is None
+    return fix(net.moves, better, worse).stuck is None
 
 
 def hard_pairs(model, number, seed=0):
@@ -72,7 +72,7 @@ def hard_pairs(model, number, seed=0):
     found = []
     while len(found) < number:
         better, worse = map(list, random_pair(model, rng))
-        while (stuck := hold(model.net, better, worse)[1]) is not None:
+        while (stuck := fix(model.net.moves, better, worse).stuck) is not None:
             better[stuck], worse[stuck] = (rng.randrange(model.space.sizes[stuck]) for _ in "bw")
         if survives(model.net, tuple(better), tuple(worse)):
             found.append((tuple(better), tuple(worse)))

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
-from logicpref.errors import LimitError, Place
+from logicpref.errors import LimitError
+from logicpref.problems import Place
 
 DEFAULT_TIMEOUT = 60.0
 LEARNING_TIMEOUT = 300.0
 ERRORS_SHOWN = 20
+LARGEST_SPELLED_OUT = 10**12
 
 
 class Limit(NamedTuple):
@@ -17,9 +19,14 @@ class Limit(NamedTuple):
     def check(self, amount: float, subject: str, place: Place | None = None) -> None:
         """Raise `LimitError` if `subject` has more than the limit allows."""
         if amount > self.most:
-            size = f"{int(amount):,}" if amount < 10**15 else "too many"
+            size = f"{int(amount):,}" if amount < LARGEST_SPELLED_OUT else "too many"
             message = f"{subject} has {size} {self.unit}; the limit is {self.most:,}."
             raise LimitError(f"{message} {self.advice}".rstrip(), place)
+
+
+def pair_cells(variables: int) -> int:
+    """What a comparison counts as. Its weight, case and place take the room of eight values."""
+    return max(8, variables)
 
 
 FILE_BYTES = Limit(400_000_000, "bytes")
@@ -27,10 +34,9 @@ XML_BYTES = Limit(50_000_000, "bytes", "The .cpn form of a net is much smaller."
 STATEMENT_LENGTH = Limit(5_000_000, "characters")
 VARIABLES = Limit(50_000, "variables")
 VALUES = Limit(1_000, "values")
-TABLE_ROWS = Limit(2**22, "table rows", "Make it depend on fewer variables.")
-NET_ROWS = Limit(2**26, "table rows in all", "Make its variables depend on fewer others.")
-RULE_ROWS = Limit(2**28, "rows counted rule by rule", "Merge rules, or use fewer parents.")
-ORDER_CELLS = Limit(2**27, "value pairs over its distinct orders", "Use fewer values or parents.")
+TANGLED_CONTEXTS = Limit(2**22, "contexts", "Make it depend on fewer variables.")
+TANGLED_RULE_CONTEXTS = Limit(2**28, "contexts, rule by rule", "Merge rules, or use fewer parents.")
+TABLE_ROWS = Limit(2**22, "table rows", "Allow fewer parents.")
 DATA_CELLS = Limit(200_000_000, "values (rows times columns)")
 QUERY_CELLS = Limit(20_000_000, "values (queries times variables)", "Split the file.")
 LEARNED_VALUES = Limit(64, "values to learn an order over", "Group them, or use tradeoff.")
@@ -49,6 +55,13 @@ XML_STATEMENTS = Limit(150_000, "statements")
 DISTANCE_WEIGHT = 100
 GROUND_RULES = Limit(20_000_000, "ground rules, by estimate", "It is too large for clingo.")
 
+# The search for clashing rules takes about 50 microseconds a case, and needs two cases for each
+# rule of a binary variable. Past this, the rules count as tangled.
+CLASH_CASES = 10_000
+CLASH_CASES_PER_RULE = 20
+GAP_EFFORT = 5_000_000  # looks at a rule, in the search for contexts that none covers: about 2 s
+TABLE_ORDER_CELLS = 2**27  # pairs of values, over all the distinct orders of one table
+
 # Past these, a search answers `unknown` instead of taking more memory.
 SWEEP_LITERALS = 40_000_000
 ASP_SEARCH_RULES = 300_000
@@ -56,5 +69,6 @@ ASP_WALK_RULES = 3_000_000
 ASP_OUTCOMES = 2**13
 GREEDY_FLIPS = 500_000
 WALKED_STATES = 2**21
+WALKED_BATCH = 2**21
 WALKED_CELLS = 40_000_000
 AGREEMENT_CELLS = 2**26

@@ -1,11 +1,15 @@
 import json
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+import logicpref as lp
 from logicpref.cli.run import run
+from logicpref.model.flips import compiling
+from logicpref.solvers import deadline
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -53,3 +57,41 @@ def cli(capsys):
         return Run(status, *capsys.readouterr())
 
     return cli
+
+
+@pytest.fixture(params=["tables", "rules"])
+def held_as(request, monkeypatch):
+    """Runs a test twice: with small tables as a cache, and with flips straight from the rules."""
+    if request.param == "rules":
+        monkeypatch.setattr(compiling, "_suits_a_table", lambda *_: False)
+
+
+def endless(queries=1):
+    """A query that is a pigeonhole problem: x takes each step with the help of another hole."""
+    holes, pigeons = range(20), [f"p{p}" for p in range(21)]
+    variables = {f"hole{h}": ["empty", *pigeons, "shut"] for h in holes}
+    rules = [lp.Prefer(hole, ["empty", pigeons, "shut"]) for hole in variables]
+    for hole, (p, pigeon) in product(variables, enumerate(pigeons)):
+        rules.append(lp.Prefer("x", [f"v{p}", f"v{p + 1}"], {hole: pigeon}))
+    variables["x"] = [f"v{p}" for p in range(len(pigeons) + 1)]
+    ends = {"first": ["empty"] * 20 + ["v0"], "last": ["shut"] * 20 + ["v21"]}
+    text = lp.dumps(lp.build(variables, rules, outcomes=ends))
+    return lp.loads(text + "query first > last\n" * queries)
+
+
+class Clock:
+    """Stands in for the clock that deadlines read. Each look at it takes `tick` seconds."""
+
+    def __init__(self):
+        self.time = 0.0
+        self.tick = 0.0
+
+    def __call__(self):
+        self.time += self.tick
+        return self.time
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    monkeypatch.setattr(deadline, "now", Clock())
+    return deadline.now

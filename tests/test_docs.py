@@ -4,12 +4,15 @@ import re
 import shlex
 import shutil
 from pathlib import Path
+from typing import get_args
 
 import click
 import pytest
 
 import logicpref as lp
+from benchmarks.__main__ import SECTIONS, rewritten
 from logicpref.cli.commands import logicpref
+from logicpref.problems import Code
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -42,8 +45,6 @@ def steady(line):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_page(page, shell):
     text = page.read_text("utf-8")
-    for link in re.findall(r"\]\(([^)#]+)", text):
-        assert (page.parent / link).exists(), link
     for kind, block in re.findall(r"```(\w+)\n(.*?)```", text, re.DOTALL):
         if kind == "cpn":
             lp.loads(block)
@@ -55,6 +56,36 @@ def test_a_page(page, shell):
                 printed = map(steady, shell(command).splitlines())
                 for line in filter(None, map(steady, shown)):
                     assert line == "..." or line in printed, (command, line)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_link_finds_its_file_and_heading(page):
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        assert not anchor or anchor in anchors(target), (file, anchor)
+
+
+def test_each_section_of_the_figures_stands_once_and_is_rewritten_alone():
+    page = (ROOT / "docs" / "figures.md").read_text("utf-8")
+    assert re.findall(r"<!-- (\w+) -->", page) == [mark for s in SECTIONS for mark in (s, "end")]
+    for name in SECTIONS:
+        before, rest = page.split(f"<!-- {name} -->\n")
+        after = rest[rest.index("<!-- end -->") :]
+        expected = f"{before}<!-- {name} -->\n\nnew \\1\n\n{after}"
+        assert rewritten(rewritten(page, name, "old"), name, r"new \1") == expected
+        emptied = f"{before}<!-- {name} -->\n{after}"
+        assert rewritten(emptied, name, r"new \1") == expected
+
+
+def test_each_code_of_a_problem_is_explained():
+    page = (ROOT / "docs" / "problems.md").read_text("utf-8")
+    assert re.findall(r"^\| `([\w-]+)`", page, re.MULTILINE) == list(get_args(Code))
 
 
 def commands(group=logicpref):

@@ -8,12 +8,12 @@ from logicpref.cbr.distances import Distance, Hamming
 from logicpref.cbr.likelihood import Likelihood
 from logicpref.cbr.posteriors import normalised, odds_of
 from logicpref.cbr.ranking import cheapest_first, walk_out
+from logicpref.constraints.feasibility import Feasibility
 from logicpref.model.arrays import Codes, Floats
 from logicpref.model.space import Point
-from logicpref.reasoning.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline
 
-_CENTRES = 256
+_CENTRES = 256  # the likeliest outcomes, which stand in for all of them in an expected distance
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,13 +60,11 @@ class Belief:
         return np.asarray((1 - chances) * distance.weights[space.owners] / distance.total)
 
     def best(self, feasible: Feasibility, top: int, deadline: Deadline) -> list[Point]:
-        feasible.require_some(deadline.at_least(1))
+        feasible.require_some(deadline)
         if isinstance(self.distance, Hamming):
-            return cheapest_first(
-                self._value_costs(self.distance), feasible, top, deadline.at_least(1)
-            )
+            return cheapest_first(self._value_costs(self.distance), feasible, top, deadline)
         start = self.centres[0]
         if len(self.centres) > 1:
             everything = feasible.space.numbered(0, feasible.space.size)
             start = everything[self.cost(everything).argmin()]
-        return walk_out(tuple(start.tolist()), self.cost, feasible, top, deadline.at_least(1))
+        return walk_out(tuple(start.tolist()), self.cost, feasible, top, deadline)

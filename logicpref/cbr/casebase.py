@@ -1,27 +1,42 @@
-"""A model's cases, prepared once for many recommendations."""
+"""A model's cases, fitted once for many recommendations."""
 
+import weakref
 from collections import defaultdict
+from collections.abc import Hashable
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from logicpref.cbr.distances import DistanceLike, distance_for
-from logicpref.cbr.feedback import from_comparisons
 from logicpref.cbr.retrieval import Retriever
 from logicpref.cbr.vote import Memory, Voter
 from logicpref.errors import InputError
 from logicpref.model.arrays import Floats, Ints
-from logicpref.model.document import Model
+from logicpref.model.comparisons import NO_CASE
+from logicpref.model.feedback import from_comparisons
+from logicpref.model.model import Model
 from logicpref.model.space import Point
+from logicpref.solvers.deadline import Deadline
 
+# The vote's prior and beta are so few numbers that an even sample of the cases is plenty.
 _FITTED_CASES = 300
-_FITTED_CELLS = 400_000
-_FIT_ROUNDS = 4
+_FITTED_CELLS = 400_000  # comparisons times variables: about a second
+_FIT_ROUNDS = 4  # each goes half of the way, so this leaves a sixteenth
+
+
+class _Fit(NamedTuple):
+    distance: DistanceLike
+    max_beta: float
+    voter: Voter
 
 
 class CaseBase:
+    """Which comparisons each case has, how features are scaled, and the vote's prior and beta."""
+
     def __init__(self, model: Model) -> None:
-        self._model = model
+        # A copy, so that `_fitted` does not keep the model itself alive.
+        self._model = replace(model)
         case_of = model.comparisons.case
         self._by_case = np.argsort(case_of, kind="stable")
         self._starts = np.searchsorted(case_of[self._by_case], np.arange(len(model.cases) + 1))
@@ -30,21 +45,28 @@ class CaseBase:
             self._solutions[case].append(point)
         self.comparisons = np.diff(self._starts)
         self.useful = self.comparisons > 0
-        self.useful[[case for case in self._solutions if case >= 0]] = True
+        self.useful[[case for case in self._solutions if case != NO_CASE]] = True
         if not self.useful.any():
             raise InputError(
-                "no case has feedback. Add 'case' statements, and end comparisons with 'in CASE'."
+                "no case has feedback. Add 'case' statements, and end comparisons with 'in CASE'.",
+                code="no-data",
             )
+        self._retrievers: dict[bool, Retriever] = {}
+        self._last_fit: _Fit | None = None
 
     @classmethod
     def of(cls, model: Model) -> "CaseBase":
-        return model.derived("case base", lambda: cls(model))
+        """The same object for as long as the model lives."""
+        if id(model) not in _fitted:
+            _fitted[id(model)] = cls(model)
+            weakref.finalize(model, _fitted.pop, id(model), None)
+        return _fitted[id(model)]
 
     def distances(self, problem: Floats, *, scale: bool) -> Floats:
         """To every case. One with no feedback has nothing to teach, and is infinitely far."""
-        model = self._model
-        retriever = model.derived(("retriever", scale), lambda: Retriever(model.cases, scale=scale))
-        return np.where(self.useful, retriever.distances(problem), np.inf)
+        if scale not in self._retrievers:
+            self._retrievers[scale] = Retriever(self._model.cases, scale=scale)
+        return np.where(self.useful, self._retrievers[scale].distances(problem), np.inf)
 
     def rows(self, cases: Ints) -> Ints:
         """The comparisons of these cases, case by case."""
@@ -61,15 +83,19 @@ class CaseBase:
             self._model.space.stack([point for _, point in known]),
         )
 
-    def voter(self, distance: DistanceLike, max_beta: float) -> Voter:
-        """Its prior and beta are so few numbers that an even sample of the cases is plenty."""
+    def voter(self, distance: DistanceLike, max_beta: float, deadline: Deadline) -> Voter:
+        """The last one is kept, unless its distance is an object that says it may change."""
+        last = self._last_fit
+        if last and (last.distance, last.max_beta) == (distance, max_beta):
+            return last.voter
+        cases = np.flatnonzero(self.useful)
+        cells = int(self.comparisons.sum()) * len(self._model.space)
+        stride = 1 + max((len(cases) - 1) // _FITTED_CASES, cells // _FITTED_CELLS)
+        voter = Voter(distance_for(self._model, distance), max_beta)
+        voter.fit(self.memory(cases[::stride]), _FIT_ROUNDS, deadline)
+        if isinstance(distance, Hashable):
+            self._last_fit = _Fit(distance, max_beta, voter)
+        return voter
 
-        def fitted() -> Voter:
-            cases = np.flatnonzero(self.useful)
-            cells = int(self.comparisons.sum()) * len(self._model.space)
-            stride = 1 + max((len(cases) - 1) // _FITTED_CASES, cells // _FITTED_CELLS)
-            voter = Voter(distance_for(self._model, distance), max_beta)
-            voter.fit(self.memory(cases[::stride]), _FIT_ROUNDS)
-            return voter
 
-        return self._model.derived(("voter", distance, max_beta), fitted)
+_fitted: dict[int, CaseBase] = {}

@@ -5,9 +5,10 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from logicpref.errors import InputError, require_choice
+from logicpref.arguments import require_choice
+from logicpref.errors import InputError
 from logicpref.model.arrays import Codes, Floats, Ints
-from logicpref.model.document import Model
+from logicpref.model.model import Model
 from logicpref.model.space import Space
 
 DistanceName = Literal["hamming", "weighted", "jaccard"]
@@ -70,11 +71,17 @@ class Own:
 Distance = Hamming | Jaccard | Own
 
 
+def cells_at_once(distance: Distance) -> int:
+    """How many distances to work out between two looks at the clock: about 30 ms of work."""
+    return 10_000 if isinstance(distance, Own) else 500_000
+
+
 def distance_for(model: Model, distance: DistanceLike) -> Distance:
     """By default Hamming, with the model's `distance` weights if it has any."""
     if callable(distance):
         return Own(model.space, distance)
-    require_choice("distance", distance or "weighted", DISTANCES)
+    if distance is not None:
+        require_choice("distance", distance, DISTANCES)
     if distance == "jaccard":
         return Jaccard(model.space)
     return Hamming(model.space, None if distance == "hamming" else model.distance_weights)

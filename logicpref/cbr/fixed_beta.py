@@ -12,15 +12,15 @@ import numpy as np
 
 from logicpref import limits
 from logicpref.cbr.distances import Hamming
-from logicpref.cbr.feedback import Feedback
+from logicpref.constraints.feasibility import Feasibility
 from logicpref.model.arrays import Floats, Ints, logistic, softplus, totals
-from logicpref.model.bits import members
+from logicpref.model.feedback import Feedback
+from logicpref.model.masks import members
 from logicpref.model.space import Point
-from logicpref.reasoning.feasibility import Feasibility
 from logicpref.solvers import cpsat
 from logicpref.solvers.deadline import Deadline
 
-_UNITS_PER_TERM = 8
+_UNITS_PER_TERM = 8  # of the integer loss, within the tolerance
 
 
 class Term(NamedTuple):

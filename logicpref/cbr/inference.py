@@ -6,25 +6,26 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
+from logicpref.arguments import require_choice
 from logicpref.cbr.distances import DistanceLike, Hamming, distance_for
 from logicpref.cbr.exact import exact
-from logicpref.cbr.feedback import from_comparisons, from_solutions, joined
 from logicpref.cbr.likelihood import MAX_BETA, Likelihood, require_beta, slack
 from logicpref.cbr.searches import Found, can_enumerate, enumerate_all, hill
-from logicpref.errors import InputError, require_choice
+from logicpref.constraints.feasibility import Feasibility
+from logicpref.errors import InputError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Ints
-from logicpref.model.document import Model, require_model
-from logicpref.reasoning.feasibility import Feasibility
+from logicpref.model.feedback import from_comparisons, from_solutions, joined
+from logicpref.model.model import Model, require_model
 from logicpref.solvers import cpsat
-from logicpref.solvers.deadline import Deadline, or_undecided
+from logicpref.solvers.deadline import Timeout, deadline_for, or_undecided
 
 Search = Literal["hill", "exact", "enumerate"]
 SEARCHES = get_args(Search)
 
 _RUN = {"hill": hill, "exact": exact, "enumerate": enumerate_all}
 _TIES_SHOWN = 5
-_QUICK_TO_ENUMERATE = 2**17
+_QUICK_TO_ENUMERATE = 2**17  # outcomes: about half a second
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def ideal(
     search: Search = "exact",
     distance: DistanceLike = None,
     max_beta: float = MAX_BETA,
-    timeout: float | None = DEFAULT_TIMEOUT,
+    timeout: Timeout = DEFAULT_TIMEOUT,
 ) -> Ideal:
     """The feasible solution that makes one case's feedback, or all feedback, likeliest.
 
@@ -76,7 +77,7 @@ def compare_searches(
     case: str | None = None,
     distance: DistanceLike = None,
     max_beta: float = MAX_BETA,
-    timeout: float | None = DEFAULT_TIMEOUT,
+    timeout: Timeout = DEFAULT_TIMEOUT,
 ) -> tuple[Ideal, ...]:
     """`ideal` by each search that suits the problem, with `timeout` seconds for each."""
     require_model(model)
@@ -108,9 +109,7 @@ def likelihood_of(
     return Likelihood(feedback, distance_for(model, distance), max_beta)
 
 
-def run_all(
-    likelihood: Likelihood, feasible: Feasibility, timeout: float | None
-) -> tuple[Ideal, ...]:
+def run_all(likelihood: Likelihood, feasible: Feasibility, timeout: Timeout) -> tuple[Ideal, ...]:
     """Under other distances than Hamming, `exact` is itself an enumeration."""
     quick = likelihood.space.size <= _QUICK_TO_ENUMERATE and can_enumerate(likelihood)
     searches = SEARCHES if quick else SEARCHES[:2]
@@ -118,13 +117,13 @@ def run_all(
 
 
 def run_search(
-    search: str, likelihood: Likelihood, feasible: Feasibility, timeout: float | None
+    search: str, likelihood: Likelihood, feasible: Feasibility, timeout: Timeout
 ) -> Ideal:
     if search == "exact" and isinstance(likelihood.distance, Hamming):
         cpsat.library()  # loading it is not part of the search's time
-    deadline = Deadline(timeout)
+    deadline = deadline_for(timeout)
     with or_undecided("a feasible solution was found"):
-        feasible.require_some(deadline.at_least(1))
+        feasible.require_some(deadline.with_grace())
         found = _RUN[search](likelihood, feasible, deadline)
     seconds = deadline.elapsed
     undetermined, ties = _open_questions(found, likelihood, feasible)

@@ -9,16 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref import limits
-from logicpref.cbr.distances import Distance, Hamming
-from logicpref.cbr.feedback import Feedback
-from logicpref.errors import require_range
+from logicpref.arguments import require_range
+from logicpref.cbr.distances import Distance, Hamming, cells_at_once
 from logicpref.model.arrays import Codes, Floats, logistic, softplus, totals
+from logicpref.model.feedback import Feedback
 from logicpref.model.space import Point
 
 MAX_BETA = 100.0
 
-_NEWTON_STEPS = 60
-_CHUNK_CELLS = 500_000
+_NEWTON_STEPS = 60  # enough even if every step is a bisection
+_BETA_PRECISION = 1e-5  # the loss is flat there, so it is then right to about ten digits
+_STILL_MOVING = 0.6  # once fewer rows than this share are, dropping the rest pays for the copy
 
 
 class Scored(NamedTuple):
@@ -35,7 +36,9 @@ class Likelihood:
         self.space = distance.space
         self.weights = feedback.weights
         limits.DATA_CELLS.check(len(self.weights) * len(self.space.owners), "this feedback")
-        self.chunk = max(1, _CHUNK_CELLS // max(len(self.weights), len(self.space.owners)))
+        self.chunk = max(
+            1, cells_at_once(distance) // max(len(self.weights), len(self.space.owners))
+        )
         self._gains = None
         if isinstance(distance, Hamming):
             self._gains = distance.gains(feedback.winners, feedback.losers).T.astype(np.float32)
@@ -111,10 +114,10 @@ def best_beta(margins: Floats, weights: Floats, max_beta: float) -> Floats:
         step = ascent / np.maximum(curvature, 1e-200)
         beta = np.where((low <= beta + step) & (beta + step <= high), beta + step, (low + high) / 2)
         betas[rows] = beta
-        moving = np.abs(step) > 1e-5 * beta
+        moving = np.abs(step) > _BETA_PRECISION * beta
         if not moving.any():
             break
-        if moving.mean() < 0.6:
+        if moving.mean() < _STILL_MOVING:
             rows, beta, low, high = rows[moving], beta[moving], low[moving], high[moving]
             margins, pull = margins[moving], pull[moving]
     return betas

@@ -3,12 +3,12 @@
 import numpy as np
 
 from logicpref.cbr.distances import Distance, Hamming
+from logicpref.constraints.feasibility import Feasibility
 from logicpref.model.arrays import Codes, Floats
 from logicpref.model.space import Point
-from logicpref.reasoning.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline
 
-_ENUMERATED = 2**12
+_ENUMERATED = 2**12  # outcomes; scoring them all takes a few milliseconds
 
 
 def median(

@@ -5,15 +5,16 @@ from heapq import heappop, heappush
 
 import numpy as np
 
+from logicpref.constraints.feasibility import Feasibility
 from logicpref.model.arrays import Codes, Floats
 from logicpref.model.space import Point
-from logicpref.reasoning.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline
 
 Cost = Callable[[Codes], Floats]
 
-_ENUMERATED = 2**12
-_WALK_CELLS = 2_000_000
+_ENUMERATED = 2**12  # outcomes; costing them all takes a few milliseconds
+_WALK_CELLS = 2_000_000  # of work on forbidden outcomes, after which MaxSAT is the quicker way on
+_CELLS_PER_CONSTRAINT = 20  # what testing one costs, in the same units
 
 
 def walk_out(
@@ -34,7 +35,9 @@ def walk_out(
         if feasible.allows(point):
             found.append(point)
         else:
-            wasted += len(space) * len(space.owners) + 20 * len(feasible.constraints)
+            wasted += len(space) * len(space.owners) + _CELLS_PER_CONSTRAINT * len(
+                feasible.constraints
+            )
         if len(found) == top or deadline.passed:
             break
         small = point is start and space.size <= _ENUMERATED

@@ -1,11 +1,12 @@
 """`recommend`: retrieve the nearest cases, infer the ideal solution, and rank solutions by it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 import numpy as np
 
+from logicpref.arguments import require_choice, require_flags, require_type, require_whole
 from logicpref.cbr.belief import Belief
 from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.distances import DistanceLike, distance_for
@@ -13,17 +14,12 @@ from logicpref.cbr.inference import Ideal, likelihood_of, run_all, run_search
 from logicpref.cbr.likelihood import MAX_BETA, require_beta
 from logicpref.cbr.retrieval import as_near, nearest
 from logicpref.cbr.vote import usual_k
-from logicpref.errors import (
-    InfeasibleError,
-    InputError,
-    require_choice,
-    require_type,
-    require_whole,
-)
+from logicpref.constraints.feasibility import Feasibility
+from logicpref.errors import InfeasibleError, InputError
 from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.document import Items, Model, require_model
-from logicpref.reasoning.feasibility import Feasibility
-from logicpref.solvers.deadline import Deadline, or_undecided
+from logicpref.model.arrays import Codes
+from logicpref.model.model import Items, Model, require_model
+from logicpref.solvers.deadline import Timeout, deadline_for, or_undecided
 
 Predictor = Literal["vote", "hill", "exact", "enumerate", "compare"]
 PREDICTORS = get_args(Predictor)
@@ -87,7 +83,7 @@ def recommend(
     distance: DistanceLike = None,
     max_beta: float = MAX_BETA,
     scale: bool = True,
-    timeout: float | None = DEFAULT_TIMEOUT,
+    timeout: Timeout = DEFAULT_TIMEOUT,
 ) -> Recommendation:
     """The `top` feasible solutions, or `items`, for a problem, from its `k` nearest cases.
 
@@ -99,41 +95,42 @@ def recommend(
     require_choice("search", search, PREDICTORS)
     require_whole("top", top, 1, _MOST_SOLUTIONS if items is None else np.inf)
     require_beta(max_beta)
-    require_type("given", given or {}, Mapping, "a dict of values")
+    require_flags(scale=scale)
+    problem = {} if problem is None else problem
+    given = {} if given is None else given
+    require_type("given", given, Mapping, "a dict of values")
+    deadline = deadline_for(timeout)
     space, base, measure = model.space, CaseBase.of(model), distance_for(model, distance)
-    distances = base.distances(model.cases.problem(problem or {}), scale=scale)
     k = usual_k(int(base.useful.sum())) if k is None else k
     require_whole("k", k, 1)
+    distances = base.distances(model.cases.problem(problem), scale=scale)
     cases = nearest(distances, k)
-    feasible = Feasibility.of(model, {**(problem or {}), **(given or {})})
+    feasible = Feasibility.of(model, {**problem, **given})
+
     searches: tuple[Ideal, ...] = ()
     if search == "vote":
-        voter = base.voter(distance, max_beta)
-        belief = Belief.voted(voter.pool(voter.odds(base.memory(cases)), distances[cases]), measure)
+        with or_undecided("the vote was done"):
+            voting = deadline.with_grace()
+            voter = base.voter(distance, max_beta, voting)
+            odds = voter.odds(base.memory(cases), voting)
+        belief = Belief.voted(voter.pool(odds, distances[cases]), measure)
     else:
         likelihood = likelihood_of(model, cases, distance, max_beta)
         if search == "compare":
             searches = run_all(likelihood, feasible, timeout)
         else:
-            searches = (run_search(search, likelihood, feasible, timeout),)
+            searches = (run_search(search, likelihood, feasible, deadline),)
         found = max(searches, key=lambda result: result.log_likelihood)
         belief = Belief.searched(space.point(found.outcome), found.beta, likelihood)
 
-    names: list[str | None]
+    names: Sequence[str | None]
     forbidden: list[str] = []
     if items is None:
         with or_undecided("the solutions were ranked"):
-            outcomes = space.stack(belief.best(feasible, top, Deadline(timeout)))
+            outcomes = space.stack(belief.best(feasible, top, deadline.with_grace()))
         names = [None] * len(outcomes)
     else:
-        listed, outcomes = model.catalogue(items)
-        if not listed:
-            raise InputError("there are no items to rank.")
-        allowed = feasible.allowed(outcomes)
-        forbidden = [name for name, ok in zip(listed, allowed) if not ok]
-        names, outcomes = [name for name, ok in zip(listed, allowed) if ok], outcomes[allowed]
-        if not names:
-            raise InfeasibleError("a constraint or a given value rules out every item.")
+        names, outcomes, forbidden = _feasible_items(model, items, feasible)
     costs = belief.cost(outcomes)
     solutions = [
         Suggestion(
@@ -152,3 +149,18 @@ def recommend(
     return Recommendation(
         search, tuple(solutions), tuple(neighbours), searches, tuple(forbidden), left_out
     )
+
+
+def _feasible_items(
+    model: Model, items: Items, feasible: Feasibility
+) -> tuple[list[str], Codes, list[str]]:
+    """The names and codes of the items that are allowed, and the names of the others."""
+    names, outcomes = model.catalogue(items)
+    if not names:
+        raise InputError("there are no items to rank.", code="no-data")
+    allowed = feasible.allowed(outcomes)
+    if not allowed.any():
+        raise InfeasibleError("a constraint or a given value rules out every item.")
+    kept = [name for name, is_allowed in zip(names, allowed) if is_allowed]
+    forbidden = [name for name, is_allowed in zip(names, allowed) if not is_allowed]
+    return kept, outcomes[allowed], forbidden

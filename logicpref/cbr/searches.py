@@ -8,11 +8,11 @@ from logicpref import limits
 from logicpref.cbr.distances import Own
 from logicpref.cbr.likelihood import Likelihood, Scored, slack
 from logicpref.cbr.median import median
+from logicpref.constraints.feasibility import Feasibility
 from logicpref.model.space import Point
-from logicpref.reasoning.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline
 
-_RIVALS_KEPT = 64
+_RIVALS_KEPT = 64  # from each chunk; on a plateau every outcome ties, and only a few are shown
 
 
 class Found(NamedTuple):
@@ -28,7 +28,7 @@ def hill(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> F
     """From the median (8), move to the likeliest neighbour until none is likelier (6)."""
     space, (winners, losers, weights, _) = likelihood.space, likelihood.feedback
     outcomes, signed = np.vstack([winners, losers]), np.concatenate([weights, -weights])
-    point = median(outcomes, signed, likelihood.distance, feasible, deadline.at_least(1))
+    point = median(outcomes, signed, likelihood.distance, feasible, deadline.with_grace())
     while True:
         around = space.neighbours(point)
         best = likelihood.best_of(

@@ -10,12 +10,13 @@ from logicpref.cbr.likelihood import MAX_BETA
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
 from logicpref.cli.options import F
+from logicpref.cli.output import show, show_json
 from logicpref.cli.status import Status
 from logicpref.formats import retain as retaining
 from logicpref.formats.csv.catalogue import load_items
 from logicpref.formats.csv.layouts import Layout
+from logicpref.formats.results import Retained
 from logicpref.views.cbr import CbrView
-from logicpref.views.terminal import show, show_json
 
 
 def _likelihood_options(command: F) -> F:
@@ -57,9 +58,9 @@ def ideal(
         for result in results:
             show_json(result.to_json())
     elif search == "compare":
-        CbrView(model).comparison(results)
+        show(CbrView(model).comparison(results))
     else:
-        CbrView(model).ideal(results[0])
+        show(CbrView(model).ideal(results[0]))
     return Status.DONE
 
 
@@ -96,7 +97,7 @@ def recommend(
         for record in result.to_json():
             show_json(record)
     else:
-        CbrView(model).recommendation(result)
+        show(CbrView(model).recommendation(result))
     return Status.DONE
 
 
@@ -115,7 +116,7 @@ def retain(file: str, add: tuple[str, ...], as_json: bool) -> Status:
     """
     model = retaining.retain(file, *add)
     if as_json:
-        show_json({"cases": len(model.cases), "comparisons": len(model.comparisons)})
+        show_json(Retained(model).to_json())
     else:
         show([f"{file} now has {model.summary()}."])
     return Status.DONE

@@ -8,13 +8,13 @@ from typing import Any
 import click
 
 from logicpref.cli.inputs import load_model
+from logicpref.cli.output import note
 from logicpref.errors import InputError
 from logicpref.formats.csv.choices import load_choices
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.files import extension
 from logicpref.formats.io import CSV_EXTENSIONS
-from logicpref.model.document import Model
-from logicpref.views.terminal import note
+from logicpref.model.model import Model
 
 _COLUMNS = "COL[,COL]"
 _OPTIONS = {

@@ -1,10 +1,13 @@
 """The list of commands. Each is imported only when it is run, which keeps start-up short."""
 
 from importlib import import_module
+from typing import Any
 
 import click
 
-from logicpref.errors import require_choice
+from logicpref.arguments import require_choice
+from logicpref.cli.output import drop_output
+from logicpref.cli.status import Status
 
 _MODULES = {
     "check": "reasoning",
@@ -33,6 +36,16 @@ class _Commands(click.Group):
         module = import_module(f"logicpref.cli.{_MODULES[cmd_name]}")
         command: click.Command = getattr(module, cmd_name)
         return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """click's own ways with these two would print an empty line, and exit with status 1."""
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            raise click.Abort from None
+        except BrokenPipeError:
+            drop_output()
+            return Status.PIPE_CLOSED
 
 
 @click.group(

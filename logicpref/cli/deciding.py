@@ -1,17 +1,19 @@
 """`best` and `rank`."""
 
+from typing import Any
+
 import click
 
 from logicpref.cli import options
 from logicpref.cli.inputs import load_model
+from logicpref.cli.output import show, show_json
+from logicpref.cli.progress import progress_shown
 from logicpref.cli.status import Status
+from logicpref.deciding import best as finding
+from logicpref.deciding import rank as ranking
 from logicpref.errors import InfeasibleError
 from logicpref.formats.csv.catalogue import load_items
-from logicpref.reasoning.deciding import best as finding
-from logicpref.reasoning.deciding import rank as ranking
-from logicpref.views.deciding import front_line, optimum_lines, show_ranking
-from logicpref.views.progress import progress_shown
-from logicpref.views.terminal import show, show_json
+from logicpref.views.deciding import front_line, optimum_lines, ranking_lines
 
 
 @click.command()
@@ -43,10 +45,10 @@ def best(
         front = finding.best(model, given=given, top=top, timeout=timeout, on_found=report)
     except InfeasibleError as error:
         if as_json:
-            show_json({"complete": True, "clash": [f"{p.file}:{p.line}" for p in error.places]})
+            show_json(error.to_json())
         raise
     if as_json:
-        show_json({"complete": front.complete})
+        show_json(front.to_json())
     else:
         show([front_line(front)])
     return Status.UNDECIDED if front.timed_out else Status.DONE
@@ -57,16 +59,10 @@ def best(
 @click.option("--items", metavar="CSV", help="Rank this catalogue, not the named outcomes.")
 @options.given
 @options.timeout()
+@options.total_timeout
 @options.jobs
 @options.as_json
-def rank(
-    files: tuple[str, ...],
-    items: str | None,
-    given: dict[str, str] | None,
-    timeout: float,
-    jobs: int,
-    as_json: bool,
-) -> Status:
+def rank(files: tuple[str, ...], items: str | None, as_json: bool, **settings: Any) -> Status:
     """Sort named outcomes, or a catalogue, into layers of dominance.
 
     \b
@@ -76,12 +72,10 @@ def rank(
     model = load_model(files)
     catalogue = load_items(items, model) if items else None
     with progress_shown() as progress:
-        ranked = ranking.rank(
-            model, catalogue, given=given, timeout=timeout, jobs=jobs, progress=progress
-        )
+        ranked = ranking.rank(model, catalogue, progress=progress, **settings)
     if as_json:
         for each in ranked:
             show_json(each.to_json())
     else:
-        show_ranking(ranked)
+        show(ranking_lines(ranked))
     return Status.UNDECIDED if any(each.undecided for each in ranked) else Status.DONE

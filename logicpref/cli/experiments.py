@@ -12,8 +12,9 @@ from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
 from logicpref.cli.inputs import load_model
 from logicpref.cli.options import F
+from logicpref.cli.output import note, show, show_json
+from logicpref.cli.progress import progress_shown
 from logicpref.cli.status import Status
-from logicpref.errors import count, listing
 from logicpref.experiments import cbr as cbr_study
 from logicpref.experiments import choices as choices_study
 from logicpref.experiments import learnability as learnability_study
@@ -21,13 +22,11 @@ from logicpref.experiments import search as search_study
 from logicpref.experiments.study import Study
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.files import reporting
+from logicpref.phrases import count, listing
 from logicpref.solvers.jobs import Progress
 from logicpref.views import cbr_plots, surveys
 from logicpref.views import learnability as learnability_view
-from logicpref.views.progress import progress_shown
-from logicpref.views.studies import save_study
-from logicpref.views.tables import show_records
-from logicpref.views.terminal import note, show, show_json
+from logicpref.views.studies import save_study, study_lines
 
 
 @click.group()
@@ -69,9 +68,7 @@ def _conduct(
         for record in study[next(iter(titles))]:
             show_json(record)
     else:
-        for key, title in titles.items():
-            show_records(study[key], title)
-            show([""])
+        show(study_lines(study, titles))
     note(f"Wrote to {output}: {listing(files, 12)}")
     return Status.DONE
 

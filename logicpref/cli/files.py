@@ -5,16 +5,18 @@ import click
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
 from logicpref.cli.inputs import load_model
+from logicpref.cli.output import note, show, show_json
 from logicpref.cli.status import Status
 from logicpref.errors import UndecidedError
 from logicpref.formats.cpn.reader import read_query
 from logicpref.formats.csv.catalogue import load_items
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.io import dump
+from logicpref.formats.results import Written
 from logicpref.reasoning.queries import entails
+from logicpref.solvers.deadline import Allowance
 from logicpref.views.drawing import draw_net, draw_order, draw_proof
 from logicpref.views.surveys import plot_utility
-from logicpref.views.terminal import note, show, show_json
 
 
 @click.command()
@@ -25,6 +27,7 @@ from logicpref.views.terminal import note, show, show_json
 @click.option("-q", "--query", metavar="'A > B'", help="Draw the flips that prove this.")
 @click.option("--utility", is_flag=True, help="Plot the part-worths; needs no Graphviz.")
 @options.timeout()
+@options.total_timeout
 @options.as_json
 def draw(
     files: tuple[str, ...],
@@ -34,6 +37,7 @@ def draw(
     query: str | None,
     utility: bool,
     timeout: float,
+    total_timeout: float | None,
     as_json: bool,
 ) -> Status:
     """Draw a net with its rules, the order that it gives, a proof, or a utility.
@@ -49,14 +53,17 @@ def draw(
     model = load_model(files)
     if query:
         asked = read_query(model, query, "-q")
-        answer = entails(model, asked.better, asked.worse, timeout=timeout)
+        answer = entails(
+            model, asked.better, asked.worse, timeout=Allowance(timeout, total_timeout).start()
+        )
         if answer.verdict == "unknown":
-            raise UndecidedError("time ran out before there was a proof to draw.")
+            raise UndecidedError("the search gave up before there was a proof to draw.")
         draw_proof(model, answer).save(output)
     elif utility:
         plot_utility(model, output)
     elif order or items:
-        draw_order(model, load_items(items, model) if items else None, timeout=timeout).save(output)
+        catalogue = load_items(items, model) if items else None
+        draw_order(model, catalogue, timeout=timeout, total_timeout=total_timeout).save(output)
     else:
         draw_net(model).save(output)
     return _wrote(output, "", as_json)
@@ -83,7 +90,7 @@ def convert(source: str, layout: Layout, output: str, as_json: bool) -> Status:
 
 def _wrote(output: str, details: str, as_json: bool) -> Status:
     if as_json:
-        show_json({"output": output})
+        show_json(Written(output).to_json())
     else:
         show([f"Wrote {output}{details}."])
     return Status.DONE

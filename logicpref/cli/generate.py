@@ -6,12 +6,12 @@ from typing import Any
 import click
 
 from logicpref.cli import options
+from logicpref.cli.output import show, show_json
 from logicpref.cli.status import Status
-from logicpref.experiments.samples import generate_comparisons
+from logicpref.experiments.samples import NO_SAMPLE, generate_comparisons
 from logicpref.experiments.targets import generate_net
 from logicpref.formats.io import dump, load
-from logicpref.model.document import Model
-from logicpref.views.terminal import show, show_json
+from logicpref.model.model import Model
 
 
 @click.command()
@@ -55,7 +55,7 @@ def generate(
         model = Model.of(load(source).net)
     else:
         model = generate_net(variables, max_parents=max_parents, values=values, seed=seed)
-    written, figures = model, {"comparisons": 0}
+    written, figures = model, dict(NO_SAMPLE)
     if comparisons:
         sample = generate_comparisons(
             model, comparisons, transparent_only=not all_entailed, seed=seed, **sampling

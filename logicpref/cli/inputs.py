@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from logicpref.cli.output import note
 from logicpref.errors import InputError
 from logicpref.formats.files import extension
 from logicpref.formats.io import CSV_EXTENSIONS, load
-from logicpref.model.document import Model
-from logicpref.views.terminal import note
+from logicpref.model.model import Model
 
 
 def load_model(files: Sequence[str]) -> Model:

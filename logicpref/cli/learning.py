@@ -1,20 +1,20 @@
 """`learn` and `evaluate`."""
 
-from typing import Any, Literal
+from typing import Any
 
 import click
 
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
 from logicpref.cli.inputs import load_model
+from logicpref.cli.output import note, show, show_json
+from logicpref.cli.progress import progress_shown
 from logicpref.cli.status import Status
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.io import dump
 from logicpref.learning import evaluation, learner
 from logicpref.limits import LEARNING_TIMEOUT
 from logicpref.views.learning import CUT_SHORT, evaluation_lines, learned_lines
-from logicpref.views.progress import progress_shown
-from logicpref.views.terminal import note, show, show_json
 
 
 @click.command()
@@ -63,8 +63,7 @@ def learn(
     if not learned.complete:
         note(CUT_SHORT)
     if as_json:
-        lines = data.comparisons.line[list(learned.errors)].tolist()
-        show_json(learned.to_json() | {"error_lines": lines, "notes": list(data.notes)})
+        show_json(learned.to_json())
     else:
         show(learned_lines(learned, data.comparisons, output))
     return Status.DONE
@@ -75,20 +74,16 @@ def learn(
 @options.data
 @click.option(
     "--engine",
-    type=click.Choice(evaluation.ENGINES),
+    type=click.Choice(evaluation.EVALUATION_ENGINES),
     default="auto",
     help="auto is exact; reason counts only transparent entailment, and is far quicker.",
 )
 @options.timeout()
+@options.total_timeout
 @options.as_json
 @csv_options
 def evaluate(
-    layout: Layout,
-    model_file: str,
-    files: tuple[str, ...],
-    engine: Literal["auto", "reason"],
-    timeout: float,
-    as_json: bool,
+    layout: Layout, model_file: str, files: tuple[str, ...], as_json: bool, **settings: Any
 ) -> Status:
     """Count the comparisons that a model entails, contradicts and leaves open.
 
@@ -100,9 +95,9 @@ def evaluate(
     model = load_model([model_file])
     data = load_data(files, layout, like=model)
     with progress_shown() as progress:
-        fit = evaluation.evaluate(model, data, engine=engine, timeout=timeout, progress=progress)
+        fit = evaluation.evaluate(model, data, progress=progress, **settings)
     if as_json:
-        show_json(fit.to_json() | {"notes": list(data.notes)})
+        show_json(fit.to_json())
     else:
         show(evaluation_lines(fit))
     return Status.UNDECIDED if fit.unknown else Status.DONE

@@ -9,6 +9,7 @@ import threading
 from typing import NoReturn
 
 from logicpref.cli.status import Status
+from logicpref.solvers import interrupts
 
 
 def main() -> NoReturn:
@@ -16,18 +17,22 @@ def main() -> NoReturn:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Imports and large files make many objects and no garbage. So collect less often.
     gc.set_threshold(200_000)
+    interrupts.watch()
     # A polite kill then cleans up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         # Imported here, so that Ctrl-C during start-up leaves no traceback either.
         from logicpref.cli.run import run
 
-        status = run(sys.argv[1:])
+        status = run()
+        interrupts.raise_if_lost()
     except KeyboardInterrupt:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         print("Interrupted.", file=sys.stderr)
         status = Status.INTERRUPTED
-    solving = any(thread.name.startswith("solver") for thread in threading.enumerate())
+    solving = any(
+        thread.name.startswith(interrupts.SOLVER_THREAD) for thread in threading.enumerate()
+    )
     if solving and status in (Status.INTERRUPTED, Status.UNDECIDED):
         os._exit(status)  # clingo cannot be stopped while it grounds, and need not be waited for
     sys.exit(status)

@@ -1,15 +1,17 @@
 """Arguments that several commands share, so that one idea has one flag."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
-from logicpref.errors import InputError, Place
+from logicpref.errors import InputError
 from logicpref.formats.cpn.reader import read_settings
-from logicpref.formats.files import PathLike
+from logicpref.formats.files import PathLike, identity
 from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.problems import Place
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -27,6 +29,14 @@ max_parents = click.option(
 def timeout(default: float = DEFAULT_TIMEOUT) -> Callable[[F], F]:
     help_text = "Time limit of each search; inf is none."
     return click.option("--timeout", type=float, default=default, metavar="SECONDS", help=help_text)
+
+
+total_timeout = click.option(
+    "--total-timeout",
+    type=float,
+    metavar="SECONDS",
+    help="Time limit of all the searches together.  [default: none]",
+)
 
 
 def output(what: str, default: str | None = None) -> Callable[[F], F]:
@@ -50,8 +60,8 @@ no_scale = click.option("--no-scale", is_flag=True, help="Compare features in th
 
 def check_output(path: str, *inputs: PathLike | None) -> None:
     """Refuse, before any work is done, an output that cannot be written or would destroy input."""
-    target = Path(path).resolve()
-    if any(name and Path(name).resolve() == target for name in inputs):
-        raise InputError("this file is in use as well. Write to another one.", Place(path))
+    target = Path(os.path.realpath(path))
+    if any(name and identity(name) == identity(path) for name in inputs):
+        raise InputError("this file is in use as well. Write to another one.", Place(path), "file")
     if target.is_dir() or not target.parent.is_dir():
-        raise InputError("this is not a file in a folder that exists.", Place(path))
+        raise InputError("this is not a file in a folder that exists.", Place(path), "file")

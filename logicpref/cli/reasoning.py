@@ -1,47 +1,49 @@
 """`check`, `query` and `verify`."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import click
 
 from logicpref.cli import options
 from logicpref.cli.inputs import load_model
+from logicpref.cli.output import note, show, show_json
 from logicpref.cli.status import Status, worst
-from logicpref.errors import InputError, count
+from logicpref.errors import InputError
 from logicpref.formats.answers import read_answers
 from logicpref.formats.cpn.reader import read_query
-from logicpref.model.document import Model, Query
-from logicpref.reasoning import validation, verification
+from logicpref.model.model import Query
+from logicpref.phrases import count
+from logicpref.reasoning import checking, verification
 from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.cycles import consistency
-from logicpref.reasoning.queries import ENGINES, Engine, entails
-from logicpref.solvers.jobs import run_batches
-from logicpref.views import check as check_view
+from logicpref.reasoning.consistency import consistency_within
+from logicpref.reasoning.engines import ENGINES, Engine
+from logicpref.reasoning.queries import Asker
+from logicpref.solvers.deadline import Allowance
 from logicpref.views.answers import AnswerView
-from logicpref.views.terminal import Toned, note, show, show_json
+from logicpref.views.check import report_lines
+from logicpref.views.text import Toned
 
 
 @click.command()
 @options.files
+@click.option("--strict", is_flag=True, help="Exit with status 1 if there is any warning.")
 @options.timeout()
 @options.as_json
-def check(files: tuple[str, ...], timeout: float, as_json: bool) -> Status:
+def check(files: tuple[str, ...], strict: bool, timeout: float, as_json: bool) -> Status:
     """Summarise a model, and report errors, likely slips and cycles of flips.
 
     \b
     Example:
       logicpref check examples/dinner.cpn
     """
-    model = load_model(files)
-    warnings = validation.warnings(model)
-    cycles = consistency(model, timeout=timeout)
+    report = checking.check(load_model(files), timeout=timeout)
     if as_json:
-        show_json(check_view.record(model, warnings) | cycles.to_json())
+        show_json(report.to_json())
     else:
-        show(check_view.lines(model, warnings))
-        show(AnswerView(model).consistency(cycles) if model.net.rules else [])
-    return Status.UNDECIDED if cycles.consistent is None else Status.DONE
+        show(report_lines(report))
+    if strict and report.warnings:
+        return Status.FAILED
+    return Status.UNDECIDED if report.consistent is None else Status.DONE
 
 
 @click.command()
@@ -50,6 +52,7 @@ def check(files: tuple[str, ...], timeout: float, as_json: bool) -> Status:
 @click.option("--engine", type=click.Choice(ENGINES), default="auto", help="How to decide.")
 @click.option("--verify", is_flag=True, help="Have clingo check each answer.")
 @options.timeout()
+@options.total_timeout
 @options.jobs
 @options.as_json
 def query(
@@ -58,6 +61,7 @@ def query(
     engine: Engine,
     verify: bool,
     timeout: float,
+    total_timeout: float | None,
     jobs: int,
     as_json: bool,
 ) -> Status:
@@ -71,9 +75,10 @@ def query(
     model = load_model(files)
     queries = [read_query(model, text, "-q") for text in asked] or model.queries
     view = AnswerView(model)
+    allowance = Allowance(timeout, total_timeout)
     statuses: list[Status] = []
     if model.asks_consistency and not asked:
-        cycles = consistency(model, timeout=timeout, verify=verify)
+        cycles = consistency_within(model, allowance, verify=verify)
         if as_json:
             show_json(cycles.to_json())
         else:
@@ -81,8 +86,10 @@ def query(
         statuses.append(Status.UNDECIDED if cycles.consistent is None else Status.DONE)
     elif not queries:
         raise InputError("there is nothing to ask. Add a query line, or pass -q 'A > B'.")
-    settings = {"engine": engine, "timeout": timeout, "verify": verify}
-    answers = run_batches(_ask, (model, settings, not as_json), [(q,) for q in queries], jobs)
+    # People who get a no want to hear whether the reverse holds.
+    answers = Asker(model, engine, allowance, verify).answers(
+        queries, jobs, reverse_a_no=not as_json
+    )
     for number, ((answer, reverse), question) in enumerate(zip(answers, queries)):
         if as_json:
             show_json(answer.to_json())
@@ -90,16 +97,6 @@ def query(
             show([*[""] * bool(number), *view.lines(answer, reverse)])
         statuses += _judge(question, answer, verify)
     return worst(statuses)
-
-
-def _ask(
-    model: Model, settings: dict[str, Any], both_ways: bool, question: Query
-) -> tuple[Answer, Answer | None]:
-    """People who get a no want to hear whether the reverse holds."""
-    answer = entails(model, question.better, question.worse, **settings)
-    if both_ways and answer.verdict == "not_entailed" and answer.proof:
-        return answer, entails(model, question.worse, question.better, **settings)
-    return answer, None
 
 
 def _judge(question: Query, answer: Answer, verify: bool) -> Iterator[Status]:
@@ -120,8 +117,11 @@ def _judge(question: Query, answer: Answer, verify: bool) -> Iterator[Status]:
 @options.files
 @click.argument("answers", metavar="ANSWERS.jsonl")
 @options.timeout()
+@options.total_timeout
 @options.as_json
-def verify(files: tuple[str, ...], answers: str, timeout: float, as_json: bool) -> Status:
+def verify(
+    files: tuple[str, ...], answers: str, timeout: float, total_timeout: float | None, as_json: bool
+) -> Status:
     """Have clingo check the proofs that `query --json` saved.
 
     \b
@@ -130,10 +130,11 @@ def verify(files: tuple[str, ...], answers: str, timeout: float, as_json: bool) 
       logicpref verify examples/dinner.cpn answers.jsonl
     """
     model = load_model(files)
+    allowance = Allowance(timeout, total_timeout)
     statuses = []
     for place, saved in read_answers(answers):
         try:
-            result = verification.verify(model, saved, timeout=timeout)
+            result = verification.verify(model, saved, timeout=allowance.start())
         except InputError as error:
             raise error.at(place) from None
         status, word = {

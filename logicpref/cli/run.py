@@ -1,39 +1,36 @@
 """Runs a command, and turns any error into a message and a status."""
 
-import os
-import sys
 from collections.abc import Sequence
+from dataclasses import replace
 
 import click
 
 from logicpref.cli.commands import logicpref
+from logicpref.cli.output import drop_output, note, with_flags
 from logicpref.cli.status import Status
 from logicpref.errors import InputError, LogicprefError, UndecidedError
 from logicpref.limits import ERRORS_SHOWN
-from logicpref.views.terminal import Toned, note
+from logicpref.views.text import Toned
 
 
-def run(arguments: Sequence[str]) -> int:
+def run(arguments: Sequence[str] | None = None) -> int:
+    """By default on the process's own arguments, whose wildcards click expands on Windows."""
     try:
-        with logicpref.make_context("logicpref", list(arguments)) as context:
-            return int(logicpref.invoke(context) or Status.DONE)
-    except click.exceptions.Exit as done:
-        return done.exit_code
+        return int(logicpref.main(arguments, "logicpref", standalone_mode=False) or Status.DONE)
+    except click.Abort:
+        raise KeyboardInterrupt from None
     except click.ClickException as error:
         error.show()
     except InputError as error:
-        note(str(error))
+        note(*(str(replace(each, message=with_flags(each.message))) for each in error.problems))
         if len(error.problems) >= ERRORS_SHOWN:
             note("There may be more: reading stopped here.")
     except LogicprefError as error:
-        note(Toned(str(error), "bad"))
+        note(Toned(error.args[0], "bad"))
         return Status.UNDECIDED if isinstance(error, UndecidedError) else Status.FAILED
     except MemoryError:
         note("This needs more memory than there is.")
     except OSError as error:
-        # What is left in the buffer would fail again, with a traceback, as Python exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return Status.PIPE_CLOSED
+        drop_output()
         note(f"The system refused: {error.strerror or error}.")
     return Status.BAD_INPUT

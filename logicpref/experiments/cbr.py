@@ -6,15 +6,16 @@ from statistics import fmean
 
 import numpy as np
 
+from logicpref.arguments import require_range, require_whole
 from logicpref.cbr.retrieval import Retriever, nearest
 from logicpref.cbr.vote import DEFAULT_K
-from logicpref.errors import InputError, require_range, require_whole
+from logicpref.errors import InputError
 from logicpref.experiments import episodes
 from logicpref.experiments.episodes import FIRST_CASES, Neighbours, PaperAgent, VoteAgent
 from logicpref.experiments.study import Record, Study
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Floats
-from logicpref.model.document import Model
+from logicpref.model.model import Model
 from logicpref.solvers.jobs import Progress, quietly, run_jobs
 
 AGENTS = ("supervised", "hill", "exact", "vote")

@@ -8,8 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from logicpref.cbr.casebase import CaseBase
-from logicpref.cbr.feedback import from_comparisons
-from logicpref.errors import InputError, LimitError
+from logicpref.errors import InputError, LimitError, OutOfTimeError
 from logicpref.experiments.study import Record, Study
 from logicpref.learning import folds
 from logicpref.learning.evaluation import evaluate, require_comparisons
@@ -21,9 +20,10 @@ from logicpref.learning.rulebook import net_of
 from logicpref.learning.tradeoff import learn_utility, plain_logit
 from logicpref.model.arrays import Bools
 from logicpref.model.comparisons import Comparisons
-from logicpref.model.document import Model
+from logicpref.model.feedback import from_comparisons
+from logicpref.model.model import Model
 from logicpref.model.net import Net
-from logicpref.solvers.deadline import Deadline, OutOfTimeError
+from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.jobs import Progress, quietly, run_jobs
 
 METHODS = ("logit", "exact", "noisy", "tradeoff", "near", "personal")
@@ -72,7 +72,7 @@ def choices_study(
 
 
 def _record(split: str, method: str, counts: Counter[str]) -> Record:
-    tested = 0 if counts["failed"] else counts["comparisons"]
+    tested = 0 if counts["failed"] else counts["weight"]
     decided = counts["entailed"] + counts["contradicted"]
     has_net = tested and method != "logit"
     return {
@@ -91,14 +91,13 @@ def _fold(data: Model, method: str, held_out: Bools, timeout: float, seed: int) 
     with suppress(OutOfTimeError, LimitError):
         for model, own in _models(method, train, test, timeout, seed):
             fit = evaluate(model, replace(data, comparisons=own), timeout=timeout)
-            right = (
-                fit.entailed + fit.undecided / 2
-                if fit.accuracy is None
-                else fit.accuracy * len(own)
-            )
-            counts.update({"comparisons": len(own), "entailed": fit.entailed})
-            counts.update({"contradicted": fit.contradicted, "right": right})
-    counts["failed"] = counts["comparisons"] < len(test)
+            shares = dict(fit.shares)
+            with_coin = shares["entailed"] + shares["undecided"] / 2
+            shares["right"] = with_coin if fit.accuracy is None else fit.accuracy
+            weight = float(own.weight.sum())
+            counts.update({kind: share * weight for kind, share in shares.items()})
+            counts.update({"rows": len(own), "weight": weight})
+    counts["failed"] = counts["rows"] < len(test)
     return counts
 
 

@@ -10,14 +10,14 @@ import numpy as np
 
 from logicpref.cbr.distances import Hamming
 from logicpref.cbr.exact import exact
-from logicpref.cbr.feedback import Feedback, joined
 from logicpref.cbr.likelihood import MAX_BETA, Likelihood
 from logicpref.cbr.median import median
 from logicpref.cbr.searches import enumerate_all, hill
 from logicpref.cbr.vote import Memory, Voter
+from logicpref.constraints.feasibility import Feasibility
 from logicpref.model.arrays import Codes, Floats, Ints, logistic
+from logicpref.model.feedback import Feedback, joined
 from logicpref.model.space import Point, Space
-from logicpref.reasoning.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline
 
 FIRST_CASES = 3
@@ -70,12 +70,12 @@ class VoteAgent:
     def retain(self, feedback: Feedback) -> None:
         self._memory.append(feedback)
         if len(self._memory) < self._fitted * _REFIT_GROWTH:
-            self._odds.extend(self._voter.odds(self._recall([feedback])))
+            self._odds.extend(self._voter.odds(self._recall([feedback]), Deadline()))
             return
         self._fitted = len(self._memory)
         everything = self._recall(self._memory)
-        self._voter.fit(everything, rounds=1)
-        self._odds = list(self._voter.odds(everything))
+        self._voter.fit(everything, rounds=1, deadline=Deadline())
+        self._odds = list(self._voter.odds(everything, Deadline()))
 
     def _recall(self, cases: list[Feedback]) -> Memory:
         numbered = [own._replace(case=np.full(len(own.case), at)) for at, own in enumerate(cases)]

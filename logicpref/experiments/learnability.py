@@ -16,7 +16,7 @@ from logicpref.experiments.study import Record, Study, averaged
 from logicpref.experiments.targets import generate_net
 from logicpref.learning.learner import learn
 from logicpref.model.comparisons import Comparisons
-from logicpref.model.document import Model
+from logicpref.model.model import Model
 from logicpref.model.net import Net
 from logicpref.reasoning.ordering import ordering_rows
 from logicpref.reasoning.transparent import reason_rows
@@ -109,8 +109,8 @@ def _run(name: str, seed: int) -> Study:
 def _six_shares(net: Net, test: Comparisons) -> Record:
     """Of each method's three possible predictions, how often it makes each."""
     denied, reverse_denied = (
-        ordering_rows(net, test.better, test.worse),
-        ordering_rows(net, test.worse, test.better),
+        ordering_rows(net.moves, test.better, test.worse),
+        ordering_rows(net.moves, test.worse, test.better),
     )
     right, wrong = (
         reason_rows(net, test.better, test.worse),

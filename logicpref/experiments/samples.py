@@ -1,23 +1,34 @@
 """Comparisons that a net entails, built as in section 4.1 of Michael and Papageorgiou (2013)."""
 
+from collections import Counter
 from dataclasses import dataclass
+from math import prod
+from statistics import fmean
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
 
 from logicpref import limits
-from logicpref.errors import InputError, count, require_range, require_whole
-from logicpref.experiments.walks import Walker
+from logicpref.arguments import require_flags, require_range, require_whole
+from logicpref.errors import InputError
+from logicpref.experiments.walks import NO_FLIP, Walker
 from logicpref.model.arrays import Codes
 from logicpref.model.comparisons import Comparisons
-from logicpref.model.document import Model, require_model
+from logicpref.model.model import Model, require_model
 from logicpref.model.net import Net
+from logicpref.phrases import count
 from logicpref.reasoning.transparent import reason_rows
 
-_BATCH_CELLS = 2_000_000
-_FEWEST_WALKS = 1024
+_BATCH_CELLS = 2_000_000  # 4 MB of outcomes a side
+_FEWEST_WALKS = 1024  # numpy's overhead makes fewer no quicker
+# A net that allows no such walk would be tried for ever. The paper's settings discard far fewer.
 _DISCARDS_EACH = 1000
 _DISCARDS_AT_FIRST = 200_000
+
+
+NO_SAMPLE = MappingProxyType({"comparisons": 0})
+"""What stands for the JSON of a `Sample` where none was asked for."""
 
 
 @dataclass(frozen=True)
@@ -66,8 +77,9 @@ def generate_comparisons(
     require_whole("the number of comparisons", comparisons, 1)
     require_whole("flips, as a walk gets one attempt for each variable,", flips, 1, len(net.space))
     require_range("noise", noise, 0, 1)
+    require_flags(equal_flips=equal_flips, transparent_only=transparent_only)
     require_whole("the seed", seed, 0)
-    limits.DATA_CELLS.check(comparisons * max(8, len(net.space)), "such a sample")
+    limits.DATA_CELLS.check(comparisons * limits.pair_cells(len(net.space)), "such a sample")
     rng = np.random.default_rng([seed, 1])
     source = _Source(net, rng, flips, equal_flips)
     kept: list[Codes] = []
@@ -82,13 +94,14 @@ def generate_comparisons(
     pairs = np.concatenate(kept, axis=1)
     wrong = np.flatnonzero(rng.random(comparisons) < noise)
     pairs[:, wrong] = pairs[::-1, wrong]
-    starts = source.walker.first_row
+    contexts = [prod(net.space.sizes[p] for p in parents) for parents in net.parents.values()]
+    used = Counter(source.used.values())
     return Sample(
         Model(Net(net.space), Comparisons.of(pairs[0], pairs[1])),
         discarded=source.discarded / source.made,
         attempts=source.attempts / source.flips_made,
-        u1=float(source.used.mean()),
-        u2=float((np.add.reduceat(source.used, starts[:-1]) / np.diff(starts)).mean()),
+        u1=len(source.used) / sum(contexts),
+        u2=fmean(used[x] / rows for x, rows in enumerate(contexts)),
         transparent=transparent / source.made,
         reversed=tuple(wrong.tolist()),
     )
@@ -101,7 +114,8 @@ class _Source:
         self.walker = Walker(net)
         self._variables = len(net.space)
         self._rng, self._fewest, self._most = rng, flips if equal_flips else 1, flips
-        self.used = np.zeros(self.walker.first_row[-1], dtype=bool)
+        self.used: dict[int, int] = {}
+        """The key of each table row that has allowed a flip, and its variable."""
         self.made = self.discarded = self.attempts = self.flips_made = 0
 
     def draw(self, number: int) -> Codes:
@@ -118,10 +132,11 @@ class _Source:
             done, first = finished.any(axis=1), finished.argmax(axis=1)
             kept = np.flatnonzero(done) * tries + first[done]
             pairs[:, pending[done]] = walks.start[kept], walks.end[kept]
-            rows = walks.rows_used[kept]
-            self.used[rows[rows >= 0]] = True
+            flipped = walks.flipped[kept] != NO_FLIP
+            keys, firsts = np.unique(walks.row_keys[kept][flipped], return_index=True)
+            self.used.update(zip(keys.tolist(), walks.flipped[kept][flipped][firsts].tolist()))
             self.made += len(kept)
-            self.flips_made += int((rows >= 0).sum())
+            self.flips_made += int(flipped.sum())
             self.attempts += int(walks.attempts[kept].sum())
             self.discarded += int(np.where(done, first, tries).sum())
             pending = pending[~done]

@@ -9,7 +9,7 @@ from logicpref.cbr.inference import ideal
 from logicpref.experiments.episodes import noisy_feedback, random_pairs
 from logicpref.experiments.study import Record, Study, averaged
 from logicpref.model.build import build
-from logicpref.model.document import Model
+from logicpref.model.model import Model
 from logicpref.solvers.jobs import Progress, quietly, run_jobs
 
 LABELS = (6, 10, 14, 18)

@@ -5,11 +5,12 @@ from itertools import product
 import numpy as np
 
 from logicpref import limits
-from logicpref.errors import require_whole
+from logicpref.arguments import require_whole
 from logicpref.model import graph
-from logicpref.model.document import Model
+from logicpref.model.conditions import Condition
+from logicpref.model.model import Model
 from logicpref.model.net import Net
-from logicpref.model.rules import Condition, Rule
+from logicpref.model.rules import Rule
 from logicpref.model.space import Space, Variable
 
 _CHANCE = 0.3

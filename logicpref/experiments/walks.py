@@ -4,9 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref import limits
 from logicpref.model.arrays import Bools, Codes, Ints
 from logicpref.model.net import Net
+
+NO_FLIP = -1
+
+_CELLS_KEPT = 2**26  # of the options that have been looked up: about 64 MB
 
 
 class Walks(NamedTuple):
@@ -14,57 +17,73 @@ class Walks(NamedTuple):
     end: Codes
     finished: Bools
     attempts: Ints
-    rows_used: Ints
-    """Per walk and flip, the table row that allowed it, numbered across the net; else -1."""
+    flipped: Ints
+    """For each walk and flip, the variable, or `NO_FLIP`."""
+    row_keys: Ints
+    """And a number that stands for the variable with its parents' values."""
 
 
 class Walker:
-    """Holds all tables as flat arrays, so that each walk can try a variable of its own."""
+    """Each walk tries a variable of its own. The net is asked once about each different case."""
 
     def __init__(self, net: Net) -> None:
-        tables = net.tables
+        self._flips = net.moves.flips
         self._sizes = np.array(net.space.sizes)
-        widest = int(self._sizes.max())
-        orders = sum(len(table.orders) for table in tables)
-        limits.ORDER_CELLS.check(orders * widest**2, "the net")
-        self._parents = np.zeros((len(tables), max(len(t.parents) for t in tables)), dtype=int)
-        self._strides = np.zeros_like(self._parents)
-        self._above = np.zeros((orders, widest, widest), dtype=bool)
-        self.first_row = np.cumsum([0, *(table.rows.size for table in tables)])
-        self._order = np.zeros(self.first_row[-1], dtype=np.int32)
-        first = 0
-        for x, table in enumerate(tables):
-            for at, (parent, stride) in enumerate(table.strides):
-                self._parents[x, at], self._strides[x, at] = parent, stride
-            self._order[self.first_row[x] : self.first_row[x + 1]] = table.rows.ravel() + first
-            self._above[first : first + len(table.orders), : table.size, : table.size] = table.above
-            first += len(table.orders)
+        self._parents = np.zeros((len(self._sizes), max(map(len, net.parents.values()))), dtype=int)
+        # A row number could pass 64 bits, so a row is known by a random sum of its values. Two of
+        # a million rows share one about once in ten million runs.
+        rng = np.random.default_rng(0)
+        self._mix = np.zeros_like(self._parents, dtype=np.int64)
+        for x, parents in net.parents.items():
+            self._parents[x, : len(parents)] = parents
+            self._mix[x, : len(parents)] = rng.integers(2**63, size=len(parents))
+        self._variable_mix = rng.integers(2**63, size=len(self._sizes))
+        self._known: dict[int, bytes] = {}
 
     def walk(self, rng: np.random.Generator, flips: Ints, downward: Bools) -> Walks:
         """From random outcomes, make so many flips each, given one attempt per variable."""
         variables = len(self._sizes)
         start = rng.integers(self._sizes, size=(len(flips), variables)).astype(np.int16)
-        point = start.copy()
+        points = start.copy()
         made, attempts = np.zeros((2, len(flips)), dtype=int)
-        rows_used = np.full((len(flips), flips.max()), -1)
+        flipped, row_keys = np.full((2, len(flips), flips.max()), NO_FLIP, dtype=np.int64)
         for _ in range(variables):
-            at = np.flatnonzero(made < flips)
-            if not len(at):
+            walks = np.flatnonzero(made < flips)
+            if not len(walks):
                 break
-            attempts[at] += 1
-            x = rng.integers(variables, size=len(at))
-            context = (point[at[:, None], self._parents[x]] * self._strides[x]).sum(axis=1)
-            row = self.first_row[x] + context
-            order, value = self._order[row], point[at, x]
-            options = np.where(
-                downward[at, None], self._above[order, value], self._above[order, :, value]
-            )
-            moved = options.any(axis=1)
+            attempts[walks] += 1
+            x = rng.integers(variables, size=len(walks))
+            context = points[walks[:, np.newaxis], self._parents[x]]
+            keys = self._variable_mix[x] + (context * self._mix[x]).sum(axis=1)
+            options = self._options(points, walks, x, keys, downward[walks])
             target = (options * (1 + rng.random(options.shape))).argmax(axis=1)
-            at = at[moved]
-            point[at, x[moved]] = target[moved]
-            rows_used[at, made[at]] = row[moved]
-            made[at] += 1
-        return Walks(
-            start, point, (made == flips) & (start != point).any(axis=1), attempts, rows_used
-        )
+            moved = options.any(axis=1)
+            walks = walks[moved]
+            points[walks, x[moved]] = target[moved]
+            flipped[walks, made[walks]] = x[moved]
+            row_keys[walks, made[walks]] = keys[moved]
+            made[walks] += 1
+        finished = (made == flips) & (start != points).any(axis=1)
+        return Walks(start, points, finished, attempts, flipped, row_keys)
+
+    def _options(self, points: Codes, walks: Ints, x: Ints, keys: Ints, downward: Bools) -> Bools:
+        """For each of these walks, the values to which its variable x can move."""
+        widest = int(self._sizes.max())
+        if len(self._known) * widest > _CELLS_KEPT:
+            self._known.clear()
+        cases = keys + 2 * points[walks, x] + downward
+        distinct, firsts, which = np.unique(cases, return_index=True, return_inverse=True)
+        for case, at in zip(distinct.tolist(), firsts.tolist()):
+            if case not in self._known:
+                found = self._look_up(points[walks[at]], int(x[at]), downward=downward[at])
+                self._known[case] = found.ljust(widest, b"\0")
+        rows = b"".join(map(self._known.__getitem__, distinct.tolist()))
+        return np.frombuffer(rows, dtype=bool).reshape(-1, widest)[which]
+
+    def _look_up(self, point: Codes, x: int, *, downward: bool) -> bytes:
+        flips = self._flips[x]
+        order = flips.order({parent: point.item(parent) for parent in flips.parents})
+        value = point.item(x)
+        if downward:
+            return bytes(order[value] >> other & 1 for other in range(flips.size))
+        return bytes(below >> value & 1 for below in order)

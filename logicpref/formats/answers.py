@@ -4,19 +4,19 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from logicpref.errors import InputError, Place
+from logicpref.errors import InputError
 from logicpref.formats.files import PathLike, read_text
+from logicpref.problems import Place
 
 
 def read_answers(path: PathLike) -> Iterator[tuple[Place, Any]]:
     lines = [(n, line) for n, line in enumerate(read_text(path).split("\n"), 1) if line.strip()]
     if not lines:
-        raise InputError(
-            "there are no answers here. Save some with query --json.", Place(str(path))
-        )
+        message = "there are no answers here. Save some, each as a line of JSON."
+        raise InputError(message, Place(str(path)), "no-data")
     for number, line in lines:
         try:
             yield Place(str(path), number), json.loads(line)
         except (ValueError, RecursionError) as error:
             place = Place(str(path), number, getattr(error, "colno", 1), text=line)
-            raise InputError("expected one JSON answer on each line.", place) from None
+            raise InputError("expected one JSON answer on each line.", place, "bad-proof") from None

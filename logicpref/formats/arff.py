@@ -13,15 +13,17 @@ from typing import Any
 import numpy as np
 
 from logicpref import limits
-from logicpref.errors import InputError, Place, count, listing
+from logicpref.errors import ArffError, InputError
 from logicpref.formats.cpn.source import LINE_BREAK
 from logicpref.formats.files import PathLike, read_text
 from logicpref.formats.xml_reader import read_tree
 from logicpref.model.arrays import Floats
 from logicpref.model.cases import LARGEST_FEATURE, Cases, Feature
-from logicpref.model.document import Model
+from logicpref.model.model import Model
 from logicpref.model.net import Net
 from logicpref.model.space import LABEL_VALUES, Space, Variable, canonical, index_of
+from logicpref.phrases import count, listing
+from logicpref.problems import Place
 
 _ESCAPE = re.compile(r"\\(.)")  # the library leaves these in the names of attributes
 _TRUTH = {"0": 0, "no": 0, "false": 0, "1": 1, "yes": 1, "true": 1}
@@ -33,6 +35,10 @@ class _Lines:
     def __init__(self, path: PathLike) -> None:
         self._lines = LINE_BREAK.split(read_text(path))
         self.place = Place(str(path), 1)
+
+    def rows_left(self) -> int:
+        """How many of the lines after this one are neither empty nor comments."""
+        return sum(line.strip()[:1] not in ("", "%") for line in self._lines[self.place.line :])
 
     def __iter__(self) -> Iterator[str]:
         for number, line in enumerate(self._lines, 1):
@@ -52,16 +58,16 @@ def read_arff(path: PathLike) -> Model:
             (canonical(_ESCAPE.sub(r"\1", name)), kind) for name, kind in content["attributes"]
         ]
         kept = [at for at, (_, kind) in enumerate(attributes) if kind != "STRING"]
+        limits.DATA_CELLS.check(lines.rows_left() * len(attributes), "this file")
         rows = []
         for row in content["data"]:
             rows.append(np.array([row[at] for at in kept], dtype=float))
-            limits.DATA_CELLS.check(len(rows) * len(kept), "this file")
             if (np.abs(rows[-1]) > LARGEST_FEATURE).any():
-                raise InputError(f"a number here is past the limit of {LARGEST_FEATURE:g}.")
+                raise ArffError(f"a number here is past the limit of {LARGEST_FEATURE:g}.")
     except InputError as error:
         raise error.at(lines.place) from None
     except (arff.ArffException, ValueError, IndexError, OverflowError) as error:
-        raise InputError(f"this is not valid ARFF: {_complaint(error)}", lines.place) from None
+        raise ArffError(f"this is not valid ARFF: {_complaint(error)}", lines.place) from None
     table = np.full((len(rows), len(attributes)), np.nan)
     table[:, kept] = np.reshape(rows, (len(rows), len(kept)))
     try:
@@ -89,7 +95,7 @@ def _label_columns(path: Path, relation: str, names: list[str]) -> list[int]:
             elements += element.children
         wanted = {canonical(element.name) for element in elements if element.tag == "LABEL"}
         if unknown := wanted.difference(names):
-            raise InputError(
+            raise ArffError(
                 f"{beside.name} names labels that are not here: {listing(sorted(unknown))}."
             )
         if wanted:
@@ -97,7 +103,7 @@ def _label_columns(path: Path, relation: str, names: list[str]) -> list[int]:
     option = re.search(r"-C\s+(-?[0-9]{1,9})", relation, re.IGNORECASE)
     if option and 0 < abs(number := int(option[1])) <= len(names):
         return list(range(len(names)))[slice(number) if number > 0 else slice(number, None)]
-    raise InputError(
+    raise ArffError(
         f"it is not said which attributes are labels. List them in {beside.name}, or end the "
         "relation's name with -C n for the first n, or -C -n for the last."
     )
@@ -135,7 +141,7 @@ def _label(name: str, kind: Any, column: Floats) -> Variable:
     known = ~np.isnan(column)
     if not isinstance(kind, list):
         if kind == "STRING" or not np.isin(column[known], [0, 1]).all():
-            raise InputError(f"the label {name} has values other than 0 and 1.")
+            raise ArffError(f"the label {name} has values other than 0 and 1.")
         return Variable(name, LABEL_VALUES, label=True)
     truths = [_TRUTH.get(value.lower()) for value in _values(kind)]
     if None in truths:

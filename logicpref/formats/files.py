@@ -2,12 +2,15 @@
 
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from logicpref import limits
-from logicpref.errors import InputError, Place
+from logicpref.arguments import require_path
+from logicpref.errors import InputError
+from logicpref.problems import Place
 
 PathLike = str | os.PathLike[str]
 
@@ -19,10 +22,12 @@ def reporting(path: PathLike, action: str) -> Iterator[None]:
         yield
     except OSError as error:
         reason = error.strerror or error
-        raise InputError(f"cannot {action} this file: {reason}.", Place(str(path))) from None
+        message = f"cannot {action} this file: {reason}."
+        raise InputError(message, Place(str(path)), "file") from None
 
 
 def read_bytes(path: PathLike, limit: limits.Limit = limits.FILE_BYTES) -> bytes:
+    require_path(path)
     with reporting(path, "read"):
         limit.check(Path(path).stat().st_size, "this file", Place(str(path)))
         return Path(path).read_bytes()
@@ -37,7 +42,7 @@ def decode(data: bytes, path: PathLike) -> str:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         place = Place(str(path), error.object.count(b"\n", 0, error.start) + 1)
-        raise InputError("this is not UTF-8 text. Save the file as UTF-8.", place) from None
+        raise InputError("this is not UTF-8 text. Save the file as UTF-8.", place, "file") from None
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:
@@ -57,11 +62,30 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
                 stream.flush()
                 os.fsync(stream.fileno())
             if target.exists():
-                shutil.copymode(target, draft)
+                _copy_access(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
 
 
+def _copy_access(old: Path, new: Path) -> None:
+    """Whoever shared the old file must still be able to use the new one."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.chown(new, -1, old.stat().st_gid)
+            os.chown(new, old.stat().st_uid, -1)  # only an administrator may
+    shutil.copymode(old, new)
+
+
+def identity(path: PathLike) -> Hashable:
+    """Equal for two paths of one file, even where letter case or a hard link tells them apart."""
+    with suppress(OSError):
+        status = Path(path).stat()
+        if status.st_ino:
+            return status.st_dev, status.st_ino
+    return os.path.realpath(path)
+
+
 def extension(path: PathLike) -> str:
+    require_path(path)
     return Path(path).suffix.lower()

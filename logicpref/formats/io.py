@@ -1,18 +1,19 @@
 """`load` and `dump`: the format follows the file's extension."""
 
-from pathlib import Path
-
-from logicpref.errors import InputError, Place, listing, require_type
+from logicpref.arguments import require_type
+from logicpref.errors import InputError, XmlError
 from logicpref.formats import xml_reader
 from logicpref.formats.cpn.reader import Entry, read
 from logicpref.formats.cpn.source import split
 from logicpref.formats.cpn.writer import Writer
-from logicpref.formats.files import PathLike, extension, read_text, write_atomically
+from logicpref.formats.files import PathLike, extension, identity, read_text, write_atomically
 from logicpref.formats.xml_writer import left_out, xml_text
-from logicpref.model.document import Model, require_model
+from logicpref.model.model import Model, require_model
+from logicpref.phrases import listing
+from logicpref.problems import Place
 
 CSV_EXTENSIONS = (".csv", ".tsv")
-_TABLES = (*CSV_EXTENSIONS, ".arff")
+TABLE_EXTENSIONS = (*CSV_EXTENSIONS, ".arff")
 
 
 def load(*paths: PathLike) -> Model:
@@ -23,13 +24,13 @@ def load(*paths: PathLike) -> Model:
     """
     if not paths:
         raise InputError("name at least one file.")
-    if any(extension(path) in _TABLES for path in paths):
+    if set(map(extension, paths)).intersection(TABLE_EXTENSIONS):
         if len(paths) > 1:
             raise InputError("a CSV or ARFF file is read alone. To add to one, convert it to .cpn.")
         return _load_table(paths[0])
     entries: list[Entry] = []
     queries = []
-    files = list({Path(path).resolve(): path for path in paths}.values())
+    files = list({identity(path): path for path in paths}.values())
     for path in files:
         if extension(path) == ".xml":
             root = xml_reader.read_tree(path)
@@ -40,7 +41,7 @@ def load(*paths: PathLike) -> Model:
             entries += split(read_text(path), str(path))
     nets = list(dict.fromkeys(map(xml_reader.net_file, queries)))
     if len(nets) > 1:
-        raise InputError(
+        raise XmlError(
             f"these queries are about different nets: {listing(nets)}. Take one at a time."
         )
     if len(queries) == len(files):
@@ -71,7 +72,7 @@ def dumps(model: Model) -> str:
 def dump(model: Model, path: PathLike) -> tuple[str, ...]:
     """Write `.cpn` text or an XML net, whole or not at all. Returns notes on anything left out."""
     require_model(model)
-    if extension(path) in _TABLES:
+    if extension(path) in TABLE_EXTENSIONS:
         raise InputError("a model is written as .cpn or .xml.", Place(str(path)))
     if extension(path) != ".xml":
         write_atomically(path, dumps(model))

@@ -1,10 +1,13 @@
 """Adds statements to a `.cpn` file, leaving every byte that it has as it is."""
 
+import os
 from pathlib import Path
 
-from logicpref.errors import InputError, Place
+from logicpref import limits
+from logicpref.arguments import require_type
+from logicpref.errors import InputError
 from logicpref.formats.cpn.reader import read
-from logicpref.formats.cpn.source import LINE_BREAK, split
+from logicpref.formats.cpn.source import LINE_BREAK, Source, split
 from logicpref.formats.files import (
     PathLike,
     decode,
@@ -13,7 +16,11 @@ from logicpref.formats.files import (
     reporting,
     write_atomically,
 )
-from logicpref.model.document import Model
+from logicpref.formats.io import TABLE_EXTENSIONS
+from logicpref.model.model import Model
+from logicpref.problems import Place
+
+_ANYONE_MAY_LOCK = 0o666  # the lock file stays, and the next writer may be another user
 
 
 def retain(path: PathLike, *statements: str) -> Model:
@@ -24,23 +31,53 @@ def retain(path: PathLike, *statements: str) -> Model:
     """
     from filelock import FileLock
 
-    if extension(path) in (".xml", ".arff", ".csv"):
+    if extension(path) in (".xml", *TABLE_EXTENSIONS):
         raise InputError("only a .cpn file can be added to. Convert it first.", Place(str(path)))
+    texts = list(map(_trimmed, statements))
     added = [
         source
-        for number, statement in enumerate(statements, 1)
-        for source in split(statement, f"new statement {number}")
+        for number, text in enumerate(texts, 1)
+        for source in split(text, f"new statement {number}")
     ]
     if not added:
         raise InputError("there is no statement to add.")
     with reporting(path, "change"):
-        target = Path(path).resolve(strict=True)
-        with FileLock(target.with_name(f".{target.name}.lock")):
-            data = read_bytes(path)
-            text = decode(data, path)
-            model = read([*split(text, str(path)), *added], str(path))
-            ending = found[0] if (found := LINE_BREAK.search(text)) else "\n"
-            lines = [line for each in statements for line in LINE_BREAK.split(each.strip())]
-            gap = "" if not text or text[-1] in "\r\n" else ending
-            write_atomically(path, data + (gap + ending.join(lines) + ending).encode())
+        target = Path(os.path.realpath(path, strict=True))
+        with FileLock(target.with_name(f".{target.name}.lock"), mode=_ANYONE_MAY_LOCK):
+            old = read_bytes(path)
+            sources = [*split(decode(old, path), str(path)), *added]
+            model = read(sources, str(path))
+            new = _appended(old, texts, path)
+            _require_reads_as(new, sources, path)
+            write_atomically(path, new)
     return model
+
+
+def _trimmed(statement: str) -> str:
+    """Text that was copied from the start of a file may bring that file's byte-order mark."""
+    require_type("a statement", statement, str, "a str")
+    return statement.removeprefix("\ufeff").strip()
+
+
+def _appended(old: bytes, texts: list[str], path: PathLike) -> bytes:
+    """The new lines end as the file's own do."""
+    old_text = decode(old, path)
+    first_break = LINE_BREAK.search(old_text)
+    ending = first_break[0] if first_break else "\n"
+    lines = [line for text in texts for line in LINE_BREAK.split(text)]
+    if old_text and old_text[-1] not in "\r\n":
+        lines.insert(0, "")
+    try:
+        return old + "".join(line + ending for line in lines).encode()
+    except UnicodeEncodeError:
+        raise InputError("a new statement has bytes that are not UTF-8 text.") from None
+
+
+def _require_reads_as(data: bytes, sources: list[Source], path: PathLike) -> None:
+    """These very bytes must give just the statements that were checked."""
+    place = Place(str(path))
+    limits.FILE_BYTES.check(len(data), "with the new statements, this file", place)
+    written = split(decode(data, path), str(path))
+    if [source.text for source in written] != [source.text for source in sources]:
+        message = "the new statements would read differently in the file. Type them out afresh."
+        raise InputError(message, place, "syntax")

@@ -10,11 +10,13 @@ from xml.sax import ContentHandler, SAXParseException
 from lark import Token
 
 from logicpref import limits
-from logicpref.errors import InputError, Place, suggest
+from logicpref.errors import InputError, XmlError
 from logicpref.formats.cpn.reader import Parsed
 from logicpref.formats.cpn.syntax import OutcomeText, Statement, Test, Word, WordError
 from logicpref.formats.files import PathLike, read_bytes
 from logicpref.model.space import canonical
+from logicpref.phrases import suggest
+from logicpref.problems import Place
 
 NET = "PREFERENCE-SPECIFICATION"
 QUERY = "PREFERENCE-QUERY"
@@ -47,7 +49,7 @@ class Element:
     def one(self, tag: str) -> "Element":
         found = self.all(tag)
         if len(found) != 1:
-            raise InputError(f"<{self.tag}> needs one <{tag}>, not {len(found)}.", self.place)
+            raise XmlError(f"<{self.tag}> needs one <{tag}>, not {len(found)}.", self.place)
         return found[0]
 
     def allow(self, *tags: str) -> None:
@@ -55,12 +57,12 @@ class Element:
         for child in self.children:
             if child.tag not in tags:
                 hint = suggest(child.tag, tags) if tags else "Only text does."
-                raise InputError(f"<{child.tag}> does not go in <{self.tag}>. {hint}", child.place)
+                raise XmlError(f"<{child.tag}> does not go in <{self.tag}>. {hint}", child.place)
 
     def statement(self, kind: str, *parts: Any) -> Parsed:
         def locate(error: WordError) -> InputError:
             place = Place(self.place.file, error.word.line or 0, error.word.column or 0)
-            return InputError(error.message, place)
+            return InputError(error.message, place, error.code)
 
         return Parsed(Statement(kind, list(parts)), self.place, locate)
 
@@ -81,9 +83,7 @@ class _Tree(ContentHandler):
 
     def startElement(self, name: str, attrs: Any) -> None:  # noqa: N802
         if len(self.open) > 30:
-            raise InputError(
-                "elements are nested deeper than any net or query needs.", self.place()
-            )
+            raise XmlError("elements are nested deeper than any net or query needs.", self.place())
         element = Element(name.upper(), self.place(), attrs.get("name", ""))
         self.open[-1].children.append(element)
         self.open.append(element)
@@ -106,13 +106,13 @@ def read_tree(path: PathLike) -> Element:
         sax.parseString(data, tree)
     except SAXParseException as error:
         place = Place(str(path), error.getLineNumber() or 1, (error.getColumnNumber() or 0) + 1)
-        raise InputError(f"this is not well-formed XML: {error.getMessage()}.", place) from None
+        raise XmlError(f"this is not well-formed XML: {error.getMessage()}.", place) from None
     except DefusedXmlException:
-        raise InputError("XML entities are refused. Write the text out.", tree.place()) from None
+        raise XmlError("XML entities are refused. Write the text out.", tree.place()) from None
     except (LookupError, ValueError) as error:
         if isinstance(error, InputError):
             raise
-        raise InputError(f"{error}. Save the file as UTF-8.", Place(str(path), 1)) from None
+        raise XmlError(f"{error}. Save the file as UTF-8.", Place(str(path), 1)) from None
     return tree.open[0].children[0]
 
 
@@ -126,7 +126,7 @@ def statements(root: Element) -> Iterator[Parsed]:
         yield _query(root)
         return
     if root.tag != NET:
-        raise InputError(f"expected <{NET}> or <{QUERY}>, not <{root.tag}>.", root.place)
+        raise XmlError(f"expected <{NET}> or <{QUERY}>, not <{root.tag}>.", root.place)
     root.allow(VARIABLE, STATEMENT)
     domains = {}
     for element in root.all(VARIABLE):
@@ -143,7 +143,7 @@ def _rules(element: Element, domains: dict[str, set[str]]) -> Iterator[Parsed]:
     for importance in element.all("REGARDLESS-OF"):
         if importance.text:
             reason = "states importance between variables, which a CP-net cannot hold"
-            raise InputError(f"<REGARDLESS-OF> {reason}.", importance.place)
+            raise XmlError(f"<REGARDLESS-OF> {reason}.", importance.place)
     element.allow("STATEMENT-ID", "ID", VARIABLE, "CONDITION", "PREFERENCE", "REGARDLESS-OF")
     name = element.one(VARIABLE).word()
     tests = [_test(condition) for condition in element.all("CONDITION") if condition.text]
@@ -152,7 +152,7 @@ def _rules(element: Element, domains: dict[str, set[str]]) -> Iterator[Parsed]:
         values = [preference.word(part) for part in preference.text.split(":")]
         if len(values) == 1 and values[0] and name in domains and values[0] not in domains[name]:
             hint = "Write a preference as better:worse."
-            raise InputError(f"{name} has no value {str(values[0])!r}. {hint}", preference.place)
+            raise XmlError(f"{name} has no value {str(values[0])!r}. {hint}", preference.place)
         for better, worse in pairwise(values):
             if chains and chains[-1][-1] == better and worse not in chains[-1]:
                 chains[-1].append(worse)
@@ -165,7 +165,7 @@ def _rules(element: Element, domains: dict[str, set[str]]) -> Iterator[Parsed]:
 def _test(condition: Element) -> Test:
     name, equals, value = condition.text.partition("=")
     if not equals:
-        raise InputError("write a condition as variable=value.", condition.place)
+        raise XmlError("write a condition as variable=value.", condition.place)
     return Test(condition.word(name), "in", [condition.word(value)])
 
 
@@ -175,7 +175,7 @@ def _query(root: Element) -> Parsed:
     if kind.text.upper() == "CONSISTENCY":
         return root.statement("consistency")
     if kind.text.upper() != "DOMINANCE":
-        raise InputError(f"a query is DOMINANCE or CONSISTENCY, not {kind.text!r}.", kind.place)
+        raise XmlError(f"a query is DOMINANCE or CONSISTENCY, not {kind.text!r}.", kind.place)
     sides = {}
     for outcome in root.all("OUTCOME"):
         outcome.allow("LABEL", "ASSIGNMENT")
@@ -186,5 +186,5 @@ def _query(root: Element) -> Parsed:
         ]
         sides[label.text.upper()] = OutcomeText("listed", label.word("("), items, [])
     if len(root.all("OUTCOME")) != 2 or set(sides) != {"BETTER", "WORSE"}:
-        raise InputError("a query needs two outcomes, labelled BETTER and WORSE.", root.place)
+        raise XmlError("a query needs two outcomes, labelled BETTER and WORSE.", root.place)
     return root.statement("question", sides["BETTER"], sides["WORSE"], None)

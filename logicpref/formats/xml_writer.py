@@ -6,13 +6,15 @@ from itertools import pairwise, product
 from math import prod
 
 from logicpref import limits
-from logicpref.errors import InputError, count
+from logicpref.errors import InputError, LimitError, TooLargeError
 from logicpref.formats.xml_reader import NET, STATEMENT, VARIABLE
-from logicpref.model.bits import cover, members, pack
-from logicpref.model.document import Model
+from logicpref.model.conditions import Conditions
+from logicpref.model.flips.compiling import contexts_left
+from logicpref.model.masks import members
+from logicpref.model.model import Model
 from logicpref.model.net import Net
-from logicpref.model.rules import Conditions, Rule, cube_conditions
-from logicpref.model.tabulate import table_of
+from logicpref.model.rules import Rule
+from logicpref.phrases import count
 
 
 def left_out(model: Model) -> list[str]:
@@ -36,9 +38,7 @@ def xml_text(net: Net) -> str:
             _require_plain(value, ":")
             lines.append(_element("DOMAIN-VALUE", value))
         lines.append(f"</{VARIABLE}>")
-    scopes = [(rule, conditions) for rule in net.rules for conditions in _scopes(net, rule)]
-    statements = sum(prod(values.bit_count() for _, values in tests) for _, tests in scopes)
-    limits.XML_STATEMENTS.check(statements, "the XML form of this net")
+    scopes = _counted_scopes(net)
     number = 0
     for rule, conditions in scopes:
         variable = space[rule.variable]
@@ -56,14 +56,27 @@ def xml_text(net: Net) -> str:
     return "\n".join([*lines, f"</{NET}>", ""])
 
 
+def _counted_scopes(net: Net) -> list[tuple[Rule, Conditions]]:
+    """Each rule with conditions under which it applies. Too many are refused as they come."""
+    scopes = []
+    statements = 0
+    for rule in net.rules:
+        for conditions in _scopes(net, rule):
+            statements += prod(values.bit_count() for _, values in conditions)
+            limits.XML_STATEMENTS.check(statements, "up to here, the XML form", rule.place)
+            scopes.append((rule, conditions))
+    return scopes
+
+
 def _scopes(net: Net, rule: Rule) -> Iterator[Conditions]:
     if not rule.otherwise:
         yield rule.conditions
         return
-    ordinary = [other for other in net.rules_of[rule.variable] if not other.otherwise]
-    table = table_of(net.space, rule.variable, ordinary)
-    for cube in cover(table.rows.shape, pack(table.silent)):
-        yield cube_conditions(table.parents, table.rows.shape, cube)
+    try:
+        yield from contexts_left(net.space.sizes, rule.variable, net.rules_of[rule.variable])
+    except TooLargeError:
+        message = "XML has no 'otherwise', and this one applies in too many ways to spell out."
+        raise LimitError(message, rule.place) from None
 
 
 def _element(tag: str, text: str) -> str:

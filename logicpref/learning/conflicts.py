@@ -12,11 +12,11 @@ import numpy as np
 
 from logicpref.learning.evidence import Evidence
 from logicpref.model.arrays import Bools, Ints
-from logicpref.model.bits import members, pack
+from logicpref.model.masks import members, pack
 from logicpref.solvers.deadline import Deadline
 
-_CELLS_COMPARED = 2_000_000
-_KEPT = 400
+_CELLS_COMPARED = 2_000_000  # for one variable: a few milliseconds
+_KEPT = 400  # the smallest conflicts rule out the most, and each one kept slows every test
 
 
 def conflicts(evidence: Evidence) -> list[int]:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 
+from logicpref.errors import OutOfTimeError
 from logicpref.learning.exact import learn_exact
 from logicpref.learning.noisy import learn_noisy
 from logicpref.learning.rulebook import net_of
@@ -11,16 +12,18 @@ from logicpref.model.arrays import Ints
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.space import Space
 from logicpref.reasoning.transparent import reason_rows
-from logicpref.solvers.deadline import Deadline, OutOfTimeError
+from logicpref.solvers.deadline import Deadline
 
-_SECONDS = 20
-_RETRIED = 60
+_SECONDS = 20  # this only words an error, which nobody should wait minutes for
+_NOISY_SHARE = 0.5
+_RETRIED = 60  # each is a whole run of the exact learner; with more, the data is simply noisy
 
 
 def culprits(space: Space, data: Comparisons, max_parents: int, deadline: Deadline) -> Ints:
     """Start from all that the noisy learner's net fails to entail, and put back what fits."""
-    deadline = Deadline(min(deadline.remaining, _SECONDS))
-    net = net_of(space, learn_noisy(space, data, max_parents, deadline.share(0.5)).fits, guess=True)
+    deadline = deadline.within(_SECONDS)
+    noisy = learn_noisy(space, data, max_parents, deadline.share(_NOISY_SHARE))
+    net = net_of(space, noisy.fits, guess=True)
     kept = reason_rows(net, data.better, data.worse)
     contradicted = reason_rows(net, data.worse, data.better)
     suspects = sorted(np.flatnonzero(~kept).tolist(), key=contradicted.__getitem__)

@@ -1,26 +1,31 @@
 """How well a model accounts for comparisons."""
 
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
 
-from logicpref.errors import InputError, listing, require_choice
+from logicpref.arguments import require_choice, require_function
+from logicpref.errors import InputError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.alignment import UNSEEN, recode
-from logicpref.model.arrays import Bools, Codes, Floats, logistic, softplus
+from logicpref.model.arrays import Bools, Floats, logistic, present, softplus
 from logicpref.model.comparisons import Comparisons
-from logicpref.model.document import Model, require_model
-from logicpref.model.net import Net
+from logicpref.model.model import Model, require_model
 from logicpref.model.utility import utilities
-from logicpref.reasoning.agreement import dissenter
-from logicpref.reasoning.engines import decide
-from logicpref.reasoning.ordering import ordering_rows
+from logicpref.phrases import listing
+from logicpref.reasoning.agreement import agrees_with_utility
+from logicpref.reasoning.batches import decide_rows
 from logicpref.reasoning.transparent import reason_rows
-from logicpref.solvers.deadline import Deadline, require_timeout
+from logicpref.solvers.deadline import Allowance, Timeout
 from logicpref.solvers.jobs import Progress, quietly
 
-ENGINES = ("auto", "reason")
+EVALUATION_ENGINES = ("auto", "reason")
+
+_BANDS = 10  # of the favourite's chance, which is never in the lower half of them
+_EQUAL_DIGITS = 9  # utilities that agree to so many decimals differ only by rounding
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,8 @@ class Evaluation:
 
     `unknown` of the undecided ones ran out of time. Ties, and comparisons with a value that the
     model has never seen, are counted apart. `accuracy`, `log_loss` and `calibration` are those of
-    the model's utility, if it has one.
+    the model's utility, if it has one. They and the `shares` of the first three counts take a
+    comparison as many times as its weight says. `notes` are those of the data.
     """
 
     comparisons: int
@@ -53,9 +59,12 @@ class Evaluation:
     unknown: int = 0
     ties: int = 0
     unseen: int = 0
+    notes: tuple[str, ...] = ()
+    shares: Mapping[str, float] = field(default_factory=dict, hash=False)
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"calibration": list(map(asdict, self.calibration))}
+        lists = {"calibration": list(map(asdict, self.calibration)), "notes": list(self.notes)}
+        return vars(self) | lists
 
 
 def evaluate(
@@ -63,94 +72,94 @@ def evaluate(
     data: Model,
     *,
     engine: Literal["auto", "reason"] = "auto",
-    timeout: float | None = DEFAULT_TIMEOUT,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    total_timeout: Timeout = None,
     progress: Progress = quietly,
 ) -> Evaluation:
     """Hold a model against the comparisons of `data`, whose variables are matched by name.
 
     A comparison is contradicted when only its reverse is entailed. `auto` decides exactly, with
-    `timeout` seconds for each query; `reason` counts only transparent entailment.
+    `timeout` seconds for each query and `total_timeout` for all; `reason` counts only transparent
+    entailment.
     """
     require_model(model, data)
-    require_choice("engine", engine, ENGINES)
-    require_timeout(timeout)
-    pairs = require_comparisons(data)
-    better, worse = (recode(side, data.space, model.space) for side in (pairs.better, pairs.worse))
-    lacking = (better == UNSEEN) | (worse == UNSEEN)
-    unseen = lacking.any(axis=1) & ~pairs.tie
-    strict = replace(pairs, better=better, worse=worse)[~(unseen | pairs.tie)]
-    if unseen.any() and not len(strict):
-        names = listing(model.space.names[x] for x in np.flatnonzero(lacking.any(axis=0)))
-        raise InputError(f"every comparison has a value of {names} that the model lacks.")
-    entailed = reason_rows(model.net, strict.better, strict.worse)
-    reverse = reason_rows(model.net, strict.worse, strict.better)
-    unknown = np.zeros(len(strict), dtype=bool)
-    margins = utilities(model.utility, strict.better) - utilities(model.utility, strict.worse)
+    require_choice("engine", engine, EVALUATION_ENGINES)
+    require_function("progress", progress)
+    allowance = Allowance(timeout, total_timeout)
+    pairs = _known_strict_pairs(model, data)
+    margins = utilities(model.utility, pairs.better) - utilities(model.utility, pairs.worse)
+    entailed = reason_rows(model.net, pairs.better, pairs.worse)
+    reverse = reason_rows(model.net, pairs.worse, pairs.better)
+    unknown = np.zeros(len(pairs), dtype=bool)
+    one_way = model.net.acyclic and not model.net.moves.families
     if engine == "auto":
-        # In an acyclic net one direction rules out the other, and so does an agreeing utility.
-        agreed = bool(model.utility) and dissenter(model) is None
-        ask = ~entailed & ~(reverse & model.net.acyclic) & ~(agreed & (margins < 0))
-        unknown |= _settle(model.net, strict.better, strict.worse, ask, entailed, timeout, progress)
-        ask = ~entailed & ~reverse & ~(agreed & (margins > 0))
-        unknown |= _settle(model.net, strict.worse, strict.better, ask, reverse, timeout, progress)
-    contradicted = reverse & ~entailed & (~unknown | model.net.acyclic)
+        # Where no cycle can be, one direction rules out the other. So does an agreeing utility.
+        agreed = agrees_with_utility(model, allowance.start())
+        settle = partial(decide_rows, model.net, allowance=allowance, progress=progress)
+        ruled_out = (reverse & one_way) | (agreed & (margins < 0))
+        onward = settle(pairs.better, pairs.worse, ~entailed & ~ruled_out)
+        entailed |= onward.entailed
+        ruled_out = entailed | (agreed & (margins > 0))
+        back = settle(pairs.worse, pairs.better, ~reverse & ~ruled_out)
+        reverse |= back.entailed
+        unknown = onward.unknown | back.unknown
+    contradicted = reverse & ~entailed & (~unknown | one_way)
     undecided = ~entailed & ~contradicted
+    kinds = {"entailed": entailed, "contradicted": contradicted, "undecided": undecided}
+    ties = int(data.comparisons.tie.sum())
     counts = Evaluation(
-        comparisons=len(strict),
+        comparisons=len(pairs),
         entailed=int(entailed.sum()),
         contradicted=int(contradicted.sum()),
         undecided=int(undecided.sum()),
         unknown=int((unknown & undecided).sum()),
-        ties=int(pairs.tie.sum()),
-        unseen=int(unseen.sum()),
+        ties=ties,
+        unseen=len(data.comparisons) - ties - len(pairs),
+        notes=data.notes,
+        shares={kind: _mean(rows, pairs.weight) for kind, rows in kinds.items()},
     )
-    return _with_predictions(counts, margins) if model.utility and len(strict) else counts
+    if not (model.utility and len(pairs)):
+        return counts
+    return _with_predictions(counts, margins, pairs.weight)
 
 
-def _with_predictions(counts: Evaluation, margins: Floats) -> Evaluation:
-    right = (1 + np.sign(margins.round(9))) / 2
+def _known_strict_pairs(model: Model, data: Model) -> Comparisons:
+    """In the model's codes: the comparisons that are no ties, and have only values that it has."""
+    pairs = require_comparisons(data)
+    better, worse = (recode(side, data.space, model.space) for side in (pairs.better, pairs.worse))
+    lacking = (better == UNSEEN) | (worse == UNSEEN)
+    unseen = lacking.any(axis=1) & ~pairs.tie
+    kept = ~(unseen | pairs.tie)
+    if unseen.any() and not kept.any():
+        names = listing(model.space.names[x] for x in np.flatnonzero(lacking.any(axis=0)))
+        message = f"every comparison has a value of {names} that the model lacks."
+        raise InputError(message, code="no-data")
+    return replace(pairs, better=better, worse=worse)[kept]
+
+
+def _mean(amounts: Floats | Bools, weights: Floats) -> float:
+    return float(np.average(amounts, weights=weights)) if len(weights) else 0.0
+
+
+def _with_predictions(counts: Evaluation, margins: Floats, weights: Floats) -> Evaluation:
+    right = (1 + np.sign(margins.round(_EQUAL_DIGITS))) / 2
     chance = logistic(np.abs(margins))
-    tenth = np.minimum(9, (chance * 10).astype(int))
-    bands = tuple(
-        Band(
-            at / 10,
-            (at + 1) / 10,
-            int(rows.sum()),
-            float(chance[rows].mean()),
-            float(right[rows].mean()),
-        )
-        for at in range(5, 10)
-        if (rows := tenth == at).any()
+    band_of = np.minimum(_BANDS - 1, (chance * _BANDS).astype(int))
+    bands = []
+    for band in present(band_of):
+        rows = band_of == band
+        predicted, observed = _mean(chance[rows], weights[rows]), _mean(right[rows], weights[rows])
+        bands.append(Band(band / _BANDS, (band + 1) / _BANDS, int(rows.sum()), predicted, observed))
+    return replace(
+        counts,
+        accuracy=_mean(right, weights),
+        log_loss=_mean(softplus(-margins), weights),
+        calibration=tuple(bands),
     )
-    log_loss = float(softplus(-margins).mean())
-    return replace(counts, accuracy=float(right.mean()), log_loss=log_loss, calibration=bands)
 
 
 def require_comparisons(data: Model) -> Comparisons:
     if not len(data.comparisons):
-        raise InputError("the data has no comparisons. Add lines such as 'compare A > B'.")
+        message = "the data has no comparisons. Add lines such as 'compare A > B'."
+        raise InputError(message, code="no-data")
     return data.comparisons
-
-
-def _settle(
-    net: Net,
-    better: Codes,
-    worse: Codes,
-    ask: Bools,
-    entailed: Bools,
-    timeout: float | None,
-    progress: Progress,
-) -> Bools:
-    """Fill in `entailed` exactly at the rows to `ask`, and return where time ran out."""
-    rows = np.flatnonzero(ask)
-    rows = rows[~ordering_rows(net, better[rows], worse[rows])]
-    unknown = np.zeros(len(better), dtype=bool)
-    verdicts: dict[bytes, str] = {}
-    for done, row in enumerate(rows):
-        progress("deciding comparisons", done, len(rows))
-        key = better[row].tobytes() + worse[row].tobytes()
-        if key not in verdicts:
-            pair = tuple(better[row].tolist()), tuple(worse[row].tolist())
-            verdicts[key] = decide(net, *pair, Deadline(timeout)).verdict
-        entailed[row], unknown[row] = verdicts[key] == "entailed", verdicts[key] == "unknown"
-    return unknown

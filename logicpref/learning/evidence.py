@@ -9,8 +9,8 @@ import numpy as np
 
 from logicpref import limits
 from logicpref.model.arrays import Bools, Codes, Floats, Ints, totals
-from logicpref.model.bits import strides_of
 from logicpref.model.comparisons import Comparisons
+from logicpref.model.masks import strides_of
 from logicpref.model.space import Space
 
 

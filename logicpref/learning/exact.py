@@ -14,7 +14,7 @@ from logicpref.model.space import Space
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.jobs import Progress, quietly
 
-_RIVALS = 12
+_RIVALS = 12  # with little data many sets fit, and the first is seldom the best supported
 
 
 def learn_exact(

@@ -17,7 +17,7 @@ from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.maxsat import best_model
 from logicpref.solvers.sat import Clause, Sat
 
-_RESOLUTION = 1_000_000
+_RESOLUTION = 1_000_000  # MaxSAT weights are integers; this is what a median comparison weighs
 
 
 def fitting_table(cells: Cells, deadline: Deadline) -> Bools | None:

@@ -6,22 +6,19 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
+from logicpref.arguments import require_choice, require_flags, require_function, require_whole
 from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.retrieval import as_near, nearest
-from logicpref.errors import (
-    InputError,
-    NoFitError,
-    count,
-    require_choice,
-    require_whole,
-)
+from logicpref.cbr.vote import quarter_of
+from logicpref.errors import InputError, NoFitError
 from logicpref.learning.evaluation import evaluate, require_comparisons
 from logicpref.learning.methods import Methods
 from logicpref.limits import LEARNING_TIMEOUT
 from logicpref.model.arrays import Floats, Ints
 from logicpref.model.cases import Cases
-from logicpref.model.document import Model, require_model
-from logicpref.solvers.deadline import Deadline
+from logicpref.model.model import Model, require_model
+from logicpref.phrases import count
+from logicpref.solvers.deadline import Timeout, deadline_for
 from logicpref.solvers.jobs import Progress, quietly
 
 Method = Literal["auto", "exact", "noisy", "tradeoff"]
@@ -34,8 +31,8 @@ class Learned:
 
     With a utility, `accuracy` is the share that it predicts. `cases` names the cases that were
     learned from, if not all were. `errors` numbers the comparisons, from 0, that are judged to be
-    reversed. `complete` is False if the time limit cut the search short, and `why` says why this
-    method was used.
+    reversed, and `error_lines` gives their lines. `complete` is False if the time limit cut the
+    search short, and `why` says why this method was used. `notes` are those of the data.
     """
 
     model: Model
@@ -52,6 +49,8 @@ class Learned:
     complete: bool
     why: str
     seconds: float
+    error_lines: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         record = {name: value for name, value in vars(self).items() if name != "model"}
@@ -59,6 +58,8 @@ class Learned:
             "cases": list(self.cases),
             "errors": list(self.errors),
             "seconds": round(self.seconds, 6),
+            "error_lines": list(self.error_lines),
+            "notes": list(self.notes),
         }
 
 
@@ -73,7 +74,7 @@ def learn(
     k: int | None = None,
     scale: bool = True,
     seed: int = 0,
-    timeout: float | None = LEARNING_TIMEOUT,
+    timeout: Timeout = LEARNING_TIMEOUT,
     progress: Progress = quietly,
 ) -> Learned:
     """Learn a model from the comparisons of `data`.
@@ -90,13 +91,17 @@ def learn(
     require_choice("method", method, METHODS)
     require_whole("the number of parents", max_parents, 0)
     require_whole("the seed", seed, 0)
-    deadline = Deadline(timeout)
+    if k is not None:
+        require_whole("k", k, 1)
+    require_flags(guess=guess, scale=scale)
+    require_function("progress", progress)
+    deadline = deadline_for(timeout)
     everything = require_comparisons(data)
     cases = _cases(data, person, near, k, scale)
     rows = np.arange(len(everything)) if cases is None else np.sort(CaseBase.of(data).rows(cases))
     own = everything if cases is None else everything[rows]
     if not len(own):
-        raise InputError("there are no comparisons in the cases asked for.")
+        raise InputError("there are no comparisons in the cases asked for.", code="no-data")
     if person is not None and method in ("auto", "tradeoff"):
         methods = Methods(data.space, everything, max_parents, guess, seed, progress)
         draft = methods.tradeoff(deadline, data.cases.find(person))
@@ -106,7 +111,7 @@ def learn(
             methods = Methods(data.space, own, max_parents, guess, seed, progress)
             draft = getattr(methods, method)(deadline)
         except NoFitError as error:
-            raise NoFitError(str(error), tuple(rows[list(error.rows)].tolist())) from None
+            raise NoFitError(error.args[0], tuple(rows[list(error.rows)].tolist())) from None
     fit = evaluate(draft.model, replace(data, comparisons=own), engine="reason")
     model = replace(
         draft.model,
@@ -118,6 +123,7 @@ def learn(
             f"{fit.entailed:,} entailed, {fit.contradicted:,} contradicted."
         ),
     )
+    errors = rows[list(draft.errors)]
     return Learned(
         model,
         draft.method,
@@ -129,10 +135,12 @@ def learn(
         draft.noise,
         fit.accuracy,
         () if cases is None else tuple(data.cases.names[case] for case in cases),
-        tuple(rows[list(draft.errors)].tolist()),
+        tuple(errors.tolist()),
         draft.complete,
         draft.why,
         deadline.elapsed,
+        tuple(everything.line[errors].tolist()),
+        data.notes,
     )
 
 
@@ -154,8 +162,7 @@ def similar_cases(
     data: Model, problem: Floats, k: int | None = None, *, scale: bool = True
 ) -> Ints:
     base = CaseBase.of(data)
-    k = max(3, int(base.useful.sum()) // 4) if k is None else k
-    require_whole("k", k, 1)
+    k = quarter_of(int(base.useful.sum())) if k is None else k
     distances = base.distances(problem, scale=scale)
     return nearest(distances, as_near(distances, nearest(distances, k)))
 

@@ -11,15 +11,19 @@ from math import prod
 import numpy as np
 
 from logicpref import limits
-from logicpref.cbr.feedback import Feedback
 from logicpref.model.arrays import Codes, Floats, Ints, logistic, softplus
+from logicpref.model.feedback import Feedback
 from logicpref.model.space import Space
 from logicpref.solvers.deadline import Deadline
 
 Block = tuple[int, ...]
 
-_CHUNK_CELLS = 2_000_000
-_STEPS = 30
+ROUNDING_RIDGE = 1e-12
+"""Times a Hessian's largest entry. Under huge weights a fixed ridge would be lost to rounding."""
+
+_CHUNK_CELLS = 2_000_000  # 16 MB of the dense matrix at a time
+_STEPS = 30  # Newton's method needs under ten, and the rest allow for halving
+_CONVERGED = 1e-3  # twice the log-likelihood that one more step would gain
 
 
 class Design:
@@ -91,14 +95,13 @@ def fit_logit(
             descent += (weights * wrong) @ matrix
             matrix *= np.sqrt(weights * wrong * (1 - wrong))[:, np.newaxis]
             hessian += matrix.T @ matrix
-        # Under huge weights the ridge alone would be lost to rounding, and the matrix singular.
-        return loss, descent, hessian + np.eye(design.width) * 1e-12 * hessian.max()
+        return loss, descent, hessian + np.eye(design.width) * ROUNDING_RIDGE * hessian.max()
 
     current = np.zeros(design.width) if start is None else start
     loss, descent, hessian = expand(current)
     step = np.linalg.solve(hessian, descent)
     for _ in range(_STEPS):
-        if step @ descent < 1e-3:
+        if step @ descent < _CONVERGED:
             return Logit(design, current + step, hessian)
         if (trial := expand(current + step))[0] > loss:
             step /= 2

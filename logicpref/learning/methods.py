@@ -5,8 +5,7 @@ from math import sqrt
 
 import numpy as np
 
-from logicpref.cbr.feedback import from_comparisons
-from logicpref.errors import InputError, LimitError, NoFitError, count
+from logicpref.errors import InputError, LimitError, NoFitError, OutOfTimeError
 from logicpref.learning import folds
 from logicpref.learning.culprits import culprits
 from logicpref.learning.evaluation import evaluate
@@ -17,16 +16,20 @@ from logicpref.learning.readoff import model_of
 from logicpref.learning.rulebook import net_of
 from logicpref.learning.tradeoff import learn_utility, plain_logit
 from logicpref.model.comparisons import Comparisons
-from logicpref.model.document import Model
+from logicpref.model.feedback import from_comparisons
+from logicpref.model.model import Model
 from logicpref.model.net import Net
 from logicpref.model.space import Space
-from logicpref.solvers.deadline import Deadline, OutOfTimeError, or_undecided
+from logicpref.phrases import Advice, Option, count
+from logicpref.solvers.deadline import Deadline, or_undecided
 from logicpref.solvers.jobs import Progress
 
+# Shares of the time that is left. `auto` must keep most of it for the method that it ends up with.
 _EXACT_SHARE = 0.4
 _PROBE_SHARE = 0.3
-_PROBE_SIZE = 20_000
-_FEWEST_HELD_OUT = 20
+_PROBE_SIZE = 20_000  # comparisons; a fifth of them measure a share to within one point
+_PROBE_FOLDS = 5
+_FEWEST_HELD_OUT = 20  # on fewer, even a perfect utility hardly stands out from coin flips
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,8 @@ class Methods:
     ) -> None:
         self._rows = np.flatnonzero(~data.tie)
         if not len(self._rows):
-            raise InputError("every comparison is a tie, so there is no preference to learn.")
+            message = "every comparison is a tie, so there is no preference to learn."
+            raise InputError(message, code="no-data")
         # Weights count as repeats, but shares that sum to 1 must not pass for almost no data.
         self._data = replace(data, weight=data.weight / min(1, data.weight.mean()))
         self._strict = self._data[self._rows] if data.tie.any() else self._data
@@ -78,7 +82,7 @@ class Methods:
     def _case_for_tradeoff(self, deadline: Deadline) -> str | None:
         """A net alone leaves most held-out pairs open, and a utility beats coin flips on them."""
         data = folds.sample(self._strict, _PROBE_SIZE, self._seed)
-        held_out = folds.by_person(data, 5, self._seed) == 0
+        held_out = folds.by_person(data, _PROBE_FOLDS, self._seed) == 0
         train, test = data[~held_out], data[held_out]
         if min(len(train), len(test)) < _FEWEST_HELD_OUT:
             return None
@@ -86,14 +90,14 @@ class Methods:
             self._space, train, self._max_parents, deadline, self._progress, solve=False
         )
         net = Model.of(net_of(self._space, found.fits, guess=True))
-        undecided = evaluate(net, Model(Net(self._space), test), engine="reason").undecided / len(
-            test
-        )
+        fit = evaluate(net, Model(Net(self._space), test), engine="reason")
+        undecided = fit.undecided / len(test)
         if undecided <= 0.5:
             return None
         logit = plain_logit(self._space, from_comparisons(train), deadline)
         right = (1 + np.sign(logit.margins(from_comparisons(test))).mean()) / 2
-        if right < 0.5 + 1 / sqrt(len(test)):
+        two_standard_errors = 1 / sqrt(len(test))
+        if right < 0.5 + two_standard_errors:
             return None
         return (
             f"A net alone left {undecided:.0%} of held-out comparisons undecided; "
@@ -106,12 +110,12 @@ class Methods:
         if draft:
             return draft
         rows = self._rows[culprits(self._space, self._strict, self._max_parents, deadline)].tolist()
-        raise NoFitError(
+        advice = Advice(
             f"no net with {self._limit} entails every comparison transparently. One does without "
-            f"{count(len(rows), 'comparison')}: {self._data.cite(rows)}. If the data has errors, "
-            "use --method noisy; if not, raise --max-parents.",
-            tuple(rows),
+            f"{count(len(rows), 'comparison')}: {self._data.cite(rows)}. If the data has errors, ",
+            *("use ", Option("method", "noisy"), "; if not, raise ", Option("max_parents"), "."),
         )
+        raise NoFitError(advice, tuple(rows))
 
     def _try_exact(self, deadline: Deadline) -> Draft | None:
         fits = learn_exact(self._space, self._strict, self._max_parents, deadline, self._progress)

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from logicpref.errors import OutOfTimeError
 from logicpref.learning.acyclic import Parents, choose_acyclic
 from logicpref.learning.evidence import Evidence, Fit
 from logicpref.learning.formulas import likeliest_table
@@ -22,13 +23,14 @@ from logicpref.learning.screen import Screen, penalty
 from logicpref.model.arrays import Floats, Ints, logistic
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.space import Space
-from logicpref.solvers.deadline import Deadline, OutOfTimeError
+from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.jobs import Progress, quietly
 
-_ROUNDS = 4
-_SHORTLIST = 8
-_CHANCE_GAIN = 3
-_SEARCH_SHARE = 0.8
+_ROUNDS = 4  # the parents seldom change after the third
+_SHORTLIST = 8  # of the sets that the screen likes, so many get their exact score
+_CHANCE_GAIN = 3  # in log-likelihood: odds of 20 to 1
+_SEARCH_SHARE = 0.8  # of the time; the rest is for solving the chosen tables
+_LEAST_DOUBT = 0.02  # however many variables vouch for a comparison, it may still be reversed
 
 
 class NoisyFit(NamedTuple):
@@ -166,5 +168,5 @@ def _update_trust(
         others = (supports - contradicts)[variable.evidence.rows] - cells.verdicts(choice)
         odds = log((1 - noise) / noise) + witness * others
         chance_right = logistic(odds)
-        floor = min(noise, max(slip, 0.02))
+        floor = min(noise, max(slip, _LEAST_DOUBT))
         variable.trust(np.clip(chance_right, floor, 1 - floor))

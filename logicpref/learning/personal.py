@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from logicpref.cbr.feedback import Feedback, from_comparisons
 from logicpref.learning.logit import Design, Logit, fit_logit
 from logicpref.model.arrays import Floats, totals
 from logicpref.model.comparisons import NO_CASE, Comparisons
+from logicpref.model.feedback import Feedback, from_comparisons
 from logicpref.solvers.deadline import Deadline
 
-_PEOPLE = 300
-_ROUNDS = 5
-_VARIANCES = (0.01, 25.0)
+_PEOPLE = 300  # one spread for each variable is known well enough from so many
+_ROUNDS = 5  # the update settles in three or four
+_VARIANCES = (0.01, 25.0)  # from tastes that hardly differ, to choices that are all but certain
 
 
 class Population:

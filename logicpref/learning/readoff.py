@@ -10,12 +10,12 @@ import numpy as np
 from logicpref import limits
 from logicpref.learning.logit import Logit
 from logicpref.learning.rulebook import merged
-from logicpref.model.document import Model
+from logicpref.model.conditions import Condition, cube_conditions
+from logicpref.model.model import Model
 from logicpref.model.net import Net
-from logicpref.model.rules import Condition, Rule, cube_conditions
+from logicpref.model.rules import Rule
 from logicpref.model.space import Space
-from logicpref.model.utility import Term
-from logicpref.reasoning.agreement import local_utility, terms_by_variable
+from logicpref.model.utility import Term, local_utility, terms_by_variable
 
 _DECIMALS = 3
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from logicpref.learning.evidence import Cells, Fit
 from logicpref.model.arrays import Bools, Floats, Ints, totals
-from logicpref.model.bits import cover, members, pack
+from logicpref.model.conditions import cube_conditions
+from logicpref.model.masks import cover, members, pack
 from logicpref.model.net import Net
-from logicpref.model.rules import Rule, cube_conditions
+from logicpref.model.rules import Rule
 from logicpref.model.space import Space
 
 T = TypeVar("T")

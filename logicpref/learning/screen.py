@@ -9,10 +9,11 @@ from logicpref.learning.evidence import Evidence
 from logicpref.model.arrays import Floats, Ints
 from logicpref.solvers.deadline import Deadline
 
-_BEAM_COLUMNS = 60_000
-_CHUNK_CELLS = 4_000_000
-_BLOCK_CELLS = 400_000
-_LARGEST_TABLE = 100_000
+_BEAM_COLUMNS = 60_000  # sets in the beam, times all values of all variables
+_NARROWEST_BEAM = 30
+_CHUNK_CELLS = 4_000_000  # 16 MB of vote totals at a time
+_BLOCK_CELLS = 400_000  # so that one block of comparisons stays in the processor's cache
+_LARGEST_TABLE = 100_000  # rows times values; no data that fits in memory would fill more
 
 
 def penalty(evidence: Evidence, rows: Ints | int, parents: int) -> Floats:
@@ -50,7 +51,7 @@ class Screen:
         score[:, (sizes < 2) | (np.arange(len(sizes)) == evidence.variable)] = -np.inf
         for at, parents in enumerate(beam):
             score[at, list(parents)] = -np.inf
-        width = max(30, _BEAM_COLUMNS // int(sizes.sum()))
+        width = max(_NARROWEST_BEAM, _BEAM_COLUMNS // int(sizes.sum()))
         best = np.argsort(-score, axis=None, kind="stable")[: width * size]
         best = best[np.isfinite(score.ravel()[best])]
         grown = (

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from logicpref.errors import InputError, listing
+from logicpref.errors import InputError
 from logicpref.model.arrays import Codes
 from logicpref.model.space import Space
+from logicpref.phrases import listing
 
 UNSEEN = -1
 

@@ -6,13 +6,15 @@ from typing import TypeVar
 
 from numpy.typing import ArrayLike
 
-from logicpref.errors import InputError, require_type
-from logicpref.model.bits import mask_of
+from logicpref.arguments import require_flags, require_items, require_type
+from logicpref.errors import InputError
 from logicpref.model.comparisons import Comparisons
+from logicpref.model.conditions import Condition, Conditions, conjoin
 from logicpref.model.constraints import Constraint
-from logicpref.model.document import Model
+from logicpref.model.masks import mask_of
+from logicpref.model.model import Model
 from logicpref.model.net import Net
-from logicpref.model.rules import Condition, Conditions, Rule, conjoin
+from logicpref.model.rules import Rule
 from logicpref.model.space import LABEL_VALUES, OutcomeLike, Space, Variable, canonical, index_of
 
 T = TypeVar("T")
@@ -43,7 +45,10 @@ def build(
     ties: ArrayLike = False,
 ) -> Model:
     """A model from Python values. Labels follow the variables; `better[i]` beats `worse[i]`."""
-    require_type("variables", variables or {}, Mapping, "a dict of each name's values")
+    for what, named in {"variables": variables, "outcomes": outcomes}.items():
+        require_type(what, named, Mapping | None, "a dict")
+    require_items("rules", rules)
+    require_items("forbid", forbid)
     declared = [
         Variable(canonical(name), tuple(map(canonical, _in_order("values", values))))
         for name, values in (variables or {}).items()
@@ -64,7 +69,10 @@ def build(
 
 
 def _several(values: Values) -> list[str]:
-    return [values] if isinstance(values, str) else list(values)
+    if isinstance(values, str):
+        return [values]
+    require_items("values", values)
+    return list(values)
 
 
 def _in_order(what: str, items: Iterable[T]) -> list[T]:
@@ -84,6 +92,7 @@ def _conditions(space: Space, tests: Mapping[str, Values]) -> Conditions:
 
 def _rule(space: Space, rule: Prefer) -> Rule:
     require_type("a rule", rule, Prefer, "a Prefer")
+    require_flags(otherwise=rule.otherwise)
     variable = space.find(rule.variable)
     tiers = [_several(tier) for tier in _in_order("an order", rule.order)]
     index_of([canonical(value) for tier in tiers for value in tier])

@@ -9,7 +9,8 @@ from typing import Literal
 
 import numpy as np
 
-from logicpref.errors import InputError, require_type
+from logicpref.arguments import require_type
+from logicpref.errors import InputError
 from logicpref.model.arrays import ArrayRecord, Floats
 from logicpref.model.space import Point, index_of, position
 
@@ -21,7 +22,8 @@ _NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 def number(text: str) -> float:
     """A finite ASCII decimal, with an optional exponent."""
     if not (_NUMBER.fullmatch(text) and isfinite(value := float(text))):
-        raise InputError(f"{str(text)!r} is not a finite number such as 2, -0.5 or 1e-3.")
+        message = f"{str(text)!r} is not a finite number such as 2, -0.5 or 1e-3."
+        raise InputError(message, code="bad-number")
     return value
 
 
@@ -39,7 +41,8 @@ class Feature:
         """The number itself, or the position of a named value."""
         if self.kind == "number":
             if abs(amount := number(str(value))) > LARGEST_FEATURE:
-                raise InputError(f"{self.name} is past the limit of {LARGEST_FEATURE:g}.")
+                message = f"{self.name} is past the limit of {LARGEST_FEATURE:g}."
+                raise InputError(message, code="bad-number")
             return amount
         return position(str(value), self.index, f"{self.name} has no value")
 

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from logicpref.errors import InputError, Place, listing
+from logicpref.errors import InputError
 from logicpref.model.arrays import ArrayRecord, Bools, Codes, Floats, Ints
+from logicpref.phrases import listing
+from logicpref.problems import Place, lines_of
 
 NO_CASE = -1
 
@@ -71,10 +73,9 @@ class Comparisons(ArrayRecord):
         places = {row: self.place(row) for row in rows}
         if not self.files:
             return "rows " + listing(places)
-        if len(self.files) > 1:
-            return listing(dict.fromkeys(places.values()))
-        lines = sorted({place.line for place in places.values() if place})
-        return f"{self.files[0]}, line{'s' * (len(lines) > 1)} {listing(lines)}"
+        lines = lines_of(filter(None, places.values()))
+        files = {place.file for place in places.values() if place}
+        return f"{files.pop()}, {lines}" if len(files) == 1 else lines
 
     def place(self, row: int) -> Place | None:
         if not self.files:

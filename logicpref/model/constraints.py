@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from math import isnan
 from typing import NamedTuple
 
-from logicpref.errors import Place
 from logicpref.model.arrays import Floats
-from logicpref.model.rules import Conditions
+from logicpref.model.conditions import Conditions
+from logicpref.problems import Place
 
 COMPARATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 

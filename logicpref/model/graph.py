@@ -25,6 +25,18 @@ def reachable(start: Iterable[int], step: Callable[[int], Iterable[int]]) -> lis
     return found
 
 
+def components(parents: Parents) -> list[list[int]]:
+    """The groups of nodes that are joined by edges in either direction, smallest first."""
+    children = children_of(parents)
+    found = []
+    placed: set[int] = set()
+    for node in parents:
+        if node not in placed:
+            found.append(reachable([node], lambda n: (*parents[n], *children[n])))
+            placed.update(found[-1])
+    return sorted(found, key=len)
+
+
 def blocks(parents: Parents) -> list[list[int]]:
     """The strongly connected components, parents first (Kosaraju's algorithm)."""
     children = children_of(parents)

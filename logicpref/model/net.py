@@ -1,28 +1,26 @@
-"""A CP-net: rules, the tables that they compile to, and the parent graph."""
+"""A CP-net: its rules as they were written, and the moves that they allow."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from logicpref.model import graph
-from logicpref.model.rules import Rule
+from logicpref.model.flips.compiling import checked_flips
+from logicpref.model.flips.flips import Flips
+from logicpref.model.moves import Moves
+from logicpref.model.rules import Rule, parents_in
 from logicpref.model.space import Space
-from logicpref.model.table import Table
-from logicpref.model.tabulate import tabulate
-
-Flip = tuple[int, int]
-"""A variable and the value that it moves to."""
 
 
 @dataclass(frozen=True)
 class Net:
-    """Tables may be partial and the parent graph may have cycles."""
+    """Orders may be partial and the parent graph may have cycles."""
 
     space: Space
     rules: tuple[Rule, ...] = ()
-    tables: tuple[Table, ...] = field(init=False, compare=False, repr=False)
+    _flips: tuple[Flips, ...] = field(init=False, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "tables", tabulate(self.space, self.rules_of))
+        object.__setattr__(self, "_flips", checked_flips(self.space, self.rules_of))
 
     @cached_property
     def rules_of(self) -> list[list[Rule]]:
@@ -33,25 +31,17 @@ class Net:
 
     @cached_property
     def parents(self) -> dict[int, tuple[int, ...]]:
-        return {variable: table.parents for variable, table in enumerate(self.tables)}
+        """The variables that each variable's rules mention."""
+        return {x: parents_in(rules) for x, rules in enumerate(self.rules_of)}
 
     @cached_property
-    def children(self) -> dict[int, list[int]]:
-        return graph.children_of(self.parents)
-
-    @cached_property
-    def order(self) -> list[int]:
-        """The variables, parents first wherever no cycle prevents it."""
-        return graph.postorder(self.parents)
-
-    @cached_property
-    def position(self) -> dict[int, int]:
-        """Where each variable stands in `order`."""
-        return {variable: at for at, variable in enumerate(self.order)}
+    def moves(self) -> Moves:
+        order = graph.postorder(self.parents)
+        return Moves(self.space.sizes, {x: self._flips[x] for x in order})
 
     @cached_property
     def cyclic_blocks(self) -> list[list[int]]:
-        """The groups of two or more variables that all depend on each other."""
+        """The groups of two or more variables that are all each other's ancestors."""
         return [block for block in graph.blocks(self.parents) if len(block) > 1]
 
     @property

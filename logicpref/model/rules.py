@@ -1,60 +1,18 @@
-"""Rules as their author wrote them, and the conditions that several statements share."""
+"""Rules as their author wrote them, and the orders that they give."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-import numpy as np
-
-from logicpref.errors import Place
-from logicpref.model.arrays import Bools, Codes
-from logicpref.model.bits import full, mask_of, members
+from logicpref.model.conditions import Condition, Conditions, Context, meets
+from logicpref.model.masks import closure, mask_of, members
+from logicpref.model.move import Move
+from logicpref.problems import Place
 
 Order = tuple[int, ...]
 """For each value of a variable, the set of values below it, as a bit mask."""
 
-
-class Condition(NamedTuple):
-    """A variable has one of a set of values, given as a bit mask."""
-
-    variable: int
-    values: int
-
-
-Conditions = tuple[Condition, ...]
-
-
-def conjoin(conditions: Iterable[Condition]) -> Conditions:
-    """The same conjunction with each variable named once."""
-    merged: dict[int, int] = {}
-    for variable, values in conditions:
-        merged[variable] = merged.get(variable, values) & values
-    return tuple(map(Condition._make, merged.items()))
-
-
-def cube_conditions(variables: Sequence[int], shape: Sequence[int], cube: list[int]) -> Conditions:
-    """A cube of `bits.cover` as conditions, leaving out the axes that it spans."""
-    return tuple(
-        Condition(variable, values)
-        for variable, size, values in zip(variables, shape, cube)
-        if values != full(size)
-    )
-
-
-def meets(point: Sequence[int], conditions: Conditions) -> bool:
-    return all(values >> point[variable] & 1 for variable, values in conditions)
-
-
-def rows_meeting(outcomes: Codes, conditions: Conditions) -> Bools:
-    met = np.ones(len(outcomes), dtype=bool)
-    for variable, values in conditions:
-        column = outcomes[:, variable]
-        met &= (
-            column == values.bit_length() - 1
-            if values.bit_count() == 1
-            else np.isin(column, members(values))
-        )
-    return met
+Tiers = tuple[tuple[int, ...], ...]
+"""Groups of values, best first."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +23,7 @@ class Rule:
     """
 
     variable: int
-    tiers: tuple[tuple[int, ...], ...]
+    tiers: Tiers
     conditions: Conditions = ()
     otherwise: bool = False
     place: Place | None = field(default=None, compare=False)
@@ -80,11 +38,44 @@ class Rule:
             lower |= mask_of(tier)
         return tuple(below)
 
+    def moves(self, siblings: Sequence["Rule"]) -> Iterator[Move]:
+        """A flip from each tier to the later ones. `siblings` are all its variable's rules."""
+        unless = tuple(rule.conditions for rule in ordinary(siblings)) if self.otherwise else ()
+        lower = mask_of(value for tier in self.tiers for value in tier)
+        for tier in self.tiers[:-1]:
+            lower &= ~mask_of(tier)
+            needs = (*self.conditions, Condition(self.variable, mask_of(tier)))
+            yield Move(needs, (Condition(self.variable, lower),), unless=unless)
 
-def applying(rules: Sequence[Rule], point: Sequence[int]) -> list[Rule]:
-    """Those of one variable's rules that apply at an outcome."""
-    ordinary = [rule for rule in rules if not rule.otherwise and meets(point, rule.conditions)]
-    return ordinary or [rule for rule in rules if rule.otherwise]
+
+def ordinary(rules: Iterable[Rule]) -> list[Rule]:
+    return [rule for rule in rules if not rule.otherwise]
+
+
+def parents_in(rules: Iterable[Rule]) -> tuple[int, ...]:
+    return tuple(dict.fromkeys(parent for rule in rules for parent, _ in rule.conditions))
+
+
+def applying(rules: Sequence[Rule], context: Context) -> list[Rule]:
+    """Those of one variable's rules that apply in a context."""
+    found = [rule for rule in ordinary(rules) if meets(context, rule.conditions)]
+    return found or [rule for rule in rules if rule.otherwise]
+
+
+def combined(orders: Iterable[Order], size: int) -> Order:
+    """The transitive closure of some orders, each of which is transitive."""
+    distinct = set(orders)
+    if len(distinct) == 1:
+        return distinct.pop()
+    union = [0] * size
+    for order in distinct:
+        union = [known | below for known, below in zip(union, order)]
+    return closure(union)
+
+
+def above_itself(order: Order) -> int | None:
+    """A value that shows the order to have a cycle, if there is one."""
+    return next((value for value, below in enumerate(order) if below >> value & 1), None)
 
 
 def chain(rules: Sequence[Rule], size: int, top: int, bottom: int) -> list[Rule]:

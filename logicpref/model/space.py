@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import isfinite, prod
 from typing import Any, TypeAlias
@@ -14,9 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logicpref import limits
-from logicpref.errors import InputError, count, listing, suggest
+from logicpref.arguments import require_items
+from logicpref.errors import InputError
 from logicpref.model.arrays import Codes, Floats, Ints
-from logicpref.model.bits import strides_of
+from logicpref.model.masks import strides_of
+from logicpref.phrases import count, listing, suggest
+from logicpref.problems import Place
 
 Point: TypeAlias = tuple[int, ...]
 """One outcome, coded."""
@@ -37,14 +40,16 @@ def position(name: str, index: Mapping[str, int], lacking: str) -> int:
     """Look a name up, or raise '`lacking` NAME' with a suggestion."""
     found = index.get(canonical(name))
     if found is None:
-        raise InputError(f"{lacking} {str(name)!r}. {suggest(name, index)}")
+        raise InputError(f"{lacking} {str(name)!r}. {suggest(name, index)}", code="unknown-name")
     return found
 
 
 def index_of(names: Sequence[str]) -> dict[str, int]:
     index = {name: at for at, name in enumerate(names)}
     if len(index) < len(names):
-        raise InputError(f"{Counter(names).most_common(1)[0][0]!r} is listed twice.")
+        raise InputError(
+            f"{Counter(names).most_common(1)[0][0]!r} is listed twice.", code="duplicate"
+        )
     return index
 
 
@@ -56,11 +61,12 @@ class Variable:
     values: tuple[str, ...]
     label: bool = False
     bins: tuple[float, ...] = ()
+    place: Place | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         limits.VALUES.check(len(self.values), self.name)
         if not self.index:
-            raise InputError(f"{self.name} needs at least one value.")
+            raise InputError(f"{self.name} needs at least one value.", code="bad-statement")
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -150,7 +156,8 @@ class Space:
     def label(self, name: str) -> int:
         variable = self.find(name)
         if not self[variable].label:
-            raise InputError(f"{name} is not a label: write {name} = {self[variable].values[0]}.")
+            message = f"{name} is not a label: write {name} = {self[variable].values[0]}."
+            raise InputError(message, code="bad-outcome")
         return variable
 
     def settings(self, values: Mapping[str, str]) -> dict[int, int]:
@@ -159,21 +166,19 @@ class Space:
 
     def complete(self, settings: Mapping[int, int], *, labels_off: bool = False) -> Point:
         """The outcome with these values. With `labels_off`, a label left out is `no`."""
-        if len(settings) < len(self) and (
-            missing := [
-                variable.name
-                for x, variable in enumerate(self.variables)
-                if x not in settings and not (labels_off and variable.label)
-            ]
-        ):
-            raise InputError(f"an outcome gives every variable; this lacks {listing(missing)}.")
+        if len(settings) < len(self):
+            left_out = (v for x, v in enumerate(self.variables) if x not in settings)
+            if missing := [v.name for v in left_out if not (labels_off and v.label)]:
+                message = f"an outcome gives every variable; this lacks {listing(missing)}."
+                raise InputError(message, code="bad-outcome")
         return tuple([settings.get(x, 0) for x in range(len(self))])
 
     def require_length(self, length: int) -> None:
         if length != len(self):
             raise InputError(
                 f"this outcome has {count(length, 'value')}, but the model has "
-                f"{count(len(self), 'variable')}: {listing(self.names)}."
+                f"{count(len(self), 'variable')}: {listing(self.names)}.",
+                code="bad-outcome",
             )
 
     def point(self, outcome: OutcomeLike) -> Point:
@@ -194,19 +199,21 @@ class Space:
 
     def encode(self, outcomes: Iterable[OutcomeLike]) -> Codes:
         """Outcomes as a code array, one a row. A code array is checked and passed through."""
-        if isinstance(outcomes, str):
-            raise InputError(f"expected a list of outcomes, not the text {outcomes!r}.")
+        require_items("outcomes", outcomes)
         if not isinstance(outcomes, np.ndarray) or outcomes.dtype.kind in "UO":
             return self.stack([self.point(outcome) for outcome in outcomes])
         if outcomes.ndim != 2 or outcomes.dtype.kind not in "iub":
             raise InputError("a code array holds integers, with a row for each outcome.")
         self.require_length(outcomes.shape[1])
-        if outcomes.size and (
-            outcomes.min() < 0
-            or (outcomes.max() >= min(self.sizes) and (outcomes >= self.sizes).any())
-        ):
+        if outcomes.size and not self._in_domains(outcomes):
             raise InputError("a code is the position of a value in its domain, counted from 0.")
         return outcomes.astype(np.int16, copy=False)
+
+    def _in_domains(self, outcomes: Ints) -> bool:
+        if outcomes.min() < 0:
+            return False
+        # The first test is far quicker, and settles it where all domains are as large.
+        return bool(outcomes.max() < min(self.sizes) or (outcomes < self.sizes).all())
 
     def stack(self, points: Sequence[Sequence[int]]) -> Codes:
         return np.array(points, dtype=np.int16).reshape(len(points), len(self))

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.model.arrays import Codes, Floats, logistic
-from logicpref.model.rules import Conditions, rows_meeting
+from logicpref.model.conditions import Conditions, can_hold, rows_meeting
+from logicpref.model.masks import full, members, only
+from logicpref.model.space import Space
 
 
 class Term(NamedTuple):
@@ -19,6 +21,27 @@ def utilities(terms: Sequence[Term], outcomes: Codes) -> Floats:
     total = np.zeros(len(outcomes))
     for term in terms:
         total += term.amount * rows_meeting(by_column, term.conditions)
+    return total
+
+
+def terms_by_variable(space: Space, terms: Sequence[Term]) -> list[list[Term]]:
+    found: list[list[Term]] = [[] for _ in space.variables]
+    for term in terms:
+        for x, _ in term.conditions:
+            found[x].append(term)
+    return found
+
+
+def local_utility(space: Space, terms: Sequence[Term], axes: Sequence[int]) -> Floats:
+    """The sum of some terms, as an array with an axis for each variable that they may mention."""
+    total = np.zeros([space.sizes[x] for x in axes])
+    for term in terms:
+        tested = dict(term.conditions)
+        if all(values.bit_count() == 1 for values in tested.values()):
+            total[*(only(tested[x]) if x in tested else slice(None) for x in axes)] += term.amount
+        elif can_hold(term.conditions):
+            cells = [members(tested.get(x, full(space.sizes[x]))) for x in axes]
+            total[np.ix_(*cells)] += term.amount
     return total
 
 

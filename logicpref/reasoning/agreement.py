@@ -1,63 +1,92 @@
-"""Whether a net agrees with a utility: every flip must lower it."""
+"""How a net's moves stand to a utility."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
 from math import prod
 
 import numpy as np
 
 from logicpref import limits
+from logicpref.errors import GaveUpError, TooLargeError
 from logicpref.model.arrays import Floats
-from logicpref.model.bits import members
-from logicpref.model.document import Model
-from logicpref.model.space import Space
-from logicpref.model.utility import Term
+from logicpref.model.conditions import Condition, conjoin, uncovered
+from logicpref.model.masks import full, members
+from logicpref.model.model import Model
+from logicpref.model.move import Move
+from logicpref.model.utility import local_utility, terms_by_variable
+from logicpref.solvers.deadline import Deadline
+
+# A drop so small that rounding could hide it must not be relied on to order outcomes. This is a
+# share of the largest term, and a thousand times the resolution of `best`'s weights.
+_LEAST_DROP = 1e-6
 
 
-def terms_by_variable(space: Space, terms: Sequence[Term]) -> list[list[Term]]:
-    found: list[list[Term]] = [[] for _ in space.variables]
-    for term in terms:
-        for x, _ in term.conditions:
-            found[x].append(term)
-    return found
+def agrees_with_utility(model: Model, deadline: Deadline) -> bool:
+    """Whether it is shown that every move lowers the utility.
 
-
-def local_utility(space: Space, terms: Sequence[Term], axes: Sequence[int]) -> Floats:
-    """The sum of some terms, as an array with an axis for each variable that they may mention."""
-    total = np.zeros([space.sizes[x] for x in axes])
-    for term in terms:
-        tested = dict(term.conditions)
-        if all(values.bit_count() == 1 for values in tested.values()):
-            total[*(tested[x].bit_length() - 1 if x in tested else slice(None) for x in axes)] += (
-                term.amount
-            )
-        else:
-            cells = [members(tested[x]) if x in tested else range(space.sizes[x]) for x in axes]
-            total[np.ix_(*(np.array(values, dtype=int) for values in cells))] += term.amount
-    return total
-
-
-def dissenter(model: Model) -> int | None:
-    """A variable with a flip that may not lower the utility, if there is one.
-
-    If there is none, the net is consistent, and it never entails what the utility denies.
+    Then the net is consistent, and it never entails what the utility denies.
     """
-    return model.derived("dissenter", lambda: next(_dissenters(model), None))
+    if not model.utility:
+        return False
+    drops = _Drops(model)
+    try:
+        for move in model.net.moves:
+            deadline.check()
+            if drops.context_below(move, drops.least) is not None:
+                return False
+    except GaveUpError:
+        return False
+    return True
 
 
-def _dissenters(model: Model) -> Iterator[int]:
-    # A drop so small that rounding could hide it must not be relied on to order outcomes.
-    least = 1e-6 * max((abs(term.amount) for term in model.utility), default=0)
-    space = model.space
-    for x, (table, terms) in enumerate(
-        zip(model.net.tables, terms_by_variable(space, model.utility))
-    ):
-        if not any(table.reach):
-            continue
-        others = {y for term in terms for y, _ in term.conditions} - {x, *table.parents}
-        axes = [*others, *table.parents, x]
-        if prod(max(2, space.sizes[y]) for y in axes) * table.size > limits.AGREEMENT_CELLS:
-            yield x
-            continue
-        worth = local_utility(space, terms, axes)
-        if (table.above[table.rows] & (worth[..., :, None] <= worth[..., None, :] + least)).any():
-            yield x
+def moves_against_utility(model: Model, deadline: Deadline) -> Iterator[Move]:
+    """Moves that raise the utility, each narrowed to where it does; one for each variable."""
+    drops = _Drops(model)
+    reported: set[int] = set()
+    for move in model.net.moves if model.utility else ():
+        deadline.check()
+        with suppress(TooLargeError):
+            if move.sets[0].variable in reported:
+                continue
+            if raising := drops.context_below(move, -drops.least):
+                reported.add(move.sets[0].variable)
+                yield raising
+
+
+class _Drops:
+    """How far moves lower a utility. Only the terms on the variables that change can matter."""
+
+    def __init__(self, model: Model) -> None:
+        self._space = model.space
+        self._terms = terms_by_variable(model.space, model.utility)
+        self._grid = lru_cache(maxsize=1)(self._worths)  # moves come variable by variable
+        self.least = _LEAST_DROP * max((abs(term.amount) for term in model.utility), default=0)
+
+    def _worths(self, changed: frozenset[int]) -> tuple[list[int], Floats]:
+        """The variables of those terms, and the terms' sum with an axis for each."""
+        terms = list({id(term): term for x in changed for term in self._terms[x]}.values())
+        axes = sorted({x for term in terms for x, _ in term.conditions})
+        if prod(max(2, self._space.sizes[x]) for x in axes) > limits.AGREEMENT_CELLS:
+            raise TooLargeError
+        return axes, local_utility(self._space, terms, axes)
+
+    def context_below(self, move: Move, drop: float) -> Move | None:
+        """A case of the move that lowers the utility by no more than `drop`, if there is one."""
+        sizes = self._space.sizes
+        changed = move.frees.union(x for x, _ in move.sets)
+        axes, worths = self._grid(changed)
+        needs, sets = dict(move.needs), dict(move.sets)
+        old = [members(needs.get(x, full(sizes[x]))) for x in axes]
+        new = [
+            members(sets.get(x, full(sizes[x]))) if x in changed else values
+            for x, values in zip(axes, old)
+        ]
+        changing = tuple(at for at, x in enumerate(axes) if x in changed)
+        best_after = np.max(worths[np.ix_(*new)], axis=changing, keepdims=True)
+        for cell in np.argwhere(worths[np.ix_(*old)] - best_after <= drop).tolist():
+            values = (Condition(x, 1 << own[at]) for x, own, at in zip(axes, old, cell))
+            within = conjoin([*move.needs, *values])
+            for context in uncovered(sizes, move.unless, within):
+                return Move(context, move.sets, move.frees)
+        return None

@@ -1,175 +1,123 @@
-"""Consistency: can flips lead from an outcome back to itself?
+"""Looks for moves that lead from an outcome back to itself.
 
-Only a strongly connected block of the parent graph can hold such a cycle, and only while its
-outside parents keep one value. Cycles are found by SAT, and ruled out by walking small blocks.
+Only a knot can hold such a cycle, and only while the variables outside it keep their values.
+Cycles are found by SAT, and ruled out by walking the states of small knots.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
-from itertools import count
-from math import prod
-from typing import Any
-
-import numpy as np
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from logicpref import limits
-from logicpref.errors import CrossCheckError, LimitError, UndecidedError
-from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model import graph
-from logicpref.model.document import Model, require_model
-from logicpref.model.net import Flip, Net
+from logicpref.errors import TooLargeError
+from logicpref.model.move import after
+from logicpref.model.moves import Moves
+from logicpref.model.net import Net
 from logicpref.model.space import Point
-from logicpref.model.table import Table
-from logicpref.reasoning.agreement import dissenter
-from logicpref.reasoning.asp.checker import flips_fault
-from logicpref.reasoning.flipgraph import FlipGraph
-from logicpref.reasoning.proofs import FlipProof, name_flips
+from logicpref.reasoning.proofs import Steps
 from logicpref.reasoning.sat.sweeps import Sweeps
-from logicpref.reasoning.shrink import Part
-from logicpref.solvers.deadline import Deadline, OutOfTimeError
+from logicpref.reasoning.stages import stages, stages_of
+from logicpref.reasoning.walking import Lasso, StateGraph
+from logicpref.solvers.deadline import Deadline
 
-Lasso = tuple[dict[int, int], list[Flip]]
-"""Values of some variables, and flips from there that reach some outcome a second time."""
-
-_SHORT, _LONG = (2, 4, 8), (16, 32, 64, 128)
-
-
-@dataclass(frozen=True)
-class Consistency:
-    """`consistent` is None if unknown. If it is False, `proof` leads from `start` to itself."""
-
-    consistent: bool | None
-    start: Mapping[str, str] | None = None
-    proof: FlipProof | None = None
-    verified: bool | None = None
-
-    def __bool__(self) -> bool:
-        if self.consistent is None:
-            raise UndecidedError("it is unknown whether this net is consistent.")
-        return self.consistent
-
-    def to_json(self) -> dict[str, Any]:
-        return vars(self) | {"proof": self.proof.to_json() if self.proof else None}
+# Nearly every cycle closes within a few sweeps, and looking there is quicker than any walk. Longer
+# horizons are slow to refute, so they come last, and only for knots that are too large to walk.
+_SHORT_HORIZONS = (2, 4, 8)
+_LONG_HORIZONS = (16, 32, 64, 128)
+# Each outside variable that is tried value by value is one more call deep, and Python allows 1,000.
+_MOST_CASES_DEEP = 200
 
 
-def consistency(
-    model: Model, *, timeout: float | None = DEFAULT_TIMEOUT, verify: bool = False
-) -> Consistency:
-    """Show a cycle of flips, or that there is none. With `verify`, clingo checks the cycle."""
-    require_model(model)
-    net, deadline = model.net, Deadline(timeout)
-    if net.acyclic or (model.utility and dissenter(model) is None):
-        return Consistency(True)
-    try:
-        lasso = next(_lassos(net, deadline), None)
-    except OutOfTimeError:
-        return Consistency(None)
-    if lasso is None:
-        return Consistency(True)
-    start, flips = _loop(net, *lasso)
-    verified = None
-    with suppress(OutOfTimeError, LimitError):
-        if verify and (fault := flips_fault(net, start, start, flips, Deadline(timeout))):
-            raise CrossCheckError(f"clingo rejects a cycle that was found: {fault}. This is a bug.")
-        verified = verify or None
-    return Consistency(False, net.space.decode(start), name_flips(net.space, flips), verified)
+class Cycle(NamedTuple):
+    start: Point
+    steps: Steps
 
 
-def _lassos(net: Net, deadline: Deadline) -> Iterator[Lasso]:
-    """Ends quietly only if every block is shown to have no cycle."""
-    blocks = list(_blocks(dict(enumerate(net.tables)), {}))
-    for block in blocks:
-        yield from _by_sat(net, block, _SHORT, deadline)
-    unsettled = []
-    for block in blocks:
+def find_cycle(net: Net, deadline: Deadline) -> Cycle | None:
+    """None only if it is shown that there is no cycle. Raises `GaveUpError` if that is unknown."""
+    knots = [stage.knot for stage in stages(net, deadline) if stage.knot]
+    cores = [core for knot in knots for core in _cores(knot, {}, deadline)]
+    lasso = next(_lassos(sorted(cores, key=lambda core: len(core.flips)), deadline), None)
+    return None if lasso is None else _first_loop(lasso, len(net.space))
+
+
+def _lassos(knots: list[Moves], deadline: Deadline) -> Iterator[Lasso]:
+    for knot in knots:
+        yield from _by_sat(knot, _SHORT_HORIZONS, deadline)
+    too_large = []
+    for knot in knots:
         try:
-            yield from _by_walking(net, block, {}, set(), deadline)
-        except _TooLargeError:
-            unsettled.append(block)
-    for horizon in _LONG:
-        for block in unsettled:
-            yield from _by_sat(net, block, [horizon], deadline)
-    if unsettled:
-        raise OutOfTimeError
+            yield from _by_walking(knot, {}, set(), deadline)
+        except TooLargeError:
+            too_large.append(knot)
+    for horizon in _LONG_HORIZONS:
+        for knot in too_large:
+            yield from _by_sat(knot, [horizon], deadline)
+    if too_large:
+        raise TooLargeError
 
 
-class _TooLargeError(Exception):
-    pass
+def _cores(knot: Moves, fixed: Mapping[int, int], deadline: Deadline) -> list[Moves]:
+    """The knots that are left without any variable that could never return to a value it left."""
 
+    def can_return(x: int) -> bool:
+        values = range(knot.sizes[x])
+        return any(knot.reach(x, value, fixed) >> value & 1 for value in values)
 
-def _blocks(part: Part, held: Mapping[int, int]) -> Iterator[Part]:
-    """The cyclic blocks, leaving out any variable that could never return to a value it left."""
-    tables = {x: table.given(held).essential for x, table in part.items()}
-    tables = {x: t for x, t in tables.items() if any(m >> v & 1 for v, m in enumerate(t.reach))}
-    parents = {x: [p for p in table.parents if p in tables] for x, table in tables.items()}
-    for block in sorted(graph.blocks(parents), key=len):
-        if len(block) > 1:
-            yield {x: tables[x] for x in block}
-
-
-def _outside(block: Part) -> list[int]:
-    return list(dict.fromkeys(p for t in block.values() for p in t.parents if p not in block))
+    rest = knot.among(filter(can_return, knot.flips), fixed)
+    return [stage.knot for stage in stages_of(rest, deadline) if stage.knot]
 
 
 def _by_walking(
-    net: Net, block: Part, held: dict[int, int], seen: set[object], deadline: Deadline
+    knot: Moves, fixed: dict[int, int], seen: set[Hashable], deadline: Deadline
 ) -> Iterator[Lasso]:
-    """If the block has a cycle while its outside parents change at will, try each value of one."""
+    """If the knot has a cycle while outside variables change at will, try each value of one."""
     deadline.check()
-    key = tuple((x, t.parents, t.rows.tobytes()) for x, t in sorted(block.items()))
-    if key in seen:
-        return
-    seen.add(key)
-    outside = _outside(block)
-    cells = max(table.rows.size * table.size**2 for table in block.values())
-    if max(prod(table.size for table in block.values()), cells >> 6) <= limits.WALKED_STATES:
-        flips = FlipGraph(block)
-        heights = flips.heights(deadline)
+    if StateGraph.suits(knot, limits.WALKED_STATES):
+        states = StateGraph(knot)
+        heights = states.heights(deadline)
         if heights.min() >= 0:
             return
-        if not outside:
-            start, loop = flips.lasso(heights)
-            yield held | start, loop
-    if not outside or len(held) > 200:
-        raise _TooLargeError
-    for value in range(net.space.sizes[outside[0]]):
-        for smaller in _blocks(block, {outside[0]: value}):
-            yield from _by_walking(net, smaller, held | {outside[0]: value}, seen, deadline)
+        if not knot.outside:
+            start, steps = states.lasso(heights)
+            yield Lasso(fixed | start, steps)
+    if not knot.outside or len(fixed) > _MOST_CASES_DEEP:
+        raise TooLargeError
+    variable = knot.outside[0]
+    for value in range(knot.sizes[variable]):
+        for smaller in _cores(knot, {variable: value}, deadline):
+            content = tuple(smaller)
+            if content not in seen:
+                seen.add(content)
+                yield from _by_walking(smaller, fixed | {variable: value}, seen, deadline)
 
 
-def _by_sat(net: Net, block: Part, horizons: Sequence[int], deadline: Deadline) -> Iterator[Lasso]:
-    """Sweeps that end where they began, with a flip in the first."""
-    still = {
-        x: Table((), np.zeros((), np.int32), ((0,) * net.space.sizes[x],)) for x in _outside(block)
-    }
-    sweeps = Sweeps(still | block, deadline)
+def _by_sat(knot: Moves, horizons: Sequence[int], deadline: Deadline) -> Iterator[Lasso]:
+    """Sweeps that end where they began, though the first of them changes something."""
+    sweeps = Sweeps(knot, deadline)
     horizons = [horizon for horizon in horizons if sweeps.fits(horizon)]
     if not horizons:
         return
-    sat, width = sweeps.sat, sweeps.width
-    switches = count((horizons[-1] + 1) * width + 1)
-    sat.add_all(clause for bits in sweeps.bits.values() for clause in bits.exactly_one())
-    moved = {bit: next(switches) for bit in range(1, width + 1)}
-    sat.add(list(moved.values()))
-    sat.add_all(
-        [-on, sign * bit, sign * (bit + width)] for bit, on in moved.items() for sign in (1, -1)
-    )
-    for horizon, closed in zip(horizons, switches):
+    sat, numbering = sweeps.sat, sweeps.numbering_past(horizons[-1])
+    changes_at_once = {x: numbering.switch() for x in knot.flips}
+    sat.add(list(changes_at_once.values()))
+    for x, changes in changes_at_once.items():
+        before, after = sweeps.at(x, 0), sweeps.at(x, 1)
+        sat.add_all([-changes, -before.equals(v), -after.equals(v)] for v in range(before.size))
+    for horizon in horizons:
         sweeps.extend(horizon)
-        sat.add_all(
-            [-closed, s * bit, -s * (bit + horizon * width)] for bit in moved for s in (1, -1)
-        )
-        if sat.attempt([closed], slices=horizon):
-            yield sweeps.solution()
+        closes = numbering.switch()
+        for x in knot.flips:
+            sat.add_all(sweeps.at(x, 0).same_as(sweeps.at(x, horizon), unless=[-closes]))
+        # A longer horizon is a larger problem, and gets as much more effort.
+        if sat.attempt([closes], slices=horizon):
+            yield Lasso(*sweeps.solution())
 
 
-def _loop(net: Net, values: dict[int, int], flips: list[Flip]) -> tuple[Point, list[Flip]]:
+def _first_loop(lasso: Lasso, variables: int) -> Cycle:
     """The first simple cycle on the way."""
-    point = [values.get(x, 0) for x in range(len(net.space))]
-    reached: dict[Point, int] = {}
-    while tuple(point) not in reached:
-        x, value = flips[len(reached)]
-        reached[tuple(point)] = len(reached)
-        point[x] = value
-    return tuple(point), flips[reached[tuple(point)] : len(reached)]
+    point = tuple([lasso.start.get(x, 0) for x in range(variables)])
+    reached_at: dict[Point, int] = {}
+    while point not in reached_at:
+        reached_at[point] = len(reached_at)
+        point = after(point, lasso.steps[reached_at[point]])
+    return Cycle(point, lasso.steps[reached_at[point] : len(reached_at)])

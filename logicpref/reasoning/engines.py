@@ -1,78 +1,92 @@
-"""The ways to decide a coded query. Each returns a `Finding`."""
+"""The ways to decide a coded query."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
+from logicpref.errors import GaveUpError
 from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.reasoning import transparent
 from logicpref.reasoning.answers import Verdict
 from logicpref.reasoning.asp import engine as asp_engine
+from logicpref.reasoning.fixing import fix, out_of_reach
 from logicpref.reasoning.ordering import ordering_query
-from logicpref.reasoning.proofs import Barrier, Evidence
+from logicpref.reasoning.proofs import CodedProof, Regions
 from logicpref.reasoning.sat.search import search
-from logicpref.reasoning.shrink import hold, out_of_reach
-from logicpref.solvers.deadline import Deadline, OutOfTimeError
+from logicpref.solvers.deadline import Deadline
+
+Engine = Literal["auto", "reason", "ordering", "sat", "asp"]
+ENGINES = get_args(Engine)
 
 
 class Finding(NamedTuple):
-    method: str
-    evidence: Evidence | None = None
-    transparent: bool | None = None
+    """A verdict with its proof. `method` only tells people how it was reached."""
 
-    @property
-    def verdict(self) -> Verdict:
-        if self.evidence is None:
-            return "not_entailed" if self.method == "identical" else "unknown"
-        return "not_entailed" if isinstance(self.evidence, Barrier) else "entailed"
+    verdict: Verdict
+    method: str
+    proof: CodedProof | None = None
+    transparent: bool | None = None
+    may_have_detours: bool = False
 
 
 def decide(
-    net: Net, better: Point, worse: Point, deadline: Deadline, engine: str = "auto"
+    net: Net, better: Point, worse: Point, deadline: Deadline, engine: Engine = "auto"
 ) -> Finding:
     if better == worse:
-        return Finding("identical", None, False)
+        return Finding("not_entailed", "identical", transparent=False)
     variables = transparent.differing(net, better, worse)
-    flips = None if variables is None else transparent.reason(net, better, worse, variables)
-    is_transparent = None if variables is None else flips is not None
-    if engine == "reason" or (flips and engine == "auto"):
-        return Finding("reason", flips, is_transparent)
+    steps = None if variables is None else transparent.reason(net, better, worse, variables)
+    is_transparent = None if variables is None else steps is not None
+    if steps and engine in ("auto", "reason"):
+        return Finding("entailed", "reason", steps, is_transparent)
     try:
-        method, evidence = _ENGINES[engine](net, better, worse, deadline)
-    except OutOfTimeError:
-        method, evidence = "timeout" if deadline.passed else "limit", None
-    return Finding(method, evidence, is_transparent)
+        finding = _ENGINES[engine](net, better, worse, deadline)
+    except GaveUpError as error:
+        finding = Finding("unknown", error.obstacle)
+    return finding._replace(transparent=is_transparent)
 
 
-Found = tuple[str, Evidence | None]
+def _proved_by(method: str, proof: CodedProof | None) -> Finding:
+    """The kind of proof alone gives the verdict."""
+    if proof is None:
+        return Finding("unknown", method)
+    if isinstance(proof, Regions):
+        return Finding("not_entailed", method, proof)
+    return Finding("entailed", method, proof, may_have_detours=True)
 
 
-def _auto(net: Net, better: Point, worse: Point, deadline: Deadline) -> Found:
-    held, stuck = hold(net, better, worse)
+def _auto(net: Net, better: Point, worse: Point, deadline: Deadline) -> Finding:
+    fixed, stuck = fix(net.moves, better, worse)
     if stuck is not None:
-        return "stuck", out_of_reach(net, held, stuck, better[stuck])
-    return _searched(search(net, better, worse, held, deadline))
+        return _proved_by("stuck", out_of_reach(net.moves, fixed, stuck, better[stuck]))
+    return _searched(search(net.moves, better, worse, fixed, deadline))
 
 
-def _sat(net: Net, better: Point, worse: Point, deadline: Deadline) -> Found:
-    held, _ = hold(net, better, worse)
-    return _searched(search(net, better, worse, held, deadline))
+def _sat(net: Net, better: Point, worse: Point, deadline: Deadline) -> Finding:
+    fixed = fix(net.moves, better, worse).fixed
+    return _searched(search(net.moves, better, worse, fixed, deadline))
 
 
-def _searched(evidence: Evidence) -> Found:
-    return "ic3" if isinstance(evidence, Barrier) else "sweeps", evidence
+def _searched(proof: CodedProof) -> Finding:
+    return _proved_by("ic3" if isinstance(proof, Regions) else "sweeps", proof)
 
 
-def _ordering(net: Net, better: Point, worse: Point, deadline: Deadline) -> Found:
-    return "ordering", ordering_query(net, better, worse) if net.acyclic else None
+def _reason(net: Net, better: Point, worse: Point, deadline: Deadline) -> Finding:
+    """`decide` has tried it already."""
+    return _proved_by("reason", None)
 
 
-def _asp(net: Net, better: Point, worse: Point, deadline: Deadline) -> Found:
-    return "asp", asp_engine.entails(net, better, worse, deadline)
+def _ordering(net: Net, better: Point, worse: Point, deadline: Deadline) -> Finding:
+    return _proved_by("ordering", ordering_query(net.moves, better, worse) if net.acyclic else None)
 
 
-_ENGINES: dict[str, Callable[[Net, Point, Point, Deadline], Found]] = {
+def _asp(net: Net, better: Point, worse: Point, deadline: Deadline) -> Finding:
+    return _proved_by("asp", asp_engine.entails(net, better, worse, deadline))
+
+
+_ENGINES: dict[Engine, Callable[[Net, Point, Point, Deadline], Finding]] = {
     "auto": _auto,
+    "reason": _reason,
     "ordering": _ordering,
     "sat": _sat,
     "asp": _asp,

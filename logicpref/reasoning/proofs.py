@@ -2,25 +2,28 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import starmap
 from typing import Any, NamedTuple
 
 from logicpref.errors import InputError
-from logicpref.model.bits import mask_of, members
-from logicpref.model.net import Flip
+from logicpref.model.masks import mask_of, members
+from logicpref.model.move import Change, Step
 from logicpref.model.space import Space
 
 Region = dict[int, int]
 """The outcomes in which each of these variables has one of a set of values (a bit mask)."""
 
 
-class Barrier(NamedTuple):
+class Regions(NamedTuple):
     """A coded `RegionProof`."""
 
     fixed: list[int]
-    regions: list[Region]
+    unreachable: list[Region]
 
 
-Evidence = list[Flip] | Barrier
+Steps = list[Step]
+"""A coded proof of a yes."""
+CodedProof = Steps | Regions
 
 
 @dataclass(frozen=True)
@@ -48,34 +51,35 @@ class RegionProof:
 Proof = FlipProof | RegionProof
 
 
-def name_flips(space: Space, flips: list[Flip]) -> FlipProof:
+def name_steps(space: Space, steps: Steps) -> FlipProof:
     variables = space.variables
-    return FlipProof(tuple([(variables[x].name, variables[x].values[v]) for x, v in flips]))
+    return FlipProof(tuple([(variables[x].name, variables[x].values[v]) for ((x, v),) in steps]))
 
 
-def name_proof(space: Space, evidence: Evidence) -> Proof:
-    if not isinstance(evidence, Barrier):
-        return name_flips(space, evidence)
+def name_proof(space: Space, proof: CodedProof) -> Proof:
+    if not isinstance(proof, Regions):
+        return name_steps(space, proof)
     regions = tuple(
         {
             space[x].name: tuple(space[x].values[value] for value in members(values))
             for x, values in sorted(region.items())
         }
-        for region in evidence.regions
+        for region in proof.unreachable
     )
-    return RegionProof(tuple(space[x].name for x in evidence.fixed), regions)
+    return RegionProof(tuple(space[x].name for x in proof.fixed), regions)
 
 
-def code_flips(space: Space, proof: FlipProof) -> list[Flip]:
-    return [(x := space.find(name), space[x].code(value)) for name, value in proof.flips]
+def code_steps(space: Space, proof: FlipProof) -> Steps:
+    settings = (space.settings({name: value}) for name, value in proof.flips)
+    return [tuple(starmap(Change, step.items())) for step in settings]
 
 
-def code_barrier(space: Space, proof: RegionProof) -> Barrier:
-    regions = [
-        {(x := space.find(name)): mask_of(map(space[x].code, values)) for name, values in r.items()}
-        for r in proof.unreachable
-    ]
-    return Barrier([space.find(name) for name in proof.fixed], regions)
+def code_regions(space: Space, proof: RegionProof) -> Regions:
+    def coded(region: Mapping[str, tuple[str, ...]]) -> Region:
+        listed = {space.find(name): values for name, values in region.items()}
+        return {x: mask_of(map(space[x].code, values)) for x, values in listed.items()}
+
+    return Regions(list(map(space.find, proof.fixed)), list(map(coded, proof.unreachable)))
 
 
 def proof_from_json(data: object) -> Proof:
@@ -89,7 +93,8 @@ def proof_from_json(data: object) -> Proof:
             return RegionProof(tuple(fixed), unreachable)
     raise InputError(
         'a proof is {"flips": [[variable, value], ...]} or '
-        '{"fixed": [variable, ...], "unreachable": [{variable: [value, ...]}, ...]}.'
+        '{"fixed": [variable, ...], "unreachable": [{variable: [value, ...]}, ...]}.',
+        code="bad-proof",
     )
 
 

@@ -1,78 +1,119 @@
-"""Removes detours from a flipping sequence. The result is short, though not always shortest."""
+"""Removes detours from a sequence of steps. The result is short, though not always shortest."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from logicpref.model.net import Flip, Net
+from logicpref.model.move import Change, Step
+from logicpref.model.moves import Moves
 from logicpref.model.space import Point
+from logicpref.reasoning.proofs import Steps
 from logicpref.solvers.deadline import Deadline
 
 
-def shorten(net: Net, start: Point, flips: list[Flip], deadline: Deadline) -> list[Flip]:
-    """Merge runs of one variable's flips, wherever its children's flips stay allowed."""
-    history = _History(net, start, flips)
-    unsettled = {x for x, times in history.times.items() if len(times) > 1}
-    while unsettled and not deadline.passed:
+def shorten(moves: Moves, start: Point, steps: Steps, deadline: Deadline) -> Steps:
+    """Merge runs of one variable's changes, wherever the steps that depend on it stay allowed."""
+    history = _History(moves, start, steps)
+    unsettled = set(filter(history.changes_twice, list(history.times)))
+    while unsettled:
         # Children first: once a child's detour is gone, its parents' often can go too.
-        for x in sorted(unsettled, key=net.position.__getitem__, reverse=True):
+        for x in sorted(unsettled, key=moves.position.__getitem__, reverse=True):
+            if deadline.passed:
+                return history.steps()
             unsettled.discard(x)
-            if not deadline.passed and history.merge_runs(x):
-                unsettled.update(p for p in net.parents[x] if len(history.times[p]) > 1)
-    return history.flips()
+            if history.merge_runs(x):
+                unsettled.update(filter(history.changes_twice, moves.depends_on[x]))
+    return history.steps()
+
+
+class _Run(NamedTuple):
+    """The `times` of some changes in a row, which take a variable from `source` to `target`."""
+
+    variable: int
+    times: list[int]
+    source: int
+    target: int
 
 
 class _History:
-    """Per variable, when it flips, and its values before, between and after those flips."""
+    """For each variable, the `times` of its changes, and its values before, between and after."""
 
-    def __init__(self, net: Net, start: Point, flips: list[Flip]) -> None:
-        self._net = net
+    def __init__(self, moves: Moves, start: Point, steps: Steps) -> None:
+        self._moves = moves
+        self._steps = list(steps)
         self.times: dict[int, list[int]] = defaultdict(list)
         self._values = [[value] for value in start]
-        for time, (x, value) in enumerate(flips):
-            self.times[x].append(time)
-            self._values[x].append(value)
+        for time, step in enumerate(steps):
+            for x, value in step:
+                self.times[x].append(time)
+                self._values[x].append(value)
 
-    def flips(self) -> list[Flip]:
-        timed = sorted(
-            (time, x, value)
-            for x, times in self.times.items()
-            for time, value in zip(times, self._values[x][1:])
-        )
-        return [(x, value) for _, x, value in timed]
+    def steps(self) -> Steps:
+        return [step for step in self._steps if step]
+
+    def changes_twice(self, x: int) -> bool:
+        return len(self.times[x]) > 1
 
     def merge_runs(self, x: int) -> bool:
+        """A run with as many changes as there are values has a shorter one that is a loop."""
         times = self.times[x]
         before = len(times)
         first = 0
         while first < len(times) - 1:
-            ends = range(min(first + self._net.space.sizes[x], len(times)) - 1, first, -1)
-            merged = any(self._merge(x, first, last) for last in ends)
-            first = max(0, first - 1) if merged else first + 1
+            last = min(first + self._moves.sizes[x], len(times)) - 1
+            if any(self._merge(x, first, end) for end in range(last, first, -1)):
+                first = max(0, first - 1)
+            else:
+                first += 1
         return len(times) < before
 
     def _merge(self, x: int, first: int, last: int) -> bool:
-        """Replace flips `first..last` of x by none, or by one at either end, if all stays legal."""
+        """Replace changes `first..last` of x by none, or by one at either end, if that is legal."""
         times, values = self.times[x], self._values[x]
-        begin, end = times[first], times[last]
-        source, target = values[first], values[last + 1]
-        for moment, meanwhile in [(end, source), (begin, target)][: 1 + (source != target)]:
-            if source != target and not self._allowed(x, moment, source, target, {}):
-                continue
-            if self._children_allow(x, meanwhile, begin, end):
-                times[first : last + 1] = [moment] * (source != target)
-                values[first + 1 : last + 2] = [target] * (source != target)
+        run = _Run(x, times[first : last + 1], values[first], values[last + 1])
+        is_loop = run.source == run.target
+        for moment in [run.times[-1]] if is_loop else [run.times[-1], run.times[0]]:
+            rewritten = self._rewritten(run, moment)
+            if self._stays_legal(run, moment, rewritten):
+                for time, step in rewritten.items():
+                    self._steps[time] = step
+                times[first : last + 1] = [] if is_loop else [moment]
+                values[first + 1 : last + 2] = [] if is_loop else [run.target]
                 return True
         return False
 
-    def _children_allow(self, x: int, value: int, begin: int, end: int) -> bool:
-        for child in self._net.children[x]:
-            times, values = self.times[child], self._values[child]
-            for at in range(bisect_right(times, begin), bisect_left(times, end)):
-                if not self._allowed(child, times[at], values[at], values[at + 1], {x: value}):
+    def _rewritten(self, run: _Run, moment: int) -> dict[int, Step]:
+        """The run's own steps, if its variable changed only at this moment."""
+        steps = {
+            time: tuple([each for each in self._steps[time] if each.variable != run.variable])
+            for time in run.times
+        }
+        if run.source != run.target:
+            steps[moment] += (Change(run.variable, run.target),)
+        return steps
+
+    def _stays_legal(self, run: _Run, moment: int, rewritten: dict[int, Step]) -> bool:
+        for time in self._affected(run):
+            step = rewritten.get(time, self._steps[time])
+            if step:
+                context = self._context(step, time)
+                context[run.variable] = run.source if time <= moment else run.target
+                if not self._moves.allows(context, step):
                     return False
         return True
 
-    def _allowed(self, x: int, time: int, source: int, target: int, forced: dict[int, int]) -> bool:
-        table = self._net.tables[x]
-        context = {p: self._values[p][bisect_left(self.times[p], time)] for p in table.parents}
-        return bool(table.order(context | forced)[source] >> target & 1)
+    def _affected(self, run: _Run) -> Iterator[int]:
+        """The times of the run's own steps, and of those in between that may depend on it."""
+        yield from run.times
+        for other in self._moves.dependents[run.variable]:
+            times = self.times[other]
+            yield from times[bisect_right(times, run.times[0]) : bisect_left(times, run.times[-1])]
+
+    def _context(self, step: Step, time: int) -> dict[int, int]:
+        """The values, just before this time, of all that a step depends on."""
+        return {
+            y: self._values[y][bisect_left(self.times[y], time)]
+            for x, _ in step
+            for y in (x, *self._moves.depends_on[x])
+        }

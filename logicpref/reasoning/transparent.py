@@ -10,15 +10,17 @@ import numpy as np
 
 from logicpref.model import graph
 from logicpref.model.arrays import Bools, Codes
-from logicpref.model.net import Flip, Net
+from logicpref.model.move import Change
+from logicpref.model.net import Net
 from logicpref.model.space import Point
+from logicpref.reasoning.proofs import Steps
 
-_CHUNK = 1 << 14
+_CHUNK_ROWS = 2**14  # a variable's column of so many rows stays in the processor's cache
 
 
 def differing(net: Net, better: Point, worse: Point) -> list[int] | None:
     """The variables that differ, parents first; None if they have a cycle among them."""
-    variables = [x for x in net.order if better[x] != worse[x]]
+    variables = [x for x in net.moves.flips if better[x] != worse[x]]
     if net.acyclic:
         return variables
     parents = {x: [p for p in net.parents[x] if better[p] != worse[p]] for x in variables}
@@ -26,22 +28,25 @@ def differing(net: Net, better: Point, worse: Point) -> list[int] | None:
     return [x for (x,) in blocks] if len(blocks) == len(variables) else None
 
 
-def reason(net: Net, better: Point, worse: Point, variables: Sequence[int]) -> list[Flip] | None:
+def reason(net: Net, better: Point, worse: Point, variables: Sequence[int]) -> Steps | None:
     """Flip each of the `differing` variables to its target: children first, then parents first."""
+    flips = net.moves.flips
     current = list(better)
-    flips = []
+    flipped = []
     for x in (*reversed(variables), *variables):
-        if current[x] != worse[x] and net.tables[x].order(current)[current[x]] >> worse[x] & 1:
+        if current[x] != worse[x] and flips[x].allows(current, current[x], worse[x]):
             current[x] = worse[x]
-            flips.append((x, worse[x]))
-    return flips if flips and len(flips) == len(variables) else None
+            flipped.append(x)
+    if not flipped or len(flipped) < len(variables):
+        return None
+    return [(Change(x, worse[x]),) for x in flipped]
 
 
 def reason_rows(net: Net, better: Codes, worse: Codes) -> Bools:
     """Where `reason` succeeds: each variable that differs is ordered in one of the two contexts."""
     entailed = np.empty(len(better), dtype=bool)
-    for start in range(0, len(better), _CHUNK):
-        rows = slice(start, start + _CHUNK)
+    for start in range(0, len(better), _CHUNK_ROWS):
+        rows = slice(start, start + _CHUNK_ROWS)
         entailed[rows] = _reason_columns(net, better[rows].T.copy(), worse[rows].T.copy())
     return entailed
 
@@ -49,13 +54,10 @@ def reason_rows(net: Net, better: Codes, worse: Codes) -> Bools:
 def _reason_columns(net: Net, better: Codes, worse: Codes) -> Bools:
     differs = better != worse
     passed = differs.any(axis=0)
-    for x, table in enumerate(net.tables):
-        pair = better[x] * np.int32(table.size) + worse[x]
-        ordered = ~differs[x]
-        for context in (better, worse):
-            order = table.rows.take(table.row_numbers(context))
-            ordered |= table.above.take(order * np.int32(table.size**2) + pair)
-        passed &= ordered
+    for x, flips in net.moves.flips.items():
+        at_better = flips.allows_rows(better, better[x], worse[x])
+        at_worse = flips.allows_rows(worse, better[x], worse[x])
+        passed &= ~differs[x] | at_better | at_worse
     for block in net.cyclic_blocks:
         passed &= ~_cycle_among(net, block, differs)
     return np.asarray(passed)
@@ -65,8 +67,9 @@ def _cycle_among(net: Net, block: list[int], differs: Bools) -> Bools:
     """Peel off the variables that have no differing parent; whatever is left holds a cycle."""
     left = np.zeros_like(differs)
     left[block] = differs[block]
-    remaining = -1
-    while remaining != (remaining := int(np.count_nonzero(left))):
+    while True:
+        before = np.count_nonzero(left)
         for x in block:
             left[x] &= left[list(net.parents[x])].any(axis=0)
-    return np.asarray(left.any(axis=0))
+        if np.count_nonzero(left) == before:
+            return np.asarray(left.any(axis=0))

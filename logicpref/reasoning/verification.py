@@ -4,19 +4,19 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from logicpref.errors import CrossCheckError, InputError, LimitError
+from logicpref.errors import CrossCheckError, InputError, LimitError, OutOfTimeError
 from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.document import Model, require_model
+from logicpref.model.model import Model, require_model
 from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.reasoning.answers import Answer, Verification
 from logicpref.reasoning.asp import checker
-from logicpref.reasoning.proofs import FlipProof, code_barrier, code_flips, proof_from_json
-from logicpref.solvers.deadline import Deadline, OutOfTimeError
+from logicpref.reasoning.proofs import FlipProof, code_regions, code_steps, proof_from_json
+from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
 
 
 def verify(
-    model: Model, answer: Answer | Mapping[str, Any], *, timeout: float | None = DEFAULT_TIMEOUT
+    model: Model, answer: Answer | Mapping[str, Any], *, timeout: Timeout = DEFAULT_TIMEOUT
 ) -> Verification:
     """Have clingo check that an answer's proof establishes its verdict.
 
@@ -25,7 +25,7 @@ def verify(
     """
     require_model(model)
     saved = answer.to_json() if isinstance(answer, Answer) else answer
-    deadline = Deadline(timeout)
+    deadline = deadline_for(timeout)
     if isinstance(saved, Mapping) and "consistent" in saved:
         if saved["consistent"] is not False:
             return Verification(None, "only a cycle of flips is a proof about consistency")
@@ -36,7 +36,8 @@ def verify(
             return Verification(None, "the verdict is unknown, so there is no proof")
         check = partial(_fault, model.net, better, worse, saved["verdict"])
     else:
-        raise InputError('an answer has the keys "better", "worse", "verdict" and "proof".')
+        message = 'an answer has the keys "better", "worse", "verdict" and "proof".'
+        raise InputError(message, code="bad-proof")
     try:
         fault = check(saved.get("proof"), deadline)
     except OutOfTimeError:
@@ -52,7 +53,7 @@ def _cycle_fault(net: Net, start: Point, data: object, deadline: Deadline) -> st
     proof = proof_from_json(data)
     if not (isinstance(proof, FlipProof) and proof.flips):
         return "a cycle needs flips"
-    return checker.flips_fault(net, start, start, code_flips(net.space, proof), deadline)
+    return checker.steps_fault(net, start, start, code_steps(net.space, proof), deadline)
 
 
 def _fault(
@@ -68,14 +69,13 @@ def _fault(
     if isinstance(proof, FlipProof) != (verdict == "entailed"):
         return "this kind of proof is for the opposite verdict"
     if isinstance(proof, FlipProof):
-        return checker.flips_fault(net, better, worse, code_flips(net.space, proof), deadline)
-    return checker.barrier_fault(net, better, worse, code_barrier(net.space, proof), deadline)
+        return checker.steps_fault(net, better, worse, code_steps(net.space, proof), deadline)
+    return checker.regions_fault(net, better, worse, code_regions(net.space, proof), deadline)
 
 
-def cross_check(model: Model, answer: Answer, timeout: float | None) -> bool | None:
+def cross_check(model: Model, answer: Answer, deadline: Deadline) -> bool | None:
     """True if clingo agrees with a fresh answer, None if it could not say. Otherwise, raises."""
-    deadline = Deadline(timeout)
-    checked = verify(model, answer, timeout=timeout)
+    checked = verify(model, answer, timeout=deadline)
     if checked.verified is False:
         raise _disagreement(answer, f"clingo rejects its proof: {checked.reason}")
     better, worse = model.point(answer.better), model.point(answer.worse)

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from logicpref.resources import resource
-from logicpref.solvers.deadline import Deadline, run_stoppable
+from logicpref.solvers.deadline import Deadline
+from logicpref.solvers.waiting import run_stoppable
 
 Atoms = dict[str, list[tuple[int, ...]]]
 """The shown atoms of an answer set: for each predicate, its tuples of integers."""

@@ -5,7 +5,8 @@ from math import inf
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from logicpref.solvers.deadline import Deadline, run_stoppable
+from logicpref.solvers.deadline import Deadline
+from logicpref.solvers.waiting import run_anytime
 
 
 class Minimum(NamedTuple):
@@ -25,19 +26,16 @@ def library() -> ModuleType:
 def minimise(model: Any, watched: Sequence[Any], deadline: Deadline) -> Minimum:
     """At the deadline, returns what is known by then."""
     cp_model = library()
-    deadline.check()
     solver = cp_model.CpSolver()
     solver.parameters.num_workers = 1  # so that runs repeat exactly
     solver.parameters.linearization_level = 2
     solver.parameters.catch_sigint_signal = False
-    solver.parameters.max_time_in_seconds = deadline.remaining
     # The models are small and many, and are solved twice as fast without these extras.
     solver.parameters.cut_level = 0
     solver.parameters.cp_model_presolve = False
     solver.parameters.use_sat_inprocessing = False
     solver.parameters.cp_model_probing_level = solver.parameters.symmetry_level = 0
-    late = Deadline(deadline.remaining + 0.3)
-    status = run_stoppable(lambda: solver.solve(model), solver.stop_search, late)
+    status = run_anytime(lambda: solver.solve(model), solver.stop_search, deadline)
     if status == cp_model.MODEL_INVALID:
         raise AssertionError(f"CP-SAT refused a model: {model.validate()}")
     if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):

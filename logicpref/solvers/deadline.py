@@ -1,63 +1,115 @@
-"""Time limits, and a way to wait for a solver that Ctrl-C and the clock can both break."""
+"""The deadline that every long piece of work is given, and passes down."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+import threading
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
-from time import perf_counter
-from typing import TypeVar
+from typing import Any
 
-from logicpref.errors import UndecidedError, require_range
+from logicpref.arguments import require_range
+from logicpref.errors import OutOfTimeError, UndecidedError
+from logicpref.solvers import interrupts
 
-T = TypeVar("T")
-
-_POLL = 0.05
-_GRACE = 0.5
-
-
-class OutOfTimeError(Exception):
-    """A deadline passed. Public functions turn this into `unknown` or a best-so-far result."""
-
-
-def require_timeout(seconds: float | None) -> None:
-    if seconds is not None:
-        require_range("the timeout", seconds, 0)
+now = time.perf_counter
+"""The one clock that deadlines read. Tests put their own here."""
 
 
 class Deadline:
-    """The moment `seconds` from now; None is never."""
+    """The moment `seconds` from now, or never. Any thread can `cancel` it sooner.
+
+    Give it wherever a timeout goes, to let several calls share one limit or to stop them at will.
+    """
 
     def __init__(self, seconds: float | None = None) -> None:
-        require_timeout(seconds)
-        self._start = perf_counter()
+        if seconds is not None:
+            require_range("the timeout", seconds, 0)
+        self._start = now()
         self._end = inf if seconds is None else self._start + seconds
+        self._cancellations: tuple[threading.Event, ...] = (threading.Event(),)
+        """Its own, and then those of the deadlines that it was made from."""
 
-    @property
-    def elapsed(self) -> float:
-        return perf_counter() - self._start
+    def cancel(self) -> None:
+        """Make it pass now. Work then ends as it does when time runs out."""
+        self._cancellations[0].set()
 
     @property
     def remaining(self) -> float:
-        return max(0.0, self._end - perf_counter())
+        """Seconds until it passes."""
+        if any(map(threading.Event.is_set, self._cancellations)):
+            return 0.0
+        return max(0.0, self._end - now())
 
     @property
     def passed(self) -> bool:
-        return perf_counter() >= self._end
+        """Whether time is up, or it was cancelled."""
+        interrupts.raise_if_lost()
+        return not self.remaining
+
+    @property
+    def elapsed(self) -> float:
+        return now() - self._start
+
+    def check(self) -> None:
+        if self.passed:
+            raise OutOfTimeError
+
+    def within(self, timeout: "Timeout") -> "Deadline":
+        """A deadline that starts now, and passes when this one or the timeout does."""
+        other = timeout if isinstance(timeout, Deadline) else Deadline(timeout)
+        inner = Deadline()
+        inner._end = min(self._end, other._end)
+        inner._cancellations += self._cancellations + other._cancellations
+        return inner
+
+    def share(self, fraction: float) -> "Deadline":
+        """For a first attempt, which must leave time for the next."""
+        return self.within(self.remaining * fraction)
+
+    def with_grace(self) -> "Deadline":
+        """For a step without which there is no result at all, and which is nearly always quick."""
+        longer = self.within(None)
+        longer._end = max(self._end, now() + _GRACE_SECONDS)
+        return longer
 
     def shorten(self, seconds: float) -> None:
         """End no later than so many seconds from now."""
-        self._end = min(self._end, perf_counter() + seconds)
+        self._end = min(self._end, now() + seconds)
 
-    def share(self, fraction: float) -> "Deadline":
-        return Deadline(self.remaining * fraction)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process has another clock, so a deadline travels as a time of day."""
+        return _at_time_of_day, (time.time() + self.remaining,)
 
-    def at_least(self, seconds: float) -> "Deadline":
-        """For a step without which there is no result at all, and which is nearly always quick."""
-        return Deadline(max(self.remaining, seconds))
 
-    def check(self) -> None:
-        if perf_counter() >= self._end:
-            raise OutOfTimeError
+def _at_time_of_day(end: float) -> Deadline:
+    return Deadline(max(0.0, end - time.time()))
+
+
+Timeout = float | Deadline | None
+"""What public functions take: seconds from the call, a deadline, or no limit."""
+
+_GRACE_SECONDS = 1.0  # the overrun that docs/limits.md allows
+
+
+def deadline_for(timeout: Timeout) -> Deadline:
+    """The deadline of one public call. Nothing that is done to it changes the caller's own."""
+    return timeout.within(None) if isinstance(timeout, Deadline) else Deadline(timeout)
+
+
+class Allowance:
+    """The time for a job of many searches: `timeout` for each, and `total_timeout` for them all."""
+
+    def __init__(self, timeout: Timeout, total_timeout: Timeout = None) -> None:
+        self.total = deadline_for(total_timeout)
+        self._each = timeout
+        if isinstance(timeout, Deadline):
+            self.total = self.total.within(timeout)
+        elif timeout is not None:
+            require_range("the timeout", timeout, 0)
+
+    def start(self) -> Deadline:
+        """The deadline of a search that starts now."""
+        return self.total.within(self._each)
 
 
 @contextmanager
@@ -66,27 +118,4 @@ def or_undecided(before: str) -> Iterator[None]:
     try:
         yield
     except OutOfTimeError:
-        raise UndecidedError(
-            f"time ran out before {before}. Allow more with the timeout."
-        ) from None
-
-
-def run_stoppable(work: Callable[[], T], stop: Callable[[], object], deadline: Deadline) -> T:
-    """Run `work` in a thread, so that this one stays free to see the deadline and Ctrl-C.
-
-    Either of them calls `stop`, and the result of stopped work is never returned.
-    """
-    deadline.check()
-    pool = ThreadPoolExecutor(1, thread_name_prefix="solver")
-    future = pool.submit(work)
-    try:
-        while not wait([future], min(_POLL, deadline.remaining)).done:
-            deadline.check()
-        return future.result()
-    finally:
-        # A solver that has not quite started misses a stop, so repeat it.
-        grace = Deadline(_GRACE)
-        while not (future.done() or grace.passed):
-            stop()
-            wait([future], _POLL)
-        pool.shutdown(wait=False)
+        raise UndecidedError(f"time ran out before {before}. Allow more time.") from None

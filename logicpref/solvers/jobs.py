@@ -2,18 +2,19 @@
 
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import contextmanager
 from itertools import starmap
-from threading import current_thread, main_thread
+from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 from warnings import catch_warnings
 
-from logicpref.errors import require_whole
+from logicpref.arguments import require_whole
 
 T = TypeVar("T")
 
-_BATCHES_PER_JOB = 3
+_BATCHES_PER_JOB = 3  # enough to even out the load, and few enough that sending a model is cheap
 
 Progress = Callable[[str, int, int], None]
 """Told the stage of a long task, how much of it is done, and out of what."""
@@ -44,12 +45,7 @@ def _in_workers(
 ) -> Iterator[T]:
     from joblib import Parallel, delayed
 
-    with ExitStack() as starting:
-        # Workers inherit this, so that Ctrl-C reaches only this process, which then ends them.
-        if current_thread() is main_thread():
-            starting.callback(
-                signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN)
-            )
+    with _ctrl_c_held_back():
         results = Parallel(workers, return_as="generator")(delayed(function)(*c) for c in calls)
     try:
         for result in results:  # noqa: UP028 - `yield from` would close it with a warning
@@ -59,10 +55,26 @@ def _in_workers(
             results.close()
 
 
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """Workers that start in here never see Ctrl-C. This process sees it later, and ends them."""
+    if sys.platform == "win32":
+        yield
+        return
+    # Starting this helper process lets signals through again, so it must not start in between.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def run_batches(
     function: Callable[..., T], shared: tuple[Any, ...], calls: Sequence[tuple[Any, ...]], jobs: int
 ) -> Iterator[T]:
     """`function(*shared, *call)` for each call, in order. `shared` is sent once for each batch."""
+    require_whole("the number of jobs", jobs, 1)
     size = 1 + len(calls) // (_BATCHES_PER_JOB * jobs) if jobs > 1 else 1
     batches = [(function, shared, calls[at : at + size]) for at in range(0, len(calls), size)]
     for results in run_jobs(_run_batch, batches, jobs):

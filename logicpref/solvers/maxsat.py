@@ -1,16 +1,22 @@
 """Weighted MaxSAT on PySAT's RC2."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
 
-from logicpref.solvers.deadline import Deadline, run_stoppable
+from logicpref.errors import OutOfTimeError
+from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause, Sat
+from logicpref.solvers.waiting import run_stoppable
+
+WEIGHT_RESOLUTION = 10**9
+"""Weights are integers. With the largest scaled to this, rounding is past any digit shown."""
 
 
 def best_model(
     hard: Iterable[Clause], soft: Iterable[tuple[Clause, int]], variables: int, deadline: Deadline
 ) -> list[int]:
     """The true literal of each variable, to meet the most soft weight. `hard` must have a model."""
-    from pysat.examples.rc2 import RC2Stratified
     from pysat.formula import WCNF
 
     formula = WCNF()
@@ -24,7 +30,21 @@ def best_model(
         return sat.model(variables)[:variables]
     deadline.check()
     # Plain RC2 stalls on tables of three or more values; with these options it does not.
-    solver = RC2Stratified(formula, adapt=True, exhaust=True, minz=True)
-    found = run_stoppable(lambda: solver.compute(expect_interrupt=True), solver.interrupt, deadline)
-    true = set(found)
+    solver = _stoppable_rc2()(formula, adapt=True, exhaust=True, minz=True)
+    true = set(run_stoppable(solver.compute, solver.interrupt, deadline))
     return [variable if variable in true else -variable for variable in range(1, variables + 1)]
+
+
+@cache
+def _stoppable_rc2() -> Any:
+    """As it comes, RC2 cannot be stopped while it shrinks or exhausts a core."""
+    from pysat.examples.rc2 import RC2Stratified
+
+    class StoppableRc2(RC2Stratified):  # type: ignore[misc]
+        def _call_oracle(self, assumptions: Sequence[int] = (), **_: object) -> bool | None:
+            found: bool | None = super()._call_oracle(assumptions, expect_interrupt=True)
+            if self.interrupted:
+                raise OutOfTimeError
+            return found
+
+    return StoppableRc2

@@ -3,13 +3,18 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from logicpref.solvers import interrupts
 from logicpref.solvers.deadline import Deadline
 
 Clause = list[int]
 
+# Each of these takes about a twentieth of a second.
 _SLICE_PROPAGATIONS = 1_000_000
 _SLICE_CONFLICTS = 1_000
 _SLICE_CLAUSES = 50_000
+# MiniSat undoes all its decisions when a slice ends, so one slice must be able to set every
+# variable, with room for some conflicts on the way.
+_PROPAGATIONS_PER_VARIABLE = 4
 
 
 class Sat:
@@ -18,6 +23,7 @@ class Sat:
     def __init__(self, deadline: Deadline, clauses: Iterable[Clause] = ()) -> None:
         from pysat.solvers import Minisat22
 
+        interrupts.watch()
         self._solver = Minisat22()
         self._deadline = deadline
         self.add_all(clauses)
@@ -39,10 +45,11 @@ class Sat:
 
     def attempt(self, assumptions: Sequence[int] = (), slices: int = 1) -> bool | None:
         """A bounded try: None if so many slices did not settle the question."""
+        propagations = _PROPAGATIONS_PER_VARIABLE * self._solver.nof_vars()
         for _ in range(slices):
             self._deadline.check()
             self._solver.conf_budget(_SLICE_CONFLICTS)
-            self._solver.prop_budget(_SLICE_PROPAGATIONS)
+            self._solver.prop_budget(max(_SLICE_PROPAGATIONS, propagations))
             # Without expect_interrupt, PySAT takes over SIGINT and does not give it back.
             found = self._solver.solve_limited(assumptions, expect_interrupt=True)
             if found is not None:

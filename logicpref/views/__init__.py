@@ -1,1 +1,1 @@
-"""Results as people see them: terminal text, JSON, drawings and plots."""
+"""Results as people see them: text, drawings and plots. Nothing here prints."""

@@ -3,19 +3,30 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from logicpref.errors import Place, count, listing
 from logicpref.formats.cpn.writer import Writer
-from logicpref.model.document import Model
-from logicpref.model.net import Flip
-from logicpref.model.rules import Condition, Rule, applying, chain
+from logicpref.model.conditions import Condition
+from logicpref.model.model import Model
+from logicpref.model.rules import Rule
 from logicpref.model.space import Point
+from logicpref.phrases import count, listing
+from logicpref.problems import Place
 from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.cycles import Consistency
-from logicpref.reasoning.proofs import Barrier, FlipProof, RegionProof, code_barrier, code_flips
-from logicpref.views.terminal import Line, Toned, clip
+from logicpref.reasoning.consistency import Consistency
+from logicpref.reasoning.proofs import (
+    FlipProof,
+    RegionProof,
+    Regions,
+    Steps,
+    code_regions,
+    code_steps,
+)
+from logicpref.reasoning.reasons import reasons_for
+from logicpref.views.text import Line, Toned, clip
 
 _OUTCOME_WIDTH = 90
+_STEP_WIDTH = 50
 _REGIONS_IN_WORDS = 4
+_CONDITIONS_IN_WORDS = 6
 _VERDICTS = {
     "entailed": Toned("entailed", "good"),
     "not_entailed": Toned("not entailed", "bad"),
@@ -23,7 +34,7 @@ _VERDICTS = {
 }
 _WHY_UNKNOWN = {
     "timeout": "Time ran out. Allow more with --timeout.",
-    "limit": "Any flipping sequence is longer than the search can hold in memory.",
+    "limit": "This is too large for the search to hold in memory. More time would not help.",
     "reason": "It is not transparently entailed, which is all that this engine tests.",
     "ordering": "The ordering query can only say no, and only in an acyclic net.",
     "asp": "The space is too large for clingo to walk, and its bounded search found no flips.",
@@ -46,9 +57,9 @@ class AnswerView:
         question = f"{self.outcome(better)} > {self.outcome(worse)}: "
         yield [question, _VERDICTS[answer.verdict], ", checked by clingo" * bool(answer.verified)]
         if isinstance(answer.proof, FlipProof):
-            yield from self.flips(better, code_flips(model.space, answer.proof))
+            yield from self._numbered(better, code_steps(model.space, answer.proof))
         elif isinstance(answer.proof, RegionProof):
-            yield from self._barrier(better, worse, code_barrier(model.space, answer.proof))
+            yield from self._regions(better, worse, code_regions(model.space, answer.proof))
         elif better == worse:
             yield "  They are the same outcome."
         else:
@@ -71,27 +82,29 @@ class AnswerView:
                 ", checked by clingo" * bool(result.verified),
                 f": these flips lead from {self.outcome(start)} back to itself.",
             ]
-            yield from self.flips(start, code_flips(self._model.space, result.proof))
+            yield from self._numbered(start, code_steps(self._model.space, result.proof))
         elif result.consistent:
             yield [Toned("Consistent", "good"), ": no flips lead from an outcome back to itself."]
         else:
-            yield [Toned("Consistency is unknown", "unsure"), ": no cycle was found, or ruled out."]
+            why = "time ran out" if result.gave_up == "timeout" else "it is too large to rule out"
+            yield [Toned("Consistency is unknown", "unsure"), f": no cycle was found, but {why}."]
 
-    def steps(self, start: Point, flips: list[Flip]) -> Iterator[tuple[str, str]]:
-        """Each flip, and the rules that allow it."""
-        net, writer = self._model.net, self._writer
+    def steps(self, start: Point, steps: Steps) -> Iterator[tuple[str, str]]:
+        """What each step changes, and the statements that allow it."""
+        names, values = self._writer.names, self._writer.values
         point = list(start)
-        for x, value in flips:
-            rules = chain(applying(net.rules_of[x], point), net.space.sizes[x], point[x], value)
-            move = f"{writer.names[x]}: {writer.values[x][point[x]]} -> {writer.values[x][value]}"
-            yield move, "; ".join(map(self.rule, rules))
-            point[x] = value
+        for step, reasons in zip(steps, reasons_for(self._model.net, start, steps)):
+            changes = [f"{names[x]}: {values[x][point[x]]} -> {values[x][new]}" for x, new in step]
+            yield ", ".join(changes), "; ".join(map(self.rule, reasons))
+            for x, new in step:
+                point[x] = new
 
-    def flips(self, start: Point, flips: list[Flip]) -> Iterator[Line]:
-        steps = list(self.steps(start, flips))
-        width = min(50, max(len(move) for move, _ in steps))
-        for number, (move, why) in enumerate(steps, 1):
-            yield [f"  {number:{len(str(len(steps)))}}. {move:{width}}   ", Toned(why, "faint")]
+    def _numbered(self, start: Point, steps: Steps) -> Iterator[Line]:
+        worded = list(self.steps(start, steps))
+        width = min(_STEP_WIDTH, max(len(changes) for changes, _ in worded))
+        digits = len(str(len(worded)))
+        for number, (changes, why) in enumerate(worded, 1):
+            yield [f"  {number:{digits}}. {changes:{width}}   ", Toned(why, "faint")]
 
     def rule(self, rule: Rule) -> str:
         return self.cite(rule.place, self._writer.preference(rule))
@@ -101,8 +114,8 @@ class AnswerView:
             return text
         return f"{f'{Path(place.file).name}:' if self._name_files else 'line '}{place.line}: {text}"
 
-    def _barrier(self, better: Point, worse: Point, barrier: Barrier) -> Iterator[Line]:
-        writer, (fixed, regions) = self._writer, barrier
+    def _regions(self, better: Point, worse: Point, proof: Regions) -> Iterator[Line]:
+        writer, (fixed, regions) = self._writer, proof
         if fixed:
             held = listing(writer.setting(x, better[x]) for x in fixed)
             yield f"  {held} must stay: a change could never be undone."
@@ -111,7 +124,7 @@ class AnswerView:
             (x,) = regions[0]
             source, target = writer.values[x][better[x]], writer.values[x][worse[x]]
             yield f"{opening} flips take {writer.names[x]} from {source} to {target}."
-        elif len(regions) <= _REGIONS_IN_WORDS and all(len(region) <= 6 for region in regions):
+        elif len(regions) <= _REGIONS_IN_WORDS and max(map(len, regions)) <= _CONDITIONS_IN_WORDS:
             yield f"{opening} flip can enter these regions, and only the second outcome is in one:"
             for region in regions:
                 yield f"    {writer.conditions(map(Condition._make, sorted(region.items())))}"

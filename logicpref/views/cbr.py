@@ -4,13 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from logicpref.cbr.exact import TOLERANCE
 from logicpref.cbr.inference import Ideal
-from logicpref.cbr.recommendation import Recommendation
-from logicpref.errors import count, listing
+from logicpref.cbr.recommendation import Recommendation, Suggestion
 from logicpref.formats.cpn.names import quote
 from logicpref.formats.cpn.writer import Writer
-from logicpref.model.document import Model
-from logicpref.views.tables import Cell, show_table
-from logicpref.views.terminal import Line, Toned, show
+from logicpref.model.model import Model
+from logicpref.phrases import count, listing
+from logicpref.views.text import Cell, Line, Table, Toned
 
 _BAR = 10
 _CONFIDENCES_SHOWN = 25
@@ -24,38 +23,35 @@ class CbrView:
     def _outcome(self, outcome: Mapping[str, str]) -> str:
         return self._writer.outcome(self._model.point(outcome))
 
-    def ideal(self, result: Ideal) -> None:
+    def ideal(self, result: Ideal) -> Iterator[Line]:
         proved = result.status == "optimal"
-        status = (
-            Toned("proved optimal", "good") if proved else Toned("not proved optimal", "unsure")
-        )
-        show(
-            [
-                ["Ideal solution: ", Toned(self._outcome(result.outcome), "strong")],
-                [
-                    f"Log-likelihood {result.log_likelihood:.3f} at beta {result.beta:.2f}, ",
-                    status,
-                    f" ({result.search}, {_time(result.seconds)}).",
-                ],
-                *self._caveats(result),
-            ]
-        )
+        yield ["Ideal solution: ", Toned(self._outcome(result.outcome), "strong")]
+        yield [
+            f"Log-likelihood {result.log_likelihood:.3f} at beta {result.beta:.2f}, ",
+            Toned("proved optimal", "good") if proved else Toned("not proved optimal", "unsure"),
+            f" ({result.search}, {_time(result.seconds)}).",
+        ]
+        yield from self._caveats(result)
 
-    def comparison(self, results: Sequence[Ideal]) -> None:
+    def comparison(self, results: Sequence[Ideal]) -> Iterator[Line]:
         best = max(results, key=lambda r: (round(r.log_likelihood, 9), r.status == "optimal"))
         header = ["search", "log-likelihood", "gap", "beta", "time", "status"]
-        show_table(header, [_figures(result, best) for result in results])
+        yield Table(header, [_figures(result, best) for result in results])
+        yield ""
         width = max(len(result.search) for result in results)
-        show(["", *(f"{r.search:{width}}   {self._outcome(r.outcome)}" for r in results), ""])
-        differing = [n for n in best.outcome if len({r.outcome[n] for r in results}) > 1]
-        if differing:
-            rows = (
-                [quote(name), *(_value(r.outcome[name], best.outcome[name]) for r in results)]
-                for name in differing
-            )
-            show_table(["they differ on", *(result.search for result in results)], rows)
-            show([""])
-        show([_conclusion(results[0], best), *self._caveats(best)])
+        for result in results:
+            yield f"{result.search:{width}}   {self._outcome(result.outcome)}"
+        yield ""
+        differences = [
+            [quote(name), *(_value(result.outcome[name], value) for result in results)]
+            for name, value in best.outcome.items()
+            if any(result.outcome[name] != value for result in results)
+        ]
+        if differences:
+            yield Table(["they differ on", *(result.search for result in results)], differences)
+            yield ""
+        yield _conclusion(results[0], best)
+        yield from self._caveats(best)
 
     def _caveats(self, result: Ideal) -> Iterator[Line]:
         if result.status == "feasible" and result.bound is not None:
@@ -70,45 +66,43 @@ class CbrView:
         if result.ties:
             yield f"Just as likely: {'; '.join(map(self._outcome, result.ties))}"
 
-    def recommendation(self, result: Recommendation) -> None:
-        if len(result.searches) > 1:
-            self.comparison(result.searches)
-        elif result.searches:
-            self.ideal(result.searches[0])
-        show([""] * bool(result.searches))
-        named = result.solutions[0].name is not None
-        rows = [
-            [
-                str(at),
-                *[each.name or ""] * named,
-                self._outcome(each.outcome),
-                f"{each.distance:.3f}",
-            ]
-            for at, each in enumerate(result.solutions, 1)
-        ]
-        distance = "expected distance" if result.search == "vote" else "distance"
-        show_table(["", *["item"] * named, "solution", distance], rows)
-        first = result.solutions[0]
-        least_sure = set(
-            sorted(first.confidence, key=first.confidence.__getitem__)[:_CONFIDENCES_SHOWN]
-        )
-        chances = [
-            [f"{quote(name)} = {quote(first.outcome[name])}", f"{chance:.0%}", _bar(chance)]
-            for name, chance in first.confidence.items()
-            if name in least_sure
-        ]
-        show([""])
-        show_table(["in the first", "sure", ""], chances)
-        if hidden := len(first.confidence) - len(chances):
-            show([f"It is surer of the other {hidden:,}; --json lists them."])
+    def recommendation(self, result: Recommendation) -> Iterator[Line]:
+        if result.searches:
+            several = len(result.searches) > 1
+            yield from self.comparison(result.searches) if several else self.ideal(*result.searches)
+            yield ""
+        yield self._solutions(result)
+        yield ""
+        yield from _confidences(result.solutions[0])
+        yield ""
         near = (f"{quote(each.case)} ({each.distance:.2f})" for each in result.neighbours)
-        show(
-            ["", f"From {count(len(result.neighbours), 'case')}, by distance: {listing(near, 15)}."]
-        )
+        yield f"From {count(len(result.neighbours), 'case')}, by distance: {listing(near, 15)}."
         if result.equally_near:
-            show([f"Just as near, but past -k: {count(result.equally_near, 'case')}."])
+            yield f"Just as near, but past -k: {count(result.equally_near, 'case')}."
         if result.forbidden:
-            show([f"Ruled out by a constraint: {listing(result.forbidden)}."])
+            yield f"Ruled out by a constraint: {listing(result.forbidden)}."
+
+    def _solutions(self, result: Recommendation) -> Table:
+        named = result.solutions[0].name is not None
+        distance = "expected distance" if result.search == "vote" else "distance"
+        rows = []
+        for at, each in enumerate(result.solutions, 1):
+            name = [each.name or ""] if named else []
+            rows.append([str(at), *name, self._outcome(each.outcome), f"{each.distance:.3f}"])
+        return Table(["", *(["item"] if named else []), "solution", distance], rows)
+
+
+def _confidences(first: Suggestion) -> Iterator[Line]:
+    by_confidence = sorted(first.confidence, key=first.confidence.__getitem__)
+    least_sure = set(by_confidence[:_CONFIDENCES_SHOWN])
+    rows = [
+        [f"{quote(name)} = {quote(first.outcome[name])}", f"{chance:.0%}", _bar(chance)]
+        for name, chance in first.confidence.items()
+        if name in least_sure
+    ]
+    yield Table(["in the first", "sure", ""], rows)
+    if hidden := len(first.confidence) - len(rows):
+        yield f"It is surer of the other {hidden:,}; --json lists them."
 
 
 def _time(seconds: float) -> str:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from textwrap import wrap
 
-from logicpref.errors import count, listing
+from logicpref.deciding.best import Front, Optimum
+from logicpref.deciding.rank import Ranked
 from logicpref.formats.cpn.names import quote
-from logicpref.reasoning.deciding.best import Front, Optimum
-from logicpref.reasoning.deciding.rank import Ranked
-from logicpref.views.tables import show_table
-from logicpref.views.terminal import Line, Toned, show
+from logicpref.phrases import count, listing
+from logicpref.views.text import Cell, Line, Table, Toned
 
 _WIDTH = 96
 _SPELLED_OUT = 8
@@ -48,15 +47,17 @@ def front_line(front: Front) -> Line:
     found = count(len(front.optima), "undominated outcome")
     if front.complete:
         return Toned(f"{found}; the list is complete.", "good")
+    if front.too_large:
+        return Toned(f"{found}; the rest is too large to search, so there may be more.", "unsure")
     if front.timed_out:
-        return Toned(f"{found}; the search gave up, so there may be more. See --timeout.", "unsure")
+        return Toned(f"{found}; time ran out, so there may be more. See --timeout.", "unsure")
     return f"{found}; there may be more. See --top."
 
 
-def show_ranking(ranking: Sequence[Ranked]) -> None:
+def ranking_lines(ranking: Sequence[Ranked]) -> Iterator[Line]:
     placed = [each for each in ranking if each.layer]
     with_utility = ranking[0].utility is not None
-    rows = [
+    rows: list[list[Cell]] = [
         [
             str(each.layer),
             Toned(each.name, "good") if each.layer == 1 else each.name,
@@ -66,10 +67,10 @@ def show_ranking(ranking: Sequence[Ranked]) -> None:
         for each in placed
     ]
     if rows:
-        show_table(["layer", "item", *["utility"] * with_utility, "beaten by"], rows)
+        yield Table(["layer", "item", *["utility"] * with_utility, "beaten by"], rows)
     for each in ranking:
         if each.forbidden_by:
-            show([f"{each.name} is ruled out by {listing(each.forbidden_by)}."])
+            yield f"{each.name} is ruled out by {listing(each.forbidden_by)}."
         if each.undecided:
-            doubt = f"Time ran out: {each.name} may be dominated by {listing(each.undecided)}."
-            show([Toned(doubt, "unsure")])
+            doubt = f"Undecided: {each.name} may be dominated by {listing(each.undecided)}."
+            yield Toned(doubt, "unsure")

@@ -3,17 +3,20 @@
 import numpy as np
 
 from logicpref import limits
+from logicpref.arguments import require_type
+from logicpref.constraints.feasibility import Feasibility
+from logicpref.deciding.relation import Relation
 from logicpref.errors import InputError
 from logicpref.formats.cpn.writer import Writer
 from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.document import Items, Model, require_model
+from logicpref.model.model import Items, Model, require_model
+from logicpref.model.move import after
 from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.deciding.relation import Relation
-from logicpref.reasoning.feasibility import Feasibility
-from logicpref.reasoning.proofs import FlipProof, code_flips
+from logicpref.reasoning.proofs import FlipProof, code_steps
+from logicpref.solvers.deadline import Allowance, Timeout
 from logicpref.views.answers import AnswerView
 from logicpref.views.pictures import Edge, Node, Picture, Shade
-from logicpref.views.terminal import clip
+from logicpref.views.text import clip
 
 _RULES_SHOWN = 12
 _WIDTH = 80
@@ -36,7 +39,11 @@ def draw_net(model: Model) -> Picture:
 
 
 def draw_order(
-    model: Model, items: Items | None = None, *, timeout: float | None = DEFAULT_TIMEOUT
+    model: Model,
+    items: Items | None = None,
+    *,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    total_timeout: Timeout = None,
 ) -> Picture:
     """Arrows from better to worse, without those that follow from others.
 
@@ -52,7 +59,7 @@ def draw_order(
     else:
         names, codes = model.catalogue(items)
         limits.DRAWN_ORDER.check(len(names), "this order")
-    relation = Relation(model.net, codes, timeout)
+    relation = Relation(model.net, codes, Allowance(timeout, total_timeout))
     relation.settle_all()
     dominates, allowed = relation.dominates(), Feasibility.of(model).allowed(codes)
     direct = dominates & ~(dominates @ dominates)
@@ -75,15 +82,16 @@ def draw_order(
 def draw_proof(model: Model, answer: Answer) -> Picture:
     """The flips of an entailed answer, each with the rule that allows it."""
     require_model(model)
+    require_type("the answer", answer, Answer, "what entails returns")
     if not isinstance(answer.proof, FlipProof):
         raise InputError(f"there are no flips to draw: the verdict is {answer.verdict}.")
     limits.DRAWN.check(len(answer.proof.flips), "this picture")
-    view, point = AnswerView(model), list(model.point(answer.better))
-    flips = code_flips(model.space, answer.proof)
-    nodes = [Node(view.outcome(tuple(point)), (), "top")]
+    view, point = AnswerView(model), model.point(answer.better)
+    steps = code_steps(model.space, answer.proof)
+    nodes = [Node(view.outcome(point), (), "top")]
     edges: list[Edge] = []
-    for (x, value), (move, why) in zip(flips, list(view.steps(tuple(point), flips))):
-        point[x] = value
+    for step, (changes, why) in zip(steps, view.steps(point, steps)):
+        point = after(point, step)
         edges.append(Edge(len(edges), len(edges) + 1, clip(why, 2 * _WIDTH)))
-        nodes.append(Node(move, (view.outcome(tuple(point)),)))
+        nodes.append(Node(changes, (view.outcome(point),)))
     return Picture(tuple(nodes), tuple(edges))

@@ -1,21 +1,26 @@
 """What `learn` and `evaluate` print."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Mapping
 
-from logicpref.errors import count, listing
 from logicpref.learning.evaluation import Evaluation
 from logicpref.learning.learner import Learned
 from logicpref.learning.rulebook import NO_DATA
 from logicpref.model.comparisons import Comparisons
-from logicpref.views.terminal import Line, Toned
+from logicpref.phrases import count, listing
+from logicpref.views.text import Line, Toned
 
 CUT_SHORT = Toned("Time ran out: this is the best net found so far. See --timeout.", "unsure")
 
 
-def _shares(fit: Learned | Evaluation) -> Iterator[Line]:
-    for name in ("entailed", "contradicted", "undecided"):
-        number = getattr(fit, name)
-        yield f"  {name:13}{number:9,}  {number / max(1, fit.comparisons):6.1%}"
+def _shares(fit: Learned | Evaluation, weighted: Mapping[str, float]) -> Iterator[Line]:
+    """The shares by weight are given where they are not those of the counts."""
+    counts = {name: getattr(fit, name) for name in ("entailed", "contradicted", "undecided")}
+    shares = {name: number / max(1, fit.comparisons) for name, number in counts.items()}
+    differ = not all(math.isclose(share, shares[name]) for name, share in weighted.items())
+    for name, number in counts.items():
+        by_weight = f"   by weight {weighted[name]:6.1%}" if differ else ""
+        yield f"  {name:13}{number:9,}  {shares[name]:6.1%}{by_weight}"
 
 
 def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Line]:
@@ -26,7 +31,7 @@ def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Li
     if learned.cases:
         yield f"From {count(len(learned.cases), 'case')}: {listing(learned.cases)}."
     yield f"Of the {count(learned.comparisons, 'comparison')} learned from, transparently:"
-    yield from _shares(learned)
+    yield from _shares(learned, {})
     if learned.accuracy is not None:
         names = net.space.names
         blocks = (sorted(names[x] for x, _ in term.conditions) for term in learned.model.utility)
@@ -47,7 +52,7 @@ def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Li
 
 def evaluation_lines(fit: Evaluation) -> Iterator[Line]:
     yield f"Of {count(fit.comparisons, 'comparison')}:"
-    yield from _shares(fit)
+    yield from _shares(fit, fit.shares)
     if fit.accuracy is not None:
         yield f"By the utility: accuracy {fit.accuracy:.1%}, log loss {fit.log_loss:.3f}."
         yield "  favourite's chance   comparisons   predicted   observed"
@@ -55,7 +60,7 @@ def evaluation_lines(fit: Evaluation) -> Iterator[Line]:
             span = f"{band.low:.0%} to {band.high:.0%}"
             yield f"  {span:18}{band.comparisons:14,}{band.predicted:12.1%}{band.observed:11.1%}"
     if fit.unknown:
-        yield Toned(f"Time ran out on {fit.unknown:,} of the undecided ones.", "unsure")
+        yield Toned(f"The search gave up on {fit.unknown:,} of the undecided ones.", "unsure")
     if fit.ties:
         yield f"Set aside: {count(fit.ties, 'tie')}."
     if fit.unseen:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from html import escape
 
-from logicpref.model.document import Model
+from logicpref.model.model import Model
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.proofs import FlipProof, RegionProof
 from logicpref.views.drawing import draw_net

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from html import escape
 from typing import Literal, NamedTuple
 
-from logicpref.errors import InputError, Place
+from logicpref.arguments import require_choice
+from logicpref.errors import InputError
 from logicpref.formats.files import PathLike, extension, write_atomically
-from logicpref.views.terminal import inert
+from logicpref.problems import Place
+from logicpref.views.text import inert
 
 Shade = Literal["plain", "top", "out"]
 _FILLS: dict[Shade, str] = {"plain": "#dcebf7", "top": "#cdeedd", "out": "#e8e8e8"}
@@ -49,10 +51,11 @@ class Picture:
             table = 'border="0" cellborder="1" cellspacing="0" cellpadding="5" color="#888888"'
             lines.append(f"  n{number} [label=<<table {table}>{rows}</table>>]")
         for edge in self.edges:
-            looks = [f"label=<  {_dot(edge.label)}>"] * bool(edge.label) + [
-                "style=dashed"
-            ] * edge.dashed
-            lines.append(f"  n{edge.tail} -> n{edge.head}" + f" [{', '.join(looks)}]" * bool(looks))
+            looks = [f"label=<  {_dot(edge.label)}>"] if edge.label else []
+            if edge.dashed:
+                looks.append("style=dashed")
+            arrow = f"  n{edge.tail} -> n{edge.head}"
+            lines.append(f"{arrow} [{', '.join(looks)}]" if looks else arrow)
         return "\n".join([*lines, "}", ""])
 
     def mermaid(self) -> str:
@@ -72,6 +75,7 @@ class Picture:
         """`svg`, `png` or `pdf`, by Graphviz."""
         import graphviz
 
+        require_choice("kind of picture", kind, graphviz.FORMATS)
         try:
             return bytes(graphviz.pipe("dot", kind, self.dot().encode(), quiet=True))
         except graphviz.ExecutableNotFound:

@@ -1,12 +1,13 @@
-"""Saves a study's tables as CSV and its plots as PNG."""
+"""A study's tables as text and as CSV, and its plots as PNG."""
 
 import csv
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from io import StringIO
 from pathlib import Path
 
 from logicpref.experiments.study import Record, Study
 from logicpref.formats.files import write_atomically
+from logicpref.views.text import Line, Table, Toned
 
 
 def save_study(folder: Path, name: str, study: Study, plots: Mapping[str, bytes]) -> list[str]:
@@ -25,3 +26,22 @@ def _csv(records: list[Record]) -> str:
     for record in records:
         writer.writerow({k: round(v, 6) if isinstance(v, float) else v for k, v in record.items()})
     return text.getvalue()
+
+
+def study_lines(study: Study, titles: Mapping[str, str]) -> Iterator[Line]:
+    """The tables that have titles."""
+    for key, title in titles.items():
+        header = [name.replace("_", " ") for name in study[key][0]]
+        yield Toned(title, "strong")
+        yield Table(header, [list(map(_figure, record.values())) for record in study[key]])
+        yield ""
+
+
+def _figure(value: object) -> str:
+    if value is None:
+        return "-"
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3f}"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:,}" if isinstance(value, int) else str(value)

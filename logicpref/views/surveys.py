@@ -3,14 +3,15 @@
 from typing import Any
 
 from logicpref import limits
-from logicpref.errors import InputError, Place
+from logicpref.errors import InputError
 from logicpref.experiments.study import Study
 from logicpref.formats.files import PathLike, extension, write_atomically
-from logicpref.model.document import Model, require_model
-from logicpref.model.utility import Term
-from logicpref.reasoning.agreement import local_utility
+from logicpref.model.model import Model, require_model
+from logicpref.model.utility import Term, local_utility
+from logicpref.phrases import Advice, Option
+from logicpref.problems import Place
 from logicpref.views.plots import BLUE, GREEN, GREY, ORANGE, diverging, grouped, image, panels
-from logicpref.views.terminal import clip, inert
+from logicpref.views.text import clip, inert
 
 
 def plot_utility(model: Model, path: PathLike) -> None:
@@ -23,7 +24,8 @@ def plot_utility(model: Model, path: PathLike) -> None:
         if len(term.conditions) <= 2:
             groups.setdefault(tuple(sorted(x for x, _ in term.conditions)), []).append(term)
     if not groups:
-        raise InputError("this model has no utility to plot. Learn one with --method tradeoff.")
+        advice = "Learn one with ", Option("method", "tradeoff"), "."
+        raise InputError(Advice("this model has no utility to plot. ", *advice), code="no-data")
     limits.PLOTTED.check(len(groups), "this plot")
     space = model.space
     worths = {block: local_utility(space, terms, block) for block, terms in groups.items()}

@@ -1,3 +1,5 @@
+import weakref
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -5,12 +7,14 @@ import pytest
 
 import logicpref as lp
 from logicpref.cbr import posteriors, ranking
+from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.distances import Hamming
-from logicpref.cbr.feedback import from_comparisons
+from logicpref.cbr.posteriors import Weighing
 from logicpref.cbr.retrieval import Retriever
+from logicpref.constraints.feasibility import Feasibility
 from logicpref.experiments.cbr import Plan, cbr_study
 from logicpref.experiments.search import random_case
-from logicpref.reasoning.feasibility import Feasibility
+from logicpref.model.feedback import from_comparisons
 from logicpref.solvers.deadline import Deadline
 from tests.oracle import Oracle, random_model
 
@@ -75,7 +79,8 @@ def test_messages_come_close_to_the_exact_posterior():
     for seed in range(10):
         model = random_case(10, 20, 10, seed)
         feedback = from_comparisons(model.comparisons)._replace(case=np.zeros(20, int))
-        arguments = feedback, 1, Hamming(model.space), np.full(20, 0.5), 10.0, np.empty(0)
+        weighing = Weighing(feedback, 1, np.full(20, 0.5), 10.0, np.empty(0))
+        arguments = weighing, Hamming(model.space), Deadline()
         rough, exact = (
             posteriors.normalised(model.space, np.exp(method(*arguments)[0]))
             for method in (posteriors._by_messages, posteriors._by_enumeration)
@@ -108,3 +113,30 @@ def test_the_papers_picture_on_emotions(data):
     assert loss["hill", 7, 3] > loss["hill", 15, 3] > loss["hill", 30, 3] > supervised
     assert loss["vote", 30, 15] < supervised
     assert loss["vote", 15, 15] < supervised + 0.005
+
+
+@dataclass
+class ScaledHamming:
+    """A dataclass that can change, and so cannot be hashed."""
+
+    scale: float
+
+    def __call__(self, first, second):
+        return self.scale * sum(first[name] != second[name] for name in first)
+
+
+def test_a_distance_need_not_be_hashable_and_may_change():
+    model = lp.loads("labels a, b\ncase c\ncompare {a} > {b} > {} in c")
+    distance = ScaledHamming(0.5)
+    before = lp.recommend(model, distance=distance)
+    distance.scale = 0.01
+    after = lp.recommend(model, distance=distance)
+    assert after == lp.recommend(lp.loads(lp.dumps(model)), distance=ScaledHamming(0.01)) != before
+
+
+def test_a_case_base_is_fitted_once_and_goes_with_its_model(examples):
+    model = lp.load(examples / "recipes.cpn")
+    fitted = weakref.ref(CaseBase.of(model))
+    assert CaseBase.of(model) is fitted()
+    del model
+    assert fitted() is None

@@ -11,8 +11,8 @@ from logicpref.cbr import exact
 from logicpref.cbr.distances import distance_for
 from logicpref.cbr.median import median
 from logicpref.cbr.searches import Found
+from logicpref.constraints.feasibility import Feasibility
 from logicpref.experiments.search import random_case
-from logicpref.reasoning.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline
 from tests.oracle import Oracle
 

@@ -10,6 +10,7 @@ import pytest
 
 import logicpref as lp
 from benchmarks.nets import chain
+from tests.conftest import endless
 
 COMMAND = [sys.executable, "-m", "logicpref"]
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -59,29 +60,15 @@ def test_a_write_that_fails_midway_leaves_the_old_file(write):
     ]
 
 
-def names(prefix, number):
-    return ", ".join(f"{prefix}{i}" for i in range(number))
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="the memory cap works only on Linux")
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"labels {names('l', 50_001)}",
-        f"var x: {names('v', 1001)}",
-        f"labels {names('l', 40)}\nprefer l0: yes > no if "
-        + ", ".join(f"l{i} = no" for i in range(1, 40)),
-        "labels a\ncompare " + " > ".join(["{a}"] * 20_000),
-        "var x: " + "a" * 6_000_000,
-    ],
-    ids=["variables", "values", "table", "pairs", "statement"],
-)
-def test_input_past_a_limit_is_refused_within_a_memory_cap(write, text):
-    run = subprocess.run(
-        [*COMMAND, "check", write("a.cpn", text)],
-        preexec_fn=limited(resource.RLIMIT_AS, 2**30),
-        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+def test_ctrl_c_reaches_a_whole_group_of_workers_quietly(write):
+    path = write("a.cpn", lp.dumps(endless(queries=5)))
+    with subprocess.Popen(
+        [*COMMAND, "query", path, "--json", "--jobs", "2", "--timeout", "1"],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        start_new_session=True,
         **PIPES,
-    )
-    assert run.returncode == 2
-    assert "the limit is" in run.stderr
+    ) as process:
+        process.stdout.readline()
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.communicate()[1] == "Interrupted.\n"
+    assert process.returncode == 130

@@ -1,12 +1,13 @@
 import random
 
+import hypothesis
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import logicpref as lp
 from logicpref.formats.cpn.shortcuts import shortcut
-from logicpref.formats.cpn.source import Source
+from logicpref.formats.cpn.source import KEYWORDS, Source
 from logicpref.formats.cpn.syntax import parse
 from tests.conftest import ROOT
 from tests.oracle import KINDS, random_model
@@ -141,15 +142,56 @@ def test_any_damage_gives_a_model_or_a_positioned_error():
     assert read > 20
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "compare (a, if) > {b-, in} in in",
-        "compare {a} > (1.5)",
-        "prefer if: a- > if if if = if, b = 2",
-        "prefer x: a > b > c",
-        "case case (a = -1e3, b = c)",
-    ],
-)
+def spelled_as_the_writer_does():
+    name = st.sampled_from([*KEYWORDS, "if", "in", "not", "with", "otherwise", "weight", "IF"])
+    name |= st.text("aZ09_.+-", min_size=1, max_size=3)
+    names = st.lists(name, min_size=1, max_size=3).map(", ".join)
+    outcome = names.map("({})".format) | names.map("{{{}}}".format)
+    setting = st.builds("{} = {}".format, name, name)
+    settings = st.lists(setting, min_size=1, max_size=3).map(", ".join)
+    order = st.lists(name, min_size=2, max_size=3).map(" > ".join)
+    return st.one_of(
+        st.builds("compare {} > {}".format, outcome, outcome),
+        st.builds("compare {} > {} in {}".format, outcome, outcome, name),
+        st.builds("prefer {}: {}".format, name, order),
+        st.builds("prefer {}: {} if {}".format, name, order, settings),
+        st.builds("case {} ({})".format, name, settings),
+    )
+
+
+@hypothesis.settings(max_examples=1000)
+@given(spelled_as_the_writer_does())
 def test_a_shortcut_gives_what_the_grammar_gives(text):
     assert shortcut(text) == parse(Source("", 1, text))
+
+
+@given(spelled_as_the_writer_does(), st.integers(0, 60), st.sampled_from([*' ,>=(){}:#"é', ""]))
+def test_a_shortcut_takes_nothing_that_the_grammar_refuses(text, at, piece):
+    damaged = text[:at] + piece + text[at + 1 :]
+    assert shortcut(damaged) is None or shortcut(damaged) == parse(Source("", 1, damaged))
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "span"),
+    [
+        ("prefer wine: red > whte", "unknown-name", (3, 20, 3, 24)),
+        ("prefer wine: red -> white", "syntax", (3, 18, 3, 20)),
+        ("var wine: a", "duplicate", (3, 5, 3, 9)),
+        ("query (meat) > (fish, red)", "bad-outcome", (3, 7, 3, 13)),
+        ("utility main = meat: much", "bad-number", (3, 22, 3, 26)),
+        ("prefer wine: red > white if wine = red", "bad-statement", (3, 29, 3, 33)),
+        ("prefer main: meat > fish\nprefer main: fish > meat", "rule-cycle", (4, 1, 4, 25)),
+    ],
+)
+def test_a_problem_has_a_code_and_a_span(line, code, span):
+    with pytest.raises(lp.InputError) as caught:
+        lp.loads(HEAD + line)
+    assert [(problem.code, problem.span) for problem in caught.value.problems] == [(code, span)]
+
+
+def test_two_paths_of_one_file_are_one_file(write, cli):
+    path = write("a.cpn", HEAD)
+    other = path.with_name("b.cpn")
+    other.hardlink_to(path)
+    assert lp.load(path, other) == lp.load(path)
+    assert "in use as well" in cli("convert", path, other).err

@@ -1,6 +1,7 @@
 import pytest
 
 import logicpref as lp
+from logicpref.cli.output import with_flags
 
 LONG = """person,task,chosen,size,roast,price
 p1,1,1,small,dark,2.5
@@ -98,7 +99,7 @@ def test_whatever_is_set_aside_is_counted(write):
 
 def test_tasks_that_were_merged_by_mistake_are_pointed_out(write):
     model = lp.load_choices(write("a.csv", LONG), lp.Layout(choice="chosen", task="task"))
-    assert "add --person" in model.notes[0]
+    assert "add `person`" in model.notes[0]
 
 
 def test_stray_cells_are_pointed_out(write):
@@ -146,11 +147,11 @@ def test_errors_name_the_cause(write, text, message):
 
 
 def test_without_options_it_suggests_them(write):
-    with pytest.raises(lp.InputError, match="--choice chosen --task task --person person"):
+    with pytest.raises(lp.InputError, match=r"`choice=.chosen.` `task=.task.` `person="):
         lp.load(write("a.csv", LONG))
     dummies = "t,c,a,b,d\n1,1,1,0,0\n1,0,0,1,0\n1,0,0,0,1"
     (hint,) = lp.load_choices(write("b.csv", dummies), lp.Layout(choice="c", task="t")).notes
-    assert hint.endswith("--one-hot NAME=a,b,d")
+    assert with_flags(hint).endswith("--one-hot NAME=a,b,d")
 
 
 def test_reference_files(data):

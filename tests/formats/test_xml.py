@@ -63,20 +63,20 @@ def test_bad_xml_is_refused_with_its_place(write, old, new, message):
 
 
 def test_nets_that_people_wrote(data):
-    sizes = [len(lp.load(path).variables) for path in sorted((data / "xml").glob("*.xml"))]
+    sizes = [len(lp.load(path).variables) for path in sorted((data / "xml").glob("[hps]*.xml"))]
     assert sizes == [5, 10, 3]
 
 
 def same_tables(one, other, points):
     return one.variables == other.variables and all(
-        mine.order(point) == theirs.order(point)
-        for mine, theirs in zip(one.net.tables, other.net.tables)
+        flips.order(point) == other.net.moves.flips[x].order(point)
+        for x, flips in one.net.moves.flips.items()
         for point in points
     )
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_a_net_means_the_same_as_xml(kind, tmp_path):
+def test_a_net_means_the_same_as_xml(kind, tmp_path, held_as):
     for seed in range(8):
         model = random_model(seed, **KINDS[kind], constraints=1)
         (note,) = lp.dump(model, tmp_path / "net.xml")
@@ -91,7 +91,7 @@ def test_a_name_that_xml_would_change_is_refused(value, tmp_path):
 
 
 def test_reference_nets_survive_the_round_trip(data, tmp_path):
-    for path in [*(data / "xml").glob("*.xml"), *(data / "gencpnet").glob("*/cpnet*.xml")]:
+    for path in [*(data / "xml").glob("[hps]*.xml"), *(data / "gencpnet").glob("*/cpnet*.xml")]:
         model = lp.load(path)
         lp.dump(lp.loads(lp.dumps(model)), tmp_path / "net.xml")
         assert lp.load(tmp_path / "net.xml") == model

@@ -34,3 +34,18 @@ def test_ties_unseen_values_and_timeouts_are_counted(examples):
         paper.variables, better=np.array([[0, 1, 0, 0]]), worse=np.array([[1, 0, 1, 1]])
     )
     assert lp.evaluate(paper, hidden, timeout=0).unknown == 1
+
+
+def test_a_weight_counts_like_repeats():
+    head = "var x: a, b, c\n"
+    model = lp.loads(head + "prefer x: a > b\nutility x = a: 1\nutility x = c: 0.9")
+    rows = {"compare (a) > (b)": 1, "compare (b) > (a)": 5, "compare (c) > (b)": 2}
+    weighted = lp.loads(head + "".join(f"{row} weight {n}\n" for row, n in rows.items()))
+    repeated = lp.loads(head + "".join(f"{row}\n" * n for row, n in rows.items()))
+    one, other = lp.evaluate(model, weighted), lp.evaluate(model, repeated)
+    assert (
+        one.shares == other.shares == {"entailed": 1 / 8, "contradicted": 5 / 8, "undecided": 0.25}
+    )
+    assert one.accuracy == other.accuracy == 3 / 8
+    assert one.log_loss == pytest.approx(other.log_loss)
+    assert [band.observed for band in one.calibration] == [3 / 8]

@@ -9,7 +9,7 @@ import logicpref as lp
 from logicpref.learning.conflicts import conflicts, hitting_sets
 from logicpref.learning.evidence import Evidence
 from logicpref.learning.formulas import fitting_table
-from logicpref.model.bits import mask_of
+from logicpref.model.masks import mask_of
 from logicpref.solvers.deadline import Deadline
 from tests.oracle import KINDS, Oracle, random_model
 
@@ -62,13 +62,13 @@ def test_each_hitting_set_comes_once():
 def test_plenty_of_data_gives_no_needless_parent():
     target = lp.generate_net(12, seed=3)
     model = lp.learn(lp.generate_comparisons(target, 3000).data).model
-    for learned, true in zip(model.net.tables, target.net.tables):
-        assert set(learned.parents) == set(true.essential.parents)
+    for x, true in target.net.moves.flips.items():
+        assert set(model.net.parents[x]) == set(true.essential.parents)
 
 
 def test_no_fit_names_comparisons_without_which_one_fits():
     sample = lp.generate_comparisons(lp.generate_net(10), 600, noise=0.005)
-    with pytest.raises(lp.NoFitError, match="--method noisy") as caught:
+    with pytest.raises(lp.NoFitError, match=r"method=.noisy.") as caught:
         lp.learn(sample.data, method="exact")
     assert caught.value.rows == sample.reversed
     rest = sample.data.comparisons[np.delete(np.arange(600), caught.value.rows)]

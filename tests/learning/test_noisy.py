@@ -28,7 +28,7 @@ def assert_optimal(net, data, x, parents, noise):
     contexts = list(product(*(range(net.space.sizes[p]) for p in parents)))
     learned = {}
     for context in contexts:
-        below = net.tables[x].order(dict(zip(parents, context)))
+        below = net.moves.flips[x].order(dict(zip(parents, context)))
         learned[context] = sorted(range(size), key=lambda v, below=below: -below[v].bit_count())
     tables = product(permutations(range(size)), repeat=len(contexts))
     best = max(score(data, x, parents, dict(zip(contexts, t)), noise) for t in tables)

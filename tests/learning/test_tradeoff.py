@@ -4,13 +4,13 @@ from scipy.optimize import minimize
 
 import logicpref as lp
 from benchmarks.surveys import survey_layouts
-from logicpref.cbr.feedback import from_comparisons
 from logicpref.experiments.choices import choices_study
 from logicpref.learning import folds
 from logicpref.learning.logit import Design, Logit, fit_logit
 from logicpref.learning.readoff import model_of
+from logicpref.model.feedback import from_comparisons
 from logicpref.model.utility import utilities
-from logicpref.reasoning.agreement import dissenter
+from logicpref.reasoning.agreement import agrees_with_utility
 from logicpref.solvers.deadline import Deadline
 from tests.oracle import Oracle
 
@@ -139,5 +139,5 @@ def test_reference_surveys(data, name, gain):
 def test_a_utility_that_agrees_only_by_rounding_is_not_relied_on():
     text = "var x: a, b\nprefer x: a > b\nutility x = a: 0.1\nutility x = a: 0.2\n"
     text += "utility x = b: 0.3"
-    assert dissenter(lp.loads(text)) == 0
-    assert dissenter(lp.loads(text.replace("0.3", "0.29"))) is None
+    assert not agrees_with_utility(lp.loads(text), lp.Deadline())
+    assert agrees_with_utility(lp.loads(text.replace("0.3", "0.29")), lp.Deadline())

@@ -1,22 +1,38 @@
+import random
+from collections import Counter
+from contextlib import nullcontext
+from functools import partial
+from itertools import product
+
 import numpy as np
 import pytest
 
 import logicpref as lp
 from logicpref.model import graph
-from logicpref.model.bits import cover, members, pack
-from tests.oracle import KINDS, Oracle, closure, random_model
+from logicpref.model.conditions import meets
+from logicpref.model.masks import cover, members, pack
+from tests.oracle import KINDS, Oracle, changed, closure, random_model
+
+PARENTS = [f"p{i}" for i in range(60)]
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_tables_say_what_the_rules_say(kind):
+def test_flips_are_what_the_rules_say(kind, held_as):
     for seed in range(5):
         oracle = Oracle(random_model(seed, **KINDS[kind]))
-        for point in oracle.points:
-            for x, table in enumerate(oracle.model.net.tables):
-                assert set(members(table.order(point)[point[x]])) == oracle.below(
-                    point, x, point[x]
-                )
-                assert table.given({0: point[0]}).essential.order(point) == table.order(point)
+        for point, (x, flips) in product(oracle.points, oracle.model.net.moves.flips.items()):
+            below = oracle.below(point, x, point[x])
+            assert set(members(flips.order(point)[point[x]])) == below
+            assert flips.given({0: point[0]}).essential.order(point) == flips.order(point)
+            assert below <= set(members(flips.reach[point[x]]))
+            assert closure(point[x], partial(targets, flips.moves, point, x)) == below
+            gaps = sum(meets(point, gap) for gap in flips.gaps())
+            assert gaps == (not any(flips.order(point)))
+
+
+def targets(moves, point, x, value):
+    here = changed(point, x, value)
+    return [v for move in moves if move.applies(here) for v in members(move.sets[0].values)]
 
 
 def test_cubes_partition_the_wanted_cells():
@@ -40,11 +56,55 @@ def test_blocks_are_the_strong_components_parents_first():
                 assert (block_of[y] == block_of[x]) == (x in closure(y, parents.get))
 
 
-def test_a_table_past_the_limit_is_refused():
-    variables = {f"x{i}": ["a", "b"] for i in range(80)}
-    rule = lp.Prefer("x0", ["a", "b"], dict.fromkeys(list(variables)[1:], "a"))
-    with pytest.raises(lp.LimitError, match="x0 has too many table rows"):
-        lp.build(variables, [rule])
+def wide(*rules):
+    """x0 has the 60 parents p0, p1, ..., all of which the first rule tests."""
+    lines = [f"var {name}: a, b" for name in ["x0", *PARENTS]]
+    lines += [f"prefer {name}: a > b" for name in PARENTS]
+    lines.append("prefer x0: a > b if " + ", ".join(f"{name} = a" for name in PARENTS))
+    return lp.loads("\n".join([*lines, *rules]))
+
+
+def test_a_rule_with_sixty_parents_works_everywhere(tmp_path):
+    model = wide("prefer x0: b > a otherwise")
+    best, second, third = ["a"] * 61, ["b", *"a" * 60], ["a", "b", *"a" * 59]
+    assert lp.check(model).warnings == ()
+    for engine in ("auto", "sat"):
+        yes = lp.entails(model, second, third, engine=engine, verify=True)
+        no = lp.entails(model, second, best, engine=engine, verify=True)
+        assert (bool(yes), yes.verified, bool(no), no.verified) == (True, True, False, True)
+    assert [list(each.outcome.values()) for each in lp.best(model).optima] == [best]
+    assert [each.name for each in lp.rank(model, [third, best, second])] == ["1", "2", "0"]
+    assert lp.evaluate(model, lp.generate_comparisons(model, 50).data).entailed == 50
+    lp.dump(model, tmp_path / "net.xml")
+    assert lp.entails(lp.load(tmp_path / "net.xml"), second, third)
+
+
+def test_a_clash_among_sixty_parents_is_found():
+    assert wide("prefer x0: b > a if p59 = b").parents["x0"] == tuple(PARENTS)
+    with pytest.raises(lp.InputError, match="the rules of x0 form a cycle when p"):
+        wide("prefer x0: b > a if p59 = a")
+
+
+def test_clashes_agree_with_brute_force(held_as):
+    rng = random.Random(0)
+    domains = dict.fromkeys("xpqr", ("a", "b", "c"))
+    seen = Counter()
+    for _ in range(300):
+        rules = []
+        for _ in range(rng.randint(2, 6)):
+            when = {p: rng.sample("abc", rng.randint(1, 2)) for p in "pqr" if rng.random() < 0.6}
+            rules.append(lp.Prefer("x", rng.sample("abc", 2), when, otherwise=not when))
+        clashes = any(has_cycle(rules, dict(zip("pqr", row))) for row in product("abc", repeat=3))
+        with pytest.raises(lp.InputError, match="form a cycle") if clashes else nullcontext():
+            lp.build(domains, rules)
+        seen[clashes] += 1
+    assert min(seen[True], seen[False]) > 50
+
+
+def has_cycle(rules, context):
+    met = [r for r in rules if r.when and all(context[p] in r.when[p] for p in r.when)]
+    edges = [rule.order for rule in met or [r for r in rules if r.otherwise]]
+    return any(v in closure(v, lambda u: [b for a, b in edges if a == u]) for v in "abc")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import logicpref as lp
 from benchmarks.nets import chain, random_net
 from logicpref import limits
 from logicpref.reasoning.ordering import ordering_rows
-from logicpref.reasoning.proofs import name_flips
+from logicpref.reasoning.proofs import name_steps
 from logicpref.reasoning.sat.trees import greedy_flips
 from tests.oracle import KINDS, Oracle, random_model
 
@@ -34,7 +34,7 @@ def ask(oracle, a, b, **options):
 
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize(("engine", "nets"), [("auto", 25), ("sat", 25), ("asp", 4)])
-def test_exact_engines_agree_with_brute_force(kind, engine, nets):
+def test_exact_engines_agree_with_brute_force(kind, engine, nets, held_as):
     verdicts = set()
     for seed in range(nets):
         oracle = Oracle(random_model(seed, **KINDS[kind]))
@@ -50,13 +50,13 @@ def test_clingo_accepts_fresh_answers(kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_quick_engines_and_their_batch_forms(kind):
+def test_quick_engines_and_their_batch_forms(kind, held_as):
     for seed in range(10):
         oracle = Oracle(random_model(seed, **KINDS[kind]))
         pairs = list(oracle.pairs(seed, 30))
         better, worse = (np.array(side, dtype=np.int16) for side in zip(*pairs))
         passed = lp.reason_batch(oracle.model, better, worse)
-        refuted = ordering_rows(oracle.model.net, better, worse)
+        refuted = ordering_rows(oracle.model.net.moves, better, worse)
         for (a, b), yes, no in zip(pairs, passed, refuted):
             assert yes == bool(oracle.transparent(a, b))
             assert yes == (ask(oracle, a, b, engine="reason").verdict == "entailed")
@@ -148,10 +148,10 @@ def test_the_greedy_search_on_trees(values):
     for seed in range(15):
         oracle = Oracle(random_net(9 - values, 1, values, window=2, seed=seed))
         for a, b in oracle.pairs(seed, 20):
-            search = greedy_flips(dict(enumerate(oracle.model.net.tables)), a, b)
+            search = greedy_flips(oracle.model.net.moves, a, b, lp.Deadline())
             with pytest.raises(StopIteration) as done:
                 next(search)
-            flips = name_flips(oracle.model.space, done.value.value).flips
+            flips = name_steps(oracle.model.space, done.value.value).flips
             assert not flips or oracle.walk(a, flips) == b
             assert values > 2 or bool(flips) == oracle.entails(a, b)
             found += bool(flips)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import logicpref as lp
+from logicpref.model.move import Change
 from logicpref.reasoning import transparent
 from tests.oracle import KINDS, Oracle, random_model
 
@@ -66,7 +67,7 @@ def test_a_tampered_answer_is_rejected_with_the_reason(examples, change, reason)
     assert reason in result.reason
 
 
-@pytest.mark.parametrize("fake", [None, [(0, 1)]])
+@pytest.mark.parametrize("fake", [None, [(Change(0, 1),)]])
 def test_a_wrong_reason_is_a_loud_error(examples, monkeypatch, fake):
     model = lp.load(examples / "dinner.cpn")
     monkeypatch.setattr(transparent, "reason", lambda *_: fake)

@@ -2,15 +2,17 @@
 
 import os
 import signal
+import sys
 import threading
 from itertools import combinations
 
 import numpy as np
 import pytest
 
-from logicpref.solvers import cpsat
+from logicpref.errors import OutOfTimeError
+from logicpref.solvers import cpsat, interrupts
 from logicpref.solvers.asp import answer_set
-from logicpref.solvers.deadline import Deadline, OutOfTimeError
+from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.maxsat import best_model
 from logicpref.solvers.sat import Sat
 
@@ -32,6 +34,13 @@ def maxsat(deadline):
     best_model(PIGEONS + APART, [([1], 1)], 1, deadline)
 
 
+def maxsat_in_a_core(deadline):
+    """The first core is easy to find, and hard to shrink."""
+    first, second = (HOLES + 1) * HOLES + 1, (HOLES + 1) * HOLES + 2
+    hard = [[-first, -second], *([-first, *c] for c in PIGEONS), *([-second, *c] for c in PIGEONS)]
+    best_model(hard + APART, [([first], 1), ([second], 1)], 1, deadline)
+
+
 def cp_sat(deadline):
     model = cpsat.library().CpModel()
     bits = [model.new_bool_var("") for _ in range(60)]
@@ -42,7 +51,7 @@ def cp_sat(deadline):
 
 
 cpsat.library()
-SOLVERS = [sat, asp, maxsat, cp_sat]
+SOLVERS = [sat, asp, maxsat, maxsat_in_a_core, cp_sat]
 
 
 @pytest.mark.parametrize("solve", SOLVERS)
@@ -61,3 +70,22 @@ def test_ctrl_c_stops_it_and_works_again(solve):
                 solve(Deadline(60))
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+def test_ctrl_c_while_a_solver_is_freed_is_not_lost(monkeypatch):
+    class Freed:
+        def __del__(self):
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(sys, "unraisablehook", sys.unraisablehook)
+    interrupts.watch.cache_clear()
+    solver = Sat(Deadline())
+    Freed()
+    with pytest.raises(KeyboardInterrupt):
+        solver.solve()
+    assert solver.solve()
+
+
+def test_a_slice_can_set_every_variable(monkeypatch):
+    monkeypatch.setattr("logicpref.solvers.sat._SLICE_PROPAGATIONS", 100)
+    assert Sat(Deadline(), [[v, v + 1] for v in range(1, 5000)]).attempt(slices=3)

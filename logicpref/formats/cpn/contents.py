@@ -6,19 +6,21 @@ from typing import Any
 import numpy as np
 
 from logicpref import limits
-from logicpref.errors import Place, suggest
 from logicpref.formats.cpn.declarations import distinct, lookup
 from logicpref.formats.cpn.outcomes import OutcomeReader
 from logicpref.formats.cpn.syntax import OutcomeText, Setting, Test, Word, WordError
-from logicpref.model.bits import full, mask_of
 from logicpref.model.cases import Cases, Feature, number
 from logicpref.model.comparisons import NO_CASE, Comparisons
+from logicpref.model.conditions import Condition, Conditions, conjoin
 from logicpref.model.constraints import COMPARATORS, Constraint, FeatureTest
-from logicpref.model.document import Model, Query
+from logicpref.model.masks import full, mask_of
+from logicpref.model.model import Model, Query
 from logicpref.model.net import Net
-from logicpref.model.rules import Condition, Conditions, Rule, conjoin
+from logicpref.model.rules import Rule
 from logicpref.model.space import Point, Space, index_of, position
 from logicpref.model.utility import Term
+from logicpref.phrases import suggest
+from logicpref.problems import Place
 
 _LARGEST = 1e12
 
@@ -69,22 +71,21 @@ class Contents:
     def distance(self, at: Place, name: Word, word: Word) -> None:
         variable, weight = lookup(self.space.find, name), lookup(number, word)
         if variable in self._weights:
-            raise WordError(f"{name} already has a distance weight. Remove one.", name)
+            raise WordError(f"{name} already has a distance weight. Remove one.", name, "duplicate")
         if not (weight.is_integer() and 1 <= weight <= limits.DISTANCE_WEIGHT):
             span = f"from 1 to {limits.DISTANCE_WEIGHT}"
-            raise WordError(f"a distance weight is a whole number {span}.", word)
+            raise WordError(f"a distance weight is a whole number {span}.", word, "bad-number")
         self._weights[variable] = int(weight)
 
     def define(self, at: Place, name: Word, outcome: OutcomeText) -> None:
         if name in self.named:
-            raise WordError(f"there is already an outcome {str(name)!r}. Rename one.", name)
-        limits.DATA_CELLS.check((len(self.named) + 1) * len(self.space), "the list of outcomes")
+            message = f"there is already an outcome {str(name)!r}. Rename one."
+            raise WordError(message, name, "duplicate")
         self.named[str(name)] = self._outcome(outcome)
 
     def question(
         self, at: Place, better: OutcomeText, worse: OutcomeText, expect: str | None
     ) -> None:
-        limits.QUERY_CELLS.check(len(self._queries) * len(self.space), "the list of queries")
         pair = [self.space.decode(self._outcome(text)) for text in (better, worse)]
         self._queries.append(Query(pair[0], pair[1], expect, at))
 
@@ -94,40 +95,37 @@ class Contents:
     def case(self, at: Place, name: Word, settings: list[Setting] | None) -> None:
         self._mentioned_cases.add(str(name))
         if name in self._cases:
-            raise WordError(f"there is already a case {str(name)!r}. Rename one.", name)
-        limits.DATA_CELLS.check(len(self._problems), "the case base")
+            message = f"there is already a case {str(name)!r}. Rename one."
+            raise WordError(message, name, "duplicate")
         row = [np.nan] * len(self._features)
         distinct(feature for feature, _ in settings or [])
         for feature, value in settings or []:
-            column = lookup(
-                lambda n: position(n, self._feature_index, "there is no feature"), feature
-            )
+            column = lookup(self._find_feature, feature)
             row[column] = lookup(self._features[column].code, value)
         self._problems.extend(row)
         self._cases[str(name)] = len(self._cases)
 
     def compare(self, at: Place, ranking: list[Any], options: dict[str, Word]) -> None:
-        length = len(ranking) // 2 + 1
-        cells = len(self._better) + length * (length - 1) // 2 * max(8, len(self.space))
-        limits.DATA_CELLS.check(cells, "the list of comparisons")
         points = [self._outcome(text) for text in ranking[::2]]
         weight = _amount(options["weight"]) if "weight" in options else 1.0
         if weight <= 0:
-            raise WordError("a weight is a positive number.", options["weight"])
+            raise WordError("a weight is a positive number.", options["weight"], "bad-number")
         case = self._case(options.get("in"))
         file = self._files.setdefault(at.file, len(self._files))
         task = len(self._details)
         for first, better in enumerate(points):
             tie = True
-            for second in range(first + 1, length):
+            for second in range(first + 1, len(points)):
                 tie = tie and ranking[2 * second - 1] == "~"
                 self._better.extend(better)
                 self._worse.extend(points[second])
                 self._details.extend((weight, tie, case, task, at.line, file))
 
     def solution(self, at: Place, outcome: OutcomeText, within: tuple[str, Word] | None) -> None:
-        limits.DATA_CELLS.check(len(self._solutions) * len(self.space), "the list of solutions")
         self._solutions.append((self._case(within[1] if within else None), self._outcome(outcome)))
+
+    def _find_feature(self, name: str) -> int:
+        return position(name, self._feature_index, "there is no feature")
 
     def _case(self, name: Word | None) -> int:
         if name is None:
@@ -135,7 +133,7 @@ class Contents:
         # A case whose own statement is wrong has been reported once; its uses need not be.
         if name not in self._mentioned_cases:
             hint = suggest(name, self._cases) if self._cases else "Declare it with 'case'."
-            raise WordError(f"there is no case {str(name)!r}. {hint}", name)
+            raise WordError(f"there is no case {str(name)!r}. {hint}", name, "unknown-name")
         return self._cases.get(name, NO_CASE)
 
     def _conditions(self, tests: list[Test]) -> Conditions:
@@ -191,5 +189,5 @@ def _amount(word: Word) -> float:
     """A number small enough that sums of many stay finite."""
     amount = lookup(number, word)
     if abs(amount) > _LARGEST:
-        raise WordError(f"this number is too large; the limit is {_LARGEST:g}.", word)
+        raise WordError(f"this number is too large; the limit is {_LARGEST:g}.", word, "bad-number")
     return amount

@@ -6,10 +6,12 @@ from itertools import pairwise
 from typing import TypeVar
 
 from logicpref import limits
-from logicpref.errors import InputError, count, suggest
+from logicpref.errors import InputError
 from logicpref.formats.cpn.syntax import Scale, Word, WordError
 from logicpref.model.cases import Feature, number
 from logicpref.model.space import LABEL_VALUES, Variable
+from logicpref.phrases import count, suggest
+from logicpref.problems import Place
 
 T = TypeVar("T")
 
@@ -19,20 +21,20 @@ def lookup(find: Callable[[str], T], word: Word) -> T:
     try:
         return find(word)
     except InputError as error:
-        raise WordError(str(error), word) from None
+        raise WordError.of(error, word) from None
 
 
 def distinct(words: Iterable[Word]) -> tuple[str, ...]:
     seen: dict[str, None] = {}
     for word in words:
         if word in seen:
-            raise WordError(f"{str(word)!r} is listed twice. Remove one.", word)
+            raise WordError(f"{str(word)!r} is listed twice. Remove one.", word, "duplicate")
         seen[str(word)] = None
     return tuple(seen)
 
 
 class Declarations:
-    """Collects variables and features. Each method is named after its statement."""
+    """Collects variables and features. Each method is named after its statement, at `at`."""
 
     def __init__(self) -> None:
         self.variables: dict[str, Variable] = {}
@@ -40,18 +42,21 @@ class Declarations:
 
     def _fresh(self, name: Word) -> str:
         if name in self.variables or name in self.features:
-            raise WordError(f"{str(name)!r} is already declared. Rename or remove one.", name)
+            message = f"{str(name)!r} is already declared. Rename or remove one."
+            raise WordError(message, name, "duplicate")
         limits.VARIABLES.check(len(self.variables) + 1, "the model")
         return str(name)
 
-    def var(self, name: Word, values: list[Word]) -> None:
-        self.variables[self._fresh(name)] = Variable(str(name), distinct(values))
+    def var(self, at: Place, name: Word, values: list[Word]) -> None:
+        self.variables[self._fresh(name)] = Variable(str(name), distinct(values), place=at)
 
-    def labels(self, names: list[Word]) -> None:
+    def labels(self, at: Place, names: list[Word]) -> None:
+        limits.VARIABLES.check(len(self.variables) + len(names), "the model")
         for name in names:
-            self.variables[self._fresh(name)] = Variable(str(name), LABEL_VALUES, label=True)
+            label = Variable(str(name), LABEL_VALUES, label=True, place=at)
+            self.variables[self._fresh(name)] = label
 
-    def feature(self, name: Word, values: list[Word] | Scale) -> None:
+    def feature(self, at: Place, name: Word, values: list[Word] | Scale) -> None:
         if isinstance(values, Scale):
             feature = Feature(str(name), "ordered", distinct(values.values))
         elif [(word.type, word.lower()) for word in values] == [("BARE", "number")]:
@@ -60,14 +65,14 @@ class Declarations:
             feature = Feature(str(name), "nominal", distinct(values))
         self.features[self._fresh(name)] = feature
 
-    def bins(self, name: Word, words: list[Word]) -> None:
+    def bins(self, at: Place, name: Word, words: list[Word]) -> None:
         variable = self.variables.get(name)
         if variable is None:
             hint = suggest(name, self.variables)
-            raise WordError(f"there is no variable {str(name)!r}. {hint}", name)
+            raise WordError(f"there is no variable {str(name)!r}. {hint}", name, "unknown-name")
         cuts = tuple(lookup(number, word) for word in words)
         if variable.bins:
-            raise WordError(f"{name} already has bins. Remove one statement.", name)
+            raise WordError(f"{name} already has bins. Remove one statement.", name, "duplicate")
         if len(cuts) != len(variable.values) - 1:
             needed = count(len(variable.values) - 1, "cut")
             raise WordError(f"{name} needs {needed}: one between each two of its values.", name)

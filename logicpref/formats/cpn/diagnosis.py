@@ -4,8 +4,9 @@ import re
 
 from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
-from logicpref.errors import InputError, suggest
+from logicpref.errors import CpnError, InputError
 from logicpref.formats.cpn.source import KEYWORDS, Source, code_of
+from logicpref.phrases import suggest
 
 _TOKENS = {
     "$END": "the end of the line",
@@ -49,9 +50,7 @@ def diagnose(error: UnexpectedInput, source: Source) -> InputError:
         at = min(error.pos_in_stream or 0, len(code))
     if (arrow := code.find("->")) >= 0:
         hint = "Write '>' here, not '->'; after a name that ends in '-', leave a space."
-        return InputError(
-            f"'->' is not part of the language. {hint}", source.place(arrow, arrow + 2)
-        )
+        return CpnError(f"'->' is not part of the language. {hint}", source.place(arrow, arrow + 2))
     accepted = _accepted(error)
     if at == len(code):
         return _unfinished(source, code, accepted)
@@ -62,14 +61,14 @@ def diagnose(error: UnexpectedInput, source: Source) -> InputError:
     place = source.place(at, at + len(found))
     if "_VAR" in accepted:
         hint = suggest(found, KEYWORDS) if found.isalpha() else "Comments start with #."
-        return InputError(f"a statement cannot start with {found!r}. {hint}", place)
+        return CpnError(f"a statement cannot start with {found!r}. {hint}", place)
     hint = _HINTS.get(found, "")
     if not hint and found[0].isalnum() and "BARE" not in accepted:
         keywords = [name.strip("_").lower() for name in accepted if name not in _TOKENS]
         hint = suggest(found, keywords)
         if not hint.startswith("Did"):
             hint = 'A name with a space in it needs "quotes".' if code[at - 1] == " " else ""
-    return InputError(f"expected {_either(accepted)}, not {found!r}. {hint}".rstrip(), place)
+    return CpnError(f"expected {_either(accepted)}, not {found!r}. {hint}".rstrip(), place)
 
 
 def _accepted(error: UnexpectedInput) -> set[str]:
@@ -86,12 +85,12 @@ def _unfinished(source: Source, code: str, accepted: set[str]) -> InputError:
         elif opened:
             opened.pop()
     if opened:
-        return InputError("this bracket is never closed.", source.place(opened[-1], opened[-1] + 1))
+        return CpnError("this bracket is never closed.", source.place(opened[-1], opened[-1] + 1))
     if code.endswith(","):
         message = "a trailing comma continues the statement, but nothing follows. Remove it."
-        return InputError(message, source.place(len(code) - 1, len(code)))
+        return CpnError(message, source.place(len(code) - 1, len(code)))
     message = f"the statement ends too soon: expected {_either(accepted)}."
-    return InputError(message, source.place(len(code), len(code) + 1))
+    return CpnError(message, source.place(len(code), len(code) + 1))
 
 
 def _either(tokens: set[str]) -> str:

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from unicodedata import category
 
-from logicpref.errors import InputError
+from logicpref.errors import CpnError
 
 _ASCII_BARE = re.compile(r"[A-Za-z0-9_.+-]+")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)")
@@ -40,4 +40,4 @@ def _unescape(match: re.Match[str]) -> str:
         return _ESCAPED[body]
     if len(body) > 1 and (code := int(body[1:], 16)) < 0x110000 and not 0xD800 <= code < 0xE000:
         return chr(code)
-    raise InputError(rf"\{body} is not an escape. Use \", \\, \n, \r, \t, \uXXXX or \UXXXXXXXX.")
+    raise CpnError(rf"\{body} is not an escape. Use \", \\, \n, \r, \t, \uXXXX or \UXXXXXXXX.")

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping
 
 from lark import Token
 
-from logicpref.errors import InputError, suggest
+from logicpref.errors import InputError
 from logicpref.formats.cpn.declarations import distinct, lookup
 from logicpref.formats.cpn.syntax import OutcomeText, Word, WordError
 from logicpref.model.space import Point, Space
+from logicpref.phrases import suggest
 
 Items = list[tuple[Word, Word | None]]
 
@@ -22,17 +23,20 @@ class OutcomeReader:
 
     def __call__(self, text: OutcomeText) -> Point:
         point = self._base(text)
+        if not text.changes:
+            return point
+        changed = list(point)
         for settings in text.changes:
-            changes = self._settings(settings, labels=False)
-            point = tuple([changes.get(x, value) for x, value in enumerate(point)])
-        return point
+            for variable, value in self._settings(settings, labels=False).items():
+                changed[variable] = value
+        return tuple(changed)
 
     def _base(self, text: OutcomeText) -> Point:
         head = text.head
         if text.form == "named":
             if head not in self._named:
                 hint = suggest(head, self._named) if self._named else "Values go in (brackets)."
-                raise WordError(f"there is no outcome {str(head)!r}. {hint}", head)
+                raise WordError(f"there is no outcome {str(head)!r}. {hint}", head, "unknown-name")
             return self._named[head]
         if text.form == "plain":
             try:
@@ -42,7 +46,7 @@ class OutcomeReader:
         try:
             return self._listed(text.items or _items(head), labels=head[0] == "{")
         except InputError as error:
-            raise WordError(str(error), head) from None
+            raise WordError.of(error, head) from None
 
     def _plain(self, text: str) -> Point:
         """The quick way for a plain list. If anything is amiss, the slow way says what."""
@@ -77,7 +81,8 @@ class OutcomeReader:
             elif labels:
                 settings[lookup(self._space.label, name)] = 1
             else:
-                raise WordError("give every value by name, or every value by position.", name)
+                message = "give every value by name, or every value by position."
+                raise WordError(message, name, "bad-outcome")
         return settings
 
 

@@ -6,20 +6,25 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from logicpref import limits
-from logicpref.errors import InputError, LimitError, Place, Problem
+from logicpref.errors import InputError, LimitError
 from logicpref.formats.cpn.contents import Contents
 from logicpref.formats.cpn.declarations import Declarations, distinct
 from logicpref.formats.cpn.outcomes import OutcomeReader
 from logicpref.formats.cpn.shortcuts import shortcut
+from logicpref.formats.cpn.sizes import require_room
 from logicpref.formats.cpn.source import Source
 from logicpref.formats.cpn.syntax import Statement, Word, WordError, parse
 from logicpref.model import graph
-from logicpref.model.document import Model, Query
+from logicpref.model.model import Model, Query
 from logicpref.model.space import Space
+from logicpref.problems import Place, Problem
 
 _FIRST_WORD = re.compile(r"\s*([A-Za-z]*)")
-_STAGES = {"var": 0, "labels": 0, "feature": 0, "bins": 1, "outcome": 2, "case": 3}
-_LAST_STAGE = 4
+_NAMES, _BINS, _OUTCOMES, _CASES, _LAST_STAGE = range(5)
+_STAGES = {
+    **dict.fromkeys(["var", "labels", "feature"], _NAMES),
+    **{"bins": _BINS, "outcome": _OUTCOMES, "case": _CASES},
+}
 
 
 class Parsed(NamedTuple):
@@ -38,25 +43,28 @@ def read(entries: Iterable[Entry], file: str) -> Model:
     stages: dict[int, list[Entry]] = defaultdict(list)
     for entry in entries:
         stages[_STAGES.get(_keyword(entry), _LAST_STAGE)].append(entry)
+    uses = stages[_OUTCOMES] + stages[_CASES] + stages[_LAST_STAGE]
     problems = _Problems()
 
     declared = Declarations()
-    for entry in problems.parsed(stages[0] + stages[1]):
+    for entry in problems.parsed(stages[_NAMES] + stages[_BINS]):
         problems.apply(declared, entry)
     if problems.found or not declared.variables:
         # Every use of a broken declaration would be reported too, so check only syntax from here.
-        for _ in problems.parsed(stages[2] + stages[3] + stages[_LAST_STAGE]):
+        for _ in problems.parsed(uses):
             pass
         problems.raise_any()
         message = "no variable is declared. Start with a line such as 'var wine: red, white'."
-        raise InputError(message, Place(file, 1, 1))
+        raise InputError(message, Place(file, 1, 1), "no-data")
 
     space = Space(tuple(declared.variables.values()))
+    written = ((_keyword(entry), entry) for entry in uses if isinstance(entry, Source))
+    require_room(written, len(space), len(declared.features))
     contents = Contents(space, tuple(declared.features.values()))
-    _define_outcomes(contents, list(problems.parsed(stages[2])), problems)
-    rest = (e for e in stages[3] + stages[_LAST_STAGE] if not _took_shortcut(contents, e))
+    _define_outcomes(contents, list(problems.parsed(stages[_OUTCOMES])), problems)
+    rest = (e for e in stages[_CASES] + stages[_LAST_STAGE] if not _took_shortcut(contents, e))
     for entry in problems.parsed(rest):
-        problems.apply(contents, entry, entry.place)
+        problems.apply(contents, entry)
     try:
         net = contents.net()
     except InputError as error:
@@ -118,9 +126,9 @@ class _Problems:
             except InputError as error:
                 self.add(error)
 
-    def apply(self, target: object, entry: Parsed, *leading: object) -> None:
+    def apply(self, target: object, entry: Parsed) -> None:
         try:
-            getattr(target, entry.statement.kind)(*leading, *entry.statement.parts)
+            getattr(target, entry.statement.kind)(entry.place, *entry.statement.parts)
         except WordError as error:
             self.add(entry.locate(error))
         except InputError as error:
@@ -156,7 +164,7 @@ def _define_outcomes(contents: Contents, entries: list[Parsed], problems: _Probl
             circular = WordError(f"{names[at]} is defined in terms of itself.", texts[at].head)
             problems.add(entries[at].locate(circular))
         else:
-            problems.apply(contents, entries[at], entries[at].place)
+            problems.apply(contents, entries[at])
         # A broken definition still takes its name, so that its uses are not errors too.
         contents.named.setdefault(str(names[at]), (0,) * len(contents.space))
     for name in names:

@@ -11,6 +11,7 @@ from logicpref.formats.cpn.diagnosis import diagnose
 from logicpref.formats.cpn.names import is_bare, unquote
 from logicpref.formats.cpn.source import Source
 from logicpref.model.space import canonical
+from logicpref.problems import Code
 from logicpref.resources import resource
 
 Word = Token
@@ -20,12 +21,18 @@ Setting = tuple[Word, Word]
 class WordError(Exception):
     """Something is wrong with one word. Whoever knows the word's statement gives it a place."""
 
-    def __init__(self, message: str, word: Word) -> None:
+    def __init__(self, message: str, word: Word, code: Code = "bad-statement") -> None:
         self.message = message
         self.word = word
+        self.code = code
+
+    @classmethod
+    def of(cls, error: InputError, word: Word) -> "WordError":
+        return cls(str(error), word, error.problems[0].code)
 
     def within(self, source: Source) -> InputError:
-        return InputError(self.message, source.place(self.word.start_pos, self.word.end_pos))
+        place = source.place(self.word.start_pos, self.word.end_pos)
+        return InputError(self.message, place, self.code)
 
 
 class Statement(NamedTuple):
@@ -69,12 +76,12 @@ class _Parts(Transformer[Token, Any]):
             try:
                 return word.update(value=canonical(unquote(word)))
             except InputError as error:
-                raise WordError(str(error), word) from None
+                raise WordError.of(error, word) from None
         if word.isascii():
             return word
         if not is_bare(word):
-            hint = 'Put it in straight "quotes".'
-            raise WordError(f"a bare name has only letters, digits and _ . + -. {hint}", word)
+            message = "a bare name has only letters, digits and _ . + -."
+            raise WordError(f'{message} Put it in straight "quotes".', word, "syntax")
         return word.update(value=canonical(word))
 
     def names(self, parts: list[Any]) -> list[Any]:

@@ -6,12 +6,13 @@ from itertools import groupby
 from math import isnan
 
 from logicpref.formats.cpn.names import quote
-from logicpref.model.bits import full, members
 from logicpref.model.cases import Feature
 from logicpref.model.comparisons import NO_CASE
+from logicpref.model.conditions import Condition
 from logicpref.model.constraints import COMPARATORS, Constraint, FeatureTest
-from logicpref.model.document import Model, Query
-from logicpref.model.rules import Condition, Rule
+from logicpref.model.masks import full, members
+from logicpref.model.model import Model, Query
+from logicpref.model.rules import Rule
 
 
 def number_text(value: float) -> str:

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from logicpref import limits
-from logicpref.errors import InputError, Place
+from logicpref.errors import CsvError
 from logicpref.formats.cpn.writer import number_text
 from logicpref.formats.csv.cells import MISSING, codes_of, flags, folded, numbers, readings
 from logicpref.formats.csv.layouts import Layout
@@ -13,6 +13,7 @@ from logicpref.formats.csv.sheet import Column, Sheet, fold
 from logicpref.model.alignment import UNSEEN
 from logicpref.model.arrays import Floats, Ints
 from logicpref.model.space import Variable, canonical
+from logicpref.problems import Place
 
 MOST_NUMBERS = 12
 BINS = 8
@@ -26,7 +27,7 @@ def with_one_hots(sheet: Sheet, layout: Layout) -> Sheet:
         on = np.array([flags(column) for column in group])
         if (several := (on == 1).sum(axis=0) > 1).any():
             message = f"more than one column of {name} is on here, so they are not one variable."
-            raise InputError(message, Place(sheet.file, int(sheet.lines[several.argmax()])))
+            raise CsvError(message, Place(sheet.file, int(sheet.lines[several.argmax()])))
         levels = [column.name for column in group]
         levels += ["other" if "none" in map(fold, levels) else "none", ""]
         off = len(group) + (on == MISSING).all(axis=0)

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from logicpref.errors import InputError, Place, listing, suggest
+from logicpref.errors import CsvError
 from logicpref.formats.csv.cells import MISSING, codes_of, fold_id
 from logicpref.formats.csv.sheet import Column, Sheet, fold, read_sheet
 from logicpref.formats.files import PathLike
-from logicpref.model.document import Model, require_model
+from logicpref.model.model import Model, require_model
 from logicpref.model.space import Space
+from logicpref.phrases import listing, suggest
+from logicpref.problems import Place
 
 
 def load_items(path: PathLike, model: Model) -> dict[str, dict[str, str]]:
@@ -21,9 +23,7 @@ def load_items(path: PathLike, model: Model) -> dict[str, dict[str, str]]:
     columns = columns_for(sheet, space)
     others = [column for column in sheet.columns if column not in columns]
     if not others:
-        raise InputError(
-            "a catalogue needs a column of ids beside the variables.", Place(sheet.file)
-        )
+        raise CsvError("a catalogue needs a column of ids beside the variables.", Place(sheet.file))
     ids = next((column for column in others if fold(column.name) == "id"), others[0])
     codes = []
     for column, variable in zip(columns, space.variables):
@@ -40,7 +40,7 @@ def load_items(path: PathLike, model: Model) -> dict[str, dict[str, str]]:
 def columns_for(sheet: Sheet, space: Space) -> list[Column]:
     if missing := [name for name in space.names if sheet.get(name) is None]:
         message = f"there is no column for {listing(missing)}. It has {listing(sheet.names, 20)}."
-        raise InputError(message, Place(sheet.file))
+        raise CsvError(message, Place(sheet.file))
     return [sheet.column(name) for name in space.names]
 
 

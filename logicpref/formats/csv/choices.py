@@ -6,7 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from logicpref.errors import InputError, Place, count, listing, require_type, suggest
+from logicpref import limits
+from logicpref.arguments import require_type
+from logicpref.errors import CsvError, InputError
 from logicpref.formats.csv.attributes import (
     chosen_columns,
     variable_like,
@@ -23,9 +25,11 @@ from logicpref.formats.files import PathLike
 from logicpref.model.arrays import Codes, Floats
 from logicpref.model.cases import Cases
 from logicpref.model.comparisons import NO_CASE, Comparisons
-from logicpref.model.document import Model
+from logicpref.model.model import Model, require_model
 from logicpref.model.net import Net
 from logicpref.model.space import Space, Variable
+from logicpref.phrases import Advice, Option, count, listing, suggest
+from logicpref.problems import Place
 
 
 def load_choices(
@@ -35,10 +39,13 @@ def load_choices(
 
     With `like`, the attributes are that model's variables, and numbers fall into its bins.
     """
-    layout = layout or Layout()
+    layout = Layout() if layout is None else layout
+    if like is not None:
+        require_model(like)
     require_type("the layout", layout, Layout, "a Layout")
     if layout.people and not layout.person:
-        raise InputError("--people needs --person, the column that says who chose.")
+        needs = Option("people"), " needs ", Option("person")
+        raise InputError(Advice(*needs, ", the column that says who chose."))
     sheet = read_sheet(path, partial(in_header, layout))
     pairs = read_pairs(sheet, layout)
     people = read_sheet(layout.people) if layout.people else None
@@ -50,8 +57,10 @@ def load_choices(
         case_of = np.maximum(found, NO_CASE)
         cases, remarks = cases_of(names, people, layout)
     if shared := [name for name in space.names if name in cases.feature_index]:
-        raise InputError(f"{listing(shared)} is both an attribute and a feature. Rename a column.")
+        raise CsvError(f"{listing(shared)} is both an attribute and a feature. Rename a column.")
 
+    cells = len(pairs.better) * limits.pair_cells(len(space))
+    limits.DATA_CELLS.check(cells, "the list of comparisons", Place(sheet.file))
     weights = _weights(sheet, layout)[pairs.row]
     data = Comparisons.of(
         codes[pairs.better],
@@ -66,11 +75,13 @@ def load_choices(
     data, faults = _usable(data, weights)
     notes = [*pairs.notes, *remarks, *faults]
     if not len(data):
-        raise InputError(" ".join(["no comparison is left.", *notes]), Place(sheet.file))
+        why = (part for note in notes for part in (" ", note))
+        raise InputError(Advice("no comparison is left.", *why), Place(sheet.file), "no-data")
     steady = np.flatnonzero((data.better == data.worse).all(axis=0))
     if len(steady) and not like:
         constant = listing(space.names[x] for x in steady)
-        hints.append(f"Never different within a pair: {constant}. See --ignore.")
+        remark = f"Never different within a pair: {constant}."
+        hints.append(Advice(remark, " See ", Option("ignore"), "."))
     return Model(Net(space), data, cases=cases, notes=(*notes, *hints))
 
 
@@ -78,7 +89,7 @@ def _require_columns(names: list[str], sheets: list[Sheet | None]) -> None:
     known = [name for sheet in sheets if sheet for name in sheet.names]
     for name in names:
         if fold(name) not in map(fold, known):
-            raise InputError(f"there is no column {name!r}. {suggest(name, known)}")
+            raise CsvError(f"there is no column {name!r}. {suggest(name, known)}")
 
 
 def _usable(data: Comparisons, weights: Floats) -> tuple[Comparisons, list[str]]:
@@ -116,7 +127,7 @@ def _alternatives(
         blank = [column for column in columns if column.missing.all()]
         columns = [column for column in columns if column not in blank]
         if not columns:
-            raise InputError("no column is left to describe the alternatives.", Place(sheet.file))
+            raise CsvError("no column is left to describe the alternatives.", Place(sheet.file))
         coded = [variable_of(column, nominal=fold(column.name) in nominal) for column in columns]
         notes = [f"Left out, as it is empty: the column {column.name}." for column in blank]
         notes += [

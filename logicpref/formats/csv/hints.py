@@ -1,14 +1,13 @@
 """Guesses at what a CSV file's columns mean. They are only ever suggested, never acted on."""
 
 import re
-import shlex
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from logicpref.errors import listing
 from logicpref.formats.csv.cells import TRUTH, flags
 from logicpref.formats.csv.sheet import Column, Sheet, fold
+from logicpref.phrases import Advice, Option, listing
 
 _ROLES = {
     "choice": r"chos|choice|select|pick|prefer|won|bought",
@@ -26,23 +25,33 @@ def _is_flag(column: Column) -> bool:
 def missing_options(sheet: Sheet) -> str:
     """Lists the columns, and suggests the options that would read them."""
 
-    def named(role: str, columns: Sequence[Column] = sheet.columns) -> list[str]:
-        return [shlex.quote(c.name) for c in columns if re.search(_ROLES[role], fold(c.name))]
-
-    choice = named("choice", list(filter(_is_flag, sheet.columns)))
-    if len(ids := named("item")) >= 2 and not choice:
-        guess = f"--better {ids[0]} --worse {ids[1]} --items ITEMS.csv"
-    elif not choice and (rank := named("rank")):
-        guess = f"--rank {rank[0]} --task {[*named('task'), 'COLUMN'][0]}"
-    else:
-        guess = f"--choice {[*choice, 'COLUMN'][0]} --task {[*named('task'), 'COLUMN'][0]}"
-    guess += "".join(f" --person {name}" for name in named("person")[:1])
-    return (
-        f"say which columns hold the choices. The columns are: {listing(sheet.names, 60)}.\n"
-        "  A row per alternative needs --choice (or --rank) and --task. Pairs of ids need\n"
-        "  --better, --worse and --items. A row per pair has columns better_X and worse_X.\n"
-        f"  Try adding: {guess}"
+    choice, rank, task = map(Option, ("choice", "rank", "task"))
+    better, worse, items = map(Option, ("better", "worse", "items"))
+    return Advice(
+        f"say which columns hold the choices. The columns are: {listing(sheet.names, 60)}.\n",
+        *("  A row per alternative needs ", choice, " (or ", rank, ") and ", task, "."),
+        *(" Pairs of ids need\n  ", better, ", ", worse, " and ", items, "."),
+        " A row per pair has columns better_X and worse_X.\n  Try adding:",
+        *(part for option in _guessed_options(sheet) for part in (" ", option)),
     )
+
+
+def _guessed_options(sheet: Sheet) -> list[Option]:
+    def named(role: str, columns: Sequence[Column] = sheet.columns) -> list[str]:
+        return [column.name for column in columns if re.search(_ROLES[role], fold(column.name))]
+
+    def first(option: str, names: list[str]) -> Option:
+        return Option(option, names[0] if names else "COLUMN")
+
+    choices = named("choice", list(filter(_is_flag, sheet.columns)))
+    ids = named("item")
+    if len(ids) >= 2 and not choices:
+        guess = [Option("better", ids[0]), Option("worse", ids[1]), Option("items", "ITEMS.csv")]
+    elif named("rank") and not choices:
+        guess = [first("rank", named("rank")), first("task", named("task"))]
+    else:
+        guess = [first("choice", choices), first("task", named("task"))]
+    return guess + [Option("person", name) for name in named("person")[:1]]
 
 
 def one_hot_hints(columns: Sequence[Column]) -> Iterator[str]:
@@ -53,8 +62,8 @@ def one_hot_hints(columns: Sequence[Column]) -> Iterator[str]:
         on = flags(column) == 1 if column and _is_flag(column) else None
         if on is None or (on & taken).any():
             if len(run) >= 3:
-                option = shlex.quote(f"NAME={','.join(run)}")
-                yield f"Some columns look like one variable. If so, add: --one-hot {option}"
+                option = Option("one_hot", {"NAME": run})
+                yield Advice("Some columns look like one variable. If so, add: ", option)
             run, taken = [], np.False_
         if column and on is not None and on.any():
             run.append(column.name)

@@ -1,20 +1,23 @@
 """The three layouts of choices. Each gives alternatives, and pairs of a better and a worse one."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from logicpref import limits
-from logicpref.errors import InputError, Place, count
+from logicpref.arguments import require_items, require_path, require_range, require_type
+from logicpref.errors import CsvError, InputError
 from logicpref.formats.csv.catalogue import rows_by_id
 from logicpref.formats.csv.cells import flags, fold_id, folded, numbers
 from logicpref.formats.csv.hints import missing_options
 from logicpref.formats.csv.sheet import Column, Sheet, fold, read_sheet
 from logicpref.formats.files import PathLike
 from logicpref.model.arrays import Bools, Ints
+from logicpref.phrases import Advice, Option, count
+from logicpref.problems import Place
 
 _SIDE = re.compile(r"(better|worse)[_ .-](.+)", re.IGNORECASE)
 
@@ -42,9 +45,26 @@ class Layout:
     one_hot: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        for name in ("choice", "rank", "better", "worse", "person", "weight"):
+            require_type(name, getattr(self, name), str | None, "a column's name")
         for name in ("task", "attributes", "ignore", "nominal"):
             if isinstance(single := getattr(self, name), str):
                 object.__setattr__(self, name, (single,))
+            _require_names(name, getattr(self, name))
+        for path in (self.items, self.people):
+            if path is not None:
+                require_path(path)
+        require_type("one_hot", self.one_hot, Mapping, "a dict of each variable's columns")
+        _require_names("one_hot", self.one_hot)
+        for name, columns in self.one_hot.items():
+            _require_names(f"the columns of {name}", columns)
+            require_range(f"the number of columns of {name}", len(list(columns)), 1)
+
+
+def _require_names(what: str, names: Iterable[str]) -> None:
+    require_items(what, names)
+    for name in names:
+        require_type(f"each of {what}", name, str, "a name")
 
 
 def in_header(layout: Layout, cell: str) -> bool:
@@ -68,7 +88,12 @@ class Pairs(NamedTuple):
 def read_pairs(sheet: Sheet, layout: Layout) -> Pairs:
     by_id = layout.better or layout.worse
     if sum(map(bool, (layout.choice, layout.rank, by_id))) > 1:
-        raise InputError("give only one of --choice, --rank and --better with --worse.")
+        choice, rank, better_id, worse_id = map(Option, ("choice", "rank", "better", "worse"))
+        raise InputError(
+            Advice(
+                "give only one of ", choice, ", ", rank, " and ", better_id, " with ", worse_id, "."
+            )
+        )
     if (layout.choice or layout.rank) and layout.task:
         return _by_alternative(sheet, layout)
     if layout.better and layout.worse and layout.items:
@@ -80,7 +105,7 @@ def read_pairs(sheet: Sheet, layout: Layout) -> Pairs:
         return _by_pair(
             sheet, layout, Sheet(sheet.file, stacked, stacked[0].lines), rows, rows + len(sheet)
         )
-    raise InputError(missing_options(sheet), Place(sheet.file))
+    raise CsvError(missing_options(sheet), Place(sheet.file))
 
 
 def _tasks(sheet: Sheet, layout: Layout) -> Ints:
@@ -108,9 +133,8 @@ def _by_alternative(sheet: Sheet, layout: Layout) -> Pairs:
     leading = leading[np.argsort(task[leading], kind="stable")]
     sizes = np.bincount(task)
     partners = sizes[task[leading]]
-    limits.DATA_CELLS.check(
-        int(partners.sum()) * 8, "the list of pairs within tasks", Place(sheet.file)
-    )
+    cells = int(partners.sum()) * limits.pair_cells(0)
+    limits.DATA_CELLS.check(cells, "the list of pairs within tasks", Place(sheet.file))
     better = np.repeat(leading, partners)
     within = np.arange(len(better)) - np.repeat(np.cumsum(partners) - partners, partners)
     worse = np.argsort(task, kind="stable")[(np.cumsum(sizes) - sizes)[task[better]] + within]
@@ -124,10 +148,9 @@ def _by_alternative(sheet: Sheet, layout: Layout) -> Pairs:
             f"Set aside: {tasks} with no choice, the first on line {sheet.lines[idle[0]]}."
         )
     if layout.choice and (several := int((np.bincount(task[leading]) > 1).sum())):
-        hint = "" if layout.person else " If task ids repeat from person to person, add --person."
-        notes.append(
-            f"Several are chosen in {count(several, 'task')}; each beats all the rest.{hint}"
-        )
+        remark = f"Several are chosen in {count(several, 'task')}; each beats all the rest."
+        hint = " If task ids repeat from person to person, add ", Option("person"), "."
+        notes.append(remark if layout.person else Advice(remark, *hint))
     if unranked := int(np.isnan(place).sum()):
         notes.append(f"Set aside: {count(unranked, 'alternative')} with no rank.")
     roles = [layout.choice, layout.rank, layout.person, layout.weight, *layout.task]
@@ -165,7 +188,7 @@ def _stacked(sheet: Sheet) -> list[Column]:
         if len(both) < 2:
             (lone,) = both.values()
             message = f"the column {lone.name} has no partner: each better_X needs a worse_X."
-            raise InputError(message, Place(sheet.file))
+            raise CsvError(message, Place(sheet.file))
         top, bottom = both["better"], both["worse"]
         codes = np.concatenate([top.codes, bottom.codes + len(top.levels)])
         name = top.name[len("better_") :].strip()

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from logicpref.errors import count
 from logicpref.formats.csv.catalogue import rows_by_id
 from logicpref.formats.csv.cells import fold_id, folded, numbers, readings
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.csv.sheet import Column, Sheet, fold
 from logicpref.model.arrays import Floats
 from logicpref.model.cases import Cases, Feature
+from logicpref.phrases import count
 
 
 def cases_of(names: list[str], people: Sheet | None, layout: Layout) -> tuple[Cases, list[str]]:

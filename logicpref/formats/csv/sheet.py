@@ -13,10 +13,12 @@ from unicodedata import normalize
 import numpy as np
 
 from logicpref import limits
-from logicpref.errors import InputError, Place, listing, suggest
+from logicpref.errors import CsvError, InputError
 from logicpref.formats.files import PathLike, read_text
 from logicpref.model.arrays import Bools, Ints
 from logicpref.model.space import canonical
+from logicpref.phrases import listing, suggest
+from logicpref.problems import Place
 
 _SEPARATORS = "\t;,|"
 _END = "\ud800"  # no UTF-8 file can hold this
@@ -52,7 +54,7 @@ class Column:
         """An error at the first of these rows. `{}` in the message stands for its cell."""
         row = int(rows.argmax())
         text = f"column {self.name}: " + message.replace("{}", repr(self[row][:60]), 1)
-        return InputError(text, Place(self.file, int(self.lines[row])))
+        return CsvError(text, Place(self.file, int(self.lines[row])))
 
 
 @dataclass(frozen=True)
@@ -72,13 +74,13 @@ class Sheet:
         exact = [column for column in self.columns if column.name == name]
         found = exact or [column for column in self.columns if fold(column.name) == fold(name)]
         if len(found) > 1:
-            raise InputError(f"two columns are called {name!r}. Rename one.", Place(self.file))
+            raise CsvError(f"two columns are called {name!r}. Rename one.", Place(self.file))
         return found[0] if found else None
 
     def column(self, name: str) -> Column:
         if (found := self.get(name)) is None:
             message = f"there is no column {name!r}. {suggest(name, self.names)}"
-            raise InputError(message, Place(self.file))
+            raise CsvError(message, Place(self.file))
         return found
 
 
@@ -86,7 +88,15 @@ def read_sheet(path: PathLike, expected: Callable[[str], bool] = lambda _: False
     """`expected` knows some folded names of the header, which tells it from a title as wide."""
     file, text = str(path), read_text(path)
     separator, header_line, header = _layout(text, file, expected)
-    rows = ((line, row) for line, row in _rows(text, separator, file) if line > header_line)
+
+    def body() -> Iterator[tuple[int, list[str]]]:
+        return ((line, row) for line, row in _rows(text, separator, file) if line > header_line)
+
+    # Short rows are filled up, so a small file can hold very many cells.
+    most_rows = text.count("\n") + text.count("\r")
+    if most_rows * len(header) > limits.DATA_CELLS.most:
+        limits.DATA_CELLS.check(sum(len(header) for _ in body()), "this file", Place(file))
+    rows = body()
     numbering: list[dict[str, int]] = [defaultdict(count().__next__) for _ in header]
     chunks, lines = [], []
     while chunk := list(islice(rows, _CHUNK_ROWS)):
@@ -94,9 +104,8 @@ def read_sheet(path: PathLike, expected: Callable[[str], bool] = lambda _: False
         coded = [list(map(numbers.__getitem__, own)) for numbers, own in zip(numbering, cells)]
         chunks.append(np.array(coded, dtype=np.int32))
         lines += [line for line, _ in chunk]
-        limits.DATA_CELLS.check(len(lines) * len(header), "this file", Place(file))
     if not lines:
-        raise InputError(
+        raise CsvError(
             f"there are no rows under the header {listing(header)}.", Place(file, header_line)
         )
     numbers = np.array(lines)
@@ -122,7 +131,7 @@ def _rows(text: str, separator: str, file: str) -> Iterator[tuple[int, list[str]
             if "".join(row).strip():
                 yield start, row
             start = reader.line_num + 1
-    raise InputError("a quote that opens here is never closed.", Place(file, start))
+    raise CsvError("a quote that opens here is never closed.", Place(file, start))
 
 
 def _width(row: Sequence[str]) -> int:
@@ -148,7 +157,7 @@ def _layout(text: str, file: str, expected: Callable[[str], bool]) -> tuple[str,
                 best = (fitting, usual), separator, line, header[: _width(header)]
     if best is None:
         message = "expected a header and rows, with commas, semicolons or tabs between the cells."
-        raise InputError(message, Place(file, 1))
+        raise CsvError(message, Place(file, 1))
     return best[1], best[2], [canonical(name).strip() for name in best[3]]
 
 
@@ -157,7 +166,7 @@ def _fitted(row: list[str], width: int, file: str, line: int) -> list[str]:
         return row
     if _width(row) > width:
         message = f"this row has {_width(row)} cells, but the header has {width}."
-        raise InputError(
+        raise CsvError(
             f"{message} A cell with the separator in it needs quotes.", Place(file, line)
         )
     return (row + [""] * width)[:width]

@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from logicpref.model.bits import members
-from logicpref.model.net import Flip, Net
+from logicpref.model.masks import members
+from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.reasoning.asp.facts import (
     mentioned,
@@ -12,7 +12,7 @@ from logicpref.reasoning.asp.facts import (
     rule_facts,
     rule_size,
 )
-from logicpref.reasoning.proofs import Barrier
+from logicpref.reasoning.proofs import Regions, Steps
 from logicpref.solvers.asp import answer_set
 from logicpref.solvers.deadline import Deadline
 
@@ -25,9 +25,10 @@ _REGION_FAULTS = {
 }
 
 
-def flips_fault(
-    net: Net, better: Point, worse: Point, flips: list[Flip], deadline: Deadline
+def steps_fault(
+    net: Net, better: Point, worse: Point, steps: Steps, deadline: Deadline
 ) -> str | None:
+    flips = [flip for (flip,) in steps]
     counts = Counter(x for x, _ in flips)
     lookups = {x: sum(counts[p] for p in (x, *mentioned(net, x))) for x in counts}
     require_groundable(sum(n * (len(net.rules_of[x]) + lookups[x]) for x, n in counts.items()))
@@ -42,17 +43,17 @@ def flips_fault(
     return f"the flips leave {net.space.names[min(faults['ends_wrong'])[0]]} at the wrong value"
 
 
-def barrier_fault(
-    net: Net, better: Point, worse: Point, barrier: Barrier, deadline: Deadline
+def regions_fault(
+    net: Net, better: Point, worse: Point, proof: Regions, deadline: Deadline
 ) -> str | None:
-    limited = {x for region in barrier.regions for x in region}
+    limited = {x for region in proof.unreachable for x in region}
     require_groundable(
-        sum(rule_size(net, x) * net.space.sizes[x] for x in barrier.fixed)
+        sum(rule_size(net, x) * net.space.sizes[x] for x in proof.fixed)
         + sum(rule_size(net, x) + net.space.sizes[x] ** 2 for x in limited)
     )
-    facts = [*rule_facts(net, limited.union(barrier.fixed)), *pair_facts(better, worse)]
-    facts += [f"fixed({number},{x})." for number, x in enumerate(barrier.fixed)]
-    for number, region in enumerate(barrier.regions):
+    facts = [*rule_facts(net, limited.union(proof.fixed)), *pair_facts(better, worse)]
+    facts += [f"fixed({number},{x})." for number, x in enumerate(proof.fixed)]
+    for number, region in enumerate(proof.unreachable):
         facts.append(f"region({number}).")
         for x, values in region.items():
             facts.append(f"limits({number},{x}).")

@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 
 from logicpref import limits
-from logicpref.model.bits import members
+from logicpref.model.conditions import Condition
+from logicpref.model.masks import members
 from logicpref.model.net import Net
-from logicpref.model.rules import Condition, Rule
+from logicpref.model.rules import Rule
 from logicpref.model.space import Point
 
 

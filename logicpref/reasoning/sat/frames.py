@@ -1,104 +1,167 @@
 """The SAT side of IC3: one step, and the regions that each frame excludes.
 
 In the step any variables may flip at once, so long as each is allowed to by the old values and
-they can be put in an order that moves a child before its parent. A question about a region then
-needs only the tables of the variables that it names, so tables are loaded on first use and the
-solver stays small however large the net is.
+they can be put in an order that moves a child before its parent. Or else one family moves, and
+nothing flips. A question about a region then needs only the moves that can change the variables
+that it names, so moves are loaded on first use and the solver stays small however large the net is.
 """
 
-from logicpref.model.bits import full, members
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from logicpref.model.conditions import conjoin
+from logicpref.model.masks import full, members
+from logicpref.model.move import Change, Family, Move
+from logicpref.model.moves import Moves
 from logicpref.reasoning.proofs import Region
-from logicpref.reasoning.sat.clauses import Bits, move_clauses, renumber
-from logicpref.reasoning.shrink import Part
+from logicpref.reasoning.sat.turns import Turn, family_turn, flip_turn
+from logicpref.solvers.bits import Bits, Numbering, renumber, unmet
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause, Sat
 
 
+class _LoadedFamily(NamedTuple):
+    """While the switch `moving` is on, the variables that a family sets get these `results`."""
+
+    moving: int
+    results: dict[int, Bits]
+
+
 class Frames:
-    def __init__(self, part: Part, deadline: Deadline) -> None:
+    def __init__(self, part: Moves, deadline: Deadline) -> None:
         self._part = part
-        self._position = {x: at for at, x in enumerate(part)}
-        self._cyclic = any(map(self._later_parents, part))
+        self._cyclic = any(map(self._later_parents, part.flips))
         self._deadline = deadline
+        self._numbering = Numbering()
         self.sat = Sat(deadline)
-        self.top = 0
         self.old: dict[int, Bits] = {}
         self._new: dict[int, Bits] = {}
-        self._flips: dict[int, int] = {}
+        self._flipping: dict[int, int] = defaultdict(self._numbering.switch)
         self._retired: list[int] = []
+        self._families: dict[Family, _LoadedFamily] = {}
+        self._no_flips = self._numbering.switch()
+        self._an_earlier_family_moves = self._numbering.switch()
 
     def switch(self) -> int:
         """A fresh SAT variable, which turns clauses on while it is assumed."""
         while self._retired:
             self.sat.add([-self._retired.pop()])
-        self.top += 1
-        return self.top
+        return self._numbering.switch()
 
     def retire(self, switch: int) -> None:
         """Turn a switch off for good. That waits for the next one, to keep the model readable."""
         self._retired.append(switch)
 
     def _bits(self, variable: int) -> Bits:
-        bits = Bits(self.top, self._part[variable].size)
-        self.top = bits.end
-        return bits
+        return self._numbering.bits(self._part.sizes[variable])
 
-    def before(self, variable: int) -> Bits:
+    def _before(self, variable: int) -> Bits:
         if variable not in self.old:
             self.old[variable] = self._bits(variable)
             self.sat.add_all(self.old[variable].exactly_one())
         return self.old[variable]
 
-    def after(self, variable: int) -> Bits:
+    def _after(self, variable: int) -> Bits:
         if variable not in self._new:
-            table = self._part[variable]
-            old, new = self.before(variable), self._bits(variable)
-            self._new[variable] = new
-            blocks = [old, new, *map(self.before, table.parents)]
-            variables = [v for bits in blocks for v in bits.variables()]
-            self.sat.add_all(renumber(move_clauses(table, self._deadline), variables))
-            self._order_flips(variable, old, new)
+            flipped = self._load_flips(variable)
+            if self._part.families:
+                self._new[variable] = self._flipped_or_moved(variable, flipped)
+            else:
+                self._new[variable] = flipped
         return self._new[variable]
 
-    def _order_flips(self, variable: int, old: Bits, new: Bits) -> None:
-        """Flips run from the end of the part back, so none may share a step with a later parent."""
-        if not self._cyclic:
-            return
-        flipping = self._flipping(variable)
-        self.sat.add_all([flipping, -old.equals(v), new.equals(v)] for v in range(old.size))
-        for parent in self._later_parents(variable):
-            self.sat.add([-flipping, -self._flipping(parent)])
+    def _load(self, turn: Turn) -> tuple[dict[int, Bits], list[int]]:
+        """The results of a turn that starts from the old state, and all its SAT variables."""
+        before = [self._before(x) for x in turn.sets]
+        results = {x: self._bits(x) for x in turn.sets}
+        tested = [self._before(x) for x in turn.tests]
+        variables = turn.variables([*before, *results.values(), *tested], self._numbering)
+        self.sat.add_all(renumber(turn.template.clauses, variables))
+        return results, variables
+
+    def _load_flips(self, variable: int) -> Bits:
+        part = self._part
+        results, _ = self._load(flip_turn(part.sizes, part.flips[variable], self._deadline))
+        if self._cyclic:
+            # Flips run from the end of the part back, so none shares a step with a later parent's.
+            flipping = self._flipping[variable]
+            self.sat.add_all(self.old[variable].same_as(results[variable], unless=[flipping]))
+            for parent in self._later_parents(variable):
+                self.sat.add([-flipping, -self._flipping[parent]])
+        return results[variable]
 
     def _later_parents(self, variable: int) -> list[int]:
-        at = self._position[variable]
-        return [p for p in self._part[variable].parents if self._position[p] > at]
+        position = self._part.position
+        return [p for p in self._part.flips[variable].parents if position[p] > position[variable]]
 
-    def _flipping(self, variable: int) -> int:
-        if variable not in self._flips:
-            self._flips[variable] = self.switch()
-        return self._flips[variable]
+    def _flipped_or_moved(self, variable: int, flipped: Bits) -> Bits:
+        new = self._bits(variable)
+        families = [self._load_family(each) for each in self._part.changing.get(variable, ())]
+        changed = [family.moving for family in families]
+        clauses = new.exactly_one()
+        clauses += flipped.same_as(new, unless=[self._no_flips])
+        clauses += self.old[variable].same_as(new, unless=[-self._no_flips, *changed])
+        for moving, results in families:
+            if variable in results:
+                clauses += results[variable].same_as(new, unless=[-moving])
+        self.sat.add_all(clauses)
+        return new
+
+    def _load_family(self, family: Family) -> _LoadedFamily:
+        if family not in self._families:
+            turn = family_turn(self._part.sizes, family, self._deadline)
+            results, variables = self._load(turn)
+            moving = turn.moving(variables)
+            self._families[family] = _LoadedFamily(moving, results)
+            self._move_alone(moving)
+        return self._families[family]
+
+    def _move_alone(self, moving: int) -> None:
+        earlier, earlier_or_this = self._an_earlier_family_moves, self._numbering.switch()
+        self.sat.add_all([[-moving, self._no_flips], [-moving, -earlier]])
+        self.sat.add_all([[-moving, earlier_or_this], [-earlier, earlier_or_this]])
+        self._an_earlier_family_moves = earlier_or_this
 
     def outside(self, region: Region) -> Clause:
         """A clause that says the old state is not in the region."""
-        return [
-            literal for x, values in region.items() for literal in self.before(x).outside(values)
-        ]
+        return unmet(region.items(), self._before)
 
-    def entering(self, region: Region) -> dict[int, tuple[int, int]]:
+    def entering(self, region: Region) -> dict[int, Change]:
         """Assumptions that put the new state in the region, each with the value it rules out."""
         literals = {}
         for x, values in region.items():
-            bits = self.after(x)
+            bits = self._after(x)
             for value in members(full(bits.size) ^ values):
-                literals[-bits.equals(value)] = (x, value)
+                literals[-bits.equals(value)] = Change(x, value)
         return literals
 
     def predecessor(self, region: Region) -> Region:
         """After a yes to `entering`: old states that all step into the region as this one does."""
-        model = self.sat.model(self.top)
+        model = self.sat.model(self._numbering.top)
+        made = self._family_move(model) or self._flips_into(region, model)
         found = dict(region)
+        for move in made:
+            for x in (*dict(move.sets), *move.frees):
+                found.pop(x, None)
+        return dict(conjoin([*found.items(), *(each for move in made for each in move.needs)]))
+
+    def _old_values(self, variables: Iterable[int], model: list[int]) -> dict[int, int]:
+        return {x: self.old[x].read(model) for x in variables}
+
+    def _family_move(self, model: list[int]) -> list[Move]:
+        for family, (moving, results) in self._families.items():
+            if model[moving - 1] > 0:
+                old = self._old_values(family.sets + family.tests, model)
+                step = tuple(Change(x, bits.read(model)) for x, bits in results.items())
+                return [next(m.at(old) for m in family.moves if m.makes(step) and m.applies(old))]
+        return []
+
+    def _flips_into(self, region: Region, model: list[int]) -> list[Move]:
+        made = []
         for x, values in region.items():
             if not values >> self.old[x].read(model) & 1:
-                for needed in (x, *self._part[x].parents):
-                    found[needed] = 1 << self.old[needed].read(model)
-        return found
+                flips = self._part.flips[x]
+                old = self._old_values((x, *flips.parents), model)
+                made.append(flips.move_to(old, self._new[x].read(model)))
+        return made

@@ -4,23 +4,45 @@ Frame k holds every state that k steps can reach; it is what is left when the le
 level k and above are taken away. Once two frames are equal, their lemmas are never entered at all.
 """
 
-from collections.abc import Generator
+import itertools
+from collections.abc import Generator, Iterator
+from enum import Enum, auto
 from heapq import heappop, heappush
-from itertools import count
+from typing import NamedTuple
 
 from logicpref.model import graph
-from logicpref.model.bits import full, members
+from logicpref.model.conditions import meets
+from logicpref.model.masks import full, members
+from logicpref.model.moves import Moves
 from logicpref.model.space import Point
 from logicpref.reasoning.proofs import Region
 from logicpref.reasoning.sat.frames import Frames
-from logicpref.reasoning.shrink import Part
 from logicpref.solvers.deadline import Deadline
 
+# Each question leaves a dead switch behind, which every later model carries. A new solver costs
+# about as much as this many questions, plus one for each variable that it has to load again.
 _SPENT_SWITCHES = 500
 
 
-def contains(region: Region, point: Point) -> bool:
-    return all(values >> point[x] & 1 for x, values in region.items())
+class Standing(Enum):
+    """What is known of a target that has not been proved unreachable."""
+
+    OPEN = auto()
+    REACHABLE = auto()
+
+
+class Unreachable(NamedTuple):
+    """Regions that no step enters, of which one holds the target."""
+
+    regions: list[Region]
+
+
+class _Obligation(NamedTuple):
+    """A region to exclude from the frame of this level. The lowest and newest goes first."""
+
+    level: int
+    age: int
+    region: Region
 
 
 def _covers(outer: Region, inner: Region) -> bool:
@@ -30,7 +52,7 @@ def _covers(outer: Region, inner: Region) -> bool:
 class Ic3:
     """Lemmas hold whatever the target is, so the target may change between calls to `advance`."""
 
-    def __init__(self, part: Part, start: Point, deadline: Deadline) -> None:
+    def __init__(self, part: Moves, start: Point, deadline: Deadline) -> None:
         self._part = part
         self._start = start
         self._deadline = deadline
@@ -42,34 +64,37 @@ class Ic3:
         self._frames = Frames(self._part, self._deadline)
         self._spent = 0
         self._switches = [self._frames.switch() for _ in self._lemmas]
-        self._started: set[int] = set()
+        self._pinned: set[int] = set()
         for level, lemmas in enumerate(self._lemmas):
             for lemma in lemmas:
                 self._exclude(lemma, level)
 
-    def advance(self, target: Region) -> Generator[None, None, list[Region] | bool]:
-        """Clear the last frame of the target and add a frame, yielding often.
-
-        Returns lemmas that prove the target unreachable, or else whether it still may be.
-        """
-        if not (yield from self._block(target)):
-            return False
+    def advance(self, target: Region) -> Generator[None, None, Unreachable | Standing]:
+        """Clear the last frame of the target and add a frame, yielding often."""
+        blocked = yield from self._block(target)
+        if not blocked:
+            return Standing.REACHABLE
         self._lemmas.append([])
         self._switches.append(self._frames.switch())
         for level in range(1, len(self._lemmas) - 1):
-            for lemma in list(self._lemmas[level]):
-                if lemma in self._lemmas[level] and self._shut(lemma, level + 1, own=False):
-                    self._learn(lemma, level + 1)
-                yield
+            yield from self._push_up(level)
             if not self._lemmas[level]:
                 closed = [lemma for lemmas in self._lemmas[level:] for lemma in lemmas]
-                return self._needed(closed, target)
-        return True
+                return Unreachable(self._needed(closed, target))
+        return Standing.OPEN
+
+    def _push_up(self, level: int) -> Iterator[None]:
+        """Raise each lemma of this level that still holds one step later."""
+        for lemma in list(self._lemmas[level]):
+            if lemma in self._lemmas[level] and self._shut(lemma, level + 1, excluded=True):
+                self._learn(lemma, level + 1)
+            yield
 
     def _block(self, target: Region) -> Generator[None, None, bool]:
+        """Exclude the target from the last frame, unless steps lead to it from the start."""
         last = len(self._lemmas) - 1
-        age = count(0, -1)
-        queue = [(last, next(age), target)]
+        ages = itertools.count(0, -1)
+        queue = [_Obligation(last, next(ages), target)]
         while queue:
             yield
             if self._spent > _SPENT_SWITCHES + len(self._frames.old):
@@ -79,67 +104,78 @@ class Ic3:
                 heappop(queue)
             elif lemma := self._shut(region, level):
                 heappop(queue)
-                lemma = self._widen(lemma, level)
-                while level < last and (higher := self._shut(lemma, level + 1)):
-                    lemma, level = higher, level + 1
-                self._learn(lemma, level)
+                level = self._learn_as_high_as_it_holds(self._widen(lemma, level), level)
                 if level < last:
-                    heappush(queue, (level + 1, next(age), region))
-            elif contains(earlier := self._frames.predecessor(region), self._start):
-                return False
+                    heappush(queue, _Obligation(level + 1, next(ages), region))
             else:
-                heappush(queue, (level - 1, next(age), earlier))
+                earlier = self._frames.predecessor(region)
+                if self._has_start(earlier):
+                    return False
+                heappush(queue, _Obligation(level - 1, next(ages), earlier))
         return True
 
-    def _shut(self, region: Region, level: int, *, own: bool = True) -> Region | None:
+    def _has_start(self, region: Region) -> bool:
+        return meets(self._start, region.items())
+
+    def _shut(self, region: Region, level: int, *, excluded: bool = False) -> Region | None:
         """If no step from frame `level - 1` enters the region from outside: a wider such region.
 
-        `own` is False for a region that this frame excludes already.
+        `excluded` says that this frame lies outside the region already.
         """
         frames = self._frames
         entering = frames.entering(region)
         assumptions = self._switches[level - 1 :]
         if level == 1:
             self._pin_start()
-        elif own:
-            assumptions.append(frames.switch())
-            frames.sat.add([-assumptions[-1], *frames.outside(region)])
-        entered = frames.sat.solve(assumptions + list(entering))
-        core = [] if entered else [entering[at] for at in frames.sat.core() if at in entering]
-        if own and level > 1:
+        elif not excluded:
+            from_outside = frames.switch()
+            frames.sat.add([-from_outside, *frames.outside(region)])
+            frames.retire(from_outside)
             self._spent += 1
-            frames.retire(assumptions[-1])
-        if entered:
+            assumptions.append(from_outside)
+        if frames.sat.solve(assumptions + list(entering)):
             return None
-        if all(value != self._start[x] for x, value in core):
-            core.append(next((x, v) for x, v in entering.values() if v == self._start[x]))
+        ruled_out = [entering[literal] for literal in frames.sat.core() if literal in entering]
+        # The wider region must leave out the start, as this one does.
+        if all(value != self._start[x] for x, value in ruled_out):
+            ruled_out.append(
+                next(c for c in entering.values() if c.value == self._start[c.variable])
+            )
         wider: Region = {}
-        for x, value in core:
-            wider[x] = wider.get(x, full(self._part[x].size)) & ~(1 << value)
+        for x, value in ruled_out:
+            wider[x] = wider.get(x, full(self._part.sizes[x])) & ~(1 << value)
         return wider
 
     def _pin_start(self) -> None:
         """Make frame 0 the start, on the variables that have been loaded since the last time."""
         frames = self._frames
-        for x in frames.old.keys() - self._started:
+        for x in frames.old.keys() - self._pinned:
             frames.sat.add([-self._switches[0], frames.old[x].equals(self._start[x])])
-            self._started.add(x)
+            self._pinned.add(x)
 
     def _widen(self, lemma: Region, level: int) -> Region:
         """Drop what the lemma does not need: first whole variables, then single values."""
         for x in list(lemma):
             if x in lemma:
-                lemma = self._try({y: vs for y, vs in lemma.items() if y != x}, level) or lemma
+                without = {y: values for y, values in lemma.items() if y != x}
+                lemma = self._try(without, level) or lemma
         for x in list(lemma):
-            everything = full(self._part[x].size)
+            everything = full(self._part.sizes[x])
             for value in members(everything & ~lemma.get(x, everything)):
-                values = lemma.get(x, everything)
-                if values != values | 1 << value != everything:
-                    lemma = self._try(lemma | {x: values | 1 << value}, level) or lemma
+                more = lemma.get(x, everything) | 1 << value
+                if more not in (lemma.get(x), everything):
+                    lemma = self._try(lemma | {x: more}, level) or lemma
         return lemma
 
     def _try(self, region: Region, level: int) -> Region | None:
-        return None if contains(region, self._start) else self._shut(region, level)
+        return None if self._has_start(region) else self._shut(region, level)
+
+    def _learn_as_high_as_it_holds(self, lemma: Region, level: int) -> int:
+        while level < len(self._lemmas) - 1 and (higher := self._shut(lemma, level + 1)):
+            lemma = higher
+            level += 1
+        self._learn(lemma, level)
+        return level
 
     def _learn(self, lemma: Region, level: int) -> None:
         for known in self._lemmas[1 : level + 1]:

@@ -1,88 +1,185 @@
-"""Finds flips by bounded search. In one sweep every variable may flip once, in a fixed order.
+"""Finds steps by bounded search. In one sweep, each variable and each family has one turn.
 
-Sweeps alternate children first and parents first, so two of them are `reason`. Each variable sees
-the new values of those before it and the old values of the rest, which is valid on cyclic nets too.
+Sweeps alternate children first and parents first, so two of them are `reason`. A turn sees the new
+values of the turns before it and the old values of the rest, which is valid on cyclic nets too.
+
+A move that frees a variable is not spelled out into its outcomes. The variable gets a new value
+just before it is next looked at, and only if a move has freed it since the last time.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from logicpref import limits
-from logicpref.model.arrays import Ints
-from logicpref.model.net import Flip
-from logicpref.reasoning.sat.clauses import Bits, lay_out, move_clauses, renumber
-from logicpref.reasoning.shrink import Part
+from logicpref.model.arrays import Ints, present
+from logicpref.model.move import Change
+from logicpref.model.moves import Moves
+from logicpref.reasoning.proofs import Steps
+from logicpref.reasoning.sat.turns import Template, Turn, family_turn, flip_turn
+from logicpref.solvers.bits import Bits, Numbering
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause, Sat
 
 
 class Sweeps:
-    """States 0 to `horizon`, each `width` SAT variables wide, joined by sweeps."""
+    """States 0 to `horizon`, joined by sweeps. `bits` hold state 0.
 
-    def __init__(self, part: Part, deadline: Deadline) -> None:
+    Each state takes `_stride` SAT variables: its values, then the inner ones of the sweep into it.
+    """
+
+    def __init__(self, moves: Moves, deadline: Deadline) -> None:
         self.sat = Sat(deadline)
         self.horizon = 0
-        blocks = lay_out(table.size for table in part.values())
-        self.bits = dict(zip(part, blocks))
-        self.width = blocks[-1].end
-        self._steps = self._build_steps(part, deadline)
-        self._step_size = self.width + sum(clauses.size for clauses in self._steps[0])
-
-    def _build_steps(self, part: Part, deadline: Deadline) -> tuple[list[Ints], list[Ints]]:
-        """Both sweeps, as arrays of equally long clauses over states 0 and 1.
-
-        The clauses are written once, with an earlier parent in a pretend state 2 and a later one
-        in state 3. The two directions only differ in which of those is old and which is new.
-        """
-        width = self.width
-        by_length: dict[int, list[Clause]] = defaultdict(list)
-        for x, table in part.items():
-            deadline.check()
-            own = self.bits[x]
-            variables = [*own.variables(), *(v + width for v in own.variables())]
-            for parent in table.parents:
-                shift = width * (2 if self.bits[parent].offset < own.offset else 3)
-                variables += [v + shift for v in self.bits[parent].variables()]
-            for clause in renumber(move_clauses(table, deadline), variables):
-                by_length[len(clause)].append(clause)
-        arrays = [np.array(clauses, dtype=np.int32) for clauses in by_length.values()]
-
-        def direction(states: list[int]) -> list[Ints]:
-            target = np.add.outer(np.array(states) * width, np.arange(1, width + 1)).ravel()
-            return [np.sign(a) * target[np.abs(a) - 1] for a in arrays]
-
-        return direction([0, 1, 0, 1]), direction([0, 1, 1, 0])
+        numbering = Numbering()
+        self.bits = {x: numbering.bits(moves.sizes[x]) for x in (*moves.outside, *moves.flips)}
+        self.width = numbering.top
+        turns = _turns(moves, deadline)
+        self._sweeps = [_Sweep(moves, self.bits, order) for order in (turns[::-1], turns)]
+        self._stride = max(sweep.numbering.top for sweep in self._sweeps) - self.width
+        self._clauses = [sweep.clauses(self._stride) for sweep in self._sweeps]
+        self._literals = self._stride + sum(group.size for group in self._clauses[0])
+        self.sat.add_all(clause for bits in self.bits.values() for clause in bits.exactly_one())
 
     def fits(self, horizon: int) -> bool:
-        return horizon * self._step_size <= limits.SWEEP_LITERALS
+        return horizon * self._literals <= limits.SWEEP_LITERALS
 
     def extend(self, horizon: int) -> None:
         while self.horizon < horizon:
-            self.sat.add_all(self._shifted(self._steps[self.horizon % 2]))
+            for group in self._clauses[self.horizon % 2]:
+                shift = np.sign(group) * (self.horizon * self._stride)
+                self.sat.add_all((group + shift).tolist())
             self.horizon += 1
-
-    def _shifted(self, step: list[Ints]) -> Iterator[Clause]:
-        for clauses in step:
-            yield from (clauses + np.sign(clauses) * (self.horizon * self.width)).tolist()
 
     def at(self, variable: int, state: int) -> Bits:
         offset, size = self.bits[variable]
-        return Bits(offset + state * self.width, size)
+        return Bits(offset + state * self._stride, size)
 
-    def solution(self) -> tuple[dict[int, int], list[Flip]]:
-        """After the solver said yes: state 0, and the flips from there."""
-        model = self.sat.model((self.horizon + 1) * self.width)
-        current = {x: bits.read(model) for x, bits in self.bits.items()}
-        start = dict(current)
-        flips = []
-        order = list(self.bits.items())
-        for state in range(1, self.horizon + 1):
-            order.reverse()
-            values = model[state * self.width : (state + 1) * self.width]
-            for x, bits in order:
-                if (value := bits.read(values)) != current[x]:
-                    current[x] = value
-                    flips.append((x, value))
-        return start, flips
+    def numbering_past(self, horizon: int) -> Numbering:
+        """Hands out SAT variables that no sweep up to this horizon uses."""
+        return Numbering((horizon + 1) * self._stride)
+
+    def solution(self) -> tuple[dict[int, int], Steps]:
+        """After the solver said yes: state 0, and the steps from there."""
+        stride = self._stride
+        model = self.sat.model((self.horizon + 1) * stride)
+        start = {x: bits.read(model) for x, bits in self.bits.items()}
+        current = dict(start)
+        steps = []
+        for state in range(self.horizon):
+            old = model[state * stride : state * stride + self.width]
+            new = model[(state + 1) * stride : (state + 2) * stride]
+            steps += self._sweeps[state % 2].read(old + new, current)
+        return start, steps
+
+
+def _turns(moves: Moves, deadline: Deadline) -> list[Turn]:
+    """Parents first. A family's turn comes just before that of the first variable that it sets."""
+    families_at = defaultdict(list)
+    for family in moves.families:
+        families_at[min(family.sets, key=moves.position.__getitem__)].append(family)
+    turns = []
+    for x, flips in moves.flips.items():
+        turns += [family_turn(moves.sizes, family, deadline) for family in families_at.get(x, ())]
+        turns.append(flip_turn(moves.sizes, flips, deadline))
+    return turns
+
+
+class _Write(NamedTuple):
+    """A new value of a variable, which one of these turns has given it."""
+
+    variable: int
+    bits: Bits
+    turns: Sequence[int]
+
+
+class _Sweep:
+    """One sweep, over SAT variables of its own: the old state, the new one, then inner ones."""
+
+    def __init__(self, moves: Moves, old: dict[int, Bits], turns: Sequence[Turn]) -> None:
+        self._width = max(bits.end for bits in old.values())
+        self.numbering = Numbering(2 * self._width)
+        self._current = dict(old)
+        self._writes: list[_Write] = []
+        self._templates: list[Template] = []
+        self._variables: list[list[int]] = []
+        self._links: list[Clause] = []
+        self._moving: dict[int, int] = {}
+        """For each turn that frees something, the switch that says it moves."""
+        self._freed_by: dict[int, list[int]] = {}
+        """For each variable, the turns that may have freed it since it was last looked at."""
+
+        new = {x: Bits(bits.offset + self._width, bits.size) for x, bits in old.items()}
+        for number, turn in enumerate(turns):
+            # A variable that only its own turn can change needs no value in between.
+            results = [self._fresh(x) if x in moves.changing else new[x] for x in turn.sets]
+            self._take(number, turn, results)
+        for x in (*moves.outside, *moves.changing):
+            self._pass_on(x, new[x])
+
+    def _fresh(self, variable: int) -> Bits:
+        return self.numbering.bits(self._current[variable].size)
+
+    def _look_at(self, variable: int) -> Bits:
+        if variable in self._freed_by:
+            self._pass_on(variable, self._fresh(variable))
+        return self._current[variable]
+
+    def _pass_on(self, variable: int, bits: Bits) -> None:
+        """These bits hold the variable from now on: its last value, or any if it was freed."""
+        turns = self._freed_by.pop(variable, [])
+        freed = [self._moving[turn] for turn in turns]
+        self._links += bits.exactly_one()
+        self._links += self._current[variable].same_as(bits, unless=freed)
+        self._writes.append(_Write(variable, bits, turns))
+        self._current[variable] = bits
+
+    def _take(self, number: int, turn: Turn, results: list[Bits]) -> None:
+        before = [self._look_at(x) for x in turn.sets]
+        tested = [self._look_at(x) for x in turn.tests]
+        variables = turn.variables(before + results + tested, self.numbering)
+        self._templates.append(turn.template)
+        self._variables.append(variables)
+        for x, bits in zip(turn.sets, results):
+            self._writes.append(_Write(x, bits, (number,)))
+            self._current[x] = bits
+        if turn.frees:
+            self._moving[number] = turn.moving(variables)
+            for x in turn.frees:
+                self._freed_by.setdefault(x, []).append(number)
+
+    def clauses(self, stride: int) -> list[Ints]:
+        """Arrays of equally long clauses, in which the new state starts after `stride`."""
+        templates = [*self._templates, Template(self._links)]
+        variables = [*self._variables, list(range(1, self.numbering.top + 1))]
+        # Renumber all templates at once: each one's literals index its own stretch of `table`.
+        table = np.array([variable for own in variables for variable in own], dtype=np.int32)
+        table[table > self._width] += stride - self._width
+        stretches = np.cumsum([0, *map(len, variables[:-1])])
+        local = np.concatenate([template.literals for template in templates])
+        stretch = np.repeat(stretches, [len(template.literals) for template in templates])
+        literals = np.sign(local) * table[stretch + np.abs(local) - 1]
+
+        lengths = np.concatenate([template.lengths for template in templates])
+        starts = np.cumsum(lengths) - lengths
+        return [
+            literals[np.add.outer(starts[lengths == length], np.arange(length))]
+            for length in present(lengths)
+        ]
+
+    def read(self, model: list[int], current: dict[int, int]) -> Steps:
+        """The steps in a model of this sweep's variables. They are applied to `current`."""
+        changes: dict[int, list[Change]] = defaultdict(list)
+        for x, bits, turns in self._writes:
+            value = bits.read(model)
+            if value != current[x]:
+                current[x] = value
+                changes[self._responsible(turns, model)].append(Change(x, value))
+        return [tuple(changes[turn]) for turn in sorted(changes)]
+
+    def _responsible(self, turns: Sequence[int], model: list[int]) -> int:
+        if len(turns) == 1:
+            return turns[0]
+        return next(turn for turn in turns if model[self._moving[turn] - 1] > 0)

@@ -9,48 +9,55 @@ from heapq import heappop, heappush
 
 from logicpref import limits
 from logicpref.model import graph
-from logicpref.model.bits import members
-from logicpref.model.net import Flip
+from logicpref.model.masks import members
+from logicpref.model.move import Change
+from logicpref.model.moves import Moves
 from logicpref.model.space import Point
-from logicpref.reasoning.shrink import Part
+from logicpref.reasoning.proofs import Steps
+from logicpref.solvers.deadline import Deadline
 
-_FLIPS_PER_TURN = 1_000
+_FLIPS_PER_TURN = 1_000  # a few milliseconds, after which IC3 gets its share
 
 
-def is_tree(part: Part) -> bool:
+def is_tree(part: Moves) -> bool:
     """A part is connected, so with one parent each and a root it has no cycle."""
-    counts = [len(table.parents) for table in part.values()]
-    return max(counts) <= 1 and min(counts) == 0
+    counts = [len(flips.parents) for flips in part.flips.values()]
+    return not part.families and max(counts) <= 1 and min(counts) == 0
 
 
-def greedy_flips(part: Part, better: Point, worse: Point) -> Generator[bool, None, list[Flip]]:
+def greedy_flips(
+    part: Moves, better: Point, worse: Point, deadline: Deadline
+) -> Generator[bool, None, Steps]:
     """Always flip the lowest variable that can, and retire a leaf once it is at its target.
 
     Yields now and then. Returns no flips if it fails.
     """
-    parents = {x: table.parents for x, table in part.items()}
-    children = graph.children_of(parents)
+    parents, children = part.depends_on, part.dependents
     height = {x: -at for at, x in enumerate(graph.postorder(parents))}
-    busy = {x: len(below) for x, below in children.items()}
+    children_left = {x: len(below) for x, below in children.items()}
     point = list(better)
-    queue = sorted((height[x], x) for x in part)
-    flips: list[Flip] = []
-    while queue and len(flips) < limits.GREEDY_FLIPS:
+    queue = sorted((height[x], x) for x in part.flips)
+    steps: Steps = []
+    while queue and len(steps) < limits.GREEDY_FLIPS:
         _, x = heappop(queue)
-        if x not in busy:
+        if x not in children_left:
             continue
-        order = part[x].order(point)
-        if not busy[x] and point[x] == worse[x]:
-            del busy[x]
+        is_leaf = not children_left[x]
+        order = part.flips[x].order(point)
+        if is_leaf and point[x] == worse[x]:
+            del children_left[x]
             for parent in parents[x]:
-                busy[parent] -= 1
+                children_left[parent] -= 1
                 heappush(queue, (height[parent], parent))
         elif lower := members(order[point[x]]):
-            finish = not busy[x] and worse[x] in lower
-            point[x] = worse[x] if finish else max(lower, key=lambda v: order[v].bit_count())
-            flips.append((x, point[x]))
+            if is_leaf and worse[x] in lower:
+                point[x] = worse[x]
+            else:
+                point[x] = max(lower, key=lambda value: order[value].bit_count())
+            steps.append((Change(x, point[x]),))
             for other in (x, *children[x]):
                 heappush(queue, (height[other], other))
-            if len(flips) % _FLIPS_PER_TURN == 0:
+            if len(steps) % _FLIPS_PER_TURN == 0:
+                deadline.check()
                 yield True
-    return [] if busy else flips
+    return [] if children_left else steps

@@ -1,0 +1,99 @@
+"""The one way out to the terminal. Users' text cannot act as markup or as an escape sequence."""
+
+import json
+import os
+import shlex
+import sys
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import click
+
+from logicpref.phrases import Option, spelled
+from logicpref.views.text import Cell, Line, Table, Tone, Toned, inert
+
+_STYLES: dict[Tone, dict[str, Any]] = {
+    "good": {"fg": "green", "bold": True},
+    "bad": {"fg": "red", "bold": True},
+    "unsure": {"fg": "yellow", "bold": True},
+    "strong": {"bold": True},
+    "faint": {"dim": True},
+}
+_TABLE_STYLES = {
+    "good": "green",
+    "bad": "red",
+    "unsure": "yellow",
+    "strong": "bold",
+    "faint": "dim",
+}
+_PIPED_WIDTH = 160  # a file has no width, and a folded cell is hard to search for
+
+
+def show(lines: Iterable[Line], *, err: bool = False) -> None:
+    for line in lines:
+        if isinstance(line, Table):
+            click.echo(_drawn(line), err=err)
+        else:
+            cells = line if isinstance(line, list) else [line]
+            click.echo("".join(map(_styled, cells)), err=err)
+
+
+def note(*lines: Line) -> None:
+    """Progress and remarks go to standard error."""
+    show(lines, err=True)
+
+
+def show_json(record: Mapping[str, Any]) -> None:
+    worded = {"notes": list(map(with_flags, record["notes"]))} if "notes" in record else {}
+    click.echo(json.dumps({**record, **worded}, allow_nan=False))
+
+
+def drop_output() -> None:
+    """After a failed write: what is left in the buffer would fail again as Python exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def with_flags(message: str) -> str:
+    """A message of the library's, with each option that it points to spelled as a flag."""
+    return spelled(message, _flag)
+
+
+def _flag(option: Option) -> str:
+    flag = "--" + option.name.replace("_", "-")
+    if option.value is None:
+        return flag
+    if isinstance(option.value, str):
+        return f"{flag} {shlex.quote(option.value)}"
+    groups = (f"{name}={','.join(columns)}" for name, columns in option.value.items())
+    return " ".join(f"{flag} {shlex.quote(group)}" for group in groups)
+
+
+def _styled(cell: Cell) -> str:
+    if isinstance(cell, Toned):
+        return click.style(_styled(cell.text), **_STYLES[cell.tone])
+    return inert(with_flags(cell))
+
+
+def _drawn(table: Table) -> str:
+    """Columns of numbers are set to the right."""
+    import rich.box
+    import rich.console
+    import rich.table
+    from rich.text import Text
+
+    def text(cell: Cell) -> Text:
+        if isinstance(cell, str):
+            return Text(inert(cell))
+        return Text(inert(cell.text), style=_TABLE_STYLES[cell.tone])
+
+    rows = [list(map(text, row)) for row in table.rows]
+    grid = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column, name in enumerate(table.header):
+        numeric = all(row[column].plain.lstrip("-+<>")[:1] in "0123456789" for row in rows)
+        grid.add_column(text(name), justify="right" if numeric else "left", overflow="fold")
+    for row in rows:
+        grid.add_row(*row)
+    console = rich.console.Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+    with console.capture() as captured:
+        console.print(grid)
+    return "\n".join(line.rstrip() for line in captured.get().splitlines())

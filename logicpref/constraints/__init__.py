@@ -1,0 +1,1 @@
+"""What is feasible: the outcomes that the constraints and the given values allow."""

@@ -1,0 +1,150 @@
+"""`best`: the feasible outcomes that nothing feasible dominates, and what each had to give up."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from logicpref.arguments import require_function, require_whole
+from logicpref.constraints.feasibility import Feasibility
+from logicpref.deciding.candidates import ByUtility, Lexicographic
+from logicpref.deciding.ordered_front import ordered_front
+from logicpref.deciding.walked_front import walked_front
+from logicpref.errors import GaveUpError, TooLargeError
+from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.model.model import Model, require_model
+from logicpref.model.space import Point
+from logicpref.model.utility import utilities
+from logicpref.reasoning.agreement import agrees_with_utility
+from logicpref.reasoning.consistency import consistency
+from logicpref.reasoning.stages import Stage, stages
+from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
+
+# Once the list is full, all that is left is to say whether there are more. That is worth a moment,
+# or half as long again as the list took.
+_LAST_LOOK_SECONDS = 0.5
+_LAST_LOOK_SHARE = 0.5
+_CONSISTENCY_SHARE = 0.5  # if that stays unknown, the other half is left for walking
+
+
+@dataclass(frozen=True)
+class Concession:
+    """A variable would be better at `preferred`, but these constraints forbid that change."""
+
+    variable: str
+    preferred: str
+    blocked_by: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Optimum:
+    outcome: Mapping[str, str]
+    concessions: tuple[Concession, ...]
+    utility: float | None
+
+    def to_json(self) -> dict[str, Any]:
+        concessions = [vars(c) | {"blocked_by": list(c.blocked_by)} for c in self.concessions]
+        return vars(self) | {"concessions": concessions}
+
+
+@dataclass(frozen=True)
+class Front:
+    """`complete` says that there is provably no other outcome.
+
+    `timed_out` says that the search gave up. With `too_large` it did so for want of memory, and
+    more time would not help.
+    """
+
+    optima: tuple[Optimum, ...]
+    complete: bool
+    timed_out: bool
+    too_large: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        """The line that follows those of the optima."""
+        return {"complete": self.complete}
+
+
+def best(
+    model: Model,
+    *,
+    given: Mapping[str, str | float] | None = None,
+    top: int | None = 10,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    on_found: Callable[[Optimum], object] | None = None,
+) -> Front:
+    """Up to `top` undominated feasible outcomes; with a utility, those that it rates highest.
+
+    `given` fixes variables, and supplies features that constraints test. `on_found` gets each
+    outcome as soon as it is certain. Raises `InfeasibleError` if the constraints leave nothing.
+    """
+    require_model(model)
+    if top is not None:
+        require_whole("top", top, 1)
+    if on_found is not None:
+        require_function("on_found", on_found)
+    deadline = deadline_for(timeout)
+    feasible = Feasibility.of(model, given)
+    optima: list[Optimum] = []
+    try:
+        feasible.require_some(deadline)
+        for point in _front(model, feasible, deadline):
+            if len(optima) == top:
+                return Front(tuple(optima), complete=False, timed_out=False)
+            optima.append(_explained(model, feasible, point))
+            if on_found:
+                on_found(optima[-1])
+            if len(optima) == top:
+                deadline.shorten(max(_LAST_LOOK_SECONDS, deadline.elapsed * _LAST_LOOK_SHARE))
+    except GaveUpError as error:
+        fell_short = len(optima) != top
+        too_large = fell_short and isinstance(error, TooLargeError)
+        return Front(tuple(optima), complete=False, timed_out=fell_short, too_large=too_large)
+    return Front(tuple(optima), complete=True, timed_out=False)
+
+
+def _front(model: Model, feasible: Feasibility, deadline: Deadline) -> Iterator[Point]:
+    net = model.net
+    if agrees_with_utility(model, deadline):
+        return ordered_front(net, feasible, ByUtility(model.utility, feasible, deadline), deadline)
+    order = stages(net, deadline)
+    if Lexicographic.suits(order) and _is_consistent(model, order, deadline):
+        candidates = Lexicographic(net.moves, order, feasible, deadline)
+        front = ordered_front(net, feasible, candidates, deadline)
+    else:
+        front = walked_front(net.moves, feasible, deadline)
+    return _sorted_by_utility(model, front) if model.utility else front
+
+
+def _is_consistent(model: Model, order: Sequence[Stage], deadline: Deadline) -> bool:
+    """False where that is not known, too."""
+    if not any(stage.knot for stage in order):
+        return True
+    return bool(consistency(model, timeout=deadline.share(_CONSISTENCY_SHARE)).consistent)
+
+
+def _sorted_by_utility(model: Model, front: Iterator[Point]) -> Iterator[Point]:
+    """Where the net and the utility disagree, the whole front must be known first."""
+    points: list[Point] = []
+    gave_up = None
+    try:
+        points.extend(front)
+    except GaveUpError as error:
+        gave_up = error
+    worth = utilities(model.utility, model.space.stack(points))
+    yield from (points[at] for at in (-worth).argsort(kind="stable"))
+    if gave_up:
+        raise gave_up
+
+
+def _explained(model: Model, feasible: Feasibility, point: Point) -> Optimum:
+    space = model.space
+    concessions = tuple(
+        Concession(
+            space.names[change.variable],
+            space[change.variable].values[change.value],
+            tuple(map(feasible.cite, feasible.broken_by(point, change))),
+        )
+        for change in model.net.moves.improvements(point)
+    )
+    worth = float(utilities(model.utility, space.stack([point]))[0]) if model.utility else None
+    return Optimum(space.decode(point), concessions, worth)

@@ -1,0 +1,57 @@
+"""The undominated feasible outcomes of a consistent net."""
+
+import operator
+from collections.abc import Iterator
+from functools import cache
+
+from logicpref.constraints.feasibility import Feasibility
+from logicpref.deciding.candidates import Candidates
+from logicpref.deciding.improvable import unimprovable
+from logicpref.deciding.rivals import Rival, Rivals
+from logicpref.errors import TooLargeError
+from logicpref.model.net import Net
+from logicpref.model.space import Point
+from logicpref.reasoning.engines import decide
+from logicpref.solvers.deadline import Deadline
+
+
+def ordered_front(
+    net: Net, feasible: Feasibility, candidates: Candidates, deadline: Deadline
+) -> Iterator[Point]:
+    """The candidates must come after whatever beats them. It ends quietly only after the last.
+
+    A candidate is then dominated exactly if an outcome already found beats it. Near rivals are
+    tried first only because their short moves rule out many other candidates.
+    """
+    front: list[Point] = []
+    # Often the first outcome is the only one, and no rival is ever needed.
+    rivals = cache(lambda: Rivals(net.moves, feasible, deadline))
+    while (candidate := candidates.next()) is not None:
+        rival = None
+        if front:
+            rival = rivals().nearby(candidate) or _rival_among(front, candidate, net, deadline)
+        if rival:
+            candidates.rule_out([rivals().clause_against(rival)])
+            continue
+        yield candidate
+        if not front:
+            candidates.rule_out(unimprovable(net.moves, feasible, candidates.numbering))
+        candidates.rule_out([feasible.other_than(candidate)])
+        front.append(candidate)
+
+
+def _rival_among(
+    front: list[Point], candidate: Point, net: Net, deadline: Deadline
+) -> Rival | None:
+    def distance(other: Point) -> int:
+        return sum(map(operator.ne, other, candidate))
+
+    for other in sorted(front, key=distance):
+        deadline.check()
+        finding = decide(net, other, candidate, deadline)
+        if isinstance(finding.proof, list):
+            return Rival(other, finding.proof)
+        if finding.verdict == "unknown":
+            deadline.check()
+            raise TooLargeError
+    return None

@@ -1,0 +1,134 @@
+"""`check`: a model's likely slips, and whether it contradicts itself or its comparisons."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from logicpref import limits
+from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.model.model import Model, require_model
+from logicpref.model.space import Point
+from logicpref.phrases import count
+from logicpref.problems import Place, Problem, lines_of
+from logicpref.reasoning.batches import decide_rows
+from logicpref.reasoning.consistency import Consistency, consistency
+from logicpref.reasoning.engines import decide
+from logicpref.reasoning.proofs import Steps, code_steps
+from logicpref.reasoning.reasons import reasons_for
+from logicpref.reasoning.slips import slips
+from logicpref.reasoning.transparent import reason_rows
+from logicpref.solvers.deadline import Allowance, Deadline, Timeout, deadline_for
+
+_CONSISTENCY_SHARE = 0.5  # of the time, where comparisons are waiting for the rest
+
+
+@dataclass(frozen=True)
+class Report:
+    """What `check` found. Each warning has a `message`, a `code`, a `place` and a `span`."""
+
+    model: Model = field(repr=False)
+    warnings: tuple[Problem, ...]
+    consistency: Consistency
+
+    @property
+    def consistent(self) -> bool | None:
+        """None if that is unknown."""
+        return self.consistency.consistent
+
+    def to_json(self) -> dict[str, Any]:
+        model = self.model
+        return {
+            "variables": len(model.space),
+            "rules": len(model.net.rules),
+            "constraints": len(model.constraints),
+            "outcomes": len(model.named),
+            "queries": len(model.queries),
+            "comparisons": len(model.comparisons),
+            "cases": len(model.cases),
+            "acyclic": model.net.acyclic,
+            "warnings": [warning.to_json() for warning in self.warnings],
+        } | self.consistency.to_json()
+
+
+def check(model: Model, *, timeout: Timeout = DEFAULT_TIMEOUT) -> Report:
+    """Look for likely slips, cycles of moves, and comparisons that the rules contradict.
+
+    Errors are raised when a model is loaded. What is found here leaves it valid, so all of it is
+    warnings. Whatever `timeout` leaves undone is reported too.
+    """
+    require_model(model)
+    deadline = deadline_for(timeout)
+    warnings = slips(model, deadline.with_grace())
+    share = _CONSISTENCY_SHARE if len(model.comparisons) else 1
+    cycles = consistency(model, timeout=deadline.share(share))
+    if cycles.consistent is False:
+        warnings.append(_inconsistency(model, cycles))
+    if model.net.rules:
+        warnings += _contradicted(model, deadline, consistent=bool(cycles.consistent))
+    return Report(model, tuple(warnings), cycles)
+
+
+def _inconsistency(model: Model, cycles: Consistency) -> Problem:
+    assert cycles.start and cycles.proof
+    start, steps = model.point(cycles.start), code_steps(model.space, cycles.proof)
+    return Problem(
+        f"the model is inconsistent: {count(len(steps), 'step')} lead from an outcome back to "
+        f"itself.{_blame(model, start, steps)}",
+        max(_places(model, start, steps), default=None),
+        "inconsistent",
+    )
+
+
+def _places(model: Model, start: Point, steps: Steps) -> list[Place]:
+    statements = (each for reasons in reasons_for(model.net, start, steps) for each in reasons)
+    return sorted({statement.place for statement in statements if statement.place})
+
+
+def _blame(model: Model, start: Point, steps: Steps) -> str:
+    places = _places(model, start, steps)
+    return f" See {lines_of(places)}." if places else ""
+
+
+def _contradicted(model: Model, deadline: Deadline, *, consistent: bool) -> Iterator[Problem]:
+    """The comparisons whose loser dominates their winner, and the ties that one side dominates."""
+    data = model.comparisons
+    if not len(data):
+        return
+    forward = reason_rows(model.net, data.better, data.worse)
+    backward = reason_rows(model.net, data.worse, data.better)
+    settle = partial(decide_rows, model.net, allowance=Allowance(deadline))
+    # In a consistent net, one direction rules out the other.
+    open_rows = ~(forward | backward) if consistent else ~backward & (data.tie | ~forward)
+    reverse = settle(data.worse, data.better, open_rows)
+    backward |= reverse.entailed
+    open_rows = data.tie & ~backward if consistent else data.tie | backward
+    onward = settle(data.better, data.worse, open_rows & ~forward)
+    forward |= onward.entailed
+
+    unknown = reverse.unknown | onward.unknown
+    contradicted = ((backward & ~forward) | (data.tie & forward & ~backward)) & ~unknown
+    rows = np.flatnonzero(contradicted).tolist()
+    for row in rows[: limits.ERRORS_SHOWN]:
+        yield _contradiction(model, row, first_wins=bool(forward[row]), deadline=deadline)
+    if rest := rows[limits.ERRORS_SHOWN :]:
+        message = f"the rules contradict {count(len(rest), 'more comparison')}: {data.cite(rest)}."
+        yield Problem(message, data.place(rest[0]), "contradicted-comparison")
+    if unknown.any():
+        skipped = count(int(unknown.sum()), "comparison")
+        message = f"the search gave up before {skipped} could be held against the rules."
+        yield Problem(message, data.place(int(unknown.argmax())), "unchecked")
+
+
+def _contradiction(model: Model, row: int, *, first_wins: bool, deadline: Deadline) -> Problem:
+    data = model.comparisons
+    first, second = tuple(data.better[row].tolist()), tuple(data.worse[row].tolist())
+    better, worse = (first, second) if first_wins else (second, first)
+    proof = decide(model.net, better, worse, deadline).proof
+    blame = _blame(model, better, proof) if isinstance(proof, list) else ""
+    what = "this comparison" if data.place(row) else f"comparison {row}"
+    winner = "first" if first_wins else "second"
+    message = f"the rules contradict {what}: by them, the {winner} outcome is the better.{blame}"
+    return Problem(message, data.place(row), "contradicted-comparison")

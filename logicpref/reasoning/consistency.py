@@ -1,0 +1,86 @@
+"""`consistency`: can moves lead from an outcome back to itself?"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from logicpref.arguments import require_flags
+from logicpref.errors import (
+    CrossCheckError,
+    GaveUpError,
+    LimitError,
+    Obstacle,
+    OutOfTimeError,
+    UndecidedError,
+)
+from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.model.model import Model, require_model
+from logicpref.model.net import Net
+from logicpref.reasoning.agreement import agrees_with_utility
+from logicpref.reasoning.asp.checker import steps_fault
+from logicpref.reasoning.cycles import Cycle, find_cycle
+from logicpref.reasoning.proofs import FlipProof, name_steps
+from logicpref.solvers.deadline import Allowance, Deadline, Timeout
+
+
+@dataclass(frozen=True)
+class Consistency:
+    """If `consistent` is False, `proof` leads from `start` to itself.
+
+    If it is None, `gave_up` says why: `timeout`, or `limit` where the net is too large to settle.
+    """
+
+    consistent: bool | None
+    start: Mapping[str, str] | None = None
+    proof: FlipProof | None = None
+    verified: bool | None = None
+    gave_up: Obstacle | None = None
+
+    def __bool__(self) -> bool:
+        if self.consistent is None:
+            raise UndecidedError("it is unknown whether this net is consistent.")
+        return self.consistent
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "consistent": self.consistent,
+            "start": self.start,
+            "proof": self.proof.to_json() if self.proof else None,
+            "verified": self.verified,
+        } | ({"gave_up": self.gave_up} if self.gave_up else {})
+
+
+def consistency(
+    model: Model, *, timeout: Timeout = DEFAULT_TIMEOUT, verify: bool = False
+) -> Consistency:
+    """Show a cycle of moves, or that there is none. With `verify`, clingo checks the cycle."""
+    require_model(model)
+    require_flags(verify=verify)
+    return consistency_within(model, Allowance(timeout), verify=verify)
+
+
+def consistency_within(model: Model, allowance: Allowance, *, verify: bool = False) -> Consistency:
+    net, deadline = model.net, allowance.start()
+    if net.acyclic and not net.moves.families:
+        return Consistency(True)
+    try:
+        if agrees_with_utility(model, deadline.with_grace()):
+            return Consistency(True)
+        cycle = find_cycle(net, deadline)
+    except GaveUpError as error:
+        return Consistency(None, gave_up=error.obstacle)
+    if cycle is None:
+        return Consistency(True)
+    verified = _cross_checked(net, cycle, allowance.start()) if verify else None
+    proof = name_steps(net.space, cycle.steps)
+    return Consistency(False, net.space.decode(cycle.start), proof, verified)
+
+
+def _cross_checked(net: Net, cycle: Cycle, deadline: Deadline) -> bool | None:
+    try:
+        fault = steps_fault(net, cycle.start, cycle.start, cycle.steps, deadline)
+    except (OutOfTimeError, LimitError):
+        return None
+    if fault:
+        raise CrossCheckError(f"clingo rejects a cycle that was found: {fault}. This is a bug.")
+    return True

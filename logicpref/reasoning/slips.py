@@ -1,0 +1,146 @@
+"""Finds likely slips in a model that is valid as it stands."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+from math import prod
+
+import numpy as np
+
+from logicpref import limits
+from logicpref.errors import OutOfTimeError, TooLargeError
+from logicpref.model.comparisons import Comparisons
+from logicpref.model.conditions import Conditions, example_of
+from logicpref.model.flips.compiling import contexts_left
+from logicpref.model.masks import members
+from logicpref.model.model import Model
+from logicpref.model.move import Move
+from logicpref.model.net import Net
+from logicpref.model.rules import applying
+from logicpref.model.space import Space
+from logicpref.phrases import count, listing
+from logicpref.problems import Problem
+from logicpref.reasoning.agreement import moves_against_utility
+from logicpref.reasoning.sat.contexts import beyond_flips
+from logicpref.solvers.deadline import Deadline
+
+_GAPS_SHOWN = 3
+_GAPS_COUNTED = 1_000  # a few rules can leave far more pieces than could ever be added up
+
+
+def slips(model: Model, deadline: Deadline) -> list[Problem]:
+    net = model.net
+    found = [*_unordered_variables(net)]
+    try:
+        for x, rules in enumerate(net.rules_of):
+            deadline.check()
+            found += _rule_slips(net, x, deadline) if rules else []
+        found += (_against_utility(model, move) for move in moves_against_utility(model, deadline))
+    except OutOfTimeError:
+        found.append(Problem("time ran out before every rule was looked at.", code="unchecked"))
+    return [*found, *_dead_constraints(model), *_self_comparisons(model.comparisons)]
+
+
+def _unordered_variables(net: Net) -> Iterator[Problem]:
+    idle = [variable for variable, rules in zip(net.space.variables, net.rules_of) if not rules]
+    if net.rules and idle:
+        names = listing(variable.name for variable in idle)
+        message = f"no rule orders {names}, so outcomes that differ there are incomparable."
+        yield Problem(message, idle[0].place, "unordered-variable")
+
+
+def _rule_slips(net: Net, x: int, deadline: Deadline) -> Iterator[Problem]:
+    try:
+        yield from _gaps(net, x)
+        yield from _dead_rules(net, x)
+    except TooLargeError:
+        message = f"the rules of {net.space.names[x]} overlap too much to find what they leave out."
+        yield Problem(message, net.rules_of[x][0].place, "unchecked")
+    yield from _idle_parents(net, x, deadline)
+
+
+def _gaps(net: Net, x: int) -> Iterator[Problem]:
+    space, parents = net.space, net.parents[x]
+    gaps = list(islice(net.moves.flips[x].gaps(), _GAPS_COUNTED + 1))
+    if not gaps:
+        return
+    shown = [_words(space, gap) for gap in gaps[:_GAPS_SHOWN]] + ["..."] * (len(gaps) > _GAPS_SHOWN)
+    where = f"when {'; or '.join(shown)}" if gaps[0] else "anywhere"
+    contexts = _contexts_within(space, parents, ())
+    if len(gaps) <= _GAPS_COUNTED and contexts < limits.LARGEST_SPELLED_OUT:
+        missing = sum(_contexts_within(space, parents, gap) for gap in gaps)
+        where += f" ({missing:,} of {count(contexts, 'context')})"
+    message = f"no rule orders {space.names[x]} {where}. Add one, or an 'otherwise' rule."
+    yield Problem(message, net.rules_of[x][0].place, "missing-rule")
+
+
+def _contexts_within(space: Space, parents: Sequence[int], conditions: Conditions) -> int:
+    tested = dict(conditions)
+    return prod(tested[p].bit_count() if p in tested else space.sizes[p] for p in parents)
+
+
+def _dead_rules(net: Net, x: int) -> Iterator[Problem]:
+    rules = net.rules_of[x]
+    for rule in rules:
+        if name := _impossible(net.space, rule.conditions):
+            message = f"this rule can never apply: no value of {name} meets its conditions."
+            yield Problem(message, rule.place, "dead-rule")
+    fallbacks = [rule for rule in rules if rule.otherwise]
+    if fallbacks and next(contexts_left(net.space.sizes, x, rules), None) is None:
+        message = "this rule can never apply: the other rules cover every context."
+        yield from (Problem(message, rule.place, "dead-rule") for rule in fallbacks)
+
+
+def _idle_parents(net: Net, x: int, deadline: Deadline) -> Iterator[Problem]:
+    names = net.space.names
+    for parent in net.parents[x]:
+        if not _matters(net, parent, x, deadline):
+            rule = next(rule for rule in net.rules_of[x] if parent in dict(rule.conditions))
+            message = f"{names[parent]} never changes the order of {names[x]}."
+            advice = "Drop it from the conditions, or mend a rule."
+            yield Problem(f"{message} {advice}", rule.place, "idle-parent")
+
+
+def _matters(net: Net, parent: int, x: int, deadline: Deadline) -> bool:
+    flips, sizes = net.moves.flips[x].essential, net.space.sizes
+    if parent not in flips.parents:
+        return False
+    if flips.knows_essential:
+        return True
+    # All its values give the same flips if each gives no more than the next, round in a ring.
+    ring = [flips.given({parent: value}) for value in range(sizes[parent])]
+    steps = pairwise([*ring, ring[0]])
+    return any(beyond_flips(sizes, one.moves, other, deadline) for one, other in steps)
+
+
+def _against_utility(model: Model, move: Move) -> Problem:
+    space, x = model.space, move.sets[0].variable
+    point = [example_of(move.needs).get(y, 0) for y in range(len(space))]
+    where = _words(space, move.context())
+    message = f"the rules of {space.names[x]} go against the utility{where and ' when '}{where}."
+    rules = applying(model.net.rules_of[x], point)
+    return Problem(message, rules[0].place if rules else None, "against-utility")
+
+
+def _dead_constraints(model: Model) -> Iterator[Problem]:
+    for constraint in model.constraints:
+        if name := _impossible(model.space, constraint.conditions):
+            message = f"this constraint forbids nothing: no value of {name} meets its conditions."
+            yield Problem(message, constraint.place, "dead-constraint")
+
+
+def _self_comparisons(data: Comparisons) -> Iterator[Problem]:
+    same = np.flatnonzero((data.better == data.worse).all(axis=1) & ~data.tie)
+    if len(same):
+        message = f"an outcome is said to beat itself in {count(len(same), 'comparison')}."
+        yield Problem(message, data.place(same[0]), "self-comparison")
+
+
+def _impossible(space: Space, conditions: Conditions) -> str | None:
+    return next((space.names[x] for x, values in conditions if not values), None)
+
+
+def _words(space: Space, conditions: Conditions) -> str:
+    return listing(
+        f"{space[x].name} = {' or '.join(space[x].values[v] for v in members(values))}"
+        for x, values in conditions
+    )

@@ -1,0 +1,91 @@
+"""How the value of a variable is held in SAT variables."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from logicpref.model.conditions import Condition
+from logicpref.model.masks import full, members, only
+from logicpref.solvers.sat import Clause
+
+
+class Bits(NamedTuple):
+    """The SAT variables `offset + 1 ...` that hold a value: one if it is binary, else one-hot."""
+
+    offset: int
+    size: int
+
+    @property
+    def end(self) -> int:
+        return self.offset + (1 if self.size == 2 else self.size)
+
+    def variables(self) -> range:
+        return range(self.offset + 1, self.end + 1)
+
+    def equals(self, value: int) -> int:
+        """The literal that says it has this value."""
+        if self.size == 2:
+            return self.offset + 1 if value else -self.offset - 1
+        return self.offset + 1 + value
+
+    def among(self, values: int) -> Clause:
+        """A disjunction that says the value is in this set."""
+        rest = full(self.size) ^ values
+        if rest.bit_count() == 1:
+            return [-self.equals(only(rest))]
+        return [self.equals(value) for value in members(values)]
+
+    def outside(self, values: int) -> Clause:
+        return self.among(full(self.size) ^ values)
+
+    def exactly_one(self) -> list[Clause]:
+        if self.size == 2:
+            return []
+        literals = list(self.variables())
+        return [literals, *([-one, -other] for one, other in combinations(literals, 2))]
+
+    def same_as(self, other: "Bits", unless: Sequence[int] = ()) -> list[Clause]:
+        """Clauses that pass this value on to `other`, unless one of some literals is true."""
+        return [[*unless, -self.equals(value), other.equals(value)] for value in range(self.size)]
+
+    def read(self, model: list[int]) -> int:
+        """The value in a solver's model."""
+        if self.size == 2:
+            return int(model[self.offset] > 0)
+        literals = model[self.offset : self.end]
+        return literals.index(max(literals))
+
+
+class Numbering:
+    """Hands out fresh SAT variables. `top` is the last one so far."""
+
+    def __init__(self, top: int = 0) -> None:
+        self.top = top
+
+    def switch(self) -> int:
+        self.top += 1
+        return self.top
+
+    def bits(self, size: int) -> Bits:
+        bits = Bits(self.top, size)
+        self.top = bits.end
+        return bits
+
+
+def unmet(conditions: Iterable[tuple[int, int]], bits_of: Callable[[int], Bits]) -> Clause:
+    """The clause that says these conditions do not all hold."""
+    return [literal for x, values in conditions for literal in bits_of(x).outside(values)]
+
+
+def met_if(
+    switch: int, conditions: Iterable[Condition], bits_of: Callable[[int], Bits]
+) -> list[Clause]:
+    """Clauses that say these conditions all hold while a switch is on."""
+    return [[-switch, *bits_of(x).among(values)] for x, values in conditions]
+
+
+def renumber(clauses: list[Clause], variables: list[int]) -> list[Clause]:
+    """The clauses with SAT variable i replaced by `variables[i - 1]`."""
+    # A negative literal is an index from the end.
+    literals = [0, *variables, *[-variable for variable in reversed(variables)]]
+    return [list(map(literals.__getitem__, clause)) for clause in clauses]

@@ -1,0 +1,34 @@
+"""What views return: lines of toned text, and tables. A front end decides how they look."""
+
+import re
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+Tone = Literal["good", "bad", "unsure", "strong", "faint"]
+
+
+class Toned(NamedTuple):
+    text: str
+    tone: Tone
+
+
+Cell = str | Toned
+
+
+class Table(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+
+Line = Cell | list[Cell] | Table
+
+
+def inert(text: str) -> str:
+    """The text with nothing left in it that could act as an escape sequence."""
+    return _CONTROL.sub(lambda char: f"\\u{ord(char[0]):04x}", text)
+
+
+def clip(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width - 5]}...{text[-2:]}"

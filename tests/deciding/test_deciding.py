@@ -1,0 +1,164 @@
+import random
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+import logicpref as lp
+from logicpref import limits
+from logicpref.deciding import relation, rivals
+from logicpref.model.conditions import Condition
+from logicpref.model.utility import Term, utilities
+from logicpref.reasoning import cycles
+from logicpref.solvers.deadline import Allowance
+from logicpref.solvers.sat import Sat
+from tests.oracle import KINDS, Oracle, random_model
+
+
+def undominated(oracle, points):
+    return {b for b in points if not any(oracle.dominates(a, b) for a in points)}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("near_rivals", [True, False])
+def test_best_agrees_with_brute_force(kind, near_rivals, monkeypatch, held_as):
+    if not near_rivals:
+        monkeypatch.setattr(rivals.Rivals, "nearby", lambda *_: None)
+    for seed in range(30):
+        oracle = Oracle(random_model(seed, **KINDS[kind], constraints=seed % 6))
+        given = {"x0": "v0"} if seed % 3 == 0 else {}
+        points = [p for p in oracle.points if oracle.feasible(p) and not (given and p[0])]
+        if not points:
+            with pytest.raises(lp.InfeasibleError):
+                lp.best(oracle.model, given=given)
+            continue
+        front = lp.best(oracle.model, given=given, top=None)
+        found = [oracle.model.point(optimum.outcome) for optimum in front.optima]
+        assert sorted(found) == sorted(undominated(oracle, points))
+        assert front.complete
+        assert lp.best(oracle.model, given=given, top=1).complete <= (len(found) == 1)
+
+
+@pytest.mark.parametrize("with_rules", [True, False])
+def test_a_utility_orders_the_front_whether_or_not_the_net_agrees(with_rules):
+    for seed in range(10):
+        rng = random.Random(seed)
+        model = random_model(seed, **KINDS["partial"], constraints=1)
+        if not with_rules:
+            model = replace(model, net=replace(model.net, rules=()))
+        conditions = [tuple(Condition(x, 1) for x in rng.sample(range(6), 2)) for _ in range(8)]
+        oracle = Oracle(replace(model, utility=tuple(Term(c, rng.gauss()) for c in conditions)))
+        front = undominated(oracle, list(filter(oracle.feasible, oracle.points)))
+        worth = sorted(utilities(oracle.model.utility, model.space.stack(list(front))))[::-1]
+        assert [each.utility for each in lp.best(oracle.model, top=4).optima] == pytest.approx(
+            worth[:4]
+        )
+
+
+def test_a_clash_is_minimal_and_a_concession_names_its_constraint(examples):
+    text = "labels a, b, c\nforbid a = yes\nforbid c = yes\nforbid a = no, b = yes\nforbid b = no"
+    with pytest.raises(lp.InfeasibleError) as caught:
+        lp.best(lp.loads(text))
+    assert [place.line for place in caught.value.places] == [2, 4, 5]
+    (optimum,) = lp.best(lp.load(examples / "dinner.cpn"), given={"wine": "white"}).optima
+    (concession,) = optimum.concessions
+    assert (concession.variable, concession.preferred) == ("main", "meat")
+    assert concession.blocked_by[0].endswith("dinner.cpn:13")
+
+
+def test_a_search_that_gives_up_is_not_complete(monkeypatch):
+    model = random_model(0, **KINDS["cyclic"])
+    assert lp.best(model, timeout=0) == lp.Front((), complete=False, timed_out=True)
+    monkeypatch.setattr(limits, "WALKED_CELLS", 0)
+    assert not lp.consistency(model)
+    assert lp.best(model) == lp.Front((), complete=False, timed_out=True, too_large=True)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_rank_and_the_drawn_order_agree_with_brute_force(kind):
+    for seed in range(12):
+        oracle = Oracle(random_model(seed, **KINDS[kind], constraints=seed % 2))
+        points = random.Random(seed).choices(oracle.points, k=25)
+        layers, left = {}, set(filter(oracle.feasible, points))
+        while top := undominated(oracle, left):
+            layers |= dict.fromkeys(top, 1 + max(layers.values(), default=0))
+            left -= top
+        ranking = lp.rank(oracle.model, np.array(points))
+        assert len(ranking) == 25
+        for each in ranking:
+            point = points[int(each.name)]
+            assert (each.layer, each.undecided) == (layers.get(point), ())
+            assert bool(each.forbidden_by) == (each.layer is None)
+            if each.layer and each.layer > 1:
+                assert oracle.dominates(points[int(each.beaten_by)], point)
+        whole = relation.Relation(
+            oracle.model.net, oracle.model.space.stack(points), Allowance(None)
+        )
+        whole.settle_all()
+        assert whole.yes.tolist() == [[oracle.entails(a, b) for b in points] for a in points]
+
+
+def test_an_undecided_pair_is_reported(examples):
+    model = lp.load(examples / "paper.cpn")
+    items = {"a": model.queries[0].better, "b": model.queries[0].worse}
+    assert [each.undecided for each in lp.rank(model, items, timeout=0)] == [(), ("a",)]
+    assert [each.layer for each in lp.rank(model, items)] == [1, 2]
+
+
+def test_rank_is_the_same_in_parallel(monkeypatch):
+    monkeypatch.setattr(relation, "_PARALLEL_WORK", 100)
+    model, items = lp.generate_net(12), np.random.default_rng(0).integers(2, size=(80, 12))
+    alone, parallel = ({r.name: r.layer for r in lp.rank(model, items, jobs=j)} for j in (1, 2))
+    assert alone == parallel
+
+
+@pytest.mark.parametrize("kind", ["cyclic", "cyclic-partial"])
+@pytest.mark.parametrize("method", ["both", "walk", "sat"])
+def test_consistency_agrees_with_brute_force(kind, method, monkeypatch, held_as):
+    if method == "walk":
+        monkeypatch.setattr(cycles, "_SHORT_HORIZONS", ())
+    if method == "sat":
+        monkeypatch.setattr(limits, "WALKED_STATES", 0)
+        monkeypatch.setattr(cycles, "_LONG_HORIZONS", (16,))
+    seen = set()
+    for seed in range(50):
+        oracle = Oracle(random_model(seed, **KINDS[kind] | {"variables": 4 + seed % 2}))
+        result = lp.consistency(oracle.model, verify=True)
+        consistent = not any(point in oracle.reach(point) for point in oracle.points)
+        assert result.consistent == consistent or (method == "sat" and result.consistent is None)
+        if not consistent:
+            start = oracle.model.point(result.start)
+            assert oracle.walk(start, result.proof.flips) == start
+            assert result.verified and lp.verify(oracle.model, result.to_json())
+        seen.add(consistent)
+    assert seen == {True, False}
+
+
+def test_a_long_ring_that_a_switch_always_breaks_is_consistent():
+    names = [f"x{i}" for i in range(40)]
+    rules = [lp.Prefer("x0", ["a", "b"], {"s": "on"}), lp.Prefer("x1", ["a", "b"], {"s": "off"})]
+    for parent, name in pairwise([names[-1], *names]):
+        extra = {"x0": {"s": "off"}, "x1": {"s": "on"}}.get(name, {})
+        rules += [
+            lp.Prefer(name, order, {parent: order[0]} | extra) for order in (["a", "b"], ["b", "a"])
+        ]
+    assert lp.consistency(lp.build(dict.fromkeys(names, ("a", "b")) | {"s": ["on", "off"]}, rules))
+
+
+def test_the_reference_cyclic_net(data):
+    assert lp.consistency(lp.load(data / "hard" / "cyclic_40.cpn"), verify=True).verified
+
+
+def test_independent_variables_need_no_search(monkeypatch):
+    calls = []
+    solve = Sat.solve
+    monkeypatch.setattr(Sat, "solve", lambda *arguments: calls.append(1) or solve(*arguments))
+    names = [f"x{i}" for i in range(3000)]
+    model = lp.build(dict.fromkeys(names, ("a", "b")), [lp.Prefer(n, ["b", "a"]) for n in names])
+    front = lp.best(model)
+    assert ([set(each.outcome.values()) for each in front.optima], front.complete) == (
+        [{"b"}],
+        True,
+    )
+    assert len(calls) < 10

@@ -1,0 +1,91 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+import logicpref as lp
+from logicpref.model.comparisons import Comparisons
+from logicpref.model.conditions import Condition
+from logicpref.model.utility import Term, utilities
+from tests.cli.test_deciding import LOOP
+from tests.oracle import KINDS, Oracle, random_model
+
+HEAD = "var a: x, y, z\nvar b: p, q\nprefer a: x > y > z\n"
+
+
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [
+        ("", ["no rule orders b,"]),
+        ("prefer b: p > q if a = x", ["no rule orders b when a = y or z (2 of 3 contexts)"]),
+        ("prefer b: p > q\nprefer b: q > p otherwise", ["5:1: this rule can never apply"]),
+        ("prefer b: p > q\nprefer b: q > p if a = x, a = y", ["never apply", "never changes"]),
+        ("prefer b: p > q if a = x\nprefer b: p > q otherwise", ["a never changes the order of b"]),
+        ("prefer b: p > q\nforbid b = p, b != p", ["forbids nothing"]),
+        ("prefer b: p > q\ncompare (x, p) > (x, p)", ["beat itself"]),
+        ("prefer b: p > q if a = x\nprefer b: q > p otherwise", []),
+    ],
+)
+def test_likely_slips(rules, expected, held_as):
+    found = [str(warning) for warning in lp.check(lp.loads(HEAD + rules)).warnings]
+    assert len(found) == len(expected)
+    assert all(part in text for part, text in zip(expected, found))
+
+
+def codes(text):
+    return [warning.code for warning in lp.check(lp.loads(text)).warnings]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_contradicted_comparisons_agree_with_brute_force(kind):
+    found = 0
+    for seed in range(8):
+        oracle = Oracle(random_model(seed, **KINDS[kind]))
+        pairs = [pair[:: (-1) ** at] for at, pair in enumerate(oracle.pairs(seed, 16))]
+        ties = [at % 3 == 0 for at in range(len(pairs))]
+        better, worse = map(oracle.model.space.stack, zip(*pairs))
+        data = Comparisons.of(better, worse, tie=ties, line=range(1, 17), files=("a.cpn",))
+        warnings = lp.check(replace(oracle.model, comparisons=data)).warnings
+        lines = [each.place.line for each in warnings if each.code == "contradicted-comparison"]
+        assert lines == [
+            line
+            for line, ((a, b), tie) in enumerate(zip(pairs, ties), 1)
+            if oracle.dominates(b, a) or (tie and oracle.dominates(a, b))
+        ]
+        found += len(lines)
+    assert found > 5
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_utility_warning_fires_just_where_a_flip_raises_it(kind, held_as):
+    for seed in range(10):
+        rng = random.Random(seed)
+        model = random_model(seed, **KINDS[kind])
+        terms = [
+            Term(tuple(Condition(x, 1) for x in rng.sample(range(5), 2)), rng.choice([-1, 1, 2]))
+            for _ in range(2)
+        ]
+        oracle = Oracle(replace(model, utility=tuple(terms)))
+        worth = dict(zip(oracle.points, utilities(terms, model.space.stack(oracle.points))))
+        raising = {
+            f"x{x}"
+            for a in oracle.points
+            for b in oracle.flips(a)
+            for x in range(len(a))
+            if worth[b] > worth[a] and a[x] != b[x]
+        }
+        warnings = [w for w in lp.check(oracle.model).warnings if w.code == "against-utility"]
+        assert {warning.message.split()[3] for warning in warnings} == raising
+
+
+def test_strict_fails_on_any_warning(cli, write):
+    clean = HEAD + "prefer b: p > q\n"
+    texts = {clean: [], clean + "compare (y, p) > (x, q) > (x, p)": ["contradicted-comparison"] * 2}
+    texts[LOOP] = ["inconsistent"]
+    for text, expected in texts.items():
+        path = write("a.cpn", text)
+        assert codes(text) == expected
+        assert cli("check", path).status == 0
+        assert cli("check", path, "--strict").status == bool(expected)
+    (warning,) = cli("check", path, "--json").records[0]["warnings"]
+    assert list(warning) == ["message", "file", "line", "code", "span"]
