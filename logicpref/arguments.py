@@ -26,7 +26,8 @@ def require_choice(what: str, value: object, choices: Iterable[str]) -> None:
 
 def require_range(what: str, value: float, low: float, high: float = inf) -> None:
     """NaN is in no range."""
-    require_type(what, value, Real, "a number")
+    if not isinstance(value, float):  # the usual case, and ten times as quick to tell
+        require_type(what, value, Real, "a number")
     if not low <= value <= high:
         span = f"at least {low:g}" if high == inf else f"between {low:g} and {high:g}"
         raise InputError(f"{what} must be {span}, not {value}.")
@@ -40,7 +41,7 @@ def require_whole(what: str, value: int, low: float, high: float = inf) -> None:
 def require_flags(**flags: object) -> None:
     """Any text counts as true in Python, so `verify="no"` would do the opposite of what it says."""
     for name, value in flags.items():
-        if value is not None:
+        if value is not None and not isinstance(value, bool):
             require_type(name, value, Integral | np.bool_, "True or False")
 
 
@@ -57,5 +58,5 @@ def require_path(value: object) -> None:
 
 def require_items(what: str, value: object) -> None:
     """The letters of a text are hardly ever what was meant."""
-    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
+    if isinstance(value, (str, bytes)) or not isinstance(value, Iterable):
         raise InputError(f"{what} must be a list or a tuple, not {reprlib.repr(value)}.")

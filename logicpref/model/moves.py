@@ -44,6 +44,14 @@ class Moves:
     def position(self) -> dict[int, int]:
         return {variable: at for at, variable in enumerate(self.flips)}
 
+    def later_parents(self, variable: int) -> list[int]:
+        position = self.position
+        return [p for p in self.flips[variable].parents if position[p] > position[variable]]
+
+    @cached_property
+    def has_later_parents(self) -> bool:
+        return any(map(self.later_parents, self.flips))
+
     @cached_property
     def depends_on(self) -> dict[int, tuple[int, ...]]:
         """For each variable, all else that is set or tested by a move that can change it."""

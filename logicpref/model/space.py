@@ -1,5 +1,6 @@
 """Variables with finite domains, and the translation between names and integer codes."""
 
+import operator
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -184,7 +185,7 @@ class Space:
     def point(self, outcome: OutcomeLike) -> Point:
         """Code one outcome."""
         if isinstance(outcome, np.ndarray) and outcome.dtype.kind not in "UO":
-            return tuple(self.encode(outcome[np.newaxis])[0].tolist())
+            return self._coded_point(outcome)
         if isinstance(outcome, Mapping):
             with suppress(KeyError, TypeError):  # the usual case, several times faster
                 if len(outcome) == len(self):
@@ -196,6 +197,14 @@ class Space:
             raise InputError(f"{outcome!r} is not an outcome: give a value for each variable.")
         self.require_length(len(outcome))
         return tuple(variable.code(value) for variable, value in zip(self.variables, outcome))
+
+    def _coded_point(self, codes: NDArray[Any]) -> Point:
+        """For one row, plain Python checks the codes sooner than numpy does."""
+        if codes.shape == (len(self),) and codes.dtype.kind in "iu":
+            point = tuple(codes.tolist())
+            if min(point) >= 0 and all(map(operator.lt, point, self.sizes)):
+                return point
+        return tuple(self.encode(codes[np.newaxis])[0].tolist())
 
     def encode(self, outcomes: Iterable[OutcomeLike]) -> Codes:
         """Outcomes as a code array, one a row. A code array is checked and passed through."""

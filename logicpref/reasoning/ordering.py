@@ -26,7 +26,7 @@ def ordering_query(moves: Moves, better: Point, worse: Point) -> Regions | None:
 
 def ordering_rows(moves: Moves, better: Codes, worse: Codes) -> Bools:
     """Where the ordering query says no. Variables on or below a cycle are never settled."""
-    first, second = better.T, worse.T
+    first, second = better.T.copy(), worse.T.copy()
     settled = np.zeros(first.shape, dtype=bool)
     refuted = np.zeros(len(better), dtype=bool)
     for x in _testable(moves):

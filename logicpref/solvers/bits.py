@@ -20,7 +20,8 @@ class Bits(NamedTuple):
         return self.offset + (1 if self.size == 2 else self.size)
 
     def variables(self) -> range:
-        return range(self.offset + 1, self.end + 1)
+        offset, size = self
+        return range(offset + 1, offset + (2 if size == 2 else size + 1))
 
     def equals(self, value: int) -> int:
         """The literal that says it has this value."""

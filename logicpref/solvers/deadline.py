@@ -1,6 +1,5 @@
 """The deadline that every long piece of work is given, and passes down."""
 
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,18 +25,19 @@ class Deadline:
             require_range("the timeout", seconds, 0)
         self._start = now()
         self._end = inf if seconds is None else self._start + seconds
-        self._cancellations: tuple[threading.Event, ...] = (threading.Event(),)
-        """Its own, and then those of the deadlines that it was made from."""
+        self._cancelled = False
+        self._made_from: tuple[Deadline, ...] = ()
 
     def cancel(self) -> None:
         """Make it pass now. Work then ends as it does when time runs out."""
-        self._cancellations[0].set()
+        self._cancelled = True
 
     @property
     def remaining(self) -> float:
         """Seconds until it passes."""
-        if any(map(threading.Event.is_set, self._cancellations)):
-            return 0.0
+        for deadline in (self, *self._made_from):
+            if deadline._cancelled:
+                return 0.0
         return max(0.0, self._end - now())
 
     @property
@@ -56,10 +56,9 @@ class Deadline:
 
     def within(self, timeout: "Timeout") -> "Deadline":
         """A deadline that starts now, and passes when this one or the timeout does."""
-        other = timeout if isinstance(timeout, Deadline) else Deadline(timeout)
-        inner = Deadline()
-        inner._end = min(self._end, other._end)
-        inner._cancellations += self._cancellations + other._cancellations
+        inner = deadline_for(timeout)
+        inner._end = min(inner._end, self._end)
+        inner._made_from += (self, *self._made_from)
         return inner
 
     def share(self, fraction: float) -> "Deadline":

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from logicpref.model.arrays import Ints
 from logicpref.solvers import interrupts
 from logicpref.solvers.deadline import Deadline
 
@@ -37,6 +38,15 @@ class Sat:
         while batch := list(islice(rest, _SLICE_CLAUSES)):
             self._deadline.check()
             for clause in batch:
+                add(clause)
+
+    def add_rows(self, clauses: Ints) -> None:
+        """Equally long clauses. Going by columns spares Python a list for each."""
+        add = self._solver.add_clause
+        for start in range(0, len(clauses), _SLICE_CLAUSES):
+            self._deadline.check()
+            columns = clauses[start : start + _SLICE_CLAUSES].T.tolist()
+            for clause in zip(*columns):
                 add(clause)
 
     def prefer(self, literals: Sequence[int]) -> None:

@@ -41,9 +41,12 @@ Entry = Source | Parsed
 def read(entries: Iterable[Entry], file: str) -> Model:
     """The model that these statements make. `file` is named if they declare nothing."""
     stages: dict[int, list[Entry]] = defaultdict(list)
+    written: dict[str, list[Source]] = defaultdict(list)
     for entry in entries:
-        stages[_STAGES.get(_keyword(entry), _LAST_STAGE)].append(entry)
-    uses = stages[_OUTCOMES] + stages[_CASES] + stages[_LAST_STAGE]
+        keyword = _keyword(entry)
+        stages[_STAGES.get(keyword, _LAST_STAGE)].append(entry)
+        if isinstance(entry, Source):
+            written[keyword].append(entry)
     problems = _Problems()
 
     declared = Declarations()
@@ -51,14 +54,13 @@ def read(entries: Iterable[Entry], file: str) -> Model:
         problems.apply(declared, entry)
     if problems.found or not declared.variables:
         # Every use of a broken declaration would be reported too, so check only syntax from here.
-        for _ in problems.parsed(uses):
+        for _ in problems.parsed(stages[_OUTCOMES] + stages[_CASES] + stages[_LAST_STAGE]):
             pass
         problems.raise_any()
         message = "no variable is declared. Start with a line such as 'var wine: red, white'."
         raise InputError(message, Place(file, 1, 1), "no-data")
 
     space = Space(tuple(declared.variables.values()))
-    written = ((_keyword(entry), entry) for entry in uses if isinstance(entry, Source))
     require_room(written, len(space), len(declared.features))
     contents = Contents(space, tuple(declared.features.values()))
     _define_outcomes(contents, list(problems.parsed(stages[_OUTCOMES])), problems)

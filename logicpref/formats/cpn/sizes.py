@@ -1,14 +1,15 @@
 """Counts what a file's statements would expand to, and refuses too much before any is read."""
 
-from collections import Counter
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 from logicpref import limits
 from logicpref.formats.cpn.source import Source, code_of
 
 
-def require_room(statements: Iterable[tuple[str, Source]], variables: int, features: int) -> None:
-    """Each statement comes with its keyword. The error points to the first that does not fit."""
+def require_room(statements: Mapping[str, Sequence[Source]], variables: int, features: int) -> None:
+    """The statements come by keyword. An error points to the first one that does not fit."""
     costs = {
         "outcome": (limits.DATA_CELLS, "the list of outcomes", variables),
         "query": (limits.QUERY_CELLS, "the list of queries", variables),
@@ -16,17 +17,12 @@ def require_room(statements: Iterable[tuple[str, Source]], variables: int, featu
         "solution": (limits.DATA_CELLS, "the list of solutions", variables),
         "compare": (limits.DATA_CELLS, "the list of comparisons", limits.pair_cells(variables)),
     }
-    cells: Counter[str] = Counter()
-    first_too_many: dict[str, Source] = {}
-    for keyword, source in statements:
-        if keyword in costs:
-            limit, _, width = costs[keyword]
-            cells[keyword] += width * (_pairs(source) if keyword == "compare" else 1)
-            if cells[keyword] > limit.most:
-                first_too_many.setdefault(keyword, source)
-    for keyword, source in first_too_many.items():
-        limit, subject, _ = costs[keyword]
-        limit.check(cells[keyword], subject, source.place())
+    for keyword, (limit, subject, width) in costs.items():
+        sources = statements.get(keyword, ())
+        rows = list(map(_pairs, sources)) if keyword == "compare" else [1] * len(sources)
+        if sum(rows) * width > limit.most:
+            first = bisect_right(list(accumulate(rows)), limit.most // width)
+            limit.check(sum(rows) * width, subject, sources[first].place())
 
 
 def _pairs(ranking: Source) -> int:

@@ -31,7 +31,7 @@ class _LoadedFamily(NamedTuple):
 class Frames:
     def __init__(self, part: Moves, deadline: Deadline) -> None:
         self._part = part
-        self._cyclic = any(map(self._later_parents, part.flips))
+        self._cyclic = part.has_later_parents
         self._deadline = deadline
         self._numbering = Numbering()
         self.sat = Sat(deadline)
@@ -87,13 +87,9 @@ class Frames:
             # Flips run from the end of the part back, so none shares a step with a later parent's.
             flipping = self._flipping[variable]
             self.sat.add_all(self.old[variable].same_as(results[variable], unless=[flipping]))
-            for parent in self._later_parents(variable):
+            for parent in part.later_parents(variable):
                 self.sat.add([-flipping, -self._flipping[parent]])
         return results[variable]
-
-    def _later_parents(self, variable: int) -> list[int]:
-        position = self._part.position
-        return [p for p in self._part.flips[variable].parents if position[p] > position[variable]]
 
     def _flipped_or_moved(self, variable: int, flipped: Bits) -> Bits:
         new = self._bits(variable)

@@ -9,7 +9,6 @@ just before it is next looked at, and only if a move has freed it since the last
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -50,7 +49,7 @@ class Sweeps:
         while self.horizon < horizon:
             for group in self._clauses[self.horizon % 2]:
                 shift = np.sign(group) * (self.horizon * self._stride)
-                self.sat.add_all((group + shift).tolist())
+                self.sat.add_rows(group + shift)
             self.horizon += 1
 
     def at(self, variable: int, state: int) -> Bits:
@@ -87,12 +86,8 @@ def _turns(moves: Moves, deadline: Deadline) -> list[Turn]:
     return turns
 
 
-class _Write(NamedTuple):
-    """A new value of a variable, which one of these turns has given it."""
-
-    variable: int
-    bits: Bits
-    turns: Sequence[int]
+_Write = tuple[int, Bits, Sequence[int]]
+"""A variable, a new value of it, and the turns of which one has given it that value."""
 
 
 class _Sweep:
@@ -122,29 +117,28 @@ class _Sweep:
     def _fresh(self, variable: int) -> Bits:
         return self.numbering.bits(self._current[variable].size)
 
-    def _look_at(self, variable: int) -> Bits:
-        if variable in self._freed_by:
-            self._pass_on(variable, self._fresh(variable))
-        return self._current[variable]
-
     def _pass_on(self, variable: int, bits: Bits) -> None:
         """These bits hold the variable from now on: its last value, or any if it was freed."""
         turns = self._freed_by.pop(variable, [])
         freed = [self._moving[turn] for turn in turns]
         self._links += bits.exactly_one()
         self._links += self._current[variable].same_as(bits, unless=freed)
-        self._writes.append(_Write(variable, bits, turns))
+        self._writes.append((variable, bits, turns))
         self._current[variable] = bits
 
     def _take(self, number: int, turn: Turn, results: list[Bits]) -> None:
-        before = [self._look_at(x) for x in turn.sets]
-        tested = [self._look_at(x) for x in turn.tests]
-        variables = turn.variables(before + results + tested, self.numbering)
+        if self._freed_by:
+            for x in (*turn.sets, *turn.tests):
+                if x in self._freed_by:
+                    self._pass_on(x, self._fresh(x))
+        look_up = self._current.__getitem__
+        bits = [*map(look_up, turn.sets), *results, *map(look_up, turn.tests)]
+        variables = turn.variables(bits, self.numbering)
         self._templates.append(turn.template)
         self._variables.append(variables)
-        for x, bits in zip(turn.sets, results):
-            self._writes.append(_Write(x, bits, (number,)))
-            self._current[x] = bits
+        for x, result in zip(turn.sets, results):
+            self._writes.append((x, result, (number,)))
+            self._current[x] = result
         if turn.frees:
             self._moving[number] = turn.moving(variables)
             for x in turn.frees:

@@ -48,7 +48,8 @@ class Turn(NamedTuple):
     def variables(self, bits: Iterable[Bits], numbering: Numbering) -> list[int]:
         """The SAT variables that the template's stand for, with fresh ones for its switches."""
         found = [variable for each in bits for variable in each.variables()]
-        found += [numbering.switch() for _ in range(self.template.switches)]
+        for _ in range(self.template.switches):
+            found.append(numbering.switch())
         return found
 
     def moving(self, variables: list[int]) -> int:
