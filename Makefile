@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench dist-check
+.PHONY: demo test lint soak bench dist-check
 
 demo: .venv/installed
 	$(BIN)/logicpref query examples/dinner.cpn --verify
@@ -14,6 +14,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+soak: .venv/installed-dev
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.soak
 
 dist-check: .venv/installed-dev
 	bash .ci/dist-check

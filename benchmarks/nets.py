@@ -1,10 +1,13 @@
 """Seeded families of nets, and queries that the cheap tests do not decide."""
 
 import random
-from itertools import pairwise, product
+from collections import defaultdict
+from itertools import combinations, pairwise, product
 
 import logicpref as lp
+from logicpref.model.masks import members
 from logicpref.reasoning.fixing import fix
+from logicpref.reasoning.greedy import greedy_steps
 from logicpref.reasoning.transparent import differing, reason
 
 
@@ -55,6 +58,43 @@ def chain(variables):
     return lp.build(dict.fromkeys(names, ("a", "b")), rules)
 
 
+def random_theory(variables, statements, values=2, *, window=None, tidy=True, seed=0):
+    """A random net with so many priorities, and as many trade-offs, each over nearby variables.
+
+    If `tidy`, what matters more comes earlier, and a trade-off makes its first variable worse: the
+    theory is consistent. Otherwise the statements point any way that is allowed.
+    """
+    rng = random.Random(seed)
+    net = random_net(variables, values=values, window=window, seed=seed)
+    names, parents, rules = list(net.variables), net.parents, defaultdict(list)
+    for rule in net.rules:
+        rules[rule.variable].append(rule)
+
+    def some_variables(number):
+        while True:
+            span = 3 * window if window else variables
+            first = rng.randrange(variables - span + 1)
+            chosen = rng.sample(range(first, first + span), number)
+            chosen = [names[at] for at in (sorted(chosen) if tidy else chosen)]
+            if not any(later in parents[x] for x, later in combinations(chosen, 2)):
+                return chosen
+
+    priorities = [lp.Priority(some_variables(rng.randint(2, 4))) for _ in range(statements)]
+    trade_offs = []
+    while len(trade_offs) < statements:
+        first, second, *freed = some_variables(rng.choice([2, 2, 3]))
+        rule, gain = rng.choice(rules[first]), rng.sample(net.variables[second], 2)
+        better, worse = ({first: rule.order[at], second: gain[at]} for at in (0, 1))
+        trade_offs.append(lp.TradeOff(better, worse, rule.when if tidy else {}, freed))
+    return lp.build(net.variables, [*net.rules, *priorities, *trade_offs])
+
+
+def lexicographic(variables):
+    names = [f"x{i}" for i in range(variables)]
+    rules = [lp.Prefer(name, ["a", "b", "c"]) for name in names]
+    return lp.build(dict.fromkeys(names, ("a", "b", "c")), [*rules, lp.Priority(names)])
+
+
 def random_pair(model, rng):
     return tuple(tuple(rng.randrange(size) for size in model.space.sizes) for _ in range(2))
 
@@ -62,6 +102,8 @@ def random_pair(model, rng):
 def survives(net, better, worse):
     variables = differing(net, better, worse)
     if better == worse or (variables and reason(net, better, worse, variables)):
+        return False
+    if net.moves.families and greedy_steps(net.moves, better, worse):
         return False
     return fix(net.moves, better, worse).stuck is None
 
@@ -76,4 +118,25 @@ def hard_pairs(model, number, seed=0):
             better[stuck], worse[stuck] = (rng.randrange(model.space.sizes[stuck]) for _ in "bw")
         if survives(model.net, tuple(better), tuple(worse)):
             found.append((tuple(better), tuple(worse)))
+    return found
+
+
+def walked_pairs(model, number, seed=0):
+    """Pairs that a long random walk joins, with five values of every second one then changed."""
+    rng = random.Random(seed)
+    moves, sizes = list(model.net.moves), model.space.sizes
+    found = []
+    while len(found) < number:
+        better = random_pair(model, rng)[0]
+        worse = list(better)
+        for move in rng.choices(moves, k=2 * len(moves)):
+            if move.applies(worse):
+                for x, values in move.sets:
+                    worse[x] = rng.choice(members(values))
+                for x in move.frees:
+                    worse[x] = rng.randrange(sizes[x])
+        for x in rng.sample(range(len(sizes)), 5 * (len(found) % 2)):
+            worse[x] = rng.randrange(sizes[x])
+        if survives(model.net, better, tuple(worse)):
+            found.append((better, tuple(worse)))
     return found

@@ -1,21 +1,24 @@
-% Looks for flips from better to worse in a bounded number of rounds. No answer set proves nothing.
+% Looks for moves from better to worse in a bounded number of rounds. No answer set proves nothing.
 %
-% Input, besides the rules:
-%   better(X,V), worse(X,V)   the two outcomes
-%   round(T)                  the rounds, counted from 1
-% Shows flip(T,X,V). The flips of a round do not depend on each other, so any order of them will do.
+% Input, besides the statements:
+%   better(X,V), worse(X,V)   the two outcomes, on the variables that are searched
+%   round(T)                  the rounds, counted from 1; round T leads from state T-1 to state T
+% Shows change(T,M,X,V): in round T, move M gives X the value V. The moves of a round do not depend
+% on each other, so any order of them will do.
 
 has(0,X,V) :- better(X,V).
 { has(T,X,V) : value(X,V) } = 1 :- round(T), better(X,_).
-flip(T,X,V) :- round(T), has(T,X,V), not has(T-1,X,V).
-flips(T,X)  :- flip(T,X,_).
+changed(T,X) :- round(T), has(T,X,V), not has(T-1,X,V).
 
-context((T,X),X) :- round(T), better(X,_).
-holds((T,X),P,V) :- round(T), parent(X,P), has(T-1,P,V).
-from((T,X),U)    :- round(T), has(T-1,X,U).
+tries(T-1,M) :- round(T), sets(M,_).
+{ makes(T,M) } :- round(T), sets(M,_).
+:- makes(T,M), sets(M,X), has(T,X,V), not may_set(T-1,M,X,V).
 
-:- flip(T,X,V), not below((T,X),V).
-:- flips(T,X), parent(X,P), flips(T,P).
+% Each change is the work of one move, and no other move of the round looks at it.
+:- changed(T,X), not 1 { makes(T,M) : changes(M,X) } 1.
+:- changed(T,X), makes(T,M), reads(M,X), not changes(M,X).
+
 :- round(T), not round(T+1), worse(X,V), not has(T,X,V).
 
-#show flip/3.
+#show.
+#show change(T,M,X,V) : makes(T,M), changes(M,X), changed(T,X), has(T,X,V).

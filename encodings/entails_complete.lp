@@ -1,34 +1,41 @@
-% Entailment by its definition, on a space small enough to walk: follow every flip from better.
+% Entailment by its definition, on a space small enough to walk: follow every move from better.
 %
-% Input, besides the rules:
+% Input, besides the statements:
 %   digit(X,W,D)   an outcome is a number, in which X is the digit of weight W and base D
 %   outcomes(N)    the outcomes are 0..N-1
 %   start(S), goal(S)
-% Shows next(S,T), the flips of a sequence, if the goal is reached, and else seen(S) for
-% every outcome that is.
+% Shows next(S,T), the edges of a path, if the goal is reached, and else seen(S) for every outcome
+% that is.
 
-% The context of X at an outcome is that outcome with all but X and its parents set to 0.
-sees(X,X) :- digit(X,_,_).
-sees(X,P) :- parent(X,P).
-view(S,X,K) :- outcomes(N), S = 0..N-1, digit(X,_,_),
-               K = #sum { (S/W\D)*W, P : sees(X,P), digit(P,W,D) }.
+% A move's view of an outcome is that outcome with all that it does not read set to 0.
+view(S,M,K) :- outcomes(N), S = 0..N-1, sets(M,_),
+               K = #sum { (S/W\D)*W, P : reads(M,P), digit(P,W,D) }.
+tries((M,K),M)     :- view(_,M,K).
+has((M,K),P,K/W\D) :- tries((M,K),M), reads(M,P), digit(P,W,D).
 
-context((X,K),X)     :- view(_,X,K).
-holds((X,K),P,K/W\D) :- context((X,K),X), sees(X,P), digit(P,W,D).
-from((X,K),U)        :- holds((X,K),X,U).
+% What a move adds to the number of an outcome, by setting its variables.
+traded(trade(N),A) :- stated(trade(N),N), A = #sum { (V-U)*W, X : trades(N,X,U,V), digit(X,W,_) }.
+adds(M,K,A)        :- possible((M,K),M), traded(M,A).
+adds(M,K,(V-U)*W)  :- may_set((M,K),M,X,V), not traded(M,_), has((M,K),X,U), digit(X,W,_).
 
-flip(S,S+(V-U)*W) :- reached(S), view(S,X,K), from((X,K),U), below((X,K),V), digit(X,W,_).
+% A move that frees something leads to a node loose(M,S), where the freed variables change one by one.
+freeing(M) :- frees(M,Y), digit(Y,_,_).
+edge(S,S+A)          :- reached(S), view(S,M,K), adds(M,K,A), not freeing(M).
+edge(S,loose(M,S+A)) :- reached(S), view(S,M,K), adds(M,K,A), freeing(M).
+edge(loose(M,S),S)   :- reached(loose(M,S)).
+edge(loose(M,S),loose(M,S+(V-S/W\D)*W)) :- reached(loose(M,S)), frees(M,Y), digit(Y,W,D), value(Y,V).
+
 reached(S) :- start(S).
-reached(T) :- flip(_,T).
+reached(T) :- edge(_,T).
 
 leads(S) :- goal(S), reached(S).
-leads(S) :- flip(S,T), leads(T).
+leads(S) :- edge(S,T), leads(T).
 entailed :- start(S), leads(S).
 
 on(S) :- start(S), entailed.
-{ next(S,T) : flip(S,T), leads(T) } = 1 :- on(S), not goal(S).
+{ next(S,T) : edge(S,T), leads(T) } = 1 :- on(S), not goal(S).
 on(T) :- next(_,T).
 :- entailed, goal(S), not on(S).
 
 #show next/2.
-#show seen(S) : reached(S), not entailed.
+#show seen(S) : outcomes(N), S = 0..N-1, reached(S), not entailed.

@@ -7,6 +7,8 @@ from .cbr.recommendation import Recommendation as Recommendation
 from .cbr.recommendation import recommend as recommend
 from .deciding.best import Front as Front
 from .deciding.best import best as best
+from .deciding.diff import Difference as Difference
+from .deciding.diff import diff as diff
 from .deciding.rank import Ranked as Ranked
 from .deciding.rank import rank as rank
 from .errors import CrossCheckError as CrossCheckError
@@ -31,9 +33,12 @@ from .learning.evaluation import Evaluation as Evaluation
 from .learning.evaluation import evaluate as evaluate
 from .learning.learner import Learned as Learned
 from .learning.learner import learn as learn
-from .model.build import Prefer as Prefer
 from .model.build import build as build
 from .model.model import Model as Model
+from .model.named import Indifferent as Indifferent
+from .model.named import Prefer as Prefer
+from .model.named import Priority as Priority
+from .model.named import TradeOff as TradeOff
 from .reasoning.answers import Answer as Answer
 from .reasoning.answers import Verification as Verification
 from .reasoning.checking import Report as Report
@@ -41,6 +46,7 @@ from .reasoning.checking import check as check
 from .reasoning.consistency import Consistency as Consistency
 from .reasoning.consistency import consistency as consistency
 from .reasoning.proofs import FlipProof as FlipProof
+from .reasoning.proofs import MoveProof as MoveProof
 from .reasoning.proofs import RegionProof as RegionProof
 from .reasoning.queries import entails as entails
 from .reasoning.queries import reason as reason

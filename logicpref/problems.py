@@ -29,6 +29,7 @@ Code = Literal[
     "missing-rule",
     "dead-rule",
     "idle-parent",
+    "idle-priority",
     "dead-constraint",
     "against-utility",
     "self-comparison",

@@ -1,4 +1,4 @@
-"""`best` and `rank`."""
+"""`best`, `rank` and `diff`."""
 
 from typing import Any
 
@@ -10,10 +10,12 @@ from logicpref.cli.output import show, show_json
 from logicpref.cli.progress import progress_shown
 from logicpref.cli.status import Status
 from logicpref.deciding import best as finding
+from logicpref.deciding import diff as comparing
 from logicpref.deciding import rank as ranking
 from logicpref.errors import InfeasibleError
 from logicpref.formats.csv.catalogue import load_items
 from logicpref.views.deciding import front_line, optimum_lines, ranking_lines
+from logicpref.views.differences import difference_lines
 
 
 @click.command()
@@ -79,3 +81,27 @@ def rank(files: tuple[str, ...], items: str | None, as_json: bool, **settings: A
     else:
         show(ranking_lines(ranked))
     return Status.UNDECIDED if any(each.undecided for each in ranked) else Status.DONE
+
+
+@click.command()
+@click.argument("old_file", metavar="OLD")
+@click.argument("new_file", metavar="NEW")
+@click.option("--verify", is_flag=True, help="Have clingo check each example.")
+@options.timeout()
+@options.as_json
+def diff(old_file: str, new_file: str, verify: bool, timeout: float, as_json: bool) -> Status:
+    """Tell what an edit changed in meaning, with example pairs gained and lost.
+
+    \b
+    Example:
+      logicpref generate --variables 6 --comparisons 30 -o pairs.cpn --target net.cpn
+      logicpref learn pairs.cpn -o learned.cpn
+      logicpref diff net.cpn learned.cpn
+    """
+    old, new = load_model([old_file]), load_model([new_file])
+    difference = comparing.diff(old, new, timeout=timeout, verify=verify)
+    if as_json:
+        show_json(difference.to_json())
+    else:
+        show(difference_lines(old, new, difference))
+    return Status.UNDECIDED if difference.relation == "unknown" else Status.DONE

@@ -24,7 +24,7 @@ from logicpref.views.surveys import plot_utility
 @options.output("The picture: .dot or .mmd, or with Graphviz .svg, .png or .pdf.")
 @click.option("--order", is_flag=True, help="Draw which outcomes beat which.")
 @click.option("--items", metavar="CSV", help="Draw the order over this catalogue.")
-@click.option("-q", "--query", metavar="'A > B'", help="Draw the flips that prove this.")
+@click.option("-q", "--query", metavar="'A > B'", help="Draw the steps that prove this.")
 @click.option("--utility", is_flag=True, help="Plot the part-worths; needs no Graphviz.")
 @options.timeout()
 @options.total_timeout

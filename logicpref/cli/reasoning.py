@@ -30,7 +30,7 @@ from logicpref.views.text import Toned
 @options.timeout()
 @options.as_json
 def check(files: tuple[str, ...], strict: bool, timeout: float, as_json: bool) -> Status:
-    """Summarise a model, and report errors, likely slips and cycles of flips.
+    """Summarise a model, and report errors, likely slips and cycles of moves.
 
     \b
     Example:

@@ -1,12 +1,13 @@
 """`best`: the feasible outcomes that nothing feasible dominates, and what each had to give up."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from logicpref.arguments import require_function, require_whole
 from logicpref.constraints.feasibility import Feasibility
 from logicpref.deciding.candidates import ByUtility, Lexicographic
+from logicpref.deciding.members import Members
 from logicpref.deciding.ordered_front import ordered_front
 from logicpref.deciding.walked_front import walked_front
 from logicpref.errors import GaveUpError, TooLargeError
@@ -37,13 +38,18 @@ class Concession:
 
 @dataclass(frozen=True)
 class Optimum:
+    """`as_good` has, for some variables, other feasible values that are equally good."""
+
     outcome: Mapping[str, str]
     concessions: tuple[Concession, ...]
     utility: float | None
+    as_good: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         concessions = [vars(c) | {"blocked_by": list(c.blocked_by)} for c in self.concessions]
-        return vars(self) | {"concessions": concessions}
+        record = {"outcome": self.outcome, "concessions": concessions, "utility": self.utility}
+        as_good = {name: list(values) for name, values in self.as_good.items()}
+        return record | ({"as_good": as_good} if as_good else {})
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,8 @@ def best(
 ) -> Front:
     """Up to `top` undominated feasible outcomes; with a utility, those that it rates highest.
 
+    Of equivalent outcomes, one is listed.
+
     `given` fixes variables, and supplies features that constraints test. `on_found` gets each
     outcome as soon as it is certain. Raises `InfeasibleError` if the constraints leave nothing.
     """
@@ -84,13 +92,14 @@ def best(
         require_function("on_found", on_found)
     deadline = deadline_for(timeout)
     feasible = Feasibility.of(model, given)
+    members = Members(model, feasible, deadline)
     optima: list[Optimum] = []
     try:
         feasible.require_some(deadline)
-        for point in _front(model, feasible, deadline):
+        for point in _front(model, feasible, members, deadline):
             if len(optima) == top:
                 return Front(tuple(optima), complete=False, timed_out=False)
-            optima.append(_explained(model, feasible, point))
+            optima.append(_explained(model, feasible, members, point))
             if on_found:
                 on_found(optima[-1])
             if len(optima) == top:
@@ -102,16 +111,20 @@ def best(
     return Front(tuple(optima), complete=True, timed_out=False)
 
 
-def _front(model: Model, feasible: Feasibility, deadline: Deadline) -> Iterator[Point]:
+def _front(
+    model: Model, feasible: Feasibility, members: Members, deadline: Deadline
+) -> Iterator[Point]:
     net = model.net
     if agrees_with_utility(model, deadline):
-        return ordered_front(net, feasible, ByUtility(model.utility, feasible, deadline), deadline)
+        by_utility = ByUtility(model.utility, feasible, deadline)
+        return map(members.best_of, ordered_front(net, feasible, by_utility, deadline))
     order = stages(net, deadline)
     if Lexicographic.suits(order) and _is_consistent(model, order, deadline):
-        candidates = Lexicographic(net.moves, order, feasible, deadline)
+        candidates = Lexicographic(net, order, feasible, deadline)
         front = ordered_front(net, feasible, candidates, deadline)
     else:
-        front = walked_front(net.moves, feasible, deadline)
+        front = walked_front(net, feasible, members, deadline)
+    front = map(members.best_of, front)
     return _sorted_by_utility(model, front) if model.utility else front
 
 
@@ -136,7 +149,7 @@ def _sorted_by_utility(model: Model, front: Iterator[Point]) -> Iterator[Point]:
         raise gave_up
 
 
-def _explained(model: Model, feasible: Feasibility, point: Point) -> Optimum:
+def _explained(model: Model, feasible: Feasibility, members: Members, point: Point) -> Optimum:
     space = model.space
     concessions = tuple(
         Concession(
@@ -147,4 +160,9 @@ def _explained(model: Model, feasible: Feasibility, point: Point) -> Optimum:
         for change in model.net.moves.improvements(point)
     )
     worth = float(utilities(model.utility, space.stack([point]))[0]) if model.utility else None
-    return Optimum(space.decode(point), concessions, worth)
+    as_good = {
+        space.names[x]: tuple(space[x].values[value] for value in values)
+        for x in sorted(model.net.classes.variables)
+        if (values := members.as_good(point, x))
+    }
+    return Optimum(space.decode(point), concessions, worth, as_good)

@@ -9,6 +9,7 @@ from logicpref.constraints.feasibility import Feasibility
 from logicpref.model.arrays import Codes
 from logicpref.model.move import Change
 from logicpref.model.moves import Moves
+from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.model.utility import Term
 from logicpref.reasoning.stages import Stage
@@ -55,10 +56,11 @@ class Lexicographic(Candidates):
     """
 
     def __init__(
-        self, moves: Moves, stages: Sequence[Stage], feasible: Feasibility, deadline: Deadline
+        self, net: Net, stages: Sequence[Stage], feasible: Feasibility, deadline: Deadline
     ) -> None:
         super().__init__(feasible, deadline)
-        self._moves = moves
+        self._moves = net.moves
+        self._classes = net.classes
         self._stages = stages
         self._ranked_states = lru_cache(maxsize=_CONTEXTS_KEPT)(self._rank_states)
         self._witness: list[int] = []
@@ -89,13 +91,14 @@ class Lexicographic(Candidates):
             chosen += wanted
             done += len(stages)
             stride = 2 * len(stages)
-        return tuple(point)
+        return self._feasible.read(self._witness)
 
     def _take(self, choice: Choice, point: list[int]) -> list[int]:
-        """Put the choice into the point, and return the literals that say so."""
+        """Put the choice into the point, and return the literals that keep to its classes."""
         for x, value in choice:
             point[x] = value
-        return [self._feasible.bits[x].equals(value) for x, value in choice]
+        bits, class_of = self._feasible.bits, self._classes.of
+        return [literal for x, value in choice for literal in bits[x].within(class_of(x, value))]
 
     def _can_finish(self, chosen: list[int], wanted: list[int]) -> bool:
         if all(self._witness[abs(literal) - 1] == literal for literal in wanted):

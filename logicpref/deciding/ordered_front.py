@@ -27,6 +27,7 @@ def ordered_front(
     # Often the first outcome is the only one, and no rival is ever needed.
     rivals = cache(lambda: Rivals(net.moves, feasible, deadline))
     while (candidate := candidates.next()) is not None:
+        candidates.rule_out([feasible.avoid(net.classes.equivalent_to(candidate))])
         rival = None
         if front:
             rival = rivals().nearby(candidate) or _rival_among(front, candidate, net, deadline)
@@ -36,7 +37,6 @@ def ordered_front(
         yield candidate
         if not front:
             candidates.rule_out(unimprovable(net.moves, feasible, candidates.numbering))
-        candidates.rule_out([feasible.other_than(candidate)])
         front.append(candidate)
 
 

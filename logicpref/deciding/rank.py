@@ -101,18 +101,27 @@ def _layers(relation: Relation, deadline: Deadline, progress: Progress) -> Ints:
         asked += 1
         report()
 
+    known_at_first = relation.dominates()
+    dominators_left = known_at_first.sum(axis=0)
     while (left := layers == 0).any():
         report()
-        top = left.copy()
-        top[left] = ~relation.dominates(left).any(axis=0)
+        top = _undominated(relation, left & (dominators_left == 0))
         while pairs := _questions(relation, top):
             if deadline.passed:
                 relation.give_up(top)
                 break
             relation.settle(pairs, on_each_pair)
-            top[np.flatnonzero(top)] = ~relation.dominates(top).any(axis=0)
+            top = _undominated(relation, top)
         layers[top] = layers.max() + 1
+        dominators_left -= known_at_first[top].sum(axis=0)
     return layers
+
+
+def _undominated(relation: Relation, items: Bools) -> Bools:
+    """Those of these items that no other of them is known to dominate."""
+    kept = items.copy()
+    kept[items] = ~relation.dominates(items).any(axis=0)
+    return kept
 
 
 def _questions(relation: Relation, top: Bools) -> list[tuple[int, int]]:

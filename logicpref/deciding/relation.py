@@ -10,11 +10,10 @@ from logicpref.errors import OutOfTimeError
 from logicpref.model.arrays import Bools, Codes
 from logicpref.model.conditions import rows_meeting
 from logicpref.model.net import Net
+from logicpref.reasoning.batches import cheap_verdicts
 from logicpref.reasoning.engines import Finding, decide
-from logicpref.reasoning.ordering import ordering_rows
 from logicpref.reasoning.proofs import Regions
-from logicpref.reasoning.stages import stages
-from logicpref.reasoning.transparent import reason_rows
+from logicpref.reasoning.stages import has_no_knot
 from logicpref.solvers.deadline import Allowance, or_undecided
 from logicpref.solvers.jobs import run_batches
 
@@ -34,13 +33,13 @@ class Relation:
         limits.ITEMS.check(len(items), "this catalogue")
         require_whole("the number of jobs", jobs, 1)
         self._net = net
-        self._items = items
+        self._items = net.classes.rows(items)
         self._allowance = allowance
         self._jobs = jobs
         self.yes, self.no, self.unknown = np.zeros((3, len(items), len(items)), dtype=bool)
         deadline = allowance.total.with_grace()
         with or_undecided("the items were compared"):
-            self._one_way = not any(stage.knot for stage in stages(net, deadline))
+            self._one_way = has_no_knot(net, deadline)
             rows = max(1, _CHUNK_CELLS // max(1, items.size))
             for start in range(0, len(items), rows):
                 deadline.check()
@@ -52,11 +51,9 @@ class Relation:
         items, size = self._items, len(self._items)
         better = np.repeat(items[rows], size, axis=0)
         worse = np.tile(items, (len(items[rows]), 1))
-        refuted = ordering_rows(self._net.moves, better, worse) | (better == worse).all(axis=1)
-        passed = np.zeros(len(better), dtype=bool)
-        passed[~refuted] = reason_rows(self._net, better[~refuted], worse[~refuted])
-        self.no[rows] = refuted.reshape(-1, size)
-        self.yes[rows] = passed.reshape(-1, size)
+        cheap = cheap_verdicts(self._net, better, worse)
+        self.no[rows] = cheap.no.reshape(-1, size)
+        self.yes[rows] = cheap.yes.reshape(-1, size)
 
     def dominates(self, among: Bools | slice = slice(None)) -> Bools:
         """Which of these items are known to dominate which."""

@@ -3,11 +3,11 @@
 This needs a consistent net, where whatever beats an outcome dominates it.
 """
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from logicpref.constraints.feasibility import Feasibility
 from logicpref.model.conditions import Condition, meets
-from logicpref.model.move import after
 from logicpref.model.moves import Moves
 from logicpref.model.space import Point
 from logicpref.reasoning.proofs import Region, Steps
@@ -65,7 +65,9 @@ class Rivals:
         That other start has the rival's values on all that the moves can change, and the outcome's
         own values elsewhere.
         """
-        reached, changed = self._image(rival)
+        steps = shorten(self._moves, rival.outcome, rival.steps, self._deadline)
+        needs, changed = self._moves.effect_of(rival.outcome, steps)
+        reached = needs | changed
         clause = self._feasible.avoid(reached.items())
         touched = {id(each): each for x in changed for each in self._feasible.touching[x]}
         for constraint in touched.values():
@@ -76,24 +78,8 @@ class Rivals:
                 clause += self._feasible.bits[x].among(values)
         return list(dict.fromkeys(clause))
 
-    def _image(self, rival: Rival) -> tuple[Region, set[int]]:
-        """The region in which the rival's moves end, and the variables that they can change."""
-        reached: Region = {}
-        changed: set[int] = set()
-        point = rival.outcome
-        for step in shorten(self._moves, point, rival.steps, self._deadline):
-            move = self._moves.move_for(point, step)
-            for x, values in move.needs:
-                reached[x] = reached.get(x, values) & values
-            reached |= dict(move.sets)
-            for x in move.frees:
-                reached.pop(x, None)
-            changed.update(move.frees, dict(move.sets))
-            point = after(point, step)
-        return reached, changed
 
-
-def _stays_unmet(condition: Condition, reached: Region, changed: set[int]) -> bool:
+def _stays_unmet(condition: Condition, reached: Region, changed: Collection[int]) -> bool:
     """Whether a condition that the rival fails is failed by every other start too."""
     x, values = condition
     return x in changed or (x in reached and not reached[x] & values)

@@ -1,16 +1,18 @@
 """The undominated feasible outcomes of any net, by walking to all that lies above a candidate."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from random import Random
 
 from logicpref import limits
 from logicpref.constraints.feasibility import Feasibility
 from logicpref.deciding.candidates import Candidates
+from logicpref.deciding.members import Members
 from logicpref.errors import TooLargeError
 from logicpref.model import graph
 from logicpref.model.move import after
 from logicpref.model.moves import Moves
+from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.solvers.deadline import Deadline
 
@@ -20,26 +22,32 @@ _CLIMB_FLIPS_PER_VARIABLE = 20
 _OVERHEAD_CELLS = 20  # an outcome's tuple and dict entry take the room of about so many values
 
 
-def walked_front(moves: Moves, feasible: Feasibility, deadline: Deadline) -> Iterator[Point]:
+def walked_front(
+    net: Net, feasible: Feasibility, members: Members, deadline: Deadline
+) -> Iterator[Point]:
     """Settles all that lies above a candidate at once. It ends quietly only after the last."""
     candidates = Candidates(feasible, deadline)
     shadowed: dict[Point, bool] = {}
     """For each outcome that is settled, whether it or something above it is feasible."""
     skipped = False
+
+    def rule_out(points: Iterable[Point]) -> None:
+        candidates.rule_out(feasible.avoid(net.classes.equivalent_to(point)) for point in points)
+
     while (candidate := candidates.next()) is not None:
         try:
-            for start in (_climbed(moves, feasible, candidate, deadline), candidate):
-                above = _above(moves, start, shadowed, deadline)
+            for start in (_climbed(net.moves, feasible, candidate, deadline), candidate):
+                above = _above(net, net.classes.point(start), shadowed, deadline)
                 for equals in _groups(above):
                     dominated = any(shadowed.get(q, False) for p in equals for q in above[p])
-                    allowed = list(filter(feasible.allows, equals))
+                    allowed = list(filter(None, map(members.any_of, equals)))
                     shadowed |= dict.fromkeys(equals, dominated or bool(allowed))
-                    candidates.rule_out(map(feasible.other_than, allowed))
+                    rule_out(allowed)
                     if not dominated:
                         yield from allowed
         except TooLargeError:
             skipped = True
-            candidates.rule_out([feasible.other_than(candidate)])
+            rule_out([candidate])
     if skipped:
         raise TooLargeError
 
@@ -60,7 +68,7 @@ def _climbed(moves: Moves, feasible: Feasibility, point: Point, deadline: Deadli
 
 
 def _above(
-    moves: Moves, start: Point, settled: Collection[Point], deadline: Deadline
+    net: Net, start: Point, settled: Collection[Point], deadline: Deadline
 ) -> dict[Point, list[Point]]:
     """The outcomes not yet settled that lead to `start`, each with those one move above it."""
     room = limits.WALKED_CELLS // (len(start) + _OVERHEAD_CELLS) - len(settled)
@@ -71,7 +79,8 @@ def _above(
         if point in settled or point in found:
             continue
         deadline.check()
-        found[point] = list(islice(moves.outcomes_above(point), max(0, room)))
+        one_move_up = islice(net.moves.outcomes_above(point), max(0, room))
+        found[point] = list(map(net.classes.point, one_move_up))
         waiting += found[point]
         room -= 1 + len(found[point])
         if room < 0:

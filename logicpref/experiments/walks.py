@@ -28,6 +28,7 @@ class Walker:
 
     def __init__(self, net: Net) -> None:
         self._flips = net.moves.flips
+        self._classes = net.classes
         self._sizes = np.array(net.space.sizes)
         self._parents = np.zeros((len(self._sizes), max(map(len, net.parents.values()))), dtype=int)
         # A row number could pass 64 bits, so a row is known by a random sum of its values. Two of
@@ -63,7 +64,8 @@ class Walker:
             flipped[walks, made[walks]] = x[moved]
             row_keys[walks, made[walks]] = keys[moved]
             made[walks] += 1
-        finished = (made == flips) & (start != points).any(axis=1)
+        elsewhere = (self._classes.rows(start) != self._classes.rows(points)).any(axis=1)
+        finished = (made == flips) & elsewhere
         return Walks(start, points, finished, attempts, flipped, row_keys)
 
     def _options(self, points: Codes, walks: Ints, x: Ints, keys: Ints, downward: Bools) -> Bools:

@@ -16,7 +16,7 @@ from logicpref import limits
 from logicpref.errors import ArffError, InputError
 from logicpref.formats.cpn.source import LINE_BREAK
 from logicpref.formats.files import PathLike, read_text
-from logicpref.formats.xml_reader import read_tree
+from logicpref.formats.xml.tree import read_tree
 from logicpref.model.arrays import Floats
 from logicpref.model.cases import LARGEST_FEATURE, Cases, Feature
 from logicpref.model.model import Model

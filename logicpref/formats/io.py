@@ -2,12 +2,13 @@
 
 from logicpref.arguments import require_type
 from logicpref.errors import InputError, XmlError
-from logicpref.formats import xml_reader
 from logicpref.formats.cpn.reader import Entry, read
 from logicpref.formats.cpn.source import split
 from logicpref.formats.cpn.writer import Writer
 from logicpref.formats.files import PathLike, extension, identity, read_text, write_atomically
-from logicpref.formats.xml_writer import left_out, xml_text
+from logicpref.formats.xml import reader as xml_reader
+from logicpref.formats.xml.tree import read_tree
+from logicpref.formats.xml.writer import left_out, xml_text
 from logicpref.model.model import Model, require_model
 from logicpref.phrases import listing
 from logicpref.problems import Place
@@ -33,7 +34,7 @@ def load(*paths: PathLike) -> Model:
     files = list({identity(path): path for path in paths}.values())
     for path in files:
         if extension(path) == ".xml":
-            root = xml_reader.read_tree(path)
+            root = read_tree(path)
             entries += xml_reader.statements(root)
             if root.tag == xml_reader.QUERY:
                 queries.append(root)
@@ -45,7 +46,7 @@ def load(*paths: PathLike) -> Model:
             f"these queries are about different nets: {listing(nets)}. Take one at a time."
         )
     if len(queries) == len(files):
-        entries += xml_reader.statements(xml_reader.read_tree(nets[0]))
+        entries += xml_reader.statements(read_tree(nets[0]))
     return read(entries, str(paths[0]))
 
 
@@ -78,5 +79,6 @@ def dump(model: Model, path: PathLike) -> tuple[str, ...]:
         write_atomically(path, dumps(model))
         return ()
     write_atomically(path, xml_text(model.net))
-    lost = left_out(model)
-    return (f"XML holds only variables and rules. Left out: {listing(lost, 20)}.",) if lost else ()
+    if lost := left_out(model):
+        return (f"XML holds only variables, rules and priorities. Left out: {listing(lost, 20)}.",)
+    return ()

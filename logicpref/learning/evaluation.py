@@ -18,6 +18,7 @@ from logicpref.model.utility import utilities
 from logicpref.phrases import listing
 from logicpref.reasoning.agreement import agrees_with_utility
 from logicpref.reasoning.batches import decide_rows
+from logicpref.reasoning.stages import has_no_knot
 from logicpref.reasoning.transparent import reason_rows
 from logicpref.solvers.deadline import Allowance, Timeout
 from logicpref.solvers.jobs import Progress, quietly
@@ -91,7 +92,7 @@ def evaluate(
     entailed = reason_rows(model.net, pairs.better, pairs.worse)
     reverse = reason_rows(model.net, pairs.worse, pairs.better)
     unknown = np.zeros(len(pairs), dtype=bool)
-    one_way = model.net.acyclic and not model.net.moves.families
+    one_way = has_no_knot(model.net, allowance.start())
     if engine == "auto":
         # Where no cycle can be, one direction rules out the other. So does an agreeing utility.
         agreed = agrees_with_utility(model, allowance.start())

@@ -1,7 +1,6 @@
 """Builds a model in Python, without text."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from typing import TypeVar
 
 from numpy.typing import ArrayLike
@@ -11,30 +10,27 @@ from logicpref.errors import InputError
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.conditions import Condition, Conditions, conjoin
 from logicpref.model.constraints import Constraint
-from logicpref.model.masks import mask_of
+from logicpref.model.faults import StatementError, equally_good, paired, require_meaningful
+from logicpref.model.masks import full, mask_of
 from logicpref.model.model import Model
+from logicpref.model.named import Indifferent, NamedStatement, Prefer, Priority, TradeOff, Values
 from logicpref.model.net import Net
-from logicpref.model.rules import Rule
+from logicpref.model.rules import Rule, Tiers
 from logicpref.model.space import LABEL_VALUES, OutcomeLike, Space, Variable, canonical, index_of
+from logicpref.model.statements import (
+    Indifference,
+    MovingStatement,
+    NetStatement,
+    PriorityRule,
+    TradeOffRule,
+)
 
 T = TypeVar("T")
-Values = str | Collection[str]
-"""One value, or several."""
-
-
-@dataclass(frozen=True)
-class Prefer:
-    """A `prefer` statement. `order` runs from best to worst; a collection in it is a tier."""
-
-    variable: str
-    order: Sequence[Values]
-    when: Mapping[str, Values] = field(default_factory=dict)
-    otherwise: bool = False
 
 
 def build(
     variables: Mapping[str, Sequence[str]] | None = None,
-    rules: Iterable[Prefer] = (),
+    rules: Iterable[NamedStatement] = (),
     *,
     labels: Iterable[str] = (),
     forbid: Iterable[Mapping[str, Values]] = (),
@@ -61,7 +57,7 @@ def build(
     space = Space(tuple(declared))
     pairs = space.encode(better).copy(), space.encode(worse).copy()
     return Model(
-        Net(space, tuple(_rule(space, rule) for rule in rules)),
+        Net.of(space, [coded(space, rule) for rule in rules]),
         Comparisons.of(*pairs, weight=weights, tie=ties),
         constraints=tuple(Constraint(_conditions(space, values)) for values in forbid),
         named={canonical(name): space.point(values) for name, values in (outcomes or {}).items()},
@@ -90,18 +86,57 @@ def _conditions(space: Space, tests: Mapping[str, Values]) -> Conditions:
     )
 
 
+def coded(space: Space, statement: NamedStatement) -> NetStatement:
+    require_type("a rule", statement, NamedStatement, "a Prefer, Priority, TradeOff or Indifferent")
+    found: MovingStatement
+    if isinstance(statement, Indifferent):
+        return _indifference(space, statement)
+    if isinstance(statement, Priority):
+        tiers = _tiers(statement.order, space.find)
+        found = PriorityRule(tiers, _conditions(space, statement.when))
+    elif isinstance(statement, TradeOff):
+        found = _trade_off(space, statement)
+    else:
+        found = _rule(space, statement)
+    require_meaningful(space, found)
+    return found
+
+
+def _tiers(order: Sequence[Values], code: Callable[[str], int]) -> Tiers:
+    tiers = [_several(tier) for tier in _in_order("an order", order)]
+    index_of([canonical(name) for tier in tiers for name in tier])
+    if len(tiers) < 2 or not all(tiers):
+        raise StatementError(f"the order {order!r} must put something above something else.")
+    return tuple(tuple(sorted(map(code, tier))) for tier in tiers)
+
+
+def _freed(space: Space, names: Values) -> tuple[int, ...]:
+    return tuple(sorted(set(map(space.find, _several(names)))))
+
+
 def _rule(space: Space, rule: Prefer) -> Rule:
-    require_type("a rule", rule, Prefer, "a Prefer")
     require_flags(otherwise=rule.otherwise)
     variable = space.find(rule.variable)
-    tiers = [_several(tier) for tier in _in_order("an order", rule.order)]
-    index_of([canonical(value) for tier in tiers for value in tier])
+    tiers = _tiers(rule.order, space[variable].code)
     conditions = _conditions(space, rule.when)
-    if len(tiers) < 2 or not all(tiers):
-        raise InputError(f"a rule of {rule.variable} must put some value above another.")
-    if variable in dict(conditions):
-        raise InputError(f"a rule of {rule.variable} cannot depend on {rule.variable} itself.")
     if conditions and rule.otherwise:
-        raise InputError(f"an otherwise rule of {rule.variable} takes no conditions.")
-    coded = tuple(tuple(sorted(map(space[variable].code, tier))) for tier in tiers)
-    return Rule(variable, coded, conditions, rule.otherwise)
+        raise StatementError(f"an otherwise rule of {rule.variable} takes no conditions.")
+    return Rule(
+        variable, tiers, conditions, rule.otherwise, frees=_freed(space, rule.regardless_of)
+    )
+
+
+def _trade_off(space: Space, trade_off: TradeOff) -> TradeOffRule:
+    for side in (trade_off.better, trade_off.worse):
+        require_type("a side of a trade-off", side, Mapping, "a dict of values")
+    trades = paired(space, space.settings(trade_off.better), space.settings(trade_off.worse))
+    conditions = _conditions(space, trade_off.when)
+    return TradeOffRule(trades, conditions, _freed(space, trade_off.regardless_of))
+
+
+def _indifference(space: Space, statement: Indifferent) -> Indifference:
+    x = space.find(statement.variable)
+    if statement.values is None:
+        return Indifference(x, full(space.sizes[x]))
+    values = mask_of(map(space[x].code, _several(statement.values)))
+    return equally_good(space, x, values)

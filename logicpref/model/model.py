@@ -11,6 +11,7 @@ from logicpref.model.arrays import Codes
 from logicpref.model.cases import Cases
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.constraints import Constraint
+from logicpref.model.named import NamedStatement, by_names
 from logicpref.model.net import Net
 from logicpref.model.space import OutcomeLike, Point, Space, canonical
 from logicpref.model.utility import Term
@@ -69,6 +70,11 @@ class Model:
         return {names[x]: tuple(names[p] for p in found) for x, found in self.net.parents.items()}
 
     @property
+    def rules(self) -> tuple[NamedStatement, ...]:
+        """Its rules, priorities, trade-offs and indifferences, in the form that `build` takes."""
+        return tuple(by_names(self.space, statement) for statement in self.net.statements)
+
+    @property
     def outcomes(self) -> dict[str, dict[str, str]]:
         """The named outcomes."""
         return {name: self.space.decode(point) for name, point in self.named.items()}
@@ -101,6 +107,9 @@ class Model:
         return {
             "variable": len(self.space),
             "rule": len(self.net.rules),
+            "priority": len(self.net.priorities),
+            "trade-off": len(self.net.trade_offs),
+            "indifference": len(self.net.indifferences),
             "constraint": len(self.constraints),
             "named outcome": len(self.named),
             "query": len(self.queries),

@@ -27,6 +27,10 @@ def after(point: Sequence[int], step: Step) -> Point:
     return tuple(changed)
 
 
+def step_between(old: Mapping[int, int], new: Mapping[int, int]) -> Step:
+    return tuple([Change(x, value) for x, value in new.items() if value != old[x]])
+
+
 class Move(NamedTuple):
     """Where the better outcome meets its `needs`, it `sets` some variables and `frees` others.
 
@@ -72,6 +76,16 @@ class Move(NamedTuple):
         if needs is None or () in unless:
             return None
         return Move(needs, self.sets, self.frees, unless)
+
+
+class Effect(NamedTuple):
+    """Some moves in a row. From any outcome that has what they `need`, they can `leave` these.
+
+    Both give a set of values for each of some variables. All other variables keep their values.
+    """
+
+    needs: dict[int, int]
+    leaves: dict[int, int]
 
 
 @dataclass(frozen=True, eq=False)

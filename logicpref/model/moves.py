@@ -10,7 +10,7 @@ from logicpref.model import graph
 from logicpref.model.conditions import Context, meets
 from logicpref.model.flips.flips import Flips
 from logicpref.model.masks import closure, full, members
-from logicpref.model.move import Change, Family, Move, Step, after
+from logicpref.model.move import Change, Effect, Family, Move, Step, after
 from logicpref.model.rules import Order
 from logicpref.model.space import Point
 
@@ -102,6 +102,22 @@ class Moves:
             return widest.at(point)
         ((variable, value),) = step
         return self.flips[variable].move_to(point, value)
+
+    def effect_of(self, start: Point, steps: Iterable[Step]) -> Effect:
+        """All that the moves behind these allowed steps can do, one after the other."""
+        needs: dict[int, int] = {}
+        leaves: dict[int, int] = {}
+        point = start
+        for step in steps:
+            move = self.move_for(point, step)
+            for x, values in move.needs:
+                # What an earlier move changed, it must leave as this one needs it.
+                known = leaves if x in leaves else needs
+                known[x] = known.get(x, values) & values
+            leaves.update(move.sets)
+            leaves.update((x, full(self.sizes[x])) for x in move.frees)
+            point = after(point, step)
+        return Effect(needs, leaves)
 
     def _is_flip(self, point: Context, step: Step) -> bool:
         variable, value = step[0]

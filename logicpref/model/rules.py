@@ -20,6 +20,7 @@ class Rule:
     """Where the conditions hold, each tier of the variable's values beats the later tiers.
 
     An `otherwise` rule has no conditions, and applies where no ordinary rule of its variable does.
+    The flips of its own order hold regardless of the variables that it `frees`.
     """
 
     variable: int
@@ -28,6 +29,7 @@ class Rule:
     otherwise: bool = False
     place: Place | None = field(default=None, compare=False)
     comment: str = field(default="", compare=False)
+    frees: tuple[int, ...] = ()
 
     def order(self, size: int) -> Order:
         below = [0] * size

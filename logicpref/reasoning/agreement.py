@@ -27,7 +27,7 @@ def agrees_with_utility(model: Model, deadline: Deadline) -> bool:
 
     Then the net is consistent, and it never entails what the utility denies.
     """
-    if not model.utility:
+    if not model.utility or parts_a_class(model):
         return False
     drops = _Drops(model)
     try:
@@ -38,6 +38,12 @@ def agrees_with_utility(model: Model, deadline: Deadline) -> bool:
     except GaveUpError:
         return False
     return True
+
+
+def parts_a_class(model: Model) -> bool:
+    """Whether the utility may rate equivalent outcomes differently."""
+    conditions = (condition for term in model.utility for condition in term.conditions)
+    return any(map(model.net.classes.parted_by, conditions))
 
 
 def moves_against_utility(model: Model, deadline: Deadline) -> Iterator[Move]:

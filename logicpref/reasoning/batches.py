@@ -8,7 +8,9 @@ from logicpref.model.arrays import Bools, Codes
 from logicpref.model.net import Net
 from logicpref.reasoning.answers import Verdict
 from logicpref.reasoning.engines import decide
+from logicpref.reasoning.greedy import greedy_rows
 from logicpref.reasoning.ordering import ordering_rows
+from logicpref.reasoning.transparent import reason_rows
 from logicpref.solvers.deadline import Allowance
 from logicpref.solvers.jobs import Progress, quietly
 
@@ -18,6 +20,22 @@ class Verdicts(NamedTuple):
 
     entailed: Bools
     unknown: Bools
+
+
+class CheapVerdicts(NamedTuple):
+    """Pairs in neither are still open."""
+
+    yes: Bools
+    no: Bools
+
+
+def cheap_verdicts(net: Net, better: Codes, worse: Codes) -> CheapVerdicts:
+    better, worse = net.classes.rows(better), net.classes.rows(worse)
+    no = ordering_rows(net.moves, better, worse) | (better == worse).all(axis=1)
+    yes = np.zeros(len(better), dtype=bool)
+    better, worse = better[~no], worse[~no]
+    yes[~no] = reason_rows(net, better, worse) | greedy_rows(net.moves, better, worse)
+    return CheapVerdicts(yes, no)
 
 
 def decide_rows(
@@ -32,7 +50,9 @@ def decide_rows(
     entailed, unknown = np.zeros((2, len(better)), dtype=bool)
     rows = np.flatnonzero(wanted)
     if len(rows):
-        rows = rows[~ordering_rows(net.moves, better[rows], worse[rows])]
+        cheap = cheap_verdicts(net, better[rows], worse[rows])
+        entailed[rows] = cheap.yes
+        rows = rows[~(cheap.yes | cheap.no)]
     verdicts: dict[bytes, Verdict] = {}
     for done, row in enumerate(rows):
         if allowance.total.passed:

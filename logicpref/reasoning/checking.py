@@ -27,11 +27,15 @@ _CONSISTENCY_SHARE = 0.5  # of the time, where comparisons are waiting for the r
 
 @dataclass(frozen=True)
 class Report:
-    """What `check` found. Each warning has a `message`, a `code`, a `place` and a `span`."""
+    """What `check` found. Each warning has a `message`, a `code`, a `place` and a `span`.
+
+    `blamed` has the places of the statements that make up a cycle, if there is one.
+    """
 
     model: Model = field(repr=False)
     warnings: tuple[Problem, ...]
     consistency: Consistency
+    blamed: tuple[Place, ...] = ()
 
     @property
     def consistent(self) -> bool | None:
@@ -48,9 +52,13 @@ class Report:
             "queries": len(model.queries),
             "comparisons": len(model.comparisons),
             "cases": len(model.cases),
+            "priorities": len(model.net.priorities),
+            "trade_offs": len(model.net.trade_offs),
+            "indifferences": len(model.net.indifferences),
             "acyclic": model.net.acyclic,
             "warnings": [warning.to_json() for warning in self.warnings],
-        } | self.consistency.to_json()
+            **self.consistency.to_json(),
+        } | ({"blamed": [f"{at.file}:{at.line}" for at in self.blamed]} if self.blamed else {})
 
 
 def check(model: Model, *, timeout: Timeout = DEFAULT_TIMEOUT) -> Report:
@@ -64,31 +72,26 @@ def check(model: Model, *, timeout: Timeout = DEFAULT_TIMEOUT) -> Report:
     warnings = slips(model, deadline.with_grace())
     share = _CONSISTENCY_SHARE if len(model.comparisons) else 1
     cycles = consistency(model, timeout=deadline.share(share))
-    if cycles.consistent is False:
-        warnings.append(_inconsistency(model, cycles))
-    if model.net.rules:
+    blamed: list[Place] = []
+    if cycles.start and cycles.proof:
+        steps = code_steps(model.space, cycles.proof)
+        blamed = _places(model, model.point(cycles.start), steps)
+        message = (
+            f"the model is inconsistent: {len(steps)} steps lead from an outcome back to itself."
+        )
+        warnings.append(Problem(message + _see(blamed), max(blamed, default=None), "inconsistent"))
+    if model.net.statements:
         warnings += _contradicted(model, deadline, consistent=bool(cycles.consistent))
-    return Report(model, tuple(warnings), cycles)
-
-
-def _inconsistency(model: Model, cycles: Consistency) -> Problem:
-    assert cycles.start and cycles.proof
-    start, steps = model.point(cycles.start), code_steps(model.space, cycles.proof)
-    return Problem(
-        f"the model is inconsistent: {count(len(steps), 'step')} lead from an outcome back to "
-        f"itself.{_blame(model, start, steps)}",
-        max(_places(model, start, steps), default=None),
-        "inconsistent",
-    )
+    return Report(model, tuple(warnings), cycles, tuple(blamed))
 
 
 def _places(model: Model, start: Point, steps: Steps) -> list[Place]:
-    statements = (each for reasons in reasons_for(model.net, start, steps) for each in reasons)
+    reasons = reasons_for(model.net, start, steps)
+    statements = (statement for reason in reasons for statement in reason.statements)
     return sorted({statement.place for statement in statements if statement.place})
 
 
-def _blame(model: Model, start: Point, steps: Steps) -> str:
-    places = _places(model, start, steps)
+def _see(places: list[Place]) -> str:
     return f" See {lines_of(places)}." if places else ""
 
 
@@ -127,7 +130,7 @@ def _contradiction(model: Model, row: int, *, first_wins: bool, deadline: Deadli
     first, second = tuple(data.better[row].tolist()), tuple(data.worse[row].tolist())
     better, worse = (first, second) if first_wins else (second, first)
     proof = decide(model.net, better, worse, deadline).proof
-    blame = _blame(model, better, proof) if isinstance(proof, list) else ""
+    blame = _see(_places(model, better, proof)) if isinstance(proof, list) else ""
     what = "this comparison" if data.place(row) else f"comparison {row}"
     winner = "first" if first_wins else "second"
     message = f"the rules contradict {what}: by them, the {winner} outcome is the better.{blame}"

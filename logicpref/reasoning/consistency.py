@@ -19,7 +19,7 @@ from logicpref.model.net import Net
 from logicpref.reasoning.agreement import agrees_with_utility
 from logicpref.reasoning.asp.checker import steps_fault
 from logicpref.reasoning.cycles import Cycle, find_cycle
-from logicpref.reasoning.proofs import FlipProof, name_steps
+from logicpref.reasoning.proofs import StepProof, name_steps
 from logicpref.solvers.deadline import Allowance, Deadline, Timeout
 
 
@@ -32,7 +32,7 @@ class Consistency:
 
     consistent: bool | None
     start: Mapping[str, str] | None = None
-    proof: FlipProof | None = None
+    proof: StepProof | None = None
     verified: bool | None = None
     gave_up: Obstacle | None = None
 

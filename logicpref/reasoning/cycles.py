@@ -5,15 +5,17 @@ Cycles are found by SAT, and ruled out by walking the states of small knots.
 """
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from logicpref import limits
-from logicpref.errors import TooLargeError
+from logicpref.errors import GaveUpError, TooLargeError
 from logicpref.model.move import after
 from logicpref.model.moves import Moves
 from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.reasoning.proofs import Steps
+from logicpref.reasoning.sat.short_cycles import ShortCycles
 from logicpref.reasoning.sat.sweeps import Sweeps
 from logicpref.reasoning.stages import stages, stages_of
 from logicpref.reasoning.walking import Lasso, StateGraph
@@ -25,6 +27,7 @@ _SHORT_HORIZONS = (2, 4, 8)
 _LONG_HORIZONS = (16, 32, 64, 128)
 # Each outside variable that is tried value by value is one more call deep, and Python allows 1,000.
 _MOST_CASES_DEEP = 200
+_SHORTENING_SECONDS = 2.0  # the verdict is known by then, so a nicer proof is worth only a moment
 
 
 class Cycle(NamedTuple):
@@ -36,8 +39,22 @@ def find_cycle(net: Net, deadline: Deadline) -> Cycle | None:
     """None only if it is shown that there is no cycle. Raises `GaveUpError` if that is unknown."""
     knots = [stage.knot for stage in stages(net, deadline) if stage.knot]
     cores = [core for knot in knots for core in _cores(knot, {}, deadline)]
-    lasso = next(_lassos(sorted(cores, key=lambda core: len(core.flips)), deadline), None)
-    return None if lasso is None else _first_loop(lasso, len(net.space))
+    cores.sort(key=lambda core: len(core.flips))
+    lasso = next(_lassos(cores, deadline), None)
+    if lasso is None:
+        return None
+    return _shortened(net, _first_loop(net, lasso), cores, deadline.within(_SHORTENING_SECONDS))
+
+
+def _shortened(net: Net, cycle: Cycle, knots: list[Moves], deadline: Deadline) -> Cycle:
+    """Look for a cycle of two steps, then of three, and so on, for as long as time allows."""
+    with suppress(GaveUpError):
+        searches = [ShortCycles(knot, deadline) for knot in knots] if len(cycle.steps) > 2 else []
+        for length in range(2, len(cycle.steps)):
+            for search in searches:
+                if lasso := search.of_length(length):
+                    return _first_loop(net, lasso)
+    return cycle
 
 
 def _lassos(knots: list[Moves], deadline: Deadline) -> Iterator[Lasso]:
@@ -101,8 +118,7 @@ def _by_sat(knot: Moves, horizons: Sequence[int], deadline: Deadline) -> Iterato
     changes_at_once = {x: numbering.switch() for x in knot.flips}
     sat.add(list(changes_at_once.values()))
     for x, changes in changes_at_once.items():
-        before, after = sweeps.at(x, 0), sweeps.at(x, 1)
-        sat.add_all([-changes, -before.equals(v), -after.equals(v)] for v in range(before.size))
+        sat.add_all(sweeps.at(x, 0).other_than(sweeps.at(x, 1), unless=[-changes]))
     for horizon in horizons:
         sweeps.extend(horizon)
         closes = numbering.switch()
@@ -113,11 +129,12 @@ def _by_sat(knot: Moves, horizons: Sequence[int], deadline: Deadline) -> Iterato
             yield Lasso(*sweeps.solution())
 
 
-def _first_loop(lasso: Lasso, variables: int) -> Cycle:
-    """The first simple cycle on the way."""
-    point = tuple([lasso.start.get(x, 0) for x in range(variables)])
+def _first_loop(net: Net, lasso: Lasso) -> Cycle:
+    """The first simple cycle on the way, among representatives."""
+    point = net.classes.point(tuple([lasso.start.get(x, 0) for x in range(len(net.space))]))
+    steps = net.classes.steps(point, lasso.steps)
     reached_at: dict[Point, int] = {}
     while point not in reached_at:
         reached_at[point] = len(reached_at)
-        point = after(point, lasso.steps[reached_at[point]])
-    return Cycle(point, lasso.steps[reached_at[point] : len(reached_at)])
+        point = after(point, steps[reached_at[point]])
+    return Cycle(point, steps[reached_at[point] : len(reached_at)])

@@ -10,6 +10,7 @@ from logicpref.reasoning import transparent
 from logicpref.reasoning.answers import Verdict
 from logicpref.reasoning.asp import engine as asp_engine
 from logicpref.reasoning.fixing import fix, out_of_reach
+from logicpref.reasoning.greedy import greedy_steps
 from logicpref.reasoning.ordering import ordering_query
 from logicpref.reasoning.proofs import CodedProof, Regions
 from logicpref.reasoning.sat.search import search
@@ -32,8 +33,12 @@ class Finding(NamedTuple):
 def decide(
     net: Net, better: Point, worse: Point, deadline: Deadline, engine: Engine = "auto"
 ) -> Finding:
+    """The steps of a yes are those between the two outcomes' representatives."""
     if better == worse:
         return Finding("not_entailed", "identical", transparent=False)
+    better, worse = net.classes.point(better), net.classes.point(worse)
+    if better == worse:
+        return Finding("not_entailed", "equivalent", transparent=False)
     variables = transparent.differing(net, better, worse)
     steps = None if variables is None else transparent.reason(net, better, worse, variables)
     is_transparent = None if variables is None else steps is not None
@@ -43,7 +48,19 @@ def decide(
         finding = _ENGINES[engine](net, better, worse, deadline)
     except GaveUpError as error:
         finding = Finding("unknown", error.obstacle)
-    return finding._replace(transparent=is_transparent)
+    proof = _on_classes(net, better, finding.proof) if net.classes else finding.proof
+    return finding._replace(proof=proof, transparent=is_transparent)
+
+
+def _on_classes(net: Net, start: Point, proof: CodedProof | None) -> CodedProof | None:
+    """A search may tell members apart. What it found of the representatives holds for them all."""
+    if not isinstance(proof, Regions):
+        return proof and net.classes.steps(start, proof)
+    regions = (
+        {x: net.classes.by_representatives(x, values) for x, values in region.items()}
+        for region in proof.unreachable
+    )
+    return Regions(proof.fixed, [region for region in regions if all(region.values())])
 
 
 def _proved_by(method: str, proof: CodedProof | None) -> Finding:
@@ -59,6 +76,8 @@ def _auto(net: Net, better: Point, worse: Point, deadline: Deadline) -> Finding:
     fixed, stuck = fix(net.moves, better, worse)
     if stuck is not None:
         return _proved_by("stuck", out_of_reach(net.moves, fixed, stuck, better[stuck]))
+    if net.moves.families and (steps := greedy_steps(net.moves, better, worse)):
+        return Finding("entailed", "greedy", steps)
     return _searched(search(net.moves, better, worse, fixed, deadline))
 
 

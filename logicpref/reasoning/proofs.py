@@ -1,6 +1,6 @@
 """Proofs: coded while they are found, and by names once they are handed out."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import starmap
 from typing import Any, NamedTuple
@@ -37,8 +37,18 @@ class FlipProof:
 
 
 @dataclass(frozen=True)
+class MoveProof:
+    """What each step changes on the way to the worse outcome, where some step changes several."""
+
+    moves: tuple[Mapping[str, str], ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"moves": list(map(dict, self.moves))}
+
+
+@dataclass(frozen=True)
 class RegionProof:
-    """While the `fixed` variables stay put, as they must, no flip enters an unreachable region."""
+    """While the `fixed` variables stay put, as they must, no move enters an unreachable region."""
 
     fixed: tuple[str, ...]
     unreachable: tuple[Mapping[str, tuple[str, ...]], ...]
@@ -48,12 +58,21 @@ class RegionProof:
         return {"fixed": list(self.fixed), "unreachable": regions}
 
 
-Proof = FlipProof | RegionProof
+StepProof = FlipProof | MoveProof
+Proof = StepProof | RegionProof
 
 
-def name_steps(space: Space, steps: Steps) -> FlipProof:
+def name_steps(space: Space, steps: Steps) -> StepProof:
     variables = space.variables
-    return FlipProof(tuple([(variables[x].name, variables[x].values[v]) for ((x, v),) in steps]))
+    named = [[(variables[x].name, variables[x].values[v]) for x, v in step] for step in steps]
+    if all(len(step) == 1 for step in named):
+        return FlipProof(tuple([flip for (flip,) in named]))
+    return MoveProof(tuple(map(dict, named)))
+
+
+def changes_in(proof: StepProof) -> Sequence[Mapping[str, str]]:
+    """What each step changes, whichever form the proof has."""
+    return proof.moves if isinstance(proof, MoveProof) else [dict([flip]) for flip in proof.flips]
 
 
 def name_proof(space: Space, proof: CodedProof) -> Proof:
@@ -69,8 +88,8 @@ def name_proof(space: Space, proof: CodedProof) -> Proof:
     return RegionProof(tuple(space[x].name for x in proof.fixed), regions)
 
 
-def code_steps(space: Space, proof: FlipProof) -> Steps:
-    settings = (space.settings({name: value}) for name, value in proof.flips)
+def code_steps(space: Space, proof: StepProof) -> Steps:
+    settings = map(space.settings, changes_in(proof))
     return [tuple(starmap(Change, step.items())) for step in settings]
 
 
@@ -86,13 +105,17 @@ def proof_from_json(data: object) -> Proof:
     match data:
         case {"flips": list(flips)} if all(_texts(flip) and len(flip) == 2 for flip in flips):
             return FlipProof(tuple((name, value) for name, value in flips))
+        case {"moves": list(moves)} if all(
+            isinstance(move, dict) and _texts([*move, *move.values()]) for move in moves
+        ):
+            return MoveProof(tuple(moves))
         case {"fixed": list(fixed), "unreachable": list(regions)} if _texts(fixed) and all(
             isinstance(region, dict) and all(map(_texts, region.values())) for region in regions
         ):
             unreachable = tuple({name: tuple(vs) for name, vs in r.items()} for r in regions)
             return RegionProof(tuple(fixed), unreachable)
     raise InputError(
-        'a proof is {"flips": [[variable, value], ...]} or '
+        'a proof is {"flips": [[variable, value], ...]}, {"moves": [{variable: value}, ...]} or '
         '{"fixed": [variable, ...], "unreachable": [{variable: [value, ...]}, ...]}.',
         code="bad-proof",
     )

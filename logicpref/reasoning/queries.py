@@ -57,8 +57,10 @@ class Asker(NamedTuple):
         first, second = model.point(better), model.point(worse)
         finding = decide(model.net, first, second, deadline, self.engine)
         proof = finding.proof
-        if finding.may_have_detours and isinstance(proof, list):
-            proof = shorten(model.net.moves, first, proof, deadline)
+        if isinstance(proof, list):
+            if finding.may_have_detours:
+                proof = shorten(model.net.moves, model.net.classes.point(first), proof, deadline)
+            proof = model.net.classes.steps(first, proof, end=second)
         chance = probability(model.utility, space.stack([first, second])) if model.utility else None
         answer = Answer(
             space.decode(first),

@@ -1,16 +1,69 @@
 """Which of the statements, as they were written, allow each step of a proof."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
+from logicpref.errors import InputError
+from logicpref.model.conditions import meets
+from logicpref.model.move import Change, Step
 from logicpref.model.net import Net
 from logicpref.model.rules import Rule, applying, chain
 from logicpref.model.space import Point
+from logicpref.model.statements import MovingStatement, PriorityRule
 from logicpref.reasoning.proofs import Steps
 
 
-def reasons_for(net: Net, start: Point, steps: Steps) -> Iterator[list[Rule]]:
-    """For each step, the fewest statements that allow it."""
+class Reason(NamedTuple):
+    """The `statements` that allow a step. They set some of its variables, and free the rest."""
+
+    statements: Sequence[MovingStatement]
+    sets: Collection[int]
+
+
+def reasons_for(net: Net, start: Point, steps: Steps) -> Iterator[Reason]:
     point = list(start)
-    for ((x, value),) in steps:
-        yield chain(applying(net.rules_of[x], point), net.space.sizes[x], point[x], value)
-        point[x] = value
+    for step in steps:
+        reason = next(_reasons(net, point, step), None)
+        if reason is None:
+            message = f"no statement of this model allows the step to {net.space.describe(step)}."
+            raise InputError(message, code="bad-proof")
+        yield reason
+        for x, value in step:
+            point[x] = value
+
+
+def _reasons(net: Net, point: list[int], step: Step) -> Iterator[Reason]:
+    """The simplest first."""
+    if len(step) == 1 and (rules := _rules_for(net, point, step[0])):
+        yield Reason(rules, [step[0].variable])
+    for statement in net.wider_statements:
+        if not meets(point, statement.conditions):
+            continue
+        if isinstance(statement, PriorityRule):
+            leader = _leader(statement, step)
+            if leader and (rules := _rules_for(net, point, leader)):
+                yield Reason([*rules, statement], [leader.variable])
+        else:
+            for move in net.family_maker.moves_of(statement):
+                if move.applies(point) and move.makes(step):
+                    yield Reason([statement], dict(move.sets))
+
+
+def _rules_for(net: Net, point: list[int], flip: Change) -> list[Rule]:
+    """The fewest rules that allow a flip, if any do."""
+    x = flip.variable
+    rules = chain(
+        applying(net.rules_on_classes[x], point), net.space.sizes[x], point[x], flip.value
+    )
+    if x not in net.classes.variables:
+        return rules
+    return [net.rules_of[x][net.rules_on_classes[x].index(rule)] for rule in rules]
+
+
+def _leader(priority: PriorityRule, step: Step) -> Change | None:
+    """The one change that a priority puts above all the others of a step."""
+    tier_of = {x: at for at, tier in enumerate(priority.tiers) for x in tier}
+    if len(step) < 2 or not all(x in tier_of for x, _ in step):
+        return None
+    first, second, *_ = sorted(step, key=lambda change: tier_of[change.variable])
+    return first if tier_of[first.variable] < tier_of[second.variable] else None

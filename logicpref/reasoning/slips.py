@@ -11,12 +11,13 @@ from logicpref.errors import OutOfTimeError, TooLargeError
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.conditions import Conditions, example_of
 from logicpref.model.flips.compiling import contexts_left
-from logicpref.model.masks import members
+from logicpref.model.masks import full, members
 from logicpref.model.model import Model
 from logicpref.model.move import Move
 from logicpref.model.net import Net
 from logicpref.model.rules import applying
 from logicpref.model.space import Space
+from logicpref.model.statements import MovingStatement
 from logicpref.phrases import count, listing
 from logicpref.problems import Problem
 from logicpref.reasoning.agreement import moves_against_utility
@@ -29,7 +30,7 @@ _GAPS_COUNTED = 1_000  # a few rules can leave far more pieces than could ever b
 
 def slips(model: Model, deadline: Deadline) -> list[Problem]:
     net = model.net
-    found = [*_unordered_variables(net)]
+    found = [*_unordered_variables(net), *_dead_statements(net)]
     try:
         for x, rules in enumerate(net.rules_of):
             deadline.check()
@@ -41,11 +42,32 @@ def slips(model: Model, deadline: Deadline) -> list[Problem]:
 
 
 def _unordered_variables(net: Net) -> Iterator[Problem]:
-    idle = [variable for variable, rules in zip(net.space.variables, net.rules_of) if not rules]
-    if net.rules and idle:
+    idle = [
+        variable
+        for x, variable in enumerate(net.space.variables)
+        if not (net.rules_of[x] or x in net.moves.changing or _never_matters(net, x))
+    ]
+    if net.statements and idle:
         names = listing(variable.name for variable in idle)
         message = f"no rule orders {names}, so outcomes that differ there are incomparable."
         yield Problem(message, idle[0].place, "unordered-variable")
+
+
+def _never_matters(net: Net, x: int) -> bool:
+    return x in net.classes.variables and net.classes.of(x, 0) == full(net.space.sizes[x])
+
+
+def _dead_statements(net: Net) -> Iterator[Problem]:
+    statements: Sequence[MovingStatement] = (*net.priorities, *net.trade_offs)
+    for statement in statements:
+        if name := _impossible(net.space, statement.conditions):
+            message = f"this statement can never apply: no value of {name} meets its conditions."
+            yield Problem(message, statement.place, "dead-rule")
+    for priority in net.priorities:
+        leaders = (x for tier in priority.tiers[:-1] for x in tier)
+        if idle := [net.space.names[x] for x in leaders if not net.rules_of[x]]:
+            message = f"no rule orders {listing(idle)}, so this priority gives it no weight."
+            yield Problem(f"{message} Add a 'prefer' rule.", priority.place, "idle-priority")
 
 
 def _rule_slips(net: Net, x: int, deadline: Deadline) -> Iterator[Problem]:
@@ -116,7 +138,12 @@ def _against_utility(model: Model, move: Move) -> Problem:
     space, x = model.space, move.sets[0].variable
     point = [example_of(move.needs).get(y, 0) for y in range(len(space))]
     where = _words(space, move.context())
-    message = f"the rules of {space.names[x]} go against the utility{where and ' when '}{where}."
+    against = f"against the utility{where and ' when '}{where}."
+    for statement in model.net.wider_statements if move.frees or len(move.sets) > 1 else ():
+        for own in model.net.family_maker.moves_of(statement):
+            if (own.sets, own.frees) == (move.sets, move.frees) and own.applies(point):
+                return Problem(f"this statement goes {against}", statement.place, "against-utility")
+    message = f"the rules of {space.names[x]} go {against}"
     rules = applying(model.net.rules_of[x], point)
     return Problem(message, rules[0].place if rules else None, "against-utility")
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
+from logicpref.errors import OutOfTimeError
 from logicpref.model.move import Family
 from logicpref.model.moves import Moves
 from logicpref.model.net import Net
@@ -28,6 +29,14 @@ def stages(net: Net, deadline: Deadline) -> list[Stage]:
     if net.acyclic and not moves.families:
         return [Stage((x,)) for x in moves.flips]
     return stages_of(moves, deadline)
+
+
+def has_no_knot(net: Net, deadline: Deadline) -> bool:
+    """Then the net is consistent. False also where time runs out first."""
+    try:
+        return not any(stage.knot for stage in stages(net, deadline))
+    except OutOfTimeError:
+        return False
 
 
 def stages_of(moves: Moves, deadline: Deadline) -> list[Stage]:

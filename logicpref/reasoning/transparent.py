@@ -44,6 +44,7 @@ def reason(net: Net, better: Point, worse: Point, variables: Sequence[int]) -> S
 
 def reason_rows(net: Net, better: Codes, worse: Codes) -> Bools:
     """Where `reason` succeeds: each variable that differs is ordered in one of the two contexts."""
+    better, worse = net.classes.rows(better), net.classes.rows(worse)
     entailed = np.empty(len(better), dtype=bool)
     for start in range(0, len(better), _CHUNK_ROWS):
         rows = slice(start, start + _CHUNK_ROWS)

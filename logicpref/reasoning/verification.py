@@ -11,7 +11,13 @@ from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.reasoning.answers import Answer, Verification
 from logicpref.reasoning.asp import checker
-from logicpref.reasoning.proofs import FlipProof, code_regions, code_steps, proof_from_json
+from logicpref.reasoning.proofs import (
+    RegionProof,
+    changes_in,
+    code_regions,
+    code_steps,
+    proof_from_json,
+)
 from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
 
 
@@ -28,7 +34,7 @@ def verify(
     deadline = deadline_for(timeout)
     if isinstance(saved, Mapping) and "consistent" in saved:
         if saved["consistent"] is not False:
-            return Verification(None, "only a cycle of flips is a proof about consistency")
+            return Verification(None, "only a cycle of moves is a proof about consistency")
         check = partial(_cycle_fault, model.net, model.point(saved.get("start", ())))
     elif isinstance(saved, Mapping) and {"better", "worse", "verdict"} <= saved.keys():
         better, worse = model.point(saved["better"]), model.point(saved["worse"])
@@ -51,8 +57,8 @@ def verify(
 
 def _cycle_fault(net: Net, start: Point, data: object, deadline: Deadline) -> str | None:
     proof = proof_from_json(data)
-    if not (isinstance(proof, FlipProof) and proof.flips):
-        return "a cycle needs flips"
+    if isinstance(proof, RegionProof) or not changes_in(proof):
+        return "a cycle needs steps"
     return checker.steps_fault(net, start, start, code_steps(net.space, proof), deadline)
 
 
@@ -61,16 +67,17 @@ def _fault(
 ) -> str | None:
     if verdict not in ("entailed", "not_entailed"):
         return f"{verdict!r} is not a verdict"
-    if better == worse and verdict == "entailed":
-        return "an outcome is never better than itself"
+    equivalent = checker.equivalent(net, better, worse)
+    if equivalent and verdict == "entailed":
+        return "an outcome is never better than itself, or than an equivalent one"
     if data is None:
-        return None if better == worse else "there is no proof"
+        return None if equivalent else "there is no proof"
     proof = proof_from_json(data)
-    if isinstance(proof, FlipProof) != (verdict == "entailed"):
+    if isinstance(proof, RegionProof) == (verdict == "entailed"):
         return "this kind of proof is for the opposite verdict"
-    if isinstance(proof, FlipProof):
-        return checker.steps_fault(net, better, worse, code_steps(net.space, proof), deadline)
-    return checker.regions_fault(net, better, worse, code_regions(net.space, proof), deadline)
+    if isinstance(proof, RegionProof):
+        return checker.regions_fault(net, better, worse, code_regions(net.space, proof), deadline)
+    return checker.steps_fault(net, better, worse, code_steps(net.space, proof), deadline)
 
 
 def cross_check(model: Model, answer: Answer, deadline: Deadline) -> bool | None:

@@ -1,7 +1,7 @@
 """All the joint values of a few variables, and the moves among them, in arrays."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 from math import prod
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from logicpref.model.arrays import Bools, Ints
 from logicpref.model.conditions import Condition, Conditions
 from logicpref.model.flips.flips import Flips
 from logicpref.model.masks import full, members, strides_of
-from logicpref.model.move import Change, Move
+from logicpref.model.move import Move, step_between
 from logicpref.model.moves import Moves
 from logicpref.reasoning.proofs import Steps
 from logicpref.solvers.deadline import Deadline
@@ -162,8 +162,4 @@ class StateGraph:
             below = np.concatenate([others for _, others in edges])
             states.append(int(below[heights[below] < 0][0]))
         path = list(map(self.values, states))
-        steps = [
-            tuple(Change(x, value) for x, value in second.items() if value != first[x])
-            for first, second in pairwise(path)
-        ]
-        return Lasso(path[0], steps)
+        return Lasso(path[0], list(starmap(step_between, pairwise(path))))

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from logicpref.resources import resource
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.waiting import run_stoppable
 
-Atoms = dict[str, list[tuple[int, ...]]]
-"""The shown atoms of an answer set: for each predicate, its tuples of integers."""
+Atoms = dict[str, list[tuple[Any, ...]]]
+"""The shown atoms of an answer set: for each predicate, its tuples of integers and other terms."""
 
 
 def answer_set(encodings: Sequence[str], facts: Iterable[str], deadline: Deadline) -> Atoms | None:
@@ -22,9 +23,12 @@ def answer_set(encodings: Sequence[str], facts: Iterable[str], deadline: Deadlin
     program = "\n".join([*facts, *(resource(f"encodings/{name}.lp") for name in encodings)])
     atoms: Atoms = defaultdict(list)
 
+    def value(term: clingo.Symbol) -> int | str:
+        return term.number if term.type == clingo.SymbolType.Number else str(term)
+
     def keep(model: clingo.Model) -> None:
         for atom in model.symbols(shown=True):
-            atoms[atom.name].append(tuple(argument.number for argument in atom.arguments))
+            atoms[atom.name].append(tuple(map(value, atom.arguments)))
 
     def work() -> bool:
         control.add("base", [], program)

@@ -1,6 +1,6 @@
 """How the value of a variable is held in SAT variables."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -36,6 +36,12 @@ class Bits(NamedTuple):
             return [-self.equals(only(rest))]
         return [self.equals(value) for value in members(values)]
 
+    def within(self, values: int) -> list[int]:
+        """Literals that together say the value is in this set."""
+        if values.bit_count() == 1:
+            return [self.equals(only(values))]
+        return [-self.equals(value) for value in members(full(self.size) ^ values)]
+
     def outside(self, values: int) -> Clause:
         return self.among(full(self.size) ^ values)
 
@@ -48,6 +54,9 @@ class Bits(NamedTuple):
     def same_as(self, other: "Bits", unless: Sequence[int] = ()) -> list[Clause]:
         """Clauses that pass this value on to `other`, unless one of some literals is true."""
         return [[*unless, -self.equals(value), other.equals(value)] for value in range(self.size)]
+
+    def other_than(self, other: "Bits", unless: Sequence[int] = ()) -> list[Clause]:
+        return [[*unless, -self.equals(value), -other.equals(value)] for value in range(self.size)]
 
     def read(self, model: list[int]) -> int:
         """The value in a solver's model."""
@@ -83,6 +92,18 @@ def met_if(
 ) -> list[Clause]:
     """Clauses that say these conditions all hold while a switch is on."""
     return [[-switch, *bits_of(x).among(values)] for x, values in conditions]
+
+
+def at_most_one(switches: Iterable[int], numbering: Numbering) -> Iterator[Clause]:
+    an_earlier_one = numbering.switch()
+    for switch in switches:
+        one_so_far = numbering.switch()
+        yield from (
+            [-switch, -an_earlier_one],
+            [-switch, one_so_far],
+            [-an_earlier_one, one_so_far],
+        )
+        an_earlier_one = one_so_far
 
 
 def renumber(clauses: list[Clause], variables: list[int]) -> list[Clause]:

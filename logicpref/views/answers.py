@@ -1,52 +1,66 @@
-"""An answer in words: each flip with the rule that allows it, or the reason that none will do."""
+"""An answer in words: each step with the statements that allow it, or the reason that none will."""
 
 from collections.abc import Iterator
+from functools import reduce
 from pathlib import Path
+from typing import NamedTuple
 
 from logicpref.formats.cpn.writer import Writer
 from logicpref.model.conditions import Condition
 from logicpref.model.model import Model
+from logicpref.model.move import after
 from logicpref.model.rules import Rule
 from logicpref.model.space import Point
+from logicpref.model.statements import NetStatement
 from logicpref.phrases import count, listing
-from logicpref.problems import Place
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.consistency import Consistency
-from logicpref.reasoning.proofs import (
-    FlipProof,
-    RegionProof,
-    Regions,
-    Steps,
-    code_regions,
-    code_steps,
-)
+from logicpref.reasoning.proofs import RegionProof, Regions, Steps, code_regions, code_steps
 from logicpref.reasoning.reasons import reasons_for
 from logicpref.views.text import Line, Toned, clip
 
 _OUTCOME_WIDTH = 90
+_STATEMENT_WIDTH = 160
 _STEP_WIDTH = 50
 _REGIONS_IN_WORDS = 4
 _CONDITIONS_IN_WORDS = 6
+
 _VERDICTS = {
     "entailed": Toned("entailed", "good"),
     "not_entailed": Toned("not entailed", "bad"),
     "unknown": Toned("unknown", "unsure"),
 }
-_WHY_UNKNOWN = {
+_WHY_NO_PROOF = {
+    "identical": "They are the same outcome.",
+    "equivalent": "They are equivalent: they differ only in values that are equally good.",
     "timeout": "Time ran out. Allow more with --timeout.",
     "limit": "This is too large for the search to hold in memory. More time would not help.",
     "reason": "It is not transparently entailed, which is all that this engine tests.",
     "ordering": "The ordering query can only say no, and only in an acyclic net.",
-    "asp": "The space is too large for clingo to walk, and its bounded search found no flips.",
+    "asp": "The space is too large for clingo to walk, and its bounded search found no way.",
 }
+_REVERSE = {
+    "entailed": "The reverse holds: the second is better than the first.",
+    "not_entailed": "Nor does the reverse hold: the two are incomparable.",
+    "unknown": "Whether the reverse holds is unknown.",
+}
+
+
+class WordedStep(NamedTuple):
+    """What a step `sets`, what it changes besides because that is `freed`, and `why` it may."""
+
+    sets: str
+    freed: str
+    why: str
 
 
 class AnswerView:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._writer = Writer(model)
-        files = {rule.place.file for rule in model.net.rules if rule.place}
+        files = {each.place.file for each in model.net.statements if each.place}
         self._name_files = len(files) > 1
+        self._move = "move" if model.net.wider_statements else "flip"
 
     def outcome(self, point: Point) -> str:
         return clip(self._writer.brief(point), _OUTCOME_WIDTH)
@@ -56,20 +70,17 @@ class AnswerView:
         better, worse = model.point(answer.better), model.point(answer.worse)
         question = f"{self.outcome(better)} > {self.outcome(worse)}: "
         yield [question, _VERDICTS[answer.verdict], ", checked by clingo" * bool(answer.verified)]
-        if isinstance(answer.proof, FlipProof):
-            yield from self._numbered(better, code_steps(model.space, answer.proof))
-        elif isinstance(answer.proof, RegionProof):
+        if isinstance(answer.proof, RegionProof):
             yield from self._regions(better, worse, code_regions(model.space, answer.proof))
-        elif better == worse:
-            yield "  They are the same outcome."
+        elif answer.proof:
+            steps = code_steps(model.space, answer.proof)
+            yield from self.numbered(better, steps)
+            yield from self._equally_good(reduce(after, steps, better), worse)
         else:
-            yield f"  {_WHY_UNKNOWN[answer.method]}"
+            yield f"  {_WHY_NO_PROOF[answer.method]}"
+            yield from self._equally_good(better, worse) if answer.verdict != "unknown" else ()
         if reverse is not None:
-            yield {
-                "entailed": "  The reverse holds: the second is better than the first.",
-                "not_entailed": "  Nor does the reverse hold: the two are incomparable.",
-                "unknown": "  Whether the reverse holds is unknown.",
-            }[reverse.verdict]
+            yield f"  {_REVERSE[reverse.verdict]}"
         if answer.probability is not None:
             chance = f"{answer.probability:.1%}"
             yield f"  Apart from the verdict, the utility gives the first a chance of {chance}."
@@ -80,57 +91,79 @@ class AnswerView:
             yield [
                 Toned("Inconsistent", "bad"),
                 ", checked by clingo" * bool(result.verified),
-                f": these flips lead from {self.outcome(start)} back to itself.",
+                f": these {self._move}s lead from {self.outcome(start)} back to itself.",
             ]
-            yield from self._numbered(start, code_steps(self._model.space, result.proof))
+            yield from self.numbered(start, code_steps(self._model.space, result.proof))
         elif result.consistent:
-            yield [Toned("Consistent", "good"), ": no flips lead from an outcome back to itself."]
+            yield [
+                Toned("Consistent", "good"),
+                f": no {self._move}s lead from an outcome back to itself.",
+            ]
         else:
             why = "time ran out" if result.gave_up == "timeout" else "it is too large to rule out"
             yield [Toned("Consistency is unknown", "unsure"), f": no cycle was found, but {why}."]
 
-    def steps(self, start: Point, steps: Steps) -> Iterator[tuple[str, str]]:
-        """What each step changes, and the statements that allow it."""
-        names, values = self._writer.names, self._writer.values
+    def steps(self, start: Point, steps: Steps) -> Iterator[WordedStep]:
         point = list(start)
-        for step, reasons in zip(steps, reasons_for(self._model.net, start, steps)):
-            changes = [f"{names[x]}: {values[x][point[x]]} -> {values[x][new]}" for x, new in step]
-            yield ", ".join(changes), "; ".join(map(self.rule, reasons))
-            for x, new in step:
-                point[x] = new
+        for step, reason in zip(steps, reasons_for(self._model.net, start, steps)):
+            changes = {x: self._change(x, point[x], value) for x, value in step}
+            sets = ", ".join(text for x, text in changes.items() if x in reason.sets)
+            freed = listing(text for x, text in sorted(changes.items()) if x not in reason.sets)
+            yield WordedStep(sets, freed, "; ".join(map(self._cited, reason.statements)))
+            for x, value in step:
+                point[x] = value
 
-    def _numbered(self, start: Point, steps: Steps) -> Iterator[Line]:
+    def numbered(self, start: Point, steps: Steps) -> Iterator[Line]:
         worded = list(self.steps(start, steps))
-        width = min(_STEP_WIDTH, max(len(changes) for changes, _ in worded))
+        width = min(_STEP_WIDTH, max(len(step.sets) for step in worded))
         digits = len(str(len(worded)))
-        for number, (changes, why) in enumerate(worded, 1):
-            yield [f"  {number:{digits}}. {changes:{width}}   ", Toned(why, "faint")]
+        for number, step in enumerate(worded, 1):
+            yield [f"  {number:{digits}}. {step.sets:{width}}   ", Toned(step.why, "faint")]
+            if step.freed:
+                yield f"  {'':{digits}}  which outweighs {step.freed}"
 
-    def rule(self, rule: Rule) -> str:
-        return self.cite(rule.place, self._writer.preference(rule))
+    def _change(self, x: int, old: int, new: int) -> str:
+        values = self._writer.values[x]
+        return f"{self._writer.names[x]}: {values[old]} -> {values[new]}"
 
-    def cite(self, place: Place | None, text: str) -> str:
+    def _cited(self, statement: NetStatement) -> str:
+        writer, place = self._writer, statement.place
+        if isinstance(statement, Rule):
+            text = writer.preference(statement)
+        else:
+            text = clip(writer.statement(statement).removeprefix("prefer "), _STATEMENT_WIDTH)
         if place is None:
             return text
-        return f"{f'{Path(place.file).name}:' if self._name_files else 'line '}{place.line}: {text}"
+        where = f"{Path(place.file).name}:" if self._name_files else "line "
+        return f"{where}{place.line}: {text}"
+
+    def _equally_good(self, one: Point, other: Point) -> Iterator[Line]:
+        """The values in which two equivalent outcomes differ."""
+        net = self._model.net
+        for x in sorted(x for x in net.classes.variables if one[x] != other[x]):
+            own_class = net.classes.of(x, one[x])
+            sources = [i for i in net.indifferences if i.variable == x and i.values & own_class]
+            name, values = self._writer.names[x], self._writer.values[x]
+            text = f"  {name}: {values[one[x]]} and {values[other[x]]} are equally good   "
+            yield [text, Toned("; ".join(map(self._cited, sources)), "faint")]
 
     def _regions(self, better: Point, worse: Point, proof: Regions) -> Iterator[Line]:
         writer, (fixed, regions) = self._writer, proof
         if fixed:
             held = listing(writer.setting(x, better[x]) for x in fixed)
             yield f"  {held} must stay: a change could never be undone."
-        opening = "  Then no" if fixed else "  No"
+        no_move = f"  {'Then no' if fixed else 'No'} {self._move}"
         if len(regions) == 1 and len(regions[0]) == 1:
             (x,) = regions[0]
             source, target = writer.values[x][better[x]], writer.values[x][worse[x]]
-            yield f"{opening} flips take {writer.names[x]} from {source} to {target}."
+            yield f"{no_move}s take {writer.names[x]} from {source} to {target}."
         elif len(regions) <= _REGIONS_IN_WORDS and max(map(len, regions)) <= _CONDITIONS_IN_WORDS:
-            yield f"{opening} flip can enter these regions, and only the second outcome is in one:"
+            yield f"{no_move} can enter these regions, and only the second outcome is in one:"
             for region in regions:
                 yield f"    {writer.conditions(map(Condition._make, sorted(region.items())))}"
         else:
             names = listing(writer.names[x] for x in sorted({x for r in regions for x in r}))
             yield (
-                f"{opening} flip can enter any of {count(len(regions), 'region')} over {names}, "
+                f"{no_move} can enter any of {count(len(regions), 'region')} over {names}, "
                 "and only the second outcome is in one. --json gives them in full."
             )

@@ -5,6 +5,7 @@ from math import log10
 
 from logicpref import limits
 from logicpref.phrases import count, listing
+from logicpref.problems import lines_of
 from logicpref.reasoning.checking import Report
 from logicpref.views.answers import AnswerView
 from logicpref.views.text import Line, Toned
@@ -31,8 +32,10 @@ def report_lines(report: Report) -> Iterator[Line]:
         yield count(len(report.warnings), "warning") + "."
     else:
         yield Toned("No warnings.", "good")
-    if net.rules:
+    if net.statements:
         yield from AnswerView(model).consistency(report.consistency)
+    if report.blamed:
+        yield f"Narrow or remove one of the statements on {lines_of(report.blamed)}."
 
 
 def _outcomes(size: int) -> str:

@@ -28,6 +28,10 @@ def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Lin
         break_on_hyphens=False,
     ):
         yield line.replace("\xa0", " ")
+    for name, values in optimum.as_good.items():
+        if not (brief and name not in shown and values == first.as_good.get(name)):
+            others = " or ".join(map(quote, values))
+            yield Toned(f"{' ' * len(label)}{quote(name)} = {others} would do as well", "faint")
     for each in optimum.concessions:
         if not (brief and each in first.concessions):
             why = (

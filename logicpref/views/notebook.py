@@ -5,14 +5,14 @@ from html import escape
 
 from logicpref.model.model import Model
 from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.proofs import FlipProof, RegionProof
+from logicpref.reasoning.proofs import RegionProof, StepProof, changes_in
 from logicpref.views.drawing import draw_net
 
 _DRAWN_VARIABLES = 60
 
 
 def model_html(model: Model) -> str:
-    drawn = model.net.rules and len(model.space) <= _DRAWN_VARIABLES
+    drawn = model.net.statements and len(model.space) <= _DRAWN_VARIABLES
     return f"<p>{escape(model.summary())}</p>" + (draw_net(model)._repr_html_() if drawn else "")
 
 
@@ -23,9 +23,10 @@ def answer_html(answer: Answer) -> str:
     if answer.probability is not None:
         html += f"<p>By the utility, the first is chosen {answer.probability:.1%} of the time.</p>"
     html += _table(("differs", "better", "worse"), (row for row in rows if row[1] != row[2]))
-    if isinstance(answer.proof, FlipProof):
-        flips = ((str(at), *flip) for at, flip in enumerate(answer.proof.flips, 1))
-        html += _table(("flip", "variable", "to"), flips)
+    if isinstance(answer.proof, StepProof):
+        steps = enumerate(changes_in(answer.proof), 1)
+        changes = ((str(at), *change) for at, step in steps for change in step.items())
+        html += _table(("step", "variable", "to"), changes)
     elif isinstance(answer.proof, RegionProof):
         held = [("must stay", f"{name} = {answer.better[name]}") for name in answer.proof.fixed]
         regions = [("unreachable", _region(region)) for region in answer.proof.unreachable]

@@ -8,16 +8,14 @@ import numpy as np
 from logicpref import limits
 from logicpref.formats.cpn.declarations import distinct, lookup
 from logicpref.formats.cpn.outcomes import OutcomeReader
+from logicpref.formats.cpn.preferences import Preferences
 from logicpref.formats.cpn.syntax import OutcomeText, Setting, Test, Word, WordError
 from logicpref.model.cases import Cases, Feature, number
 from logicpref.model.comparisons import NO_CASE, Comparisons
-from logicpref.model.conditions import Condition, Conditions, conjoin
 from logicpref.model.constraints import COMPARATORS, Constraint, FeatureTest
-from logicpref.model.masks import full, mask_of
 from logicpref.model.model import Model, Query
 from logicpref.model.net import Net
-from logicpref.model.rules import Rule
-from logicpref.model.space import Point, Space, index_of, position
+from logicpref.model.space import Point, Space, position
 from logicpref.model.utility import Term
 from logicpref.phrases import suggest
 from logicpref.problems import Place
@@ -25,16 +23,14 @@ from logicpref.problems import Place
 _LARGEST = 1e12
 
 
-class Contents:
+class Contents(Preferences):
     """Collects a model. Each public method is named after its statement, which stands at `at`."""
 
     def __init__(self, space: Space, features: tuple[Feature, ...]) -> None:
-        self.space = space
+        super().__init__(space, features)
         self.named: dict[str, Point] = {}
         self._outcome = OutcomeReader(space, self.named)
         self._features = features
-        self._feature_index = index_of([feature.name for feature in features])
-        self._rules: list[Rule] = []
         self._constraints: list[Constraint] = []
         self._terms: list[Term] = []
         self._queries: list[Query] = []
@@ -47,18 +43,6 @@ class Contents:
         self._details = array("d")
         self._files: dict[str, int] = {}
         self._asks_consistency = False
-
-    def prefer(self, at: Place, name: Word, order: list[list[Word]], scope: Any) -> None:
-        variable = lookup(self.space.find, name)
-        code = self.space[variable].code
-        tiers = tuple([tuple(sorted([lookup(code, word) for word in tier])) for tier in order])
-        distinct(word for tier in order for word in tier)
-        tests: list[Test] = scope if isinstance(scope, list) else []
-        for test in tests:
-            if test.name == name:
-                raise WordError(f"a rule of {name} cannot depend on {name} itself.", test.name)
-        otherwise = isinstance(scope, str)
-        self._rules.append(Rule(variable, tiers, self._conditions(tests), otherwise, at))
 
     def forbid(self, at: Place, tests: list[Test]) -> None:
         on_problem = [self._test(test) for test in tests if test.name in self._feature_index]
@@ -136,22 +120,6 @@ class Contents:
             raise WordError(f"there is no case {str(name)!r}. {hint}", name, "unknown-name")
         return self._cases.get(name, NO_CASE)
 
-    def _conditions(self, tests: list[Test]) -> Conditions:
-        return conjoin(map(self._condition, tests))
-
-    def _condition(self, test: Test) -> Condition:
-        if test.name in self._feature_index:
-            raise WordError(f"{test.name} is a feature, which only 'forbid' can test.", test.name)
-        variable = lookup(self.space.find, test.name)
-        if test.relation in COMPARATORS:
-            raise WordError("test a variable with =, !=, in {...} or not in {...}.", test.name)
-        if len(test.values) > 1:
-            distinct(test.values)
-        values = mask_of([lookup(self.space[variable].code, word) for word in test.values])
-        if test.relation == "not in":
-            values ^= full(self.space.sizes[variable])
-        return Condition(variable, values)
-
     def _test(self, test: Test) -> FeatureTest:
         column = self._feature_index[test.name]
         feature = self._features[column]
@@ -160,9 +128,6 @@ class Contents:
         distinct(test.values)
         values = tuple(lookup(feature.code, word) for word in test.values)
         return FeatureTest(column, test.relation, values)
-
-    def net(self) -> Net:
-        return Net(self.space, tuple(self._rules))
 
     def model(self, net: Net) -> Model:
         better, worse = (

@@ -62,13 +62,29 @@ def diagnose(error: UnexpectedInput, source: Source) -> InputError:
     if "_VAR" in accepted:
         hint = suggest(found, KEYWORDS) if found.isalpha() else "Comments start with #."
         return CpnError(f"a statement cannot start with {found!r}. {hint}", place)
-    hint = _HINTS.get(found, "")
+    hint = _HINTS.get(found, "") or _misplaced(found, code[:at])
     if not hint and found[0].isalnum() and "BARE" not in accepted:
         keywords = [name.strip("_").lower() for name in accepted if name not in _TOKENS]
         hint = suggest(found, keywords)
         if not hint.startswith("Did"):
             hint = 'A name with a space in it needs "quotes".' if code[at - 1] == " " else ""
     return CpnError(f"expected {_either(accepted)}, not {found!r}. {hint}".rstrip(), place)
+
+
+def _misplaced(found: str, before: str) -> str:
+    """A hint for what is part of the language, but not here."""
+    words = before.lower().split()
+    if found.lower() in ("if", "otherwise") and "regardless" in words:
+        return "Put 'regardless of' last."
+    if words[:1] == ["priority"]:
+        return "Write 'priority a > b > {c, d}', and perhaps 'if' and conditions."
+    if words[:1] == ["indifferent"]:
+        return "Write 'indifferent variable', or 'indifferent variable: value, value'."
+    if re.match(r"\s*prefer\s*\(", before, re.IGNORECASE):
+        return "Write a trade-off as 'prefer (a = 1, b = 2) > (a = 2, b = 1)'."
+    if found == "~" and words[:1] == ["prefer"]:
+        return "For equally good values, write 'indifferent variable: value, value'."
+    return ""
 
 
 def _accepted(error: UnexpectedInput) -> set[str]:

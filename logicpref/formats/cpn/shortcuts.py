@@ -26,7 +26,8 @@ def shortcut(text: str) -> Statement | None:
     if found := _PREFER.fullmatch(text):
         name, order, conditions = cast(Any, found.groups())
         tests = conditions and [Test(parent, "in", [value]) for parent, value in _pairs(conditions)]
-        return Statement("prefer", [name, [[value] for value in order.split(" > ")], tests])
+        tiers = [[value] for value in order.split(" > ")]
+        return Statement("prefer", [name, tiers, tests, None])
     if found := _CASE.fullmatch(text):
         return Statement("case", [found[1], _pairs(found[2])])
     return None

@@ -87,7 +87,7 @@ class _Parts(Transformer[Token, Any]):
     def names(self, parts: list[Any]) -> list[Any]:
         return parts
 
-    order = tier = conditions = ranking = settings = names
+    order = tier = conditions = ranking = settings = several = names
 
     def item(self, parts: list[Word]) -> tuple[Word, Word | None]:
         return parts[0], parts[1]
@@ -137,8 +137,10 @@ class _Parts(Transformer[Token, Any]):
     def weight(self, parts: list[Word]) -> tuple[str, Word]:
         return "weight", parts[0]
 
-    def query(self, parts: list[Statement]) -> Statement:
+    def query(self, parts: list[Any]) -> Any:
         return parts[0]
+
+    regardless = query
 
 
 @cache

@@ -8,11 +8,12 @@ from math import isnan
 from logicpref.formats.cpn.names import quote
 from logicpref.model.cases import Feature
 from logicpref.model.comparisons import NO_CASE
-from logicpref.model.conditions import Condition
+from logicpref.model.conditions import Condition, Conditions
 from logicpref.model.constraints import COMPARATORS, Constraint, FeatureTest
 from logicpref.model.masks import full, members
 from logicpref.model.model import Model, Query
-from logicpref.model.rules import Rule
+from logicpref.model.rules import Rule, Tiers
+from logicpref.model.statements import NetStatement, PriorityRule, TradeOffRule
 
 
 def number_text(value: float) -> str:
@@ -21,6 +22,11 @@ def number_text(value: float) -> str:
 
 def _braced(words: Iterable[str]) -> str:
     return "{" + ", ".join(words) + "}"
+
+
+def _tiered(words: Sequence[str], tiers: Tiers) -> str:
+    spelled = ([words[code] for code in tier] for tier in tiers)
+    return " > ".join(tier[0] if len(tier) == 1 else _braced(tier) for tier in spelled)
 
 
 def _membership(name: str, words: Sequence[str], *, inside: bool) -> str:
@@ -45,6 +51,7 @@ class Writer:
             self._declarations(),
             map(self._feature, model.cases.features),
             self._rules(),
+            map(self.statement, model.net.statements[len(model.net.rules) :]),
             map(self.constraint, model.constraints),
             (f"utility {self.conditions(c)}: {number_text(amount)}" for c, amount in model.utility),
             (f"outcome {quote(name)} = {self.outcome(p)}" for name, p in model.named.items()),
@@ -81,13 +88,36 @@ class Writer:
         return ", ".join(map(self._condition, conditions))
 
     def order(self, rule: Rule) -> str:
-        tiers = [[self.values[rule.variable][value] for value in tier] for tier in rule.tiers]
-        return " > ".join(tier[0] if len(tier) == 1 else _braced(tier) for tier in tiers)
+        return _tiered(self.values[rule.variable], rule.tiers)
 
     def preference(self, rule: Rule) -> str:
         """A rule without its variable: the order, and where it holds."""
-        scope = f" if {self.conditions(rule.conditions)}" if rule.conditions else ""
-        return self.order(rule) + (" otherwise" if rule.otherwise else scope)
+        scope = " otherwise" if rule.otherwise else self._if(rule.conditions)
+        return self.order(rule) + scope + self._regardless(rule.frees)
+
+    def statement(self, statement: NetStatement) -> str:
+        if isinstance(statement, Rule):
+            return f"prefer {self.names[statement.variable]}: {self.preference(statement)}"
+        if isinstance(statement, PriorityRule):
+            return (
+                f"priority {_tiered(self.names, statement.tiers)}{self._if(statement.conditions)}"
+            )
+        if isinstance(statement, TradeOffRule):
+            better = ", ".join(self.setting(x, value) for x, value, _ in statement.trades)
+            worse = ", ".join(self.setting(x, value) for x, _, value in statement.trades)
+            scope = self._if(statement.conditions) + self._regardless(statement.frees)
+            return f"prefer ({better}) > ({worse}){scope}"
+        x = statement.variable
+        if statement.values == self._all(x):
+            return f"indifferent {self.names[x]}"
+        values = ", ".join(self.values[x][value] for value in members(statement.values))
+        return f"indifferent {self.names[x]}: {values}"
+
+    def _if(self, conditions: Conditions) -> str:
+        return f" if {self.conditions(conditions)}" if conditions else ""
+
+    def _regardless(self, freed: Sequence[int]) -> str:
+        return f" regardless of {', '.join(self.names[x] for x in freed)}" if freed else ""
 
     def constraint(self, constraint: Constraint) -> str:
         tests = [*map(self._test, constraint.tests), *map(self._condition, constraint.conditions)]
@@ -143,7 +173,7 @@ class Writer:
     def _rules(self) -> Iterator[str]:
         for rule in self._model.net.rules:
             comment = f"  # {rule.comment}" if rule.comment else ""
-            yield f"prefer {self.names[rule.variable]}: {self.preference(rule)}{comment}"
+            yield self.statement(rule) + comment
 
     def _query(self, query: Query) -> str:
         better, worse = (self.brief(self._space.point(o)) for o in (query.better, query.worse))

@@ -1,63 +1,84 @@
 """Entailment by clingo alone: complete on small spaces, a bounded search for a yes past them."""
 
+from itertools import groupby, pairwise, starmap
 from math import prod
 
 from logicpref import limits
 from logicpref.model import graph
 from logicpref.model.conditions import cube_conditions
 from logicpref.model.masks import cover, full, mask_of, strides_of
-from logicpref.model.move import Change
+from logicpref.model.move import Change, step_between
 from logicpref.model.net import Net
 from logicpref.model.space import Point
-from logicpref.reasoning.asp.facts import mentioned, pair_facts, rule_facts, rule_size
+from logicpref.reasoning.asp.facts import Facts
 from logicpref.reasoning.proofs import CodedProof, Regions, Steps
 from logicpref.solvers.asp import answer_set
 from logicpref.solvers.deadline import Deadline
 
+_MOST_ROUNDS_PER_VARIABLE = 8  # longer sequences are rare, and a no would double them for ever
+
 
 def entails(net: Net, better: Point, worse: Point, deadline: Deadline) -> CodedProof | None:
-    """Only the variables that differ and their ancestors can matter, so only they are searched."""
+    """Only the variables that differ, and all that influences them, are searched."""
+    facts = Facts(net)
     differing = (x for x, (a, b) in enumerate(zip(better, worse)) if a != b)
-    variables = sorted(graph.reachable(differing, lambda x: mentioned(net, x)))
-    sizes = net.space.sizes
-    if prod(sizes[x] for x in variables) <= limits.ASP_OUTCOMES:
-        contexts = {x: sizes[x] * prod(sizes[p] for p in mentioned(net, x)) for x in variables}
-        if sum(contexts[x] * rule_size(net, x) for x in variables) <= limits.ASP_WALK_RULES:
-            return _walk(net, better, worse, variables, deadline)
-    return _bounded(net, better, worse, variables, deadline)
+    variables = sorted(graph.reachable(differing, facts.influences))
+    sizes = {x: net.space.sizes[x] for x in variables}
+    if _can_walk(facts, sizes):
+        return _walk(facts, better, worse, sizes, deadline)
+    return _bounded(facts, better, worse, variables, deadline)
+
+
+def _can_walk(facts: Facts, sizes: dict[int, int]) -> bool:
+    outcomes = prod(sizes.values())
+    if outcomes > limits.ASP_OUTCOMES:
+        return False
+    contexts = {x: size * prod(sizes[p] for p in facts.parents(x)) for x, size in sizes.items()}
+    flips = sum(contexts[x] * facts.rule_size(x) for x in sizes)
+    others = sum(len(facts.statements([x])) * sizes[x] * len(facts.ruled([x])) for x in sizes)
+    return flips + outcomes * others <= limits.ASP_WALK_RULES
 
 
 def _walk(
-    net: Net, better: Point, worse: Point, variables: list[int], deadline: Deadline
+    facts: Facts, better: Point, worse: Point, sizes: dict[int, int], deadline: Deadline
 ) -> CodedProof:
-    shape = [net.space.sizes[x] for x in variables]
-    digits = list(zip(variables, strides_of(shape), shape))
-    start, goal = (sum(point[x] * weight for x, weight, _ in digits) for point in (better, worse))
-    facts = [*rule_facts(net, variables), f"outcomes({prod(shape)}).start({start}).goal({goal})."]
-    facts += [f"digit({x},{weight},{base})." for x, weight, base in digits]
-    atoms = answer_set(["rules", "entails_complete"], facts, deadline) or {}
+    variables, shape = list(sizes), list(sizes.values())
+    weights = dict(zip(variables, strides_of(shape)))
+
+    def number(point: Point) -> int:
+        return sum(point[x] * weight for x, weight in weights.items())
+
+    def values(outcome: int) -> dict[int, int]:
+        return {x: outcome // weight % sizes[x] for x, weight in weights.items()}
+
+    program = [*facts.about_moves(variables), f"outcomes({prod(shape)})."]
+    program += [f"start({number(better)}).", f"goal({number(worse)})."]
+    program += [f"digit({x},{weight},{sizes[x]})." for x, weight in weights.items()]
+    atoms = answer_set(["rules", "moves", "entails_complete"], program, deadline) or {}
     if "seen" in atoms:
-        unseen = full(prod(shape)) & ~mask_of(state for (state,) in atoms["seen"])
+        unseen = full(prod(shape)) & ~mask_of(outcome for (outcome,) in atoms["seen"])
         cubes = cover(shape, unseen, unseen)
         return Regions([], [dict(cube_conditions(variables, shape, cube)) for cube in cubes])
-    following = {flip[0]: flip[1] for flip in atoms["next"]}
-    flips = []
-    while start != goal:
-        after = following[start]
-        flips += [(x, after // w % b) for x, w, b in digits if after // w % b != start // w % b]
-        start = after
-    return [(Change(*flip),) for flip in flips]
+    following = {edge[0]: edge[1] for edge in atoms["next"]}
+    nodes = [number(better)]
+    while nodes[-1] in following:
+        nodes.append(following[nodes[-1]])
+    path = [values(node) for node in nodes if isinstance(node, int)]
+    return list(starmap(step_between, pairwise(path)))
 
 
 def _bounded(
-    net: Net, better: Point, worse: Point, variables: list[int], deadline: Deadline
+    facts: Facts, better: Point, worse: Point, variables: list[int], deadline: Deadline
 ) -> Steps | None:
-    facts = [*rule_facts(net, variables), *pair_facts(better, worse, variables)]
-    round_size = sum(rule_size(net, x) for x in variables)
+    program = [*facts.about_moves(variables), *facts.about_pair(better, worse, variables)]
+    round_size = sum(map(facts.moves_size, variables))
+    most = min(limits.ASP_SEARCH_RULES // round_size, _MOST_ROUNDS_PER_VARIABLE * len(variables))
     rounds = 2
-    while rounds * round_size <= limits.ASP_SEARCH_RULES and rounds <= 8 * len(variables):
-        atoms = answer_set(["rules", "entails_bounded"], [*facts, f"round(1..{rounds})."], deadline)
+    while rounds <= most:
+        encodings = ["rules", "moves", "entails_bounded"]
+        atoms = answer_set(encodings, [*program, f"round(1..{rounds})."], deadline)
         if atoms is not None:
-            return [(Change(x, value),) for _, x, value in sorted(atoms["flip"])]
+            by_move = groupby(sorted(atoms["change"]), key=lambda change: change[:2])
+            return [tuple(Change(*change[2:]) for change in changes) for _, changes in by_move]
         rounds *= 2
     return None

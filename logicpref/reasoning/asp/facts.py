@@ -1,57 +1,171 @@
-"""Facts for the encodings. They come from the rules as written, and hold only integers."""
+"""Facts for the encodings. They come from the statements as written, and hold only integers."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, starmap
 
-from logicpref import limits
 from logicpref.model.conditions import Condition
 from logicpref.model.masks import members
 from logicpref.model.net import Net
-from logicpref.model.rules import Rule
+from logicpref.model.rules import Rule, Tiers
 from logicpref.model.space import Point
+from logicpref.model.statements import MovingStatement, PriorityRule, TradeOffRule
 
 
-def mentioned(net: Net, variable: int) -> set[int]:
-    """A variable's parents, read from its rules and not from its table."""
-    return {parent for rule in net.rules_of[variable] for parent, _ in rule.conditions}
+class Facts:
+    """A variable reaches clingo as its position, and a value as the least code in its class."""
+
+    def __init__(self, net: Net) -> None:
+        self._net = net
+        self._class_of: dict[int, list[int]] = {}
+        for each in net.indifferences:
+            x = each.variable
+            numbers = self._class_of.get(x, range(net.space.sizes[x]))
+            merged = {numbers[value] for value in members(each.values)}
+            self._class_of[x] = [min(merged) if number in merged else number for number in numbers]
+        self._changing: dict[int, list[int]] = defaultdict(list)
+        """For each variable, the numbers of the statements beyond flips that name it as changed."""
+        for number, statement in enumerate(net.wider_statements):
+            for x in _changed(statement):
+                self._changing[x].append(number)
+
+    def value(self, x: int, value: int) -> int:
+        return self._class_of[x][value] if x in self._class_of else value
+
+    def values(self, x: int, values: Iterable[int]) -> list[int]:
+        return sorted({self.value(x, value) for value in values})
+
+    def point(self, point: Point) -> Point:
+        return tuple(starmap(self.value, enumerate(point))) if self._class_of else point
+
+    # What a question is about
+
+    def parents(self, x: int) -> set[int]:
+        """Read from the rules, and not from anything that was compiled."""
+        return {parent for rule in self._net.rules_of[x] for parent, _ in rule.conditions}
+
+    def statements(self, variables: Iterable[int]) -> dict[int, MovingStatement]:
+        """Those beyond flips that can set or free one of these variables, by their numbers."""
+        numbers = sorted({number for x in variables for number in self._changing.get(x, ())})
+        return {number: self._net.wider_statements[number] for number in numbers}
+
+    def ruled(self, variables: Collection[int]) -> set[int]:
+        """These variables, and those whose rules the statements about them may need."""
+        found = set(variables)
+        for statement in self.statements(variables).values():
+            found.update(_leaders(statement, variables))
+        return found
+
+    def influences(self, x: int) -> set[int]:
+        """At least all that is set or tested by a move that can change this variable."""
+        found = self.parents(x)
+        for statement in self.statements([x]).values():
+            found.update(_leaders(statement, [x]), dict(statement.conditions))
+        return found
+
+    # What it costs
+
+    def rule_size(self, x: int) -> int:
+        """At most about how many ground rules one context of this variable costs."""
+        return self._net.space.sizes[x] + sum(map(_size, self._net.rules_of[x]))
+
+    def moves_size(self, x: int, held: Collection[int] = ()) -> int:
+        """The same for all the moves that can change it, and set nothing that is held."""
+        tests = sum(len(each.conditions) + 1 for each in self.statements([x]).values())
+        return tests + sum(map(self.rule_size, self.ruled([x]).difference(held) | {x}))
+
+    # The facts
+
+    def about_moves(self, variables: Collection[int]) -> Iterator[str]:
+        """For `moves.lp`: all the statements that can change these variables."""
+        statements = self.statements(variables)
+        tested = (x for statement in statements.values() for x, _ in statement.conditions)
+        ruled = self.ruled(variables)
+        yield from self.about_rules(ruled, also_values_of=tested)
+        yield from (f"ruled({x})." for x in ruled)
+        yield from (f"watched({x})." for x in variables)
+        for number, statement in statements.items():
+            yield from self._statement(number, statement)
+
+    def _statement(self, number: int, statement: MovingStatement) -> Iterator[str]:
+        for x, values in statement.conditions:
+            yield f"tests({number},{x})."
+            yield from (f"accepts({number},{x},{v})." for v in self.values(x, members(values)))
+        if isinstance(statement, PriorityRule):
+            for at, tier in enumerate(statement.tiers):
+                yield from (f"ranks({number},{x},{at})." for x in tier)
+            return
+        yield from (f"regardless({number},{x})." for x in statement.frees)
+        if isinstance(statement, TradeOffRule):
+            for x, better, worse in statement.trades:
+                yield f"trades({number},{x},{self.value(x, better)},{self.value(x, worse)})."
+            return
+        x = statement.variable
+        for at, tier in enumerate(statement.tiers):
+            yield from (f"orders({number},{x},{at},{v})." for v in self.values(x, tier))
+        if statement.otherwise:
+            yield f"falls_back({number})."
+
+    def about_rules(
+        self, variables: Collection[int], also_values_of: Iterable[int] = ()
+    ) -> Iterator[str]:
+        """For `rules.lp`: the rules of these variables, and the values of all that they mention."""
+        seen = {*variables, *also_values_of}
+        scopes: dict[tuple[int, Condition], int] = {}
+        orders: dict[Tiers, int] = {}
+        for x in variables:
+            parents = self.parents(x)
+            seen |= parents
+            yield from (f"parent({x},{parent})." for parent in parents)
+            for rule in self._net.rules_of[x]:
+                scope = x
+                for condition in rule.conditions:
+                    if (scope, condition) not in scopes:
+                        narrower = scopes[scope, condition] = len(self._net.space) + len(scopes)
+                        yield from self._narrowing(scope, narrower, condition)
+                    scope = scopes[scope, condition]
+                order = orders.setdefault(self._tiers(rule), len(orders))
+                yield f"{'otherwise' if rule.otherwise else 'rule'}({scope},{order})."
+        for tiers, order in orders.items():
+            yield from (f"tier({order},{at},{v})." for at, tier in enumerate(tiers) for v in tier)
+        for x in seen:
+            yield from (f"value({x},{v})." for v in self.values(x, range(self._net.space.sizes[x])))
+
+    def _narrowing(self, scope: int, narrower: int, condition: Condition) -> list[str]:
+        """A condition has all the members of a class or none, so it needs no translating."""
+        parent, values = condition
+        return [f"narrows({scope},{narrower},{parent},{value})." for value in members(values)]
+
+    def _tiers(self, rule: Rule) -> Tiers:
+        if rule.variable not in self._class_of:
+            return rule.tiers
+        return tuple(tuple(self.values(rule.variable, tier)) for tier in rule.tiers)
+
+    def about_pair(
+        self, better: Point, worse: Point, variables: Iterable[int] | None = None
+    ) -> list[str]:
+        better, worse = self.point(better), self.point(worse)
+        chosen = range(len(better)) if variables is None else variables
+        return [f"better({x},{better[x]}).worse({x},{worse[x]})." for x in chosen]
 
 
-def rule_size(net: Net, variable: int) -> int:
-    """At most about how many ground rules one context of this variable costs."""
-    return net.space.sizes[variable] + sum(map(_size, net.rules_of[variable]))
+def _leaders(statement: MovingStatement, variables: Collection[int]) -> list[int]:
+    """What a statement's moves may set, when they change one of these variables."""
+    if isinstance(statement, PriorityRule):
+        tiers = statement.tiers
+        last = max(at for at, tier in enumerate(tiers) if any(x in variables for x in tier))
+        return [x for tier in tiers[:last] for x in tier]
+    if isinstance(statement, TradeOffRule):
+        return [trade.variable for trade in statement.trades]
+    return [statement.variable]
+
+
+def _changed(statement: MovingStatement) -> list[int]:
+    if isinstance(statement, PriorityRule):
+        return statement.variables()
+    return [*_leaders(statement, ()), *statement.frees]
 
 
 def _size(rule: Rule) -> int:
     steps = sum(len(upper) * len(lower) for upper, lower in pairwise(rule.tiers))
     return steps + sum(values.bit_count() for _, values in rule.conditions)
-
-
-def require_groundable(size: int) -> None:
-    limits.GROUND_RULES.check(size, "checking this proof")
-
-
-def rule_facts(net: Net, variables: Collection[int]) -> Iterator[str]:
-    """The rules of these variables, and the values of all that those mention."""
-    seen = set(variables)
-    scopes: dict[tuple[int, Condition], int] = {}
-    orders: dict[tuple[tuple[int, ...], ...], int] = {}
-    for x in variables:
-        seen |= (parents := mentioned(net, x))
-        yield from (f"parent({x},{parent})." for parent in parents)
-        for rule in net.rules_of[x]:
-            scope = x
-            for condition in rule.conditions:
-                wider, fresh = scope, len(net.space) + len(scopes)
-                if (scope := scopes.setdefault((wider, condition), fresh)) == fresh:
-                    parent, values = condition
-                    yield from (f"narrows({wider},{scope},{parent},{v})." for v in members(values))
-            order = orders.setdefault(rule.tiers, len(orders))
-            yield f"{'otherwise' if rule.otherwise else 'rule'}({scope},{order})."
-    for tiers, order in orders.items():
-        yield from (f"tier({order},{at},{v})." for at, tier in enumerate(tiers) for v in tier)
-    yield from (f"value({x},0..{net.space.sizes[x] - 1})." for x in seen)
-
-
-def pair_facts(better: Point, worse: Point, variables: Iterable[int] | None = None) -> list[str]:
-    chosen = range(len(better)) if variables is None else variables
-    return [f"better({x},{better[x]}).worse({x},{worse[x]})." for x in chosen]

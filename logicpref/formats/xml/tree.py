@@ -1,9 +1,6 @@
-"""Reads the XML nets and queries of GenCPnet and CRISNER as statements of the language."""
+"""An XML file as elements that remember their places."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
-from pathlib import Path, PureWindowsPath
 from typing import Any
 from xml.sax import ContentHandler, SAXParseException
 
@@ -12,17 +9,13 @@ from lark import Token
 from logicpref import limits
 from logicpref.errors import InputError, XmlError
 from logicpref.formats.cpn.reader import Parsed
-from logicpref.formats.cpn.syntax import OutcomeText, Statement, Test, Word, WordError
+from logicpref.formats.cpn.syntax import Statement, Word, WordError
 from logicpref.formats.files import PathLike, read_bytes
 from logicpref.model.space import canonical
 from logicpref.phrases import suggest
 from logicpref.problems import Place
 
-NET = "PREFERENCE-SPECIFICATION"
-QUERY = "PREFERENCE-QUERY"
-VARIABLE = "PREFERENCE-VARIABLE"
-STATEMENT = "PREFERENCE-STATEMENT"
-_NET_FILE = "PREFERENCE-SPECIFICATION-FILENAME"
+_DEEPEST = 30  # no net or query needs more than four levels
 
 
 @dataclass(slots=True)
@@ -82,7 +75,7 @@ class _Tree(ContentHandler):
         return Place(self.open[0].place.file, line, column + 1)
 
     def startElement(self, name: str, attrs: Any) -> None:  # noqa: N802
-        if len(self.open) > 30:
+        if len(self.open) > _DEEPEST:
             raise XmlError("elements are nested deeper than any net or query needs.", self.place())
         element = Element(name.upper(), self.place(), attrs.get("name", ""))
         self.open[-1].children.append(element)
@@ -114,77 +107,3 @@ def read_tree(path: PathLike) -> Element:
             raise
         raise XmlError(f"{error}. Save the file as UTF-8.", Place(str(path), 1)) from None
     return tree.open[0].children[0]
-
-
-def net_file(query: Element) -> Path:
-    """The net that a query names, which lies beside it."""
-    return Path(query.place.file).parent / PureWindowsPath(query.one(_NET_FILE).text).name
-
-
-def statements(root: Element) -> Iterator[Parsed]:
-    if root.tag == QUERY:
-        yield _query(root)
-        return
-    if root.tag != NET:
-        raise XmlError(f"expected <{NET}> or <{QUERY}>, not <{root.tag}>.", root.place)
-    root.allow(VARIABLE, STATEMENT)
-    domains = {}
-    for element in root.all(VARIABLE):
-        element.allow("VARIABLE-NAME", "DOMAIN-VALUE")
-        name = element.one("VARIABLE-NAME").word()
-        values = [value.word() for value in element.all("DOMAIN-VALUE")]
-        domains[str(name)] = set(map(str, values))
-        yield element.statement("var", name, values)
-    for element in root.all(STATEMENT):
-        yield from _rules(element, domains)
-
-
-def _rules(element: Element, domains: dict[str, set[str]]) -> Iterator[Parsed]:
-    for importance in element.all("REGARDLESS-OF"):
-        if importance.text:
-            reason = "states importance between variables, which a CP-net cannot hold"
-            raise XmlError(f"<REGARDLESS-OF> {reason}.", importance.place)
-    element.allow("STATEMENT-ID", "ID", VARIABLE, "CONDITION", "PREFERENCE", "REGARDLESS-OF")
-    name = element.one(VARIABLE).word()
-    tests = [_test(condition) for condition in element.all("CONDITION") if condition.text]
-    chains: list[list[Word]] = []
-    for preference in element.all("PREFERENCE"):
-        values = [preference.word(part) for part in preference.text.split(":")]
-        if len(values) == 1 and values[0] and name in domains and values[0] not in domains[name]:
-            hint = "Write a preference as better:worse."
-            raise XmlError(f"{name} has no value {str(values[0])!r}. {hint}", preference.place)
-        for better, worse in pairwise(values):
-            if chains and chains[-1][-1] == better and worse not in chains[-1]:
-                chains[-1].append(worse)
-            else:
-                chains.append([better, worse])
-    for chain in chains:
-        yield element.statement("prefer", name, [[value] for value in chain], tests)
-
-
-def _test(condition: Element) -> Test:
-    name, equals, value = condition.text.partition("=")
-    if not equals:
-        raise XmlError("write a condition as variable=value.", condition.place)
-    return Test(condition.word(name), "in", [condition.word(value)])
-
-
-def _query(root: Element) -> Parsed:
-    root.allow(_NET_FILE, "QUERY-TYPE", "OUTCOME")
-    kind = root.one("QUERY-TYPE")
-    if kind.text.upper() == "CONSISTENCY":
-        return root.statement("consistency")
-    if kind.text.upper() != "DOMINANCE":
-        raise XmlError(f"a query is DOMINANCE or CONSISTENCY, not {kind.text!r}.", kind.place)
-    sides = {}
-    for outcome in root.all("OUTCOME"):
-        outcome.allow("LABEL", "ASSIGNMENT")
-        label = outcome.one("LABEL")
-        items: list[tuple[Word, Word | None]] = [
-            (setting.one(VARIABLE).word(), setting.one("VALUATION").word())
-            for setting in outcome.all("ASSIGNMENT")
-        ]
-        sides[label.text.upper()] = OutcomeText("listed", label.word("("), items, [])
-    if len(root.all("OUTCOME")) != 2 or set(sides) != {"BETTER", "WORSE"}:
-        raise XmlError("a query needs two outcomes, labelled BETTER and WORSE.", root.place)
-    return root.statement("question", sides["BETTER"], sides["WORSE"], None)

@@ -1,0 +1,130 @@
+"""`diff`: what an edit changed in meaning, which is the set of pairs that are entailed."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any, Literal
+
+from logicpref.arguments import require_flags
+from logicpref.errors import InputError, OutOfTimeError
+from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.model.build import coded
+from logicpref.model.model import Model, require_model
+from logicpref.model.net import Net
+from logicpref.model.space import Space
+from logicpref.phrases import listing
+from logicpref.reasoning.answers import Answer
+from logicpref.reasoning.inclusion import Surplus, surplus
+from logicpref.reasoning.queries import entails
+from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
+
+Inclusion = Literal["same", "more", "less", "different", "unknown"]
+
+_EXAMPLES = 5  # each way: enough to see a pattern, and `changed` names the rest
+_SEARCH_SHARE = 0.9  # of the time; the rest is for writing out the examples' proofs
+
+
+@dataclass(frozen=True)
+class Example:
+    """A pair that just one of two models entails, with each model's answer and its proof."""
+
+    better: Mapping[str, str]
+    worse: Mapping[str, str]
+    old: Answer
+    new: Answer
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"old": self.old.to_json(), "new": self.new.to_json()}
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The new model entails the `same` pairs as the old, or `more`, `less` or `different` ones.
+
+    `gained` and `lost` are a few examples. There may be some even if the relation is `unknown`.
+    `changed` names the variables that differ in some example that was found, listed or not.
+    """
+
+    relation: Inclusion
+    gained: tuple[Example, ...]
+    lost: tuple[Example, ...]
+    changed: tuple[str, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "relation": self.relation,
+            "gained": [example.to_json() for example in self.gained],
+            "lost": [example.to_json() for example in self.lost],
+            "changed": list(self.changed),
+        }
+
+
+def diff(
+    old: Model, new: Model, *, timeout: Timeout = DEFAULT_TIMEOUT, verify: bool = False
+) -> Difference:
+    """Compare what two models entail. They must have the same variables and values, in any order.
+
+    With `verify`, clingo checks both proofs of each example.
+    """
+    require_model(old, new)
+    require_flags(verify=verify)
+    deadline = deadline_for(timeout)
+    _require_same_outcomes(old, new)
+    gained, lost = _both_ways(old.net, _in_space(new, old.space), deadline.share(_SEARCH_SHARE))
+
+    def examples(found: Surplus) -> tuple[Example, ...]:
+        shown = []
+        for pair in found.pairs[:_EXAMPLES]:
+            better, worse = map(old.space.decode, pair)
+            answers = (
+                entails(model, better, worse, timeout=deadline.with_grace(), verify=verify)
+                for model in (old, new)
+            )
+            shown.append(Example(better, worse, *answers))
+        return tuple(shown)
+
+    pairs = gained.pairs + lost.pairs
+    changed = [
+        name for x, name in enumerate(old.space.names) if any(a[x] != b[x] for a, b in pairs)
+    ]
+    return Difference(_relation(gained, lost), examples(gained), examples(lost), tuple(changed))
+
+
+def _require_same_outcomes(old: Model, new: Model) -> None:
+    for owner, model, other in (("the old model", old, new), ("the new model", new, old)):
+        known = model.variables
+        lacking = [f"the variable {name}" for name in other.variables if name not in known]
+        for name, values in other.variables.items():
+            lacking += [
+                f"{name} = {value}" for value in values if value not in known.get(name, values)
+            ]
+        if lacking:
+            raise InputError(
+                f"{owner} lacks {listing(lacking)}, so the two are about different outcomes. "
+                "Declare the same variables and values in both.",
+                code="unknown-name",
+            )
+
+
+def _in_space(model: Model, space: Space) -> Net:
+    if model.space == space:
+        return model.net
+    return Net.of(space, [coded(space, statement) for statement in model.rules])
+
+
+def _both_ways(old: Net, new: Net, deadline: Deadline) -> tuple[Surplus, Surplus]:
+    """What is gained and what is lost. The two searches take turns."""
+    gained = lost = Surplus([], complete=False)
+    with suppress(OutOfTimeError):
+        for more, less in zip_longest(surplus(new, old, deadline), surplus(old, new, deadline)):
+            gained, lost = more or gained, less or lost
+    return gained, lost
+
+
+def _relation(gained: Surplus, lost: Surplus) -> Inclusion:
+    if not all(found.pairs or found.complete for found in (gained, lost)):
+        return "unknown"
+    if gained.pairs:
+        return "different" if lost.pairs else "more"
+    return "less" if lost.pairs else "same"

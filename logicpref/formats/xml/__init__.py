@@ -1,0 +1,1 @@
+"""The XML nets and queries of GenCPnet and CRISNER."""

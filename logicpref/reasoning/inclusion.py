@@ -1,0 +1,135 @@
+"""Finds pairs that one net entails and another does not, or shows that there are none.
+
+Entailment is a chain of moves. So the other net entails all that this one does just if it can match
+each single move. SAT finds a step that is not yet known to be matched, and the other net is asked
+about it. A no is an example. A yes comes with moves, which match many more steps.
+"""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from logicpref.errors import TooLargeError
+from logicpref.model.flips.flips import Flips
+from logicpref.model.masks import members
+from logicpref.model.move import Change, Move, after
+from logicpref.model.net import Net
+from logicpref.reasoning.cycles import find_cycle
+from logicpref.reasoning.engines import decide
+from logicpref.reasoning.proofs import Steps
+from logicpref.reasoning.sat.contexts import beyond_flips
+from logicpref.reasoning.sat.unmatched import Pair, UnmatchedSteps
+from logicpref.reasoning.shorten import shorten
+from logicpref.solvers.deadline import Deadline
+
+
+class Surplus(NamedTuple):
+    """Pairs that only the first net entails. With none, `complete` says that there are none."""
+
+    pairs: list[Pair]
+    complete: bool
+
+
+Search = Iterator[Pair | None]
+"""Yields None after each step that turns out to be matched, and ends after the first example."""
+
+
+def surplus(net: Net, other: Net, deadline: Deadline) -> Iterator[Surplus]:
+    """What is known so far, after each small piece of work. The nets have the same space.
+
+    Each group of moves gives at most one pair. They take turns, so that a hard one hides nothing.
+    """
+    searches = deque(_searches(net, other, deadline))
+    first_round = len(searches)
+    pairs: list[Pair] = []
+    complete = True
+    while searches and (first_round > 0 or not pairs):
+        search = searches.popleft()
+        first_round -= 1
+        try:
+            pair = next(search)
+        except StopIteration:
+            continue
+        except TooLargeError:
+            complete = False
+            continue
+        if pair is None:
+            searches.append(search)
+        elif pair not in pairs:
+            pairs.append(pair)
+        yield Surplus(pairs, complete=False)
+    yield Surplus(pairs, complete)
+
+
+def _searches(net: Net, other: Net, deadline: Deadline) -> Iterator[Search]:
+    keeps_classes = all(net.classes.within(other.classes, x) for x in net.classes.variables)
+    same_classes = keeps_classes and _has_no_new_class(net, other)
+    for x, flips in net.moves.flips.items():
+        if same_classes and net.rules_of[x] == other.rules_of[x]:
+            continue
+        if same_classes:
+            yield _search_flips(net, flips, other, deadline)
+        else:
+            yield _search(net, flips.moves, other, deadline)
+    shared = {family.moves for family in other.moves.families} if same_classes else set()
+    for family in net.moves.families:
+        if family.moves not in shared:
+            yield _search(net, family.moves, other, deadline)
+    if not _has_no_new_class(net, other):
+        yield _search_equivalents(net, other, deadline)
+
+
+def _has_no_new_class(net: Net, other: Net) -> bool:
+    return all(other.classes.within(net.classes, x) for x in other.classes.variables)
+
+
+def _search_flips(net: Net, flips: Flips, other: Net, deadline: Deadline) -> Search:
+    """One solve compares two variables' rules. In a plain acyclic net, that settles it."""
+    sizes, x = net.space.sizes, flips.variable
+    found = (
+        beyond_flips(sizes, flips.moves, other.moves.flips[x], deadline) if flips.moves else None
+    )
+    if found is None:
+        return
+    better = tuple([found.context.get(y, 0) for y in range(len(sizes))])
+    pair = Pair(better, after(better, (Change(x, found.target),)))
+    if _steps(other, pair, deadline) is None:
+        yield pair
+    else:
+        yield from _search(net, flips.moves, other, deadline)
+
+
+def _search(net: Net, moves: Sequence[Move], other: Net, deadline: Deadline) -> Search:
+    if not moves:
+        return
+    unmatched = UnmatchedSteps(net, moves, other, deadline)
+    while (pair := unmatched.find()) is not None:
+        steps = _steps(other, pair, deadline)
+        if steps is None:
+            yield pair
+            return
+        start = other.classes.point(pair.better)
+        unmatched.match(other.moves.effect_of(start, shorten(other.moves, start, steps, deadline)))
+        yield None
+
+
+def _search_equivalents(net: Net, other: Net, deadline: Deadline) -> Search:
+    """Matched moves may lead the other net in a circle, to an outcome that it finds equivalent."""
+    yield None
+    if find_cycle(other, deadline) is None:
+        return
+    for better in product(*map(range, net.space.sizes)):
+        equals = (members(values) for _, values in other.classes.equivalent_to(better))
+        for worse in product(*equals):
+            deadline.check()
+            entailed = _steps(net, Pair(better, worse), deadline) is not None
+            yield Pair(better, worse) if entailed else None
+
+
+def _steps(net: Net, pair: Pair, deadline: Deadline) -> Steps | None:
+    finding = decide(net, *pair, deadline)
+    if finding.verdict == "unknown":
+        deadline.check()
+        raise TooLargeError
+    return finding.proof if isinstance(finding.proof, list) else None

@@ -1,0 +1,77 @@
+"""What `diff` found, in words."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from logicpref.deciding.diff import Difference
+from logicpref.formats.cpn.names import quote
+from logicpref.model.masks import members
+from logicpref.model.model import Model
+from logicpref.phrases import listing
+from logicpref.reasoning.answers import Answer
+from logicpref.reasoning.proofs import StepProof, code_steps
+from logicpref.views.answers import AnswerView
+from logicpref.views.text import Line, Toned
+
+_SPELLED_OUT = 8  # variables; past that, a pair is given by what differs, and in what context
+
+_RELATIONS = {
+    "same": (Toned("The same", "good"), ": both entail just the same pairs."),
+    "more": (
+        Toned("More", "strong"),
+        ": the new model entails all that the old one did, and more.",
+    ),
+    "less": (Toned("Less", "strong"), ": the new model entails only part of what the old one did."),
+    "different": (Toned("Different", "strong"), ": each entails pairs that the other does not."),
+    "unknown": (Toned("Unknown", "unsure"), ": the search gave up. See --timeout."),
+}
+
+
+def difference_lines(old: Model, new: Model, difference: Difference) -> Iterator[Line]:
+    yield list(_RELATIONS[difference.relation])
+    if difference.gained:
+        yield from ("", "Gained, for example:")
+    for example in difference.gained:
+        yield from _example_lines(new, old, example.new)
+    if difference.lost:
+        yield from ("", "Lost, for example (the lines are the old model's):")
+    for example in difference.lost:
+        yield from _example_lines(old, new, example.old)
+    if difference.changed:
+        yield from ("", f"The changes that were found involve {listing(difference.changed, 20)}.")
+    if _forbidden(old) != _forbidden(new):
+        yield "The constraints differ too. They do not change what is better than what."
+
+
+def _example_lines(model: Model, other: Model, answer: Answer) -> Iterator[Line]:
+    view, better = AnswerView(model), model.point(answer.better)
+    if len(model.space) <= _SPELLED_OUT:
+        pair = f"{view.outcome(better)} > {view.outcome(model.point(answer.worse))}"
+    else:
+        pair = _in_context(model, other, answer)
+    yield [pair, ", checked by clingo" * bool(answer.verified)]
+    if isinstance(answer.proof, StepProof):
+        yield from view.numbered(better, code_steps(model.space, answer.proof))
+
+
+def _in_context(model: Model, other: Model, answer: Answer) -> str:
+    def settings(outcome: Mapping[str, str], names: Iterable[str]) -> str:
+        return listing(f"{quote(name)} = {quote(outcome[name])}" for name in names)
+
+    differing = [name for name, value in answer.better.items() if value != answer.worse[name]]
+    parents = [model.parents, other.parents]
+    tested = dict.fromkeys(parent for own in parents for name in differing for parent in own[name])
+    context = settings(answer.better, (name for name in tested if name not in differing))
+    pair = f"({settings(answer.better, differing)}) > ({settings(answer.worse, differing)})"
+    return f"{pair} with {context}" if context else pair
+
+
+def _forbidden(model: Model) -> set[frozenset[tuple[str, str]]]:
+    space = model.space
+    return {
+        frozenset(
+            (space.names[x], space[x].values[value])
+            for x, values in constraint.conditions
+            for value in members(values)
+        )
+        for constraint in model.constraints
+    }

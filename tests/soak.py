@@ -1,0 +1,56 @@
+"""python -m tests.soak [QUERIES]: every engine against brute force, on ever new small theories."""
+
+import math
+import random
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+
+import logicpref as lp
+from logicpref.model.flips import compiling
+from tests.against_oracle import ask, edited, hold_best, hold_consistency, hold_diff, hold_rank
+from tests.oracle import KINDS, THEORIES, Oracle, random_model
+
+FIRST_SEED = 1_000  # the tests use those below
+KINDS_IN_TURN = [*THEORIES.items(), *THEORIES.items(), *KINDS.items()]
+QUERIES = {"auto": 200, "sat": 60, "ordering": 20, "reason": 10, "asp": 2}
+VERIFIED = 4
+SUITS_A_TABLE = compiling._suits_a_table
+
+
+def soak(seed):
+    name, kind = KINDS_IN_TURN[seed % len(KINDS_IN_TURN)]
+    compiling._suits_a_table = SUITS_A_TABLE if seed % 2 else lambda *_: False
+    oracle = Oracle(random_model(seed, **kind, constraints=seed % 4))
+    done = Counter(theories=1)
+    try:
+        for number, (engine, queries) in enumerate(QUERIES.items()):
+            for at, (a, b) in enumerate(oracle.pairs(seed + number, queries)):
+                answer = ask(oracle, a, b, engine=engine, verify=engine == "sat" and at < VERIFIED)
+                assert answer.verdict != "unknown" or engine not in ("auto", "sat")
+                done.update(
+                    ["queries", answer.verdict, *["checked by clingo"] * bool(answer.verified)]
+                )
+        hold_best(oracle, {})
+        hold_rank(oracle, random.Random(seed).choices(oracle.points, k=12))
+        consistent = hold_consistency(oracle).consistent
+        assert consistent is not None
+        done["inconsistent theories"] += not consistent
+        if len(oracle.points) <= 150 and oracle.model.rules:
+            hold_diff(oracle.model, edited(oracle.model, seed))
+            done["diffs"] += 1
+    except Exception as error:
+        raise AssertionError(f"seed {seed}, kind {name}:\n{lp.dumps(oracle.model)}") from error
+    return done
+
+
+def main():
+    wanted = int(sys.argv[1]) if sys.argv[1:] else 1_000_000
+    seeds = range(FIRST_SEED, FIRST_SEED + math.ceil(wanted / sum(QUERIES.values())))
+    with ProcessPoolExecutor() as pool:
+        done = sum(pool.map(soak, seeds, chunksize=5), Counter())
+    print("No disagreement:", ", ".join(f"{number:,} {what}" for what, number in done.items()))
+
+
+if __name__ == "__main__":
+    main()
