@@ -10,6 +10,7 @@ from benchmarks.model_checker import PROGRAM
 SECTIONS = [
     "entailment",
     "families",
+    "priorities",
     "throughput",
     "deciding",
     "learning",

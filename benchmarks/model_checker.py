@@ -1,7 +1,7 @@
 """The baseline for entailment: the model checker ABC, on the query as a circuit.
 
-Latches hold the outcome. In one step, each variable whose input is on makes a flip that the old
-values allow, which is sound in an acyclic net. The output says "at the worse outcome". ABC gets
+Latches hold the outcome. In one step each variable has a turn, children first, to make a flip and
+any other move that sets it, if inputs say so. The output says "at the worse outcome". ABC gets
 the variables that our own pruning leaves, and is timed without its start-up and parsing.
 """
 
@@ -47,35 +47,82 @@ class Circuit:
         return "\n".join([*head, *self.lines, ".end", ""])
 
 
+class Step(Circuit):
+    """`has[x][v]` says that x has the value v, after the turns so far."""
+
+    def __init__(self, sizes):
+        super().__init__()
+        # A variable has its first value when none of its latches is on.
+        self.latches = {x: [f"x{x}_{v}" for v in range(1, size)] for x, size in sizes.items()}
+        self.has = {x: [self.none_of(names), *names] for x, names in self.latches.items()}
+
+    def meeting(self, conditions):
+        tests = [self.any_of([self.has[x][v] for v in members(vs)]) for x, vs in conditions]
+        return self.all_of(tests)
+
+    def applying(self, move):
+        return self.all_of(
+            [self.meeting(move.needs), self.none_of([*map(self.meeting, move.unless)])]
+        )
+
+    def first_wished(self, allowed):
+        """Of some signals, the first that is on and whose input is on too."""
+        taken = []
+        for signal in allowed:
+            taken.append(self.all_of([self.input(), signal, self.none_of(taken)]))
+        return taken
+
+    def assign(self, x, goes_to):
+        stays = self.none_of(goes_to)
+        kept = (self.all_of([stays, old]) for old in self.has[x])
+        self.has[x] = [self.any_of(list(pair)) for pair in zip(goes_to, kept)]
+
+    def single_turn(self, x, moves, frees=()):
+        allowing = [[] for _ in self.has[x]]
+        for move in moves:
+            applies = self.applying(move)
+            for target in members(move.sets[0].values):
+                allowing[target].append(applies)
+        allowed = list(map(self.any_of, allowing))
+        if len(allowed) == 2:
+            wish = self.input()
+            goes_to = [self.all_of([wish, signal]) for signal in allowed]
+        else:
+            goes_to = self.first_wished(allowed)
+        self.assign(x, goes_to)
+        self.free(frees, self.any_of(goes_to))
+
+    def trade_turn(self, move):
+        (made,) = self.first_wished([self.applying(move)])
+        for x, values in move.sets:
+            self.assign(
+                x, [made if values >> v & 1 else self.any_of([]) for v in range(len(self.has[x]))]
+            )
+        self.free(move.frees, made)
+
+    def free(self, variables, made):
+        for x in variables:
+            self.assign(x, self.first_wished([made] * len(self.has[x])))
+
+
 def circuit_of(net, better, worse):
     differing = [x for x in net.moves.flips if better[x] != worse[x]]
     parts = net.moves.around(differing, fix(net.moves, better, worse).fixed)
-    flips = {x: own for part in parts for x, own in part.flips.items()}
-    circuit = Circuit()
-    # A variable has its first value when none of its latches is on.
-    latches = {x: [f"x{x}_{v}" for v in range(1, own.size)] for x, own in flips.items()}
-    has = {x: [circuit.none_of(names), *names] for x, names in latches.items()}
-
-    def meeting(conditions):
-        tests = [circuit.any_of([has[x][v] for v in members(values)]) for x, values in conditions]
-        return circuit.all_of(tests)
-
-    for x, own in flips.items():
-        allowing = [[] for _ in range(own.size)]
-        for move in own.moves:
-            excepted = list(map(meeting, move.unless))
-            applies = circuit.all_of([meeting(move.needs), circuit.none_of(excepted)])
-            for target in members(move.sets[0].values):
-                allowing[target].append(applies)
-        wishes = [circuit.input()] * 2 if own.size == 2 else [circuit.input() for _ in allowing]
-        goes_to = []
-        for wish, moves in zip(wishes, allowing):
-            goes_to.append(circuit.all_of([wish, circuit.any_of(moves), circuit.none_of(goes_to)]))
-        stays = circuit.none_of(goes_to)
-        for value, latch in enumerate(latches[x], 1):
-            new = circuit.any_of([goes_to[value], circuit.all_of([stays, latch])])
-            circuit.lines.append(f".latch {new} {latch} {int(better[x] == value)}")
-    return circuit.text(circuit.all_of([has[x][worse[x]] for x in flips]))
+    step = Step({x: net.space.sizes[x] for part in parts for x in part.flips})
+    at_goal = step.all_of([values[worse[x]] for x, values in step.has.items()])
+    for part in parts:
+        for x in reversed(part.flips):
+            step.single_turn(x, part.flips[x].moves)
+            for family in (each for each in part.changing.get(x, ()) if each.sets[0] == x):
+                if len(family.sets) == 1:
+                    step.single_turn(x, family.moves, family.frees)
+                else:
+                    for move in family.moves:
+                        step.trade_turn(move)
+    for x, latches in step.latches.items():
+        for value, latch in enumerate(latches, 1):
+            step.lines.append(f".latch {step.has[x][value]} {latch} {int(better[x] == value)}")
+    return step.text(at_goal)
 
 
 def model_check(net, better, worse, seconds):

@@ -64,6 +64,7 @@ def held_as(request, monkeypatch):
     """Runs a test twice: with small tables as a cache, and with flips straight from the rules."""
     if request.param == "rules":
         monkeypatch.setattr(compiling, "_suits_a_table", lambda *_: False)
+    return request.param
 
 
 def endless(queries=1):

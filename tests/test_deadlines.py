@@ -41,6 +41,7 @@ CALLS = {
     "check": lambda t: "unchecked" not in [w.code for w in lp.check(NET, timeout=t).warnings],
     "best": lambda t: not lp.best(NET, timeout=t).timed_out,
     "rank": finishes(lambda t: any(r.undecided for r in lp.rank(NET, ITEMS, timeout=t)) and fail()),
+    "diff": lambda t: lp.diff(NET, lp.build(NET.variables), timeout=t).relation != "unknown",
     "evaluate": lambda t: not lp.evaluate(NET, DATA, timeout=t).unknown,
     "noisy": lambda t: lp.learn(PAIRS, method="noisy", timeout=t).complete,
     "tradeoff": lambda t: lp.learn(PAIRS, method="tradeoff", timeout=t).complete,

@@ -6,12 +6,11 @@ import numpy as np
 
 from logicpref import limits
 from logicpref.arguments import require_whole
-from logicpref.errors import OutOfTimeError
 from logicpref.model.arrays import Bools, Codes
 from logicpref.model.conditions import rows_meeting
 from logicpref.model.net import Net
-from logicpref.reasoning.batches import cheap_verdicts
-from logicpref.reasoning.engines import Finding, decide
+from logicpref.reasoning.batches import PairDecider, cheap_verdicts
+from logicpref.reasoning.engines import Finding
 from logicpref.reasoning.proofs import Regions
 from logicpref.reasoning.stages import has_no_knot
 from logicpref.solvers.deadline import Allowance, or_undecided
@@ -35,6 +34,7 @@ class Relation:
         self._net = net
         self._items = net.classes.rows(items)
         self._allowance = allowance
+        self._decider = PairDecider(net, allowance)
         self._jobs = jobs
         self.yes, self.no, self.unknown = np.zeros((3, len(items), len(items)), dtype=bool)
         deadline = allowance.total.with_grace()
@@ -74,10 +74,10 @@ class Relation:
 
     def settle(self, pairs: Sequence[Pair], on_each: Callable[[], None] = lambda: None) -> None:
         """Ask a solver. In one process, a pair that an earlier proof has covered is skipped."""
-        shared = self._net, self._allowance
         if self._jobs > 1 and len(pairs) * len(self._net.space) >= _PARALLEL_WORK:
             calls = [(self._items[a], self._items[b]) for a, b in pairs]
-            findings = run_batches(_decide, shared, calls, self._jobs)
+            unused = PairDecider(self._net, self._allowance)  # a solver cannot be sent
+            findings = run_batches(PairDecider.decide, (unused,), calls, self._jobs)
             for pair, finding in zip(pairs, findings, strict=True):
                 self._learn(*pair, finding)
                 on_each()
@@ -88,7 +88,7 @@ class Relation:
             if self._allowance.total.passed:
                 self.unknown[a, b] = True
             else:
-                self._learn(a, b, _decide(*shared, self._items[a], self._items[b]))
+                self._learn(a, b, self._decider.decide(self._items[a], self._items[b]))
                 on_each()
 
     def settle_all(self) -> None:
@@ -115,9 +115,3 @@ class Relation:
         for region in proof.unreachable:
             inside |= rows_meeting(items, region.items())
         self.no[has_fixed & ~inside] |= has_fixed & inside
-
-
-def _decide(net: Net, allowance: Allowance, better: Codes, worse: Codes) -> Finding:
-    if allowance.total.passed:
-        return Finding("unknown", OutOfTimeError.obstacle)
-    return decide(net, tuple(better.tolist()), tuple(worse.tolist()), allowance.start())

@@ -109,9 +109,9 @@ class Family:
 
     def given(self, fixed: Mapping[int, int]) -> "Family | None":
         """Its moves that can hold the fixed variables, if there are any."""
-        if any(x in fixed for x in self.sets):
+        if not fixed.keys().isdisjoint(self.sets):
             return None
-        if not any(x in fixed for x in self.tests):
+        if fixed.keys().isdisjoint(self.tests):
             return self
         moves = tuple(filter(None, (move.given(fixed) for move in self.moves)))
         return replace(self, moves=moves) if moves else None

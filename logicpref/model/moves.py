@@ -81,7 +81,8 @@ class Moves:
         """The values to which one or more moves can take it, while the fixed variables stay."""
         successors: Sequence[int] = self.flips[variable].given(fixed).reach
         for whole in self.changing.get(variable, ()):
-            family = whole.given(fixed)
+            # In a long priority, most are passed over, and the first test is the quicker.
+            family = None if whole.sets[0] in fixed else whole.given(fixed)
             if family is None:
                 continue
             if variable in family.frees:

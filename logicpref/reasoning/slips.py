@@ -15,7 +15,7 @@ from logicpref.model.masks import full, members
 from logicpref.model.model import Model
 from logicpref.model.move import Move
 from logicpref.model.net import Net
-from logicpref.model.rules import applying
+from logicpref.model.rules import applying, parents_in
 from logicpref.model.space import Space
 from logicpref.model.statements import MovingStatement
 from logicpref.phrases import count, listing
@@ -114,8 +114,12 @@ def _dead_rules(net: Net, x: int) -> Iterator[Problem]:
 
 def _idle_parents(net: Net, x: int, deadline: Deadline) -> Iterator[Problem]:
     names = net.space.names
+    # A parent may leave the order alone, and still say where a rule holds regardless of others.
+    freeing = [rule for rule in net.rules_of[x] if rule.frees]
+    if any(rule.otherwise for rule in freeing):
+        return
     for parent in net.parents[x]:
-        if not _matters(net, parent, x, deadline):
+        if parent not in parents_in(freeing) and not _matters(net, parent, x, deadline):
             rule = next(rule for rule in net.rules_of[x] if parent in dict(rule.conditions))
             message = f"{names[parent]} never changes the order of {names[x]}."
             advice = "Drop it from the conditions, or mend a rule."

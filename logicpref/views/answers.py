@@ -11,11 +11,18 @@ from logicpref.model.model import Model
 from logicpref.model.move import after
 from logicpref.model.rules import Rule
 from logicpref.model.space import Point
-from logicpref.model.statements import NetStatement
+from logicpref.model.statements import NetStatement, TradeOffRule
 from logicpref.phrases import count, listing
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.consistency import Consistency
-from logicpref.reasoning.proofs import RegionProof, Regions, Steps, code_regions, code_steps
+from logicpref.reasoning.proofs import (
+    RegionProof,
+    Regions,
+    StepProof,
+    Steps,
+    code_regions,
+    code_steps,
+)
 from logicpref.reasoning.reasons import reasons_for
 from logicpref.views.text import Line, Toned, clip
 
@@ -24,6 +31,7 @@ _STATEMENT_WIDTH = 160
 _STEP_WIDTH = 50
 _REGIONS_IN_WORDS = 4
 _CONDITIONS_IN_WORDS = 6
+_SETTINGS_IN_WORDS = 16
 
 _VERDICTS = {
     "entailed": Toned("entailed", "good"),
@@ -73,9 +81,7 @@ class AnswerView:
         if isinstance(answer.proof, RegionProof):
             yield from self._regions(better, worse, code_regions(model.space, answer.proof))
         elif answer.proof:
-            steps = code_steps(model.space, answer.proof)
-            yield from self.numbered(better, steps)
-            yield from self._equally_good(reduce(after, steps, better), worse)
+            yield from self.way(better, worse, answer.proof)
         else:
             yield f"  {_WHY_NO_PROOF[answer.method]}"
             yield from self._equally_good(better, worse) if answer.verdict != "unknown" else ()
@@ -88,12 +94,13 @@ class AnswerView:
     def consistency(self, result: Consistency) -> Iterator[Line]:
         if result.start and result.proof:
             start = self._model.point(result.start)
+            steps = code_steps(self._model.space, result.proof)
             yield [
                 Toned("Inconsistent", "bad"),
                 ", checked by clingo" * bool(result.verified),
-                f": these {self._move}s lead from {self.outcome(start)} back to itself.",
+                f": these {self._move}s lead from {self._start(start, steps)} back to itself.",
             ]
-            yield from self.numbered(start, code_steps(self._model.space, result.proof))
+            yield from self._numbered(start, steps)
         elif result.consistent:
             yield [
                 Toned("Consistent", "good"),
@@ -102,6 +109,29 @@ class AnswerView:
         else:
             why = "time ran out" if result.gave_up == "timeout" else "it is too large to rule out"
             yield [Toned("Consistency is unknown", "unsure"), f": no cycle was found, but {why}."]
+
+    def _start(self, start: Point, steps: Steps) -> str:
+        """A long outcome is given by just the values that the steps depend on."""
+        whole = self._writer.brief(start)
+        if len(whole) <= _OUTCOME_WIDTH:
+            return whole
+        net = self._model.net
+        variables = [x for step in steps for x, _ in step]
+        for statement in (
+            each for why in reasons_for(net, start, steps) for each in why.statements
+        ):
+            variables += dict(statement.conditions)
+            if isinstance(statement, Rule):
+                variables += net.parents[statement.variable]
+            elif isinstance(statement, TradeOffRule):
+                variables += (trade.variable for trade in statement.trades)
+        settings = (self._writer.setting(x, start[x]) for x in dict.fromkeys(variables))
+        return f"any outcome with {listing(settings, _SETTINGS_IN_WORDS)}"
+
+    def way(self, better: Point, worse: Point, proof: StepProof) -> Iterator[Line]:
+        steps = code_steps(self._model.space, proof)
+        yield from self._numbered(better, steps)
+        yield from self._equally_good(reduce(after, steps, better), worse)
 
     def steps(self, start: Point, steps: Steps) -> Iterator[WordedStep]:
         point = list(start)
@@ -113,7 +143,7 @@ class AnswerView:
             for x, value in step:
                 point[x] = value
 
-    def numbered(self, start: Point, steps: Steps) -> Iterator[Line]:
+    def _numbered(self, start: Point, steps: Steps) -> Iterator[Line]:
         worded = list(self.steps(start, steps))
         width = min(_STEP_WIDTH, max(len(step.sets) for step in worded))
         digits = len(str(len(worded)))

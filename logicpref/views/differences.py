@@ -8,7 +8,7 @@ from logicpref.model.masks import members
 from logicpref.model.model import Model
 from logicpref.phrases import listing
 from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.proofs import StepProof, code_steps
+from logicpref.reasoning.proofs import StepProof
 from logicpref.views.answers import AnswerView
 from logicpref.views.text import Line, Toned
 
@@ -50,7 +50,7 @@ def _example_lines(model: Model, other: Model, answer: Answer) -> Iterator[Line]
         pair = _in_context(model, other, answer)
     yield [pair, ", checked by clingo" * bool(answer.verified)]
     if isinstance(answer.proof, StepProof):
-        yield from view.numbered(better, code_steps(model.space, answer.proof))
+        yield from view.way(better, model.point(answer.worse), answer.proof)
 
 
 def _in_context(model: Model, other: Model, answer: Answer) -> str:
@@ -62,7 +62,7 @@ def _in_context(model: Model, other: Model, answer: Answer) -> str:
     tested = dict.fromkeys(parent for own in parents for name in differing for parent in own[name])
     context = settings(answer.better, (name for name in tested if name not in differing))
     pair = f"({settings(answer.better, differing)}) > ({settings(answer.worse, differing)})"
-    return f"{pair} with {context}" if context else pair
+    return f"{pair} where {context}" if context else pair
 
 
 def _forbidden(model: Model) -> set[frozenset[tuple[str, str]]]:

@@ -106,7 +106,8 @@ def draw_order(
     ]
     edges = [Edge(a, b) for a, b in np.argwhere(arrows & ~equivalent).tolist()]
     edges += [
-        Edge(a, b, "equally good") for a, b in np.argwhere(np.triu(arrows & equivalent)).tolist()
+        Edge(a, b, "equally good", level=True)
+        for a, b in np.argwhere(np.triu(arrows & equivalent)).tolist()
     ]
     edges += [
         Edge(a, b, "?", dashed=True)

@@ -26,6 +26,8 @@ class Edge(NamedTuple):
     head: int
     label: str = ""
     dashed: bool = False
+    level: bool = False
+    """It joins two equals, and so has no arrowhead."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,6 +56,8 @@ class Picture:
             looks = [f"label=<  {_dot(edge.label)}>"] if edge.label else []
             if edge.dashed:
                 looks.append("style=dashed")
+            if edge.level:
+                looks.append("dir=none, minlen=0")
             arrow = f"  n{edge.tail} -> n{edge.head}"
             lines.append(f"{arrow} [{', '.join(looks)}]" if looks else arrow)
         return "\n".join([*lines, "}", ""])
@@ -65,7 +69,8 @@ class Picture:
             lines.append(f'  n{number}["{label}"]:::{node.shade}')
         for edge in self.edges:
             label = f'|"{_mermaid(edge.label)}"|' if edge.label else ""
-            lines.append(f"  n{edge.tail} {'-.->' if edge.dashed else '-->'}{label} n{edge.head}")
+            link = "---" if edge.level else "-.->" if edge.dashed else "-->"
+            lines.append(f"  n{edge.tail} {link}{label} n{edge.head}")
         lines += [
             f"  classDef {name} fill:{fill},stroke:#888,color:#000" for name, fill in _FILLS.items()
         ]

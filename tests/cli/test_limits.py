@@ -48,11 +48,45 @@ def one_large_task():
     return f"task,place,{names('a', 100, ',')}\n" + "\n".join(rows)
 
 
+def freed_and_tested():
+    def tag(name, content):
+        return f"<{name}>{content}</{name}>"
+
+    values = tag("DOMAIN-VALUE", 0) + tag("DOMAIN-VALUE", 1)
+    variables = [tag("PREFERENCE-VARIABLE", tag("VARIABLE-NAME", i) + values) for i in range(40)]
+    both = "".join(tag("CONDITION", f"{i}=0") + tag("REGARDLESS-OF", i) for i in range(1, 40))
+    rule = tag("PREFERENCE-VARIABLE", 0) + tag("PREFERENCE", "0:1") + both
+    return tag("PREFERENCE-SPECIFICATION", "".join(variables) + tag("PREFERENCE-STATEMENT", rule))
+
+
 CASES = {
     "variables": ("check a.cpn", lambda: labels(50_001)),
     "values": ("check a.cpn", lambda: f"var x: {names('v', 1001)}"),
     "statement": ("check a.cpn", lambda: "var x: " + "a" * 6_000_000),
     "tangled rules": ("check a.cpn", lambda: pigeons(12)),
+    "priority pairs": (
+        "check a.cpn",
+        lambda: labels(20_000) + f"priority {names('l', 20_000, ' > ')}",
+    ),
+    "priority rules": (
+        "check a.cpn",
+        lambda: labels(2) + "prefer l0: yes > no\n" * 1001 + "priority l0 > l1\n" * 1000,
+    ),
+    "priority arrows": (
+        "draw a.cpn -o b.dot",
+        lambda: (
+            labels(101)
+            + f"labels {names('m', 100)}\npriority {{{names('l', 101)}}} > {{{names('m', 100)}}}"
+        ),
+    ),
+    "XML elements": (
+        "convert a.cpn b.xml",
+        lambda: (
+            f"var x: {names('v', 400)}, {names('w', 400)}\n"
+            + f"prefer x: {{{names('v', 400)}}} > {{{names('w', 400)}}}\n" * 20
+        ),
+    ),
+    "XML trade-offs": ("check a.xml", freed_and_tested),
     "a chain": ("check a.cpn", lambda: "labels a\ncompare " + " > ".join(["{a}"] * 20_000)),
     "comparisons": ("check a.cpn", lambda: labels(20_000) + "compare {} > {l0}\n" * 10_001),
     "queries": ("check a.cpn", lambda: labels(20_000) + "query {} > {l0}\n" * 1001),

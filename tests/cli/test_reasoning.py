@@ -1,11 +1,13 @@
 import pytest
 
+import logicpref as lp
+from benchmarks.nets import lexicographic
 from tests.conftest import ROOT
 
 KEYS = ["better", "worse", "verdict", "transparent", "method", "seconds", "proof", "verified"]
 
 
-@pytest.mark.parametrize("name", ["dinner", "paper", "bike"])
+@pytest.mark.parametrize("name", ["dinner", "paper", "bike", "laptops"])
 def test_an_example_is_its_own_test(cli, examples, name):
     run = cli("query", examples / f"{name}.cpn", "--verify", "--json")
     assert run.status == 0
@@ -58,3 +60,37 @@ def test_stored_proofs_still_verify(cli):
     assert (
         "6 of 6 answers verified" in cli("verify", stored / "paper.cpn", stored / "paper.jsonl").out
     )
+
+
+def test_stored_proofs_with_priorities_still_verify(cli):
+    stored = ROOT / "tests" / "stored"
+    run = cli("verify", stored / "priorities.cpn", stored / "priorities.jsonl")
+    assert "5 of 5 answers verified" in run.out
+    assert cli("query", stored / "priorities.cpn", "--verify").status == 0
+
+
+def test_each_step_names_the_statements_that_allow_it(cli, examples):
+    out = cli("query", examples / "laptops.cpn").out
+    assert "1. ram: 32 -> 16, screen: 13 -> 15   line 18: (ram = 32, screen = 13) > " in out
+    assert "line 11: low > mid > high; line 17: priority price > {ram, screen} > brand\n" in out
+    assert "     which outweighs ram: 8 -> 32\n" in out
+    assert "They are equivalent" in out
+    assert "colour: silver and black are equally good   line 20: indifferent colour" in out
+
+
+def test_check_shows_a_shortest_cycle_and_the_lines_to_blame(cli, examples, write):
+    extra = write("extra.cpn", "priority motor > finish\npriority finish > motor")
+    (record,) = cli("check", examples / "bike.cpn", extra, "--json").records
+    assert len(record["proof"]["moves"]) == 2
+    assert {f"{extra}:1", f"{extra}:2"} < set(record["blamed"])
+    out = cli("check", examples / "bike.cpn", extra).out
+    assert "these moves lead from any outcome with " in out
+    assert "Narrow or remove one of the statements on " in out
+
+
+def test_a_long_chain_of_priorities_needs_no_search():
+    model = lexicographic(100)
+    better, worse = [*"b" * 60, "a", *"c" * 39], [*"b" * 61, *"a" * 39]
+    yes, no = (lp.entails(model, *pair, verify=True) for pair in [(better, worse), (worse, better)])
+    assert (yes.method, len(yes.proof.moves), yes.verified) == ("greedy", 1, True)
+    assert (no.method, no.verified) == ("stuck", True)

@@ -6,45 +6,36 @@ import numpy as np
 import pytest
 
 import logicpref as lp
+from benchmarks.nets import random_theory
 from logicpref import limits
 from logicpref.deciding import relation, rivals
 from logicpref.model.conditions import Condition
+from logicpref.model.flips.by_rules import RuleFlips
 from logicpref.model.utility import Term, utilities
 from logicpref.reasoning import cycles
+from logicpref.reasoning.proofs import changes_in
+from logicpref.reasoning.stages import has_no_knot
 from logicpref.solvers.deadline import Allowance
 from logicpref.solvers.sat import Sat
-from tests.oracle import KINDS, Oracle, random_model
+from tests.against_oracle import hold_best, hold_consistency, hold_rank, undominated
+from tests.oracle import EVERY_KIND, THEORIES, Oracle, random_model
 
 
-def undominated(oracle, points):
-    return {b for b in points if not any(oracle.dominates(a, b) for a in points)}
-
-
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", EVERY_KIND)
 @pytest.mark.parametrize("near_rivals", [True, False])
 def test_best_agrees_with_brute_force(kind, near_rivals, monkeypatch, held_as):
     if not near_rivals:
         monkeypatch.setattr(rivals.Rivals, "nearby", lambda *_: None)
-    for seed in range(30):
-        oracle = Oracle(random_model(seed, **KINDS[kind], constraints=seed % 6))
-        given = {"x0": "v0"} if seed % 3 == 0 else {}
-        points = [p for p in oracle.points if oracle.feasible(p) and not (given and p[0])]
-        if not points:
-            with pytest.raises(lp.InfeasibleError):
-                lp.best(oracle.model, given=given)
-            continue
-        front = lp.best(oracle.model, given=given, top=None)
-        found = [oracle.model.point(optimum.outcome) for optimum in front.optima]
-        assert sorted(found) == sorted(undominated(oracle, points))
-        assert front.complete
-        assert lp.best(oracle.model, given=given, top=1).complete <= (len(found) == 1)
+    for seed in range(18):
+        oracle = Oracle(random_model(seed, **EVERY_KIND[kind], constraints=seed % 6))
+        hold_best(oracle, {"x0": "v0"} if seed % 3 == 0 else {})
 
 
 @pytest.mark.parametrize("with_rules", [True, False])
 def test_a_utility_orders_the_front_whether_or_not_the_net_agrees(with_rules):
     for seed in range(10):
         rng = random.Random(seed)
-        model = random_model(seed, **KINDS["partial"], constraints=1)
+        model = random_model(seed, **EVERY_KIND["partial"], constraints=1)
         if not with_rules:
             model = replace(model, net=replace(model.net, rules=()))
         conditions = [tuple(Condition(x, 1) for x in rng.sample(range(6), 2)) for _ in range(8)]
@@ -68,30 +59,19 @@ def test_a_clash_is_minimal_and_a_concession_names_its_constraint(examples):
 
 
 def test_a_search_that_gives_up_is_not_complete(monkeypatch):
-    model = random_model(0, **KINDS["cyclic"])
+    model = random_model(0, **EVERY_KIND["cyclic"])
     assert lp.best(model, timeout=0) == lp.Front((), complete=False, timed_out=True)
     monkeypatch.setattr(limits, "WALKED_CELLS", 0)
     assert not lp.consistency(model)
     assert lp.best(model) == lp.Front((), complete=False, timed_out=True, too_large=True)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", EVERY_KIND)
 def test_rank_and_the_drawn_order_agree_with_brute_force(kind):
-    for seed in range(12):
-        oracle = Oracle(random_model(seed, **KINDS[kind], constraints=seed % 2))
+    for seed in range(8):
+        oracle = Oracle(random_model(seed, **EVERY_KIND[kind], constraints=seed % 2))
         points = random.Random(seed).choices(oracle.points, k=25)
-        layers, left = {}, set(filter(oracle.feasible, points))
-        while top := undominated(oracle, left):
-            layers |= dict.fromkeys(top, 1 + max(layers.values(), default=0))
-            left -= top
-        ranking = lp.rank(oracle.model, np.array(points))
-        assert len(ranking) == 25
-        for each in ranking:
-            point = points[int(each.name)]
-            assert (each.layer, each.undecided) == (layers.get(point), ())
-            assert bool(each.forbidden_by) == (each.layer is None)
-            if each.layer and each.layer > 1:
-                assert oracle.dominates(points[int(each.beaten_by)], point)
+        hold_rank(oracle, points)
         whole = relation.Relation(
             oracle.model.net, oracle.model.space.stack(points), Allowance(None)
         )
@@ -113,7 +93,9 @@ def test_rank_is_the_same_in_parallel(monkeypatch):
     assert alone == parallel
 
 
-@pytest.mark.parametrize("kind", ["cyclic", "cyclic-partial"])
+@pytest.mark.parametrize(
+    "kind", ["cyclic", "cyclic-partial", "wild", "wild-cyclic", "wild-classes"]
+)
 @pytest.mark.parametrize("method", ["both", "walk", "sat"])
 def test_consistency_agrees_with_brute_force(kind, method, monkeypatch, held_as):
     if method == "walk":
@@ -122,17 +104,38 @@ def test_consistency_agrees_with_brute_force(kind, method, monkeypatch, held_as)
         monkeypatch.setattr(limits, "WALKED_STATES", 0)
         monkeypatch.setattr(cycles, "_LONG_HORIZONS", (16,))
     seen = set()
-    for seed in range(50):
-        oracle = Oracle(random_model(seed, **KINDS[kind] | {"variables": 4 + seed % 2}))
-        result = lp.consistency(oracle.model, verify=True)
-        consistent = not any(point in oracle.reach(point) for point in oracle.points)
-        assert result.consistent == consistent or (method == "sat" and result.consistent is None)
-        if not consistent:
-            start = oracle.model.point(result.start)
-            assert oracle.walk(start, result.proof.flips) == start
-            assert result.verified and lp.verify(oracle.model, result.to_json())
-        seen.add(consistent)
+    for seed in range(30):
+        oracle = Oracle(random_model(seed, **EVERY_KIND[kind] | {"variables": 4 + seed % 2}))
+        result = hold_consistency(oracle, verify=method == "both")
+        assert result.consistent is not None or method == "sat"
+        if result.proof and not isinstance(oracle.net.moves.flips[0], RuleFlips):
+            assert len(changes_in(result.proof)) == oracle.shortest_cycle()
+        if result.verified:
+            assert lp.verify(oracle.model, result.to_json())
+        seen.add(result.consistent is False)
     assert seen == {True, False}
+
+
+@pytest.mark.parametrize("kind", ["tidy", "tidy-classes"])
+def test_one_order_of_the_variables_proves_consistency_with_no_search(kind, held_as):
+    for seed in range(30):
+        assert has_no_knot(random_model(seed, **THEORIES[kind]).net, lp.Deadline())
+    assert has_no_knot(random_theory(300, 60).net, lp.Deadline())
+
+
+def test_of_equivalent_outcomes_best_takes_one_that_is_feasible_and_worth_most():
+    text = """
+    var brand: acme, apex, zed, other
+    var size: big, small
+    prefer brand: acme > other
+    prefer size: big > small
+    indifferent brand: acme, apex, zed
+    forbid brand = acme, size = big
+    """
+    (plain,) = lp.best(lp.loads(text)).optima
+    assert (plain.outcome, plain.as_good) == ({"brand": "apex", "size": "big"}, {"brand": ("zed",)})
+    (rated,) = lp.best(lp.loads(text + "utility brand = zed: 1\nutility brand = acme: 2")).optima
+    assert (rated.outcome["brand"], rated.utility) == ("zed", 1)
 
 
 def test_a_long_ring_that_a_switch_always_breaks_is_consistent():

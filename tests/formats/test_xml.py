@@ -1,7 +1,7 @@
 import pytest
 
 import logicpref as lp
-from tests.oracle import KINDS, Oracle, random_model
+from tests.oracle import KINDS, THEORIES, Oracle, random_model
 
 NET = """\ufeff<?xml version='1.0' encoding='us-ascii'?>
 <PREFERENCE-SPECIFICATION>
@@ -47,7 +47,8 @@ def test_a_query_finds_its_net_or_takes_the_one_given(write):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("<ID>1</ID>", "<REGARDLESS-OF>a</REGARDLESS-OF>", ":3:23: <REGARDLESS-OF> states"),
+        ("<ID>1</ID>", "<REGARDLESS-OF>c</REGARDLESS-OF>", ":3:23: there is no variable 'c'"),
+        ("<ID>1</ID>", "<REGARDLESS-OF>b</REGARDLESS-OF>", ":3:23: this statement is about b"),
         ("<ID>1</ID>", "<CONDITON>a=Go</CONDITON>", "Did you mean 'CONDITION'"),
         ("1:2:3", "1:4", ":4:35: b has no value '4'"),
         ("1:2:3", "1>2", "better:worse"),
@@ -63,8 +64,65 @@ def test_bad_xml_is_refused_with_its_place(write, old, new, message):
 
 
 def test_nets_that_people_wrote(data):
-    sizes = [len(lp.load(path).variables) for path in sorted((data / "xml").glob("[hps]*.xml"))]
-    assert sizes == [5, 10, 3]
+    contradictory, *others = sorted((data / "xml").glob("*.xml"))
+    assert [len(lp.load(path).variables) for path in others] == [5, 3, 10, 3]
+    with pytest.raises(lp.InputError, match="the rules of V0 form a cycle when V1 = 1, V2 = 0"):
+        lp.load(contradictory)
+
+
+def test_a_variable_that_is_freed_and_tested_is_tested_in_the_worse_outcome(write):
+    model = lp.load(write("net.xml", NET.replace("<ID>1</ID>", "<REGARDLESS-OF>a</REGARDLESS-OF>")))
+    trade_offs = (
+        "prefer (b = 1, a = Go) > (b = 2, a = C++)\nprefer (b = 2, a = Go) > (b = 3, a = C++)"
+    )
+    assert model == lp.loads(CPN + trade_offs)
+
+
+def network(*importance):
+    def row(parents, preference):
+        cells = f"<PARENTVALUE>{parents}</PARENTVALUE><PREFERENCE>{preference}</PREFERENCE>"
+        return f"<CPTROW>{cells}</CPTROW>"
+
+    variables = "".join(
+        f"<VARIABLE TYPE='preference'><NAME>{name}</NAME><OUTCOME>0</OUTCOME><OUTCOME>1</OUTCOME>"
+        "<OUTCOME>2</OUTCOME></VARIABLE>"
+        for name in "abc"
+    )
+    tables = "".join(
+        f"<CONDITIONAL-PREFERENCE><FOR>{name}</FOR><TABLE>{rows}</TABLE></CONDITIONAL-PREFERENCE>"
+        for name, rows in {"a": row("", "0>1, 1>2"), "c": row("a=0,b=1", "2>0")}.items()
+    )
+    ranks = "".join(
+        f"<REL-IMP><IMP-VARIABLE>{more}</IMP-VARIABLE><IMP-THAN>{less}</IMP-THAN></REL-IMP>"
+        for more, less in importance
+    )
+    return f"<NETWORK><NAME>n</NAME>{variables}{tables}{ranks}</NETWORK>"
+
+
+def test_the_older_dialect(write):
+    head = "".join(f"var {name}: 0, 1, 2\n" for name in "abc")
+    head += "prefer a: 0 > 1 > 2\nprefer c: 2 > 0 if a = 0, b = 1\n"
+    pooled = lp.load(write("a.xml", network("ab", "ac", ("b", ""))))
+    assert pooled == lp.loads(head + "priority a > {b, c}")
+    trade_offs = "".join(f"prefer (c = 2, b = {b}) > (c = 0, b = 1) if a = 0\n" for b in "02")
+    assert lp.load(write("b.xml", network("cb"))) == lp.loads(head + trade_offs)
+    with pytest.raises(lp.InputError, match=r"c\.xml:1:\d+: there is no variable 'z'"):
+        lp.load(write("c.xml", network("az")))
+
+
+@pytest.mark.parametrize("kind", THEORIES)
+def test_xml_says_no_more_than_a_theory_and_less_only_with_a_note(kind, tmp_path):
+    whole = 0
+    for seed in range(12):
+        model = random_model(seed, **THEORIES[kind])
+        if seed % 2:
+            kept = [each for each in model.rules if isinstance(each, lp.Prefer | lp.Priority)]
+            model = lp.build(model.variables, kept)
+        notes = lp.dump(model, tmp_path / "net.xml")
+        relation = lp.diff(model, lp.load(tmp_path / "net.xml")).relation
+        assert relation == "same" or (relation == "less" and notes) or model.net.indifferences
+        whole += not notes
+    assert whole >= 3
 
 
 def same_tables(one, other, points):

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 import logicpref as lp
-from tests.oracle import KINDS, Oracle, random_model
+from tests.oracle import EVERY_KIND, Oracle, random_model
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", EVERY_KIND)
 @pytest.mark.parametrize("engine", ["auto", "reason"])
 def test_counts_agree_with_brute_force_whatever_the_order_of_names(kind, engine):
     for seed in range(5):
-        oracle = Oracle(random_model(seed, **KINDS[kind]))
+        oracle = Oracle(random_model(seed, **EVERY_KIND[kind]))
         pairs = [pair[:: (-1) ** at] for at, pair in enumerate(oracle.pairs(seed, 60))]
         better, worse = ([oracle.model.space.decode(p) for p in side] for side in zip(*pairs))
         shuffled = {name: values[::-1] for name, values in reversed(oracle.model.variables.items())}

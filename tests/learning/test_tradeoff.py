@@ -72,7 +72,7 @@ def test_the_net_never_entails_what_its_utility_denies():
         worth = dict(zip(oracle.points, amounts))
         assert all(worth[a] > worth[b] for a in oracle.points for b in oracle.reach(a))
         assert lp.consistency(oracle.model, timeout=0)
-        assert all(table.essential is table for table in oracle.model.net.tables)
+        assert all(flips.essential is flips for flips in oracle.net.moves.flips.values())
         cyclic += not oracle.model.net.acyclic
     assert cyclic > 10
 

@@ -6,9 +6,12 @@ import pytest
 import logicpref as lp
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.conditions import Condition
+from logicpref.model.move import step_between
+from logicpref.model.net import Net
 from logicpref.model.utility import Term, utilities
+from logicpref.reasoning.reasons import reasons_for
 from tests.cli.test_deciding import LOOP
-from tests.oracle import KINDS, Oracle, random_model
+from tests.oracle import EVERY_KIND, KINDS, THEORIES, Oracle, random_model
 
 HEAD = "var a: x, y, z\nvar b: p, q\nprefer a: x > y > z\n"
 
@@ -24,6 +27,18 @@ HEAD = "var a: x, y, z\nvar b: p, q\nprefer a: x > y > z\n"
         ("prefer b: p > q\nforbid b = p, b != p", ["forbids nothing"]),
         ("prefer b: p > q\ncompare (x, p) > (x, p)", ["beat itself"]),
         ("prefer b: p > q if a = x\nprefer b: q > p otherwise", []),
+        ("indifferent b", []),
+        ("priority a > b", []),
+        ("priority b > a", ["no rule orders b, so outcomes", "this priority gives it no weight"]),
+        (
+            "var c: u\nprefer (a = x, b = p) > (a = y, b = q) if c != u",
+            ["orders b, c", "never apply"],
+        ),
+        ("var c: u, v\nprefer b: p > q\nprefer b: p > q if a = x regardless of c", []),
+        (
+            "priority a > b\nutility a = x: 1\nutility b = p: 2",
+            ["4:1: this statement goes against"],
+        ),
     ],
 )
 def test_likely_slips(rules, expected, held_as):
@@ -36,11 +51,11 @@ def codes(text):
     return [warning.code for warning in lp.check(lp.loads(text)).warnings]
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", EVERY_KIND)
 def test_contradicted_comparisons_agree_with_brute_force(kind):
     found = 0
     for seed in range(8):
-        oracle = Oracle(random_model(seed, **KINDS[kind]))
+        oracle = Oracle(random_model(seed, **EVERY_KIND[kind]))
         pairs = [pair[:: (-1) ** at] for at, pair in enumerate(oracle.pairs(seed, 16))]
         ties = [at % 3 == 0 for at in range(len(pairs))]
         better, worse = map(oracle.model.space.stack, zip(*pairs))
@@ -89,3 +104,17 @@ def test_strict_fails_on_any_warning(cli, write):
         assert cli("check", path, "--strict").status == bool(expected)
     (warning,) = cli("check", path, "--json").records[0]["warnings"]
     assert list(warning) == ["message", "file", "line", "code", "span"]
+
+
+@pytest.mark.parametrize("kind", THEORIES)
+def test_the_statements_named_for_a_step_allow_it_alone(kind):
+    for seed in range(10):
+        oracle = Oracle(random_model(seed, **THEORIES[kind]))
+        net = oracle.net
+        for a in random.Random(seed).sample(oracle.classes, 4):
+            for b in oracle.steps(a):
+                (reason,) = reasons_for(
+                    net, a, [step_between(dict(enumerate(a)), dict(enumerate(b)))]
+                )
+                alone = Net.of(net.space, [*reason.statements, *net.indifferences])
+                assert b in Oracle(lp.Model.of(alone)).steps(a)

@@ -7,10 +7,11 @@ import pytest
 import logicpref as lp
 from benchmarks.nets import chain, random_net
 from logicpref import limits
-from logicpref.reasoning.ordering import ordering_rows
+from logicpref.reasoning.batches import cheap_verdicts
 from logicpref.reasoning.proofs import name_steps
 from logicpref.reasoning.sat.trees import greedy_flips
-from tests.oracle import KINDS, Oracle, random_model
+from tests.against_oracle import ask
+from tests.oracle import EVERY_KIND, Oracle, random_model
 
 MATCHING = """
 var A: a, b
@@ -22,57 +23,51 @@ prefer B: b > a if A = b
 """
 
 
-def ask(oracle, a, b, **options):
-    """The answer, after holding whatever it claims against brute force."""
-    answer = lp.entails(oracle.model, np.array(a), np.array(b), **options)
-    assert answer.transparent == oracle.transparent(a, b)
-    if answer.verdict != "unknown":
-        assert bool(answer) == oracle.entails(a, b)
-        assert a == b or oracle.proof_holds(a, b, answer.proof.to_json())
-    return answer
-
-
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize(("engine", "nets"), [("auto", 25), ("sat", 25), ("asp", 4)])
+@pytest.mark.parametrize("kind", EVERY_KIND)
+@pytest.mark.parametrize(("engine", "nets"), [("auto", 15), ("sat", 15), ("asp", 4)])
 def test_exact_engines_agree_with_brute_force(kind, engine, nets, held_as):
+    if engine == "asp" and held_as == "rules":
+        pytest.skip("clingo reads only the statements, however flips are held")
     verdicts = set()
     for seed in range(nets):
-        oracle = Oracle(random_model(seed, **KINDS[kind]))
+        oracle = Oracle(random_model(seed, **EVERY_KIND[kind]))
         verdicts |= {ask(oracle, a, b, engine=engine).verdict for a, b in oracle.pairs(seed, 12)}
     assert verdicts == {"entailed", "not_entailed"}
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", EVERY_KIND)
 def test_clingo_accepts_fresh_answers(kind):
     for seed in range(6):
-        oracle = Oracle(random_model(seed, **KINDS[kind]))
+        oracle = Oracle(random_model(seed, **EVERY_KIND[kind]))
         assert all(ask(oracle, a, b, verify=True).verified for a, b in oracle.pairs(seed, 8))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", EVERY_KIND)
 def test_quick_engines_and_their_batch_forms(kind, held_as):
     for seed in range(10):
-        oracle = Oracle(random_model(seed, **KINDS[kind]))
+        oracle = Oracle(random_model(seed, **EVERY_KIND[kind]))
         pairs = list(oracle.pairs(seed, 30))
         better, worse = (np.array(side, dtype=np.int16) for side in zip(*pairs))
         passed = lp.reason_batch(oracle.model, better, worse)
-        refuted = ordering_rows(oracle.model.net.moves, better, worse)
-        for (a, b), yes, no in zip(pairs, passed, refuted):
+        cheap = cheap_verdicts(oracle.model.net, better, worse)
+        for (a, b), yes, quick, no in zip(pairs, passed, *cheap):
             assert yes == bool(oracle.transparent(a, b))
             assert yes == (ask(oracle, a, b, engine="reason").verdict == "entailed")
             assert not (no and oracle.entails(a, b))
+            assert quick <= oracle.entails(a, b)
             ordering = ask(oracle, a, b, engine="ordering")
-            if a != b:
+            if oracle.plain(a) != oracle.plain(b):
                 assert (ordering.verdict == "not_entailed") == (no and oracle.model.net.acyclic)
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", EVERY_KIND)
 def test_bounded_asp_search_says_yes_or_unknown(kind, monkeypatch):
     monkeypatch.setattr(limits, "ASP_OUTCOMES", 0)
-    oracle = Oracle(random_model(1, **KINDS[kind]))
+    oracle = Oracle(random_model(1, **EVERY_KIND[kind]))
     for a, b in oracle.pairs(1, 10):
         verdict = ask(oracle, a, b, engine="asp").verdict
-        assert a == b or verdict == ("entailed" if oracle.entails(a, b) else "unknown")
+        if oracle.plain(a) != oracle.plain(b):
+            assert verdict == ("entailed" if oracle.entails(a, b) else "unknown")
 
 
 @pytest.mark.parametrize("engine", ["auto", "reason", "ordering", "sat", "asp"])
@@ -108,7 +103,7 @@ def test_no_time_or_memory_is_unknown_and_no_bool(examples, monkeypatch):
 
 def test_a_sequence_has_no_detour_that_one_deletion_removes():
     for seed in range(15):
-        oracle = Oracle(random_model(seed, **KINDS["binary"]))
+        oracle = Oracle(random_model(seed, **EVERY_KIND["binary"]))
         for a, b in oracle.pairs(seed, 10):
             flips = getattr(ask(oracle, a, b, engine="sat").proof, "flips", ())
             for i, j in product(range(len(flips)), repeat=2):

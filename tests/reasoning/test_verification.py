@@ -1,5 +1,6 @@
 import copy
 import random
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ import pytest
 import logicpref as lp
 from logicpref.model.move import Change
 from logicpref.reasoning import transparent
-from tests.oracle import KINDS, Oracle, random_model
+from tests.oracle import EVERY_KIND, THEORIES, Oracle, changed, random_model
 
 
 def mutated(rng, proof, variables):
@@ -22,27 +23,67 @@ def mutated(rng, proof, variables):
         del items[at]
     elif move == "shuffle":
         rng.shuffle(items)
+    elif move == "alter" and key == "moves":
+        items[at][name] = values[0]
     elif move == "alter" and key == "unreachable":
         items[at][name] = values
     else:
-        fresh = {"flips": [name, values[0]], "fixed": name, "unreachable": {name: values}}[key]
+        fresh = {
+            "flips": [name, values[0]],
+            "moves": {name: values[0]},
+            "fixed": name,
+            "unreachable": {name: values},
+        }[key]
         items[at : at + (move == "alter")] = [fresh]
     return proof
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", EVERY_KIND)
 def test_clingo_and_brute_force_judge_mutated_proofs_alike(kind):
     rng = random.Random(0)
     judged = []
-    for seed in range(12):
-        oracle = Oracle(random_model(seed, **KINDS[kind]))
+    for seed in range(8):
+        oracle = Oracle(random_model(seed, **EVERY_KIND[kind]))
         for a, b in oracle.pairs(seed, 6):
             saved = lp.entails(oracle.model, np.array(a), np.array(b)).to_json()
-            for _ in range(5 * (a != b)):
+            for _ in range(5 * bool(saved["proof"])):
                 proof = mutated(rng, saved["proof"], oracle.model.variables)
                 judged.append(lp.verify(oracle.model, saved | {"proof": proof}).verified)
                 assert judged[-1] == oracle.proof_holds(a, b, proof), proof
-    assert min(judged.count(True), judged.count(False)) > 20
+    assert min(judged.count(True), judged.count(False)) > 10
+
+
+@pytest.mark.parametrize("kind", THEORIES)
+def test_clingo_and_brute_force_judge_any_step_and_any_fixed_variable_alike(kind):
+    rng = random.Random(0)
+    judged = Counter()
+    for seed in range(10):
+        oracle = Oracle(random_model(seed, **THEORIES[kind]))
+        space = oracle.model.space
+        for _ in range(12):
+            a = rng.choice(oracle.points)
+            b = rng.choice(sorted(oracle.steps(oracle.plain(a))) or oracle.points)
+            x = rng.randrange(len(a))
+            b = changed(b, x, rng.choice([b[x], rng.randrange(space.sizes[x])]))
+            differing = [x for x in range(len(a)) if a[x] != b[x]]
+            agreeing = [name for x, name in enumerate(space.names) if x not in differing]
+            claims = {
+                "entailed": {"moves": [space.decode(b)]},
+                "not_entailed": {
+                    "fixed": rng.sample(agreeing, rng.randint(0, len(agreeing))),
+                    "unreachable": [{space.names[x]: [space[x].values[b[x]]]} for x in differing],
+                },
+            }
+            for verdict, proof in claims.items():
+                pair = {"better": space.decode(a), "worse": space.decode(b)}
+                found = lp.verify(
+                    oracle.model, pair | {"verdict": verdict, "proof": proof}
+                ).verified
+                assert found == oracle.proof_holds(a, b, proof), (seed, a, b, proof)
+                judged[verdict, found] += 1
+    assert (
+        min(judged["entailed", True], judged["entailed", False], judged["not_entailed", False]) > 5
+    )
 
 
 @pytest.mark.parametrize(

@@ -48,3 +48,18 @@ def test_without_graphviz_text_formats_work_and_images_say_why(awkward, tmp_path
     assert "<b>y</b>" in awkward._repr_html_()
     with pytest.raises(lp.InputError, match="needs the program Graphviz"):
         lp.draw_net(awkward).save(tmp_path / "net.png")
+
+
+def test_priorities_trade_offs_and_classes_are_drawn(examples):
+    model = lp.load(examples / "laptops.cpn")
+    net = lp.draw_net(model)
+    titles = [node.title for node in net.nodes]
+    dashed = {(titles[edge.tail], titles[edge.head]) for edge in net.edges if edge.dashed}
+    assert {("price", "ram"), ("screen", "brand"), ("trade-off", "screen")} < dashed
+    assert "acme ~ apex" in net.dot()
+    assert "which outweighs" in lp.draw_proof(model, lp.entails(model, "cheap", "wide")).mermaid()
+    order = lp.draw_order(lp.loads("var a: x, y, z\nprefer a: x > z\nindifferent a: x, y"))
+    assert [(edge.tail, edge.head, edge.level) for edge in order.edges] == [
+        (0, 2, False),
+        (0, 1, True),
+    ]

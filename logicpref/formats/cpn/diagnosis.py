@@ -76,6 +76,8 @@ def _misplaced(found: str, before: str) -> str:
     words = before.lower().split()
     if found.lower() in ("if", "otherwise") and "regardless" in words:
         return "Put 'regardless of' last."
+    if words[-1:] == ["regardless"]:
+        return "Write 'regardless of', and then the variables."
     if words[:1] == ["priority"]:
         return "Write 'priority a > b > {c, d}', and perhaps 'if' and conditions."
     if words[:1] == ["indifferent"]:

@@ -1,0 +1,62 @@
+from dataclasses import replace
+
+import pytest
+
+import logicpref as lp
+from benchmarks.nets import lexicographic, random_net
+from tests.against_oracle import edited, hold_diff
+from tests.oracle import EVERY_KIND, random_model
+
+
+@pytest.mark.parametrize("kind", EVERY_KIND)
+def test_diff_agrees_with_brute_force(kind, held_as):
+    seen = set()
+    for seed in range(10) if held_as == "tables" else range(10, 16):
+        model = random_model(seed, **EVERY_KIND[kind] | {"variables": 4})
+        seen.add(hold_diff(*[model, edited(model, seed)][:: (-1) ** seed]))
+    assert len(seen) >= 2
+
+
+def test_other_words_for_the_same_meaning_are_the_same():
+    head = "var a: x, y\nvar b: p, q, r\nprefer a: x > y\n"
+    chained = lp.loads(head + "prefer b: p > q > r\npriority a > b")
+    spelled = lp.loads(
+        head + "prefer b: q > r\nprefer b: p > q\nprefer (a = x, b = r) > (a = y, b = p)"
+    )
+    assert hold_diff(chained, spelled) == "same"
+
+
+def test_a_circle_between_values_that_became_equally_good_is_lost():
+    head = "var a: x, y\nvar b: p, q\nprefer (a = x) > (a = y) regardless of b\nprefer a: y > x\n"
+    assert hold_diff(lp.loads(head), lp.loads(head + "indifferent b")) == "less"
+
+
+def test_large_models_are_compared_exactly():
+    old = random_net(300)
+    *rest, last = old.rules
+    assert (
+        lp.diff(old, lp.build(dict(reversed(old.variables.items())), old.rules[::-1])).relation
+        == "same"
+    )
+    assert lp.diff(old, lp.build(old.variables, rest)).relation == "less"
+    turned = lp.diff(
+        old, lp.build(old.variables, [*rest, replace(last, order=last.order[::-1])]), verify=True
+    )
+    assert (turned.relation, turned.changed) == ("different", (last.variable,))
+    assert all(each.old.verified and each.new.verified for each in turned.gained + turned.lost)
+    chain = lexicographic(60)
+    assert lp.diff(lp.build(chain.variables, chain.rules[:-1]), chain).relation == "more"
+
+
+def test_the_command(cli, write):
+    old = write("old.cpn", "var a: x, y\nvar b: p, q\nprefer a: x > y\nprefer b: p > q\n")
+    new = write("new.cpn", old.read_text() + "priority a > b")
+    (record,) = cli("diff", old, new, "--json").records
+    (gained,) = record["gained"]
+    assert (record["relation"], record["lost"]) == ("more", [])
+    assert (gained["better"], gained["worse"]) == ({"a": "x", "b": "q"}, {"a": "y", "b": "p"})
+    assert lp.verify(lp.load(old), gained["old"]) and lp.verify(lp.load(new), gained["new"])
+    assert "(x, q) > (y, p)\n" in cli("diff", new, old).out
+    assert cli("diff", old, new, "--timeout", 0).status == 3
+    other = cli("diff", old, write("other.cpn", "var a: x, y, z\nvar b: p, q"))
+    assert (other.status, "the old model lacks a = z" in other.err) == (2, True)
