@@ -52,7 +52,6 @@ COEFFICIENTS = Limit(4_000, "coefficients", "Leave out attributes with very many
 PLOTTED = Limit(120, "panels")
 ITEMS = Limit(10_000, "items")
 DRAWN = Limit(2_000, "boxes")
-DRAWN_ARROWS = Limit(10_000, "arrows for its priorities")
 DRAWN_ORDER = Limit(256, "outcomes", "Draw it over a catalogue, or over named outcomes.")
 XML_STATEMENTS = Limit(150_000, "statements")
 XML_ELEMENTS = Limit(2_000_000, "conditions, preferences and freed variables")

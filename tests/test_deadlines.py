@@ -99,6 +99,17 @@ def test_the_total_limit_of_a_command(cli, examples, write):
     assert cli("evaluate", net, data, "--total-timeout", 0).status == 3
 
 
+def test_a_drawn_order_says_what_is_undecided(cli, write, tmp_path):
+    whole, cut = (lp.draw_order(NET, ITEMS, total_timeout=limit) for limit in (None, 0))
+    assert (whole.undecided, sum(edge.dashed for edge in cut.edges)) == (0, 20)
+    for sure, hasty in zip(whole.nodes, cut.nodes):
+        assert hasty.shade in (sure.shade, "unsure")
+    named = lp.build(NET.variables, NET.rules, outcomes={f"o{i}": o for i, o in enumerate(ITEMS)})
+    command = "draw", write("a.cpn", lp.dumps(named)), "--order", "-o", tmp_path / "a.dot"
+    run = cli(*command, "--total-timeout", 0)
+    assert (run.status, "pairs undecided" in run.out) == (3, True)
+
+
 def test_what_a_call_does_to_its_deadline_is_not_the_callers(clock):
     deadline = lp.Deadline(100)
     lp.best(NET, top=1, timeout=deadline)

@@ -9,6 +9,7 @@ from logicpref.cbr.distances import DISTANCES
 from logicpref.cbr.likelihood import MAX_BETA
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
+from logicpref.cli.inputs import note_if_inconsistent
 from logicpref.cli.options import F
 from logicpref.cli.output import show, show_json
 from logicpref.cli.status import Status
@@ -115,6 +116,7 @@ def retain(file: str, add: tuple[str, ...], as_json: bool) -> Status:
         --add 'compare {tomato, basil} > {cream} in picnic'
     """
     model = retaining.retain(file, *add)
+    note_if_inconsistent(model, f"Now {file}")
     if as_json:
         show_json(Retained(model).to_json())
     else:

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from logicpref.cli import options
-from logicpref.cli.inputs import load_model
+from logicpref.cli.inputs import load_model, note_if_inconsistent
 from logicpref.cli.output import show, show_json
 from logicpref.cli.progress import progress_shown
 from logicpref.cli.status import Status
@@ -34,6 +34,7 @@ def best(
       logicpref best examples/dinner.cpn --given 'wine=white'
     """
     model = load_model(files)
+    note_if_inconsistent(model)
     found: list[finding.Optimum] = []
 
     def report(optimum: finding.Optimum) -> None:
@@ -72,6 +73,7 @@ def rank(files: tuple[str, ...], items: str | None, as_json: bool, **settings: A
       logicpref rank examples/bike.cpn --items examples/bikes.csv
     """
     model = load_model(files)
+    note_if_inconsistent(model)
     catalogue = load_items(items, model) if items else None
     with progress_shown() as progress:
         ranked = ranking.rank(model, catalogue, progress=progress, **settings)
@@ -99,6 +101,8 @@ def diff(old_file: str, new_file: str, verify: bool, timeout: float, as_json: bo
       logicpref diff net.cpn learned.cpn
     """
     old, new = load_model([old_file]), load_model([new_file])
+    note_if_inconsistent(old, old_file)
+    note_if_inconsistent(new, new_file)
     difference = comparing.diff(old, new, timeout=timeout, verify=verify)
     if as_json:
         show_json(difference.to_json())

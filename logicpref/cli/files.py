@@ -13,6 +13,7 @@ from logicpref.formats.csv.catalogue import load_items
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.io import dump
 from logicpref.formats.results import Written
+from logicpref.phrases import count
 from logicpref.reasoning.queries import entails
 from logicpref.solvers.deadline import Allowance
 from logicpref.views.drawing import draw_net, draw_order, draw_proof
@@ -63,7 +64,11 @@ def draw(
         plot_utility(model, output)
     elif order or items:
         catalogue = load_items(items, model) if items else None
-        draw_order(model, catalogue, timeout=timeout, total_timeout=total_timeout).save(output)
+        picture = draw_order(model, catalogue, timeout=timeout, total_timeout=total_timeout)
+        picture.save(output)
+        if picture.undecided:
+            _wrote(output, f", but with {count(picture.undecided, 'pair')} undecided", as_json)
+            return Status.UNDECIDED
     else:
         draw_net(model).save(output)
     return _wrote(output, "", as_json)

@@ -7,6 +7,8 @@ from logicpref.errors import InputError
 from logicpref.formats.files import extension
 from logicpref.formats.io import CSV_EXTENSIONS, load
 from logicpref.model.model import Model
+from logicpref.reasoning.consistency import plainly_inconsistent
+from logicpref.views.text import Toned
 
 
 def load_model(files: Sequence[str]) -> Model:
@@ -16,3 +18,10 @@ def load_model(files: Sequence[str]) -> Model:
     model = load(*files)
     note(*model.notes)
     return model
+
+
+def note_if_inconsistent(model: Model, what: str = "This model") -> None:
+    """Answers about such a model are right, but seldom what its author meant."""
+    if plainly_inconsistent(model):
+        warning = f"{what} contradicts itself: some outcomes are each better than the other."
+        note([Toned(warning, "unsure"), " 'logicpref check' shows how."])

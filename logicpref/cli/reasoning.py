@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from logicpref.cli import options
-from logicpref.cli.inputs import load_model
+from logicpref.cli.inputs import load_model, note_if_inconsistent
 from logicpref.cli.output import note, show, show_json
 from logicpref.cli.status import Status, worst
 from logicpref.errors import InputError
@@ -74,6 +74,8 @@ def query(
     """
     model = load_model(files)
     queries = [read_query(model, text, "-q") for text in asked] or model.queries
+    if not as_json:
+        note_if_inconsistent(model)
     view = AnswerView(model)
     allowance = Allowance(timeout, total_timeout)
     statuses: list[Status] = []

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import Any, Literal
 
 from logicpref.arguments import require_flags
@@ -43,7 +43,7 @@ class Difference:
     """The new model entails the `same` pairs as the old, or `more`, `less` or `different` ones.
 
     `gained` and `lost` are a few examples. There may be some even if the relation is `unknown`.
-    `changed` names the variables that differ in some example that was found, listed or not.
+    `changed` names the variables for which an example was found, listed or not.
     """
 
     relation: Inclusion
@@ -75,7 +75,7 @@ def diff(
 
     def examples(found: Surplus) -> tuple[Example, ...]:
         shown = []
-        for pair in found.pairs[:_EXAMPLES]:
+        for pair in islice(found.pairs.values(), _EXAMPLES):
             better, worse = map(old.space.decode, pair)
             answers = (
                 entails(model, better, worse, timeout=deadline.with_grace(), verify=verify)
@@ -84,10 +84,8 @@ def diff(
             shown.append(Example(better, worse, *answers))
         return tuple(shown)
 
-    pairs = gained.pairs + lost.pairs
-    changed = [
-        name for x, name in enumerate(old.space.names) if any(a[x] != b[x] for a, b in pairs)
-    ]
+    about = sorted({x for variables in (*gained.pairs, *lost.pairs) for x in variables})
+    changed = [old.space.names[x] for x in about]
     return Difference(_relation(gained, lost), examples(gained), examples(lost), tuple(changed))
 
 
@@ -115,7 +113,7 @@ def _in_space(model: Model, space: Space) -> Net:
 
 def _both_ways(old: Net, new: Net, deadline: Deadline) -> tuple[Surplus, Surplus]:
     """What is gained and what is lost. The two searches take turns."""
-    gained = lost = Surplus([], complete=False)
+    gained = lost = Surplus({}, complete=False)
     with suppress(OutOfTimeError):
         for more, less in zip_longest(surplus(new, old, deadline), surplus(old, new, deadline)):
             gained, lost = more or gained, less or lost

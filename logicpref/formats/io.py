@@ -80,5 +80,8 @@ def dump(model: Model, path: PathLike) -> tuple[str, ...]:
         return ()
     write_atomically(path, xml_text(model.net))
     if lost := left_out(model):
-        return (f"XML holds only variables, rules and priorities. Left out: {listing(lost, 20)}.",)
+        note = f"XML holds only variables, rules and priorities. Left out: {listing(lost, 20)}."
+        if model.net.trade_offs or model.net.indifferences:
+            note += " So it may entail less."
+        return (note,)
     return ()

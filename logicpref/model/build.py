@@ -65,8 +65,8 @@ def build(
 
 
 def _several(values: Values) -> list[str]:
-    if isinstance(values, str):
-        return [values]
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return [canonical(values)]
     require_items("values", values)
     return list(values)
 

@@ -134,9 +134,7 @@ def _told_apart(statement: MovingStatement, classes: Classes) -> Iterator[_Parti
         for tier in statement.tiers:
             for value in tier:
                 if twins := above & classes.of(x, value):
-                    yield _Parting(
-                        x, lowest(twins), value, "rule orders them. Put them in one tier"
-                    )
+                    yield _Parting(x, lowest(twins), value, "rule orders them. Change or remove it")
             above |= mask_of(tier)
     if isinstance(statement, TradeOffRule):
         trades = statement.trades

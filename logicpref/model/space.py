@@ -33,7 +33,8 @@ LABEL_VALUES = ("no", "yes")
 def canonical(name: str) -> str:
     """The form in which names are compared."""
     if not isinstance(name, str):
-        raise InputError(f"names are text, and {name!r} is not. Codes go in a numpy array.")
+        hint = " Write it in quotes; codes go in a numpy array." if isinstance(name, int) else ""
+        raise InputError(f"names are text, and {name!r} is not.{hint}")
     return normalize("NFC", name)
 
 

@@ -1,6 +1,7 @@
 """`consistency`: can moves lead from an outcome back to itself?"""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,6 +22,8 @@ from logicpref.reasoning.asp.checker import steps_fault
 from logicpref.reasoning.cycles import Cycle, find_cycle
 from logicpref.reasoning.proofs import StepProof, name_steps
 from logicpref.solvers.deadline import Allowance, Deadline, Timeout
+
+_GLANCE_SECONDS = 0.5  # the cycles that people write by mistake are found in a tenth of this
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ def consistency_within(model: Model, allowance: Allowance, *, verify: bool = Fal
     try:
         if agrees_with_utility(model, deadline.with_grace()):
             return Consistency(True)
-        cycle = find_cycle(net, deadline)
+        cycle = find_cycle(net, deadline, short=True)
     except GaveUpError as error:
         return Consistency(None, gave_up=error.obstacle)
     if cycle is None:
@@ -74,6 +77,14 @@ def consistency_within(model: Model, allowance: Allowance, *, verify: bool = Fal
     verified = _cross_checked(net, cycle, allowance.start()) if verify else None
     proof = name_steps(net.space, cycle.steps)
     return Consistency(False, net.space.decode(cycle.start), proof, verified)
+
+
+def plainly_inconsistent(model: Model) -> bool:
+    """Whether a glance shows a cycle in a model with priorities or trade-offs."""
+    with suppress(GaveUpError):
+        if model.net.wider_statements:
+            return find_cycle(model.net, Deadline(_GLANCE_SECONDS)) is not None
+    return False
 
 
 def _cross_checked(net: Net, cycle: Cycle, deadline: Deadline) -> bool | None:

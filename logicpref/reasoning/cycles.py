@@ -35,7 +35,7 @@ class Cycle(NamedTuple):
     steps: Steps
 
 
-def find_cycle(net: Net, deadline: Deadline) -> Cycle | None:
+def find_cycle(net: Net, deadline: Deadline, *, short: bool = False) -> Cycle | None:
     """None only if it is shown that there is no cycle. Raises `GaveUpError` if that is unknown."""
     knots = [stage.knot for stage in stages(net, deadline) if stage.knot]
     cores = [core for knot in knots for core in _cores(knot, {}, deadline)]
@@ -43,7 +43,8 @@ def find_cycle(net: Net, deadline: Deadline) -> Cycle | None:
     lasso = next(_lassos(cores, deadline), None)
     if lasso is None:
         return None
-    return _shortened(net, _first_loop(net, lasso), cores, deadline.within(_SHORTENING_SECONDS))
+    cycle = _first_loop(net, lasso)
+    return _shortened(net, cycle, cores, deadline.within(_SHORTENING_SECONDS)) if short else cycle
 
 
 def _shortened(net: Net, cycle: Cycle, knots: list[Moves], deadline: Deadline) -> Cycle:

@@ -7,10 +7,11 @@ about it. A no is an example. A yes comes with moves, which match many more step
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
-from logicpref.errors import TooLargeError
+from logicpref.errors import GaveUpError, TooLargeError
 from logicpref.model.flips.flips import Flips
 from logicpref.model.masks import members
 from logicpref.model.move import Change, Move, after
@@ -25,13 +26,21 @@ from logicpref.solvers.deadline import Deadline
 
 
 class Surplus(NamedTuple):
-    """Pairs that only the first net entails. With none, `complete` says that there are none."""
+    """Pairs that only the first net entails, each under the variables whose meaning it shows.
 
-    pairs: list[Pair]
+    With no pairs, `complete` says that there are none.
+    """
+
+    pairs: dict[tuple[int, ...], Pair]
     complete: bool
 
 
-Search = Iterator[Pair | None]
+class Witness(NamedTuple):
+    about: tuple[int, ...]
+    pair: Pair
+
+
+Search = Iterator[Witness | None]
 """Yields None after each step that turns out to be matched, and ends after the first example."""
 
 
@@ -42,22 +51,22 @@ def surplus(net: Net, other: Net, deadline: Deadline) -> Iterator[Surplus]:
     """
     searches = deque(_searches(net, other, deadline))
     first_round = len(searches)
-    pairs: list[Pair] = []
+    pairs: dict[tuple[int, ...], Pair] = {}
     complete = True
     while searches and (first_round > 0 or not pairs):
         search = searches.popleft()
         first_round -= 1
         try:
-            pair = next(search)
+            found = next(search)
         except StopIteration:
             continue
         except TooLargeError:
             complete = False
             continue
-        if pair is None:
+        if found is None:
             searches.append(search)
-        elif pair not in pairs:
-            pairs.append(pair)
+        else:
+            pairs.setdefault(found.about, found.pair)
         yield Surplus(pairs, complete=False)
     yield Surplus(pairs, complete)
 
@@ -95,7 +104,7 @@ def _search_flips(net: Net, flips: Flips, other: Net, deadline: Deadline) -> Sea
     better = tuple([found.context.get(y, 0) for y in range(len(sizes))])
     pair = Pair(better, after(better, (Change(x, found.target),)))
     if _steps(other, pair, deadline) is None:
-        yield pair
+        yield Witness((x,), pair)
     else:
         yield from _search(net, flips.moves, other, deadline)
 
@@ -107,7 +116,7 @@ def _search(net: Net, moves: Sequence[Move], other: Net, deadline: Deadline) -> 
     while (pair := unmatched.find()) is not None:
         steps = _steps(other, pair, deadline)
         if steps is None:
-            yield pair
+            yield _plainest(net, moves[0], pair, other, deadline)
             return
         start = other.classes.point(pair.better)
         unmatched.match(other.moves.effect_of(start, shorten(other.moves, start, steps, deadline)))
@@ -124,7 +133,26 @@ def _search_equivalents(net: Net, other: Net, deadline: Deadline) -> Search:
         for worse in product(*equals):
             deadline.check()
             entailed = _steps(net, Pair(better, worse), deadline) is not None
-            yield Pair(better, worse) if entailed else None
+            about = tuple(x for x in other.classes.variables if better[x] != worse[x])
+            yield Witness(about, Pair(better, worse)) if entailed else None
+
+
+def _plainest(net: Net, move: Move, pair: Pair, other: Net, deadline: Deadline) -> Witness:
+    """Undo the changes that the move need not make, wherever the pair stays an example."""
+    better, worse = pair
+    sets = tuple(x for x, _ in move.sets)
+    groups = [[x for x in range(len(better)) if better[x] != worse[x] and x not in sets]]
+    with suppress(GaveUpError):
+        while groups:
+            group = groups.pop()
+            plainer = after(worse, tuple(Change(x, better[x]) for x in group))
+            if _steps(other, Pair(better, plainer), deadline) is None:
+                worse = plainer
+            elif len(group) > 1:
+                groups += group[::2], group[1::2]
+    changed = (x for x in net.classes.variables if better[x] != worse[x])
+    within_classes = tuple(x for x in changed if net.classes.of(x, better[x]) >> worse[x] & 1)
+    return Witness(within_classes or sets, Pair(better, worse))
 
 
 def _steps(net: Net, pair: Pair, deadline: Deadline) -> Steps | None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from logicpref import limits
 from logicpref.errors import OutOfTimeError, TooLargeError
-from logicpref.model.comparisons import Comparisons
+from logicpref.model.arrays import Bools
 from logicpref.model.conditions import Conditions, example_of
 from logicpref.model.flips.compiling import contexts_left
 from logicpref.model.masks import full, members
@@ -19,7 +19,7 @@ from logicpref.model.rules import applying, parents_in
 from logicpref.model.space import Space
 from logicpref.model.statements import MovingStatement
 from logicpref.phrases import count, listing
-from logicpref.problems import Problem
+from logicpref.problems import Code, Problem
 from logicpref.reasoning.agreement import moves_against_utility
 from logicpref.reasoning.sat.contexts import beyond_flips
 from logicpref.solvers.deadline import Deadline
@@ -38,7 +38,7 @@ def slips(model: Model, deadline: Deadline) -> list[Problem]:
         found += (_against_utility(model, move) for move in moves_against_utility(model, deadline))
     except OutOfTimeError:
         found.append(Problem("time ran out before every rule was looked at.", code="unchecked"))
-    return [*found, *_dead_constraints(model), *_self_comparisons(model.comparisons)]
+    return [*found, *_dead_constraints(model), *_self_comparisons(model)]
 
 
 def _unordered_variables(net: Net) -> Iterator[Problem]:
@@ -67,7 +67,8 @@ def _dead_statements(net: Net) -> Iterator[Problem]:
         leaders = (x for tier in priority.tiers[:-1] for x in tier)
         if idle := [net.space.names[x] for x in leaders if not net.rules_of[x]]:
             message = f"no rule orders {listing(idle)}, so this priority gives it no weight."
-            yield Problem(f"{message} Add a 'prefer' rule.", priority.place, "idle-priority")
+            advice = "Order it with 'prefer', or take it out of the priority."
+            yield Problem(f"{message} {advice}", priority.place, "idle-priority")
 
 
 def _rule_slips(net: Net, x: int, deadline: Deadline) -> Iterator[Problem]:
@@ -159,11 +160,18 @@ def _dead_constraints(model: Model) -> Iterator[Problem]:
             yield Problem(message, constraint.place, "dead-constraint")
 
 
-def _self_comparisons(data: Comparisons) -> Iterator[Problem]:
-    same = np.flatnonzero((data.better == data.worse).all(axis=1) & ~data.tie)
-    if len(same):
-        message = f"an outcome is said to beat itself in {count(len(same), 'comparison')}."
-        yield Problem(message, data.place(same[0]), "self-comparison")
+def _self_comparisons(model: Model) -> Iterator[Problem]:
+    data, classes = model.comparisons, model.net.classes
+    identical = (data.better == data.worse).all(axis=1)
+    equivalent = (classes.rows(data.better) == classes.rows(data.worse)).all(axis=1) & ~identical
+    faults: list[tuple[Bools, str, Code]] = [
+        (identical, "itself", "self-comparison"),
+        (equivalent, "an equivalent one", "contradicted-comparison"),
+    ]
+    for alike, loser, code in faults:
+        if len(rows := np.flatnonzero(alike & ~data.tie)):
+            message = f"an outcome is said to beat {loser} in {count(len(rows), 'comparison')}."
+            yield Problem(message, data.place(rows[0]), code)
 
 
 def _impossible(space: Space, conditions: Conditions) -> str | None:

@@ -150,7 +150,7 @@ class AnswerView:
         for number, step in enumerate(worded, 1):
             yield [f"  {number:{digits}}. {step.sets:{width}}   ", Toned(step.why, "faint")]
             if step.freed:
-                yield f"  {'':{digits}}  which outweighs {step.freed}"
+                yield f"  {'':{digits}}  regardless of {step.freed}"
 
     def _change(self, x: int, old: int, new: int) -> str:
         values = self._writer.values[x]

@@ -29,7 +29,8 @@ def report_lines(report: Report) -> Iterator[Line]:
     for block in net.cyclic_blocks:
         yield f"These depend on each other: {listing(net.space.names[x] for x in sorted(block))}."
     if report.warnings:
-        yield count(len(report.warnings), "warning") + "."
+        counting = ", counting the inconsistency" if len(report.warnings) > len(warnings) else ""
+        yield f"{count(len(report.warnings), 'warning')}{counting}."
     else:
         yield Toned("No warnings.", "good")
     if net.statements:

@@ -37,7 +37,7 @@ def difference_lines(old: Model, new: Model, difference: Difference) -> Iterator
     for example in difference.lost:
         yield from _example_lines(old, new, example.old)
     if difference.changed:
-        yield from ("", f"The changes that were found involve {listing(difference.changed, 20)}.")
+        yield from ("", f"Changes were found for {listing(difference.changed, 20)}.")
     if _forbidden(old) != _forbidden(new):
         yield "The constraints differ too. They do not change what is better than what."
 

@@ -1,7 +1,5 @@
 """What there is to draw: the net, the order that it gives, and the steps of a proof."""
 
-from collections.abc import Iterator
-from itertools import pairwise, product
 from textwrap import wrap
 
 import numpy as np
@@ -17,6 +15,8 @@ from logicpref.model.masks import members
 from logicpref.model.model import Items, Model, require_model
 from logicpref.model.move import after
 from logicpref.model.net import Net
+from logicpref.model.statements import PriorityRule
+from logicpref.phrases import listing
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.proofs import StepProof, changes_in, code_steps
 from logicpref.solvers.deadline import Allowance, Timeout
@@ -25,24 +25,23 @@ from logicpref.views.pictures import Edge, Node, Picture, Shade
 from logicpref.views.text import clip
 
 _RULES_SHOWN = 12
+_UNDECIDED_SHOWN = 20  # Graphviz takes minutes over a thousand, and nobody could read them
 _WIDTH = 80
 _UPRIGHT_BOXES = 8  # more are drawn from left to right, which suits their wide text
 
 
 def draw_net(model: Model) -> Picture:
-    """The parent graph, with each variable's rules.
-
-    Dashed arrows lead to what matters less, and from each trade-off to what it trades.
-    """
+    """The parent graph, with each variable's rules. Each priority and trade-off has a box too."""
     require_model(model)
     net, writer = model.net, Writer(model)
-    limits.DRAWN.check(len(net.space) + len(net.trade_offs), "this picture")
+    limits.DRAWN.check(len(net.space) + len(net.priorities) + len(net.trade_offs), "this picture")
     nodes = [Node(name, _box_lines(net, writer, x)) for x, name in enumerate(net.space.names)]
     edges = [Edge(parent, x) for x, parents in net.parents.items() for parent in parents]
-    edges += dict.fromkeys(_priority_edges(net, writer))
+    nodes += (Node("priority", _tier_lines(each, writer), "out") for each in net.priorities)
     for trade_off in net.trade_offs:
         text = writer.statement(trade_off).removeprefix("prefer ")
-        edges += [Edge(len(nodes), trade.variable, dashed=True) for trade in trade_off.trades]
+        traded = (trade.variable for trade in trade_off.trades)
+        edges += [Edge(len(nodes), x, dashed=True, level=True) for x in traded]
         nodes.append(Node("trade-off", tuple(wrap(clip(text, 3 * _WIDTH), _WIDTH // 2)), "out"))
     return Picture(tuple(nodes), tuple(edges), sideways=len(nodes) > _UPRIGHT_BOXES)
 
@@ -59,14 +58,14 @@ def _box_lines(net: Net, writer: Writer, x: int) -> tuple[str, ...]:
     return tuple(lines or [clip(", ".join(writer.values[x]), _WIDTH)])
 
 
-def _priority_edges(net: Net, writer: Writer) -> Iterator[Edge]:
-    """From each tier to the next one only."""
-    steps = [(each, *tiers) for each in net.priorities for tiers in pairwise(each.tiers)]
-    limits.DRAWN_ARROWS.check(sum(len(a) * len(b) for _, a, b in steps), "this picture")
-    for priority, upper, lower in steps:
-        scope = f" if {writer.conditions(priority.conditions)}" if priority.conditions else ""
-        label = clip("matters more" + scope, _WIDTH)
-        yield from (Edge(x, y, label, dashed=True) for x, y in product(upper, lower))
+def _tier_lines(priority: PriorityRule, writer: Writer) -> tuple[str, ...]:
+    tiers = (listing(writer.names[x] for x in tier) for tier in priority.tiers[:_RULES_SHOWN])
+    lines = [f"{number}. {names}" for number, names in enumerate(tiers, 1)]
+    if len(priority.tiers) > _RULES_SHOWN:
+        lines.append(f"... and {len(priority.tiers) - _RULES_SHOWN:,} more")
+    if priority.conditions:
+        lines.append(f"if {writer.conditions(priority.conditions)}")
+    return tuple(clip(line, _WIDTH) for line in lines)
 
 
 def draw_order(
@@ -79,7 +78,8 @@ def draw_order(
     """Arrows from better to worse, without those that follow from others.
 
     It covers the items, or else a small space whole, or else the named outcomes. Undominated
-    feasible ones are green, forbidden ones grey, and a pair that ran out of time is dashed.
+    feasible ones are green, and forbidden ones grey. Where the search gave up, those that may be
+    undominated are yellow, and the first few such pairs are dashed.
     """
     require_model(model)
     space = model.space
@@ -100,20 +100,26 @@ def draw_order(
     # Outcomes that are all as good are drawn as a star, which joins the rest by its centre.
     centre = np.tril(equals).sum(axis=1) == 0
     arrows = (direct & centre & centre[:, None]) | (equals & (centre | centre[:, None]))
-    shades: list[Shade] = [
-        "out" if not ok else "plain" if dominated else "top"
-        for ok, dominated in zip(allowed, dominates[allowed].sum(axis=0))
-    ]
+    beaten = dominates[allowed].sum(axis=0) > 0
+    doubted = relation.may_dominate()[allowed].sum(axis=0) > 0
+    shades = map(_shade, allowed, beaten, doubted)
     edges = [Edge(a, b) for a, b in np.argwhere(arrows & ~equivalent).tolist()]
     edges += [
         Edge(a, b, "equally good", level=True)
         for a, b in np.argwhere(np.triu(arrows & equivalent)).tolist()
     ]
-    edges += [
-        Edge(a, b, "?", dashed=True)
-        for a, b in np.argwhere(relation.unknown & ~relation.no).tolist()
-    ]
-    return Picture(tuple(Node(name, (), shade) for name, shade in zip(names, shades)), tuple(edges))
+    undecided = np.argwhere(relation.unknown & ~relation.no & ~relation.yes).tolist()
+    edges += [Edge(a, b, "?", dashed=True) for a, b in undecided[:_UNDECIDED_SHOWN]]
+    nodes = tuple(Node(name, (), shade) for name, shade in zip(names, shades))
+    return Picture(nodes, tuple(edges), undecided=len(undecided))
+
+
+def _shade(allowed: bool, beaten: bool, doubted: bool) -> Shade:
+    if not allowed:
+        return "out"
+    if beaten:
+        return "plain"
+    return "unsure" if doubted else "top"
 
 
 def draw_proof(model: Model, answer: Answer) -> Picture:
@@ -130,6 +136,6 @@ def draw_proof(model: Model, answer: Answer) -> Picture:
     for step, (sets, freed, why) in zip(steps, view.steps(point, steps)):
         point = after(point, step)
         edges.append(Edge(len(edges), len(edges) + 1, clip(why, 2 * _WIDTH)))
-        besides = wrap(f"which outweighs {freed}", _WIDTH) if freed else []
+        besides = wrap(f"regardless of {freed}", _WIDTH) if freed else []
         nodes.append(Node(sets, (*besides, view.outcome(point))))
     return Picture(tuple(nodes), tuple(edges))

@@ -11,8 +11,21 @@ from logicpref.formats.files import PathLike, extension, write_atomically
 from logicpref.problems import Place
 from logicpref.views.text import inert
 
-Shade = Literal["plain", "top", "out"]
-_FILLS: dict[Shade, str] = {"plain": "#dcebf7", "top": "#cdeedd", "out": "#e8e8e8"}
+Shade = Literal["plain", "top", "out", "unsure"]
+_FILLS: dict[Shade, str] = {
+    "plain": "#dcebf7",
+    "top": "#cdeedd",
+    "out": "#e8e8e8",
+    "unsure": "#fdf0c2",
+}
+
+
+_MERMAID_LINKS = {
+    (False, False): "-->",
+    (False, True): "---",
+    (True, False): "-.->",
+    (True, True): "-.-",
+}
 
 
 class Node(NamedTuple):
@@ -27,16 +40,20 @@ class Edge(NamedTuple):
     label: str = ""
     dashed: bool = False
     level: bool = False
-    """It joins two equals, and so has no arrowhead."""
+    """It puts neither end above the other, and so has no arrowhead."""
 
 
 @dataclass(frozen=True, repr=False)
 class Picture:
-    """A drawing. A notebook shows it; `save` writes it in the format of the file's extension."""
+    """A drawing. A notebook shows it; `save` writes it in the format of the file's extension.
+
+    `undecided` counts the pairs of a drawn order on which the search gave up.
+    """
 
     nodes: tuple[Node, ...]
     edges: tuple[Edge, ...]
     sideways: bool = False
+    undecided: int = 0
 
     def dot(self) -> str:
         lines = [
@@ -57,7 +74,7 @@ class Picture:
             if edge.dashed:
                 looks.append("style=dashed")
             if edge.level:
-                looks.append("dir=none, minlen=0")
+                looks.append("dir=none" if edge.dashed else "dir=none, minlen=0")
             arrow = f"  n{edge.tail} -> n{edge.head}"
             lines.append(f"{arrow} [{', '.join(looks)}]" if looks else arrow)
         return "\n".join([*lines, "}", ""])
@@ -69,7 +86,7 @@ class Picture:
             lines.append(f'  n{number}["{label}"]:::{node.shade}')
         for edge in self.edges:
             label = f'|"{_mermaid(edge.label)}"|' if edge.label else ""
-            link = "---" if edge.level else "-.->" if edge.dashed else "-->"
+            link = _MERMAID_LINKS[edge.dashed, edge.level]
             lines.append(f"  n{edge.tail} {link}{label} n{edge.head}")
         lines += [
             f"  classDef {name} fill:{fill},stroke:#888,color:#000" for name, fill in _FILLS.items()

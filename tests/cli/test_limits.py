@@ -72,13 +72,6 @@ CASES = {
         "check a.cpn",
         lambda: labels(2) + "prefer l0: yes > no\n" * 1001 + "priority l0 > l1\n" * 1000,
     ),
-    "priority arrows": (
-        "draw a.cpn -o b.dot",
-        lambda: (
-            labels(101)
-            + f"labels {names('m', 100)}\npriority {{{names('l', 101)}}} > {{{names('m', 100)}}}"
-        ),
-    ),
     "XML elements": (
         "convert a.cpn b.xml",
         lambda: (

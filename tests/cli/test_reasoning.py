@@ -73,7 +73,7 @@ def test_each_step_names_the_statements_that_allow_it(cli, examples):
     out = cli("query", examples / "laptops.cpn").out
     assert "1. ram: 32 -> 16, screen: 13 -> 15   line 18: (ram = 32, screen = 13) > " in out
     assert "line 11: low > mid > high; line 17: priority price > {ram, screen} > brand\n" in out
-    assert "     which outweighs ram: 8 -> 32\n" in out
+    assert "     regardless of ram: 8 -> 32\n" in out
     assert "They are equivalent" in out
     assert "colour: silver and black are equally good   line 20: indifferent colour" in out
 
@@ -86,6 +86,16 @@ def test_check_shows_a_shortest_cycle_and_the_lines_to_blame(cli, examples, writ
     out = cli("check", examples / "bike.cpn", extra).out
     assert "these moves lead from any outcome with " in out
     assert "Narrow or remove one of the statements on " in out
+
+
+def test_other_commands_say_that_a_model_contradicts_itself(cli, examples, write):
+    good = examples / "laptops.cpn"
+    bad = write("a.cpn", good.read_text())
+    assert "contradicts itself" in cli("retain", bad, "--add", "priority ram > price").err
+    for command in ("query", "best", "rank"):
+        assert "contradicts itself" in cli(command, bad).err
+        assert cli(command, good).err == ""
+    assert "a.cpn contradicts itself" in cli("diff", good, bad).err
 
 
 def test_a_long_chain_of_priorities_needs_no_search():

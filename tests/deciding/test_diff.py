@@ -48,6 +48,20 @@ def test_large_models_are_compared_exactly():
     assert lp.diff(lp.build(chain.variables, chain.rules[:-1]), chain).relation == "more"
 
 
+def test_examples_change_no_more_than_they_must(examples):
+    old = lp.load(examples / "laptops.cpn")
+    new = lp.build(old.variables, [rule for rule in old.rules if rule != lp.Indifferent("colour")])
+    difference = lp.diff(old, new)
+    assert (difference.relation, difference.changed, len(difference.lost)) == (
+        "less",
+        ("colour",),
+        1,
+    )
+    chain = lexicographic(30)
+    for each in lp.diff(lp.build(chain.variables, chain.rules[:-1]), chain).gained:
+        assert sum(value != each.worse[name] for name, value in each.better.items()) == 2
+
+
 def test_the_command(cli, write):
     old = write("old.cpn", "var a: x, y\nvar b: p, q\nprefer a: x > y\nprefer b: p > q\n")
     new = write("new.cpn", old.read_text() + "priority a > b")

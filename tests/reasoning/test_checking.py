@@ -28,6 +28,7 @@ HEAD = "var a: x, y, z\nvar b: p, q\nprefer a: x > y > z\n"
         ("prefer b: p > q\ncompare (x, p) > (x, p)", ["beat itself"]),
         ("prefer b: p > q if a = x\nprefer b: q > p otherwise", []),
         ("indifferent b", []),
+        ("indifferent b\ncompare (x, p) > (x, q)", ["beat an equivalent one"]),
         ("priority a > b", []),
         ("priority b > a", ["no rule orders b, so outcomes", "this priority gives it no weight"]),
         (
@@ -61,7 +62,9 @@ def test_contradicted_comparisons_agree_with_brute_force(kind):
         better, worse = map(oracle.model.space.stack, zip(*pairs))
         data = Comparisons.of(better, worse, tie=ties, line=range(1, 17), files=("a.cpn",))
         warnings = lp.check(replace(oracle.model, comparisons=data)).warnings
-        lines = [each.place.line for each in warnings if each.code == "contradicted-comparison"]
+        lines = [
+            each.place.line for each in warnings if each.message.startswith("the rules contradict")
+        ]
         assert lines == [
             line
             for line, ((a, b), tie) in enumerate(zip(pairs, ties), 1)

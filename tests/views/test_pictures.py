@@ -55,9 +55,10 @@ def test_priorities_trade_offs_and_classes_are_drawn(examples):
     net = lp.draw_net(model)
     titles = [node.title for node in net.nodes]
     dashed = {(titles[edge.tail], titles[edge.head]) for edge in net.edges if edge.dashed}
-    assert {("price", "ram"), ("screen", "brand"), ("trade-off", "screen")} < dashed
+    assert dashed == {("trade-off", "ram"), ("trade-off", "screen")}
+    assert net.nodes[titles.index("priority")].lines == ("1. price", "2. ram, screen", "3. brand")
     assert "acme ~ apex" in net.dot()
-    assert "which outweighs" in lp.draw_proof(model, lp.entails(model, "cheap", "wide")).mermaid()
+    assert "regardless of" in lp.draw_proof(model, lp.entails(model, "cheap", "wide")).mermaid()
     order = lp.draw_order(lp.loads("var a: x, y, z\nprefer a: x > z\nindifferent a: x, y"))
     assert [(edge.tail, edge.head, edge.level) for edge in order.edges] == [
         (0, 2, False),

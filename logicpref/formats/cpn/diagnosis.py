@@ -42,6 +42,9 @@ _HINTS = {
 }
 
 
+_TRADE_OFF_USAGE = "Write a trade-off as 'prefer (a = 1, b = 2) > (a = 2, b = 1)'."
+
+
 def diagnose(error: UnexpectedInput, source: Source) -> InputError:
     code = "\n".join(map(code_of, source.text.split("\n"))).rstrip()
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
@@ -62,7 +65,7 @@ def diagnose(error: UnexpectedInput, source: Source) -> InputError:
     if "_VAR" in accepted:
         hint = suggest(found, KEYWORDS) if found.isalpha() else "Comments start with #."
         return CpnError(f"a statement cannot start with {found!r}. {hint}", place)
-    hint = _HINTS.get(found, "") or _misplaced(found, code[:at])
+    hint = _misplaced(found, code[:at]) or _HINTS.get(found, "") or _usage(code[:at])
     if not hint and found[0].isalnum() and "BARE" not in accepted:
         keywords = [name.strip("_").lower() for name in accepted if name not in _TOKENS]
         hint = suggest(found, keywords)
@@ -77,15 +80,29 @@ def _misplaced(found: str, before: str) -> str:
     if found.lower() in ("if", "otherwise") and "regardless" in words:
         return "Put 'regardless of' last."
     if words[-1:] == ["regardless"]:
+        if found.lower() == "of":
+            return "Remove the comma before 'regardless'."
         return "Write 'regardless of', and then the variables."
+    if found.lower() == "and" and "regardless" in words:
+        return "Part the variables with commas."
+    if words[:1] == ["prefer"] and len(words) == 2 and "(" not in before and ":" not in before:
+        if found == ">":
+            return "To say that one variable matters more than another, write 'priority a > b'."
+        if found == "=":
+            return _TRADE_OFF_USAGE
+    if found == "~" and words[:1] == ["prefer"]:
+        return "For equally good values, write 'indifferent variable: value, value'."
+    return ""
+
+
+def _usage(before: str) -> str:
+    words = before.lower().split()
     if words[:1] == ["priority"]:
         return "Write 'priority a > b > {c, d}', and perhaps 'if' and conditions."
     if words[:1] == ["indifferent"]:
         return "Write 'indifferent variable', or 'indifferent variable: value, value'."
     if re.match(r"\s*prefer\s*\(", before, re.IGNORECASE):
-        return "Write a trade-off as 'prefer (a = 1, b = 2) > (a = 2, b = 1)'."
-    if found == "~" and words[:1] == ["prefer"]:
-        return "For equally good values, write 'indifferent variable: value, value'."
+        return _TRADE_OFF_USAGE
     return ""
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from logicpref.formats.cpn.declarations import distinct, lookup
+from logicpref.formats.cpn.names import quote
 from logicpref.formats.cpn.syntax import Setting, Test, Word, WordError
 from logicpref.model.cases import Feature
 from logicpref.model.conditions import Condition, Conditions, conjoin
@@ -64,6 +65,12 @@ class Preferences:
 
     def indifferent(self, at: Place, names: list[Word], values: list[Word] | None) -> None:
         distinct(names)
+        for variable in self.space.variables if names[0] not in self.space.index else ():
+            if names[0] in variable.index:
+                hint = (
+                    f"Write 'indifferent {quote(variable.name)}: {', '.join(map(quote, names))}'."
+                )
+                raise WordError(f"{names[0]} is a value. {hint}", names[0], "unknown-name")
         variables = list(map(self._variable, names))
         if values is None:
             self._statements += [Indifference(x, full(self.space.sizes[x]), at) for x in variables]
