@@ -8,6 +8,7 @@ from logicpref.model.masks import members
 from logicpref.model.model import Model
 from logicpref.model.move import Change, after
 from logicpref.model.space import Point
+from logicpref.model.utility import utilities
 from logicpref.reasoning.agreement import parts_a_class
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Sat
@@ -49,6 +50,11 @@ class Members:
         return point
 
     def as_good(self, point: Point, x: int) -> list[int]:
-        """The other values that one variable could have, all else as it is."""
+        """The other values that one variable alone could have, at no loss of utility."""
         others = members(self._classes.of(x, point[x]) ^ 1 << point[x])
-        return [value for value in others if not self._feasible.broken_by(point, Change(x, value))]
+        feasible = [v for v in others if not self._feasible.broken_by(point, Change(x, v))]
+        if not self._utility:
+            return feasible
+        outcomes = [point, *(after(point, (Change(x, value),)) for value in feasible)]
+        own, *worths = utilities(self._utility, self._feasible.space.stack(outcomes))
+        return [value for value, worth in zip(feasible, worths) if worth >= own]

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import product
 
 from logicpref.model import graph
-from logicpref.model.conditions import Context, meets
+from logicpref.model.conditions import Context, left_to_meet, meets, uncovered
 from logicpref.model.flips.flips import Flips
 from logicpref.model.masks import closure, full, members
 from logicpref.model.move import Change, Effect, Family, Move, Step, after
@@ -144,13 +144,19 @@ class Moves:
         for change in self.improvements(point):
             yield after(point, (change,))
         for family in self.families:
-            changed = (*family.sets, *family.frees)
             for move in family.moves:
                 if meets(point, move.sets) and meets(point, move.context()):
-                    choices = [members(move.sources(x)) for x in family.sets]
-                    choices += [list(range(self.sizes[x])) for x in family.frees]
-                    steps = (tuple(map(Change, changed, values)) for values in product(*choices))
-                    yield from filter(move.applies, (after(point, step) for step in steps))
+                    yield from self._starts(move, point)
+
+    def _starts(self, move: Move, end: Point) -> Iterator[Point]:
+        """The outcomes from which this move leads to `end`. None is tried and then dropped."""
+        choices = {x: move.sources(x) for x, _ in move.sets}
+        choices |= {x: full(self.sizes[x]) for x in move.frees}
+        kept = {x: end[x] for conditions in move.unless for x, _ in conditions if x not in choices}
+        exceptions = (left_to_meet(conditions, kept) for conditions in move.unless)
+        for piece in uncovered(self.sizes, [each for each in exceptions if each is not None]):
+            for values in product(*map(members, (choices | dict(piece)).values())):
+                yield after(end, tuple(map(Change, choices, values)))
 
     # Smaller problems
 

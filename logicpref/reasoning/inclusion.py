@@ -128,7 +128,9 @@ def _search_equivalents(net: Net, other: Net, deadline: Deadline) -> Search:
     yield None
     if find_cycle(other, deadline) is None:
         return
-    for better in product(*map(range, net.space.sizes)):
+    matter = {x for part in net.moves.around(other.classes.variables, {}) for x in part.flips}
+    choices = [range(size if x in matter else 1) for x, size in enumerate(net.space.sizes)]
+    for better in product(*choices):
         equals = (members(values) for _, values in other.classes.equivalent_to(better))
         for worse in product(*equals):
             deadline.check()

@@ -9,7 +9,7 @@ from logicpref.model.move import Change, Step
 from logicpref.model.net import Net
 from logicpref.model.rules import Rule, applying, chain
 from logicpref.model.space import Point
-from logicpref.model.statements import MovingStatement, PriorityRule
+from logicpref.model.statements import MovingStatement, PriorityRule, TradeOffRule
 from logicpref.reasoning.proofs import Steps
 
 
@@ -30,6 +30,19 @@ def reasons_for(net: Net, start: Point, steps: Steps) -> Iterator[Reason]:
         yield reason
         for x, value in step:
             point[x] = value
+
+
+def variables_behind(net: Net, start: Point, steps: Steps) -> list[int]:
+    """Those that the steps change or look at. The steps hold whatever the others are."""
+    variables = [x for step in steps for x, _ in step]
+    for reason in reasons_for(net, start, steps):
+        for statement in reason.statements:
+            variables += dict(statement.conditions)
+            if isinstance(statement, Rule) and statement.otherwise:
+                variables += net.parents[statement.variable]
+            elif isinstance(statement, TradeOffRule):
+                variables += (trade.variable for trade in statement.trades)
+    return list(dict.fromkeys(variables))
 
 
 def _reasons(net: Net, point: list[int], step: Step) -> Iterator[Reason]:

@@ -54,7 +54,7 @@ def _unordered_variables(net: Net) -> Iterator[Problem]:
 
 
 def _never_matters(net: Net, x: int) -> bool:
-    return x in net.classes.variables and net.classes.of(x, 0) == full(net.space.sizes[x])
+    return net.classes.of(x, 0) == full(net.space.sizes[x])
 
 
 def _dead_statements(net: Net) -> Iterator[Problem]:

@@ -11,7 +11,7 @@ from logicpref.model.model import Model
 from logicpref.model.move import after
 from logicpref.model.rules import Rule
 from logicpref.model.space import Point
-from logicpref.model.statements import NetStatement, TradeOffRule
+from logicpref.model.statements import NetStatement
 from logicpref.phrases import count, listing
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.consistency import Consistency
@@ -23,7 +23,7 @@ from logicpref.reasoning.proofs import (
     code_regions,
     code_steps,
 )
-from logicpref.reasoning.reasons import reasons_for
+from logicpref.reasoning.reasons import reasons_for, variables_behind
 from logicpref.views.text import Line, Toned, clip
 
 _OUTCOME_WIDTH = 90
@@ -115,17 +115,8 @@ class AnswerView:
         whole = self._writer.brief(start)
         if len(whole) <= _OUTCOME_WIDTH:
             return whole
-        net = self._model.net
-        variables = [x for step in steps for x, _ in step]
-        for statement in (
-            each for why in reasons_for(net, start, steps) for each in why.statements
-        ):
-            variables += dict(statement.conditions)
-            if isinstance(statement, Rule):
-                variables += net.parents[statement.variable]
-            elif isinstance(statement, TradeOffRule):
-                variables += (trade.variable for trade in statement.trades)
-        settings = (self._writer.setting(x, start[x]) for x in dict.fromkeys(variables))
+        variables = variables_behind(self._model.net, start, steps)
+        settings = (self._writer.setting(x, start[x]) for x in variables)
         return f"any outcome with {listing(settings, _SETTINGS_IN_WORDS)}"
 
     def way(self, better: Point, worse: Point, proof: StepProof) -> Iterator[Line]:

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from logicpref.deciding.diff import Difference
 from logicpref.formats.cpn.names import quote
+from logicpref.model.conditions import can_hold
 from logicpref.model.masks import members
 from logicpref.model.model import Model
 from logicpref.phrases import listing
 from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.proofs import StepProof
+from logicpref.reasoning.proofs import StepProof, code_steps
+from logicpref.reasoning.reasons import variables_behind
 from logicpref.views.answers import AnswerView
 from logicpref.views.text import Line, Toned
 
@@ -58,8 +60,12 @@ def _in_context(model: Model, other: Model, answer: Answer) -> str:
         return listing(f"{quote(name)} = {quote(outcome[name])}" for name in names)
 
     differing = [name for name, value in answer.better.items() if value != answer.worse[name]]
-    parents = [model.parents, other.parents]
-    tested = dict.fromkeys(parent for own in parents for name in differing for parent in own[name])
+    parents = other.parents
+    tested = dict.fromkeys(parent for name in differing for parent in parents[name])
+    if isinstance(answer.proof, StepProof):
+        steps = code_steps(model.space, answer.proof)
+        behind = variables_behind(model.net, model.point(answer.better), steps)
+        tested = dict.fromkeys(model.space.names[x] for x in behind) | tested
     context = settings(answer.better, (name for name in tested if name not in differing))
     pair = f"({settings(answer.better, differing)}) > ({settings(answer.worse, differing)})"
     return f"{pair} where {context}" if context else pair
@@ -74,4 +80,5 @@ def _forbidden(model: Model) -> set[frozenset[tuple[str, str]]]:
             for value in members(values)
         )
         for constraint in model.constraints
+        if can_hold(constraint.conditions)
     }

@@ -135,7 +135,15 @@ def test_of_equivalent_outcomes_best_takes_one_that_is_feasible_and_worth_most()
     (plain,) = lp.best(lp.loads(text)).optima
     assert (plain.outcome, plain.as_good) == ({"brand": "apex", "size": "big"}, {"brand": ("zed",)})
     (rated,) = lp.best(lp.loads(text + "utility brand = zed: 1\nutility brand = acme: 2")).optima
-    assert (rated.outcome["brand"], rated.utility) == ("zed", 1)
+    assert (rated.outcome["brand"], rated.utility, rated.as_good) == ("zed", 1, {})
+
+
+def test_freed_values_are_not_listed_for_a_move_that_cannot_apply():
+    names = ", ".join(f"y{i}" for i in range(40))
+    text = f"labels p, q, x, {names}\n"
+    text += "prefer x: yes > no if q = no, p = no\nprefer x: yes > no if q = no, p = yes\n"
+    moves = lp.loads(text + f"prefer x: no > yes otherwise regardless of p, {names}").net.moves
+    assert list(moves.outcomes_above((0, 0, 1, *[0] * 40))) == []
 
 
 def test_a_long_ring_that_a_switch_always_breaks_is_consistent():

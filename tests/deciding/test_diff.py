@@ -62,6 +62,15 @@ def test_examples_change_no_more_than_they_must(examples):
         assert sum(value != each.worse[name] for name, value in each.better.items()) == 2
 
 
+def test_a_large_model_shows_the_context_of_an_example_and_skips_what_is_unrelated(cli, write):
+    text = "var use: office, video\nvar c: u, v\n"
+    text += "".join(f"var y{i}: a, b\nprefer y{i}: a > b\n" for i in range(40))
+    edit = write("new.cpn", text + "priority y0 > y1 if use = video")
+    assert "(y0 = b, y1 = a) where use = video\n" in cli("diff", write("old.cpn", text), edit).out
+    circular = text + "priority y0 > y1\npriority y1 > y0\n"
+    assert lp.diff(lp.loads(circular), lp.loads(circular + "indifferent c")).relation == "more"
+
+
 def test_the_command(cli, write):
     old = write("old.cpn", "var a: x, y\nvar b: p, q\nprefer a: x > y\nprefer b: p > q\n")
     new = write("new.cpn", old.read_text() + "priority a > b")

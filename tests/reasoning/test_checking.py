@@ -33,7 +33,7 @@ HEAD = "var a: x, y, z\nvar b: p, q\nprefer a: x > y > z\n"
         ("priority b > a", ["no rule orders b, so outcomes", "this priority gives it no weight"]),
         (
             "var c: u\nprefer (a = x, b = p) > (a = y, b = q) if c != u",
-            ["orders b, c", "never apply"],
+            ["orders b, so", "never apply"],
         ),
         ("var c: u, v\nprefer b: p > q\nprefer b: p > q if a = x regardless of c", []),
         (
