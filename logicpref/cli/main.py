@@ -35,4 +35,5 @@ def main() -> NoReturn:
     )
     if solving and status in (Status.INTERRUPTED, Status.UNDECIDED):
         os._exit(status)  # clingo cannot be stopped while it grounds, and need not be waited for
+    gc.freeze()  # a last search for garbage would take longer than a small query
     sys.exit(status)

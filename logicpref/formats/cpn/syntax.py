@@ -144,9 +144,8 @@ class _Parts(Transformer[Token, Any]):
 
 
 @cache
-def _parser() -> Lark:
-    starts = ["statement", "question", "settings"]
-    return Lark(resource("grammar/cpn.lark"), parser="lalr", start=starts, transformer=_Parts())
+def _parser(start: str) -> Lark:
+    return Lark(resource("grammar/cpn.lark"), parser="lalr", start=start, transformer=_Parts())
 
 
 def parse(source: Source, start: str = "statement") -> Any:
@@ -154,7 +153,7 @@ def parse(source: Source, start: str = "statement") -> Any:
     if len(source.text) > limits.STATEMENT_LENGTH.most:
         limits.STATEMENT_LENGTH.check(len(source.text), "this statement", source.place())
     try:
-        return _parser().parse(source.text, start)
+        return _parser(start).parse(source.text)
     except UnexpectedInput as error:
         raise diagnose(error, source) from None
     except WordError as error:
