@@ -89,6 +89,21 @@ def random_theory(variables, statements, values=2, *, window=None, tidy=True, se
     return lp.build(net.variables, [*net.rules, *priorities, *trade_offs])
 
 
+def traded_by_worth(variables, trade_offs, seed=0):
+    """Trade-offs in every direction that follow one hidden utility, and some constraints."""
+    rng = random.Random(seed)
+    names, values = [f"x{i}" for i in range(variables)], ["a", "b", "c"]
+    worth = {name: dict(zip(values, sorted(rng.random() for _ in values)[::-1])) for name in names}
+    rules = [lp.Prefer(name, values) for name in names]
+    while len(rules) < variables + trade_offs:
+        x, y = rng.sample(names, 2)
+        (high, low), (gained, given_up) = (sorted(rng.sample(values, 2)) for _ in "xy")
+        if worth[x][high] - worth[x][low] > worth[y][gained] - worth[y][given_up]:
+            rules.append(lp.TradeOff({x: high, y: given_up}, {x: low, y: gained}))
+    forbid = [dict.fromkeys(rng.sample(names, 2), "a") for _ in range(variables // 2)]
+    return lp.build(dict.fromkeys(names, values), rules, forbid=forbid)
+
+
 def lexicographic(variables):
     names = [f"x{i}" for i in range(variables)]
     rules = [lp.Prefer(name, ["a", "b", "c"]) for name in names]

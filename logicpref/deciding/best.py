@@ -1,12 +1,12 @@
 """`best`: the feasible outcomes that nothing feasible dominates, and what each had to give up."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from logicpref.arguments import require_function, require_whole
 from logicpref.constraints.feasibility import Feasibility
-from logicpref.deciding.candidates import ByUtility, Lexicographic
+from logicpref.deciding.candidates import ByUtility, Lexicographic, scores_for
 from logicpref.deciding.members import Members
 from logicpref.deciding.ordered_front import ordered_front
 from logicpref.deciding.walked_front import walked_front
@@ -16,7 +16,7 @@ from logicpref.model.model import Model, require_model
 from logicpref.model.space import Point
 from logicpref.model.utility import utilities
 from logicpref.reasoning.agreement import agrees_with_utility
-from logicpref.reasoning.consistency import consistency
+from logicpref.reasoning.cycles import find_cycle
 from logicpref.reasoning.stages import Stage, stages
 from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
 
@@ -119,8 +119,9 @@ def _front(
         by_utility = ByUtility(model.utility, feasible, deadline)
         return map(members.best_of, ordered_front(net, feasible, by_utility, deadline))
     order = stages(net, deadline)
-    if Lexicographic.suits(order) and _is_consistent(model, order, deadline):
-        candidates = Lexicographic(net, order, feasible, deadline)
+    scores = scores_for(net, order, deadline)
+    if scores is not None and _is_consistent(model, set(order).difference(scores), deadline):
+        candidates = Lexicographic(net, order, scores, feasible, deadline)
         front = ordered_front(net, feasible, candidates, deadline)
     else:
         front = walked_front(net, feasible, members, deadline)
@@ -128,11 +129,14 @@ def _front(
     return _sorted_by_utility(model, front) if model.utility else front
 
 
-def _is_consistent(model: Model, order: Sequence[Stage], deadline: Deadline) -> bool:
+def _is_consistent(model: Model, unscored: Iterable[Stage], deadline: Deadline) -> bool:
     """False where that is not known, too."""
-    if not any(stage.knot for stage in order):
+    if not any(stage.knot for stage in unscored):
         return True
-    return bool(consistency(model, timeout=deadline.share(_CONSISTENCY_SHARE)).consistent)
+    try:
+        return find_cycle(model.net, deadline.share(_CONSISTENCY_SHARE)) is None
+    except GaveUpError:
+        return False
 
 
 def _sorted_by_utility(model: Model, front: Iterator[Point]) -> Iterator[Point]:

@@ -1,7 +1,8 @@
 """Feasible outcomes, one at a time, each after all those that beat it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import takewhile
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from logicpref.model.moves import Moves
 from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.model.utility import Term
+from logicpref.reasoning.scores import falling_score
 from logicpref.reasoning.stages import Stage
 from logicpref.reasoning.walking import StateGraph
 from logicpref.solvers.bits import Numbering, met_if
@@ -48,27 +50,56 @@ class Candidates:
         """The solver has just found that some candidate is left."""
         return self._feasible.read(self._sat.model(self._feasible.width))
 
+    def _soft_clauses(self, terms: Sequence[Term], scale: float) -> list[tuple[Clause, int]]:
+        """Weighted clauses that an outcome meets more of, the more these terms give it."""
+        soft = []
+        for conditions, amount in terms:
+            if amount >= 0:
+                earned = self.numbering.switch()
+                self._clauses += met_if(earned, conditions, self._feasible.bits.__getitem__)
+                soft.append(([earned], round(amount * scale)))
+            elif avoided := self._feasible.avoid(conditions):
+                soft.append((avoided, round(-amount * scale)))
+        return soft
+
+
+def scores_for(
+    net: Net, stages: Sequence[Stage], deadline: Deadline
+) -> dict[Stage, Sequence[Term]] | None:
+    """A score for each knot that is too large to rank; None if one has none."""
+    scores: dict[Stage, Sequence[Term]] = {}
+    for stage in stages:
+        if stage.knot and not StateGraph.suits(stage.knot, _LARGEST_KNOT):
+            terms = falling_score(stage.knot, net.classes, deadline)
+            if terms is None:
+                return None
+            scores[stage] = terms
+    return scores
+
 
 class Lexicographic(Candidates):
     """Stage by stage, the best choice that still leaves a way to finish.
 
-    The states of a knot, in a consistent net, are ordered by their longest run of moves.
+    In a consistent net, the states of a small knot are ordered by their longest run of moves, and
+    those of a large one by one of the `scores` that its moves lower.
     """
 
     def __init__(
-        self, net: Net, stages: Sequence[Stage], feasible: Feasibility, deadline: Deadline
+        self,
+        net: Net,
+        stages: Sequence[Stage],
+        scores: Mapping[Stage, Sequence[Term]],
+        feasible: Feasibility,
+        deadline: Deadline,
     ) -> None:
         super().__init__(feasible, deadline)
         self._moves = net.moves
         self._classes = net.classes
         self._stages = stages
+        self._soft = {stage: self._soft_clauses(terms, 1) for stage, terms in scores.items()}
         self._ranked_states = lru_cache(maxsize=_CONTEXTS_KEPT)(self._rank_states)
         self._witness: list[int] = []
         """A model of the clauses that has all the choices so far."""
-
-    @staticmethod
-    def suits(stages: Sequence[Stage]) -> bool:
-        return all(StateGraph.suits(stage.knot, _LARGEST_KNOT) for stage in stages if stage.knot)
 
     def _first(self) -> Point:
         """Most stages get their best choice, so many are tried at once, and fewer on failure."""
@@ -79,7 +110,12 @@ class Lexicographic(Candidates):
         stride = len(self._stages)
         while done < len(self._stages):
             stages = self._stages[done : done + stride]
-            if len(stages) == 1:
+            if self._soft:
+                stages = list(takewhile(lambda stage: stage not in self._soft, stages))
+            if not stages:
+                stages = [self._stages[done]]
+                wanted = self._take(self._highest_scoring(stages[0], chosen), point)
+            elif len(stages) == 1:
                 choices = (self._take(choice, point) for choice in self._choices(stages[0], point))
                 wanted = next(each for each in choices if self._can_finish(chosen, each))
             else:
@@ -92,6 +128,11 @@ class Lexicographic(Candidates):
             done += len(stages)
             stride = 2 * len(stages)
         return self._feasible.read(self._witness)
+
+    def _highest_scoring(self, stage: Stage, chosen: list[int]) -> Choice:
+        hard = [*self._clauses, *([literal] for literal in chosen)]
+        self._witness = best_model(hard, self._soft[stage], self._feasible.width, self._deadline)
+        return tuple(Change(x, self._feasible.bits[x].read(self._witness)) for x in stage.variables)
 
     def _take(self, choice: Choice, point: list[int]) -> list[int]:
         """Put the choice into the point, and return the literals that keep to its classes."""
@@ -133,14 +174,7 @@ class ByUtility(Candidates):
     def __init__(self, terms: Sequence[Term], feasible: Feasibility, deadline: Deadline) -> None:
         super().__init__(feasible, deadline)
         scale = WEIGHT_RESOLUTION / (max(abs(term.amount) for term in terms) or 1)
-        self._soft = []
-        for conditions, amount in terms:
-            if amount >= 0:
-                earned = self.numbering.switch()
-                self._clauses += met_if(earned, conditions, feasible.bits.__getitem__)
-                self._soft.append(([earned], round(amount * scale)))
-            elif avoided := feasible.avoid(conditions):
-                self._soft.append((avoided, round(-amount * scale)))
+        self._soft = self._soft_clauses(terms, scale)
 
     def _first(self) -> Point:
         found = best_model(self._clauses, self._soft, self._feasible.width, self._deadline)

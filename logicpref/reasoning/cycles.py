@@ -1,7 +1,8 @@
 """Looks for moves that lead from an outcome back to itself.
 
 Only a knot can hold such a cycle, and only while the variables outside it keep their values.
-Cycles are found by SAT, and ruled out by walking the states of small knots.
+Cycles are found by SAT. They are ruled out by a score that every move lowers, or else by walking
+the states of the knot.
 """
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 from logicpref import limits
 from logicpref.errors import GaveUpError, TooLargeError
+from logicpref.model.classes import Classes
 from logicpref.model.move import after
 from logicpref.model.moves import Moves
 from logicpref.model.net import Net
@@ -17,6 +19,7 @@ from logicpref.model.space import Point
 from logicpref.reasoning.proofs import Steps
 from logicpref.reasoning.sat.short_cycles import ShortCycles
 from logicpref.reasoning.sat.sweeps import Sweeps
+from logicpref.reasoning.scores import falling_score
 from logicpref.reasoning.stages import stages, stages_of
 from logicpref.reasoning.walking import Lasso, StateGraph
 from logicpref.solvers.deadline import Deadline
@@ -27,6 +30,7 @@ _SHORT_HORIZONS = (2, 4, 8)
 _LONG_HORIZONS = (16, 32, 64, 128)
 # Each outside variable that is tried value by value is one more call deep, and Python allows 1,000.
 _MOST_CASES_DEEP = 200
+_QUICK_TO_WALK = 2**15  # states: that takes less time than loading the solver for a score
 _SHORTENING_SECONDS = 2.0  # the verdict is known by then, so a nicer proof is worth only a moment
 
 
@@ -40,7 +44,7 @@ def find_cycle(net: Net, deadline: Deadline, *, short: bool = False) -> Cycle | 
     knots = [stage.knot for stage in stages(net, deadline) if stage.knot]
     cores = [core for knot in knots for core in _cores(knot, {}, deadline)]
     cores.sort(key=lambda core: len(core.flips))
-    lasso = next(_lassos(cores, deadline), None)
+    lasso = next(_lassos(cores, net.classes, deadline), None)
     if lasso is None:
         return None
     cycle = _first_loop(net, lasso)
@@ -58,9 +62,16 @@ def _shortened(net: Net, cycle: Cycle, knots: list[Moves], deadline: Deadline) -
     return cycle
 
 
-def _lassos(knots: list[Moves], deadline: Deadline) -> Iterator[Lasso]:
+def _lassos(knots: list[Moves], classes: Classes, deadline: Deadline) -> Iterator[Lasso]:
     for knot in knots:
-        yield from _by_sat(knot, _SHORT_HORIZONS, deadline)
+        yield from _by_sat(knot, _SHORT_HORIZONS[:1], deadline)
+    knots = [
+        knot
+        for knot in knots
+        if StateGraph.suits(knot, _QUICK_TO_WALK) or not falling_score(knot, classes, deadline)
+    ]
+    for knot in knots:
+        yield from _by_sat(knot, _SHORT_HORIZONS[1:], deadline)
     too_large = []
     for knot in knots:
         try:

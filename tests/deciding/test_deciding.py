@@ -6,15 +6,16 @@ import numpy as np
 import pytest
 
 import logicpref as lp
-from benchmarks.nets import random_theory
+from benchmarks.nets import random_theory, traded_by_worth
 from logicpref import limits
 from logicpref.deciding import relation, rivals
+from logicpref.deciding.candidates import scores_for
 from logicpref.model.conditions import Condition
 from logicpref.model.flips.by_rules import RuleFlips
 from logicpref.model.utility import Term, utilities
 from logicpref.reasoning import cycles
 from logicpref.reasoning.proofs import changes_in
-from logicpref.reasoning.stages import has_no_knot
+from logicpref.reasoning.stages import has_no_knot, stages
 from logicpref.solvers.deadline import Allowance
 from logicpref.solvers.sat import Sat
 from tests.against_oracle import hold_best, hold_consistency, hold_rank, undominated
@@ -173,3 +174,34 @@ def test_independent_variables_need_no_search(monkeypatch):
         True,
     )
     assert len(calls) < 10
+
+
+@pytest.mark.parametrize("kind", ["cyclic-partial", "wild", "wild-cyclic", "wild-classes"])
+def test_a_score_falls_with_every_move_of_its_knot_and_orders_best(kind, monkeypatch):
+    monkeypatch.setattr("logicpref.deciding.candidates._LARGEST_KNOT", 0)
+    monkeypatch.setattr(cycles, "_QUICK_TO_WALK", 0)
+    scored = 0
+    for seed in range(30):
+        oracle = Oracle(random_model(seed, **EVERY_KIND[kind], constraints=seed % 4))
+        order = stages(oracle.net, lp.Deadline())
+        scores = scores_for(oracle.net, order, lp.Deadline()) or {}
+        for stage, terms in scores.items():
+            earlier = [x for each in order[: order.index(stage)] for x in each.variables]
+            score = dict(zip(oracle.points, utilities(terms, np.array(oracle.points))))
+            for a, b in ((p, q) for p in oracle.classes for q in oracle.steps(p)):
+                if all(a[x] == b[x] for x in earlier) and any(
+                    a[x] != b[x] for x in stage.variables
+                ):
+                    assert score[a] > score[b]
+        if scores:
+            hold_best(oracle, {})
+        assert hold_consistency(oracle, verify=False).consistent is not None
+        scored += bool(scores)
+    assert scored >= 2
+
+
+def test_many_trade_offs_from_one_scale_of_worth_are_consistent_and_have_a_best():
+    model = traded_by_worth(30, 60)
+    assert max(len(stage.variables) for stage in stages(model.net, lp.Deadline())) > 20
+    assert lp.consistency(model)
+    assert len(lp.best(model, top=3).optima) == 3
