@@ -97,7 +97,7 @@ class _History:
         for time in self._affected(run):
             step = rewritten.get(time, self._steps[time])
             if step:
-                context = self._context(step, time)
+                context = _ValuesAt(self, time)
                 context[run.variable] = run.source if time <= moment else run.target
                 if not self._moves.allows(context, step):
                     return False
@@ -110,10 +110,17 @@ class _History:
             times = self.times[other]
             yield from times[bisect_right(times, run.times[0]) : bisect_left(times, run.times[-1])]
 
-    def _context(self, step: Step, time: int) -> dict[int, int]:
-        """The values, just before this time, of all that a step depends on."""
-        return {
-            y: self._values[y][bisect_left(self.times[y], time)]
-            for x, _ in step
-            for y in (x, *self._moves.depends_on[x])
-        }
+    def value_before(self, x: int, time: int) -> int:
+        return self._values[x][bisect_left(self.times[x], time)]
+
+
+class _ValuesAt(dict[int, int]):
+    """The outcome just before some time. A step looks at few values, so each is found on demand."""
+
+    def __init__(self, history: _History, time: int) -> None:
+        self._history = history
+        self._time = time
+
+    def __missing__(self, x: int) -> int:
+        value = self[x] = self._history.value_before(x, self._time)
+        return value

@@ -1,8 +1,8 @@
 """A turn, as clauses: some variables keep their values, or make one of a group of moves."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -17,6 +17,7 @@ from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause
 
 _PATTERNS_KEPT = 8_192  # a random net of 5,000 variables has about this many different tables
+_RECURRING_MOVES = 100  # larger families would make that cache take too much memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,25 +63,36 @@ _by_owner: WeakKeyDictionary[Flips | Family, Template] = WeakKeyDictionary()
 
 
 def flip_turn(sizes: Sequence[int], flips: Flips, deadline: Deadline) -> Turn:
-    """Small patterns recur from variable to variable. Others keep their clauses while they live."""
-    pattern = flips.pattern
-    template = _by_owner.get(flips) if pattern is None else _by_pattern.get(pattern)
-    if template is None:
-        template = _flip_template(sizes, flips, deadline)
-        if pattern is None:
-            _by_owner[flips] = template
-        else:
-            if len(_by_pattern) >= _PATTERNS_KEPT:
-                _by_pattern.clear()
-            _by_pattern[pattern] = template
+    template = _template(flips, flips.pattern, partial(_flip_template, sizes, flips, deadline))
     return Turn((flips.variable,), flips.parents, frozenset(), template)
 
 
 def family_turn(sizes: Sequence[int], family: Family, deadline: Deadline) -> Turn:
-    if family not in _by_owner:
-        writer = _Writer(sizes, family.sets, family.tests, deadline)
-        _by_owner[family] = writer.one_of(family.moves)
-    return Turn(family.sets, family.tests, family.frees, _by_owner[family])
+    def write() -> Template:
+        return _Writer(sizes, family.sets, family.tests, deadline).one_of(family.moves)
+
+    pattern = None
+    if len(family.moves) <= _RECURRING_MOVES:
+        # What a family frees is no part of its template, and differs from query to query.
+        shape = tuple([sizes[x] for x in family.sets + family.tests])
+        pattern = shape, tuple([(move.needs, move.sets, move.unless) for move in family.moves])
+    return Turn(family.sets, family.tests, family.frees, _template(family, pattern, write))
+
+
+def _template(
+    owner: Flips | Family, pattern: Hashable | None, write: Callable[[], Template]
+) -> Template:
+    """Small patterns recur. Other templates are kept for as long as their owners live."""
+    if pattern is None:
+        if owner not in _by_owner:
+            _by_owner[owner] = write()
+        return _by_owner[owner]
+    template = _by_pattern.get(pattern)
+    if template is None:
+        if len(_by_pattern) >= _PATTERNS_KEPT:
+            _by_pattern.clear()
+        template = _by_pattern[pattern] = write()
+    return template
 
 
 def _flip_template(sizes: Sequence[int], flips: Flips, deadline: Deadline) -> Template:
