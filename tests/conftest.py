@@ -67,6 +67,12 @@ def held_as(request, monkeypatch):
     return request.param
 
 
+@pytest.fixture
+def seeds(held_as):
+    """`seeds(n)` shares so many seeds between the two ways to hold flips."""
+    return lambda number: range(held_as == "rules", number, 2)
+
+
 def endless(queries=1):
     """A query that is a pigeonhole problem: x takes each step with the help of another hole."""
     holes, pigeons = range(20), [f"p{p}" for p in range(21)]

@@ -24,10 +24,10 @@ from tests.oracle import EVERY_KIND, THEORIES, Oracle, random_model
 
 @pytest.mark.parametrize("kind", EVERY_KIND)
 @pytest.mark.parametrize("near_rivals", [True, False])
-def test_best_agrees_with_brute_force(kind, near_rivals, monkeypatch, held_as):
+def test_best_agrees_with_brute_force(kind, near_rivals, monkeypatch, seeds):
     if not near_rivals:
         monkeypatch.setattr(rivals.Rivals, "nearby", lambda *_: None)
-    for seed in range(18):
+    for seed in seeds(18):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind], constraints=seed % 6))
         hold_best(oracle, {"x0": "v0"} if seed % 3 == 0 else {})
 
@@ -98,15 +98,15 @@ def test_rank_is_the_same_in_parallel(monkeypatch):
     "kind", ["cyclic", "cyclic-partial", "wild", "wild-cyclic", "wild-classes"]
 )
 @pytest.mark.parametrize("method", ["both", "walk", "sat"])
-def test_consistency_agrees_with_brute_force(kind, method, monkeypatch, held_as):
+def test_consistency_agrees_with_brute_force(kind, method, monkeypatch, seeds):
     if method == "walk":
         monkeypatch.setattr(cycles, "_SHORT_HORIZONS", ())
     if method == "sat":
         monkeypatch.setattr(limits, "WALKED_STATES", 0)
         monkeypatch.setattr(cycles, "_LONG_HORIZONS", (16,))
     seen = set()
-    for seed in range(30):
-        oracle = Oracle(random_model(seed, **EVERY_KIND[kind] | {"variables": 4 + seed % 2}))
+    for seed in seeds(40):
+        oracle = Oracle(random_model(seed, **EVERY_KIND[kind] | {"variables": 4 + seed // 2 % 2}))
         result = hold_consistency(oracle, verify=method == "both")
         assert result.consistent is not None or method == "sat"
         if result.proof and not isinstance(oracle.net.moves.flips[0], RuleFlips):

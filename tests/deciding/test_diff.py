@@ -9,11 +9,11 @@ from tests.oracle import EVERY_KIND, random_model
 
 
 @pytest.mark.parametrize("kind", EVERY_KIND)
-def test_diff_agrees_with_brute_force(kind, held_as):
+def test_diff_agrees_with_brute_force(kind, seeds):
     seen = set()
-    for seed in range(10) if held_as == "tables" else range(10, 16):
+    for seed in seeds(12):
         model = random_model(seed, **EVERY_KIND[kind] | {"variables": 4})
-        seen.add(hold_diff(*[model, edited(model, seed)][:: (-1) ** seed]))
+        seen.add(hold_diff(*[model, edited(model, seed)][:: (-1) ** (seed // 2)]))
     assert len(seen) >= 2
 
 

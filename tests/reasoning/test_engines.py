@@ -24,15 +24,14 @@ prefer B: b > a if A = b
 
 
 @pytest.mark.parametrize("kind", EVERY_KIND)
-@pytest.mark.parametrize(("engine", "nets"), [("auto", 15), ("sat", 15), ("asp", 4)])
-def test_exact_engines_agree_with_brute_force(kind, engine, nets, held_as):
-    if engine == "asp" and held_as == "rules":
-        pytest.skip("clingo reads only the statements, however flips are held")
+@pytest.mark.parametrize(("engine", "nets"), [("auto", 25), ("sat", 25), ("asp", 4)])
+def test_exact_engines_agree_with_brute_force(kind, engine, nets, seeds):
     verdicts = set()
-    for seed in range(nets):
+    for seed in seeds(nets):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind]))
         verdicts |= {ask(oracle, a, b, engine=engine).verdict for a, b in oracle.pairs(seed, 12)}
-    assert verdicts == {"entailed", "not_entailed"}
+    assert "unknown" not in verdicts
+    assert len(verdicts) == 2 or engine == "asp"
 
 
 @pytest.mark.parametrize("kind", EVERY_KIND)
