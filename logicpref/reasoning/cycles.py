@@ -64,14 +64,14 @@ def _shortened(net: Net, cycle: Cycle, knots: list[Moves], deadline: Deadline) -
 
 def _lassos(knots: list[Moves], classes: Classes, deadline: Deadline) -> Iterator[Lasso]:
     for knot in knots:
-        yield from _by_sat(knot, _SHORT_HORIZONS[:1], deadline)
+        yield from _by_sat(knot, _SHORT_HORIZONS[:-1], deadline)
     knots = [
         knot
         for knot in knots
         if StateGraph.suits(knot, _QUICK_TO_WALK) or not falling_score(knot, classes, deadline)
     ]
     for knot in knots:
-        yield from _by_sat(knot, _SHORT_HORIZONS[1:], deadline)
+        yield from _by_sat(knot, _SHORT_HORIZONS[-1:], deadline)
     too_large = []
     for knot in knots:
         try:
