@@ -8,10 +8,9 @@ from logicpref.constraints.feasibility import Feasibility
 from logicpref.deciding.candidates import Candidates
 from logicpref.deciding.improvable import unimprovable
 from logicpref.deciding.rivals import Rival, Rivals
-from logicpref.errors import TooLargeError
 from logicpref.model.net import Net
 from logicpref.model.space import Point
-from logicpref.reasoning.engines import decide
+from logicpref.reasoning.engines import steps_if_entailed
 from logicpref.solvers.deadline import Deadline
 
 
@@ -48,10 +47,6 @@ def _rival_among(
 
     for other in sorted(front, key=distance):
         deadline.check()
-        finding = decide(net, other, candidate, deadline)
-        if isinstance(finding.proof, list):
-            return Rival(other, finding.proof)
-        if finding.verdict == "unknown":
-            deadline.check()
-            raise TooLargeError
+        if steps := steps_if_entailed(net, other, candidate, deadline):
+            return Rival(other, steps)
     return None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple, get_args
 
-from logicpref.errors import GaveUpError
+from logicpref.errors import GaveUpError, TooLargeError
 from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.reasoning import transparent
@@ -12,7 +12,7 @@ from logicpref.reasoning.asp import engine as asp_engine
 from logicpref.reasoning.fixing import fix, out_of_reach
 from logicpref.reasoning.greedy import greedy_steps
 from logicpref.reasoning.ordering import ordering_query
-from logicpref.reasoning.proofs import CodedProof, Regions
+from logicpref.reasoning.proofs import CodedProof, Regions, Steps
 from logicpref.reasoning.sat.search import search
 from logicpref.solvers.deadline import Deadline
 
@@ -50,6 +50,15 @@ def decide(
         finding = Finding("unknown", error.obstacle)
     proof = _on_classes(net, better, finding.proof) if net.classes else finding.proof
     return finding._replace(proof=proof, transparent=is_transparent)
+
+
+def steps_if_entailed(net: Net, better: Point, worse: Point, deadline: Deadline) -> Steps | None:
+    """For a search that cannot go on without the verdict. If that is unknown, it gives up."""
+    finding = decide(net, better, worse, deadline)
+    if finding.verdict == "unknown":
+        deadline.check()
+        raise TooLargeError
+    return finding.proof if isinstance(finding.proof, list) else None
 
 
 def _on_classes(net: Net, start: Point, proof: CodedProof | None) -> CodedProof | None:

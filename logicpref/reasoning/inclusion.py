@@ -17,8 +17,7 @@ from logicpref.model.masks import members
 from logicpref.model.move import Change, Move, after
 from logicpref.model.net import Net
 from logicpref.reasoning.cycles import find_cycle
-from logicpref.reasoning.engines import decide
-from logicpref.reasoning.proofs import Steps
+from logicpref.reasoning.engines import steps_if_entailed
 from logicpref.reasoning.sat.contexts import beyond_flips
 from logicpref.reasoning.sat.unmatched import Pair, UnmatchedSteps
 from logicpref.reasoning.shorten import shorten
@@ -72,8 +71,7 @@ def surplus(net: Net, other: Net, deadline: Deadline) -> Iterator[Surplus]:
 
 
 def _searches(net: Net, other: Net, deadline: Deadline) -> Iterator[Search]:
-    keeps_classes = all(net.classes.within(other.classes, x) for x in net.classes.variables)
-    same_classes = keeps_classes and _has_no_new_class(net, other)
+    same_classes = _has_no_new_class(net, other) and _has_no_new_class(other, net)
     for x, flips in net.moves.flips.items():
         if same_classes and net.rules_of[x] == other.rules_of[x]:
             continue
@@ -96,14 +94,14 @@ def _has_no_new_class(net: Net, other: Net) -> bool:
 def _search_flips(net: Net, flips: Flips, other: Net, deadline: Deadline) -> Search:
     """One solve compares two variables' rules. In a plain acyclic net, that settles it."""
     sizes, x = net.space.sizes, flips.variable
-    found = (
-        beyond_flips(sizes, flips.moves, other.moves.flips[x], deadline) if flips.moves else None
-    )
+    if not flips.moves:
+        return
+    found = beyond_flips(sizes, flips.moves, other.moves.flips[x], deadline)
     if found is None:
         return
     better = tuple([found.context.get(y, 0) for y in range(len(sizes))])
     pair = Pair(better, after(better, (Change(x, found.target),)))
-    if _steps(other, pair, deadline) is None:
+    if steps_if_entailed(other, *pair, deadline) is None:
         yield Witness((x,), pair)
     else:
         yield from _search(net, flips.moves, other, deadline)
@@ -114,7 +112,7 @@ def _search(net: Net, moves: Sequence[Move], other: Net, deadline: Deadline) -> 
         return
     unmatched = UnmatchedSteps(net, moves, other, deadline)
     while (pair := unmatched.find()) is not None:
-        steps = _steps(other, pair, deadline)
+        steps = steps_if_entailed(other, *pair, deadline)
         if steps is None:
             yield _plainest(net, moves[0], pair, other, deadline)
             return
@@ -134,7 +132,7 @@ def _search_equivalents(net: Net, other: Net, deadline: Deadline) -> Search:
         equals = (members(values) for _, values in other.classes.equivalent_to(better))
         for worse in product(*equals):
             deadline.check()
-            entailed = _steps(net, Pair(better, worse), deadline) is not None
+            entailed = steps_if_entailed(net, better, worse, deadline) is not None
             about = tuple(x for x in other.classes.variables if better[x] != worse[x])
             yield Witness(about, Pair(better, worse)) if entailed else None
 
@@ -148,18 +146,10 @@ def _plainest(net: Net, move: Move, pair: Pair, other: Net, deadline: Deadline) 
         while groups:
             group = groups.pop()
             plainer = after(worse, tuple(Change(x, better[x]) for x in group))
-            if _steps(other, Pair(better, plainer), deadline) is None:
+            if steps_if_entailed(other, better, plainer, deadline) is None:
                 worse = plainer
             elif len(group) > 1:
                 groups += group[::2], group[1::2]
     changed = (x for x in net.classes.variables if better[x] != worse[x])
     within_classes = tuple(x for x in changed if net.classes.of(x, better[x]) >> worse[x] & 1)
     return Witness(within_classes or sets, Pair(better, worse))
-
-
-def _steps(net: Net, pair: Pair, deadline: Deadline) -> Steps | None:
-    finding = decide(net, *pair, deadline)
-    if finding.verdict == "unknown":
-        deadline.check()
-        raise TooLargeError
-    return finding.proof if isinstance(finding.proof, list) else None
