@@ -10,6 +10,7 @@ import logicpref as lp
 from benchmarks.measure import duration, table, timed
 from benchmarks.nets import random_net
 from logicpref.constraints.feasibility import Feasibility
+from logicpref.constraints.solving import require_some
 from logicpref.solvers.deadline import Deadline
 
 SEEDS = range(5)
@@ -28,7 +29,7 @@ def constrained(variables, constraints, seed):
 def front(variables, constraints, top):
     models = [constrained(variables, constraints, seed) for seed in SEEDS]
     runs = [timed(lp.best, model, top=top) for model in models]
-    plain = median(timed(Feasibility.of(m).require_some, Deadline())[1] for m in models)
+    plain = median(timed(require_some, Feasibility.of(m), Deadline())[1] for m in models)
     seconds = [each for _, each in runs]
     return [
         f"{top} of {variables:,} variables, {constraints:,} constraints",

@@ -5,6 +5,7 @@
 %   ranks(N,X,I)                 priority N has the variable X in its tier I
 %   trades(N,X,U,V)              trade-off N has X = U on its left and X = V on its right
 %   orders(N,X,I,V)              rule N, which is among the rules of X too, has V in its tier I
+%   follows(N,X,O)               or it gives the numbers of X the order O
 %   falls_back(N)                that rule is an `otherwise` rule
 %   regardless(N,Y)              the rule or trade-off N holds regardless of Y
 %   ruled(X)                     the rules of X are given
@@ -18,7 +19,7 @@
 %   may_set(S,M,X,V)             and can then set X to V
 
 #defined tests/2. #defined accepts/3. #defined ranks/3. #defined trades/4. #defined orders/4.
-#defined falls_back/1. #defined regardless/2.
+#defined follows/3. #defined falls_back/1. #defined regardless/2.
 
 % A flip takes a variable to a value that its rules put lower.
 flips(flip(X),X) :- ruled(X).
@@ -34,8 +35,9 @@ context((S,X),X) :- tries(S,M), flips(M,X).
 may_set(S,M,X,V) :- meets(S,M), flips(M,X), below((S,X),V).
 
 % A rule that holds regardless of some variables frees them, for the flips of its own order.
-stated(rule(N),N) :- orders(N,_,_,_).
 sets(rule(N),X)   :- orders(N,X,_,_).
+sets(rule(N),X)   :- follows(N,X,_).
+stated(rule(N),N) :- sets(rule(N),_).
 frees(rule(N),Y)  :- stated(rule(N),N), regardless(N,Y).
 reads(rule(N),P)  :- falls_back(N), sets(rule(N),X), parent(X,P).
 context((S,X),X)  :- tries(S,rule(N)), falls_back(N), sets(rule(N),X).
@@ -43,6 +45,7 @@ fails(S,rule(N))  :- tries(S,rule(N)), falls_back(N), sets(rule(N),X), covered((
 past(S,N,I+1)     :- meets(S,rule(N)), orders(N,X,I,U), has(S,X,U).
 past(S,N,I+1)     :- past(S,N,I), orders(N,_,I,_).
 may_set(S,rule(N),X,V) :- past(S,N,I), orders(N,X,I,V).
+may_set(S,rule(N),X,V) :- meets(S,rule(N)), follows(N,X,O), has(S,X,U), directly(O,U,V).
 
 % A trade-off leads from its left side to its right.
 stated(trade(N),N) :- trades(N,_,_,_).

@@ -10,7 +10,10 @@ from .deciding.best import best as best
 from .deciding.diff import Difference as Difference
 from .deciding.diff import diff as diff
 from .deciding.rank import Ranked as Ranked
+from .deciding.rank import Ranking as Ranking
 from .deciding.rank import rank as rank
+from .deciding.why import Explanation as Explanation
+from .deciding.why import why as why
 from .errors import CrossCheckError as CrossCheckError
 from .errors import InfeasibleError as InfeasibleError
 from .errors import InputError as InputError

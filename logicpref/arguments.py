@@ -6,11 +6,14 @@ from collections.abc import Iterable
 from math import inf
 from numbers import Integral, Real
 from types import UnionType
+from typing import TypeVar
 
 import numpy as np
 
 from logicpref.errors import InputError
 from logicpref.phrases import suggest
+
+T = TypeVar("T")
 
 
 def require_type(what: str, value: object, kind: type | UnionType, wanted: str) -> None:
@@ -60,3 +63,9 @@ def require_items(what: str, value: object) -> None:
     """The letters of a text are hardly ever what was meant."""
     if isinstance(value, (str, bytes)) or not isinstance(value, Iterable):
         raise InputError(f"{what} must be a list or a tuple, not {reprlib.repr(value)}.")
+
+
+def kept_items(what: str, items: Iterable[T]) -> Iterable[T]:
+    """The items in a form that can be gone through twice."""
+    require_items(what, items)
+    return items if isinstance(items, np.ndarray) else list(items)

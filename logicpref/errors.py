@@ -1,6 +1,6 @@
 """Every error that logicpref raises."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -67,14 +67,21 @@ class NoFitError(LogicprefError):
 
 
 class InfeasibleError(LogicprefError):
-    """The constraints leave no outcome. `places` holds a minimal set of them that clash."""
+    """The constraints leave no outcome. `places` holds a minimal set of them that clash.
 
-    def __init__(self, message: str, places: tuple[Place, ...] = ()) -> None:
+    For each total that is limited there, `budgets` has the nearest limit that would do.
+    """
+
+    def __init__(
+        self, message: str, places: tuple[Place, ...] = (), budgets: Mapping[str, Any] | None = None
+    ) -> None:
         super().__init__(message)
         self.places = places
+        self.budgets = dict(budgets or {})
 
     def to_json(self) -> dict[str, Any]:
-        return {"complete": True, "clash": [f"{at.file}:{at.line}" for at in self.places]}
+        record = {"complete": True, "clash": [f"{at.file}:{at.line}" for at in self.places]}
+        return record | ({"budgets": self.budgets} if self.budgets else {})
 
 
 class CrossCheckError(LogicprefError):

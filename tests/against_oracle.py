@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from itertools import product
 
 import numpy as np
@@ -44,6 +45,7 @@ def hold_best(oracle, given):
     )
     assert lp.best(oracle.model, given=given, top=1).complete <= (len(found) == 1)
     for point, optimum in zip(found, front.optima):
+        assert [Fraction(str(total)) for total in optimum.totals.values()] == oracle.totals(point)
         equals = (p for p in points if oracle.plain(p) == oracle.plain(point))
         changes = ([(x, v) for x, v in enumerate(p) if v != point[x]] for p in equals)
         listed = [(name, value) for name, values in optimum.as_good.items() for value in values]

@@ -12,6 +12,7 @@ from logicpref.model.flips import compiling
 from logicpref.solvers import deadline
 
 ROOT = Path(__file__).resolve().parent.parent
+BUYER = ROOT / "tests" / "buyer.cpn"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

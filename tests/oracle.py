@@ -1,7 +1,9 @@
 """Brute force, straight from the definitions. It reads rules as written and shares no algorithm."""
 
+import operator
 import random
 from dataclasses import replace
+from fractions import Fraction
 from functools import cache
 from itertools import permutations, product
 
@@ -39,7 +41,11 @@ THEORIES = {
 EVERY_KIND = KINDS | THEORIES
 
 
-def random_model(seed, constraints=0, wider=0, tidy=False, classes=False, **shape):
+RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+RELATIONS |= {"in": operator.eq, "not in": operator.ne}
+
+
+def random_model(seed, constraints=0, wider=0, tidy=False, classes=False, budget=False, **shape):
     rng = random.Random(seed)
     domains, names, rules = _random_net(rng, **shape)
     for _ in range(wider):
@@ -50,7 +56,33 @@ def random_model(seed, constraints=0, wider=0, tidy=False, classes=False, **shap
         {name: rng.choice(domains[name]) for name in rng.sample(names, rng.choice([1, 2, 2, 3]))}
         for _ in range(constraints)
     ]
-    return lp.build(domains, rules, forbid=forbid)
+    totals, limits = _random_totals(rng, domains) if budget else ({}, [])
+    return lp.build(domains, rules, forbid=forbid + limits, totals=totals)
+
+
+def _random_totals(rng, domains):
+    """Prices in tenths, which floats would add up wrongly, and limits that some sum just meets."""
+
+    def conditions(number):
+        names = rng.sample(list(domains), number)
+        return {
+            name: rng.sample(domains[name], 1 + rng.randrange(4) // 3 % len(domains[name]))
+            for name in names
+        }
+
+    totals = {
+        name: [
+            (f"{rng.randint(-3, 12)}e-1", conditions(rng.choice([0, 1, 1, 1, 2]))) for _ in range(9)
+        ]
+        for name in ("cost", "mass")
+    }
+    limits = [{"cost": f"{rng.choice(['>', '>='])} {rng.randint(8, 30)}e-1"}]
+    if rng.random() < 0.5:
+        relation = rng.choice(["<", "<=", ">", "!="])
+        limits.append(
+            {"mass": f"{relation} {rng.randint(8, 30)}e-1"} | conditions(rng.randrange(2))
+        )
+    return totals, limits
 
 
 def _wider_statement(rng, domains, names, rules, tidy):
@@ -250,10 +282,19 @@ class Oracle:
     def dominates(self, a, b):
         return self.entails(a, b) and not self.entails(b, a)
 
+    def totals(self, point):
+        return [
+            sum(Fraction(part.amount) for part in total.parts if holds(point, part))
+            for total in self.model.totals
+        ]
+
     def feasible(self, point):
-        return not any(
-            all(mask >> point[x] & 1 for x, mask in constraint.conditions)
-            for constraint in self.model.constraints
+        return not any(self.breaks(point, constraint) for constraint in self.model.constraints)
+
+    def breaks(self, point, constraint):
+        return holds(point, constraint) and all(
+            RELATIONS[relation](self.totals(point)[at], Fraction(str(bound)))
+            for at, (relation, (bound,)) in constraint.sums
         )
 
     def transparent(self, a, b):

@@ -7,7 +7,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
 import logicpref as lp
-from logicpref.deciding import candidates
+from logicpref.deciding import lexicographic
 from logicpref.model.flips import compiling
 from logicpref.reasoning import cycles
 from tests.against_oracle import ask, edited, hold_best, hold_consistency, hold_diff, hold_rank
@@ -24,7 +24,7 @@ def soak(seed):
     name, kind = KINDS_IN_TURN[seed % len(KINDS_IN_TURN)]
     compiling._suits_a_table = SUITS_A_TABLE if seed % 2 else lambda *_: False
     # Small knots too must sometimes go the way of large ones.
-    candidates._LARGEST_KNOT = cycles._QUICK_TO_WALK = 0 if seed % 7 < 3 else 2**12
+    lexicographic._LARGEST_KNOT = cycles._QUICK_TO_WALK = 0 if seed % 7 < 3 else 2**12
     oracle = Oracle(random_model(seed, **kind, constraints=seed % 4))
     done = Counter(theories=1)
     try:

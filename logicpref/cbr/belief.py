@@ -9,6 +9,7 @@ from logicpref.cbr.likelihood import Likelihood
 from logicpref.cbr.posteriors import normalised, odds_of
 from logicpref.cbr.ranking import cheapest_first, walk_out
 from logicpref.constraints.feasibility import Feasibility
+from logicpref.constraints.solving import require_some
 from logicpref.model.arrays import Codes, Floats
 from logicpref.model.space import Point
 from logicpref.solvers.deadline import Deadline
@@ -60,7 +61,7 @@ class Belief:
         return np.asarray((1 - chances) * distance.weights[space.owners] / distance.total)
 
     def best(self, feasible: Feasibility, top: int, deadline: Deadline) -> list[Point]:
-        feasible.require_some(deadline)
+        require_some(feasible, deadline)
         if isinstance(self.distance, Hamming):
             return cheapest_first(self._value_costs(self.distance), feasible, top, deadline)
         start = self.centres[0]

@@ -13,6 +13,7 @@ import numpy as np
 from logicpref import limits
 from logicpref.cbr.distances import Hamming
 from logicpref.constraints.feasibility import Feasibility
+from logicpref.constraints.sums import SumSearch
 from logicpref.model.arrays import Floats, Ints, logistic, softplus, totals
 from logicpref.model.feedback import Feedback
 from logicpref.model.masks import members
@@ -85,20 +86,12 @@ class FixedBeta:
         self, beta: float, cutoff: float, excluded: Iterable[Point], deadline: Deadline
     ) -> tuple[Point | None, float]:
         """The best other solution below the cutoff, if any, and a bound on all others' losses."""
-        model = cpsat.library().CpModel()
-        bits = self._feasible.bits
-        booleans = [model.new_bool_var("") for _ in range(self._feasible.width)]
-
-        def literal(number: int) -> Any:
-            return booleans[number - 1] if number > 0 else ~booleans[-number - 1]
-
+        search = SumSearch(self._feasible, deadline)
+        model, literal, bits = search.solver.model, search.solver.literal, self._feasible.bits
+        booleans = [literal(number) for number in range(1, self._feasible.width + 1)]
         values = [literal(own.equals(value)) for own in bits for value in range(own.size)]
-        for own, start in zip(bits, self._space.offsets):
-            model.add_exactly_one(values[start : start + own.size])
-        avoided = [self._feasible.avoid(c.conditions) for c in self._feasible.constraints]
-        avoided += [[-bits[x].equals(point[x]) for x in self._separated] for point in excluded]
-        for clause in avoided:
-            model.add_bool_or(list(map(literal, clause)))
+        search.add_all(list(map(search.keeping, self._feasible.constraints)))
+        search.add_all([-bits[x].equals(point[x]) for x in self._separated] for point in excluded)
         ceiling = ceil(cutoff * self._scale)
         loss = sum(self._loss(model, term, values, beta, ceiling, deadline) for term in self._terms)
         model.add(loss <= ceiling)

@@ -12,6 +12,7 @@ from logicpref.cbr.exact import exact
 from logicpref.cbr.likelihood import MAX_BETA, Likelihood, require_beta, slack
 from logicpref.cbr.searches import Found, can_enumerate, enumerate_all, hill
 from logicpref.constraints.feasibility import Feasibility
+from logicpref.constraints.solving import require_some
 from logicpref.errors import InputError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Ints
@@ -87,10 +88,17 @@ def compare_searches(
 def _problem(
     model: Model, case: str | None, distance: DistanceLike, max_beta: float
 ) -> tuple[Likelihood, Feasibility]:
+    require_solutions_listed(model)
     chosen = None if case is None else np.array([model.cases.find(case)])
     problem = model.cases.problem({}) if chosen is None else model.cases.values[chosen[0]]
-    feasible = Feasibility(model.space, [c for c in model.constraints if c.binds(problem)])
+    binding = [constraint for constraint in model.constraints if constraint.binds(problem)]
+    feasible = Feasibility(model.space, binding, model.totals)
     return likelihood_of(model, chosen, distance, max_beta), feasible
+
+
+def require_solutions_listed(model: Model) -> None:
+    advice = "List its values with 'var', or make it a total."
+    model.space.require_listed("the distance between solutions", advice)
 
 
 def likelihood_of(
@@ -119,11 +127,11 @@ def run_all(likelihood: Likelihood, feasible: Feasibility, timeout: Timeout) -> 
 def run_search(
     search: str, likelihood: Likelihood, feasible: Feasibility, timeout: Timeout
 ) -> Ideal:
-    if search == "exact" and isinstance(likelihood.distance, Hamming):
+    if feasible.tests_totals or (search == "exact" and isinstance(likelihood.distance, Hamming)):
         cpsat.library()  # loading it is not part of the search's time
     deadline = deadline_for(timeout)
     with or_undecided("a feasible solution was found"):
-        feasible.require_some(deadline.with_grace())
+        require_some(feasible, deadline.with_grace())
         found = _RUN[search](likelihood, feasible, deadline)
     seconds = deadline.elapsed
     undetermined, ties = _open_questions(found, likelihood, feasible)

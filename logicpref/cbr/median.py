@@ -4,6 +4,7 @@ import numpy as np
 
 from logicpref.cbr.distances import Distance, Hamming
 from logicpref.constraints.feasibility import Feasibility
+from logicpref.constraints.solving import cheapest
 from logicpref.model.arrays import Codes, Floats
 from logicpref.model.space import Point
 from logicpref.solvers.deadline import Deadline
@@ -23,7 +24,7 @@ def median(
     linear = distance if isinstance(distance, Hamming) else Hamming(space)
     # Rounded, so that votes which cancel tie, and the first value wins as in the paper.
     costs = np.round(-weights @ linear.matches(outcomes) / np.abs(weights).max(initial=1e-300), 10)
-    point = feasible.cheapest(costs, deadline)
+    point = cheapest(feasible, costs, deadline)
     assert point is not None
     while linear is not distance and not deadline.passed:
         others = (

@@ -6,6 +6,7 @@ from heapq import heappop, heappush
 import numpy as np
 
 from logicpref.constraints.feasibility import Feasibility
+from logicpref.constraints.solving import cheapest
 from logicpref.model.arrays import Codes, Floats
 from logicpref.model.space import Point
 from logicpref.solvers.deadline import Deadline
@@ -29,15 +30,14 @@ def walk_out(
     frontier: list[tuple[float, int, Point]] = [(-np.inf, 0, start)]
     seen = {start}
     found: list[Point] = []
+    tests = len(feasible.constraints) + sum(len(total.parts) for total in feasible.totals)
     wasted = 0
     while frontier and wasted < _WALK_CELLS:
         *_, point = heappop(frontier)
         if feasible.allows(point):
             found.append(point)
         else:
-            wasted += len(space) * len(space.owners) + _CELLS_PER_CONSTRAINT * len(
-                feasible.constraints
-            )
+            wasted += len(space) * len(space.owners) + _CELLS_PER_CONSTRAINT * tests
         if len(found) == top or deadline.passed:
             break
         small = point is start and space.size <= _ENUMERATED
@@ -59,6 +59,6 @@ def cheapest_first(
         return np.asarray(costs[outcomes + space.offsets].sum(axis=1))
 
     found = walk_out(space.least(costs), cost, feasible, top, deadline)
-    while len(found) < top and (point := feasible.cheapest(costs, deadline, found)):
+    while len(found) < top and (point := cheapest(feasible, costs, deadline, found)):
         found.append(point)
     return found

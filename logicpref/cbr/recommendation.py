@@ -10,7 +10,13 @@ from logicpref.arguments import require_choice, require_flags, require_type, req
 from logicpref.cbr.belief import Belief
 from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.distances import DistanceLike, distance_for
-from logicpref.cbr.inference import Ideal, likelihood_of, run_all, run_search
+from logicpref.cbr.inference import (
+    Ideal,
+    likelihood_of,
+    require_solutions_listed,
+    run_all,
+    run_search,
+)
 from logicpref.cbr.likelihood import MAX_BETA, require_beta
 from logicpref.cbr.retrieval import as_near, nearest
 from logicpref.cbr.vote import usual_k
@@ -18,7 +24,10 @@ from logicpref.constraints.feasibility import Feasibility
 from logicpref.errors import InfeasibleError, InputError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Codes
-from logicpref.model.model import Items, Model, require_model
+from logicpref.model.given import Given, narrowed
+from logicpref.model.model import Model, require_model
+from logicpref.model.tables.catalogue import CodedItems, Items, coded_items
+from logicpref.model.tables.tabular import Columns, Tabular, columns_of, if_any
 from logicpref.solvers.deadline import Timeout, deadline_for, or_undecided
 
 Predictor = Literal["vote", "hill", "exact", "enumerate", "compare"]
@@ -48,7 +57,7 @@ class Neighbour:
 
 
 @dataclass(frozen=True)
-class Recommendation:
+class Recommendation(Tabular):
     """`solutions` are best first. `searches` holds the results of the paper's searches, if any ran.
 
     `forbidden` names the given items that a constraint rules out, and `equally_near` counts the
@@ -70,6 +79,13 @@ class Recommendation:
         }
         return [{"rank": at} | vars(each) | shared for at, each in enumerate(self.solutions, 1)]
 
+    def _columns(self) -> Columns:
+        return [
+            *if_any("name", [each.name for each in self.solutions]),
+            ("distance", [each.distance for each in self.solutions]),
+            *columns_of([each.outcome for each in self.solutions]),
+        ]
+
 
 def recommend(
     model: Model,
@@ -79,7 +95,7 @@ def recommend(
     top: int = 5,
     search: Predictor = "vote",
     items: Items | None = None,
-    given: Mapping[str, str] | None = None,
+    given: Given | None = None,
     distance: DistanceLike = None,
     max_beta: float = MAX_BETA,
     scale: bool = True,
@@ -96,6 +112,7 @@ def recommend(
     require_whole("top", top, 1, _MOST_SOLUTIONS if items is None else np.inf)
     require_beta(max_beta)
     require_flags(scale=scale)
+    require_solutions_listed(model)
     problem = {} if problem is None else problem
     given = {} if given is None else given
     require_type("given", given, Mapping, "a dict of values")
@@ -105,7 +122,7 @@ def recommend(
     require_whole("k", k, 1)
     distances = base.distances(model.cases.problem(problem), scale=scale)
     cases = nearest(distances, k)
-    feasible = Feasibility.of(model, {**problem, **given})
+    feasible = Feasibility.of(narrowed(model, {**problem, **given}))
 
     searches: tuple[Ideal, ...] = ()
     if search == "vote":
@@ -130,7 +147,7 @@ def recommend(
             outcomes = space.stack(belief.best(feasible, top, deadline.with_grace()))
         names = [None] * len(outcomes)
     else:
-        names, outcomes, forbidden = _feasible_items(model, items, feasible)
+        names, outcomes, forbidden = _feasible_items(coded_items(model, items, given), feasible)
     costs = belief.cost(outcomes)
     solutions = [
         Suggestion(
@@ -151,11 +168,9 @@ def recommend(
     )
 
 
-def _feasible_items(
-    model: Model, items: Items, feasible: Feasibility
-) -> tuple[list[str], Codes, list[str]]:
+def _feasible_items(items: CodedItems, feasible: Feasibility) -> tuple[list[str], Codes, list[str]]:
     """The names and codes of the items that are allowed, and the names of the others."""
-    names, outcomes = model.catalogue(items)
+    names, outcomes = items.names, items.codes
     if not names:
         raise InputError("there are no items to rank.", code="no-data")
     allowed = feasible.allowed(outcomes)

@@ -9,12 +9,11 @@ from logicpref.cbr.distances import DISTANCES
 from logicpref.cbr.likelihood import MAX_BETA
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
-from logicpref.cli.inputs import note_if_inconsistent
+from logicpref.cli.inputs import load_catalogue, note_if_inconsistent
 from logicpref.cli.options import F
 from logicpref.cli.output import show, show_json
 from logicpref.cli.status import Status
 from logicpref.formats import retain as retaining
-from logicpref.formats.csv.catalogue import load_items
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.results import Retained
 from logicpref.views.cbr import CbrView
@@ -92,7 +91,7 @@ def recommend(
       logicpref recommend examples/recipes.cpn --problem 'season=winter, minutes=60'
     """
     model = load_data(files, layout)
-    catalogue = load_items(layout.items, model) if layout.items else None
+    catalogue = load_catalogue(layout.items, model, settings["given"]) if layout.items else None
     result = recommendation.recommend(model, items=catalogue, scale=not no_scale, **settings)
     if as_json:
         for record in result.to_json():

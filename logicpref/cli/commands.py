@@ -15,6 +15,7 @@ _MODULES = {
     "verify": "reasoning",
     "best": "deciding",
     "rank": "deciding",
+    "why": "deciding",
     "diff": "deciding",
     "draw": "files",
     "convert": "files",

@@ -1,21 +1,31 @@
-"""`best`, `rank` and `diff`."""
+"""`best`, `rank`, `why` and `diff`."""
 
 from typing import Any
 
 import click
 
 from logicpref.cli import options
-from logicpref.cli.inputs import load_model, note_if_inconsistent
-from logicpref.cli.output import show, show_json
+from logicpref.cli.inputs import load_model, load_model_and_items, note_if_inconsistent
+from logicpref.cli.output import note, show, show_json
 from logicpref.cli.progress import progress_shown
 from logicpref.cli.status import Status
 from logicpref.deciding import best as finding
 from logicpref.deciding import diff as comparing
 from logicpref.deciding import rank as ranking
+from logicpref.deciding import why as explaining
 from logicpref.errors import InfeasibleError
-from logicpref.formats.csv.catalogue import load_items
-from logicpref.views.deciding import front_line, optimum_lines, ranking_lines
+from logicpref.formats.cpn.reader import read_outcome
+from logicpref.formats.csv.catalogue import write_table
+from logicpref.model.given import Given
+from logicpref.model.tables.catalogue import Catalogue
+from logicpref.phrases import count
+from logicpref.views.deciding import front_line, optimum_lines
 from logicpref.views.differences import difference_lines
+from logicpref.views.explanations import ExplanationView
+from logicpref.views.rankings import crowding_lines, ranking_lines
+from logicpref.views.text import Toned
+
+_LISTED_BESIDE_A_FILE = 10
 
 
 @click.command()
@@ -24,9 +34,7 @@ from logicpref.views.differences import difference_lines
 @click.option("--top", default=10, help="Outcomes to list.")
 @options.timeout()
 @options.as_json
-def best(
-    files: tuple[str, ...], given: dict[str, str] | None, top: int, timeout: float, as_json: bool
-) -> Status:
+def best(files: tuple[str, ...], given: Given, top: int, timeout: float, as_json: bool) -> Status:
     """List the feasible outcomes that no feasible outcome dominates.
 
     \b
@@ -59,30 +67,85 @@ def best(
 
 @click.command()
 @options.files
-@click.option("--items", metavar="CSV", help="Rank this catalogue, not the named outcomes.")
+@options.items("Rank this catalogue, not the named outcomes.")
 @options.given
+@click.option("--top", type=click.IntRange(1), help="Items to list.  [default: all; with -o, 10]")
+@click.option("-o", "--output", metavar="CSV", help="Write the whole ranking here.")
 @options.timeout()
 @options.total_timeout
 @options.jobs
 @options.as_json
-def rank(files: tuple[str, ...], items: str | None, as_json: bool, **settings: Any) -> Status:
+def rank(
+    files: tuple[str, ...],
+    items: str | None,
+    given: Given,
+    top: int | None,
+    output: str | None,
+    as_json: bool,
+    **settings: Any,
+) -> Status:
     """Sort named outcomes, or a catalogue, into layers of dominance.
 
     \b
     Example:
-      logicpref rank examples/bike.cpn --items examples/bikes.csv
+      logicpref rank examples/laptops.cpn --items examples/laptops.csv --top 5 -o ranking.csv
     """
-    model = load_model(files)
+    if output:
+        options.check_output(output, *files, items)
+    model, catalogue = load_model_and_items(files, items, given)
     note_if_inconsistent(model)
-    catalogue = load_items(items, model) if items else None
     with progress_shown() as progress:
-        ranked = ranking.rank(model, catalogue, progress=progress, **settings)
+        ranked = ranking.rank(model, catalogue, given=given, progress=progress, **settings)
+    if output:
+        write_table(output, ranked)
     if as_json:
-        for each in ranked:
+        for each in [each for each in ranked if each.layer][:top] if top else ranked:
             show_json(each.to_json())
+        note(*crowding_lines(ranked.crowding))
     else:
-        show(ranking_lines(ranked))
+        show(ranking_lines(ranked, top or (_LISTED_BESIDE_A_FILE if output else None)))
+    if output:
+        note(f"Wrote {count(len(ranked), 'item')} to {output}.")
     return Status.UNDECIDED if any(each.undecided for each in ranked) else Status.DONE
+
+
+@click.command()
+@options.files
+@click.argument("first", metavar="A")
+@click.argument("second", metavar="B")
+@options.items("A catalogue, whose ids A and B may be.")
+@options.given
+@click.option("--verify", is_flag=True, help="Have clingo check both directions.")
+@options.timeout()
+@options.as_json
+def why(
+    files: tuple[str, ...],
+    first: str,
+    second: str,
+    items: str | None,
+    given: Given,
+    as_json: bool,
+    **settings: Any,
+) -> Status:
+    """Set two items or outcomes side by side, and tell what would settle a doubt.
+
+    \b
+    Example:
+      logicpref why examples/laptops.cpn 'Kestrel 14' 'Osprey Air' --items examples/laptops.csv
+    """
+    model, catalogue = load_model_and_items(files, items, given)
+    note_if_inconsistent(model)
+    one, other = (read_outcome(model, text, catalogue or Catalogue()) for text in (first, second))
+    explanation = explaining.why(model, one, other, items=catalogue, given=given, **settings)
+    if as_json:
+        show_json(explanation.to_json())
+    else:
+        show(ExplanationView(explanation).lines())
+    checks = (explanation.forward.verified, explanation.backward.verified)
+    if settings["verify"] and explanation.relation != "unknown" and not all(checks):
+        note(Toned("clingo could not finish its check of this answer.", "unsure"))
+        return Status.UNDECIDED
+    return Status.UNDECIDED if explanation.relation == "unknown" else Status.DONE
 
 
 @click.command()

@@ -4,15 +4,15 @@ import click
 
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
-from logicpref.cli.inputs import load_model
+from logicpref.cli.inputs import load_model_and_items
 from logicpref.cli.output import note, show, show_json
 from logicpref.cli.status import Status
 from logicpref.errors import UndecidedError
 from logicpref.formats.cpn.reader import read_query
-from logicpref.formats.csv.catalogue import load_items
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.io import dump
 from logicpref.formats.results import Written
+from logicpref.model.given import Given
 from logicpref.phrases import count
 from logicpref.reasoning.queries import entails
 from logicpref.solvers.deadline import Allowance
@@ -24,7 +24,8 @@ from logicpref.views.surveys import plot_utility
 @options.files
 @options.output("The picture: .dot or .mmd, or with Graphviz .svg, .png or .pdf.")
 @click.option("--order", is_flag=True, help="Draw which outcomes beat which.")
-@click.option("--items", metavar="CSV", help="Draw the order over this catalogue.")
+@options.items("Draw the order over this catalogue.")
+@options.given
 @click.option("-q", "--query", metavar="'A > B'", help="Draw the steps that prove this.")
 @click.option("--utility", is_flag=True, help="Plot the part-worths; needs no Graphviz.")
 @options.timeout()
@@ -35,6 +36,7 @@ def draw(
     output: str,
     order: bool,
     items: str | None,
+    given: Given,
     query: str | None,
     utility: bool,
     timeout: float,
@@ -48,12 +50,12 @@ def draw(
       logicpref draw examples/dinner.cpn -o net.dot
       logicpref draw examples/dinner.cpn --order -o order.mmd
     """
-    if sum(map(bool, (order or items, query, utility))) > 1:
+    if sum(map(bool, (order or (items and not query), query, utility))) > 1:
         raise click.UsageError("Draw one thing at a time.")
     options.check_output(output, *files, items)
-    model = load_model(files)
+    model, catalogue = load_model_and_items(files, items, given)
     if query:
-        asked = read_query(model, query, "-q")
+        asked = read_query(model, query, "-q", catalogue)
         answer = entails(
             model, asked.better, asked.worse, timeout=Allowance(timeout, total_timeout).start()
         )
@@ -63,8 +65,9 @@ def draw(
     elif utility:
         plot_utility(model, output)
     elif order or items:
-        catalogue = load_items(items, model) if items else None
-        picture = draw_order(model, catalogue, timeout=timeout, total_timeout=total_timeout)
+        picture = draw_order(
+            model, catalogue, given=given, timeout=timeout, total_timeout=total_timeout
+        )
         picture.save(output)
         if picture.undecided:
             _wrote(output, f", but with {count(picture.undecided, 'pair')} undecided", as_json)

@@ -1,12 +1,16 @@
 """Loads a command's model, and passes on what the reader has to say about it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from logicpref.cli.output import note
 from logicpref.errors import InputError
-from logicpref.formats.files import extension
-from logicpref.formats.io import CSV_EXTENSIONS, load
+from logicpref.formats.cpn.reader import read_with_items
+from logicpref.formats.files import PathLike, extension
+from logicpref.formats.io import CSV_EXTENSIONS, TABLE_EXTENSIONS, entries_of, load
+from logicpref.model.given import Given
 from logicpref.model.model import Model
+from logicpref.model.tables.catalogue import Catalogue
 from logicpref.reasoning.consistency import plainly_inconsistent
 from logicpref.views.text import Toned
 
@@ -14,10 +18,34 @@ from logicpref.views.text import Toned
 def load_model(files: Sequence[str]) -> Model:
     for file in files:
         if extension(file) in CSV_EXTENSIONS:
-            raise InputError(f"{file} is data, not a model. Use learn or convert on it first.")
+            raise InputError(
+                f"{file} is data, not a model. Give a catalogue with --items; on choices, use "
+                "learn or convert first."
+            )
     model = load(*files)
     note(*model.notes)
     return model
+
+
+def load_model_and_items(
+    files: Sequence[str], path: str | None, given: Given | None
+) -> tuple[Model, Catalogue | None]:
+    if path is None:
+        return load_model(files), None
+    if set(map(extension, files)).intersection(TABLE_EXTENSIONS):
+        model = load_model(files)
+        return model, load_catalogue(path, model, given)
+    return read_with_items(entries_of(files), files[0], partial(load_catalogue, path, given=given))
+
+
+def load_catalogue(path: PathLike, model: Model, given: Given | None) -> Catalogue:
+    """Imported here, because most queries need no table."""
+    from logicpref.formats.csv.catalogue import load_items
+    from logicpref.views.rankings import set_aside_lines
+
+    items = load_items(path, model, given=given)
+    note(*set_aside_lines(items.set_aside))
+    return items
 
 
 def note_if_inconsistent(model: Model, what: str = "This model") -> None:

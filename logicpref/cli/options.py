@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from logicpref.errors import InputError
-from logicpref.formats.cpn.reader import read_settings
+from logicpref.formats.cpn.reader import read_given, read_settings
 from logicpref.formats.files import PathLike, identity
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.problems import Place
@@ -54,7 +54,21 @@ def settings(flag: str, what: str) -> Callable[[F], F]:
     return click.option(flag, metavar="'NAME=VALUE, ...'", callback=read, help=what)
 
 
-given = settings("--given", "Values that are fixed.")
+given = click.option(
+    "--given",
+    metavar="'CONDITION, ...'",
+    multiple=True,
+    callback=lambda _context, _option, texts: read_given(
+        ", ".join(filter(str.strip, texts)), "--given"
+    ),
+    help="What is fixed or limited, as in 'use=video, price<1200'.",
+)
+
+
+def items(what: str) -> Callable[[F], F]:
+    return click.option("--items", metavar="CSV", help=what)
+
+
 no_scale = click.option("--no-scale", is_flag=True, help="Compare features in their raw units.")
 
 

@@ -4,7 +4,7 @@ import json
 import os
 import shlex
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import click
@@ -26,12 +26,15 @@ _TABLE_STYLES = {
     "strong": "bold",
     "faint": "dim",
 }
+_ROWS_FITTED = 200  # to the width of the screen; that takes about a millisecond a row
 _PIPED_WIDTH = 160  # a file has no width, and a folded cell is hard to search for
 
 
 def show(lines: Iterable[Line], *, err: bool = False) -> None:
     for line in lines:
-        if isinstance(line, Table):
+        if isinstance(line, Table) and len(line.rows) > _ROWS_FITTED:
+            show(_plain(line), err=err)
+        elif isinstance(line, Table):
             click.echo(_drawn(line), err=err)
         else:
             cells = line if isinstance(line, list) else [line]
@@ -74,8 +77,30 @@ def _styled(cell: Cell) -> str:
     return inert(with_flags(cell))
 
 
-def _drawn(table: Table) -> str:
+def _text_of(cell: Cell) -> str:
+    return inert(cell if isinstance(cell, str) else cell.text)
+
+
+def _is_numeric(table: Table, column: int) -> bool:
     """Columns of numbers are set to the right."""
+    return all(_text_of(row[column]).lstrip("-+<>")[:1] in "0123456789" for row in table.rows)
+
+
+def _plain(table: Table) -> Iterator[str]:
+    """A long table, with no cell folded."""
+    from rich.cells import cell_len
+
+    columns = []
+    for at, name in enumerate(table.header):
+        texts = [inert(name), *(_text_of(row[at]) for row in table.rows)]
+        width, is_numeric = max(map(cell_len, texts)), _is_numeric(table, at)
+        padded = ((text, " " * (width - cell_len(text))) for text in texts)
+        columns.append([gap + text if is_numeric else text + gap for text, gap in padded])
+    header, *rows = map("   ".join, zip(*columns))
+    yield "\n".join(line.rstrip() for line in (header, "─" * cell_len(header), *rows))
+
+
+def _drawn(table: Table) -> str:
     import rich.box
     import rich.console
     import rich.table
@@ -89,8 +114,8 @@ def _drawn(table: Table) -> str:
     rows = [list(map(text, row)) for row in table.rows]
     grid = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for column, name in enumerate(table.header):
-        numeric = all(row[column].plain.lstrip("-+<>")[:1] in "0123456789" for row in rows)
-        grid.add_column(text(name), justify="right" if numeric else "left", overflow="fold")
+        is_numeric = _is_numeric(table, column)
+        grid.add_column(text(name), justify="right" if is_numeric else "left", overflow="fold")
     for row in rows:
         grid.add_row(*row)
     console = rich.console.Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import click
 
 from logicpref.cli import options
-from logicpref.cli.inputs import load_model, note_if_inconsistent
+from logicpref.cli.inputs import load_model, load_model_and_items, note_if_inconsistent
 from logicpref.cli.output import note, show, show_json
 from logicpref.cli.status import Status, worst
 from logicpref.errors import InputError
 from logicpref.formats.answers import read_answers
 from logicpref.formats.cpn.reader import read_query
+from logicpref.model.given import Given
 from logicpref.model.model import Query
 from logicpref.phrases import count
 from logicpref.reasoning import checking, verification
@@ -49,6 +50,8 @@ def check(files: tuple[str, ...], strict: bool, timeout: float, as_json: bool) -
 @click.command()
 @options.files
 @click.option("-q", "--query", "asked", multiple=True, metavar="'A > B'", help="Ask this instead.")
+@options.items("A catalogue, whose ids a query may use.")
+@options.given
 @click.option("--engine", type=click.Choice(ENGINES), default="auto", help="How to decide.")
 @click.option("--verify", is_flag=True, help="Have clingo check each answer.")
 @options.timeout()
@@ -58,6 +61,8 @@ def check(files: tuple[str, ...], strict: bool, timeout: float, as_json: bool) -
 def query(
     files: tuple[str, ...],
     asked: tuple[str, ...],
+    items: str | None,
+    given: Given,
     engine: Engine,
     verify: bool,
     timeout: float,
@@ -72,8 +77,10 @@ def query(
       logicpref query examples/dinner.cpn --verify
       logicpref query examples/dinner.cpn -q 'usual > (fish, white, rice)'
     """
-    model = load_model(files)
-    queries = [read_query(model, text, "-q") for text in asked] or model.queries
+    if given and not items:
+        raise InputError("in a query, --given only fills in what the catalogue of --items lacks.")
+    model, catalogue = load_model_and_items(files, items, given)
+    queries = [read_query(model, text, "-q", catalogue) for text in asked] or model.queries
     if not as_json:
         note_if_inconsistent(model)
     view = AnswerView(model)
@@ -96,7 +103,7 @@ def query(
         if as_json:
             show_json(answer.to_json())
         else:
-            show([*[""] * bool(number), *view.lines(answer, reverse)])
+            show([*[""] * bool(number), *view.lines(answer, reverse, question.names)])
         statuses += _judge(question, answer, verify)
     return worst(statuses)
 

@@ -6,14 +6,21 @@ from typing import Any
 
 from logicpref.arguments import require_function, require_whole
 from logicpref.constraints.feasibility import Feasibility
-from logicpref.deciding.candidates import ByUtility, Lexicographic, scores_for
+from logicpref.constraints.solving import require_some
+from logicpref.deciding.candidates import ByUtility
+from logicpref.deciding.lexicographic import ByUtilityFirst, Lexicographic, scores_for
 from logicpref.deciding.members import Members
 from logicpref.deciding.ordered_front import ordered_front
+from logicpref.deciding.pinning import pinned
 from logicpref.deciding.walked_front import walked_front
 from logicpref.errors import GaveUpError, TooLargeError
 from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.model.given import Given, fixed_by, narrowed
 from logicpref.model.model import Model, require_model
-from logicpref.model.space import Point
+from logicpref.model.numbers import Value
+from logicpref.model.space import Outcome, Point
+from logicpref.model.tables.tabular import Columns, Tabular, columns_of, if_any
+from logicpref.model.totals import totals_of_rows
 from logicpref.model.utility import utilities
 from logicpref.reasoning.agreement import agrees_with_utility
 from logicpref.reasoning.cycles import find_cycle
@@ -40,20 +47,21 @@ class Concession:
 class Optimum:
     """`as_good` has, for some variables, other feasible values that are equally good."""
 
-    outcome: Mapping[str, str]
+    outcome: Outcome
     concessions: tuple[Concession, ...]
     utility: float | None
     as_good: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    totals: Mapping[str, Value] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         concessions = [vars(c) | {"blocked_by": list(c.blocked_by)} for c in self.concessions]
         record = {"outcome": self.outcome, "concessions": concessions, "utility": self.utility}
         as_good = {name: list(values) for name, values in self.as_good.items()}
-        return record | ({"as_good": as_good} if as_good else {})
+        return record | {"totals": dict(self.totals)} | ({"as_good": as_good} if as_good else {})
 
 
 @dataclass(frozen=True)
-class Front:
+class Front(Tabular):
     """`complete` says that there is provably no other outcome.
 
     `timed_out` says that the search gave up. With `too_large` it did so for want of memory, and
@@ -69,11 +77,23 @@ class Front:
         """The line that follows those of the optima."""
         return {"complete": self.complete}
 
+    def _columns(self) -> Columns:
+        return [
+            *columns_of([each.outcome for each in self.optima]),
+            *columns_of([each.totals for each in self.optima]),
+            *if_any("utility", [each.utility for each in self.optima]),
+        ]
+
+    def _repr_html_(self) -> str:
+        from logicpref.views.notebook import front_html
+
+        return front_html(self)
+
 
 def best(
     model: Model,
     *,
-    given: Mapping[str, str | float] | None = None,
+    given: Given | None = None,
     top: int | None = 10,
     timeout: Timeout = DEFAULT_TIMEOUT,
     on_found: Callable[[Optimum], object] | None = None,
@@ -82,8 +102,9 @@ def best(
 
     Of equivalent outcomes, one is listed.
 
-    `given` fixes variables, and supplies features that constraints test. `on_found` gets each
-    outcome as soon as it is certain. Raises `InfeasibleError` if the constraints leave nothing.
+    `given` fixes or limits variables and totals, and supplies features that constraints test.
+    `on_found` gets each outcome as soon as it is certain. Raises `InfeasibleError` if the
+    constraints leave nothing.
     """
     require_model(model)
     if top is not None:
@@ -91,11 +112,12 @@ def best(
     if on_found is not None:
         require_function("on_found", on_found)
     deadline = deadline_for(timeout)
-    feasible = Feasibility.of(model, given)
+    model = pinned(narrowed(model, given), fixed_by(model, given))
+    feasible = Feasibility.of(model)
     members = Members(model, feasible, deadline)
     optima: list[Optimum] = []
     try:
-        feasible.require_some(deadline)
+        require_some(feasible, deadline)
         for point in _front(model, feasible, members, deadline):
             if len(optima) == top:
                 return Front(tuple(optima), complete=False, timed_out=False)
@@ -117,16 +139,17 @@ def _front(
     net = model.net
     if agrees_with_utility(model, deadline):
         by_utility = ByUtility(model.utility, feasible, deadline)
-        return map(members.best_of, ordered_front(net, feasible, by_utility, deadline))
+        return map(members.best_of, ordered_front(net, by_utility, deadline))
     order = stages(net, deadline)
     scores = scores_for(net, order, deadline)
-    if scores is not None and _is_consistent(model, set(order).difference(scores), deadline):
-        candidates = Lexicographic(net, order, scores, feasible, deadline)
-        front = ordered_front(net, feasible, candidates, deadline)
-    else:
-        front = walked_front(net, feasible, members, deadline)
-    front = map(members.best_of, front)
-    return _sorted_by_utility(model, front) if model.utility else front
+    if scores is None or not _is_consistent(model, set(order).difference(scores), deadline):
+        front = map(members.best_of, walked_front(net, feasible, members, deadline))
+        return _sorted_by_utility(model, front) if model.utility else front
+    if model.utility:
+        by_both = ByUtilityFirst(model.utility, net, order, scores, feasible, deadline)
+        return map(members.best_of, ordered_front(net, by_both, deadline, in_order=False))
+    candidates = Lexicographic(net, order, scores, feasible, deadline)
+    return map(members.best_of, ordered_front(net, candidates, deadline))
 
 
 def _is_consistent(model: Model, unscored: Iterable[Stage], deadline: Deadline) -> bool:
@@ -140,7 +163,7 @@ def _is_consistent(model: Model, unscored: Iterable[Stage], deadline: Deadline) 
 
 
 def _sorted_by_utility(model: Model, front: Iterator[Point]) -> Iterator[Point]:
-    """Where the net and the utility disagree, the whole front must be known first."""
+    """Where the net has no order to go by, the whole front must be known first."""
     points: list[Point] = []
     gave_up = None
     try:
@@ -159,9 +182,10 @@ def _explained(model: Model, feasible: Feasibility, members: Members, point: Poi
         Concession(
             space.names[change.variable],
             space[change.variable].values[change.value],
-            tuple(map(feasible.cite, feasible.broken_by(point, change))),
+            feasible.cited(feasible.broken_by(point, change)),
         )
         for change in model.net.moves.improvements(point)
+        if change.variable not in space.lines
     )
     worth = float(utilities(model.utility, space.stack([point]))[0]) if model.utility else None
     as_good = {
@@ -169,4 +193,5 @@ def _explained(model: Model, feasible: Feasibility, members: Members, point: Poi
         for x in sorted(model.net.classes.variables)
         if (values := members.as_good(point, x))
     }
-    return Optimum(space.decode(point), concessions, worth, as_good)
+    (totals,) = totals_of_rows(model.totals, space.stack([point]))
+    return Optimum(space.decode(point), concessions, worth, as_good, totals)

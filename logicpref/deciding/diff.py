@@ -1,22 +1,21 @@
 """`diff`: what an edit changed in meaning, which is the set of pairs that are entailed."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from typing import Any, Literal
 
 from logicpref.arguments import require_flags
+from logicpref.deciding.common_ground import CommonGround, common_ground
 from logicpref.errors import InputError, OutOfTimeError
 from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.build import coded
 from logicpref.model.model import Model, require_model
-from logicpref.model.net import Net
-from logicpref.model.space import Space
+from logicpref.model.space import Outcome
 from logicpref.phrases import listing
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.inclusion import Surplus, surplus
 from logicpref.reasoning.queries import entails
+from logicpref.reasoning.sat.unmatched import Pair
 from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
 
 Inclusion = Literal["same", "more", "less", "different", "unknown"]
@@ -29,8 +28,8 @@ _SEARCH_SHARE = 0.9  # of the time; the rest is for writing out the examples' pr
 class Example:
     """A pair that just one of two models entails, with each model's answer and its proof."""
 
-    better: Mapping[str, str]
-    worse: Mapping[str, str]
+    better: Outcome
+    worse: Outcome
     old: Answer
     new: Answer
 
@@ -71,12 +70,16 @@ def diff(
     require_flags(verify=verify)
     deadline = deadline_for(timeout)
     _require_same_outcomes(old, new)
-    gained, lost = _both_ways(old.net, _in_space(new, old.space), deadline.share(_SEARCH_SHARE))
+    ground = common_ground(old, new)
+    space = ground.old.space
+    gained, lost = _both_ways(ground, deadline.share(_SEARCH_SHARE))
+    if space.lines:
+        gained, lost = _real(gained, ground, old, deadline), _real(lost, ground, new, deadline)
 
     def examples(found: Surplus) -> tuple[Example, ...]:
         shown = []
         for pair in islice(found.pairs.values(), _EXAMPLES):
-            better, worse = map(old.space.decode, pair)
+            better, worse = map(space.decode, pair)
             answers = (
                 entails(model, better, worse, timeout=deadline.with_grace(), verify=verify)
                 for model in (old, new)
@@ -94,9 +97,11 @@ def _require_same_outcomes(old: Model, new: Model) -> None:
         known = model.variables
         lacking = [f"the variable {name}" for name in other.variables if name not in known]
         for name, values in other.variables.items():
-            lacking += [
-                f"{name} = {value}" for value in values if value not in known.get(name, values)
-            ]
+            own = known.get(name, values)
+            if values is float and own is not float:
+                lacking.append(f"all numbers for {name}")
+            elif own is not float:
+                lacking += [f"{name} = {value}" for value in values if value not in own]
         if lacking:
             raise InputError(
                 f"{owner} lacks {listing(lacking)}, so the two are about different outcomes. "
@@ -105,17 +110,26 @@ def _require_same_outcomes(old: Model, new: Model) -> None:
             )
 
 
-def _in_space(model: Model, space: Space) -> Net:
-    if model.space == space:
-        return model.net
-    return Net.of(space, [coded(space, statement) for statement in model.rules])
+def _real(found: Surplus, ground: CommonGround, other: Model, deadline: Deadline) -> Surplus:
+    """The other model may need more numbers to match a step than the common ground has."""
+
+    def is_refuted(pair: Pair) -> bool:
+        better, worse = map(ground.old.space.decode, pair)
+        answer = entails(other, better, worse, timeout=deadline.with_grace())
+        return answer.verdict == "not_entailed"
+
+    pairs = {about: pair for about, pair in found.pairs.items() if is_refuted(pair)}
+    return Surplus(pairs, found.complete and ground.is_exhaustive and pairs == found.pairs)
 
 
-def _both_ways(old: Net, new: Net, deadline: Deadline) -> tuple[Surplus, Surplus]:
+def _both_ways(ground: CommonGround, deadline: Deadline) -> tuple[Surplus, Surplus]:
     """What is gained and what is lost. The two searches take turns."""
+    old, new, within, _ = ground
     gained = lost = Surplus({}, complete=False)
     with suppress(OutOfTimeError):
-        for more, less in zip_longest(surplus(new, old, deadline), surplus(old, new, deadline)):
+        for more, less in zip_longest(
+            surplus(new, old, within, deadline), surplus(old, new, within, deadline)
+        ):
             gained, lost = more or gained, less or lost
     return gained, lost
 

@@ -3,6 +3,8 @@
 from functools import cached_property
 
 from logicpref.constraints.feasibility import Feasibility
+from logicpref.constraints.search import OutcomeSearch
+from logicpref.constraints.solving import search_for
 from logicpref.deciding.candidates import ByUtility
 from logicpref.model.masks import members
 from logicpref.model.model import Model
@@ -11,7 +13,6 @@ from logicpref.model.space import Point
 from logicpref.model.utility import utilities
 from logicpref.reasoning.agreement import parts_a_class
 from logicpref.solvers.deadline import Deadline
-from logicpref.solvers.sat import Sat
 
 
 class Members:
@@ -24,8 +25,8 @@ class Members:
         self._deadline = deadline
 
     @cached_property
-    def _sat(self) -> Sat:
-        return Sat(self._deadline, self._feasible.clauses())
+    def _search(self) -> OutcomeSearch:
+        return search_for(self._feasible, self._deadline)
 
     def _literals(self, point: Point) -> list[int]:
         conditions = self._classes.equivalent_to(point)
@@ -34,8 +35,8 @@ class Members:
     def any_of(self, point: Point) -> Point | None:
         if self._feasible.allows(point):
             return point
-        if self._classes and self._sat.solve(self._literals(point)):
-            return self._feasible.read(self._sat.model(self._feasible.width))
+        if self._classes and self._search.solve(self._literals(point)):
+            return self._feasible.read(self._search.witness())
         return None
 
     def best_of(self, point: Point) -> Point:

@@ -2,9 +2,7 @@
 
 import operator
 from collections.abc import Iterator
-from functools import cache
 
-from logicpref.constraints.feasibility import Feasibility
 from logicpref.deciding.candidates import Candidates
 from logicpref.deciding.improvable import unimprovable
 from logicpref.deciding.rivals import Rival, Rivals
@@ -15,27 +13,33 @@ from logicpref.solvers.deadline import Deadline
 
 
 def ordered_front(
-    net: Net, feasible: Feasibility, candidates: Candidates, deadline: Deadline
+    net: Net, candidates: Candidates, deadline: Deadline, *, in_order: bool = True
 ) -> Iterator[Point]:
-    """The candidates must come after whatever beats them. It ends quietly only after the last.
+    """In the candidates' order. It ends quietly only after the last.
 
-    A candidate is then dominated exactly if an outcome already found beats it. Near rivals are
-    tried first only because their short moves rule out many other candidates.
+    If they come `in_order`, each after whatever beats it, a candidate is dominated exactly if an
+    outcome already found beats it. Near rivals are tried first only because their short moves rule
+    out many other candidates.
     """
+    search = candidates.search
     front: list[Point] = []
     # Often the first outcome is the only one, and no rival is ever needed.
-    rivals = cache(lambda: Rivals(net.moves, feasible, deadline))
+    rivals = Rivals(net, search, deadline)
+    if not in_order:
+        candidates.rule_out(unimprovable(net.moves, search))
     while (candidate := candidates.next()) is not None:
-        candidates.rule_out([feasible.avoid(net.classes.equivalent_to(candidate))])
+        candidates.rule_out([search.feasible.avoid(net.classes.equivalent_to(candidate))])
         rival = None
-        if front:
-            rival = rivals().nearby(candidate) or _rival_among(front, candidate, net, deadline)
+        if front or not in_order:
+            rival = rivals.nearby(candidate) or _rival_among(front, candidate, net, deadline)
+        if not (rival or in_order):
+            rival = rivals.still_to_come(candidate)
         if rival:
-            candidates.rule_out([rivals().clause_against(rival)])
+            candidates.rule_out([rivals.clause_against(rival)])
             continue
         yield candidate
-        if not front:
-            candidates.rule_out(unimprovable(net.moves, feasible, candidates.numbering))
+        if in_order and not front:
+            candidates.rule_out(unimprovable(net.moves, search))
         front.append(candidate)
 
 

@@ -1,94 +1,115 @@
 """What is known about entailment between each two of many items, learned as cheaply as possible."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator
+from itertools import starmap
 
 import numpy as np
 
 from logicpref import limits
 from logicpref.arguments import require_whole
-from logicpref.model.arrays import Bools, Codes
+from logicpref.deciding.pair_sets import ItemValues, Pairs, every
+from logicpref.deciding.screening import Refuter, Screen, surely_entailed
+from logicpref.model.arrays import Bools, Codes, Ints
 from logicpref.model.conditions import rows_meeting
-from logicpref.model.net import Net
-from logicpref.reasoning.batches import PairDecider, cheap_verdicts
+from logicpref.model.model import Model
+from logicpref.reasoning.batches import PairDecider
 from logicpref.reasoning.engines import Finding
 from logicpref.reasoning.proofs import Regions
 from logicpref.reasoning.stages import has_no_knot
-from logicpref.solvers.deadline import Allowance, or_undecided
+from logicpref.solvers.deadline import Allowance, Deadline, or_undecided
 from logicpref.solvers.jobs import run_batches
 
-Pair = tuple[int, int]
-
-_CHUNK_CELLS = 2_000_000  # values that the cheap tests get at once: 4 MB a side
+_SCREENED_BYTES = 4_000_000  # of one set of pairs for each variable; a block needs about ten such
+_UNPACKED_ROWS = 500  # of a matrix at once: 5 MB at the limit on items
 _PARALLEL_WORK = 4_000  # pairs times variables; less is done before other processes have started
 
 
 class Relation:
     """`yes[a, b]` and `no[a, b]` say whether a > b is entailed; `unknown`, that the search gave up.
 
-    It starts from what the cheap tests say of every pair.
+    It starts from what the cheap tests say of every pair. Each matrix takes up to 100 MB, so none
+    is ever copied whole.
     """
 
-    def __init__(self, net: Net, items: Codes, allowance: Allowance, jobs: int = 1) -> None:
+    def __init__(self, model: Model, items: Codes, allowance: Allowance, jobs: int = 1) -> None:
         limits.ITEMS.check(len(items), "this catalogue")
         require_whole("the number of jobs", jobs, 1)
-        self._net = net
-        self._items = net.classes.rows(items)
+        self._grid = model.grid
+        self._items = ItemValues(model.grid, model.space, items)
         self._allowance = allowance
-        self._decider = PairDecider(net, allowance)
+        self._decider = PairDecider(model.grid.exact, allowance)
         self._jobs = jobs
         self.yes, self.no, self.unknown = np.zeros((3, len(items), len(items)), dtype=bool)
+        self.gave_up = False
+        self.has_open_pairs = np.zeros(len(items), dtype=bool)
+        """The items for which the cheap tests left open whether some other is better."""
         deadline = allowance.total.with_grace()
         with or_undecided("the items were compared"):
-            self._one_way = has_no_knot(net, deadline)
-            rows = max(1, _CHUNK_CELLS // max(1, items.size))
-            for start in range(0, len(items), rows):
-                deadline.check()
-                self._test_cheaply(slice(start, start + rows))
+            self._one_way = has_no_knot(model.grid.net, deadline)
+            self._screen(deadline)
+
+    def _screen(self, deadline: Deadline) -> None:
+        screen, size = Screen(self._grid.net), len(self._items)
+        height = max(1, 8 * _SCREENED_BYTES // max(1, self._items.first.size))
+        for start in range(0, size, height):
+            rows = slice(start, start + height)
+            pairs = Pairs(self._items, rows)
+            equivalent = every(starmap(pairs.related, enumerate(screen.alike)))
+            yes = surely_entailed(screen, pairs, deadline) & ~equivalent
+            no = Refuter(screen, pairs).refuted(deadline) | equivalent
+            self.yes[rows], self.no[rows] = pairs.unpacked(yes), pairs.unpacked(no)
+            self.has_open_pairs |= pairs.unpacked(~(yes | no)).any(axis=0)
+            pairs.forget()
+
+    def dominates(self, first: Ints, second: Ints | None = None) -> Bools:
+        """Which of some items are known to dominate which of some others, or of all."""
         if self._one_way:
-            self.no |= self.yes.T
+            return _part(self.yes, first, second)
+        reverse = self.no[:, first] if second is None else _part(self.no, second, first)
+        return np.asarray(_part(self.yes, first, second) & reverse.T)
 
-    def _test_cheaply(self, rows: slice) -> None:
-        items, size = self._items, len(self._items)
-        better = np.repeat(items[rows], size, axis=0)
-        worse = np.tile(items, (len(items[rows]), 1))
-        cheap = cheap_verdicts(self._net, better, worse)
-        self.no[rows] = cheap.no.reshape(-1, size)
-        self.yes[rows] = cheap.yes.reshape(-1, size)
+    def first_to_dominate(self, first: Ints, second: Ints) -> Ints:
+        """For each of the `second` items, the earliest of the `first` that dominates it, or -1."""
+        found = np.full(len(second), -1)
+        for rows in reversed(list(in_blocks(first))):
+            dominates = self.dominates(rows, second)
+            found = np.where(dominates.any(axis=0), rows[dominates.argmax(axis=0)], found)
+        return found
 
-    def dominates(self, among: Bools | slice = slice(None)) -> Bools:
-        """Which of these items are known to dominate which."""
-        return np.asarray(self.yes[among][:, among] & self.no[among][:, among].T)
+    def may_dominate(self, item: int) -> Bools:
+        """The items on which a search gave up, unless what it could find is known another way."""
+        gave_up = self.unknown[:, item] | self.unknown[item]
+        dominates = self.yes[:, item] & (self._one_way | self.no[item])
+        return np.asarray(gave_up & ~self.no[:, item] & ~self.yes[item] & ~dominates)
 
-    def may_dominate(self) -> Bools:
-        """Where a search gave up, and what it could have found is not known some other way."""
-        gave_up = self.unknown | self.unknown.T
-        return np.asarray(gave_up & ~self.no & ~self.yes.T & ~self.dominates())
+    def is_open(self, a: Ints, b: Ints) -> Bools:
+        """Where a > b has been neither found out nor given up on."""
+        closed = self.yes[a, b] | self.no[a, b]
+        if self.gave_up:
+            closed |= self.unknown[a, b]
+        return np.asarray(~(closed | self.yes[b, a]) if self._one_way else ~closed)
 
-    def unasked(self, among: Bools | slice = slice(None)) -> Bools:
-        """The entailments among these items that have been neither found out nor given up on."""
-        yes, no, unknown = (known[among][:, among] for known in (self.yes, self.no, self.unknown))
-        return np.asarray(~(yes | no | unknown))
+    def give_up(self, among: Ints) -> None:
+        for rows in in_blocks(among):
+            self.unknown[np.ix_(rows, among)] |= self.is_open(rows[:, np.newaxis], among)
+            self.gave_up = True
 
-    def give_up(self, among: Bools) -> None:
-        self.unknown[np.ix_(among, among)] |= self.unasked(among)
-
-    def settle(self, pairs: Sequence[Pair], on_each: Callable[[], None] = lambda: None) -> None:
+    def settle(self, first: Ints, second: Ints, on_each: Callable[[], None] = lambda: None) -> None:
         """Ask a solver. In one process, a pair that an earlier proof has covered is skipped."""
-        if self._jobs > 1 and len(pairs) * len(self._net.space) >= _PARALLEL_WORK:
-            calls = [(self._items[a], self._items[b]) for a, b in pairs]
-            unused = PairDecider(self._net, self._allowance)  # a solver cannot be sent
+        pairs = list(zip(first.tolist(), second.tolist()))
+        if self._jobs > 1 and len(pairs) * len(self._grid.net.space) >= _PARALLEL_WORK:
+            calls = list(starmap(self._items.pair, pairs))
+            unused = PairDecider(self._grid.exact, self._allowance)  # a solver cannot be sent
             findings = run_batches(PairDecider.decide, (unused,), calls, self._jobs)
             for pair, finding in zip(pairs, findings, strict=True):
                 self._learn(*pair, finding)
                 on_each()
             return
         for a, b in pairs:
-            if self.yes[a, b] or self.no[a, b]:
-                continue
             if self._allowance.total.passed:
-                self.unknown[a, b] = True
-            else:
-                self._learn(a, b, self._decider.decide(self._items[a], self._items[b]))
+                self._learn(a, b, Finding("unknown", "timeout"))
+            elif not (self.no[a, b] or (self._one_way and self.yes[b, a])):
+                self._learn(a, b, self._decider.decide(*self._items.pair(a, b)))
                 on_each()
 
     def settle_all(self) -> None:
@@ -96,22 +117,37 @@ class Relation:
         for middle in range(len(self.yes)):
             self.yes[self.yes[:, middle]] |= self.yes[middle]
         self.yes &= ~self.no
-        self.settle([(a, b) for a, b in np.argwhere(self.unasked()).tolist()])
+        everyone = np.arange(len(self.yes))
+        first, second = np.nonzero(self.is_open(everyone[:, np.newaxis], everyone))
+        self.settle(first, second)
+        if self._one_way:
+            self.no |= self.yes.T
 
     def _learn(self, a: int, b: int, finding: Finding) -> None:
-        if finding.verdict == "unknown":
-            self.unknown[a, b] = True
-        elif finding.verdict == "entailed":
-            self.yes[a, b] = True
-            self.no[b, a] |= self._one_way
-        elif isinstance(finding.proof, Regions):
-            self._apply(finding.proof, self._items[a])
+        if self.no[a, b]:
+            return
+        verdicts = {"entailed": self.yes, "not_entailed": self.no, "unknown": self.unknown}
+        verdicts[finding.verdict][a, b] = True
+        self.gave_up |= finding.verdict == "unknown"
+        if isinstance(finding.proof, Regions):
+            self._apply(finding.proof, self._items.first[a])
 
     def _apply(self, proof: Regions, better: Codes) -> None:
         """The proof of one no holds for every pair that has its fixed values and that it parts."""
-        items = self._items
+        if not self._items.slots.keys().isdisjoint(proof.variables()):
+            return  # a number's slot depends on the other item
+        items = self._items.first
         has_fixed = (items[:, proof.fixed] == better[proof.fixed]).all(axis=1)
         inside = np.zeros(len(items), dtype=bool)
         for region in proof.unreachable:
             inside |= rows_meeting(items, region.items())
-        self.no[has_fixed & ~inside] |= has_fixed & inside
+        for rows in in_blocks(np.flatnonzero(has_fixed & ~inside)):
+            self.no[rows] |= has_fixed & inside
+
+
+def in_blocks(items: Ints) -> Iterator[Ints]:
+    return (items[at : at + _UNPACKED_ROWS] for at in range(0, len(items), _UNPACKED_ROWS))
+
+
+def _part(matrix: Bools, rows: Ints, columns: Ints | None) -> Bools:
+    return np.asarray(matrix[rows] if columns is None else matrix[rows][:, columns])

@@ -3,17 +3,21 @@
 This needs a consistent net, where whatever beats an outcome dominates it.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
-from logicpref.constraints.feasibility import Feasibility
-from logicpref.model.conditions import Condition, meets
-from logicpref.model.moves import Moves
+from logicpref.constraints.search import OutcomeSearch
+from logicpref.model.conditions import Condition, conjoin, meets
+from logicpref.model.masks import mask_of
+from logicpref.model.net import Net
 from logicpref.model.space import Point
-from logicpref.reasoning.proofs import Region, Steps
+from logicpref.reasoning.engines import needed_proof
+from logicpref.reasoning.ordering import testable
+from logicpref.reasoning.proofs import Region, Regions, Steps
 from logicpref.reasoning.sat.sweeps import Sweeps
 from logicpref.reasoning.shorten import shorten
-from logicpref.solvers.bits import unmet
+from logicpref.solvers.bits import Numbering, unmet
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause
 
@@ -28,18 +32,29 @@ class Rival(NamedTuple):
 
 
 class Rivals:
-    def __init__(self, moves: Moves, feasible: Feasibility, deadline: Deadline) -> None:
-        self._moves = moves
-        self._feasible = feasible
+    def __init__(self, net: Net, search: OutcomeSearch, deadline: Deadline) -> None:
+        self._net = net
+        self._moves = net.moves
+        self._search = search
+        self._feasible = search.feasible
         self._deadline = deadline
-        self._sweeps = Sweeps(moves, deadline)
-        self._sweeps.extend(_HORIZON)
-        self._numbering = self._sweeps.numbering_past(_HORIZON)
-        start = self._sweeps.bits.__getitem__
-        self._sweeps.sat.add_all(unmet(each.conditions, start) for each in feasible.constraints)
+
+    @cached_property
+    def _sweeps(self) -> Sweeps:
+        sweeps = Sweeps(self._moves, self._deadline)
+        sweeps.extend(_HORIZON)
+        start = sweeps.bits.__getitem__
+        sweeps.sat.add_all(unmet(each.conditions, start) for each in self._feasible.constraints)
+        return sweeps
+
+    @cached_property
+    def _numbering(self) -> Numbering:
+        return self._sweeps.numbering_past(_HORIZON)
 
     def nearby(self, candidate: Point) -> Rival | None:
         """A rival a few sweeps away. Where there is none, there may still be one farther off."""
+        if self._feasible.tests_totals:  # sweeps are clauses, and know nothing of sums
+            return None
         sweeps, sat = self._sweeps, self._sweeps.sat
         same = {x: bits.equals(candidate[x]) for x, bits in sweeps.bits.items()}
         differs = self._numbering.switch()
@@ -59,6 +74,37 @@ class Rivals:
         sat.add([-differs])
         return rival
 
+    def still_to_come(self, candidate: Point) -> Rival | None:
+        """A rival among the outcomes left in the search. The proof of each no rules many out."""
+        search, feasible = self._search, self._feasible
+        asking = search.numbering.switch()
+        search.add_all([[-asking, *clause] for clause in self._not_plainly_worse(candidate)])
+        rival = None
+        while rival is None and search.solve([asking]):
+            other = feasible.read(search.witness())
+            proof = needed_proof(self._net, other, candidate, self._deadline)
+            if isinstance(proof, Regions):
+                held = (Condition(x, self._net.classes.of(x, candidate[x])) for x in proof.fixed)
+                inside = (search.holding(conjoin(each.items())) for each in proof.unreachable)
+                search.add_all([[-asking, *feasible.avoid(held), *inside]])
+            else:
+                rival = Rival(other, proof or [])
+        search.add_all([[-asking]])
+        return rival
+
+    def _not_plainly_worse(self, candidate: Point) -> Iterator[Clause]:
+        """Clauses that leave out the outcomes whose claim the ordering query would refute."""
+        moves, bits, class_of = self._moves, self._feasible.bits, self._net.classes.of
+        settled: dict[int, int] = {}
+        for x in testable(moves):
+            if all(other in settled for other in moves.depends_on[x]):
+                unsettled = [-settled[other] for other in moves.depends_on[x]]
+                own, order = class_of(x, candidate[x]), moves.flips[x].order(candidate)
+                better = mask_of(value for value, below in enumerate(order) if below & own)
+                settled[x] = self._search.numbering.switch()
+                yield [*unsettled, *bits[x].among(own | better)]
+                yield [*unsettled, *bits[x].outside(own), settled[x]]
+
     def clause_against(self, rival: Rival) -> Clause:
         """Rules out each outcome that the rival's moves reach from a feasible one.
 
@@ -71,6 +117,9 @@ class Rivals:
         clause = self._feasible.avoid(reached.items())
         touched = {id(each): each for x in changed for each in self._feasible.touching[x]}
         for constraint in touched.values():
+            if constraint.sums:
+                clause += self._search.breaking(constraint, {x: rival.outcome[x] for x in changed})
+                continue
             tests = constraint.conditions
             unmet_now = [test for test in tests if not meets(rival.outcome, [test])]
             if not any(_stays_unmet(test, reached, changed) for test in unmet_now):

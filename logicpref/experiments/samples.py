@@ -72,6 +72,7 @@ def generate_comparisons(
     the chance `noise`.
     """
     require_model(model)
+    model.space.require_listed("generating comparisons", "List its values with 'var'.")
     net = model.net
     flips = min(5, max(1, len(net.space) // 4)) if flips is None else flips
     require_whole("the number of comparisons", comparisons, 1)

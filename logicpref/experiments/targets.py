@@ -11,7 +11,8 @@ from logicpref.model.conditions import Condition
 from logicpref.model.model import Model
 from logicpref.model.net import Net
 from logicpref.model.rules import Rule
-from logicpref.model.space import Space, Variable
+from logicpref.model.space import Space
+from logicpref.model.variable import Variable
 
 _CHANCE = 0.3
 

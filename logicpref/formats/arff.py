@@ -20,8 +20,10 @@ from logicpref.formats.xml.tree import read_tree
 from logicpref.model.arrays import Floats
 from logicpref.model.cases import LARGEST_FEATURE, Cases, Feature
 from logicpref.model.model import Model
+from logicpref.model.names import canonical, index_of
 from logicpref.model.net import Net
-from logicpref.model.space import LABEL_VALUES, Space, Variable, canonical, index_of
+from logicpref.model.space import Space
+from logicpref.model.variable import LABEL_VALUES, Variable
 from logicpref.phrases import count, listing
 from logicpref.problems import Place
 

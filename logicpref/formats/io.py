@@ -1,5 +1,7 @@
 """`load` and `dump`: the format follows the file's extension."""
 
+from collections.abc import Sequence
+
 from logicpref.arguments import require_type
 from logicpref.errors import InputError, XmlError
 from logicpref.formats.cpn.reader import Entry, read
@@ -29,6 +31,11 @@ def load(*paths: PathLike) -> Model:
         if len(paths) > 1:
             raise InputError("a CSV or ARFF file is read alone. To add to one, convert it to .cpn.")
         return _load_table(paths[0])
+    return read(entries_of(paths), str(paths[0]))
+
+
+def entries_of(paths: Sequence[PathLike]) -> list[Entry]:
+    """The statements of some `.cpn` and XML files."""
     entries: list[Entry] = []
     queries = []
     files = list({identity(path): path for path in paths}.values())
@@ -47,7 +54,7 @@ def load(*paths: PathLike) -> Model:
         )
     if len(queries) == len(files):
         entries += xml_reader.statements(read_tree(nets[0]))
-    return read(entries, str(paths[0]))
+    return entries
 
 
 def _load_table(path: PathLike) -> Model:

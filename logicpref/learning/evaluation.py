@@ -10,11 +10,10 @@ import numpy as np
 from logicpref.arguments import require_choice, require_function
 from logicpref.errors import InputError
 from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.alignment import UNSEEN, recode
+from logicpref.model.alignment import UNSEEN, recode, with_numbers_of
 from logicpref.model.arrays import Bools, Floats, logistic, present, softplus
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.model import Model, require_model
-from logicpref.model.utility import utilities
 from logicpref.phrases import listing
 from logicpref.reasoning.agreement import agrees_with_utility
 from logicpref.reasoning.batches import decide_rows
@@ -87,21 +86,24 @@ def evaluate(
     require_choice("engine", engine, EVALUATION_ENGINES)
     require_function("progress", progress)
     allowance = Allowance(timeout, total_timeout)
+    model = model.in_space(with_numbers_of(model.space, data.space))
     pairs = _known_strict_pairs(model, data)
-    margins = utilities(model.utility, pairs.better) - utilities(model.utility, pairs.worse)
-    entailed = reason_rows(model.net, pairs.better, pairs.worse)
-    reverse = reason_rows(model.net, pairs.worse, pairs.better)
+    margins = model.utilities(pairs.better) - model.utilities(pairs.worse)
+    grid = model.grid
+    better, worse = grid.pairs(model.space, pairs.better, pairs.worse)
+    entailed = reason_rows(grid.net, better, worse)
+    reverse = reason_rows(grid.net, worse, better)
     unknown = np.zeros(len(pairs), dtype=bool)
-    one_way = has_no_knot(model.net, allowance.start())
+    one_way = has_no_knot(grid.net, allowance.start())
     if engine == "auto":
         # Where no cycle can be, one direction rules out the other. So does an agreeing utility.
         agreed = agrees_with_utility(model, allowance.start())
-        settle = partial(decide_rows, model.net, allowance=allowance, progress=progress)
+        settle = partial(decide_rows, grid, allowance=allowance, progress=progress)
         ruled_out = (reverse & one_way) | (agreed & (margins < 0))
-        onward = settle(pairs.better, pairs.worse, ~entailed & ~ruled_out)
+        onward = settle(better, worse, ~entailed & ~ruled_out)
         entailed |= onward.entailed
         ruled_out = entailed | (agreed & (margins > 0))
-        back = settle(pairs.worse, pairs.better, ~reverse & ~ruled_out)
+        back = settle(worse, better, ~reverse & ~ruled_out)
         reverse |= back.entailed
         unknown = onward.unknown | back.unknown
     contradicted = reverse & ~entailed & (~unknown | one_way)
@@ -119,7 +121,7 @@ def evaluate(
         notes=data.notes,
         shares={kind: _mean(rows, pairs.weight) for kind, rows in kinds.items()},
     )
-    if not (model.utility and len(pairs)):
+    if not (model.has_utility and len(pairs)):
         return counts
     return _with_predictions(counts, margins, pairs.weight)
 

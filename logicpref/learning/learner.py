@@ -17,6 +17,8 @@ from logicpref.limits import LEARNING_TIMEOUT
 from logicpref.model.arrays import Floats, Ints
 from logicpref.model.cases import Cases
 from logicpref.model.model import Model, require_model
+from logicpref.model.spelling import Spelling
+from logicpref.model.tables.tabular import Columns, Tabular, if_any
 from logicpref.phrases import count
 from logicpref.solvers.deadline import Timeout, deadline_for
 from logicpref.solvers.jobs import Progress, quietly
@@ -26,7 +28,7 @@ METHODS = get_args(Method)
 
 
 @dataclass(frozen=True)
-class Learned:
+class Learned(Tabular):
     """A learned model, and how many of its training comparisons it transparently entails.
 
     With a utility, `accuracy` is the share that it predicts. `cases` names the cases that were
@@ -61,6 +63,22 @@ class Learned:
             "error_lines": list(self.error_lines),
             "notes": list(self.notes),
         }
+
+    def _columns(self) -> Columns:
+        """A row for each rule."""
+        rules, spelling = self.model.net.rules, Spelling(self.model.space)
+        scopes = ("otherwise" if r.otherwise else spelling.conditions(r.conditions) for r in rules)
+        return [
+            ("variable", [self.model.space.names[rule.variable] for rule in rules]),
+            ("order", list(map(spelling.order, rules))),
+            ("when", list(scopes)),
+            *if_any("remark", [rule.comment or None for rule in rules]),
+        ]
+
+    def _repr_html_(self) -> str:
+        from logicpref.views.notebook import learned_html
+
+        return learned_html(self)
 
 
 def learn(
@@ -97,6 +115,7 @@ def learn(
     require_function("progress", progress)
     deadline = deadline_for(timeout)
     everything = require_comparisons(data)
+    data.space.require_listed("learning", "List its values with 'var', or cut it into 'bins'.")
     cases = _cases(data, person, near, k, scale)
     rows = np.arange(len(everything)) if cases is None else np.sort(CaseBase.of(data).rows(cases))
     own = everything if cases is None else everything[rows]
@@ -116,6 +135,7 @@ def learn(
     model = replace(
         draft.model,
         constraints=data.constraints,
+        totals=data.totals,
         cases=_tested_features(data),
         distance_weights=data.distance_weights,
         comment=(

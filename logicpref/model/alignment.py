@@ -1,10 +1,14 @@
 """Recodes outcomes from one space into another that has the same variables by name."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from logicpref.errors import InputError
 from logicpref.model.arrays import Codes
+from logicpref.model.line import NumberLine
 from logicpref.model.space import Space
+from logicpref.model.variable import Variable
 from logicpref.phrases import listing
 
 UNSEEN = -1
@@ -27,6 +31,31 @@ def recode(outcomes: Codes, source: Space, target: Space) -> Codes:
                 f"the data and the model cut {variable.name} into different bins. "
                 "Give the data as its CSV file, whose numbers are then read into the model's bins."
             )
-        codes = [variable.index.get(value, UNSEEN) for value in source[column].values]
+        codes = _codes_in(variable, source[column])
         recoded[:, x] = np.array(codes)[outcomes[:, column]]
     return recoded
+
+
+def with_numbers_of(space: Space, other: Space) -> Space:
+    """The space, with a code for each number that the other has for one of its variables."""
+    lines = {}
+    for x, line in space.lines.items():
+        if space.names[x] in other.index:
+            theirs = other[other.index[space.names[x]]]
+            lines[x] = NumberLine.through(
+                [*line.marks, *(theirs.line.marks if theirs.line else theirs.numbers)]
+            )
+    return space.with_lines(lines)
+
+
+def _codes_in(target: Variable, source: Variable) -> list[int]:
+    """The target's code for each of the source's. Data never has the code of a gap."""
+    codes = [UNSEEN] * len(source.values)
+    for code in range(1, len(codes), 2) if source.line else range(len(codes)):
+        value = source.value(code)
+        if target.line or source.line:
+            with suppress(InputError):
+                codes[code] = target.code(target.binned(value))
+        else:
+            codes[code] = target.index.get(str(value), UNSEEN)
+    return codes

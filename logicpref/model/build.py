@@ -1,22 +1,26 @@
 """Builds a model in Python, without text."""
 
+import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 
 from numpy.typing import ArrayLike
 
-from logicpref.arguments import require_flags, require_items, require_type
+from logicpref.arguments import kept_items, require_flags, require_items, require_type
 from logicpref.errors import InputError
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.conditions import Condition, Conditions, conjoin
-from logicpref.model.constraints import Constraint
+from logicpref.model.constraints import Constraint, TotalTest
 from logicpref.model.faults import StatementError, equally_good, paired, require_meaningful
+from logicpref.model.line import NumberLine
 from logicpref.model.masks import full, mask_of
 from logicpref.model.model import Model
 from logicpref.model.named import Indifferent, NamedStatement, Prefer, Priority, TradeOff, Values
+from logicpref.model.names import canonical, index_of
 from logicpref.model.net import Net
+from logicpref.model.numbers import Value, number_of
 from logicpref.model.rules import Rule, Tiers
-from logicpref.model.space import LABEL_VALUES, OutcomeLike, Space, Variable, canonical, index_of
+from logicpref.model.space import OutcomeLike, Space
 from logicpref.model.statements import (
     Indifference,
     MovingStatement,
@@ -24,49 +28,94 @@ from logicpref.model.statements import (
     PriorityRule,
     TradeOffRule,
 )
+from logicpref.model.totals import Part, Total
+from logicpref.model.variable import LABEL_VALUES, Direction, Variable
+from logicpref.model.wishes import Wish, tests_in
 
 T = TypeVar("T")
 
 
 def build(
-    variables: Mapping[str, Sequence[str]] | None = None,
+    variables: Mapping[str, Sequence[str] | type[float]] | None = None,
     rules: Iterable[NamedStatement] = (),
     *,
     labels: Iterable[str] = (),
-    forbid: Iterable[Mapping[str, Values]] = (),
+    forbid: Iterable[Mapping[str, Wish]] = (),
     outcomes: Mapping[str, OutcomeLike] | None = None,
     better: Iterable[OutcomeLike] = (),
     worse: Iterable[OutcomeLike] = (),
     weights: ArrayLike = 1.0,
     ties: ArrayLike = False,
+    totals: Mapping[str, Iterable[tuple[Value, Mapping[str, Wish]]]] | None = None,
 ) -> Model:
-    """A model from Python values. Labels follow the variables; `better[i]` beats `worse[i]`."""
-    for what, named in {"variables": variables, "outcomes": outcomes}.items():
+    """A model from Python values. Labels follow the variables; `better[i]` beats `worse[i]`.
+
+    A variable that can be any number has `float` for its values. Each of the `totals` is a list of
+    amounts, each with the conditions under which it counts.
+    """
+    for what, named in {"variables": variables, "outcomes": outcomes, "totals": totals}.items():
         require_type(what, named, Mapping | None, "a dict")
-    require_items("rules", rules)
-    require_items("forbid", forbid)
-    declared = [
-        Variable(canonical(name), tuple(map(canonical, _in_order("values", values))))
-        for name, values in (variables or {}).items()
-    ]
+    declared = [_variable(name, values) for name, values in (variables or {}).items()]
     declared += [
         Variable(canonical(name), LABEL_VALUES, label=True) for name in _in_order("labels", labels)
     ]
     if not declared:
         raise InputError("a model needs at least one variable or label.")
-    space = Space(tuple(declared))
-    pairs = space.encode(better).copy(), space.encode(worse).copy()
-    return Model(
-        Net.of(space, [coded(space, rule) for rule in rules]),
-        Comparisons.of(*pairs, weight=weights, tie=ties),
-        constraints=tuple(Constraint(_conditions(space, values)) for values in forbid),
-        named={canonical(name): space.point(values) for name, values in (outcomes or {}).items()},
+    rules, forbid = kept_items("rules", rules), kept_items("forbid", forbid)
+    better, worse = kept_items("outcomes", better), kept_items("outcomes", worse)
+    parts = {canonical(name): kept_items("a total", own) for name, own in (totals or {}).items()}
+    index_of([*(variable.name for variable in declared), *parts])
+
+    def model_in(space: Space) -> Model:
+        pairs = space.encode(better).copy(), space.encode(worse).copy()
+        return Model(
+            Net.of(space, [coded(space, rule) for rule in rules]),
+            Comparisons.of(*pairs, weight=weights, tie=ties),
+            constraints=tuple(_constraint(space, list(parts), wishes) for wishes in forbid),
+            named={canonical(name): space.point(each) for name, each in (outcomes or {}).items()},
+            totals=tuple(_total(space, name, own) for name, own in parts.items()),
+        )
+
+    return checked(model_in(Space(tuple(declared)).marked(model_in)))
+
+
+def checked(model: Model) -> Model:
+    """Statements about numbers are held against each other as the grid is made."""
+    _ = model.grid
+    return model
+
+
+def _variable(name: str, values: Sequence[str] | type[float]) -> Variable:
+    if values is float:
+        return Variable(canonical(name), NumberLine())
+    listed = _in_order("values", cast(Sequence[str], values))
+    return Variable(canonical(name), tuple(map(canonical, listed)))
+
+
+def _total(space: Space, name: str, parts: Iterable[tuple[Value, Mapping[str, Wish]]]) -> Total:
+    found = []
+    for part in parts:
+        if not (isinstance(part, tuple | list) and len(part) == 2):
+            raise InputError(f"a part of a total is an amount and its conditions, not {part!r}.")
+        found.append(Part(_conditions(space, part[1]), number_of(part[0])))
+    return Total(name, tuple(found))
+
+
+def _constraint(space: Space, totals: list[str], wishes: Mapping[str, Wish]) -> Constraint:
+    require_type("conditions", wishes, Mapping, "a dict of values")
+    sums = tuple(
+        TotalTest.of(totals.index(name), test)
+        for name, wish in wishes.items()
+        if name in totals
+        for test in tests_in(wish)
     )
+    on_variables = {name: wish for name, wish in wishes.items() if name not in totals}
+    return Constraint(_conditions(space, on_variables), sums=sums)
 
 
-def _several(values: Values) -> list[str]:
+def _several(values: Wish) -> list[Any]:
     if isinstance(values, str) or not isinstance(values, Iterable):
-        return [canonical(values)]
+        return [values]
     require_items("values", values)
     return list(values)
 
@@ -78,11 +127,13 @@ def _in_order(what: str, items: Iterable[T]) -> list[T]:
     return list(items)
 
 
-def _conditions(space: Space, tests: Mapping[str, Values]) -> Conditions:
-    require_type("conditions", tests, Mapping, "a dict of values")
+def _conditions(space: Space, wishes: Mapping[str, Wish]) -> Conditions:
+    require_type("conditions", wishes, Mapping, "a dict of values")
+    by_variable = {space.find(name): wish for name, wish in wishes.items()}
     return conjoin(
-        Condition(x := space.find(name), mask_of(map(space[x].code, _several(values))))
-        for name, values in tests.items()
+        Condition(x, space[x].passing(test))
+        for x, wish in by_variable.items()
+        for test in tests_in(wish, space[x].index)
     )
 
 
@@ -102,12 +153,28 @@ def coded(space: Space, statement: NamedStatement) -> NetStatement:
     return found
 
 
-def _tiers(order: Sequence[Values], code: Callable[[str], int]) -> Tiers:
-    tiers = [_several(tier) for tier in _in_order("an order", order)]
-    index_of([canonical(name) for tier in tiers for name in tier])
-    if len(tiers) < 2 or not all(tiers):
+def _tiers(order: Sequence[Wish], code: Callable[[Any], int]) -> Tiers:
+    named = [_several(tier) for tier in _in_order("an order", order)]
+    if len(named) < 2 or not all(named):
         raise StatementError(f"the order {order!r} must put something above something else.")
-    return tuple(tuple(sorted(map(code, tier))) for tier in tiers)
+    tiers = [list(map(code, tier)) for tier in named]
+    seen: set[int] = set()
+    for name, each in zip(itertools.chain(*named), itertools.chain(*tiers)):
+        if each in seen:
+            raise InputError(f"{name!r} is listed twice.", code="duplicate")
+        seen.add(each)
+    return tuple(tuple(sorted(tier)) for tier in tiers)
+
+
+def _direction(text: str) -> Direction:
+    match text.lower().split(maxsplit=1):
+        case ["lower"]:
+            return Direction("lower")
+        case ["higher"]:
+            return Direction("higher")
+        case ["near", centre]:
+            return Direction("near", number_of(centre))
+    raise InputError(f"an order is a list, 'lower', 'higher' or such as 'near 14', not {text!r}.")
 
 
 def _freed(space: Space, names: Values) -> tuple[int, ...]:
@@ -117,13 +184,15 @@ def _freed(space: Space, names: Values) -> tuple[int, ...]:
 def _rule(space: Space, rule: Prefer) -> Rule:
     require_flags(otherwise=rule.otherwise)
     variable = space.find(rule.variable)
-    tiers = _tiers(rule.order, space[variable].code)
+    direction = _direction(rule.order) if isinstance(rule.order, str) else None
+    tiers = (
+        space[variable].tiers(direction) if direction else _tiers(rule.order, space[variable].code)
+    )
     conditions = _conditions(space, rule.when)
     if conditions and rule.otherwise:
         raise StatementError(f"an otherwise rule of {rule.variable} takes no conditions.")
-    return Rule(
-        variable, tiers, conditions, rule.otherwise, frees=_freed(space, rule.regardless_of)
-    )
+    frees = _freed(space, rule.regardless_of)
+    return Rule(variable, tiers, conditions, rule.otherwise, frees=frees, direction=direction)
 
 
 def _trade_off(space: Space, trade_off: TradeOff) -> TradeOffRule:

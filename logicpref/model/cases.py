@@ -12,7 +12,8 @@ import numpy as np
 from logicpref.arguments import require_type
 from logicpref.errors import InputError
 from logicpref.model.arrays import ArrayRecord, Floats
-from logicpref.model.space import Point, index_of, position
+from logicpref.model.names import index_of, position
+from logicpref.model.space import Point
 
 LARGEST_FEATURE = 1e30
 

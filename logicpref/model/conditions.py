@@ -8,7 +8,7 @@ import numpy as np
 from logicpref import limits
 from logicpref.errors import TooLargeError
 from logicpref.model.arrays import Bools, Ints
-from logicpref.model.masks import full, lowest, members, only
+from logicpref.model.masks import full, lowest, only, unpack
 
 Context = Sequence[int] | Mapping[int, int]
 """The value of each variable, or at least of those that will be asked for."""
@@ -67,7 +67,7 @@ def rows_meeting(outcomes: Ints, conditions: Iterable[tuple[int, int]]) -> Bools
         if values.bit_count() == 1:
             met &= column == only(values)
         else:
-            met &= np.isin(column, members(values))
+            met &= unpack(values, int(column.max(initial=0)) + 1)[column]
     return met
 
 

@@ -1,15 +1,14 @@
 """Hard constraints on what may be recommended."""
 
-import operator
 from dataclasses import dataclass, field
 from math import isnan
 from typing import NamedTuple
 
 from logicpref.model.arrays import Floats
 from logicpref.model.conditions import Conditions
+from logicpref.model.intervals import COMPARATORS, ValueTest
+from logicpref.model.numbers import number_of, plain
 from logicpref.problems import Place
-
-COMPARATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
 class FeatureTest(NamedTuple):
@@ -29,15 +28,28 @@ class FeatureTest(NamedTuple):
         return (value in self.values) == (self.relation == "in")
 
 
+class TotalTest(NamedTuple):
+    """A test on one of the model's totals."""
+
+    total: int
+    test: ValueTest
+
+    @classmethod
+    def of(cls, total: int, test: ValueTest) -> "TotalTest":
+        numbers = tuple(plain(number_of(value)) for value in test.values)
+        return cls(total, test._replace(values=numbers))
+
+
 @dataclass(frozen=True)
 class Constraint:
-    """Never all of these conditions together, in a problem that passes all of these tests."""
+    """Never all of these `conditions` and `sums` together, in a problem that passes the `tests`."""
 
     conditions: Conditions
     tests: tuple[FeatureTest, ...] = ()
     place: Place | None = field(default=None, compare=False)
-    given: bool = False
-    """It stands for a value that was given with a question, not for a statement."""
+    given: str = ""
+    """What was given with a question, if the constraint stands for that and not for a statement."""
+    sums: tuple[TotalTest, ...] = ()
 
     def binds(self, problem: Floats) -> bool:
         return all(test.passes(problem) for test in self.tests)

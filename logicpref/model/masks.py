@@ -42,6 +42,12 @@ def pack(cells: Bools) -> int:
     return int.from_bytes(np.packbits(cells.ravel(), bitorder="little").tobytes(), "little")
 
 
+def unpack(mask: int, size: int) -> Bools:
+    """For each of `0..size-1`, whether it is a member."""
+    data = (mask & full(size)).to_bytes((size + 7) // 8, "little")
+    return np.unpackbits(np.frombuffer(data, np.uint8), count=size, bitorder="little").view(bool)
+
+
 def closure(successors: Sequence[int]) -> tuple[int, ...]:
     """The transitive closure of a relation given as each element's set of successors."""
     reach = list(successors)

@@ -1,35 +1,40 @@
 """`Model`: everything that a set of files states."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from logicpref.arguments import require_items, require_type
 from logicpref.errors import InputError
-from logicpref.model.arrays import Codes
+from logicpref.model.arrays import Codes, Floats, logistic
 from logicpref.model.cases import Cases
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.constraints import Constraint
+from logicpref.model.grid import Grid
 from logicpref.model.named import NamedStatement, by_names
+from logicpref.model.names import canonical
 from logicpref.model.net import Net
-from logicpref.model.space import OutcomeLike, Point, Space, canonical
-from logicpref.model.utility import Term
+from logicpref.model.recoding import Recoding
+from logicpref.model.space import Outcome, OutcomeLike, Point, Space
+from logicpref.model.totals import Total
+from logicpref.model.utility import Slope, Term, utilities
 from logicpref.phrases import count, suggest
 from logicpref.problems import Place
-
-Items = Mapping[str, OutcomeLike] | Iterable[OutcomeLike]
-"""Outcomes by name, or just outcomes, which are then named by their numbers from 0."""
 
 
 @dataclass(frozen=True)
 class Query:
     """Is `better > worse` entailed? `expect` is the verdict that its author expects, if any."""
 
-    better: Mapping[str, str]
-    worse: Mapping[str, str]
+    better: Outcome
+    worse: Outcome
     expect: str | None = None
     place: Place | None = field(default=None, compare=False)
+    names: tuple[str | None, ...] = field(default=(None, None), compare=False)
+    """Those by which the two were asked about, if any."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,6 +52,8 @@ class Model:
     asks_consistency: bool = field(default=False, compare=False)
     notes: tuple[str, ...] = field(default=(), compare=False)
     comment: str = field(default="", compare=False)
+    totals: tuple[Total, ...] = ()
+    slopes: tuple[Slope, ...] = ()
 
     @classmethod
     def of(cls, net: Net) -> "Model":
@@ -58,10 +65,17 @@ class Model:
     def space(self) -> Space:
         return self.net.space
 
+    @cached_property
+    def grid(self) -> Grid:
+        return Grid(self.net)
+
     @property
-    def variables(self) -> dict[str, tuple[str, ...]]:
-        """Each variable's values, in the order that positional outcomes and codes follow."""
-        return {variable.name: variable.values for variable in self.space.variables}
+    def variables(self) -> dict[str, Any]:
+        """Each variable's values, in the order that positional outcomes and codes follow.
+
+        A `numbers` variable has `float` in their place.
+        """
+        return {v.name: float if v.line else v.values for v in self.space.variables}
 
     @property
     def parents(self) -> dict[str, tuple[str, ...]]:
@@ -75,7 +89,7 @@ class Model:
         return tuple(by_names(self.space, statement) for statement in self.net.statements)
 
     @property
-    def outcomes(self) -> dict[str, dict[str, str]]:
+    def outcomes(self) -> dict[str, dict[str, Any]]:
         """The named outcomes."""
         return {name: self.space.decode(point) for name, point in self.named.items()}
 
@@ -86,21 +100,78 @@ class Model:
             raise InputError(f"there is no outcome {outcome!r}. {suggest(outcome, self.named)}")
         return self.named[canonical(outcome)]
 
+    def outcome(self, outcome: OutcomeLike) -> dict[str, Any]:
+        """An outcome in any form, as a dict. Unlike `point`, this takes any numbers."""
+        if isinstance(outcome, str):
+            return self.space.decode(self.point(outcome))
+        space = self.space.opened()
+        return space.decode(space.point(outcome))
+
+    def including(self, outcomes: Iterable[OutcomeLike]) -> "Model":
+        """The same model, with a code for each number in these outcomes."""
+        unnamed = (outcome for outcome in outcomes if not isinstance(outcome, str))
+        return self.in_space(self.space.marked(lambda space: list(map(space.point, unnamed))))
+
+    def in_space(self, space: Space) -> "Model":
+        """The same model, in a space whose lines have more marks."""
+        if space is self.space:
+            return self
+        recoding = Recoding(self.space, space)
+
+        def recoded(parts: Iterable[Any]) -> tuple[Any, ...]:
+            return tuple(p._replace(conditions=recoding.conditions(p.conditions)) for p in parts)
+
+        data = self.comparisons
+        solutions = tuple((case, recoding.point(point)) for case, point in self.cases.solutions)
+        return self._with_same_moves(
+            net=recoding.net(self.net),
+            comparisons=replace(
+                data, better=recoding.rows(data.better), worse=recoding.rows(data.worse)
+            ),
+            constraints=tuple(
+                replace(each, conditions=recoding.conditions(each.conditions))
+                for each in self.constraints
+            ),
+            named={name: recoding.point(point) for name, point in self.named.items()},
+            cases=replace(self.cases, solutions=solutions),
+            utility=recoded(self.utility),
+            slopes=recoded(self.slopes),
+            totals=tuple(replace(total, parts=recoded(total.parts)) for total in self.totals),
+        )
+
+    def with_constraints(self, constraints: Iterable[Constraint]) -> "Model":
+        return self._with_same_moves(constraints=tuple(constraints))
+
+    def _with_same_moves(self, **changes: Any) -> "Model":
+        """Like `replace`, but the grid is not made again."""
+        model = replace(self, **changes)
+        vars(model)["grid"] = self.grid
+        return model
+
+    @property
+    def has_utility(self) -> bool:
+        return bool(self.utility or self.slopes)
+
+    def utilities(self, outcomes: Codes) -> Floats:
+        worths = utilities(self.utility, outcomes)
+        for slope in self.slopes:
+            worths += slope.worths(self.space, outcomes)
+        return worths
+
+    def chance(self, first: OutcomeLike, second: OutcomeLike) -> float | None:
+        """The logit chance that the first is chosen over the second; None without a utility."""
+        if not self.has_utility:
+            return None
+        model = self.including([first, second])
+        worths = model.utilities(model.encode([first, second]))
+        return float(logistic(worths[:1] - worths[1:])[0])
+
     def encode(self, outcomes: Iterable[OutcomeLike]) -> Codes:
         """Outcomes as a code array: a row each, holding the position of each variable's value."""
         if isinstance(outcomes, np.ndarray):
             return self.space.encode(outcomes)
         require_items("outcomes", outcomes)
         return self.space.stack([self.point(outcome) for outcome in outcomes])
-
-    def catalogue(self, items: Items | None) -> tuple[list[str], Codes]:
-        """The names and codes of some items; by default, of the named outcomes."""
-        if items is None:
-            return list(self.named), self.space.stack(list(self.named.values()))
-        if isinstance(items, Mapping):
-            return list(items), self.encode(items.values())
-        codes = self.encode(items)
-        return [str(number) for number in range(len(codes))], codes
 
     def counts(self) -> dict[str, int]:
         """How many statements of each kind the model holds."""
@@ -110,6 +181,7 @@ class Model:
             "priority": len(self.net.priorities),
             "trade-off": len(self.net.trade_offs),
             "indifference": len(self.net.indifferences),
+            "total": len(self.totals),
             "constraint": len(self.constraints),
             "named outcome": len(self.named),
             "query": len(self.queries),
@@ -117,7 +189,7 @@ class Model:
             "feature": len(self.cases.features),
             "case": len(self.cases),
             "solution": len(self.cases.solutions),
-            "utility term": len(self.utility),
+            "utility term": len(self.utility) + len(self.slopes),
         }
 
     def summary(self) -> str:

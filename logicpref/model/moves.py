@@ -88,7 +88,7 @@ class Moves:
             if variable in family.frees:
                 return full(self.sizes[variable]) if self.sizes[variable] > 1 else 0
             if not family.follows_rules:
-                successors = _with_moves(successors, variable, family.moves)
+                successors = with_moves(successors, variable, family.moves)
         return successors[value]
 
     # What can happen at one outcome
@@ -220,7 +220,7 @@ def _depends_on(flips: Flips, changing: Mapping[int, Sequence[Family]]) -> tuple
     return tuple(others)
 
 
-def _with_moves(reach: Sequence[int], variable: int, moves: Iterable[Move]) -> Order:
+def with_moves(reach: Sequence[int], variable: int, moves: Iterable[Move]) -> Order:
     """A variable's reach, once these moves can set it too."""
     successors = list(reach)
     for move in moves:

@@ -29,7 +29,10 @@ from logicpref.model.statements import (
 
 @dataclass(frozen=True)
 class Net:
-    """Orders may be partial and the parent graph may have cycles."""
+    """Orders may be partial and the parent graph may have cycles.
+
+    With `numbers` variables there is no end to the moves. Those of its `Grid` stand in for them.
+    """
 
     space: Space
     rules: tuple[Rule, ...] = ()
@@ -40,6 +43,8 @@ class Net:
 
     def __post_init__(self) -> None:
         self._require_room()
+        if not all(line.samples for line in self.space.lines.values()):
+            return
         moving: Sequence[MovingStatement] = (*self.rules, *self.priorities, *self.trade_offs)
         faults = itertools.chain(
             above_parents(self.space, self.priorities, self.rules_of),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from logicpref.model.conditions import Condition, Conditions, Context, meets
 from logicpref.model.masks import closure, mask_of, members
 from logicpref.model.move import Move
+from logicpref.model.variable import Direction
 from logicpref.problems import Place
 
 Order = tuple[int, ...]
@@ -20,7 +21,8 @@ class Rule:
     """Where the conditions hold, each tier of the variable's values beats the later tiers.
 
     An `otherwise` rule has no conditions, and applies where no ordinary rule of its variable does.
-    The flips of its own order hold regardless of the variables that it `frees`.
+    The flips of its own order hold regardless of the variables that it `frees`. If that order was
+    given as a `direction`, the tiers are those of `Variable.tiers`.
     """
 
     variable: int
@@ -30,6 +32,7 @@ class Rule:
     place: Place | None = field(default=None, compare=False)
     comment: str = field(default="", compare=False)
     frees: tuple[int, ...] = ()
+    direction: Direction | None = None
 
     def order(self, size: int) -> Order:
         below = [0] * size

@@ -1,15 +1,13 @@
-"""Variables with finite domains, and the translation between names and integer codes."""
+"""A model's variables, and the translation between its outcomes and integer codes."""
 
 import operator
-from bisect import bisect_right
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cached_property
-from math import isfinite, prod
-from typing import Any, TypeAlias
-from unicodedata import normalize
+from math import prod
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,72 +16,20 @@ from logicpref import limits
 from logicpref.arguments import require_items
 from logicpref.errors import InputError
 from logicpref.model.arrays import Codes, Floats, Ints
+from logicpref.model.line import NumberLine, OpenNumberLine
 from logicpref.model.masks import strides_of
-from logicpref.phrases import count, listing, suggest
-from logicpref.problems import Place
+from logicpref.model.names import index_of, position
+from logicpref.model.numbers import Value, number_of
+from logicpref.model.variable import Variable
+from logicpref.phrases import count, listing
 
 Point: TypeAlias = tuple[int, ...]
 """One outcome, coded."""
-OutcomeLike: TypeAlias = str | Mapping[str, str] | Sequence[str] | Set[str] | NDArray[Any]
+Outcome: TypeAlias = Mapping[str, Any]
+"""One outcome by names: text for a listed value, and a number for a `numbers` variable."""
+
+OutcomeLike: TypeAlias = str | Mapping[str, Value] | Sequence[Value] | Set[str] | NDArray[Any]
 """An outcome's name, its values by variable or position, its set of labels, or a code array."""
-
-LABEL_VALUES = ("no", "yes")
-
-
-def canonical(name: str) -> str:
-    """The form in which names are compared."""
-    if not isinstance(name, str):
-        hint = " Write it in quotes; codes go in a numpy array." if isinstance(name, int) else ""
-        raise InputError(f"names are text, and {name!r} is not.{hint}")
-    return normalize("NFC", name)
-
-
-def position(name: str, index: Mapping[str, int], lacking: str) -> int:
-    """Look a name up, or raise '`lacking` NAME' with a suggestion."""
-    found = index.get(canonical(name))
-    if found is None:
-        raise InputError(f"{lacking} {str(name)!r}. {suggest(name, index)}", code="unknown-name")
-    return found
-
-
-def index_of(names: Sequence[str]) -> dict[str, int]:
-    index = {name: at for at, name in enumerate(names)}
-    if len(index) < len(names):
-        raise InputError(
-            f"{Counter(names).most_common(1)[0][0]!r} is listed twice.", code="duplicate"
-        )
-    return index
-
-
-@dataclass(frozen=True)
-class Variable:
-    """A name and its values. With `bins`, value i stands for `bins[i-1] <= number < bins[i]`."""
-
-    name: str
-    values: tuple[str, ...]
-    label: bool = False
-    bins: tuple[float, ...] = ()
-    place: Place | None = field(default=None, compare=False)
-
-    def __post_init__(self) -> None:
-        limits.VALUES.check(len(self.values), self.name)
-        if not self.index:
-            raise InputError(f"{self.name} needs at least one value.", code="bad-statement")
-
-    @cached_property
-    def index(self) -> dict[str, int]:
-        return index_of(self.values)
-
-    def binned(self, value: str) -> str:
-        """The bin that a number falls in. Any other value is returned as it is."""
-        if self.bins and value not in self.index:
-            with suppress(ValueError):
-                if isfinite(amount := float(value)):
-                    return self.values[bisect_right(self.bins, amount)]
-        return value
-
-    def code(self, value: str) -> int:
-        return position(value, self.index, f"{self.name} has no value")
 
 
 @dataclass(frozen=True)
@@ -112,6 +58,46 @@ class Space:
     @cached_property
     def index(self) -> dict[str, int]:
         return index_of(self.names)
+
+    @cached_property
+    def lines(self) -> dict[int, NumberLine]:
+        """Those of the `numbers` variables."""
+        return {x: v.line for x, v in enumerate(self.variables) if v.line is not None}
+
+    def with_lines(self, lines: Mapping[int, NumberLine]) -> "Space":
+        if all(self.lines[x] == line for x, line in lines.items()):
+            return self
+        variables = list(self.variables)
+        for x, line in lines.items():
+            variables[x] = replace(variables[x], values=line)
+        return Space(tuple(variables))
+
+    def opened(self) -> "Space":
+        """A space that takes any numbers, to find out which are in use."""
+        return self.with_lines({x: OpenNumberLine() for x in self.lines})
+
+    def marked(self, code: Callable[["Space"], object]) -> "Space":
+        """This space, with a mark at each number that `code` meets as it codes something in it."""
+        if not self.lines:
+            return self
+        trial = self.opened()
+        code(trial)
+        seen = {x: cast(OpenNumberLine, line).seen for x, line in trial.lines.items()}
+        return self.with_lines(
+            {x: NumberLine.through([*self.lines[x].marks, *seen[x]]) for x in seen}
+        )
+
+    def numbers_in(self, *outcomes: "Outcome") -> dict[int, list[Decimal]]:
+        """The numbers that some outcomes, whole or not, give each `numbers` variable."""
+        names = {x: self.names[x] for x in self.lines}
+        return {x: [number_of(o[n]) for o in outcomes if n in o] for x, n in names.items()}
+
+    def require_listed(self, purpose: str, advice: str) -> None:
+        """For work that goes through the values of every variable."""
+        if self.lines:
+            names = listing(self.names[x] for x in self.lines)
+            message = f"{purpose} needs listed values, but {names} can be any number. "
+            raise InputError(message + advice, self[min(self.lines)].place, "bad-statement")
 
     @cached_property
     def size(self) -> int:
@@ -162,7 +148,7 @@ class Space:
             raise InputError(message, code="bad-outcome")
         return variable
 
-    def settings(self, values: Mapping[str, str]) -> dict[int, int]:
+    def settings(self, values: Mapping[str, Value]) -> dict[int, int]:
         """Code the values of some of the variables."""
         return {(x := self.find(name)): self[x].code(value) for name, value in values.items()}
 
@@ -185,12 +171,12 @@ class Space:
 
     def point(self, outcome: OutcomeLike) -> Point:
         """Code one outcome."""
-        if isinstance(outcome, np.ndarray) and outcome.dtype.kind not in "UO":
+        if isinstance(outcome, np.ndarray) and self._holds_codes(outcome):
             return self._coded_point(outcome)
         if isinstance(outcome, Mapping):
             with suppress(KeyError, TypeError):  # the usual case, several times faster
                 if len(outcome) == len(self):
-                    return tuple([v.index[outcome[v.name]] for v in self.variables])
+                    return tuple([v.index[outcome[v.name]] for v in self.variables])  # type: ignore[index]
             return self.complete(self.settings(outcome))
         if isinstance(outcome, Set):
             return self.complete({self.label(name): 1 for name in outcome}, labels_off=True)
@@ -198,6 +184,10 @@ class Space:
             raise InputError(f"{outcome!r} is not an outcome: give a value for each variable.")
         self.require_length(len(outcome))
         return tuple(variable.code(value) for variable, value in zip(self.variables, outcome))
+
+    def _holds_codes(self, array: NDArray[Any]) -> bool:
+        """Beside a `numbers` variable, a code could not be told from a number."""
+        return array.dtype.kind not in "UO" and not self.lines
 
     def _coded_point(self, codes: NDArray[Any]) -> Point:
         """For one row, plain Python checks the codes sooner than numpy does."""
@@ -210,7 +200,7 @@ class Space:
     def encode(self, outcomes: Iterable[OutcomeLike]) -> Codes:
         """Outcomes as a code array, one a row. A code array is checked and passed through."""
         require_items("outcomes", outcomes)
-        if not isinstance(outcomes, np.ndarray) or outcomes.dtype.kind in "UO":
+        if not (isinstance(outcomes, np.ndarray) and self._holds_codes(outcomes)):
             return self.stack([self.point(outcome) for outcome in outcomes])
         if outcomes.ndim != 2 or outcomes.dtype.kind not in "iub":
             raise InputError("a code array holds integers, with a row for each outcome.")
@@ -228,8 +218,10 @@ class Space:
     def stack(self, points: Sequence[Sequence[int]]) -> Codes:
         return np.array(points, dtype=np.int16).reshape(len(points), len(self))
 
-    def decode(self, point: Iterable[int]) -> dict[str, str]:
+    def decode(self, point: Iterable[int]) -> dict[str, Any]:
         """A coded outcome as `{variable: value}`."""
+        if self.lines:
+            return {v.name: v.value(int(code)) for v, code in zip(self.variables, point)}
         return {v.name: v.values[code] for v, code in zip(self.variables, point)}
 
     def describe(self, settings: Iterable[tuple[int, int]]) -> str:

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.model.arrays import Codes, Floats, logistic
+from logicpref.model.arrays import Codes, Floats, Ints
 from logicpref.model.conditions import Conditions, can_hold, rows_meeting
+from logicpref.model.line import NumberLine
 from logicpref.model.masks import full, members, only
 from logicpref.model.space import Space
 
@@ -14,6 +15,23 @@ from logicpref.model.space import Space
 class Term(NamedTuple):
     conditions: Conditions
     amount: float
+
+
+class Slope(NamedTuple):
+    """Where the conditions hold, each unit of a `numbers` variable is worth this amount."""
+
+    variable: int
+    amount: float
+    conditions: Conditions = ()
+
+    def worths(self, space: Space, outcomes: Codes) -> Floats:
+        numbers = floats_of(space.lines[self.variable], outcomes[:, self.variable])
+        return self.amount * numbers * rows_meeting(outcomes, self.conditions)
+
+
+def floats_of(line: NumberLine, codes: Ints) -> Floats:
+    distinct, which = np.unique(codes, return_inverse=True)
+    return np.array([float(line.number(code)) for code in distinct.tolist()])[which]
 
 
 def utilities(terms: Sequence[Term], outcomes: Codes) -> Floats:
@@ -43,9 +61,3 @@ def local_utility(space: Space, terms: Sequence[Term], axes: Sequence[int]) -> F
             cells = [members(tested.get(x, full(space.sizes[x]))) for x in axes]
             total[np.ix_(*cells)] += term.amount
     return total
-
-
-def probability(terms: Sequence[Term], pair: Codes) -> float:
-    """The logit chance that the first of two outcomes is chosen."""
-    worth = utilities(terms, pair)
-    return float(logistic(worth[:1] - worth[1:])[0])

@@ -27,7 +27,7 @@ def agrees_with_utility(model: Model, deadline: Deadline) -> bool:
 
     Then the net is consistent, and it never entails what the utility denies.
     """
-    if not model.utility or parts_a_class(model):
+    if not model.utility or model.space.lines or parts_a_class(model):
         return False
     drops = _Drops(model)
     try:
@@ -50,7 +50,7 @@ def moves_against_utility(model: Model, deadline: Deadline) -> Iterator[Move]:
     """Moves that raise the utility, each narrowed to where it does; one for each variable."""
     drops = _Drops(model)
     reported: set[int] = set()
-    for move in model.net.moves if model.utility else ():
+    for move in model.net.moves if model.utility and not model.space.lines else ():
         deadline.check()
         with suppress(TooLargeError):
             if move.sets[0].variable in reported:

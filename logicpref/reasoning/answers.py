@@ -1,10 +1,10 @@
 """What a query returns."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from logicpref.errors import UndecidedError
+from logicpref.model.space import Outcome
 from logicpref.reasoning.proofs import Proof
 
 Verdict = Literal["entailed", "not_entailed", "unknown"]
@@ -19,8 +19,8 @@ class Answer:
     chance, by the model's utility if it has one, that `better` is chosen; no verdict uses it.
     """
 
-    better: Mapping[str, str]
-    worse: Mapping[str, str]
+    better: Outcome
+    worse: Outcome
     verdict: Verdict
     transparent: bool | None
     method: str

@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.errors import OutOfTimeError
+from logicpref.model import graph
 from logicpref.model.arrays import Bools, Codes
+from logicpref.model.grid import Grid
 from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.reasoning.answers import Verdict
@@ -14,6 +16,7 @@ from logicpref.reasoning.engines import Finding, decide
 from logicpref.reasoning.fixing import fix
 from logicpref.reasoning.greedy import greedy_rows
 from logicpref.reasoning.ordering import ordering_rows
+from logicpref.reasoning.proofs import Regions
 from logicpref.reasoning.sat.sweeps import Sweeps
 from logicpref.reasoning.transparent import reason_rows
 from logicpref.solvers.deadline import Allowance
@@ -23,19 +26,69 @@ from logicpref.solvers.jobs import Progress, quietly
 # in a tenth of the time. Few of those need more sweeps than this.
 _YESES_BEFORE_SHARING = 3
 _SHARED_HORIZON = 6
+_VERDICTS_KEPT = 100_000  # some 20 MB for parts of 20 variables
+
+
+class _Part(NamedTuple):
+    """Variables that depend on each other. They are `seen` along with any steady ones they test."""
+
+    own: list[int]
+    seen: list[int]
 
 
 class PairDecider:
-    """Decides pair after pair of one net, where no proof of a yes is wanted."""
+    """Decides pair after pair of one net, where no proof of a yes is wanted.
+
+    Each independent part of the net must lead from the one outcome to the other. A part's verdict
+    is kept, since many pairs are alike there.
+    """
 
     def __init__(self, net: Net, allowance: Allowance) -> None:
         self._net = net
         self._allowance = allowance
         self._searched_yeses = 0
+        self._known: dict[tuple[int, bytes], bool] = {}
+
+    @cached_property
+    def _parts(self) -> list[_Part]:
+        moves = self._net.moves
+        steady = {
+            x for x, flips in moves.flips.items() if not (x in moves.changing or any(flips.reach))
+        }
+        links = {
+            x: [y for y in others if y not in steady] for x, others in moves.depends_on.items()
+        }
+        return [
+            _Part(own, sorted(set(own).union(*(moves.depends_on[x] for x in own))))
+            for own in graph.components(links)
+        ]
 
     def decide(self, better: Codes, worse: Codes) -> Finding:
+        better, worse = self._net.classes.rows(np.array([better, worse]))
+        differs, pair = better != worse, np.array([better, worse])
+        target, asked = better.copy(), {}
+        for number, part in enumerate(self._parts):
+            if differs[part.own].any():
+                key = number, pair[:, part.seen].tobytes()
+                if key not in self._known:
+                    asked[key] = part
+                    target[part.own] = worse[part.own]
+                elif not self._known[key]:
+                    return Finding("not_entailed", "known")
+        if differs.any() and not asked:
+            return Finding("entailed", "known")
+        finding = self._search(tuple(better.tolist()), tuple(target.tolist()))
+        if len(self._known) > _VERDICTS_KEPT:
+            self._known.clear()
+        for key, part in asked.items():
+            if finding.verdict == "entailed":
+                self._known[key] = True
+            elif isinstance(finding.proof, Regions) and finding.proof.variables() <= set(part.seen):
+                self._known[key] = False
+        return finding
+
+    def _search(self, first: Point, second: Point) -> Finding:
         net = self._net
-        first, second = (net.classes.point(tuple(side.tolist())) for side in (better, worse))
         try:
             self._allowance.total.check()
             if self._searched_yeses >= _YESES_BEFORE_SHARING and self._is_near(first, second):
@@ -91,7 +144,7 @@ def cheap_verdicts(net: Net, better: Codes, worse: Codes) -> CheapVerdicts:
 
 
 def decide_rows(
-    net: Net,
+    grid: Grid,
     better: Codes,
     worse: Codes,
     wanted: Bools,
@@ -102,10 +155,10 @@ def decide_rows(
     entailed, unknown = np.zeros((2, len(better)), dtype=bool)
     rows = np.flatnonzero(wanted)
     if len(rows):
-        cheap = cheap_verdicts(net, better[rows], worse[rows])
+        cheap = cheap_verdicts(grid.net, better[rows], worse[rows])
         entailed[rows] = cheap.yes
         rows = rows[~(cheap.yes | cheap.no)]
-    decider = PairDecider(net, allowance)
+    decider = PairDecider(grid.exact, allowance)
     verdicts: dict[bytes, Verdict] = {}
     for done, row in enumerate(rows):
         if allowance.total.passed:

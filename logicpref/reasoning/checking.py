@@ -10,13 +10,14 @@ import numpy as np
 from logicpref import limits
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.model import Model, require_model
+from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.phrases import count
 from logicpref.problems import Place, Problem, lines_of
 from logicpref.reasoning.batches import decide_rows
 from logicpref.reasoning.consistency import Consistency, consistency
-from logicpref.reasoning.engines import decide
-from logicpref.reasoning.proofs import Steps, code_steps
+from logicpref.reasoning.proofs import StepProof, Steps, code_steps, net_for
+from logicpref.reasoning.queries import entails
 from logicpref.reasoning.reasons import reasons_for
 from logicpref.reasoning.slips import slips
 from logicpref.reasoning.transparent import reason_rows
@@ -55,6 +56,7 @@ class Report:
             "priorities": len(model.net.priorities),
             "trade_offs": len(model.net.trade_offs),
             "indifferences": len(model.net.indifferences),
+            "totals": len(model.totals),
             "acyclic": model.net.acyclic,
             "warnings": [warning.to_json() for warning in self.warnings],
             **self.consistency.to_json(),
@@ -74,8 +76,9 @@ def check(model: Model, *, timeout: Timeout = DEFAULT_TIMEOUT) -> Report:
     cycles = consistency(model, timeout=deadline.share(share))
     blamed: list[Place] = []
     if cycles.start and cycles.proof:
-        steps = code_steps(model.space, cycles.proof)
-        blamed = _places(model, model.point(cycles.start), steps)
+        net = net_for(model.net, [cycles.start], cycles.proof, samples=1)
+        steps = code_steps(net.space, cycles.proof)
+        blamed = _places(net, net.space.point(cycles.start), steps)
         message = (
             f"the model is inconsistent: {len(steps)} steps lead from an outcome back to itself."
         )
@@ -85,8 +88,8 @@ def check(model: Model, *, timeout: Timeout = DEFAULT_TIMEOUT) -> Report:
     return Report(model, tuple(warnings), cycles, tuple(blamed))
 
 
-def _places(model: Model, start: Point, steps: Steps) -> list[Place]:
-    reasons = reasons_for(model.net, start, steps)
+def _places(net: Net, start: Point, steps: Steps) -> list[Place]:
+    reasons = reasons_for(net, start, steps)
     statements = (statement for reason in reasons for statement in reason.statements)
     return sorted({statement.place for statement in statements if statement.place})
 
@@ -100,15 +103,17 @@ def _contradicted(model: Model, deadline: Deadline, *, consistent: bool) -> Iter
     data = model.comparisons
     if not len(data):
         return
-    forward = reason_rows(model.net, data.better, data.worse)
-    backward = reason_rows(model.net, data.worse, data.better)
-    settle = partial(decide_rows, model.net, allowance=Allowance(deadline))
+    grid = model.grid
+    better, worse = grid.pairs(model.space, data.better, data.worse)
+    forward = reason_rows(grid.net, better, worse)
+    backward = reason_rows(grid.net, worse, better)
+    settle = partial(decide_rows, grid, allowance=Allowance(deadline))
     # In a consistent net, one direction rules out the other.
     open_rows = ~(forward | backward) if consistent else ~backward & (data.tie | ~forward)
-    reverse = settle(data.worse, data.better, open_rows)
+    reverse = settle(worse, better, open_rows)
     backward |= reverse.entailed
     open_rows = data.tie & ~backward if consistent else data.tie | backward
-    onward = settle(data.better, data.worse, open_rows & ~forward)
+    onward = settle(better, worse, open_rows & ~forward)
     forward |= onward.entailed
 
     unknown = reverse.unknown | onward.unknown
@@ -127,10 +132,13 @@ def _contradicted(model: Model, deadline: Deadline, *, consistent: bool) -> Iter
 
 def _contradiction(model: Model, row: int, *, first_wins: bool, deadline: Deadline) -> Problem:
     data = model.comparisons
-    first, second = tuple(data.better[row].tolist()), tuple(data.worse[row].tolist())
+    first, second = model.space.decode(data.better[row]), model.space.decode(data.worse[row])
     better, worse = (first, second) if first_wins else (second, first)
-    proof = decide(model.net, better, worse, deadline).proof
-    blame = _see(_places(model, better, proof)) if isinstance(proof, list) else ""
+    proof = entails(model, better, worse, timeout=deadline).proof
+    blame = ""
+    if isinstance(proof, StepProof):
+        net = net_for(model.net, [better, worse], proof, samples=1)
+        blame = _see(_places(net, net.space.point(better), code_steps(net.space, proof)))
     what = "this comparison" if data.place(row) else f"comparison {row}"
     winner = "first" if first_wins else "second"
     message = f"the rules contradict {what}: by them, the {winner} outcome is the better.{blame}"

@@ -1,25 +1,23 @@
 """`consistency`: can moves lead from an outcome back to itself?"""
 
-from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from logicpref.arguments import require_flags
 from logicpref.errors import (
     CrossCheckError,
     GaveUpError,
-    LimitError,
     Obstacle,
-    OutOfTimeError,
     UndecidedError,
 )
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.model import Model, require_model
-from logicpref.model.net import Net
+from logicpref.model.space import Outcome
+from logicpref.reasoning import verification
 from logicpref.reasoning.agreement import agrees_with_utility
-from logicpref.reasoning.asp.checker import steps_fault
-from logicpref.reasoning.cycles import Cycle, find_cycle
+from logicpref.reasoning.creeping import rule_out_creeping
+from logicpref.reasoning.cycles import find_cycle
 from logicpref.reasoning.proofs import StepProof, name_steps
 from logicpref.solvers.deadline import Allowance, Deadline, Timeout
 
@@ -34,7 +32,7 @@ class Consistency:
     """
 
     consistent: bool | None
-    start: Mapping[str, str] | None = None
+    start: Outcome | None = None
     proof: StepProof | None = None
     verified: bool | None = None
     gave_up: Obstacle | None = None
@@ -62,36 +60,38 @@ def consistency(
     return consistency_within(model, Allowance(timeout), verify=verify)
 
 
-def consistency_within(model: Model, allowance: Allowance, *, verify: bool = False) -> Consistency:
-    net, deadline = model.net, allowance.start()
+def consistency_within(
+    model: Model, allowance: Allowance, *, verify: bool = False, short: bool = True
+) -> Consistency:
+    """With `short`, some time goes into finding a shorter cycle than the first."""
+    net, deadline = model.grid.net, allowance.start()
     if net.acyclic and not net.moves.families:
         return Consistency(True)
     try:
         if agrees_with_utility(model, deadline.with_grace()):
             return Consistency(True)
-        cycle = find_cycle(net, deadline, short=True)
+        cycle = find_cycle(net, deadline, short=short)
+        if cycle is None and model.grid.endless:
+            rule_out_creeping(model.net, deadline)
     except GaveUpError as error:
         return Consistency(None, gave_up=error.obstacle)
     if cycle is None:
         return Consistency(True)
-    verified = _cross_checked(net, cycle, allowance.start()) if verify else None
-    proof = name_steps(net.space, cycle.steps)
-    return Consistency(False, net.space.decode(cycle.start), proof, verified)
+    found = Consistency(False, net.space.decode(cycle.start), name_steps(net.space, cycle.steps))
+    return _cross_checked(model, found, allowance.start()) if verify else found
 
 
 def plainly_inconsistent(model: Model) -> bool:
     """Whether a glance shows a cycle in a model with priorities or trade-offs."""
     with suppress(GaveUpError):
         if model.net.wider_statements:
-            return find_cycle(model.net, Deadline(_GLANCE_SECONDS)) is not None
+            return find_cycle(model.grid.net, Deadline(_GLANCE_SECONDS)) is not None
     return False
 
 
-def _cross_checked(net: Net, cycle: Cycle, deadline: Deadline) -> bool | None:
-    try:
-        fault = steps_fault(net, cycle.start, cycle.start, cycle.steps, deadline)
-    except (OutOfTimeError, LimitError):
-        return None
-    if fault:
-        raise CrossCheckError(f"clingo rejects a cycle that was found: {fault}. This is a bug.")
-    return True
+def _cross_checked(model: Model, found: Consistency, deadline: Deadline) -> Consistency:
+    checked = verification.verify(model, found.to_json(), timeout=deadline)
+    if checked.verified is False:
+        message = f"clingo rejects a cycle that was found: {checked.reason}. This is a bug."
+        raise CrossCheckError(message)
+    return replace(found, verified=checked.verified)

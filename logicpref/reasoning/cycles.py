@@ -41,14 +41,19 @@ class Cycle(NamedTuple):
 
 def find_cycle(net: Net, deadline: Deadline, *, short: bool = False) -> Cycle | None:
     """None only if it is shown that there is no cycle. Raises `GaveUpError` if that is unknown."""
-    knots = [stage.knot for stage in stages(net, deadline) if stage.knot]
-    cores = [core for knot in knots for core in _cores(knot, {}, deadline)]
-    cores.sort(key=lambda core: len(core.flips))
+    cores = cores_of(net, deadline)
     lasso = next(_lassos(cores, net.classes, deadline), None)
     if lasso is None:
         return None
     cycle = _first_loop(net, lasso)
     return _shortened(net, cycle, cores, deadline.within(_SHORTENING_SECONDS)) if short else cycle
+
+
+def cores_of(net: Net, deadline: Deadline) -> list[Moves]:
+    """All the moves that could be on a cycle, in groups; the smallest first."""
+    knots = [stage.knot for stage in stages(net, deadline) if stage.knot]
+    cores = [core for knot in knots for core in cores_within(knot, {}, deadline)]
+    return sorted(cores, key=lambda core: len(core.flips))
 
 
 def _shortened(net: Net, cycle: Cycle, knots: list[Moves], deadline: Deadline) -> Cycle:
@@ -85,7 +90,7 @@ def _lassos(knots: list[Moves], classes: Classes, deadline: Deadline) -> Iterato
         raise TooLargeError
 
 
-def _cores(knot: Moves, fixed: Mapping[int, int], deadline: Deadline) -> list[Moves]:
+def cores_within(knot: Moves, fixed: Mapping[int, int], deadline: Deadline) -> list[Moves]:
     """The knots that are left without any variable that could never return to a value it left."""
 
     def can_return(x: int) -> bool:
@@ -113,7 +118,7 @@ def _by_walking(
         raise TooLargeError
     variable = knot.outside[0]
     for value in range(knot.sizes[variable]):
-        for smaller in _cores(knot, {variable: value}, deadline):
+        for smaller in cores_within(knot, {variable: value}, deadline):
             content = tuple(smaller)
             if content not in seen:
                 seen.add(content)

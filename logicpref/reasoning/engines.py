@@ -52,13 +52,18 @@ def decide(
     return finding._replace(proof=proof, transparent=is_transparent)
 
 
-def steps_if_entailed(net: Net, better: Point, worse: Point, deadline: Deadline) -> Steps | None:
+def needed_proof(net: Net, better: Point, worse: Point, deadline: Deadline) -> CodedProof | None:
     """For a search that cannot go on without the verdict. If that is unknown, it gives up."""
     finding = decide(net, better, worse, deadline)
     if finding.verdict == "unknown":
         deadline.check()
         raise TooLargeError
-    return finding.proof if isinstance(finding.proof, list) else None
+    return finding.proof
+
+
+def steps_if_entailed(net: Net, better: Point, worse: Point, deadline: Deadline) -> Steps | None:
+    proof = needed_proof(net, better, worse, deadline)
+    return proof if isinstance(proof, list) else None
 
 
 def _on_classes(net: Net, start: Point, proof: CodedProof | None) -> CodedProof | None:

@@ -6,7 +6,7 @@ about it. A no is an example. A yes comes with moves, which match many more step
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
@@ -43,12 +43,15 @@ Search = Iterator[Witness | None]
 """Yields None after each step that turns out to be matched, and ends after the first example."""
 
 
-def surplus(net: Net, other: Net, deadline: Deadline) -> Iterator[Surplus]:
+def surplus(
+    net: Net, other: Net, within: Mapping[int, int], deadline: Deadline
+) -> Iterator[Surplus]:
     """What is known so far, after each small piece of work. The nets have the same space.
 
     Each group of moves gives at most one pair. They take turns, so that a hard one hides nothing.
+    Steps are tried only `within` these sets of values, for the variables that have one.
     """
-    searches = deque(_searches(net, other, deadline))
+    searches = deque(_searches(net, other, within, deadline))
     first_round = len(searches)
     pairs: dict[tuple[int, ...], Pair] = {}
     complete = True
@@ -70,19 +73,21 @@ def surplus(net: Net, other: Net, deadline: Deadline) -> Iterator[Surplus]:
     yield Surplus(pairs, complete)
 
 
-def _searches(net: Net, other: Net, deadline: Deadline) -> Iterator[Search]:
+def _searches(
+    net: Net, other: Net, within: Mapping[int, int], deadline: Deadline
+) -> Iterator[Search]:
     same_classes = _has_no_new_class(net, other) and _has_no_new_class(other, net)
     for x, flips in net.moves.flips.items():
         if same_classes and net.rules_of[x] == other.rules_of[x]:
             continue
-        if same_classes:
+        if same_classes and not within:
             yield _search_flips(net, flips, other, deadline)
         else:
-            yield _search(net, flips.moves, other, deadline)
+            yield _search(net, flips.moves, other, within, deadline)
     shared = {family.moves for family in other.moves.families} if same_classes else set()
     for family in net.moves.families:
         if family.moves not in shared:
-            yield _search(net, family.moves, other, deadline)
+            yield _search(net, family.moves, other, within, deadline)
     if not _has_no_new_class(net, other):
         yield _search_equivalents(net, other, deadline)
 
@@ -104,13 +109,15 @@ def _search_flips(net: Net, flips: Flips, other: Net, deadline: Deadline) -> Sea
     if steps_if_entailed(other, *pair, deadline) is None:
         yield Witness((x,), pair)
     else:
-        yield from _search(net, flips.moves, other, deadline)
+        yield from _search(net, flips.moves, other, {}, deadline)
 
 
-def _search(net: Net, moves: Sequence[Move], other: Net, deadline: Deadline) -> Search:
+def _search(
+    net: Net, moves: Sequence[Move], other: Net, within: Mapping[int, int], deadline: Deadline
+) -> Search:
     if not moves:
         return
-    unmatched = UnmatchedSteps(net, moves, other, deadline)
+    unmatched = UnmatchedSteps(net, moves, other, within, deadline)
     while (pair := unmatched.find()) is not None:
         steps = steps_if_entailed(other, *pair, deadline)
         if steps is None:

@@ -15,7 +15,7 @@ from logicpref.reasoning.proofs import Regions
 
 def ordering_query(moves: Moves, better: Point, worse: Point) -> Regions | None:
     settled: dict[int, int] = {}
-    for x in _testable(moves):
+    for x in testable(moves):
         if all(other in settled for other in moves.depends_on[x]):
             if better[x] == worse[x]:
                 settled[x] = better[x]
@@ -29,7 +29,7 @@ def ordering_rows(moves: Moves, better: Codes, worse: Codes) -> Bools:
     first, second = better.T.copy(), worse.T.copy()
     settled = np.zeros(first.shape, dtype=bool)
     refuted = np.zeros(len(better), dtype=bool)
-    for x in _testable(moves):
+    for x in testable(moves):
         has_one_context = settled[list(moves.depends_on[x])].all(axis=0)
         agrees = first[x] == second[x]
         ordered = moves.flips[x].allows_rows(first, first[x], second[x])
@@ -38,7 +38,7 @@ def ordering_rows(moves: Moves, better: Codes, worse: Codes) -> Bools:
     return refuted
 
 
-def _testable(moves: Moves) -> list[int]:
+def testable(moves: Moves) -> list[int]:
     """The variables that only their own rules can set."""
     others = {x for family in moves.families if not family.follows_rules for x in family.sets}
     return [x for x in moves.flips if x not in others]

@@ -2,13 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import starmap
+from numbers import Real
 from typing import Any, NamedTuple
 
 from logicpref.errors import InputError
+from logicpref.model.intervals import Interval
 from logicpref.model.masks import mask_of, members
 from logicpref.model.move import Change, Step
-from logicpref.model.space import Space
+from logicpref.model.net import Net
+from logicpref.model.numbers import Value
+from logicpref.model.recoding import cut_at
+from logicpref.model.space import Outcome, Space
+from logicpref.model.variable import Variable
 
 Region = dict[int, int]
 """The outcomes in which each of these variables has one of a set of values (a bit mask)."""
@@ -20,6 +27,9 @@ class Regions(NamedTuple):
     fixed: list[int]
     unreachable: list[Region]
 
+    def variables(self) -> set[int]:
+        return set(self.fixed).union(*self.unreachable)
+
 
 Steps = list[Step]
 """A coded proof of a yes."""
@@ -30,7 +40,7 @@ CodedProof = Steps | Regions
 class FlipProof:
     """Flips, each a variable and its new value, that lead from the better outcome to the worse."""
 
-    flips: tuple[tuple[str, str], ...]
+    flips: tuple[tuple[str, Any], ...]
 
     def to_json(self) -> dict[str, Any]:
         return {"flips": [list(flip) for flip in self.flips]}
@@ -40,7 +50,7 @@ class FlipProof:
 class MoveProof:
     """What each step changes on the way to the worse outcome, where some step changes several."""
 
-    moves: tuple[Mapping[str, str], ...]
+    moves: tuple[Outcome, ...]
 
     def to_json(self) -> dict[str, Any]:
         return {"moves": list(map(dict, self.moves))}
@@ -48,10 +58,13 @@ class MoveProof:
 
 @dataclass(frozen=True)
 class RegionProof:
-    """While the `fixed` variables stay put, as they must, no move enters an unreachable region."""
+    """While the `fixed` variables stay put, as they must, no move enters an unreachable region.
+
+    For a `numbers` variable, a region lists numbers, and intervals such as `"(900, 1100]"`.
+    """
 
     fixed: tuple[str, ...]
-    unreachable: tuple[Mapping[str, tuple[str, ...]], ...]
+    unreachable: tuple[Mapping[str, tuple[Any, ...]], ...]
 
     def to_json(self) -> dict[str, Any]:
         regions = [{name: list(values) for name, values in r.items()} for r in self.unreachable]
@@ -63,29 +76,49 @@ Proof = StepProof | RegionProof
 
 
 def name_steps(space: Space, steps: Steps) -> StepProof:
-    variables = space.variables
-    named = [[(variables[x].name, variables[x].values[v]) for x, v in step] for step in steps]
-    if all(len(step) == 1 for step in named):
-        return FlipProof(tuple([flip for (flip,) in named]))
-    return MoveProof(tuple(map(dict, named)))
+    return step_proof([{space.names[x]: space[x].value(v) for x, v in step} for step in steps])
 
 
-def changes_in(proof: StepProof) -> Sequence[Mapping[str, str]]:
+def step_proof(changes: Sequence[Outcome]) -> StepProof:
+    if all(len(step) == 1 for step in changes):
+        return FlipProof(tuple([flip for step in changes for flip in step.items()]))
+    return MoveProof(tuple(changes))
+
+
+def changes_in(proof: StepProof) -> Sequence[Outcome]:
     """What each step changes, whichever form the proof has."""
     return proof.moves if isinstance(proof, MoveProof) else [dict([flip]) for flip in proof.flips]
 
 
-def name_proof(space: Space, proof: CodedProof) -> Proof:
-    if not isinstance(proof, Regions):
-        return name_steps(space, proof)
-    regions = tuple(
-        {
-            space[x].name: tuple(space[x].values[value] for value in members(values))
-            for x, values in sorted(region.items())
-        }
+def name_regions(space: Space, proof: Regions) -> RegionProof:
+    regions = (
+        {space.names[x]: _listed(space[x], values) for x, values in sorted(region.items())}
         for region in proof.unreachable
     )
-    return RegionProof(tuple(space[x].name for x in proof.fixed), regions)
+    named = tuple(region for region in regions if all(region.values()))
+    return RegionProof(tuple(space.names[x] for x in proof.fixed), named)
+
+
+def _listed(variable: Variable, values: int) -> tuple[Value, ...]:
+    """Silent moves join the samples of a gap, so what was found of the first holds for them all."""
+    if variable.line is None:
+        return tuple(variable.values[value] for value in members(values))
+    for samples in variable.line.codes_in_gaps():
+        gap = mask_of(samples)
+        values = values | gap if values >> samples[0] & 1 else values & ~gap
+    return tuple(interval.written() for interval in variable.line.intervals(values))
+
+
+def net_for(net: Net, outcomes: Sequence[Outcome], proof: Proof | None, samples: int = 0) -> Net:
+    """The net with a code for each number in some outcomes, and in a proof about them."""
+    space = net.space
+    changes = changes_in(proof) if isinstance(proof, StepProof) else ()
+    numbers = space.numbers_in(*outcomes, *changes)
+    for region in proof.unreachable if isinstance(proof, RegionProof) else ():
+        for x in numbers:
+            for value in region.get(space.names[x], ()):
+                numbers[x] += Interval.read(value).ends()
+    return cut_at(net, numbers, samples)
 
 
 def code_steps(space: Space, proof: StepProof) -> Steps:
@@ -94,23 +127,31 @@ def code_steps(space: Space, proof: StepProof) -> Steps:
 
 
 def code_regions(space: Space, proof: RegionProof) -> Regions:
-    def coded(region: Mapping[str, tuple[str, ...]]) -> Region:
+    def mask(x: int, values: tuple[Value, ...]) -> int:
+        if x in space.lines:
+            return space.lines[x].mask(map(Interval.read, values))
+        return mask_of(map(space[x].code, values))
+
+    def coded(region: Mapping[str, tuple[Value, ...]]) -> Region:
         listed = {space.find(name): values for name, values in region.items()}
-        return {x: mask_of(map(space[x].code, values)) for x, values in listed.items()}
+        return {x: mask(x, values) for x, values in listed.items()}
 
     return Regions(list(map(space.find, proof.fixed)), list(map(coded, proof.unreachable)))
 
 
 def proof_from_json(data: object) -> Proof:
     match data:
-        case {"flips": list(flips)} if all(_texts(flip) and len(flip) == 2 for flip in flips):
+        case {"flips": list(flips)} if all(
+            _values(flip) and len(flip) == 2 and _texts(flip[:1]) for flip in flips
+        ):
             return FlipProof(tuple((name, value) for name, value in flips))
         case {"moves": list(moves)} if all(
-            isinstance(move, dict) and _texts([*move, *move.values()]) for move in moves
+            isinstance(move, dict) and _texts([*move]) and _values([*move.values()])
+            for move in moves
         ):
             return MoveProof(tuple(moves))
         case {"fixed": list(fixed), "unreachable": list(regions)} if _texts(fixed) and all(
-            isinstance(region, dict) and all(map(_texts, region.values())) for region in regions
+            isinstance(region, dict) and all(map(_values, region.values())) for region in regions
         ):
             unreachable = tuple({name: tuple(vs) for name, vs in r.items()} for r in regions)
             return RegionProof(tuple(fixed), unreachable)
@@ -123,3 +164,7 @@ def proof_from_json(data: object) -> Proof:
 
 def _texts(data: object) -> bool:
     return isinstance(data, list) and all(isinstance(item, str) for item in data)
+
+
+def _values(data: object) -> bool:
+    return isinstance(data, list) and all(isinstance(item, str | Real | Decimal) for item in data)

@@ -4,20 +4,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from logicpref.arguments import require_choice, require_flags
+from logicpref.arguments import kept_items, require_choice, require_flags
 from logicpref.errors import InputError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Bools
 from logicpref.model.model import Model, Query, require_model
-from logicpref.model.space import OutcomeLike
-from logicpref.model.utility import probability
+from logicpref.model.net import Net
+from logicpref.model.space import OutcomeLike, Point, Space
 from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.engines import ENGINES, Engine, decide
-from logicpref.reasoning.proofs import name_proof
+from logicpref.reasoning.engines import ENGINES, Engine, Finding, decide
+from logicpref.reasoning.proofs import Proof, name_regions, step_proof
+from logicpref.reasoning.real_steps import real_steps
 from logicpref.reasoning.shorten import shorten
 from logicpref.reasoning.transparent import reason_rows
 from logicpref.reasoning.verification import cross_check
-from logicpref.solvers.deadline import Allowance, Timeout
+from logicpref.solvers.deadline import Allowance, Deadline, Timeout
 from logicpref.solvers.jobs import run_batches
 
 
@@ -52,24 +53,25 @@ class Asker(NamedTuple):
     verify: bool
 
     def answer(self, better: OutcomeLike, worse: OutcomeLike) -> Answer:
-        model, space = self.model, self.model.space
+        model, grid = self.model, self.model.grid
         deadline = self.allowance.start()
-        first, second = model.point(better), model.point(worse)
-        finding = decide(model.net, first, second, deadline, self.engine)
-        proof = finding.proof
-        if isinstance(proof, list):
-            if finding.may_have_detours:
-                proof = shorten(model.net.moves, model.net.classes.point(first), proof, deadline)
-            proof = model.net.classes.steps(first, proof, end=second)
-        chance = probability(model.utility, space.stack([first, second])) if model.utility else None
+        space = model.space
+        if space.lines:
+            better, worse = model.outcome(better), model.outcome(worse)
+            space = grid.space_for(better, worse)
+        first, second = (
+            space.point(each) if space.lines else model.point(each) for each in (better, worse)
+        )
+        net = grid.net if self.engine == "ordering" else grid.exact
+        finding = decide(net, first, second, deadline, self.engine)
         answer = Answer(
             space.decode(first),
             space.decode(second),
             finding.verdict,
             finding.transparent,
             finding.method,
-            proof=None if proof is None else name_proof(space, proof),
-            probability=chance,
+            proof=_named_proof(net, space, first, second, finding, deadline),
+            probability=model.chance(better, worse),
             seconds=deadline.elapsed,
         )
         if not self.verify:
@@ -90,6 +92,19 @@ class Asker(NamedTuple):
         return answer, None
 
 
+def _named_proof(
+    net: Net, space: Space, better: Point, worse: Point, finding: Finding, deadline: Deadline
+) -> Proof | None:
+    """`space` is the net's, with the pair's own numbers."""
+    proof = finding.proof
+    if not isinstance(proof, list):
+        return proof and name_regions(space, proof)
+    if finding.may_have_detours:
+        proof = shorten(net.moves, net.classes.point(better), proof, deadline)
+    steps = net.classes.steps(better, proof, end=worse)
+    return step_proof(list(real_steps(space, better, steps)))
+
+
 def reason(model: Model, better: OutcomeLike, worse: OutcomeLike) -> Answer:
     """Algorithm 1 of Michael and Papageorgiou: `entailed` if transparently so, else `unknown`."""
     return entails(model, better, worse, engine="reason")
@@ -103,7 +118,10 @@ def reason_batch(
     Code arrays, with a row for each outcome, are by far the quickest input.
     """
     require_model(model)
+    if model.space.lines:
+        better, worse = kept_items("outcomes", better), kept_items("outcomes", worse)
+        model = model.including([*better, *worse])
     first, second = model.encode(better), model.encode(worse)
     if len(first) != len(second):
         raise InputError(f"there are {len(first)} better outcomes but {len(second)} worse ones.")
-    return reason_rows(model.net, first, second)
+    return reason_rows(model.grid.net, *model.grid.pairs(model.space, first, second))

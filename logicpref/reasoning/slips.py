@@ -11,6 +11,7 @@ from logicpref.errors import OutOfTimeError, TooLargeError
 from logicpref.model.arrays import Bools
 from logicpref.model.conditions import Conditions, example_of
 from logicpref.model.flips.compiling import contexts_left
+from logicpref.model.intervals import worded
 from logicpref.model.masks import full, members
 from logicpref.model.model import Model
 from logicpref.model.move import Move
@@ -29,8 +30,8 @@ _GAPS_COUNTED = 1_000  # a few rules can leave far more pieces than could ever b
 
 
 def slips(model: Model, deadline: Deadline) -> list[Problem]:
-    net = model.net
-    found = [*_unordered_variables(net), *_dead_statements(net)]
+    net = model.grid.net
+    found = [*_unordered_variables(net), *_dead_statements(net), *_against_slopes(model)]
     try:
         for x, rules in enumerate(net.rules_of):
             deadline.check()
@@ -42,15 +43,20 @@ def slips(model: Model, deadline: Deadline) -> list[Problem]:
 
 
 def _unordered_variables(net: Net) -> Iterator[Problem]:
-    idle = [
-        variable
-        for x, variable in enumerate(net.space.variables)
-        if not (net.rules_of[x] or x in net.moves.changing or _never_matters(net, x))
-    ]
+    idle = [net.space[x] for x in unordered_variables(net)]
     if net.statements and idle:
         names = listing(variable.name for variable in idle)
         message = f"no rule orders {names}, so outcomes that differ there are incomparable."
         yield Problem(message, idle[0].place, "unordered-variable")
+
+
+def unordered_variables(net: Net) -> list[int]:
+    """Those that no move can change, although their values are not all equally good."""
+    return [
+        x
+        for x, rules in enumerate(net.rules_of)
+        if not (rules or x in net.moves.changing or _never_matters(net, x))
+    ]
 
 
 def _never_matters(net: Net, x: int) -> bool:
@@ -89,7 +95,8 @@ def _gaps(net: Net, x: int) -> Iterator[Problem]:
     shown = [_words(space, gap) for gap in gaps[:_GAPS_SHOWN]] + ["..."] * (len(gaps) > _GAPS_SHOWN)
     where = f"when {'; or '.join(shown)}" if gaps[0] else "anywhere"
     contexts = _contexts_within(space, parents, ())
-    if len(gaps) <= _GAPS_COUNTED and contexts < limits.LARGEST_SPELLED_OUT:
+    countable = contexts < limits.LARGEST_SPELLED_OUT and space.lines.keys().isdisjoint(parents)
+    if len(gaps) <= _GAPS_COUNTED and countable:
         missing = sum(_contexts_within(space, parents, gap) for gap in gaps)
         where += f" ({missing:,} of {count(contexts, 'context')})"
     message = f"no rule orders {space.names[x]} {where}. Add one, or an 'otherwise' rule."
@@ -153,6 +160,20 @@ def _against_utility(model: Model, move: Move) -> Problem:
     return Problem(message, rules[0].place if rules else None, "against-utility")
 
 
+def _against_slopes(model: Model) -> Iterator[Problem]:
+    """Where a number's worth is one straight line, a rule should not point down it."""
+    scopes = (each.conditions for each in model.utility + model.slopes)
+    bent = {x for conditions in scopes for x, _ in conditions}
+    for rule in model.net.rules:
+        x, word = rule.variable, rule.direction and rule.direction.word
+        slopes = [slope for slope in model.slopes if slope.variable == x]
+        if word and x not in bent and not any(slope.conditions for slope in slopes):
+            rise = sum(slope.amount for slope in slopes)
+            if (rise > 0 and word != "higher") or (rise < 0 and word != "lower"):
+                message = f"the rules of {model.space.names[x]} go against the utility."
+                yield Problem(message, rule.place, "against-utility")
+
+
 def _dead_constraints(model: Model) -> Iterator[Problem]:
     for constraint in model.constraints:
         if name := _impossible(model.space, constraint.conditions):
@@ -180,6 +201,8 @@ def _impossible(space: Space, conditions: Conditions) -> str | None:
 
 def _words(space: Space, conditions: Conditions) -> str:
     return listing(
-        f"{space[x].name} = {' or '.join(space[x].values[v] for v in members(values))}"
+        worded(space.names[x], space.lines[x].intervals(values))
+        if x in space.lines
+        else f"{space[x].name} = {' or '.join(space[x].values[v] for v in members(values))}"
         for x, values in conditions
     )

@@ -8,7 +8,7 @@ from logicpref.errors import CrossCheckError, InputError, LimitError, OutOfTimeE
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.model import Model, require_model
 from logicpref.model.net import Net
-from logicpref.model.space import Point
+from logicpref.model.space import Outcome
 from logicpref.reasoning.answers import Answer, Verification
 from logicpref.reasoning.asp import checker
 from logicpref.reasoning.proofs import (
@@ -16,6 +16,7 @@ from logicpref.reasoning.proofs import (
     changes_in,
     code_regions,
     code_steps,
+    net_for,
     proof_from_json,
 )
 from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
@@ -35,9 +36,9 @@ def verify(
     if isinstance(saved, Mapping) and "consistent" in saved:
         if saved["consistent"] is not False:
             return Verification(None, "only a cycle of moves is a proof about consistency")
-        check = partial(_cycle_fault, model.net, model.point(saved.get("start", ())))
+        check = partial(_cycle_fault, model.net, model.outcome(saved.get("start", ())))
     elif isinstance(saved, Mapping) and {"better", "worse", "verdict"} <= saved.keys():
-        better, worse = model.point(saved["better"]), model.point(saved["worse"])
+        better, worse = model.outcome(saved["better"]), model.outcome(saved["worse"])
         if saved["verdict"] == "unknown":
             return Verification(None, "the verdict is unknown, so there is no proof")
         check = partial(_fault, model.net, better, worse, saved["verdict"])
@@ -55,24 +56,28 @@ def verify(
     return Verification(fault is None, fault)
 
 
-def _cycle_fault(net: Net, start: Point, data: object, deadline: Deadline) -> str | None:
+def _cycle_fault(net: Net, outcome: Outcome, data: object, deadline: Deadline) -> str | None:
     proof = proof_from_json(data)
     if isinstance(proof, RegionProof) or not changes_in(proof):
         return "a cycle needs steps"
+    net = net_for(net, [outcome], proof)
+    start = net.space.point(outcome)
     return checker.steps_fault(net, start, start, code_steps(net.space, proof), deadline)
 
 
 def _fault(
-    net: Net, better: Point, worse: Point, verdict: object, data: object, deadline: Deadline
+    net: Net, first: Outcome, second: Outcome, verdict: object, data: object, deadline: Deadline
 ) -> str | None:
     if verdict not in ("entailed", "not_entailed"):
         return f"{verdict!r} is not a verdict"
+    proof = None if data is None else proof_from_json(data)
+    net = net_for(net, [first, second], proof)
+    better, worse = net.space.point(first), net.space.point(second)
     equivalent = checker.equivalent(net, better, worse)
     if equivalent and verdict == "entailed":
         return "an outcome is never better than itself, or than an equivalent one"
-    if data is None:
+    if proof is None:
         return None if equivalent else "there is no proof"
-    proof = proof_from_json(data)
     if isinstance(proof, RegionProof) == (verdict == "entailed"):
         return "this kind of proof is for the opposite verdict"
     if isinstance(proof, RegionProof):
@@ -85,9 +90,10 @@ def cross_check(model: Model, answer: Answer, deadline: Deadline) -> bool | None
     checked = verify(model, answer, timeout=deadline)
     if checked.verified is False:
         raise _disagreement(answer, f"clingo rejects its proof: {checked.reason}")
-    better, worse = model.point(answer.better), model.point(answer.worse)
+    net = net_for(model.net, [answer.better, answer.worse], None)
+    better, worse = net.space.point(answer.better), net.space.point(answer.worse)
     try:
-        transparent = checker.transparent(model.net, better, worse, deadline)
+        transparent = checker.transparent(net, better, worse, deadline)
     except (OutOfTimeError, LimitError):
         return None
     if transparent != answer.transparent:

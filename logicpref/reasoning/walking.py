@@ -37,7 +37,7 @@ class StateGraph:
             raise TooLargeError
         self._part = part
         self._sizes = {x: part.sizes[x] for x in part.flips}
-        self._strides = dict(zip(self._sizes, strides_of(list(self._sizes.values()))))
+        self.strides = dict(zip(self._sizes, strides_of(list(self._sizes.values()))))
         self.size = prod(self._sizes.values())
         self._parents = {x: self._inside(flips.parents) for x, flips in part.flips.items()}
         self._allowed = {x: self._flip_table(flips) for x, flips in part.flips.items()}
@@ -83,21 +83,21 @@ class StateGraph:
         return allowed
 
     def values(self, state: int) -> dict[int, int]:
-        return {x: state // stride % self._sizes[x] for x, stride in self._strides.items()}
+        return {x: state // stride % self._sizes[x] for x, stride in self.strides.items()}
 
-    def _columns(self, states: Ints) -> dict[int, Ints]:
+    def columns(self, states: Ints) -> dict[int, Ints]:
         return {
             x: (states // stride % self._sizes[x]).astype(np.int16)
-            for x, stride in self._strides.items()
+            for x, stride in self.strides.items()
         }
 
-    def _edges(self, states: Ints, *, downward: bool) -> Iterator[tuple[Ints, Ints]]:
+    def edges(self, states: Ints, *, downward: bool) -> Iterator[tuple[Ints, Ints]]:
         """In batches: positions in `states`, and the states that are one move away from those."""
-        values = self._columns(states)
+        values = self.columns(states)
         for x, allowed in self._allowed.items():
             table = allowed if downward else allowed.swapaxes(-1, -2)
             at, target = np.nonzero(table[*(values[p] for p in self._parents[x]), values[x]])
-            yield at, states[at] + (target - values[x][at]) * self._strides[x]
+            yield at, states[at] + (target - values[x][at]) * self.strides[x]
         for family in self._part.families:
             for move in family.moves:
                 yield from self._move_edges(move, states, values, downward=downward)
@@ -111,16 +111,16 @@ class StateGraph:
         choices = {x: members(mask) for x, mask in there}
         choices |= {x: list(range(self._sizes[x])) for x in move.frees}
         # Zero the digits that change, then add each way to fill them in.
-        zeroed = states[at] - sum(values[x][at].astype(int) * self._strides[x] for x in choices)
+        zeroed = states[at] - sum(values[x][at].astype(int) * self.strides[x] for x in choices)
         fillings = np.zeros(1, dtype=int)
         for x, options in choices.items():
-            fillings = np.add.outer(fillings, np.array(options) * self._strides[x]).ravel()
+            fillings = np.add.outer(fillings, np.array(options) * self.strides[x]).ravel()
         rows = max(1, limits.WALKED_BATCH // len(fillings))
         for first in range(0, len(at), rows):
             origins = np.repeat(at[first : first + rows], len(fillings))
             others = np.add.outer(zeroed[first : first + rows], fillings).ravel()
             for conditions in self._exceptions(move):
-                better = self._columns(states[origins] if downward else others)
+                better = self.columns(states[origins] if downward else others)
                 kept = ~self._meeting(better, conditions)
                 origins, others = origins[kept], others[kept]
             yield origins, others
@@ -135,7 +135,7 @@ class StateGraph:
     def heights(self, deadline: Deadline) -> Ints:
         """The longest run of moves from each state; -1 where moves can go on for ever."""
         ways_on = np.zeros(self.size, dtype=np.int32)
-        for at, _ in self._edges(np.arange(self.size, dtype=np.int32), downward=True):
+        for at, _ in self.edges(np.arange(self.size, dtype=np.int32), downward=True):
             deadline.check()
             ways_on += np.bincount(at, minlength=self.size)
         heights = np.full(self.size, -1)
@@ -144,7 +144,7 @@ class StateGraph:
         while len(level):
             heights[level] = height
             finished = []
-            for _, above in self._edges(level, downward=False):
+            for _, above in self.edges(level, downward=False):
                 deadline.check()
                 np.subtract.at(ways_on, above, np.int32(1))
                 finished.append(above[ways_on[above] == 0])
@@ -158,7 +158,7 @@ class StateGraph:
         seen: set[int] = set()
         while states[-1] not in seen:
             seen.add(states[-1])
-            edges = self._edges(np.array(states[-1:]), downward=True)
+            edges = self.edges(np.array(states[-1:]), downward=True)
             below = np.concatenate([others for _, others in edges])
             states.append(int(below[heights[below] < 0][0]))
         path = list(map(self.values, states))

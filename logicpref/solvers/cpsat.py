@@ -1,12 +1,14 @@
 """Runs a CP-SAT model on OR-Tools."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import inf
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from logicpref.errors import TooLargeError
 from logicpref.solvers.deadline import Deadline
-from logicpref.solvers.waiting import run_anytime
+from logicpref.solvers.sat import Clause
+from logicpref.solvers.waiting import run_anytime, run_stoppable
 
 
 class Minimum(NamedTuple):
@@ -25,8 +27,17 @@ def library() -> ModuleType:
 
 def minimise(model: Any, watched: Sequence[Any], deadline: Deadline) -> Minimum:
     """At the deadline, returns what is known by then."""
-    cp_model = library()
-    solver = cp_model.CpSolver()
+    cp_model, solver = library(), _solver()
+    status = run_anytime(lambda: solver.solve(model), solver.stop_search, deadline)
+    if status == cp_model.MODEL_INVALID:
+        raise AssertionError(f"CP-SAT refused a model: {model.validate()}")
+    if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
+        return Minimum([solver.value(each) for each in watched], solver.best_objective_bound)
+    return Minimum(None, inf if status == cp_model.INFEASIBLE else -inf)
+
+
+def _solver() -> Any:
+    solver = library().CpSolver()
     solver.parameters.num_workers = 1  # so that runs repeat exactly
     solver.parameters.linearization_level = 2
     solver.parameters.catch_sigint_signal = False
@@ -35,9 +46,65 @@ def minimise(model: Any, watched: Sequence[Any], deadline: Deadline) -> Minimum:
     solver.parameters.cp_model_presolve = False
     solver.parameters.use_sat_inprocessing = False
     solver.parameters.cp_model_probing_level = solver.parameters.symmetry_level = 0
-    status = run_anytime(lambda: solver.solve(model), solver.stop_search, deadline)
-    if status == cp_model.MODEL_INVALID:
-        raise AssertionError(f"CP-SAT refused a model: {model.validate()}")
-    if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-        return Minimum([solver.value(each) for each in watched], solver.best_objective_bound)
-    return Minimum(None, inf if status == cp_model.INFEASIBLE else -inf)
+    return solver
+
+
+class CpSat:
+    """A `model` whose Booleans are numbered as a SAT solver's are, and that is asked many times."""
+
+    def __init__(self, deadline: Deadline) -> None:
+        self.model = library().CpModel()
+        self._deadline = deadline
+        self._booleans: list[Any] = []
+        self._solution: list[int] = []
+
+    def literal(self, number: int) -> Any:
+        while len(self._booleans) < abs(number):
+            self._booleans.append(self.model.new_bool_var(""))
+        return self._booleans[number - 1] if number > 0 else ~self._booleans[-number - 1]
+
+    def add_all(self, clauses: Iterable[Clause]) -> None:
+        for clause in clauses:
+            self._deadline.check()
+            self.model.add_bool_or(list(map(self.literal, clause)))
+
+    def sum_of(self, terms: Iterable[tuple[int, int]]) -> Any:
+        """The sum of the amounts whose literals are true."""
+        literals, amounts = [], []
+        for number, amount in terms:
+            literals.append(self.literal(number))
+            amounts.append(amount)
+        return library().LinearExpr.weighted_sum(literals, amounts)
+
+    def add_within(self, switch: int, expression: Any, ranges: Sequence[tuple[int, int]]) -> None:
+        """While the switch is on, the expression is in one of these ranges."""
+        domain = library().Domain.from_intervals(list(map(list, ranges)))
+        within = self.model.add_linear_expression_in_domain(expression, domain)
+        within.only_enforce_if(self.literal(switch))
+
+    def solve(
+        self, assumptions: Sequence[int] = (), *, first: Sequence[int] = (), least: Any = None
+    ) -> bool:
+        """Each literal of `first` in turn is made true if it can be. Or `least` is minimised."""
+        cp_model, solver = library(), _solver()
+        assumed, wanted = (list(map(self.literal, each)) for each in (assumptions, first))
+        model = self.model.clone()
+        model.add_bool_and(assumed)
+        if least is not None:
+            model.minimize(least)
+        if wanted:
+            model.add_decision_strategy(wanted, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
+            solver.parameters.search_branching = cp_model.FIXED_SEARCH
+        status = run_stoppable(lambda: solver.solve(model), solver.stop_search, self._deadline)
+        if status == cp_model.MODEL_INVALID:
+            raise AssertionError(f"CP-SAT refused a model: {model.validate()}")
+        if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+            raise TooLargeError
+        if status == cp_model.OPTIMAL:
+            self._solution = list(solver.response_proto.solution)
+        return bool(status == cp_model.OPTIMAL)
+
+    def true_literals(self, variables: int) -> list[int]:
+        """After a yes: the true literal of variable v at index v - 1."""
+        values = (self._solution[boolean.index] for boolean in self._booleans[:variables])
+        return [number if value else -number for number, value in enumerate(values, 1)]

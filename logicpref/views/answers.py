@@ -1,27 +1,33 @@
 """An answer in words: each step with the statements that allow it, or the reason that none will."""
 
-from collections.abc import Iterator
-from functools import reduce
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import NamedTuple
 
+from logicpref.errors import InputError
 from logicpref.formats.cpn.writer import Writer
 from logicpref.model.conditions import Condition
 from logicpref.model.model import Model
 from logicpref.model.move import after
+from logicpref.model.quoting import quote
 from logicpref.model.rules import Rule
-from logicpref.model.space import Point
+from logicpref.model.space import Outcome, Point, Space
 from logicpref.model.statements import NetStatement
 from logicpref.phrases import count, listing
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.consistency import Consistency
 from logicpref.reasoning.proofs import (
+    Proof,
     RegionProof,
     Regions,
     StepProof,
     Steps,
     code_regions,
     code_steps,
+    net_for,
 )
 from logicpref.reasoning.reasons import reasons_for, variables_behind
 from logicpref.views.text import Line, Toned, clip
@@ -38,7 +44,7 @@ _VERDICTS = {
     "not_entailed": Toned("not entailed", "bad"),
     "unknown": Toned("unknown", "unsure"),
 }
-_WHY_NO_PROOF = {
+WHY_NO_PROOF = {
     "identical": "They are the same outcome.",
     "equivalent": "They are equivalent: they differ only in values that are equally good.",
     "timeout": "Time ran out. Allow more with --timeout.",
@@ -64,43 +70,77 @@ class WordedStep(NamedTuple):
 
 class AnswerView:
     def __init__(self, model: Model) -> None:
-        self._model = model
+        self.model = model
         self._writer = Writer(model)
         files = {each.place.file for each in model.net.statements if each.place}
         self._name_files = len(files) > 1
         self._move = "move" if model.net.wider_statements else "flip"
 
+    def about(self, outcomes: Sequence[Outcome], proof: Proof | None) -> "AnswerView":
+        """A view that has a code for each number in some outcomes, and in a proof about them."""
+        model = self.model
+        if not model.space.lines:
+            return self
+        net = net_for(model.net, outcomes, proof, samples=1)
+        named = {}
+        for name, outcome in self._named.items():
+            with suppress(InputError):
+                named[name] = net.space.point(outcome)
+        return AnswerView(replace(Model.of(net), named=named))
+
+    @cached_property
+    def _named(self) -> Mapping[str, Outcome]:
+        return self.model.outcomes
+
+    @property
+    def space(self) -> Space:
+        return self.model.space
+
     def outcome(self, point: Point) -> str:
         return clip(self._writer.brief(point), _OUTCOME_WIDTH)
 
-    def lines(self, answer: Answer, reverse: Answer | None = None) -> Iterator[Line]:
-        model = self._model
-        better, worse = model.point(answer.better), model.point(answer.worse)
-        question = f"{self.outcome(better)} > {self.outcome(worse)}: "
-        yield [question, _VERDICTS[answer.verdict], ", checked by clingo" * bool(answer.verified)]
-        if isinstance(answer.proof, RegionProof):
-            yield from self._regions(better, worse, code_regions(model.space, answer.proof))
-        elif answer.proof:
-            yield from self.way(better, worse, answer.proof)
-        else:
-            yield f"  {_WHY_NO_PROOF[answer.method]}"
-            yield from self._equally_good(better, worse) if answer.verdict != "unknown" else ()
+    def lines(
+        self,
+        answer: Answer,
+        reverse: Answer | None = None,
+        names: Sequence[str | None] = (None, None),
+    ) -> Iterator[Line]:
+        """`names` are those by which the two outcomes were asked about."""
+        view = self.about([answer.better, answer.worse], answer.proof)
+        sides = zip(names, map(view.space.point, (answer.better, answer.worse)))
+        question = " > ".join(quote(name) if name else view.outcome(point) for name, point in sides)
+        yield [
+            f"{question}: ",
+            _VERDICTS[answer.verdict],
+            ", checked by clingo" * bool(answer.verified),
+        ]
+        yield from view.proof(answer)
         if reverse is not None:
             yield f"  {_REVERSE[reverse.verdict]}"
         if answer.probability is not None:
             chance = f"{answer.probability:.1%}"
             yield f"  Apart from the verdict, the utility gives the first a chance of {chance}."
 
+    def proof(self, answer: Answer) -> Iterator[Line]:
+        better, worse = self.space.point(answer.better), self.space.point(answer.worse)
+        if isinstance(answer.proof, RegionProof):
+            yield from self._regions(better, worse, code_regions(self.space, answer.proof))
+        elif answer.proof:
+            yield from self.way(better, worse, answer.proof)
+        else:
+            yield f"  {WHY_NO_PROOF[answer.method]}"
+            yield from self._equally_good(better, worse) if answer.verdict != "unknown" else ()
+
     def consistency(self, result: Consistency) -> Iterator[Line]:
         if result.start and result.proof:
-            start = self._model.point(result.start)
-            steps = code_steps(self._model.space, result.proof)
+            view = self.about([result.start], result.proof)
+            start, steps = view.space.point(result.start), code_steps(view.space, result.proof)
             yield [
                 Toned("Inconsistent", "bad"),
                 ", checked by clingo" * bool(result.verified),
-                f": these {self._move}s lead from {self._start(start, steps)} back to itself.",
+                f": these {self._move}s lead from {view._start(start, steps)} back to itself.",
             ]
-            yield from self._numbered(start, steps)
+            yield from view._numbered(start, steps)
         elif result.consistent:
             yield [
                 Toned("Consistent", "good"),
@@ -115,22 +155,22 @@ class AnswerView:
         whole = self._writer.brief(start)
         if len(whole) <= _OUTCOME_WIDTH:
             return whole
-        variables = variables_behind(self._model.net, start, steps)
+        variables = variables_behind(self.model.net, start, steps)
         settings = (self._writer.setting(x, start[x]) for x in variables)
         return f"any outcome with {listing(settings, _SETTINGS_IN_WORDS)}"
 
     def way(self, better: Point, worse: Point, proof: StepProof) -> Iterator[Line]:
-        steps = code_steps(self._model.space, proof)
+        steps = code_steps(self.model.space, proof)
         yield from self._numbered(better, steps)
         yield from self._equally_good(reduce(after, steps, better), worse)
 
     def steps(self, start: Point, steps: Steps) -> Iterator[WordedStep]:
         point = list(start)
-        for step, reason in zip(steps, reasons_for(self._model.net, start, steps)):
+        for step, reason in zip(steps, reasons_for(self.model.net, start, steps)):
             changes = {x: self._change(x, point[x], value) for x, value in step}
             sets = ", ".join(text for x, text in changes.items() if x in reason.sets)
             freed = listing(text for x, text in sorted(changes.items()) if x not in reason.sets)
-            yield WordedStep(sets, freed, "; ".join(map(self._cited, reason.statements)))
+            yield WordedStep(sets, freed, "; ".join(map(self.cited, reason.statements)))
             for x, value in step:
                 point[x] = value
 
@@ -147,9 +187,12 @@ class AnswerView:
         values = self._writer.values[x]
         return f"{self._writer.names[x]}: {values[old]} -> {values[new]}"
 
-    def _cited(self, statement: NetStatement) -> str:
+    def cited(self, statement: NetStatement, *, whole: bool = False) -> str:
+        """Unless it is wanted `whole`, it leaves out what the step beside it shows already."""
         writer, place = self._writer, statement.place
-        if isinstance(statement, Rule):
+        if whole:
+            text = clip(writer.statement(statement), _STATEMENT_WIDTH)
+        elif isinstance(statement, Rule):
             text = writer.preference(statement)
         else:
             text = clip(writer.statement(statement).removeprefix("prefer "), _STATEMENT_WIDTH)
@@ -160,13 +203,13 @@ class AnswerView:
 
     def _equally_good(self, one: Point, other: Point) -> Iterator[Line]:
         """The values in which two equivalent outcomes differ."""
-        net = self._model.net
+        net = self.model.net
         for x in sorted(x for x in net.classes.variables if one[x] != other[x]):
             own_class = net.classes.of(x, one[x])
             sources = [i for i in net.indifferences if i.variable == x and i.values & own_class]
             name, values = self._writer.names[x], self._writer.values[x]
             text = f"  {name}: {values[one[x]]} and {values[other[x]]} are equally good   "
-            yield [text, Toned("; ".join(map(self._cited, sources)), "faint")]
+            yield [text, Toned("; ".join(map(self.cited, sources)), "faint")]
 
     def _regions(self, better: Point, worse: Point, proof: Regions) -> Iterator[Line]:
         writer, (fixed, regions) = self._writer, proof

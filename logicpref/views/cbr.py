@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from logicpref.cbr.exact import TOLERANCE
 from logicpref.cbr.inference import Ideal
 from logicpref.cbr.recommendation import Recommendation, Suggestion
-from logicpref.formats.cpn.names import quote
 from logicpref.formats.cpn.writer import Writer
 from logicpref.model.model import Model
+from logicpref.model.quoting import quote
 from logicpref.phrases import count, listing
 from logicpref.views.text import Cell, Line, Table, Toned
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from math import log10
 
 from logicpref import limits
+from logicpref.model.space import Space
 from logicpref.phrases import count, listing
 from logicpref.problems import lines_of
 from logicpref.reasoning.checking import Report
@@ -21,7 +22,7 @@ def report_lines(report: Report) -> Iterator[Line]:
         yield [Toned("warning: ", "unsure"), str(warning)]
     if len(warnings) > _WARNINGS_SHOWN:
         yield f"... and {len(warnings) - _WARNINGS_SHOWN:,} more; --json lists them all."
-    yield f"{model.summary()}; {_outcomes(model.space.size)}."
+    yield f"{model.summary()}; {_outcomes(model.space)}."
     if net.rules:
         most = max(map(len, net.parents.values()))
         edges = sum(map(len, net.parents.values()))
@@ -39,7 +40,10 @@ def report_lines(report: Report) -> Iterator[Line]:
         yield f"Narrow or remove one of the statements on {lines_of(report.blamed)}."
 
 
-def _outcomes(size: int) -> str:
+def _outcomes(space: Space) -> str:
+    size = space.size
+    if space.lines:
+        return "infinitely many outcomes"
     if size < limits.LARGEST_SPELLED_OUT:
         return count(size, "outcome")
     return f"about 10^{log10(size):.0f} outcomes"

@@ -1,24 +1,29 @@
-"""What `best` and `rank` print."""
+"""What `best` prints."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from textwrap import wrap
 
 from logicpref.deciding.best import Front, Optimum
-from logicpref.deciding.rank import Ranked
-from logicpref.formats.cpn.names import quote
+from logicpref.model.quoting import quote, spelled_value
+from logicpref.model.space import Outcome
 from logicpref.phrases import count, listing
-from logicpref.views.text import Cell, Line, Table, Toned
+from logicpref.views.text import Line, Toned
 
 _WIDTH = 96
 _SPELLED_OUT = 8
+_WISHES_SHOWN = 4  # for one reason; a budget stands in the way of nearly everything
+_GLUE = "\xa0"  # a space at which no line is broken
 
 
 def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Line]:
     """In a large space, each outcome after the first is given by how it differs from that one."""
     brief = number > 1 and len(optimum.outcome) > _SPELLED_OUT
-    shown = {n: v for n, v in optimum.outcome.items() if not brief or v != first.outcome[n]}
-    worth = "" if optimum.utility is None else f"  (utility {optimum.utility:.2f})"
-    text = ("as 1, but " if brief else "") + _settings(shown) + worth
+    listed = {n: v for n, v in optimum.outcome.items() if not brief or v != first.outcome[n]}
+    figures = [f"{quote(name)} {spelled_value(amount)}" for name, amount in optimum.totals.items()]
+    figures += [] if optimum.utility is None else [f"utility {optimum.utility:.2f}"]
+    besides = f"  ({', '.join(each.replace(' ', _GLUE) for each in figures)})" if figures else ""
+    text = ("as 1, but " if brief else "") + _settings(listed) + besides
     label = f"{number}. "
     for line in wrap(
         text,
@@ -27,24 +32,26 @@ def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Lin
         subsequent_indent=" " * len(label),
         break_on_hyphens=False,
     ):
-        yield line.replace("\xa0", " ")
+        yield line.replace(_GLUE, " ")
     for name, values in optimum.as_good.items():
-        if not (brief and name not in shown and values == first.as_good.get(name)):
+        if not (brief and name not in listed and values == first.as_good.get(name)):
             others = " or ".join(map(quote, values))
             yield Toned(f"{' ' * len(label)}{quote(name)} = {others} would do as well", "faint")
+    blocked: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for each in optimum.concessions:
         if not (brief and each in first.concessions):
-            why = (
-                f"is ruled out by {listing(each.blocked_by)}"
-                if each.blocked_by
-                else "leads back here"
-            )
-            wish = f"{quote(each.variable)} = {quote(each.preferred)}"
+            blocked[each.blocked_by].append(f"{quote(each.variable)} = {quote(each.preferred)}")
+    for constraints, wishes in blocked.items():
+        why = f"is ruled out by {listing(constraints)}" if constraints else "leads back here"
+        if len(wishes) > _WISHES_SHOWN:
+            wishes = [f"each of {listing(wishes, _WISHES_SHOWN)}"]
+        for wish in wishes:
             yield Toned(f"{' ' * len(label)}{wish} would be better, but {why}", "faint")
 
 
-def _settings(values: Mapping[str, str]) -> str:
-    return ", ".join(f"{quote(n)} = {quote(v)}".replace(" ", "\xa0") for n, v in values.items())
+def _settings(values: Outcome) -> str:
+    settings = (f"{quote(name)} = {spelled_value(value)}" for name, value in values.items())
+    return ", ".join(setting.replace(" ", _GLUE) for setting in settings)
 
 
 def front_line(front: Front) -> Line:
@@ -56,25 +63,3 @@ def front_line(front: Front) -> Line:
     if front.timed_out:
         return Toned(f"{found}; time ran out, so there may be more. See --timeout.", "unsure")
     return f"{found}; there may be more. See --top."
-
-
-def ranking_lines(ranking: Sequence[Ranked]) -> Iterator[Line]:
-    placed = [each for each in ranking if each.layer]
-    with_utility = ranking[0].utility is not None
-    rows: list[list[Cell]] = [
-        [
-            str(each.layer),
-            Toned(each.name, "good") if each.layer == 1 else each.name,
-            *[f"{each.utility or 0:.2f}"] * with_utility,
-            each.beaten_by or "",
-        ]
-        for each in placed
-    ]
-    if rows:
-        yield Table(["layer", "item", *["utility"] * with_utility, "beaten by"], rows)
-    for each in ranking:
-        if each.forbidden_by:
-            yield f"{each.name} is ruled out by {listing(each.forbidden_by)}."
-        if each.undecided:
-            doubt = f"Undecided: {each.name} may be dominated by {listing(each.undecided)}."
-            yield Toned(doubt, "unsure")

@@ -1,12 +1,13 @@
 """What `diff` found, in words."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator
 
 from logicpref.deciding.diff import Difference
-from logicpref.formats.cpn.names import quote
-from logicpref.model.conditions import can_hold
+from logicpref.model.conditions import Conditions, can_hold
 from logicpref.model.masks import members
 from logicpref.model.model import Model
+from logicpref.model.quoting import quote, spelled_value
+from logicpref.model.space import Outcome
 from logicpref.phrases import listing
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.proofs import StepProof, code_steps
@@ -45,19 +46,20 @@ def difference_lines(old: Model, new: Model, difference: Difference) -> Iterator
 
 
 def _example_lines(model: Model, other: Model, answer: Answer) -> Iterator[Line]:
-    view, better = AnswerView(model), model.point(answer.better)
+    view = AnswerView(model).about([answer.better, answer.worse], answer.proof)
+    better, worse = view.space.point(answer.better), view.space.point(answer.worse)
     if len(model.space) <= _SPELLED_OUT:
-        pair = f"{view.outcome(better)} > {view.outcome(model.point(answer.worse))}"
+        pair = f"{view.outcome(better)} > {view.outcome(worse)}"
     else:
-        pair = _in_context(model, other, answer)
+        pair = _in_context(view.model, other, answer)
     yield [pair, ", checked by clingo" * bool(answer.verified)]
     if isinstance(answer.proof, StepProof):
-        yield from view.way(better, model.point(answer.worse), answer.proof)
+        yield from view.way(better, worse, answer.proof)
 
 
 def _in_context(model: Model, other: Model, answer: Answer) -> str:
-    def settings(outcome: Mapping[str, str], names: Iterable[str]) -> str:
-        return listing(f"{quote(name)} = {quote(outcome[name])}" for name in names)
+    def settings(outcome: Outcome, names: Iterable[str]) -> str:
+        return listing(f"{quote(name)} = {spelled_value(outcome[name])}" for name in names)
 
     differing = [name for name, value in answer.better.items() if value != answer.worse[name]]
     parents = other.parents
@@ -71,14 +73,23 @@ def _in_context(model: Model, other: Model, answer: Answer) -> str:
     return f"{pair} where {context}" if context else pair
 
 
-def _forbidden(model: Model) -> set[frozenset[tuple[str, str]]]:
+def _forbidden(model: Model) -> set[frozenset[Hashable]]:
+    """The constraints and totals, in a form that does not depend on the order of declarations."""
     space = model.space
-    return {
-        frozenset(
-            (space.names[x], space[x].values[value])
-            for x, values in constraint.conditions
-            for value in members(values)
-        )
-        for constraint in model.constraints
-        if can_hold(constraint.conditions)
+
+    def named(conditions: Conditions) -> Iterator[Hashable]:
+        for x, values in conditions:
+            if x in space.lines:
+                yield space.names[x], space.lines[x].intervals(values)
+            else:
+                yield from ((space.names[x], space[x].values[value]) for value in members(values))
+
+    constraints = {
+        frozenset([*named(each.conditions), *((model.totals[at].name, t) for at, t in each.sums)])
+        for each in model.constraints
+        if can_hold(each.conditions)
+    }
+    parts = ((total.name, part) for total in model.totals for part in total.parts)
+    return constraints | {
+        frozenset([name, amount, *named(where)]) for name, (where, amount) in parts
     }

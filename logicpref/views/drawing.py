@@ -11,11 +11,14 @@ from logicpref.deciding.relation import Relation
 from logicpref.errors import InputError
 from logicpref.formats.cpn.writer import Writer
 from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.model.given import Given, narrowed
 from logicpref.model.masks import members
-from logicpref.model.model import Items, Model, require_model
+from logicpref.model.model import Model, require_model
 from logicpref.model.move import after
 from logicpref.model.net import Net
+from logicpref.model.space import Space
 from logicpref.model.statements import PriorityRule
+from logicpref.model.tables.catalogue import Items, coded_items
 from logicpref.phrases import listing
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.proofs import StepProof, changes_in, code_steps
@@ -51,6 +54,9 @@ def _box_lines(net: Net, writer: Writer, x: int) -> tuple[str, ...]:
     lines = [clip(writer.preference(rule), 2 * _WIDTH) for rule in rules[:_RULES_SHOWN]]
     if len(rules) > _RULES_SHOWN:
         lines.append(f"... and {len(rules) - _RULES_SHOWN:,} more")
+    if x in net.space.lines:
+        lines += [writer.statement(each) for each in net.indifferences if each.variable == x]
+        return tuple(lines or ["any number"])
     if x in net.classes.variables:
         classes = dict.fromkeys(net.classes.of(x, value) for value in range(net.space.sizes[x]))
         equals = ([writer.values[x][value] for value in members(each)] for each in classes)
@@ -74,6 +80,7 @@ def draw_order(
     *,
     timeout: Timeout = DEFAULT_TIMEOUT,
     total_timeout: Timeout = None,
+    given: Given | None = None,
 ) -> Picture:
     """Arrows from better to worse, without those that follow from others.
 
@@ -83,16 +90,19 @@ def draw_order(
     """
     require_model(model)
     space = model.space
-    if items is None and (space.size <= limits.DRAWN_ORDER.most or not model.named):
+    if items is None and (_is_small(space) or not model.named):
+        space.require_listed("the whole order", "Draw it over a catalogue, or named outcomes.")
         limits.DRAWN_ORDER.check(space.size, "this order")
         codes = space.numbered(0, space.size)
         names = list(map(Writer(model).outcome, codes.tolist()))
+        model = narrowed(model, given)
     else:
-        names, codes = model.catalogue(items)
+        model, names, codes, _ = coded_items(model, items, given)
         limits.DRAWN_ORDER.check(len(names), "this order")
-    relation = Relation(model.net, codes, Allowance(timeout, total_timeout))
+    relation = Relation(model, codes, Allowance(timeout, total_timeout))
     relation.settle_all()
-    dominates, allowed = relation.dominates(), Feasibility.of(model).allowed(codes)
+    everyone = np.arange(len(codes))
+    dominates, allowed = relation.dominates(everyone), Feasibility.of(model).allowed(codes)
     direct = dominates & ~(dominates @ dominates)
     classes = model.net.classes.rows(codes)
     equivalent = (classes[:, np.newaxis] == classes).all(axis=2) & ~np.eye(len(codes), dtype=bool)
@@ -101,7 +111,7 @@ def draw_order(
     centre = np.tril(equals).sum(axis=1) == 0
     arrows = (direct & centre & centre[:, None]) | (equals & (centre | centre[:, None]))
     beaten = dominates[allowed].sum(axis=0) > 0
-    doubted = relation.may_dominate()[allowed].sum(axis=0) > 0
+    doubted = [bool(relation.may_dominate(item)[allowed].any()) for item in range(len(codes))]
     shades = map(_shade, allowed, beaten, doubted)
     edges = [Edge(a, b) for a, b in np.argwhere(arrows & ~equivalent).tolist()]
     edges += [
@@ -112,6 +122,10 @@ def draw_order(
     edges += [Edge(a, b, "?", dashed=True) for a, b in undecided[:_UNDECIDED_SHOWN]]
     nodes = tuple(Node(name, (), shade) for name, shade in zip(names, shades))
     return Picture(nodes, tuple(edges), undecided=len(undecided))
+
+
+def _is_small(space: Space) -> bool:
+    return not space.lines and space.size <= limits.DRAWN_ORDER.most
 
 
 def _shade(allowed: bool, beaten: bool, doubted: bool) -> Shade:
@@ -129,8 +143,8 @@ def draw_proof(model: Model, answer: Answer) -> Picture:
     if not isinstance(answer.proof, StepProof):
         raise InputError(f"there are no steps to draw: the verdict is {answer.verdict}.")
     limits.DRAWN.check(len(changes_in(answer.proof)), "this picture")
-    view, point = AnswerView(model), model.point(answer.better)
-    steps = code_steps(model.space, answer.proof)
+    view = AnswerView(model).about([answer.better, answer.worse], answer.proof)
+    point, steps = view.space.point(answer.better), code_steps(view.space, answer.proof)
     nodes = [Node(view.outcome(point), (), "top")]
     edges: list[Edge] = []
     for step, (sets, freed, why) in zip(steps, view.steps(point, steps)):

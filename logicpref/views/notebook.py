@@ -1,14 +1,27 @@
-"""How models and answers show in a notebook."""
+"""How models and results show in a notebook."""
 
 from collections.abc import Iterable, Mapping
 from html import escape
+from typing import Any
 
+from logicpref.deciding.best import Front
+from logicpref.deciding.rank import Ranking
+from logicpref.deciding.why import Explanation
+from logicpref.learning.learner import Learned
 from logicpref.model.model import Model
+from logicpref.model.numbers import Value
+from logicpref.model.tables.tabular import table_of
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.proofs import RegionProof, StepProof, changes_in
+from logicpref.views.deciding import front_line
 from logicpref.views.drawing import draw_net
+from logicpref.views.explanations import ExplanationView
+from logicpref.views.rankings import ranking_lines, set_aside_lines
+from logicpref.views.text import Line, Table, Toned, shown
 
 _DRAWN_VARIABLES = 60
+_ROWS_SHOWN = 60  # as pandas does
+_COLUMNS_SHOWN = 20
 
 
 def model_html(model: Model) -> str:
@@ -34,12 +47,64 @@ def answer_html(answer: Answer) -> str:
     return html
 
 
-def _region(region: Mapping[str, tuple[str, ...]]) -> str:
-    return ", ".join(f"{name} = {' or '.join(values)}" for name, values in region.items())
+def front_html(front: Front) -> str:
+    """Many variables go down the page, with a column for each outcome."""
+    table = table_of(front)
+    numbers = [str(number) for number in range(1, len(front.optima) + 1)]
+    if len(table) > _COLUMNS_SHOWN:
+        html = _table(["", *numbers], ([name, *cells] for name, cells in table.items()))
+    else:
+        html = _table(["", *table], zip(numbers, *table.values())) if numbers else ""
+    return html + _html([front_line(front)])
 
 
-def _table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
-    def row(cells: Iterable[str], tag: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+def ranking_html(ranking: Ranking) -> str:
+    return _html([*ranking_lines(ranking, _ROWS_SHOWN), *set_aside_lines(ranking.set_aside)])
+
+
+def explanation_html(explanation: Explanation) -> str:
+    return _html(ExplanationView(explanation).lines())
+
+
+def learned_html(learned: Learned) -> str:
+    table = table_of(learned)
+    rows = list(zip(*table.values()))
+    html = _html([["Method: ", Toned(learned.method, "strong"), f". {learned.why}"]])
+    fit = {
+        name: getattr(learned, name)
+        for name in ("comparisons", "entailed", "contradicted", "undecided")
+    }
+    if learned.accuracy is not None:
+        fit["predicted by the utility"] = f"{learned.accuracy:.1%}"
+    html += _table(fit, [fit.values()]) + _table(table, rows[:_ROWS_SHOWN])
+    return html + _html([f"... and {len(rows) - _ROWS_SHOWN:,} more."] * (len(rows) > _ROWS_SHOWN))
+
+
+def _region(region: Mapping[str, tuple[Value, ...]]) -> str:
+    listed = {name: " or ".join(map(shown, values)) for name, values in region.items()}
+    return ", ".join(f"{name} = {values}" for name, values in listed.items())
+
+
+def _html(lines: Iterable[Line]) -> str:
+    html = ""
+    for line in lines:
+        if isinstance(line, Table):
+            html += _table(line.header, line.rows)
+        else:
+            text = "".join(map(_cell, line if isinstance(line, list) else [line]))
+            html += f'<div style="white-space: pre-wrap; min-height: 0.5em">{text}</div>'
+    return html
+
+
+def _cell(cell: Any) -> str:
+    if not isinstance(cell, Toned):
+        return escape(f"{cell:.6g}" if isinstance(cell, float) and abs(cell) < 100 else shown(cell))
+    tag = "small" if cell.tone == "faint" else "b"
+    return f"<{tag}>{escape(cell.text)}</{tag}>"
+
+
+def _table(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
+    def row(cells: Iterable[Any], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{_cell(cell)}</{tag}>" for cell in cells) + "</tr>"
 
     return f"<table>{row(header, 'th')}{''.join(row(cells, 'td') for cells in rows)}</table>"

@@ -1,12 +1,19 @@
 """Plots for choice data: a utility's part-worths, and the cross-validation study."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 from logicpref import limits
 from logicpref.errors import InputError
 from logicpref.experiments.study import Study
 from logicpref.formats.files import PathLike, extension, write_atomically
+from logicpref.model.conditions import conjoin
+from logicpref.model.line import NumberLine
 from logicpref.model.model import Model, require_model
+from logicpref.model.net import Net
+from logicpref.model.recoding import Recoding
 from logicpref.model.utility import Term, local_utility
 from logicpref.phrases import Advice, Option
 from logicpref.problems import Place
@@ -19,6 +26,7 @@ def plot_utility(model: Model, path: PathLike) -> None:
     require_model(model)
     if extension(path) not in (".png", ".svg", ".pdf"):
         raise InputError("a plot ends in .png, .svg or .pdf.", Place(str(path)))
+    model = _with_listed_numbers(model)
     groups: dict[tuple[int, ...], list[Term]] = {}
     for term in model.utility:
         if len(term.conditions) <= 2:
@@ -48,7 +56,28 @@ def plot_utility(model: Model, path: PathLike) -> None:
     write_atomically(path, image(axes, extension(path)[1:]))
 
 
-def _ticks(setter: Any, values: tuple[str, ...], **look: Any) -> None:
+def _with_listed_numbers(model: Model) -> Model:
+    """For a plot, each `numbers` variable gets a few values: those that are named, and others."""
+    if not model.space.lines:
+        return model
+    numbers = {x: set[Decimal]() for x in model.space.lines}
+    for x, values in (c for term in model.utility + model.slopes for c in term.conditions):
+        if x in numbers:
+            numbers[x].update(e for i in model.space.lines[x].intervals(values) for e in i.ends())
+    lines = {
+        x: NumberLine.through(numbers[x] or line.marks[:1] + line.marks[-1:], samples=2)
+        for x, line in model.space.lines.items()
+    }
+    recoding = Recoding(model.space, model.space.with_lines(lines))
+    terms = [Term(recoding.conditions(where), amount) for where, amount in model.utility]
+    for x, amount, where in model.slopes:
+        for code, number in enumerate(recoding.new[x].numbers):
+            conditions = conjoin([(x, 1 << code), *recoding.conditions(where)])
+            terms.append(Term(conditions, amount * float(number)))
+    return replace(Model.of(Net(recoding.new)), utility=tuple(terms))
+
+
+def _ticks(setter: Any, values: Sequence[str], **look: Any) -> None:
     setter(
         range(len(values)), [clip(inert(value), 30) for value in values], parse_math=False, **look
     )

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from logicpref.model.numbers import number_of, text_of
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -28,6 +30,13 @@ Line = Cell | list[Cell] | Table
 def inert(text: str) -> str:
     """The text with nothing left in it that could act as an escape sequence."""
     return _CONTROL.sub(lambda char: f"\\u{ord(char[0]):04x}", text)
+
+
+def shown(value: Any) -> str:
+    """A value in a table or a sentence, where it needs no quotes."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    return text_of(number_of(value))
 
 
 def clip(text: str, width: int) -> str:

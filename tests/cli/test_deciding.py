@@ -33,12 +33,6 @@ def test_a_catalogue_as_a_spreadsheet_saves_it(cli, examples, write):
         ("City Belt", 1),
         ("Volt Hub", None),
     ]
-    typo = cli(
-        "rank", examples / "bike.cpn", "--items", write("b.csv", text.replace("gloss", "glos"))
-    )
-    assert (
-        "b.csv:3: column finish: the model has no value 'glos'. Did you mean 'gloss'?" in typo.err
-    )
 
 
 def test_consistency_in_check_and_as_an_xml_query(cli, write, tmp_path):

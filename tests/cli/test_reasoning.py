@@ -2,12 +2,12 @@ import pytest
 
 import logicpref as lp
 from benchmarks.nets import lexicographic
-from tests.conftest import ROOT
+from tests.conftest import BUYER, ROOT
 
 KEYS = ["better", "worse", "verdict", "transparent", "method", "seconds", "proof", "verified"]
 
 
-@pytest.mark.parametrize("name", ["dinner", "paper", "bike", "laptops"])
+@pytest.mark.parametrize("name", ["dinner", "paper", "bike"])
 def test_an_example_is_its_own_test(cli, examples, name):
     run = cli("query", examples / f"{name}.cpn", "--verify", "--json")
     assert run.status == 0
@@ -70,7 +70,7 @@ def test_stored_proofs_with_priorities_still_verify(cli):
 
 
 def test_each_step_names_the_statements_that_allow_it(cli, examples):
-    out = cli("query", examples / "laptops.cpn").out
+    out = cli("query", BUYER).out
     assert "1. ram: 32 -> 16, screen: 13 -> 15   line 18: (ram = 32, screen = 13) > " in out
     assert "line 11: low > mid > high; line 17: priority price > {ram, screen} > brand\n" in out
     assert "     regardless of ram: 8 -> 32\n" in out
@@ -89,7 +89,7 @@ def test_check_shows_a_shortest_cycle_and_the_lines_to_blame(cli, examples, writ
 
 
 def test_other_commands_say_that_a_model_contradicts_itself(cli, examples, write):
-    good = examples / "laptops.cpn"
+    good = BUYER
     bad = write("a.cpn", good.read_text())
     assert "contradicts itself" in cli("retain", bad, "--add", "priority ram > price").err
     for command in ("query", "best", "rank"):

@@ -9,7 +9,7 @@ import logicpref as lp
 from benchmarks.nets import random_theory, traded_by_worth
 from logicpref import limits
 from logicpref.deciding import relation, rivals
-from logicpref.deciding.candidates import scores_for
+from logicpref.deciding.lexicographic import scores_for
 from logicpref.model.conditions import Condition
 from logicpref.model.flips.by_rules import RuleFlips
 from logicpref.model.utility import Term, utilities
@@ -73,9 +73,7 @@ def test_rank_and_the_drawn_order_agree_with_brute_force(kind):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind], constraints=seed % 2))
         points = random.Random(seed).choices(oracle.points, k=25)
         hold_rank(oracle, points)
-        whole = relation.Relation(
-            oracle.model.net, oracle.model.space.stack(points), Allowance(None)
-        )
+        whole = relation.Relation(oracle.model, oracle.model.space.stack(points), Allowance(None))
         whole.settle_all()
         assert whole.yes.tolist() == [[oracle.entails(a, b) for b in points] for a in points]
 
@@ -178,7 +176,7 @@ def test_independent_variables_need_no_search(monkeypatch):
 
 @pytest.mark.parametrize("kind", ["cyclic-partial", "wild", "wild-cyclic", "wild-classes"])
 def test_a_score_falls_with_every_move_of_its_knot_and_orders_best(kind, monkeypatch):
-    monkeypatch.setattr("logicpref.deciding.candidates._LARGEST_KNOT", 0)
+    monkeypatch.setattr("logicpref.deciding.lexicographic._LARGEST_KNOT", 0)
     monkeypatch.setattr(cycles, "_QUICK_TO_WALK", 0)
     scored = 0
     for seed in range(30):

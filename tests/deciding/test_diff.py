@@ -5,6 +5,7 @@ import pytest
 import logicpref as lp
 from benchmarks.nets import lexicographic, random_net
 from tests.against_oracle import edited, hold_diff
+from tests.conftest import BUYER
 from tests.oracle import EVERY_KIND, random_model
 
 
@@ -49,7 +50,7 @@ def test_large_models_are_compared_exactly():
 
 
 def test_examples_change_no_more_than_they_must(examples):
-    old = lp.load(examples / "laptops.cpn")
+    old = lp.load(BUYER)
     new = lp.build(old.variables, [rule for rule in old.rules if rule != lp.Indifferent("colour")])
     difference = lp.diff(old, new)
     assert (difference.relation, difference.changed, len(difference.lost)) == (

@@ -68,7 +68,7 @@ def test_a_file_as_people_save_it(write, save):
         ("prefer wine: red > {white, red}", 28, "listed twice"),
         ("prefer wine: red > white if wine = red", 29, "cannot depend on wine"),
         ("prefer wine: red > white iffy = a", 26, "not 'iffy'"),
-        ("prefer wine: red > white if main < fish", 29, "test a variable with"),
+        ("prefer wine: red > white if main < fish", 29, "cannot be used as a number"),
         ("prefer wine: red >", 19, "ends too soon"),
         ("prefr wine: red > white", 1, "Did you mean 'prefer'?"),
         ("var lang: C#, Go", 12, "needs quotes"),

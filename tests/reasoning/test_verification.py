@@ -95,7 +95,7 @@ def test_clingo_and_brute_force_judge_any_step_and_any_fixed_variable_alike(kind
         ({"proof": {"flips": []}}, "wrong value"),
         ({"proof": {"flips": [["main", "meat"]]}}, "no rule allows flip 1"),
         ({"proof": {"flips": [["main", "tofu"]]}}, "no value 'tofu'"),
-        ({"proof": {"flips": [["main", 1]]}}, "a proof is"),
+        ({"proof": {"flips": [["main", None]]}}, "a proof is"),
         ({"worse": "usual", "proof": {"flips": []}}, "better than itself"),
         ({"verdict": "not_entailed", "proof": {"fixed": [], "unreachable": [{}]}}, "better"),
     ],

@@ -5,6 +5,7 @@ from html import unescape
 import pytest
 
 import logicpref as lp
+from tests.conftest import BUYER
 
 NAME = 'C++ <b>"x"</b> & \\N ]]> #1;'
 needs_graphviz = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
@@ -51,7 +52,7 @@ def test_without_graphviz_text_formats_work_and_images_say_why(awkward, tmp_path
 
 
 def test_priorities_trade_offs_and_classes_are_drawn(examples):
-    model = lp.load(examples / "laptops.cpn")
+    model = lp.load(BUYER)
     net = lp.draw_net(model)
     titles = [node.title for node in net.nodes]
     dashed = {(titles[edge.tail], titles[edge.head]) for edge in net.edges if edge.dashed}

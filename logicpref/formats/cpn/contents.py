@@ -1,22 +1,29 @@
 """The statements that use declared names."""
 
 from array import array
+from collections import defaultdict
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from logicpref import limits
-from logicpref.formats.cpn.declarations import distinct, lookup
+from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
 from logicpref.formats.cpn.outcomes import OutcomeReader
 from logicpref.formats.cpn.preferences import Preferences
 from logicpref.formats.cpn.syntax import OutcomeText, Setting, Test, Word, WordError
-from logicpref.model.cases import Cases, Feature, number
+from logicpref.model.cases import Cases, number
 from logicpref.model.comparisons import NO_CASE, Comparisons
-from logicpref.model.constraints import COMPARATORS, Constraint, FeatureTest
+from logicpref.model.conditions import Condition, can_hold, conjoin
+from logicpref.model.constraints import Constraint, FeatureTest, TotalTest
+from logicpref.model.intervals import COMPARATORS
 from logicpref.model.model import Model, Query
+from logicpref.model.names import position
 from logicpref.model.net import Net
-from logicpref.model.space import Point, Space, position
-from logicpref.model.utility import Term
+from logicpref.model.numbers import EXACT, number_of
+from logicpref.model.space import Point, Space
+from logicpref.model.totals import Part, Total
+from logicpref.model.utility import Slope, Term
 from logicpref.phrases import suggest
 from logicpref.problems import Place
 
@@ -26,11 +33,14 @@ _LARGEST = 1e12
 class Contents(Preferences):
     """Collects a model. Each public method is named after its statement, which stands at `at`."""
 
-    def __init__(self, space: Space, features: tuple[Feature, ...]) -> None:
-        super().__init__(space, features)
+    def __init__(self, space: Space, declared: Declarations) -> None:
+        super().__init__(space, declared)
         self.named: dict[str, Point] = {}
         self._outcome = OutcomeReader(space, self.named)
-        self._features = features
+        self._features = tuple(declared.features.values())
+        self._total_places = declared.totals
+        self._parts: dict[str, list[Part]] = defaultdict(list)
+        self._slopes: list[Slope] = []
         self._constraints: list[Constraint] = []
         self._terms: list[Term] = []
         self._queries: list[Query] = []
@@ -45,9 +55,36 @@ class Contents(Preferences):
         self._asks_consistency = False
 
     def forbid(self, at: Place, tests: list[Test]) -> None:
-        on_problem = [self._test(test) for test in tests if test.name in self._feature_index]
-        on_outcome = [test for test in tests if test.name not in self._feature_index]
-        self._constraints.append(Constraint(self._conditions(on_outcome), tuple(on_problem), at))
+        on_problem, sums, on_outcome = [], [], []
+        for test in tests:
+            if test.name in self._feature_index:
+                on_problem.append(self._test(test))
+            elif test.name in self._total_index:
+                sums.append(self._total_test(test))
+            else:
+                on_outcome.append(test)
+        conditions = self._conditions(on_outcome)
+        self._constraints.append(Constraint(conditions, tuple(on_problem), at, sums=tuple(sums)))
+
+    def require(self, at: Place, needs: list[Test], tests: list[Test] | None) -> None:
+        for need in needs:
+            self.forbid(at, [need.negated(), *(tests or [])])
+
+    def total(self, at: Place, name: Word, amount: Word, tests: list[Test] | None) -> None:
+        self._parts[name].append(Part(self._conditions(tests or []), lookup(number_of, amount)))
+
+    def slope(self, at: Place, name: Word, word: Word, tests: list[Test] | None) -> None:
+        """For listed values, it is a term for each."""
+        x, amount, conditions = self._variable(name), _amount(word), self._conditions(tests or [])
+        variable = self.space[x]
+        if variable.line:
+            self._slopes.append(Slope(x, amount, conditions))
+            return
+        for code, units in enumerate(lookup(lambda _: variable.numbers, name)):
+            where = conjoin([Condition(x, 1 << code), *conditions])
+            worth = EXACT.multiply(Decimal(str(word)), units)
+            if can_hold(where):
+                self._terms.append(Term(where, _within_limit(float(worth), word)))
 
     def utility(self, at: Place, tests: list[Test], amount: Word) -> None:
         self._terms.append(Term(self._conditions(tests), _amount(amount)))
@@ -129,6 +166,11 @@ class Contents(Preferences):
         values = tuple(lookup(feature.code, word) for word in test.values)
         return FeatureTest(column, test.relation, values)
 
+    def _total_test(self, test: Test) -> TotalTest:
+        for word in test.values:
+            lookup(number_of, word)
+        return TotalTest.of(self._total_index[test.name], test.of_value)
+
     def model(self, net: Net) -> Model:
         better, worse = (
             np.frombuffer(codes, dtype=np.int16).reshape(-1, len(self.space))
@@ -147,12 +189,19 @@ class Contents(Preferences):
             tuple(self._terms),
             self._weights,
             self._asks_consistency,
+            totals=tuple(
+                Total(name, tuple(self._parts[name]), at) for name, at in self._total_places.items()
+            ),
+            slopes=tuple(self._slopes),
         )
 
 
 def _amount(word: Word) -> float:
+    return _within_limit(lookup(number, word), word)
+
+
+def _within_limit(amount: float, word: Word) -> float:
     """A number small enough that sums of many stay finite."""
-    amount = lookup(number, word)
     if abs(amount) > _LARGEST:
         raise WordError(f"this number is too large; the limit is {_LARGEST:g}.", word, "bad-number")
     return amount

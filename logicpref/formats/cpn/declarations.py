@@ -9,7 +9,8 @@ from logicpref import limits
 from logicpref.errors import InputError
 from logicpref.formats.cpn.syntax import Scale, Word, WordError
 from logicpref.model.cases import Feature, number
-from logicpref.model.space import LABEL_VALUES, Variable
+from logicpref.model.line import NumberLine
+from logicpref.model.variable import LABEL_VALUES, Variable
 from logicpref.phrases import count, suggest
 from logicpref.problems import Place
 
@@ -34,11 +35,12 @@ def distinct(words: Iterable[Word]) -> tuple[str, ...]:
 
 
 class Declarations:
-    """Collects variables and features. Each method is named after its statement, at `at`."""
+    """Collects variables, features and totals. Each method is named after its statement."""
 
     def __init__(self) -> None:
         self.variables: dict[str, Variable] = {}
         self.features: dict[str, Feature] = {}
+        self.totals: dict[str, Place] = {}
 
     def _fresh(self, name: Word) -> str:
         if name in self.variables or name in self.features:
@@ -56,6 +58,15 @@ class Declarations:
             label = Variable(str(name), LABEL_VALUES, label=True, place=at)
             self.variables[self._fresh(name)] = label
 
+    def numbers(self, at: Place, names: list[Word]) -> None:
+        for name in names:
+            self.variables[self._fresh(name)] = Variable(str(name), NumberLine(), place=at)
+
+    def total(self, at: Place, name: Word, *_: object) -> None:
+        """A total is declared by its first part."""
+        if name not in self.totals:
+            self.totals[self._fresh(name)] = at
+
     def feature(self, at: Place, name: Word, values: list[Word] | Scale) -> None:
         if isinstance(values, Scale):
             feature = Feature(str(name), "ordered", distinct(values.values))
@@ -70,6 +81,8 @@ class Declarations:
         if variable is None:
             hint = suggest(name, self.variables)
             raise WordError(f"there is no variable {str(name)!r}. {hint}", name, "unknown-name")
+        if variable.line:
+            raise WordError(f"{name} is any number, and only a 'var' can be cut into bins.", name)
         cuts = tuple(lookup(number, word) for word in words)
         if variable.bins:
             raise WordError(f"{name} already has bins. Remove one statement.", name, "duplicate")

@@ -12,6 +12,7 @@ _TOKENS = {
     "$END": "the end of the line",
     "BARE": "a name",
     "QUOTED": "a name",
+    "PRICE": "",
     "BOUND": "",
     "COLON": "':'",
     "COMMA": "','",
@@ -42,6 +43,7 @@ _HINTS = {
 }
 
 
+_COMMA_IN_NUMBER = "If that is a comma in a number, leave it out, or put the number in quotes."
 _TRADE_OFF_USAGE = "Write a trade-off as 'prefer (a = 1, b = 2) > (a = 2, b = 1)'."
 
 
@@ -90,6 +92,8 @@ def _misplaced(found: str, before: str) -> str:
             return "To say that one variable matters more than another, write 'priority a > b'."
         if found == "=":
             return _TRADE_OFF_USAGE
+    if re.search(r"[0-9],[0-9][0-9.]*\s*$" if found != "," else r"[0-9]$", before):
+        return _COMMA_IN_NUMBER
     if found == "~" and words[:1] == ["prefer"]:
         return "For equally good values, write 'indifferent variable: value, value'."
     return ""
@@ -101,8 +105,16 @@ def _usage(before: str) -> str:
         return "Write 'priority a > b > {c, d}', and perhaps 'if' and conditions."
     if words[:1] == ["indifferent"]:
         return "Write 'indifferent variable', or 'indifferent variable: value, value'."
+    if words[:1] == ["total"]:
+        return "Write 'total cost: 300', and perhaps 'if' and conditions."
+    if words[:1] == ["numbers"]:
+        return "Write 'numbers price, weight'. They can be any numbers, so none are listed."
+    if re.match(r"\s*utility\s+[^=<>]*:", before, re.IGNORECASE):
+        return "Write 'utility price: -0.002 per unit', or 'utility brand = acme: 0.4'."
     if re.match(r"\s*prefer\s*\(", before, re.IGNORECASE):
         return _TRADE_OFF_USAGE
+    if re.fullmatch(r"\s*prefer\s+[^:]*:\s*[^\s>{]+\s*", before, re.IGNORECASE):
+        return "Write an order such as 'a > b', or for numbers 'lower', 'higher' or 'near 14'."
     return ""
 
 
@@ -124,8 +136,11 @@ def _unfinished(source: Source, code: str, accepted: set[str]) -> InputError:
     if code.endswith(","):
         message = "a trailing comma continues the statement, but nothing follows. Remove it."
         return CpnError(message, source.place(len(code) - 1, len(code)))
-    message = f"the statement ends too soon: expected {_either(accepted)}."
-    return CpnError(message, source.place(len(code), len(code) + 1))
+    hint = _usage(code)
+    if re.search(r"[0-9],[0-9][0-9.]*$", code):
+        hint = _COMMA_IN_NUMBER
+    message = f"the statement ends too soon: expected {_either(accepted)}. {hint}"
+    return CpnError(message.rstrip(), source.place(len(code), len(code) + 1))
 
 
 def _either(tokens: set[str]) -> str:

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
-from logicpref.formats.cpn.declarations import distinct, lookup
-from logicpref.formats.cpn.names import quote
-from logicpref.formats.cpn.syntax import Setting, Test, Word, WordError
-from logicpref.model.cases import Feature
+from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
+from logicpref.formats.cpn.syntax import DirectionText, Setting, Test, Word, WordError
 from logicpref.model.conditions import Condition, Conditions, conjoin
-from logicpref.model.constraints import COMPARATORS
 from logicpref.model.faults import StatementError, equally_good, paired, require_meaningful
+from logicpref.model.intervals import COMPARATORS
 from logicpref.model.masks import full, mask_of
+from logicpref.model.names import index_of, position
 from logicpref.model.net import Net
+from logicpref.model.numbers import number_of
+from logicpref.model.quoting import quote
 from logicpref.model.rules import Rule, Tiers
-from logicpref.model.space import Space, index_of
+from logicpref.model.space import Space
 from logicpref.model.statements import (
     Indifference,
     MovingStatement,
@@ -22,26 +23,34 @@ from logicpref.model.statements import (
     PriorityRule,
     TradeOffRule,
 )
+from logicpref.model.variable import Direction, Variable
 from logicpref.problems import Place
 
 
 class Preferences:
     """Collects a net. Each public method is named after its statement, which stands at `at`."""
 
-    def __init__(self, space: Space, features: tuple[Feature, ...]) -> None:
+    def __init__(self, space: Space, declared: Declarations) -> None:
         self.space = space
-        self._feature_index = index_of([feature.name for feature in features])
+        self._feature_index = index_of(list(declared.features))
+        self._total_index = index_of(list(declared.totals))
         self._statements: list[NetStatement] = []
 
     def prefer(
-        self, at: Place, name: Word, order: list[list[Word]], scope: Any, freed: list[Word] | None
+        self,
+        at: Place,
+        name: Word,
+        order: list[list[Word]] | DirectionText,
+        scope: Any,
+        freed: list[Word] | None,
     ) -> None:
-        variable = self._variable(name)
-        tiers = _tiers(order, partial(lookup, self.space[variable].code))
+        x = self._variable(name)
+        tiers, direction = self._order(self.space[x], order)
         tests: list[Test] = scope if isinstance(scope, list) else []
         otherwise = isinstance(scope, str)
         frees = self._freed(freed)
-        rule = Rule(variable, tiers, self._conditions(tests), otherwise, at, frees=frees)
+        conditions = self._conditions(tests)
+        rule = Rule(x, tiers, conditions, otherwise, at, frees=frees, direction=direction)
         self._add(rule, tests, freed)
 
     def trade_off(
@@ -87,6 +96,15 @@ class Preferences:
     def net(self) -> Net:
         return Net.of(self.space, self._statements)
 
+    def _order(
+        self, variable: Variable, order: list[list[Word]] | DirectionText
+    ) -> tuple[Tiers, Direction | None]:
+        if not isinstance(order, DirectionText):
+            return _tiers(order, partial(lookup, variable.code)), None
+        centre = None if order.centre is None else lookup(number_of, order.centre)
+        direction = Direction(cast(Any, order.word.lower()), centre)
+        return lookup(lambda _: variable.tiers(direction), order.word), direction
+
     def _add(
         self, statement: MovingStatement, tests: list[Test] | None, freed: list[Word] | None
     ) -> None:
@@ -106,7 +124,18 @@ class Preferences:
 
     def _variable(self, name: Word) -> int:
         if name in self._feature_index:
-            raise WordError(f"{name} is a feature, which only 'forbid' can test.", name)
+            message = f"{name} is a feature, which only 'forbid' and 'require' can test."
+            raise WordError(message, name)
+        if name in self._total_index:
+            raise WordError(
+                f"{name} is a total, which is derived and not chosen. Only 'require' and 'forbid' "
+                f"can test it. Set a limit with 'require {quote(name)} <= ...', and use the "
+                "variables that it is made of here.",
+                name,
+            )
+        if self._total_index and name not in self.space.index:
+            names = dict.fromkeys([*self.space.names, *self._total_index], 0)
+            lookup(lambda text: position(text, names, "there is no variable or total"), name)
         return lookup(self.space.find, name)
 
     def _freed(self, names: list[Word] | None) -> tuple[int, ...]:
@@ -124,18 +153,25 @@ class Preferences:
         return conjoin(map(self._condition, tests))
 
     def _condition(self, test: Test) -> Condition:
-        variable = self._variable(test.name)
+        x = self._variable(test.name)
+        variable = self.space[x]
         if test.relation in COMPARATORS:
-            raise WordError("test a variable with =, !=, in {...} or not in {...}.", test.name)
+            lookup(lambda _: variable.bins or variable.line or variable.numbers, test.name)
+            return Condition(x, lookup(lambda _: variable.passing(test.of_value), test.values[0]))
         if len(test.values) > 1:
             distinct(test.values)
-        values = mask_of([lookup(self.space[variable].code, word) for word in test.values])
-        if test.relation == "not in":
-            values ^= full(self.space.sizes[variable])
-        return Condition(variable, values)
+        values = mask_of([lookup(variable.code, word) for word in test.values])
+        return Condition(x, values if test.relation == "in" else values ^ full(self.space.sizes[x]))
 
 
 def _tiers(order: list[list[Word]], code: Callable[[Word], int]) -> Tiers:
-    tiers = tuple([tuple(sorted(map(code, tier))) for tier in order])
-    distinct(word for tier in order for word in tier)
-    return tiers
+    seen: set[int] = set()
+
+    def fresh(word: Word) -> int:
+        found = code(word)
+        if found in seen:
+            raise WordError(f"{str(word)!r} is listed twice. Remove one.", word, "duplicate")
+        seen.add(found)
+        return found
+
+    return tuple([tuple(sorted(map(fresh, tier))) for tier in order])

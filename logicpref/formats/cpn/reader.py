@@ -2,27 +2,34 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
 from logicpref import limits
 from logicpref.errors import InputError, LimitError
 from logicpref.formats.cpn.contents import Contents
-from logicpref.formats.cpn.declarations import Declarations, distinct
+from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
 from logicpref.formats.cpn.outcomes import OutcomeReader
 from logicpref.formats.cpn.shortcuts import shortcut
 from logicpref.formats.cpn.sizes import require_room
 from logicpref.formats.cpn.source import Source
-from logicpref.formats.cpn.syntax import Statement, Word, WordError, parse
+from logicpref.formats.cpn.syntax import OutcomeText, Statement, Test, Word, WordError, parse
 from logicpref.model import graph
+from logicpref.model.build import checked
+from logicpref.model.given import Given
+from logicpref.model.intervals import ValueTest
 from logicpref.model.model import Model, Query
-from logicpref.model.space import Space
+from logicpref.model.space import Outcome, OutcomeLike, Point, Space
+from logicpref.model.tables.catalogue import Catalogue
+from logicpref.model.wishes import Tests
 from logicpref.problems import Place, Problem
 
 _FIRST_WORD = re.compile(r"\s*([A-Za-z]*)")
 _NAMES, _BINS, _OUTCOMES, _CASES, _LAST_STAGE = range(5)
 _STAGES = {
-    **dict.fromkeys(["var", "labels", "feature"], _NAMES),
+    **dict.fromkeys(["var", "labels", "numbers", "feature"], _NAMES),
     **{"bins": _BINS, "outcome": _OUTCOMES, "case": _CASES},
 }
 
@@ -50,7 +57,9 @@ def read(entries: Iterable[Entry], file: str) -> Model:
     problems = _Problems()
 
     declared = Declarations()
-    for entry in problems.parsed(stages[_NAMES] + stages[_BINS]):
+    # A total's mistakes in syntax are reported later, along with its amounts.
+    totals = list(_Problems(most=inf).parsed(written["total"]))
+    for entry in [*problems.parsed(stages[_NAMES] + stages[_BINS]), *totals]:
         problems.apply(declared, entry)
     if problems.found or not declared.variables:
         # Every use of a broken declaration would be reported too, so check only syntax from here.
@@ -62,28 +71,84 @@ def read(entries: Iterable[Entry], file: str) -> Model:
 
     space = Space(tuple(declared.variables.values()))
     require_room(written, len(space), len(declared.features))
-    contents = Contents(space, tuple(declared.features.values()))
-    _define_outcomes(contents, list(problems.parsed(stages[_OUTCOMES])), problems)
-    rest = (e for e in stages[_CASES] + stages[_LAST_STAGE] if not _took_shortcut(contents, e))
-    for entry in problems.parsed(rest):
-        problems.apply(contents, entry)
+
+    def contents_in(space: Space, problems: _Problems) -> Contents:
+        contents = Contents(space, declared)
+        _define_outcomes(contents, list(problems.parsed(stages[_OUTCOMES])), problems)
+        rest = stages[_CASES] + stages[_LAST_STAGE]
+        for entry in problems.parsed(e for e in rest if not _took_shortcut(contents, e)):
+            problems.apply(contents, entry)
+        return contents
+
+    contents = contents_in(space.marked(lambda trial: contents_in(trial, _Problems())), problems)
     try:
-        net = contents.net()
+        model = checked(contents.model(contents.net()))
     except InputError as error:
         problems.add(error.at(Place(file)))
     problems.raise_any()
-    return contents.model(net)
+    return model
 
 
-def read_query(model: Model, text: str, origin: str = "query") -> Query:
-    """A query as it is written after the word `query`."""
+def read_query(model: Model, text: str, origin: str, items: Catalogue | None = None) -> Query:
+    """A query as it is written after the word `query`. It may name items too."""
     source = Source(origin, 1, text)
-    *sides, expect = parse(source, "question").parts
+    return _query(model, items or Catalogue(), parse(source, "question"), source)
+
+
+def read_with_items(
+    entries: Sequence[Entry], file: str, items_for: Callable[[Model], Catalogue]
+) -> tuple[Model, Catalogue]:
+    """Like `read`, but the queries may name items, which can be read only once there is a model."""
+    sources = [each for each in entries if isinstance(each, Source) and _keyword(each) == "query"]
+    deferred = set(map(id, sources))
+    model = read((entry for entry in entries if id(entry) not in deferred), file)
+    items = items_for(model)
+    queries = (replace(_query(model, items, parse(s), s), place=s.place()) for s in sources)
+    return replace(model, queries=(*model.queries, *queries)), items
+
+
+def _query(model: Model, items: Catalogue, statement: Statement, source: Source) -> Query:
+    *sides, expect = statement.parts
+    better, worse = (_outcome(model, items, side, source) for side in sides)
+    names = tuple(str(side.head) if side.is_a_name else None for side in sides)
+    return Query(better, worse, expect, names=names)
+
+
+def read_outcome(model: Model, text: str, items: Catalogue) -> OutcomeLike:
+    """A command's argument: a name, which needs no quotes, or an outcome as a file writes it."""
+    if text in model.named or items.find(text) or not re.search(r"[({\"]", text):
+        return text
+    source = Source("the outcome", 1, text)
+    outcome: OutcomeText = parse(source, "outcome")
+    return str(outcome.head) if outcome.is_a_name else _outcome(model, items, outcome, source)
+
+
+def _outcome(model: Model, items: Catalogue, text: OutcomeText, source: Source) -> Outcome:
+    """It may have any numbers."""
+    space = model.space.opened()
+    named: dict[str, Point] = dict.fromkeys([*items, *model.named], ())
     try:
-        better, worse = map(model.space.decode, map(OutcomeReader(model.space, model.named), sides))
+        if text.form == "named" and (item := lookup(items.find, text.head)) is not None:
+            named[text.head] = space.point(items[item])
+        elif text.form == "named" and text.head in model.named:
+            named[text.head] = space.point(model.outcome(text.head))
+        return space.decode(OutcomeReader(space, named)(text))
     except WordError as error:
         raise error.within(source) from None
-    return Query(better, worse, expect)
+
+
+def read_given(text: str, origin: str) -> Given:
+    """Conditions, as they are written after the word `if`."""
+    source = Source(origin, 1, text)
+    tests: list[Test] = parse(source, "given") if text.strip() else []
+    try:
+        distinct(test.name for test in tests if test.relation == "in")
+    except WordError as error:
+        raise error.within(source) from None
+    given: dict[str, list[ValueTest]] = defaultdict(list)
+    for test in tests:
+        given[str(test.name)].append(test.of_value)
+    return {name: Tests(own) for name, own in given.items()}
 
 
 def read_settings(text: str, origin: str) -> dict[str, str]:
@@ -107,14 +172,15 @@ def _keyword(entry: Entry) -> str:
 class _Problems:
     """Runs statements, and keeps their errors until there are enough to show."""
 
-    def __init__(self) -> None:
+    def __init__(self, most: float = limits.ERRORS_SHOWN) -> None:
         self.found: list[Problem] = []
+        self._most = most
 
     def add(self, error: InputError) -> None:
         if isinstance(error, LimitError):
             raise error
         self.found += error.problems
-        if len(self.found) >= limits.ERRORS_SHOWN:
+        if len(self.found) >= self._most:
             self.raise_any()
 
     def raise_any(self) -> None:

@@ -8,9 +8,10 @@ from lark import Lark, Token, Transformer, UnexpectedInput
 from logicpref import limits
 from logicpref.errors import InputError
 from logicpref.formats.cpn.diagnosis import diagnose
-from logicpref.formats.cpn.names import is_bare, unquote
 from logicpref.formats.cpn.source import Source
-from logicpref.model.space import canonical
+from logicpref.model.intervals import ValueTest
+from logicpref.model.names import canonical
+from logicpref.model.quoting import is_bare, unquote
 from logicpref.problems import Code
 from logicpref.resources import resource
 
@@ -47,6 +48,18 @@ class Test(NamedTuple):
     relation: str
     values: list[Word]
 
+    @property
+    def of_value(self) -> ValueTest:
+        return ValueTest(self.relation, tuple(map(str, self.values)))
+
+    def negated(self) -> "Test":
+        return self._replace(relation=self.of_value.negated().relation)
+
+
+class DirectionText(NamedTuple):
+    word: Word
+    centre: Word | None = None
+
 
 class Scale(NamedTuple):
     values: list[Word]
@@ -59,6 +72,10 @@ class OutcomeText(NamedTuple):
     head: Word
     items: list[tuple[Word, Word | None]]
     changes: list[list[Setting]]
+
+    @property
+    def is_a_name(self) -> bool:
+        return self.form == "named" and not self.changes
 
 
 class _Parts(Transformer[Token, Any]):
@@ -77,7 +94,7 @@ class _Parts(Transformer[Token, Any]):
                 return word.update(value=canonical(unquote(word)))
             except InputError as error:
                 raise WordError.of(error, word) from None
-        if word.isascii():
+        if word.isascii() or word.type == "PRICE":
             return word
         if not is_bare(word):
             message = "a bare name has only letters, digits and _ . + -."
@@ -87,7 +104,10 @@ class _Parts(Transformer[Token, Any]):
     def names(self, parts: list[Any]) -> list[Any]:
         return parts
 
-    order = tier = conditions = ranking = settings = several = names
+    order = tier = conditions = given = ranking = settings = several = names
+
+    def direction(self, parts: list[Word]) -> DirectionText:
+        return DirectionText(*parts)
 
     def item(self, parts: list[Word]) -> tuple[Word, Word | None]:
         return parts[0], parts[1]

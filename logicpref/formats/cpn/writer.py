@@ -5,44 +5,35 @@ from functools import cached_property
 from itertools import groupby
 from math import isnan
 
-from logicpref.formats.cpn.names import quote
 from logicpref.model.cases import Feature
 from logicpref.model.comparisons import NO_CASE
-from logicpref.model.conditions import Condition, Conditions
-from logicpref.model.constraints import COMPARATORS, Constraint, FeatureTest
-from logicpref.model.masks import full, members
+from logicpref.model.conditions import Condition
+from logicpref.model.constraints import Constraint, FeatureTest
+from logicpref.model.intervals import COMPARATORS
 from logicpref.model.model import Model, Query
-from logicpref.model.rules import Rule, Tiers
-from logicpref.model.statements import NetStatement, PriorityRule, TradeOffRule
+from logicpref.model.numbers import text_of
+from logicpref.model.quoting import quote
+from logicpref.model.spelling import Spelling, braced, membership
+from logicpref.model.utility import Slope
+from logicpref.model.variable import Variable
 
 
 def number_text(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
 
 
-def _braced(words: Iterable[str]) -> str:
-    return "{" + ", ".join(words) + "}"
+def _keyword(variable: Variable) -> str:
+    if variable.line:
+        return "numbers"
+    return "labels" if variable.label else "var"
 
 
-def _tiered(words: Sequence[str], tiers: Tiers) -> str:
-    spelled = ([words[code] for code in tier] for tier in tiers)
-    return " > ".join(tier[0] if len(tier) == 1 else _braced(tier) for tier in spelled)
-
-
-def _membership(name: str, words: Sequence[str], *, inside: bool) -> str:
-    if len(words) == 1:
-        return f"{name} {'=' if inside else '!='} {words[0]}"
-    return f"{name} {'in' if inside else 'not in'} {_braced(words)}"
-
-
-class Writer:
+class Writer(Spelling):
     """Spells the parts of one model."""
 
     def __init__(self, model: Model) -> None:
+        super().__init__(model.space)
         self._model = model
-        self._space = model.space
-        self.names = [quote(name) for name in model.space.names]
-        self.values = [[quote(value) for value in v.values] for v in model.space.variables]
 
     def text(self) -> str:
         model = self._model
@@ -52,8 +43,10 @@ class Writer:
             map(self._feature, model.cases.features),
             self._rules(),
             map(self.statement, model.net.statements[len(model.net.rules) :]),
+            self._totals(),
             map(self.constraint, model.constraints),
             (f"utility {self.conditions(c)}: {number_text(amount)}" for c, amount in model.utility),
+            map(self._slope, model.slopes),
             (f"outcome {quote(name)} = {self.outcome(p)}" for name, p in model.named.items()),
             map(self._query, model.queries),
             self._cases(),
@@ -65,7 +58,7 @@ class Writer:
     def outcome(self, point: Sequence[int]) -> str:
         if not self._has_labels:
             return "(" + ", ".join([words[code] for words, code in zip(self.values, point)]) + ")"
-        return _braced(
+        return braced(
             self.names[x] if variable.label else self.setting(x, code)
             for x, (variable, code) in enumerate(zip(self._space.variables, point))
             if code or not variable.label
@@ -81,47 +74,27 @@ class Writer:
             forms.append(f"{name} with ({', '.join(changes)})")
         return min(forms, key=len)
 
-    def setting(self, variable: int, value: int) -> str:
-        return f"{self.names[variable]} = {self.values[variable][value]}"
-
-    def conditions(self, conditions: Iterable[Condition]) -> str:
-        return ", ".join(map(self._condition, conditions))
-
-    def order(self, rule: Rule) -> str:
-        return _tiered(self.values[rule.variable], rule.tiers)
-
-    def preference(self, rule: Rule) -> str:
-        """A rule without its variable: the order, and where it holds."""
-        scope = " otherwise" if rule.otherwise else self._if(rule.conditions)
-        return self.order(rule) + scope + self._regardless(rule.frees)
-
-    def statement(self, statement: NetStatement) -> str:
-        if isinstance(statement, Rule):
-            return f"prefer {self.names[statement.variable]}: {self.preference(statement)}"
-        if isinstance(statement, PriorityRule):
-            return (
-                f"priority {_tiered(self.names, statement.tiers)}{self._if(statement.conditions)}"
-            )
-        if isinstance(statement, TradeOffRule):
-            better = ", ".join(self.setting(x, value) for x, value, _ in statement.trades)
-            worse = ", ".join(self.setting(x, value) for x, _, value in statement.trades)
-            scope = self._if(statement.conditions) + self._regardless(statement.frees)
-            return f"prefer ({better}) > ({worse}){scope}"
-        x = statement.variable
-        if statement.values == self._all(x):
-            return f"indifferent {self.names[x]}"
-        values = ", ".join(self.values[x][value] for value in members(statement.values))
-        return f"indifferent {self.names[x]}: {values}"
-
-    def _if(self, conditions: Conditions) -> str:
-        return f" if {self.conditions(conditions)}" if conditions else ""
-
-    def _regardless(self, freed: Sequence[int]) -> str:
-        return f" regardless of {', '.join(self.names[x] for x in freed)}" if freed else ""
-
     def constraint(self, constraint: Constraint) -> str:
+        """One that tests a total is easier to read as what it requires."""
+        totals = self._model.totals
+        sums = [f"{quote(totals[at].name)} {test.written()}" for at, test in constraint.sums]
         tests = [*map(self._test, constraint.tests), *map(self._condition, constraint.conditions)]
-        return "forbid " + ", ".join(tests or [self._condition(Condition(0, self._all(0)))])
+        if not sums:
+            return "forbid " + ", ".join(tests or [self._condition(Condition(0, self._all(0)))])
+        at, test = constraint.sums[0]
+        scope = ", ".join(sums[1:] + tests)
+        return (
+            f"require {quote(totals[at].name)} {test.negated().written()}{scope and ' if '}{scope}"
+        )
+
+    def _totals(self) -> Iterator[str]:
+        for total in self._model.totals:
+            for conditions, amount in total.parts:
+                yield f"total {quote(total.name)}: {text_of(amount)}{self._if(conditions)}"
+
+    def _slope(self, slope: Slope) -> str:
+        name, amount = self.names[slope.variable], number_text(slope.amount)
+        return f"utility {name}: {amount} per unit{self._if(slope.conditions)}"
 
     def pair(self, better: Sequence[int], worse: Sequence[int], *, tie: bool = False) -> str:
         return f"{self.outcome(better)} {'~' if tie else '>'} {self.outcome(worse)}"
@@ -134,28 +107,18 @@ class Writer:
     def _names_by_point(self) -> dict[tuple[int, ...], str]:
         return {point: quote(name) for name, point in reversed(list(self._model.named.items()))}
 
-    def _all(self, variable: int) -> int:
-        return full(self._space.sizes[variable])
-
-    def _condition(self, condition: Condition) -> str:
-        variable, values = condition
-        rest = self._all(variable) ^ values
-        inside = not rest or 0 < values.bit_count() <= rest.bit_count()
-        words = [self.values[variable][value] for value in members(values if inside else rest)]
-        return _membership(self.names[variable], words, inside=inside)
-
     def _test(self, test: FeatureTest) -> str:
         feature = self._model.cases.features[test.feature]
         words = [_feature_value(feature, value) for value in test.values]
         if test.relation in COMPARATORS:
             return f"{quote(feature.name)} {test.relation} {words[0]}"
-        return _membership(quote(feature.name), words, inside=test.relation == "in")
+        return membership(quote(feature.name), words, inside=test.relation == "in")
 
     def _declarations(self) -> Iterator[str]:
         space = self._space
-        for label, run in groupby(range(len(space)), key=lambda x: space[x].label):
-            if label:
-                yield "labels " + ", ".join(self.names[x] for x in run)
+        for keyword, run in groupby(range(len(space)), key=lambda x: _keyword(space[x])):
+            if keyword != "var":
+                yield f"{keyword} " + ", ".join(self.names[x] for x in run)
             else:
                 yield from (f"var {self.names[x]}: {', '.join(self.values[x])}" for x in run)
         for name, variable in zip(self.names, space.variables):

@@ -7,12 +7,21 @@ import numpy as np
 from logicpref import limits
 from logicpref.errors import CsvError
 from logicpref.formats.cpn.writer import number_text
-from logicpref.formats.csv.cells import MISSING, codes_of, flags, folded, numbers, readings
 from logicpref.formats.csv.layouts import Layout
-from logicpref.formats.csv.sheet import Column, Sheet, fold
 from logicpref.model.alignment import UNSEEN
 from logicpref.model.arrays import Floats, Ints
-from logicpref.model.space import Variable, canonical
+from logicpref.model.names import canonical
+from logicpref.model.tables.cells import (
+    MISSING,
+    codes_of,
+    flags,
+    folded,
+    numbers,
+    on_a_line,
+    ways_to_read,
+)
+from logicpref.model.tables.sheet import Column, Sheet, fold
+from logicpref.model.variable import Variable
 from logicpref.problems import Place
 
 MOST_NUMBERS = 12
@@ -48,7 +57,7 @@ def chosen_columns(sheet: Sheet, layout: Layout) -> list[Column]:
 
 def variable_of(column: Column, *, nominal: bool) -> tuple[Variable, Ints]:
     """A number with many values is binned. Codes are `MISSING` where a cell is empty."""
-    ways = [] if nominal else readings(column.levels)
+    ways = [] if nominal else ways_to_read(column.levels)
     if len(ways) == 1 or (ways and len(set(column.levels)) > MOST_NUMBERS):
         amounts = numbers(column)
         known = ~np.isnan(amounts)
@@ -82,6 +91,8 @@ def _binned(name: str, amounts: Floats) -> Variable:
 
 def variable_like(column: Column, known: Variable) -> tuple[Variable, Ints]:
     """A model's variable, with any values that it has never seen added at the end."""
+    if known.line:
+        return on_a_line(column, known)
     codes = codes_of(column, known)
     if not (unseen := codes == UNSEEN).any():
         return known, codes

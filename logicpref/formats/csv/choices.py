@@ -15,19 +15,21 @@ from logicpref.formats.csv.attributes import (
     variable_of,
     with_one_hots,
 )
-from logicpref.formats.csv.catalogue import columns_for
-from logicpref.formats.csv.cells import folded, numbers, readings
 from logicpref.formats.csv.hints import one_hot_hints
 from logicpref.formats.csv.layouts import Layout, in_header, read_pairs
 from logicpref.formats.csv.people import cases_of
-from logicpref.formats.csv.sheet import Column, Sheet, fold, read_sheet
+from logicpref.formats.csv.reader import read_sheet
 from logicpref.formats.files import PathLike
 from logicpref.model.arrays import Codes, Floats
 from logicpref.model.cases import Cases
 from logicpref.model.comparisons import NO_CASE, Comparisons
 from logicpref.model.model import Model, require_model
 from logicpref.model.net import Net
-from logicpref.model.space import Space, Variable
+from logicpref.model.space import Space
+from logicpref.model.tables.cells import folded, numbers, ways_to_read
+from logicpref.model.tables.columns import columns_for
+from logicpref.model.tables.sheet import Column, Sheet, fold
+from logicpref.model.variable import Variable
 from logicpref.phrases import Advice, Option, count, listing, suggest
 from logicpref.problems import Place
 
@@ -120,7 +122,7 @@ def _alternatives(
         notes = [
             f"New to the model: {variable.name} = {listing(variable.values[len(old.values) :])}."
             for (variable, _), old in zip(coded, like.space.variables)
-            if variable != old
+            if variable != old and not old.line
         ]
     else:
         columns = chosen_columns(sheet, layout)
@@ -156,7 +158,7 @@ def _mixed(columns: list[Column]) -> Iterator[str]:
     """A stray `NA` turns a column of numbers into one of names, which should not pass unseen."""
     for column in columns:
         levels = set(column.levels) - {""}
-        words = sorted(level for level in levels if not readings([level]))
+        words = sorted(level for level in levels if not ways_to_read([level]))
         if words and 3 * len(words) <= len(levels) - len(words):
             yield (
                 f"{column.name} is read as names because of {listing(map(repr, words))}. "

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from logicpref.formats.csv.cells import TRUTH, flags
-from logicpref.formats.csv.sheet import Column, Sheet, fold
+from logicpref.model.tables.cells import TRUTH, flags
+from logicpref.model.tables.sheet import Column, Sheet, fold
 from logicpref.phrases import Advice, Option, listing
 
 _ROLES = {

@@ -10,12 +10,13 @@ import numpy as np
 from logicpref import limits
 from logicpref.arguments import require_items, require_path, require_range, require_type
 from logicpref.errors import CsvError, InputError
-from logicpref.formats.csv.catalogue import rows_by_id
-from logicpref.formats.csv.cells import flags, fold_id, folded, numbers
 from logicpref.formats.csv.hints import missing_options
-from logicpref.formats.csv.sheet import Column, Sheet, fold, read_sheet
+from logicpref.formats.csv.reader import read_sheet
 from logicpref.formats.files import PathLike
 from logicpref.model.arrays import Bools, Ints
+from logicpref.model.tables.cells import flags, fold_id, folded, numbers
+from logicpref.model.tables.columns import rows_by_id
+from logicpref.model.tables.sheet import Column, Sheet, fold
 from logicpref.phrases import Advice, Option, count
 from logicpref.problems import Place
 

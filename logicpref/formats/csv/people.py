@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from logicpref.formats.csv.catalogue import rows_by_id
-from logicpref.formats.csv.cells import fold_id, folded, numbers, readings
 from logicpref.formats.csv.layouts import Layout
-from logicpref.formats.csv.sheet import Column, Sheet, fold
 from logicpref.model.arrays import Floats
 from logicpref.model.cases import Cases, Feature
+from logicpref.model.tables.cells import fold_id, folded, numbers, ways_to_read
+from logicpref.model.tables.columns import rows_by_id
+from logicpref.model.tables.sheet import Column, Sheet, fold
 from logicpref.phrases import count
 
 
@@ -32,7 +32,7 @@ def cases_of(names: list[str], people: Sheet | None, layout: Layout) -> tuple[Ca
 
 
 def _feature(column: Column, *, nominal: bool) -> tuple[Feature, Floats]:
-    if column.missing.all() or (not nominal and readings(column.levels)):
+    if column.missing.all() or (not nominal and ways_to_read(column.levels)):
         return Feature(column.name, "number"), numbers(column)
     names, codes = folded(column, sort=True)
     return Feature(column.name, "nominal", tuple(names)), np.where(codes < 0, np.nan, codes)

@@ -11,7 +11,7 @@ from logicpref.errors import InputError, XmlError
 from logicpref.formats.cpn.reader import Parsed
 from logicpref.formats.cpn.syntax import Statement, Word, WordError
 from logicpref.formats.files import PathLike, read_bytes
-from logicpref.model.space import canonical
+from logicpref.model.names import canonical
 from logicpref.phrases import suggest
 from logicpref.problems import Place
 

@@ -41,6 +41,7 @@ def left_out(model: Model) -> list[str]:
 
 def xml_text(net: Net) -> str:
     """There, a condition has one value, and `otherwise` and `priority` must be spelled out."""
+    net.space.require_listed("XML", "List its values with 'var'.")
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', f"<{NET}>"]
     for variable in net.space.variables:
         _require_plain(variable.name, "=")

@@ -104,7 +104,8 @@ def _contradiction(
     one_file = len({place.file for place in places}) == 1
 
     def cite(rule: Rule) -> str:
-        order = " > ".join("/".join(variable.values[v] for v in tier) for tier in rule.tiers)
+        tiers = ("/".join(variable.values[v] for v in tier) for tier in rule.tiers)
+        order = str(rule.direction or " > ".join(tiers))
         if rule.place is None:
             return order
         return f"{order} ({'line ' if one_file else rule.place.file + ':'}{rule.place.line})"

@@ -67,7 +67,8 @@ class Facts:
 
     def rule_size(self, x: int) -> int:
         """At most about how many ground rules one context of this variable costs."""
-        return self._net.space.sizes[x] + sum(map(_size, self._net.rules_of[x]))
+        size, rules = self._net.space.sizes[x], self._net.rules_of[x]
+        return size + sum(map(_size, rules)) + size**2 * any(not rule.tiers for rule in rules)
 
     def moves_size(self, x: int, held: Collection[int] = ()) -> int:
         """The same for all the moves that can change it, and set nothing that is held."""
@@ -101,6 +102,8 @@ class Facts:
                 yield f"trades({number},{x},{self.value(x, better)},{self.value(x, worse)})."
             return
         x = statement.variable
+        if not statement.tiers:
+            yield f"follows({number},{x},{self._direction(statement)})."
         for at, tier in enumerate(statement.tiers):
             yield from (f"orders({number},{x},{at},{v})." for v in self.values(x, tier))
         if statement.otherwise:
@@ -124,12 +127,27 @@ class Facts:
                         narrower = scopes[scope, condition] = len(self._net.space) + len(scopes)
                         yield from self._narrowing(scope, narrower, condition)
                     scope = scopes[scope, condition]
-                order = orders.setdefault(self._tiers(rule), len(orders))
+                order: int | str
+                if rule.tiers:
+                    order = orders.setdefault(self._tiers(rule), len(orders))
+                else:
+                    order = self._direction(rule)
                 yield f"{'otherwise' if rule.otherwise else 'rule'}({scope},{order})."
         for tiers, order in orders.items():
             yield from (f"tier({order},{at},{v})." for at, tier in enumerate(tiers) for v in tier)
         for x in seen:
             yield from (f"value({x},{v})." for v in self.values(x, range(self._net.space.sizes[x])))
+        for x in self._net.space.lines.keys() & variables:
+            yield from (
+                f"interval({x},{gap[0]})." for gap in self._net.space.lines[x].codes_in_gaps()
+            )
+
+    def _direction(self, rule: Rule) -> str:
+        assert rule.direction
+        x, (word, centre) = rule.variable, rule.direction
+        if centre is None:
+            return f"{word}({x})"
+        return f"near({x},{self._net.space.lines[x].code(centre)})"
 
     def _narrowing(self, scope: int, narrower: int, condition: Condition) -> list[str]:
         """A condition has all the members of a class or none, so it needs no translating."""

@@ -1,6 +1,6 @@
 """Finds a step of one net that another net is not yet known to match, over all outcomes at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -28,7 +28,15 @@ class UnmatchedSteps:
     is known to lead from its better outcome to its worse one.
     """
 
-    def __init__(self, net: Net, moves: Sequence[Move], other: Net, deadline: Deadline) -> None:
+    def __init__(
+        self,
+        net: Net,
+        moves: Sequence[Move],
+        other: Net,
+        within: Mapping[int, int],
+        deadline: Deadline,
+    ) -> None:
+        self._within = within
         self._sizes = net.space.sizes
         self._other_classes = other.classes
         self._sat = Sat(deadline)
@@ -40,6 +48,8 @@ class UnmatchedSteps:
         self._new = {x: self._fresh(x) for x in (*sets, *frees, *regrouped)}
         for x in set(regrouped).difference(sets, frees):
             self._keep_class(x, net.classes)
+        for x in within:
+            self._before(x)
         self._make_one_of(moves)
         self._differs = {x: self._switch_for_differing(x) for x in self._new}
         self._equivalent = self._numbering.switch()
@@ -74,6 +84,8 @@ class UnmatchedSteps:
     def _fresh(self, x: int) -> Bits:
         bits = self._numbering.bits(self._sizes[x])
         self._sat.add_all(bits.exactly_one())
+        if x in self._within:
+            self._sat.add(bits.among(self._within[x]))
         return bits
 
     def _before(self, x: int) -> Bits:

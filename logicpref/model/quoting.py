@@ -5,6 +5,7 @@ from functools import lru_cache
 from unicodedata import category
 
 from logicpref.errors import CpnError
+from logicpref.model.numbers import Value, number_of, text_of
 
 _ASCII_BARE = re.compile(r"[A-Za-z0-9_.+-]+")
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)")
@@ -22,6 +23,10 @@ def is_bare(name: str) -> bool:
 def quote(name: str) -> str:
     """The name as a file spells it. Control characters are escaped, so it is safe to print."""
     return name if is_bare(name) else '"' + "".join(map(_escape, name)) + '"'
+
+
+def spelled_value(value: Value) -> str:
+    return quote(value) if isinstance(value, str) else text_of(number_of(value))
 
 
 def _escape(char: str) -> str:

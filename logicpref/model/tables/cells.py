@@ -2,16 +2,21 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
+from decimal import Decimal
 from math import nan
 
 import numpy as np
 
-from logicpref.formats.csv.sheet import Column, fold
+from logicpref.errors import InputError
 from logicpref.model.alignment import UNSEEN
 from logicpref.model.arrays import Floats, Ints
 from logicpref.model.cases import LARGEST_FEATURE
-from logicpref.model.space import Variable
+from logicpref.model.line import NumberLine
+from logicpref.model.numbers import number_of, readings, signs_in
+from logicpref.model.tables.sheet import Column, fold
+from logicpref.model.variable import Variable
 
 MISSING = -2
 TRUTH = {
@@ -20,30 +25,16 @@ TRUTH = {
 }
 
 
-def _style(decimal: str, thousands: str) -> re.Pattern[str]:
-    whole = rf"[1-9][0-9]{{0,2}}(?:[{thousands} '’][0-9]{{3}})+|[0-9]+"  # noqa: RUF001
-    return re.compile(
-        rf"[+-]?(?:(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]+)?"
-    )
-
-
-_UNIT = re.compile("[$€£¥₹%]")
-_STYLES = {".": _style(".", ","), ",": _style(",", ".")}
-
-
 def _parsed(level: str, decimal: str) -> float:
-    level = fold(level).replace("\u2212", "-")
-    if not _STYLES[decimal].fullmatch(level):
-        return nan
-    value = float(re.sub(rf"[^0-9eE+{decimal}-]", "", level).replace(",", "."))
+    value = float(readings(level).get(decimal, nan))
     return value if abs(value) <= LARGEST_FEATURE else nan
 
 
-def readings(levels: list[str]) -> list[Floats]:
+def ways_to_read(levels: list[str]) -> list[Floats]:
     """The ways to read all the levels as numbers, NaN where empty: none, one, or two if `1,234`."""
     filled = np.array(list(map(bool, levels)), dtype=bool)
-    if len({unit for level in levels for unit in _UNIT.findall(level)}) == 1:
-        levels = [_UNIT.sub("", level) for level in levels]
+    if len(signs_in("".join(levels))) > 1:
+        return []
     found: list[Floats] = []
     for decimal in ".," if any("," in level for level in levels) else ".":
         values = np.array([_parsed(level, decimal) for level in levels])
@@ -54,17 +45,54 @@ def readings(levels: list[str]) -> list[Floats]:
 
 def numbers(column: Column) -> Floats:
     """Each row's number, or NaN where it is missing."""
-    found = readings(column.levels)
+    found = ways_to_read(column.levels)
     if len(found) > 1:
         unclear = np.array(["," in level for level in column.levels])[column.codes]
         hint = "Write numbers without thousands marks, and with a decimal point."
         raise column.error(unclear, f"the comma in {{}} may mark decimals or thousands. {hint}")
     if not found:
+        require_one_currency(column)
         wrong = (
             np.array([bool(v) and np.isnan(_parsed(v, d)) for v in column.levels]) for d in ".,"
         )
         raise column.error(min(wrong, key=np.sum)[column.codes], "{} is not a number.")
     return found[0][column.codes]
+
+
+def require_one_currency(column: Column) -> None:
+    signs = [signs_in(level) if readings(level) else set() for level in column.levels]
+    first = next(filter(None, signs), None)
+    other = np.array([bool(own) and own != first for own in signs])
+    if first and other.any():
+        message = f"{{}} cannot be compared with amounts in {min(first)}. Convert them all to one."
+        raise column.error(other[column.codes], message)
+
+
+def decimal_marks(column: Column) -> set[str]:
+    """The marks that some cell of the column can only be using for decimals."""
+    found = (readings(level) for level in column.levels if "." in level or "," in level)
+    return {mark for ways in found if len(ways) == 1 for mark in ways}
+
+
+def exact_numbers(column: Column, others: Iterable[Column]) -> list[Decimal | None]:
+    """Each level's number, if it is one. The rest of its column, or else the `others`, tell how to
+    read one such as `1,299`.
+    """
+    require_one_currency(column)
+    own = {column.decimal_mark} if column.decimal_mark else decimal_marks(column)
+    unsure = [len(set(readings(level).values())) > 1 for level in column.levels]
+    marks = own or {mark for other in others if any(unsure) for mark in decimal_marks(other)}
+    if len(own) > 1 and any(unsure):
+        message = "{} can be read in two ways, as this column marks decimals with both . and ,"
+        raise column.error(np.array(unsure)[column.codes], f"{message}. Use just one.")
+    mark = marks.pop() if len(marks) == 1 else None
+    found = []
+    for at, level in enumerate(column.levels):
+        try:
+            found.append(number_of(level, mark) if readings(level) else None)
+        except InputError as error:
+            raise column.error(column.codes == at, str(error)) from None
+    return found
 
 
 def fold_id(text: str) -> str:
@@ -93,14 +121,28 @@ def flags(column: Column) -> Ints:
     return np.asarray(found[column.codes])
 
 
+def on_a_line(column: Column, variable: Variable) -> tuple[Variable, Ints]:
+    """A `numbers` variable with a mark at each of a column's numbers, and each row's code."""
+    found = exact_numbers(column, ())
+    wrong = np.array([bool(level) and each is None for level, each in zip(column.levels, found)])
+    if wrong.any():
+        raise column.error(wrong[column.codes], "{} is not a number.")
+    line = NumberLine.through(each for each in found if each is not None)
+    codes = [MISSING if each is None else line.code(each) for each in found]
+    return replace(variable, values=line), np.array(codes)[column.codes]
+
+
+def is_yes_or_no(variable: Variable) -> bool:
+    values = variable.values
+    return len(values) == 2 and {TRUTH.get(fold(value)) for value in values} == {0, 1}
+
+
 def codes_of(column: Column, variable: Variable) -> Ints:
     """Each row's value of the variable, or `MISSING` or `UNSEEN`."""
     loose: dict[str | float, int] = {}
     for code, value in reversed(list(enumerate(variable.values))):
         loose |= {fold(value): code, _parsed(value, "."): code}
-    if {TRUTH.get(fold(value)) for value in variable.values} == {0, 1} and len(
-        variable.values
-    ) == 2:
+    if is_yes_or_no(variable):
         truths = [TRUTH[fold(value)] for value in variable.values]
         loose = {word: truths.index(truth) for word, truth in TRUTH.items()} | loose
     found = [
@@ -112,7 +154,7 @@ def codes_of(column: Column, variable: Variable) -> Ints:
         binned = np.searchsorted(variable.bins, amounts, side="right")
         return np.where(np.isnan(amounts), np.array(found)[column.codes], binned)
     if UNSEEN in found:
-        numeric = [v if readings([v]) else "" for v in column.levels]
-        for amounts in readings(numeric)[:1]:
+        numeric = [v if readings(v) else "" for v in column.levels]
+        for amounts in ways_to_read(numeric)[:1]:
             found = [loose.get(a, c) if c == UNSEEN else c for c, a in zip(found, amounts.tolist())]
     return np.asarray(np.array(found)[column.codes])

@@ -5,19 +5,16 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, count, islice
-from unicodedata import normalize
 
 import numpy as np
 
 from logicpref import limits
 from logicpref.errors import CsvError, InputError
 from logicpref.formats.files import PathLike, read_text
-from logicpref.model.arrays import Bools, Ints
-from logicpref.model.space import canonical
-from logicpref.phrases import listing, suggest
+from logicpref.model.names import canonical
+from logicpref.model.tables.sheet import Column, Sheet, fold
+from logicpref.phrases import listing
 from logicpref.problems import Place
 
 _SEPARATORS = "\t;,|"
@@ -26,62 +23,6 @@ _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _SAMPLE_ROWS = 200
 _TITLE_ROWS = 10
 _CHUNK_ROWS = 2_000
-
-
-def fold(text: str) -> str:
-    """The form in which cells and headers are matched."""
-    return " ".join(normalize("NFKC", text).casefold().split())
-
-
-@dataclass(frozen=True, eq=False)
-class Column:
-    """Row i holds `levels[codes[i]]`. Levels are trimmed, and only an empty one is missing."""
-
-    name: str
-    levels: list[str]
-    codes: Ints
-    file: str
-    lines: Ints
-
-    def __getitem__(self, row: int) -> str:
-        return self.levels[int(self.codes[row])]
-
-    @cached_property
-    def missing(self) -> Bools:
-        return np.array([not level for level in self.levels], dtype=bool)[self.codes]
-
-    def error(self, rows: Bools, message: str) -> InputError:
-        """An error at the first of these rows. `{}` in the message stands for its cell."""
-        row = int(rows.argmax())
-        text = f"column {self.name}: " + message.replace("{}", repr(self[row][:60]), 1)
-        return CsvError(text, Place(self.file, int(self.lines[row])))
-
-
-@dataclass(frozen=True)
-class Sheet:
-    file: str
-    columns: list[Column]
-    lines: Ints
-
-    def __len__(self) -> int:
-        return len(self.lines)
-
-    @property
-    def names(self) -> list[str]:
-        return [column.name for column in self.columns]
-
-    def get(self, name: str) -> Column | None:
-        exact = [column for column in self.columns if column.name == name]
-        found = exact or [column for column in self.columns if fold(column.name) == fold(name)]
-        if len(found) > 1:
-            raise CsvError(f"two columns are called {name!r}. Rename one.", Place(self.file))
-        return found[0] if found else None
-
-    def column(self, name: str) -> Column:
-        if (found := self.get(name)) is None:
-            message = f"there is no column {name!r}. {suggest(name, self.names)}"
-            raise CsvError(message, Place(self.file))
-        return found
 
 
 def read_sheet(path: PathLike, expected: Callable[[str], bool] = lambda _: False) -> Sheet:

@@ -1,0 +1,105 @@
+"""The search for feasible outcomes where totals are tested. Each is one linear sum for CP-SAT."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from logicpref.constraints.feasibility import Feasibility
+from logicpref.constraints.search import OutcomeSearch, Soft
+from logicpref.model.conditions import Conditions, left_to_meet
+from logicpref.model.constraints import Constraint, TotalTest
+from logicpref.model.masks import members
+from logicpref.solvers.cpsat import CpSat
+from logicpref.solvers.deadline import Deadline
+from logicpref.solvers.sat import Clause
+
+
+class SumSearch(OutcomeSearch):
+    def __init__(self, feasible: Feasibility, deadline: Deadline) -> None:
+        super().__init__(feasible)
+        self.solver = CpSat(deadline)
+        self.solver.literal(feasible.width)
+        for bits in feasible.bits:
+            self.solver.model.add_exactly_one(
+                [self.solver.literal(bits.equals(value)) for value in range(bits.size)]
+            )
+        self.sum_of = cache(self._sum_of)
+        self._is_met = cache(self._switch_just_where)
+
+    def add_all(self, clauses: Iterable[Clause]) -> None:
+        self.solver.add_all(clauses)
+
+    def solve(self, assumptions: Sequence[int] = ()) -> bool:
+        return self.solver.solve(assumptions)
+
+    def witness(self) -> list[int]:
+        return self.solver.true_literals(self.feasible.width)
+
+    def most_of(self, soft: Soft, assumptions: Sequence[int] = ()) -> list[int]:
+        met = self.solver.sum_of((self._implying(clause), weight) for clause, weight in soft)
+        self.solver.solve(assumptions, least=-met)
+        return self.witness()
+
+    def minimal_core(self, assumptions: list[int]) -> list[int]:
+        """Drop half of them at a time while the rest still clash, then a quarter, and so on."""
+        core, size = assumptions, len(assumptions)
+        while size > 1:
+            size = (size + 1) // 2
+            for dropped in [core[at : at + size] for at in range(0, len(core), size)]:
+                rest = [literal for literal in core if literal not in dropped]
+                core = core if self.solve(rest) else rest
+        return core
+
+    def keeping(self, constraint: Constraint) -> Clause:
+        failures = (test._replace(test=test.test.negated()) for test in constraint.sums)
+        return super().keeping(constraint) + [self._passing(test, {}) for test in failures]
+
+    def breaking(self, constraint: Constraint, settings: Mapping[int, int]) -> Clause:
+        met = super().breaking(constraint, settings)
+        if not (met and constraint.sums):
+            return met
+        switch = self.numbering.switch()
+        needed = [*met, *(self._passing(test, settings) for test in constraint.sums)]
+        self.add_all([-switch, literal] for literal in needed)
+        return [switch]
+
+    def _passing(self, test: TotalTest, settings: Mapping[int, int]) -> int:
+        """A switch that can be on only where the outcome, with these values instead, passes."""
+        terms = []
+        for conditions, units in self.feasible.totals[test.total].parts_in_units:
+            if any(x in settings for x, _ in conditions):
+                terms += self._terms(conditions, -units)
+                if (rest := left_to_meet(conditions, settings)) is not None:
+                    terms += self._terms(rest, units)
+        switch = self.numbering.switch()
+        changed_sum = self.sum_of(test.total) + self.solver.sum_of(terms)
+        self.solver.add_within(switch, changed_sum, self.feasible.spans(test))
+        return switch
+
+    def _sum_of(self, total: int) -> Any:
+        parts = self.feasible.totals[total].parts_in_units
+        lowest_sum = sum(min(0, units) for _, units in parts)
+        highest_sum = sum(max(0, units) for _, units in parts)
+        variable = self.solver.model.new_int_var(lowest_sum, highest_sum, "")
+        terms = [term for conditions, units in parts for term in self._terms(conditions, units)]
+        self.solver.model.add(variable == self.solver.sum_of(terms))
+        return variable
+
+    def _terms(self, conditions: Conditions, units: int) -> list[tuple[int, int]]:
+        """Literals of which just one is true where the conditions hold, each with the amount."""
+        if len(conditions) != 1:
+            return [(self._is_met(conditions), units)]
+        ((x, values),) = conditions
+        return [(self.feasible.bits[x].equals(value), units) for value in members(values)]
+
+    def _switch_just_where(self, conditions: Conditions) -> int:
+        switch = self.holding(conditions)
+        self.add_all([[switch, *self.feasible.avoid(conditions)]])
+        return switch
+
+    def _implying(self, clause: Clause) -> int:
+        if len(clause) == 1:
+            return clause[0]
+        switch = self.numbering.switch()
+        self.add_all([[-switch, *clause]])
+        return switch

@@ -1,0 +1,142 @@
+"""Exact decimal numbers, and the one way to read them: in a file, an option or a table's cell."""
+
+import math
+import re
+import reprlib
+from decimal import Context, Decimal
+from numbers import Real
+from unicodedata import normalize
+
+from logicpref import limits
+from logicpref.errors import InputError
+
+Value = str | int | float
+"""What an outcome gives a variable: the name of a listed value, or a number."""
+
+EXACT = Context(prec=1_000)
+"""Sums and differences of numbers within the limits are never rounded in this context."""
+
+INFINITY = Decimal("Infinity")
+
+_LONGEST = 500  # characters; no number within the limits needs as many
+_SIGNS = "$€£¥₹%"
+_POINT_SIGNS = "$£¥₹"  # where these are money, a comma never marks decimals
+_SIGN = re.compile(rf"^([+-]?) ?[{_SIGNS}] ?| ?[{_SIGNS}]$")
+_PLAIN = re.compile(r"[+-]?[0-9]{1,20}(?:\.[0-9]{1,2}|\.[0-9]{4,20})?")
+
+
+def _style(decimal: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"[1-9][0-9]{{0,2}}(?:[{thousands} '’][0-9]{{3}})+|[0-9]+"  # noqa: RUF001
+    return re.compile(
+        rf"[+-]?(?:(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]{{1,3}})?"
+    )
+
+
+_STYLES = {".": _style(".", ","), ",": _style(",", ".")}
+
+
+def readings(text: str) -> dict[str, Decimal]:
+    """What the text says if `.` marks decimals, and if `,` does. Empty if it is no number."""
+    if _PLAIN.fullmatch(text):
+        return dict.fromkeys("." if "." in text else _STYLES, Decimal(text))
+    text = normalize("NFKC", text[:_LONGEST]).replace("\u2212", "-").strip()
+    bare = _SIGN.sub(r"\1", text, count=1)
+    found = {
+        mark: Decimal(re.sub(rf"[^0-9eE+{mark}-]", "", bare).replace(",", "."))
+        for mark, style in _STYLES.items()
+        if len(text) < _LONGEST and style.fullmatch(bare)
+    }
+    if "." in found and any(sign in text for sign in _POINT_SIGNS):
+        return {".": found["."]}
+    return found
+
+
+def signs_in(text: str) -> set[str]:
+    """The signs of money, or of a percentage, that a number has."""
+    return set(_SIGNS).intersection(text)
+
+
+def number_of(value: object, decimal_mark: str | None = None) -> Decimal:
+    """A Python number, or text as people write numbers and prices.
+
+    `1,299` and `1.299 €` can each be read in two ways. They need the `decimal_mark`.
+    """
+    if isinstance(value, str):
+        number = _from_text(value, decimal_mark)
+    elif isinstance(value, Real | Decimal) and not isinstance(value, bool):
+        number = _from_text(str(value), ".")
+    else:
+        raise InputError(f"{reprlib.repr(value)} is not a number.", code="bad-number")
+    size, places = number.adjusted(), decimals_in(number)
+    if number and (size >= limits.NUMBER_DIGITS or places > limits.NUMBER_DECIMALS):
+        raise InputError(
+            f"this number is past the limit of {limits.NUMBER_DIGITS} digits before the point and "
+            f"{limits.NUMBER_DECIMALS} after it.",
+            code="bad-number",
+        )
+    return number
+
+
+def _from_text(text: str, decimal_mark: str | None) -> Decimal:
+    found = readings(text)
+    if not found:
+        message = f"{str(text)[:60]!r} is not a number such as 1299 or 12.5."
+        raise InputError(message, code="bad-number")
+    if decimal_mark in found:
+        return found[decimal_mark]
+    if is_ambiguous(text):
+        small, large = map(text_of, sorted(found.values(), key=abs))
+        raise InputError(
+            f"{str(text)!r} may be {large} or {small}: its {'comma' if ',' in text else 'point'} "
+            "may mark thousands or decimals. Write it without a mark for thousands.",
+            code="bad-number",
+        )
+    return found["." if "." in found else ","]
+
+
+def is_ambiguous(text: str) -> bool:
+    """A plain `1.299` has a decimal point, unless something else says otherwise."""
+    return ("," in text or "€" in text) and len(set(readings(text).values())) > 1
+
+
+def decimals_in(number: Decimal) -> int:
+    """How many digits it needs after the point."""
+    return max(0, -int(number.normalize(EXACT).as_tuple().exponent))
+
+
+def text_of(number: Decimal) -> str:
+    if number.is_infinite():
+        return "inf" if number > 0 else "-inf"
+    return format(number.normalize(EXACT), "f") if number else "0"
+
+
+def plain(number: Decimal) -> Value:
+    """As Python and JSON hold it. One with more digits than a float has stays text, and exact."""
+    if number == int(number):
+        return int(number)
+    return float(number) if Decimal(repr(float(number))) == number else text_of(number)
+
+
+def mirrored(number: Decimal, centre: Decimal) -> Decimal:
+    """The number that is as far from the centre, on its other side."""
+    return EXACT.subtract(EXACT.add(centre, centre), number)
+
+
+def between(low: Decimal, high: Decimal, wanted: int = 1) -> list[Decimal]:
+    """So many round numbers strictly between two others, in order. Either may be infinite."""
+    if low.is_infinite() and high > 0:
+        low = Decimal(0)  # most numbers are prices and sizes, for which -1 would be an odd example
+    if low.is_infinite():
+        return [number.copy_negate() for number in between(high.copy_negate(), INFINITY, wanted)][
+            ::-1
+        ]
+    if high.is_infinite():
+        high = EXACT.add(low, max(low.copy_abs(), Decimal(wanted + 1)))
+    power = EXACT.subtract(high, low).adjusted()
+    while True:
+        first = math.floor(low.scaleb(-power, EXACT)) + 1
+        room = math.ceil(high.scaleb(-power, EXACT)) - first
+        if room >= wanted:
+            multiples = (first + (2 * at + 1) * room // (2 * wanted) for at in range(wanted))
+            return [Decimal(multiple).scaleb(power, EXACT) for multiple in multiples]
+        power -= 1

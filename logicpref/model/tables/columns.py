@@ -1,0 +1,28 @@
+"""Finds the columns of a table that hold variables, and the rows that have ids."""
+
+import numpy as np
+
+from logicpref.errors import CsvError
+from logicpref.model.space import Space
+from logicpref.model.tables.cells import fold_id
+from logicpref.model.tables.sheet import Column, Sheet
+from logicpref.phrases import listing
+from logicpref.problems import Place
+
+
+def columns_for(sheet: Sheet, space: Space) -> list[Column]:
+    if missing := [name for name in space.names if sheet.get(name) is None]:
+        message = f"there is no column for {listing(missing)}. It has {listing(sheet.names, 20)}."
+        raise CsvError(message, Place(sheet.file))
+    return [sheet.column(name) for name in space.names]
+
+
+def rows_by_id(ids: Column) -> dict[str, int]:
+    """The row of each id, in the form in which cells are matched."""
+    if ids.missing.any():
+        raise ids.error(ids.missing, "this row has no id.")
+    rows: dict[str, int] = {}
+    for row in range(len(ids.codes)):
+        if rows.setdefault(fold_id(ids[row]), row) != row:
+            raise ids.error(np.arange(len(ids.codes)) == row, "the id {} is used twice.")
+    return rows

@@ -1,0 +1,95 @@
+"""A table as columns of text, whether it came from a file or from a data frame."""
+
+import sys
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from numbers import Real
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+
+from logicpref.errors import CsvError, InputError
+from logicpref.model.arrays import Bools, Ints
+from logicpref.model.names import canonical
+from logicpref.phrases import suggest
+from logicpref.problems import Place
+
+
+def fold(text: str) -> str:
+    """The form in which cells and headers are matched."""
+    return " ".join(normalize("NFKC", text).casefold().split())
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Row i holds `levels[codes[i]]`. Levels are trimmed, and only an empty one is missing."""
+
+    name: str
+    levels: list[str]
+    codes: Ints
+    file: str
+    lines: Ints
+    decimal_mark: str | None = None
+    """Known only if the cells were numbers before they became text."""
+
+    def __getitem__(self, row: int) -> str:
+        return self.levels[int(self.codes[row])]
+
+    @cached_property
+    def missing(self) -> Bools:
+        return np.array([not level for level in self.levels], dtype=bool)[self.codes]
+
+    def error(self, rows: Bools, message: str) -> InputError:
+        """An error at the first of these rows. `{}` in the message stands for its cell."""
+        row = int(rows.argmax())
+        text = f"column {self.name}: " + message.replace("{}", repr(self[row][:60]), 1)
+        return CsvError(text, Place(self.file, int(self.lines[row])))
+
+
+@dataclass(frozen=True)
+class Sheet:
+    file: str
+    columns: list[Column]
+    lines: Ints
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def get(self, name: str) -> Column | None:
+        exact = [column for column in self.columns if column.name == name]
+        found = exact or [column for column in self.columns if fold(column.name) == fold(name)]
+        if len(found) > 1:
+            raise CsvError(f"two columns are called {name!r}. Rename one.", Place(self.file))
+        return found[0] if found else None
+
+    def column(self, name: str) -> Column:
+        if (found := self.get(name)) is None:
+            message = f"there is no column {name!r}. {suggest(name, self.names)}"
+            raise CsvError(message, Place(self.file))
+        return found
+
+
+def is_frame(items: object) -> bool:
+    """Whoever has a data frame has imported pandas, which is too slow to import for a look."""
+    return "pandas" in sys.modules and isinstance(items, sys.modules["pandas"].DataFrame)
+
+
+def sheet_of(frame: Any) -> Sheet:
+    """A data frame's columns, and before them its index if that is more than a count of rows."""
+    name, lines = "the data frame", np.zeros(len(frame), dtype=int)
+    series = [(label, frame.iloc[:, at]) for at, label in enumerate(frame.columns)]
+    if frame.index.name is not None or frame.index.dtype.kind not in "iu":
+        series.insert(0, (frame.index.name or "", frame.index.to_series()))
+    columns = []
+    for label, cells in series:
+        codes, levels = cells.astype(str).where(cells.notna(), "").factorize()
+        texts = [canonical(level).strip() for level in levels]
+        mark = "." if any(isinstance(cell, Real | Decimal) for cell in cells.dropna()) else None
+        columns.append(Column(canonical(str(label)).strip(), texts, codes, name, lines, mark))
+    return Sheet(name, columns, lines)

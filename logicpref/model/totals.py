@@ -1,0 +1,89 @@
+"""Totals: sums of money or anything else, which each outcome has."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref import limits
+from logicpref.model.arrays import Codes, Ints
+from logicpref.model.conditions import Conditions, Context, meets, rows_meeting
+from logicpref.model.intervals import Intervals
+from logicpref.model.numbers import EXACT, Value, decimals_in, plain
+from logicpref.problems import Place
+
+UnitRange = tuple[int, int]
+"""The whole numbers from one to another, both included."""
+
+
+class Part(NamedTuple):
+    """One `total` statement: an amount that counts where the conditions hold."""
+
+    conditions: Conditions
+    amount: Decimal
+
+
+@dataclass(frozen=True)
+class Total:
+    """Sums are exact, as they are counted in *units*: cents, if no amount has more decimals."""
+
+    name: str
+    parts: tuple[Part, ...]
+    place: Place | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        limits.TOTAL_UNITS.check(self._reach, f"the total {self.name}", self.place)
+
+    @cached_property
+    def _decimals(self) -> int:
+        return max((decimals_in(part.amount) for part in self.parts), default=0)
+
+    @cached_property
+    def parts_in_units(self) -> list[tuple[Conditions, int]]:
+        return [(conditions, int(self._scaled(amount))) for conditions, amount in self.parts]
+
+    @cached_property
+    def _reach(self) -> int:
+        """No sum is further from 0."""
+        return sum(abs(units) for _, units in self.parts_in_units)
+
+    def _scaled(self, amount: Decimal) -> Decimal:
+        return amount.scaleb(self._decimals, EXACT)
+
+    def amount(self, units: int) -> Decimal:
+        return Decimal(units).scaleb(-self._decimals, EXACT)
+
+    def units(self, point: Context) -> int:
+        return sum(units for conditions, units in self.parts_in_units if meets(point, conditions))
+
+    def units_of_rows(self, outcomes: Codes) -> Ints:
+        sums = np.zeros(len(outcomes), dtype=np.int64)
+        for conditions, units in self.parts_in_units:
+            sums[rows_meeting(outcomes, conditions)] += units
+        return sums
+
+    def spans(self, intervals: Intervals) -> list[UnitRange]:
+        """The sums, in units, that lie in these intervals."""
+        beyond = Decimal(self._reach + 1)
+        found = []
+        for interval in intervals:
+            low = max(self._scaled(interval.low), -beyond)
+            high = min(self._scaled(interval.high), beyond)
+            first = math.ceil(low) if interval.has_low else math.floor(low) + 1
+            last = math.floor(high) if interval.has_high else math.ceil(high) - 1
+            if first <= last:
+                found.append((first, last))
+        return found
+
+
+def totals_of_rows(totals: Sequence[Total], outcomes: Codes) -> list[dict[str, Value]]:
+    """Each outcome's totals, by name."""
+    found: list[dict[str, Value]] = [{} for _ in outcomes]
+    for total in totals:
+        for own, units in zip(found, total.units_of_rows(outcomes).tolist()):
+            own[total.name] = plain(total.amount(units))
+    return found

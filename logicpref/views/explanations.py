@@ -1,0 +1,152 @@
+"""What `why` found: two outcomes side by side, the proof in words, and what would settle it."""
+
+from collections.abc import Iterator
+
+from logicpref.deciding.why import Explanation, Relationship
+from logicpref.model.move import after
+from logicpref.model.space import Outcome
+from logicpref.phrases import listing
+from logicpref.reasoning.answers import Answer
+from logicpref.reasoning.proofs import RegionProof, StepProof, code_steps
+from logicpref.reasoning.reasons import reasons_for
+from logicpref.views.answers import WHY_NO_PROOF, AnswerView
+from logicpref.views.text import Cell, Line, Table, Toned, clip, shown
+
+_NAME_WIDTH = 40
+_ALIKE_SHOWN = 8
+
+
+class ExplanationView:
+    def __init__(self, explanation: Explanation) -> None:
+        self._why = explanation
+        self._answers = AnswerView(explanation.model)
+        first, second = (name and clip(name, _NAME_WIDTH) for name in explanation.names)
+        if first and first == second:
+            second = None
+        self._first, self._second = first or "the first", second or "the second"
+
+    def lines(self) -> Iterator[Line]:
+        yield self._headline()
+        yield from self._side_by_side()
+        if reasons := list(self._reasons()):
+            yield from ("", *reasons)
+        if remarks := list(self._remarks()):
+            yield from ("", *remarks)
+        if self._why.relation == "incomparable":
+            yield from ("", *self._settling())
+
+    def _headline(self) -> Line:
+        why, first, second = self._why, self._first, self._second
+        checked = ", checked by clingo" * bool(why.forward.verified and why.backward.verified)
+        both = f"{first} and {second} are "
+        parts: dict[Relationship, tuple[str, Toned, str]] = {
+            "better": (f"{first} is ", Toned("better", "good"), f" than {second}"),
+            "worse": (f"{first} is ", Toned("worse", "bad"), f" than {second}"),
+            "equivalent": (both, Toned("equally good", "good"), ""),
+            "incomparable": (both, Toned("incomparable", "unsure"), ""),
+            "cycle": (both, Toned("each better than the other", "bad"), ""),
+            "unknown": ("It is ", Toned("unknown", "unsure"), f" how {first} stands to {second}"),
+        }
+        start, verdict, end = parts[why.relation]
+        return [_opening(start), verdict, f"{end}{checked}."]
+
+    def _side_by_side(self) -> Iterator[Line]:
+        why = self._why
+        speaks_for: dict[str, Cell] = dict.fromkeys(why.pros, self._first)
+        speaks_for |= dict.fromkeys(why.cons, self._second)
+        speaks_for |= dict.fromkeys(why.unranked, Toned("neither: not ordered", "unsure"))
+        differing = [name for name, value in why.first.items() if value != why.second[name]]
+        for name in differing:
+            speaks_for.setdefault(name, Toned("neither: equally good", "faint"))
+        rows: list[list[Cell]] = [
+            [name, shown(why.first[name]), shown(why.second[name]), side]
+            for name, side in speaks_for.items()
+        ]
+        rows += [
+            [name, shown(amount), shown(why.totals[1][name]), Toned("(a total)", "faint")]
+            for name, amount in why.totals[0].items()
+        ]
+        if rows:
+            yield from ("", Table(["", self._first, self._second, "speaks for"], rows))
+        alike = [f"{n} = {shown(value)}" for n, value in why.first.items() if n not in speaks_for]
+        if alike:
+            yield Toned(f"Both have {listing(alike, _ALIKE_SHOWN)}.", "faint")
+
+    def _reasons(self) -> Iterator[Line]:
+        why, first, second = self._why, self._first, self._second
+        ways = [(why.forward, first, second), (why.backward, second, first)]
+        if why.relation == "better":
+            ways = ways[:1]
+        elif why.relation == "worse":
+            ways = ways[1:]
+        elif why.relation == "equivalent":
+            yield from self._answers.about([why.first, why.second], None).proof(why.forward)
+            return
+        for answer, winner, loser in ways:
+            view = self._answers.about([answer.better, answer.worse], answer.proof)
+            if isinstance(answer.proof, StepProof):
+                yield f"{_opening(winner)} becomes {loser} by changes for the worse:"
+                yield from _steps_in_words(view, answer.better, answer.proof)
+            elif answer.proof:
+                yield from _obstacle_in_words(view, answer, winner, loser)
+            else:
+                yield f"Whether {winner} is the better is unknown. {WHY_NO_PROOF[answer.method]}"
+
+    def _remarks(self) -> Iterator[Line]:
+        why = self._why
+        for name, broken in zip((self._first, self._second), why.forbidden_by):
+            if broken:
+                yield Toned(f"{_opening(name)} is ruled out by {listing(broken)}.", "unsure")
+        if why.forward.probability is not None:
+            chance = f"{why.forward.probability:.1%}"
+            yield f"Apart from all this, the utility gives {self._first} a chance of {chance}."
+
+    def _settling(self) -> Iterator[Line]:
+        why = self._why
+        if not why.settle:
+            yield "No statement was found that settles it and surely keeps the model consistent."
+            return
+        yield "Any one of these would settle it and keep the model consistent, the weakest first:"
+        for side, name in (("first", self._first), ("second", self._second)):
+            if statements := [text for text, own in zip(why.settle, why.favours) if own == side]:
+                yield Toned(f"  for {name}", "strong")
+                yield from (f"    {text}" for text in statements)
+
+
+def _opening(text: str) -> str:
+    """At the start of a sentence. A name keeps its letters as they are."""
+    return text.capitalize()[0] + text[1:] if text.startswith(("the first", "the second")) else text
+
+
+def _steps_in_words(view: AnswerView, start: Outcome, proof: StepProof) -> Iterator[Line]:
+    space, point = view.space, view.space.point(start)
+    steps = code_steps(space, proof)
+    for number, (step, reason) in enumerate(
+        zip(steps, reasons_for(view.model.net, point, steps)), 1
+    ):
+        changes = {x: f"{space[x].values[point[x]]} to {space[x].values[new]}" for x, new in step}
+        sets = " and ".join(f"{space.names[x]} from {changes[x]}" for x in reason.sets)
+        freed = (
+            f"{space.names[x]} ({changes[x]})" for x in sorted(changes) if x not in reason.sets
+        )
+        label, besides = f"  {number}. ", listing(freed)
+        yield f"{label}Changing {sets} is worse{besides and ', regardless of '}{besides}."
+        for statement in reason.statements:
+            yield Toned(" " * len(label) + view.cited(statement, whole=True), "faint")
+        point = after(point, step)
+
+
+def _obstacle_in_words(view: AnswerView, answer: Answer, winner: str, loser: str) -> Iterator[Line]:
+    """Nearly always, one variable is to blame."""
+    assert isinstance(answer.proof, RegionProof)
+    names = {name for region in answer.proof.unreachable for name in region}
+    opening = f"{_opening(winner)} is not the better"
+    if len(names) > 1:
+        yield f"{opening}, as no changes for the worse turn it into {loser}:"
+        yield from view.proof(answer)
+        return
+    (name,) = names
+    own, other = shown(answer.better[name]), shown(answer.worse[name])
+    held = listing(f"{each} = {shown(answer.better[each])}" for each in answer.proof.fixed)
+    obstacle = f"nothing in the model makes up for its {name} of {own} against {other}"
+    yield f"{opening}: {obstacle}{held and ', where both have '}{held}."

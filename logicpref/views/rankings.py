@@ -1,0 +1,95 @@
+"""What `rank` prints."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+from logicpref.deciding.crowding import Crowding
+from logicpref.deciding.rank import Ranked, Ranking
+from logicpref.phrases import count, listing
+from logicpref.views.text import Cell, Line, Table, Toned, shown
+
+_VARIABLES_SHOWN = 8  # with more that differ, a row would not fit a screen
+_EACH_ON_A_LINE = 5  # ruled-out items; more are listed together, by reason
+_SET_ASIDE_SHOWN = 20
+
+
+def ranking_lines(ranking: Ranking, top: int | None = None) -> Iterator[Line]:
+    placed = [each for each in ranking if each.layer]
+    listed, rest = placed[:top], placed[len(placed[:top]) :]
+    if listed:
+        yield _table(listed)
+    else:
+        yield Toned("No item is feasible.", "unsure")
+    if rest:
+        level = sum(each.layer == listed[-1].layer for each in rest)
+        alike = f", {level:,} of them also in layer {listed[-1].layer}" if level else ""
+        yield Toned(f"... and {len(rest):,} more{alike}.", "faint")
+    yield from _ruled_out(ranking)
+    for each in ranking:
+        if each.undecided:
+            doubt = f"Undecided: {each.name} may be dominated by {listing(each.undecided)}."
+            yield Toned(doubt, "unsure")
+    yield from crowding_lines(ranking.crowding)
+
+
+def _table(items: Sequence[Ranked]) -> Table:
+    first = items[0]
+    differing = [
+        n for n, value in first.outcome.items() if any(i.outcome[n] != value for i in items)
+    ]
+    variables = differing if len(differing) <= _VARIABLES_SHOWN else []
+    if len(first.outcome) <= _VARIABLES_SHOWN:
+        variables = list(first.outcome)
+    has_utility = first.utility is not None
+    rows: list[list[Cell]] = [
+        [
+            str(each.layer),
+            Toned(each.name, "good") if each.layer == 1 else each.name,
+            *(shown(each.outcome[name]) for name in variables),
+            *map(shown, each.totals.values()),
+            *[f"{each.utility or 0:.2f}"] * has_utility,
+            each.beaten_by or "",
+        ]
+        for each in items
+    ]
+    header = ["layer", "item", *variables, *first.totals, *["utility"] * has_utility, "beaten by"]
+    return Table(header, rows)
+
+
+def _ruled_out(ranking: Ranking) -> Iterator[Line]:
+    by_reason: dict[tuple[str, ...], list[Ranked]] = defaultdict(list)
+    for each in ranking:
+        if each.forbidden_by:
+            by_reason[each.forbidden_by].append(each)
+    for constraints, items in by_reason.items():
+        if len(items) > _EACH_ON_A_LINE:
+            names = listing((each.name for each in items), _EACH_ON_A_LINE)
+            yield f"{len(items):,} items are ruled out by {listing(constraints)}: {names}."
+            continue
+        for each in items:
+            totals = listing(f"{name} {shown(amount)}" for name, amount in each.totals.items())
+            yield f"{each.name}{totals and f' ({totals})'} is ruled out by {listing(constraints)}."
+    for name, amount in ranking.budgets.items():
+        yield f"The nearest {name} of an item that meets all else is {shown(amount)}."
+
+
+def set_aside_lines(set_aside: Mapping[str, str]) -> Iterator[Line]:
+    for name, reason in islice(set_aside.items(), _SET_ASIDE_SHOWN):
+        yield [Toned("Set aside", "unsure"), f" {name}: {reason}"]
+    if rest := list(set_aside)[_SET_ASIDE_SHOWN:]:
+        yield [Toned("Set aside", "unsure"), f" {len(rest):,} more: {listing(rest, len(rest))}."]
+
+
+def crowding_lines(crowding: Crowding | None) -> Iterator[Line]:
+    if crowding is None:
+        return
+    share = f"{crowding.first:,} of {count(crowding.ranked, 'item')}"
+    yield Toned(f"Most items are in the first layer: {share}.", "unsure")
+    if crowding.unordered:
+        names = listing(crowding.unordered)
+        yield f"No rule orders {names}. Order with 'prefer', or say 'indifferent {names}'."
+    if crowding.statement:
+        sample = "" if crowding.tried == crowding.first else f" of a sample of {crowding.tried}"
+        yield f"This priority would part them the most, and leave {crowding.left}{sample} there:"
+        yield f"  {crowding.statement}"
