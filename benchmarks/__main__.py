@@ -13,6 +13,7 @@ SECTIONS = [
     "priorities",
     "throughput",
     "deciding",
+    "catalogues",
     "learning",
     "learnability",
     "ideal",

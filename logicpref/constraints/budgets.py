@@ -40,7 +40,7 @@ def _without(feasible: Feasibility, limit: Budget) -> Feasibility:
 def nearest_total(feasible: Feasibility, limit: Budget, deadline: Deadline) -> Decimal | None:
     """How near a total can come under all the other constraints, unless those clash too."""
     search = SumSearch(feasible, deadline)
-    search.add_all(list(map(search.keeping, _without(feasible, limit).constraints)))
+    search.obey(_without(feasible, limit).constraints)
     at = [total.name for total in feasible.totals].index(limit.name)
     if not search.solver.solve(least=search.sum_of(at) if limit.is_cap else -search.sum_of(at)):
         return None

@@ -1,7 +1,7 @@
 """Which outcomes the constraints allow, as tests and as clauses."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -25,6 +25,7 @@ class Feasibility:
         self.space = space
         self.constraints = constraints
         self.totals = totals
+        self._sums_of = lru_cache(maxsize=1)(self._sums)  # one outcome's changes come together
 
     @classmethod
     def of(cls, model: Model) -> "Feasibility":
@@ -39,9 +40,12 @@ class Feasibility:
         """The sums that pass a test, in its total's units."""
         return self.totals[test.total].spans(test.test.intervals())
 
-    def breaks(self, point: Sequence[int], constraint: Constraint) -> bool:
+    def _sums(self, point: Point) -> list[int]:
+        return [total.units(point) for total in self.totals if self.tests_totals]
+
+    def _breaks(self, point: Point, sums: Sequence[int], constraint: Constraint) -> bool:
         return meets(point, constraint.conditions) and all(
-            self._passes(self.totals[test.total].units(point), test) for test in constraint.sums
+            self._passes(sums[test.total], test) for test in constraint.sums
         )
 
     def _passes(self, units: int, test: TotalTest) -> bool:
@@ -57,8 +61,9 @@ class Feasibility:
             broken &= passes
         return broken
 
-    def allows(self, point: Sequence[int]) -> bool:
-        return not any(self.breaks(point, constraint) for constraint in self.constraints)
+    def allows(self, point: Point) -> bool:
+        sums = self._sums(point)
+        return not any(self._breaks(point, sums, constraint) for constraint in self.constraints)
 
     def allowed(self, outcomes: Codes) -> Bools:
         allowed = np.ones(len(outcomes), dtype=bool)
@@ -90,7 +95,13 @@ class Feasibility:
         if not self.touching[change.variable]:
             return []
         changed = after(point, (change,))
-        return [each for each in self.touching[change.variable] if self.breaks(changed, each)]
+        sums = [
+            units + total.rise(point, changed, [change.variable])
+            for total, units in zip(self.totals, self._sums_of(point))
+        ]
+        return [
+            each for each in self.touching[change.variable] if self._breaks(changed, sums, each)
+        ]
 
     def cited(self, constraints: Iterable[Constraint]) -> tuple[str, ...]:
         """One statement may make several constraints, and is named once."""

@@ -41,6 +41,9 @@ class OutcomeSearch(ABC):
     def minimal_core(self, assumptions: list[int]) -> list[int]:
         """Of assumptions that clash, some that do so with none to spare."""
 
+    def obey(self, constraints: Iterable[Constraint]) -> None:
+        self.add_all(list(map(self.keeping, constraints)))
+
     def keeping(self, constraint: Constraint) -> Clause:
         """The clause that says the outcome does not break a constraint."""
         return self.feasible.avoid(constraint.conditions)

@@ -28,7 +28,7 @@ def open_search(feasible: Feasibility, deadline: Deadline) -> OutcomeSearch:
 
 def search_for(feasible: Feasibility, deadline: Deadline) -> OutcomeSearch:
     search = open_search(feasible, deadline)
-    search.add_all(list(map(search.keeping, feasible.constraints)))
+    search.obey(feasible.constraints)
     return search
 
 

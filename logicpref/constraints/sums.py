@@ -9,6 +9,7 @@ from logicpref.constraints.search import OutcomeSearch, Soft
 from logicpref.model.conditions import Conditions, left_to_meet
 from logicpref.model.constraints import Constraint, TotalTest
 from logicpref.model.masks import members
+from logicpref.solvers.bits import met_if
 from logicpref.solvers.cpsat import CpSat
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause
@@ -50,6 +51,9 @@ class SumSearch(OutcomeSearch):
                 core = core if self.solve(rest) else rest
         return core
 
+    def obey(self, constraints: Iterable[Constraint]) -> None:
+        self.solver.add_as_sums(list(map(self.keeping, constraints)))
+
     def keeping(self, constraint: Constraint) -> Clause:
         failures = (test._replace(test=test.test.negated()) for test in constraint.sums)
         return super().keeping(constraint) + [self._passing(test, {}) for test in failures]
@@ -66,11 +70,10 @@ class SumSearch(OutcomeSearch):
     def _passing(self, test: TotalTest, settings: Mapping[int, int]) -> int:
         """A switch that can be on only where the outcome, with these values instead, passes."""
         terms = []
-        for conditions, units in self.feasible.totals[test.total].parts_in_units:
-            if any(x in settings for x, _ in conditions):
-                terms += self._terms(conditions, -units)
-                if (rest := left_to_meet(conditions, settings)) is not None:
-                    terms += self._terms(rest, units)
+        for conditions, units in self.feasible.totals[test.total].parts_on(settings):
+            terms += self._terms(conditions, -units)
+            if (rest := left_to_meet(conditions, settings)) is not None:
+                terms += self._terms(rest, units)
         switch = self.numbering.switch()
         changed_sum = self.sum_of(test.total) + self.solver.sum_of(terms)
         self.solver.add_within(switch, changed_sum, self.feasible.spans(test))
@@ -93,8 +96,9 @@ class SumSearch(OutcomeSearch):
         return [(self.feasible.bits[x].equals(value), units) for value in members(values)]
 
     def _switch_just_where(self, conditions: Conditions) -> int:
-        switch = self.holding(conditions)
-        self.add_all([[switch, *self.feasible.avoid(conditions)]])
+        switch = self.numbering.switch()
+        only_there = met_if(switch, conditions, self.feasible.bits.__getitem__)
+        self.solver.add_as_sums([*only_there, [switch, *self.feasible.avoid(conditions)]])
         return switch
 
     def _implying(self, clause: Clause) -> int:

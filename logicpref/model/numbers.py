@@ -4,6 +4,7 @@ import math
 import re
 import reprlib
 from decimal import Context, Decimal
+from functools import lru_cache
 from numbers import Real
 from unicodedata import normalize
 
@@ -62,11 +63,15 @@ def number_of(value: object, decimal_mark: str | None = None) -> Decimal:
     `1,299` and `1.299 €` can each be read in two ways. They need the `decimal_mark`.
     """
     if isinstance(value, str):
-        number = _from_text(value, decimal_mark)
-    elif isinstance(value, Real | Decimal) and not isinstance(value, bool):
-        number = _from_text(str(value), ".")
-    else:
-        raise InputError(f"{reprlib.repr(value)} is not a number.", code="bad-number")
+        return _number_in(str(value), decimal_mark)
+    if isinstance(value, (float, int, Decimal, Real)) and not isinstance(value, bool):
+        return _number_in(str(value), ".")
+    raise InputError(f"{reprlib.repr(value)} is not a number.", code="bad-number")
+
+
+@lru_cache(maxsize=2**15)  # a catalogue is gone through several times, and its columns repeat
+def _number_in(text: str, decimal_mark: str | None) -> Decimal:
+    number = _from_text(text, decimal_mark)
     size, places = number.adjusted(), decimals_in(number)
     if number and (size >= limits.NUMBER_DIGITS or places > limits.NUMBER_DECIMALS):
         raise InputError(

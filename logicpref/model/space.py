@@ -174,7 +174,9 @@ class Space:
         if isinstance(outcome, np.ndarray) and self._holds_codes(outcome):
             return self._coded_point(outcome)
         if isinstance(outcome, Mapping):
-            with suppress(KeyError, TypeError):  # the usual case, several times faster
+            with suppress(KeyError, TypeError):  # the usual cases, several times faster
+                if len(outcome) == len(self) and self.lines:
+                    return tuple([v.code(outcome[v.name]) for v in self.variables])
                 if len(outcome) == len(self):
                     return tuple([v.index[outcome[v.name]] for v in self.variables])  # type: ignore[index]
             return self.complete(self.settings(outcome))

@@ -1,7 +1,8 @@
 """Totals: sums of money or anything else, which each outcome has."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -47,6 +48,19 @@ class Total:
         return [(conditions, int(self._scaled(amount))) for conditions, amount in self.parts]
 
     @cached_property
+    def _parts_by_variable(self) -> dict[int, list[int]]:
+        found = defaultdict(list)
+        for at, part in enumerate(self.parts):
+            for x, _ in part.conditions:
+                found[x].append(at)
+        return dict(found)
+
+    def parts_on(self, variables: Iterable[int]) -> list[tuple[Conditions, int]]:
+        """Those of `parts_in_units` that test one of these variables."""
+        positions = {at for x in variables for at in self._parts_by_variable.get(x, ())}
+        return [self.parts_in_units[at] for at in sorted(positions)]
+
+    @cached_property
     def _reach(self) -> int:
         """No sum is further from 0."""
         return sum(abs(units) for _, units in self.parts_in_units)
@@ -59,6 +73,11 @@ class Total:
 
     def units(self, point: Context) -> int:
         return sum(units for conditions, units in self.parts_in_units if meets(point, conditions))
+
+    def rise(self, old: Context, new: Context, changed: Iterable[int]) -> int:
+        """In units, between two outcomes that differ only in these variables."""
+        parts = self.parts_on(changed)
+        return sum(units * (meets(new, where) - meets(old, where)) for where, units in parts)
 
     def units_of_rows(self, outcomes: Codes) -> Ints:
         sums = np.zeros(len(outcomes), dtype=np.int64)

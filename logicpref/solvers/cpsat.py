@@ -68,6 +68,12 @@ class CpSat:
             self._deadline.check()
             self.model.add_bool_or(list(map(self.literal, clause)))
 
+    def add_as_sums(self, clauses: Iterable[Clause]) -> None:
+        """Clauses that the linear relaxation must know of, to bound other sums well."""
+        for clause in clauses:
+            self._deadline.check()
+            self.model.add(self.sum_of((literal, 1) for literal in clause) >= 1)
+
     def sum_of(self, terms: Iterable[tuple[int, int]]) -> Any:
         """The sum of the amounts whose literals are true."""
         literals, amounts = [], []
@@ -95,6 +101,9 @@ class CpSat:
         if wanted:
             model.add_decision_strategy(wanted, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
             solver.parameters.search_branching = cp_model.FIXED_SEARCH
+            solver.parameters.linearization_level = (
+                1  # with clauses too, it takes 3 to 10 times as long
+            )
         status = run_stoppable(lambda: solver.solve(model), solver.stop_search, self._deadline)
         if status == cp_model.MODEL_INVALID:
             raise AssertionError(f"CP-SAT refused a model: {model.validate()}")
