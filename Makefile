@@ -4,7 +4,8 @@ BIN := .venv/bin
 .PHONY: demo test lint soak bench dist-check
 
 demo: .venv/installed
-	$(BIN)/logicpref query examples/dinner.cpn --verify
+	$(BIN)/logicpref rank examples/laptops.cpn --items examples/laptops.csv --top 7
+	$(BIN)/logicpref why examples/laptops.cpn 'Kestrel 14' 'Osprey 14' --items examples/laptops.csv --verify
 
 test: .venv/installed-dev
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
@@ -22,6 +23,7 @@ dist-check: .venv/installed-dev
 	bash .ci/dist-check
 
 bench: .venv/installed
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[bench]'
 	$(BIN)/python -m benchmarks --write $(if $(DATA),--data $(DATA))
 
 $(BIN)/pip:

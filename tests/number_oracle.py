@@ -105,7 +105,7 @@ class NumberTheory:
     def _priority(self):
         names = self.rng.sample(list(self.domains), self.rng.randint(2, min(3, len(self.domains))))
         return Statement(
-            "priority", names, when=self._tests(set(self.domains).difference(names), 0.3)
+            "priority", names, when=self._tests([n for n in self.domains if n not in names], 0.3)
         )
 
     def _trade_off(self):
@@ -172,6 +172,11 @@ class NumberTheory:
                 name = self.rng.choice([*self.domains, None, None])
                 b = {n: b[n] if n == name else v for n, v in zip(a, self.rng.choice(below))}
             yield a, b
+
+
+def number_theory(seed):
+    shapes = [{}, {"numbers": ("p",), "listed": ("a", "b")}, {"listed": ()}, {"wider": 0}]
+    return NumberTheory(seed, **shapes[seed % len(shapes)])
 
 
 def exact(outcome):

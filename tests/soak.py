@@ -11,6 +11,12 @@ from logicpref.deciding import lexicographic
 from logicpref.model.flips import compiling
 from logicpref.reasoning import cycles
 from tests.against_oracle import ask, edited, hold_best, hold_consistency, hold_diff, hold_rank
+from tests.number_oracle import (
+    hold_answer,
+    hold_number_consistency,
+    hold_number_rank,
+    number_theory,
+)
 from tests.oracle import KINDS, THEORIES, Oracle, random_model
 
 FIRST_SEED = 1_000  # the tests use those below
@@ -25,7 +31,7 @@ def soak(seed):
     compiling._suits_a_table = SUITS_A_TABLE if seed % 2 else lambda *_: False
     # Small knots too must sometimes go the way of large ones.
     lexicographic._LARGEST_KNOT = cycles._QUICK_TO_WALK = 0 if seed % 7 < 3 else 2**12
-    oracle = Oracle(random_model(seed, **kind, constraints=seed % 4))
+    oracle = Oracle(random_model(seed, **kind, constraints=seed % 4, budget=seed % 3 == 0))
     done = Counter(theories=1)
     try:
         for number, (engine, queries) in enumerate(QUERIES.items()):
@@ -45,6 +51,20 @@ def soak(seed):
             done["diffs"] += 1
     except Exception as error:
         raise AssertionError(f"seed {seed}, kind {name}:\n{lp.dumps(oracle.model)}") from error
+    return done + soak_numbers(seed) if seed % 4 == 0 else done
+
+
+def soak_numbers(seed):
+    theory, done = number_theory(seed // 4), Counter({"theories with numbers": 1})
+    try:
+        for at, (a, b) in enumerate(theory.pairs(40)):
+            answer = hold_answer(theory, a, b, engine=["auto", "sat"][at % 2], verify=at < VERIFIED)
+            assert answer.verdict != "unknown"
+            done["queries with numbers"] += 1
+        hold_number_rank(theory, 10)
+        done["unknown consistencies"] += hold_number_consistency(theory) is None
+    except Exception as error:
+        raise AssertionError(f"seed {seed}:\n{theory.text()}") from error
     return done
 
 

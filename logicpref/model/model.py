@@ -34,7 +34,7 @@ class Query:
     expect: str | None = None
     place: Place | None = field(default=None, compare=False)
     names: tuple[str | None, ...] = field(default=(None, None), compare=False)
-    """Those by which the two were asked about, if any."""
+    """How each of the two was spelled, if that was by a name."""
 
 
 @dataclass(frozen=True, repr=False)

@@ -12,7 +12,6 @@ from logicpref.formats.cpn.writer import Writer
 from logicpref.model.conditions import Condition
 from logicpref.model.model import Model
 from logicpref.model.move import after
-from logicpref.model.quoting import quote
 from logicpref.model.rules import Rule
 from logicpref.model.space import Outcome, Point, Space
 from logicpref.model.statements import NetStatement
@@ -105,10 +104,10 @@ class AnswerView:
         reverse: Answer | None = None,
         names: Sequence[str | None] = (None, None),
     ) -> Iterator[Line]:
-        """`names` are those by which the two outcomes were asked about."""
+        """`names` are those of the `Query`."""
         view = self.about([answer.better, answer.worse], answer.proof)
         sides = zip(names, map(view.space.point, (answer.better, answer.worse)))
-        question = " > ".join(quote(name) if name else view.outcome(point) for name, point in sides)
+        question = " > ".join(name or view.outcome(point) for name, point in sides)
         yield [
             f"{question}: ",
             _VERDICTS[answer.verdict],

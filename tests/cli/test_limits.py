@@ -62,6 +62,9 @@ def freed_and_tested():
 CASES = {
     "variables": ("check a.cpn", lambda: labels(50_001)),
     "values": ("check a.cpn", lambda: f"var x: {names('v', 1001)}"),
+    "numbers": ("check a.cpn", lambda: "numbers x\nforbid x in {" + names("", 16_001) + "}"),
+    "stated numbers": ("check a.cpn", lambda: "numbers x\nprefer x: " + names("", 101, " > ")),
+    "units of a total": ("check a.cpn", lambda: "labels a\ntotal t: 1e14\ntotal t: 0.01"),
     "statement": ("check a.cpn", lambda: "var x: " + "a" * 6_000_000),
     "tangled rules": ("check a.cpn", lambda: pigeons(12)),
     "priority pairs": (

@@ -7,23 +7,17 @@ import pytest
 
 import logicpref as lp
 from tests.number_oracle import (
-    NumberTheory,
     given_as,
     hold_answer,
     hold_number_consistency,
     hold_number_rank,
+    number_theory,
 )
-
-SHAPES = [{}, {"numbers": ("p",), "listed": ("a", "b")}, {"listed": ()}, {"wider": 0}]
-
-
-def theory(seed):
-    return NumberTheory(seed, **SHAPES[seed % len(SHAPES)])
 
 
 @pytest.mark.parametrize("seed", range(16))
 def test_answers_rankings_and_consistency_agree_with_a_fine_grid(seed):
-    own = theory(seed)
+    own = number_theory(seed)
     for engine, (a, b) in zip(["auto", "sat"] * 4 + ["ordering"], own.pairs(9)):
         answer = hold_answer(own, a, b, engine=engine, verify=engine == "sat")
         assert answer.verdict != "unknown" or engine == "ordering"
@@ -34,7 +28,7 @@ def test_answers_rankings_and_consistency_agree_with_a_fine_grid(seed):
 
 def test_clingo_rejects_a_no_that_belongs_to_another_pair():
     rejected = 0
-    for own in map(theory, range(6)):
+    for own in map(number_theory, range(6)):
         answers = [lp.entails(own.model, *map(given_as, pair)) for pair in own.pairs(8)]
         proofs = [each.proof for each in answers if each.proof and not each]
         for answer, proof in zip(filter(None, answers), proofs):

@@ -110,7 +110,7 @@ def read_with_items(
 def _query(model: Model, items: Catalogue, statement: Statement, source: Source) -> Query:
     *sides, expect = statement.parts
     better, worse = (_outcome(model, items, side, source) for side in sides)
-    names = tuple(str(side.head) if side.is_a_name else None for side in sides)
+    names = tuple(side.spelled() if side.form == "named" else None for side in sides)
     return Query(better, worse, expect, names=names)
 
 
@@ -177,8 +177,8 @@ class _Problems:
         self._most = most
 
     def add(self, error: InputError) -> None:
-        if isinstance(error, LimitError):
-            raise error
+        if error.problems[0].code == "limit":
+            raise LimitError(error.problems)
         self.found += error.problems
         if len(self.found) >= self._most:
             self.raise_any()

@@ -11,7 +11,7 @@ from logicpref.formats.cpn.diagnosis import diagnose
 from logicpref.formats.cpn.source import Source
 from logicpref.model.intervals import ValueTest
 from logicpref.model.names import canonical
-from logicpref.model.quoting import is_bare, unquote
+from logicpref.model.quoting import is_bare, quote, unquote
 from logicpref.problems import Code
 from logicpref.resources import resource
 
@@ -76,6 +76,11 @@ class OutcomeText(NamedTuple):
     @property
     def is_a_name(self) -> bool:
         return self.form == "named" and not self.changes
+
+    def spelled(self) -> str:
+        """For one that starts with a name."""
+        lists = (", ".join(f"{quote(n)} = {quote(v)}" for n, v in own) for own in self.changes)
+        return " with ".join([quote(self.head), *(f"({settings})" for settings in lists)])
 
 
 class _Parts(Transformer[Token, Any]):
