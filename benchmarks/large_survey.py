@@ -7,8 +7,9 @@ import numpy as np
 
 import logicpref as lp
 from benchmarks.measure import duration, isolated, table, timed
+from logicpref.learning.design import Basis
+from logicpref.learning.tasks import Choices
 from logicpref.learning.tradeoff import plain_logit
-from logicpref.model.feedback import from_comparisons
 from logicpref.solvers.deadline import Deadline
 
 SIZES = [2, 3, 3, 4, 4, 5, 5, 6, 8, 10]
@@ -29,7 +30,8 @@ def learn(path):
     data, reading = timed(lp.load, path)
     learned = lp.learn(data)
     assert learned.method == "tradeoff"
-    plain = timed(plain_logit, data.space, from_comparisons(data.comparisons), Deadline())[1]
+    basis, choices = Basis(data.net, data.choices), Choices.of(data.choices)
+    plain = timed(plain_logit, basis, choices, Deadline())[1]
     return reading, learned.seconds, plain
 
 

@@ -12,6 +12,7 @@ from .deciding.diff import diff as diff
 from .deciding.rank import Ranked as Ranked
 from .deciding.rank import Ranking as Ranking
 from .deciding.rank import rank as rank
+from .deciding.shares import shares as shares
 from .deciding.why import Explanation as Explanation
 from .deciding.why import why as why
 from .errors import CrossCheckError as CrossCheckError
@@ -34,7 +35,7 @@ from .formats.io import loads as loads
 from .formats.retain import retain as retain
 from .learning.evaluation import Evaluation as Evaluation
 from .learning.evaluation import evaluate as evaluate
-from .learning.learner import Learned as Learned
+from .learning.learned import Learned as Learned
 from .learning.learner import learn as learn
 from .model.build import build as build
 from .model.model import Model as Model
@@ -60,4 +61,4 @@ from .views.drawing import draw_net as draw_net
 from .views.drawing import draw_order as draw_order
 from .views.drawing import draw_proof as draw_proof
 from .views.pictures import Picture as Picture
-from .views.surveys import plot_utility as plot_utility
+from .views.worths import plot_utility as plot_utility

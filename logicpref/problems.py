@@ -31,6 +31,7 @@ Code = Literal[
     "idle-parent",
     "idle-priority",
     "dead-constraint",
+    "infeasible",
     "against-utility",
     "self-comparison",
     "contradicted-comparison",

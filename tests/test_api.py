@@ -53,7 +53,7 @@ def test_an_argument_of_the_wrong_kind_is_refused(call):
 
 
 CHECKED = [name for name in lp.__all__ if name.islower()] + ["Layout", "Deadline"]
-FLAGS = {"verify", "guess", "scale", "equal_flips", "transparent_only", "ties"}
+FLAGS = {"verify", "guess", "scale", "equal_flips", "transparent_only", "ties", "personal"}
 
 
 @pytest.mark.parametrize("name", CHECKED)

@@ -16,6 +16,7 @@ from logicpref.constraints.solving import require_some
 from logicpref.errors import InputError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Ints
+from logicpref.model.binning import with_solutions_listed
 from logicpref.model.feedback import from_comparisons, from_solutions, joined
 from logicpref.model.model import Model, require_model
 from logicpref.solvers import cpsat
@@ -88,17 +89,12 @@ def compare_searches(
 def _problem(
     model: Model, case: str | None, distance: DistanceLike, max_beta: float
 ) -> tuple[Likelihood, Feasibility]:
-    require_solutions_listed(model)
+    model = with_solutions_listed(model)
     chosen = None if case is None else np.array([model.cases.find(case)])
     problem = model.cases.problem({}) if chosen is None else model.cases.values[chosen[0]]
     binding = [constraint for constraint in model.constraints if constraint.binds(problem)]
     feasible = Feasibility(model.space, binding, model.totals)
     return likelihood_of(model, chosen, distance, max_beta), feasible
-
-
-def require_solutions_listed(model: Model) -> None:
-    advice = "List its values with 'var', or make it a total."
-    model.space.require_listed("the distance between solutions", advice)
 
 
 def likelihood_of(

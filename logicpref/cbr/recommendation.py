@@ -10,13 +10,7 @@ from logicpref.arguments import require_choice, require_flags, require_type, req
 from logicpref.cbr.belief import Belief
 from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.distances import DistanceLike, distance_for
-from logicpref.cbr.inference import (
-    Ideal,
-    likelihood_of,
-    require_solutions_listed,
-    run_all,
-    run_search,
-)
+from logicpref.cbr.inference import Ideal, likelihood_of, run_all, run_search
 from logicpref.cbr.likelihood import MAX_BETA, require_beta
 from logicpref.cbr.retrieval import as_near, nearest
 from logicpref.cbr.vote import usual_k
@@ -24,6 +18,7 @@ from logicpref.constraints.feasibility import Feasibility
 from logicpref.errors import InfeasibleError, InputError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Codes
+from logicpref.model.binning import with_solutions_listed
 from logicpref.model.given import Given, narrowed
 from logicpref.model.model import Model, require_model
 from logicpref.model.tables.catalogue import CodedItems, Items, coded_items
@@ -112,7 +107,7 @@ def recommend(
     require_whole("top", top, 1, _MOST_SOLUTIONS if items is None else np.inf)
     require_beta(max_beta)
     require_flags(scale=scale)
-    require_solutions_listed(model)
+    model = with_solutions_listed(model)
     problem = {} if problem is None else problem
     given = {} if given is None else given
     require_type("given", given, Mapping, "a dict of values")

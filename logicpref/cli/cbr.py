@@ -16,6 +16,7 @@ from logicpref.cli.status import Status
 from logicpref.formats import retain as retaining
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.results import Retained
+from logicpref.model.binning import with_solutions_listed
 from logicpref.views.cbr import CbrView
 
 
@@ -49,7 +50,7 @@ def ideal(
     Example:
       logicpref ideal examples/recipes.cpn --search compare
     """
-    model = load_data(files, layout)
+    model = with_solutions_listed(load_data(files, layout))
     if search == "compare":
         results = inference.compare_searches(model, **settings)
     else:
@@ -90,7 +91,7 @@ def recommend(
     Example:
       logicpref recommend examples/recipes.cpn --problem 'season=winter, minutes=60'
     """
-    model = load_data(files, layout)
+    model = with_solutions_listed(load_data(files, layout))
     catalogue = load_catalogue(layout.items, model, settings["given"]) if layout.items else None
     result = recommendation.recommend(model, items=catalogue, scale=not no_scale, **settings)
     if as_json:

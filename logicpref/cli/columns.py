@@ -14,11 +14,12 @@ from logicpref.formats.csv.choices import load_choices
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.files import extension
 from logicpref.formats.io import CSV_EXTENSIONS
+from logicpref.model.alignment import with_data
 from logicpref.model.model import Model
 
 _COLUMNS = "COL[,COL]"
 _OPTIONS = {
-    "--choice": ("COL", "marks the chosen alternative of a task."),
+    "--choice": ("COL", "marks the chosen alternative, or in a row per task names it."),
     "--rank": ("COL", "ranks the alternatives of a task, 1 best."),
     "--task": (_COLUMNS, "identifies a task, within its person."),
     "--better": ("COL", "the id of the preferred item."),
@@ -27,6 +28,8 @@ _OPTIONS = {
     "--person": ("COL", "who chose; each person is a case."),
     "--people": ("CSV", "a table of the people's features."),
     "--weight": ("COL", "how many times a row counts."),
+    "--available": ("COL", "whether an alternative was on offer."),
+    "--none": ("COL", "marks the alternative 'none of these'."),
     "--attributes": (_COLUMNS, "the attributes, if not all other columns."),
     "--ignore": (_COLUMNS, "columns to leave out."),
     "--nominal": (_COLUMNS, "numbers that are only codes."),
@@ -63,12 +66,18 @@ def _group(text: str) -> tuple[str, tuple[str, ...]]:
 
 
 def load_data(files: Sequence[str], layout: Layout, like: Model | None = None) -> Model:
-    if not any(extension(file) in CSV_EXTENSIONS for file in files):
+    """A CSV file may come with `.cpn` files, whose statements about its columns are then kept."""
+    tables = [file for file in files if extension(file) in CSV_EXTENSIONS]
+    if not tables:
         if replace(layout, items=None) != Layout():
             raise InputError("the options that name columns are for a .csv or .tsv file.")
         return load_model(files)
-    if len(files) > 1:
-        raise InputError("a CSV file is read alone. To add to one, convert it to .cpn first.")
-    model = load_choices(files[0], layout, like=like)
+    if len(tables) > 1:
+        raise InputError("only one CSV file is read at a time. To join two, convert them to .cpn.")
+    if len(files) > 1 and like is None:
+        stated = load_model([file for file in files if file not in tables])
+        model = with_data(stated, load_choices(tables[0], layout, like=stated))
+    else:
+        model = load_choices(tables[0], layout, like=like)
     note(*model.notes)
     return model

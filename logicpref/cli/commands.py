@@ -21,6 +21,7 @@ _MODULES = {
     "convert": "files",
     "learn": "learning",
     "evaluate": "learning",
+    "shares": "learning",
     "ideal": "cbr",
     "recommend": "cbr",
     "retain": "cbr",

@@ -13,7 +13,7 @@ from logicpref.deciding import best as finding
 from logicpref.deciding import diff as comparing
 from logicpref.deciding import rank as ranking
 from logicpref.deciding import why as explaining
-from logicpref.errors import InfeasibleError
+from logicpref.errors import InfeasibleError, InputError
 from logicpref.formats.cpn.reader import read_outcome
 from logicpref.formats.csv.catalogue import write_table
 from logicpref.model.given import Given
@@ -91,7 +91,7 @@ def rank(
       logicpref rank examples/laptops.cpn --items examples/laptops.csv --top 5 -o ranking.csv
     """
     if output:
-        options.check_output(output, *files, items)
+        options.check_table_output(output, *files, items)
     model, catalogue = load_model_and_items(files, items, given)
     note_if_inconsistent(model)
     with progress_shown() as progress:
@@ -135,6 +135,10 @@ def why(
     """
     model, catalogue = load_model_and_items(files, items, given)
     note_if_inconsistent(model)
+    if not (items or model.named or "(" in first + second or "{" in first + second):
+        raise InputError(
+            "the model names no outcomes. To use ids, give the catalogue with --items."
+        )
     one, other = (read_outcome(model, text, catalogue or Catalogue()) for text in (first, second))
     explanation = explaining.why(model, one, other, items=catalogue, given=given, **settings)
     if as_json:

@@ -17,7 +17,7 @@ from logicpref.phrases import count
 from logicpref.reasoning.queries import entails
 from logicpref.solvers.deadline import Allowance
 from logicpref.views.drawing import draw_net, draw_order, draw_proof
-from logicpref.views.surveys import plot_utility
+from logicpref.views.worths import plot_utility
 
 
 @click.command()

@@ -44,7 +44,7 @@ def load_catalogue(path: PathLike, model: Model, given: Given | None) -> Catalog
     from logicpref.views.rankings import set_aside_lines
 
     items = load_items(path, model, given=given)
-    note(*set_aside_lines(items.set_aside))
+    note(*items.notes, *set_aside_lines(items.set_aside))
     return items
 
 

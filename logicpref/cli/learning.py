@@ -1,4 +1,4 @@
-"""`learn` and `evaluate`."""
+"""`learn`, `evaluate` and `shares`."""
 
 from typing import Any
 
@@ -6,15 +6,19 @@ import click
 
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
-from logicpref.cli.inputs import load_model
+from logicpref.cli.inputs import load_model, load_model_and_items
 from logicpref.cli.output import note, show, show_json
 from logicpref.cli.progress import progress_shown
 from logicpref.cli.status import Status
+from logicpref.deciding import shares as sharing
+from logicpref.formats.csv.catalogue import write_table
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.io import dump
 from logicpref.learning import evaluation, learner
 from logicpref.limits import LEARNING_TIMEOUT
-from logicpref.views.learning import CUT_SHORT, evaluation_lines, learned_lines
+from logicpref.model.given import Given
+from logicpref.phrases import count
+from logicpref.views.learning import CUT_SHORT, evaluation_lines, learned_lines, shares_table
 
 
 @click.command()
@@ -22,7 +26,9 @@ from logicpref.views.learning import CUT_SHORT, evaluation_lines, learned_lines
 @options.output("Where to write the model.")
 @click.option("--method", type=click.Choice(learner.METHODS), default="auto", help="How to learn.")
 @options.max_parents
-@click.option("--no-guess", is_flag=True, help="Leave out the rows that no comparison touches.")
+@click.option("--no-guess", is_flag=True, help="Leave unordered what the data does not order.")
+@click.option("--money", metavar="COL", help="Price each worth in this number.")
+@click.option("--personal", metavar="CSV", help="Write every person's own worths here.")
 @click.option("--for", "for_person", metavar="PERSON", help="Learn this one case's model.")
 @options.settings("--near", "Learn from the cases with features like these.")
 @click.option("-k", type=int, help="Cases to retrieve for --near.  [default: a quarter of them]")
@@ -36,6 +42,7 @@ def learn(
     layout: Layout,
     output: str,
     no_guess: bool,
+    personal: str | None,
     for_person: str | None,
     no_scale: bool,
     as_json: bool,
@@ -49,23 +56,29 @@ def learn(
       logicpref learn pairs.cpn -o learned.cpn
     """
     options.check_output(output, *files, layout.items, layout.people)
+    if personal:
+        options.check_table_output(personal, output, *files, layout.items, layout.people)
     data = load_data(files, layout)
     with progress_shown() as progress:
         learned = learner.learn(
             data,
             guess=not no_guess,
             person=for_person,
+            personal=bool(personal),
             scale=not no_scale,
             progress=progress,
             **settings,
         )
-    note(*dump(learned.model, output))
+    note(*learned.notes[len(data.notes) :], *dump(learned.model, output))
+    if personal and learned.personal:
+        write_table(personal, learned.personal)
+        note(f"Wrote the worths of {count(len(learned.personal.people), 'person')} to {personal}.")
     if not learned.complete:
         note(CUT_SHORT)
     if as_json:
         show_json(learned.to_json())
     else:
-        show(learned_lines(learned, data.comparisons, output))
+        show(learned_lines(learned, data.choices, output))
     return Status.DONE
 
 
@@ -101,3 +114,26 @@ def evaluate(
     else:
         show(evaluation_lines(fit))
     return Status.UNDECIDED if fit.unknown else Status.DONE
+
+
+@click.command()
+@options.files
+@options.items("The products on offer, if not the named outcomes.")
+@options.given
+@options.as_json
+def shares(files: tuple[str, ...], items: str | None, given: Given, as_json: bool) -> Status:
+    """Tell the chance that each product is chosen from among them.
+
+    \b
+    Example:
+      logicpref learn examples/coffee.csv --choice chosen --task task --person person -o coffee.cpn
+      logicpref shares coffee.cpn --items examples/menu.csv
+    """
+    model, catalogue = load_model_and_items(files, items, given)
+    found = sharing.shares(model, catalogue, given=given)
+    if as_json:
+        for each in found:
+            show_json(each.to_json())
+    else:
+        show([shares_table(found)])
+    return Status.DONE

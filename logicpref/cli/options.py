@@ -9,7 +9,7 @@ import click
 
 from logicpref.errors import InputError
 from logicpref.formats.cpn.reader import read_given, read_settings
-from logicpref.formats.files import PathLike, identity
+from logicpref.formats.files import PathLike, extension, identity
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.problems import Place
 
@@ -79,3 +79,9 @@ def check_output(path: str, *inputs: PathLike | None) -> None:
         raise InputError("this file is in use as well. Write to another one.", Place(path), "file")
     if target.is_dir() or not target.parent.is_dir():
         raise InputError("this is not a file in a folder that exists.", Place(path), "file")
+
+
+def check_table_output(path: str, *inputs: PathLike | None) -> None:
+    check_output(path, *inputs)
+    if extension(path) in (".xlsx", ".xls", ".ods", ".json", ".cpn", ".xml"):
+        raise InputError("this table is written as .csv or .tsv.", Place(path), "file")

@@ -51,7 +51,8 @@ def nearest_total(feasible: Feasibility, limit: Budget, deadline: Deadline) -> D
 def budgets_for_items(feasible: Feasibility, items: Codes) -> dict[str, Value]:
     """For each limit, the nearest that an item comes which all the other constraints allow."""
     found = {}
-    for limit in filter(None, (budget_in(feasible, each) for each in feasible.constraints)):
+    budgets = set(filter(None, (budget_in(feasible, each) for each in feasible.constraints)))
+    for limit in sorted(budgets):  # of two limits on one number, the cap is the one that is named
         rows = items[_without(feasible, limit).allowed(items)]
         figures = zip(map(feasible.space.decode, rows), totals_of_rows(feasible.totals, rows))
         if amounts := [number_of({**outcome, **totals}[limit.name]) for outcome, totals in figures]:

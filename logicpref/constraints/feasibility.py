@@ -1,5 +1,6 @@
 """Which outcomes the constraints allow, as tests and as clauses."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 
@@ -10,10 +11,24 @@ from logicpref.model.conditions import meets, rows_meeting
 from logicpref.model.constraints import Constraint, TotalTest
 from logicpref.model.model import Model
 from logicpref.model.move import Change, after
+from logicpref.model.quoting import quote
 from logicpref.model.space import Point, Space
+from logicpref.model.spelling import Spelling
 from logicpref.model.totals import Total, UnitRange
 from logicpref.solvers.bits import Bits, Numbering, unmet
 from logicpref.solvers.sat import Clause
+
+
+class Citation(str):
+    """Where a constraint comes from. `faults` spells out what it forbids of the outcome at hand."""
+
+    faults: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, source: str, faults: Iterable[str]) -> "Citation":
+        citation = cls(source)
+        citation.faults = tuple(faults)
+        return citation
 
 
 class Feasibility:
@@ -73,11 +88,12 @@ class Feasibility:
 
     def forbidden_by(self, outcomes: Codes) -> list[tuple[str, ...]]:
         """For each outcome, the constraints that it breaks, in words."""
-        broken: list[list[Constraint]] = [[] for _ in outcomes]
-        for constraint in self.constraints:
+        broken: list[tuple[int, ...]] = [()] * len(outcomes)
+        for at, constraint in enumerate(self.constraints):
             for row in np.flatnonzero(self.rows_breaking(outcomes, constraint)).tolist():
-                broken[row].append(constraint)
-        return list(map(self.cited, broken))
+                broken[row] += (at,)
+        citations = {own: self.cited(self.constraints[at] for at in own) for own in set(broken)}
+        return [citations[own] for own in broken]
 
     @cached_property
     def touching(self) -> list[list[Constraint]]:
@@ -105,7 +121,18 @@ class Feasibility:
 
     def cited(self, constraints: Iterable[Constraint]) -> tuple[str, ...]:
         """One statement may make several constraints, and is named once."""
-        return tuple(dict.fromkeys(map(self._cite, constraints)))
+        faults: dict[str, list[str]] = defaultdict(list)
+        for constraint in constraints:
+            faults[self._cite(constraint)] += [] if constraint.given else [self._words(constraint)]
+        return tuple(Citation.of(source, own) for source, own in faults.items())
+
+    @cached_property
+    def _spelling(self) -> Spelling:
+        return Spelling(self.space)
+
+    def _words(self, constraint: Constraint) -> str:
+        sums = [f"{quote(self.totals[at].name)} {test.written()}" for at, test in constraint.sums]
+        return ", ".join(filter(None, [*sums, self._spelling.conditions(constraint.conditions)]))
 
     def _cite(self, constraint: Constraint) -> str:
         if constraint.given:

@@ -37,18 +37,23 @@ def require_some(feasible: Feasibility, deadline: Deadline) -> None:
     if not feasible.constraints or search_for(feasible, deadline).solve():
         return
     clash = _minimal_clash(feasible, deadline)
-    message = (
-        f"nothing is feasible, because of {listing(feasible.cited(clash), 40)}. "
-        "Without any one of these, the rest could hold."
-    )
+    causes = feasible.cited(clash)
+    message = f"nothing is feasible, because of {listing(causes, 40)}."
+    if len(causes) > 1:
+        message += " Without any one of these, the others could hold together."
     budgets = {}
     with suppress(GaveUpError):
         bounds = (budget_in(feasible, constraint) for constraint in clash if constraint.sums)
-        for limit in dict.fromkeys(filter(None, bounds)):
-            if (amount := nearest_total(feasible, limit, deadline)) is not None:
-                budgets[limit.name] = plain(amount)
-                end = "least" if limit.is_cap else "greatest"
-                message += f" The {end} {limit.name} that can be had is {text_of(amount)}."
+        for limit in sorted(set(filter(None, bounds))):
+            amount = nearest_total(feasible, limit, deadline)
+            if amount is None:
+                message += (
+                    f" No other limit on {limit.name} would do, as other constraints clash too."
+                )
+                continue
+            budgets[limit.name] = plain(amount)
+            kind = "least budget" if limit.is_cap else "highest minimum"
+            message += f" The {kind} for {limit.name} that would do is {text_of(amount)}."
     places = dict.fromkeys(constraint.place for constraint in clash if constraint.place)
     raise InfeasibleError(message, tuple(places), budgets)
 

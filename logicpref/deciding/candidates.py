@@ -37,7 +37,8 @@ class Candidates:
         return soft
 
     def _utility_clauses(self, terms: Sequence[Term]) -> Soft:
-        largest = max(abs(term.amount) for term in terms)
+        terms = [term for term in terms if term.conditions]
+        largest = max((abs(term.amount) for term in terms), default=0)
         return self._soft_clauses(terms, WEIGHT_RESOLUTION / (largest or 1))
 
 

@@ -11,6 +11,7 @@ from logicpref.errors import InputError, OutOfTimeError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.model import Model, require_model
 from logicpref.model.space import Outcome
+from logicpref.model.variable import AnyNumber
 from logicpref.phrases import listing
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.inclusion import Surplus, surplus
@@ -98,9 +99,9 @@ def _require_same_outcomes(old: Model, new: Model) -> None:
         lacking = [f"the variable {name}" for name in other.variables if name not in known]
         for name, values in other.variables.items():
             own = known.get(name, values)
-            if values is float and own is not float:
+            if isinstance(values, AnyNumber) and not isinstance(own, AnyNumber):
                 lacking.append(f"all numbers for {name}")
-            elif own is not float:
+            elif not isinstance(own, AnyNumber):
                 lacking += [f"{name} = {value}" for value in values if value not in own]
         if lacking:
             raise InputError(

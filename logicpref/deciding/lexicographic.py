@@ -74,43 +74,48 @@ class Lexicographic(Candidates):
         return self._first([])
 
     def _first(self, assumptions: Sequence[int]) -> Point | None:
-        """Most stages get their best choice, so many are tried at once, and fewer on failure."""
-        search = self.search
+        """Choose for the stages in turn. Each round takes one or more of them."""
+        if not self.search.solve(assumptions):
+            return None
+        self._witness = self.search.witness()
         point = [0] * len(self._feasible.bits)
         chosen = list(assumptions)
-        if not (isinstance(search, SumSearch) and not self._stages[0].knot):
-            if not search.solve(chosen):
-                return None
-            self._witness = search.witness()
-        done = 0
-        stride = len(self._stages)
-        while done < len(self._stages):
-            stages = self._stages[done : done + stride]
-            if self._soft:
-                stages = list(takewhile(lambda stage: stage not in self._soft, stages))
-            if isinstance(search, SumSearch) and not self._stages[done].knot:
-                stages = list(takewhile(lambda stage: not stage.knot, self._stages[done:]))
-                variables = [stage.variables[0] for stage in stages]
-                wishes = [literal for x in variables for literal in self._nothing_above(x)]
-                if not search.solver.solve(chosen, first=wishes):
-                    return None
-                wanted = self._take(self._read(search.witness(), variables), point)
-            elif not stages:
-                stages = [self._stages[done]]
-                wanted = self._take(self._highest_scoring(stages[0], chosen), point)
-            elif len(stages) == 1:
-                choices = (self._take(choice, point) for choice in self._choices(stages[0], point))
-                wanted = next(each for each in choices if self._can_finish(chosen, each))
+        left = self._stages
+        stride = len(left)
+        while left:
+            if left[0] in self._soft:
+                taken, wanted = 1, self._take(self._highest_scoring(left[0], chosen), point)
+            elif isinstance(self.search, SumSearch) and not left[0].knot:
+                taken, wanted = self._all_in_order(self.search, left, chosen, point)
             else:
-                best = (self._take(next(self._choices(stage, point)), point) for stage in stages)
-                wanted = [literal for literals in best for literal in literals]
-                if not self._can_finish(chosen, wanted):
-                    stride = len(stages) // 2
-                    continue
+                taken, wanted = self._their_best(left[:stride], chosen, point)
             chosen += wanted
-            done += len(stages)
-            stride = 2 * len(stages)
+            left, stride = left[taken:], 2 * taken
         return self._feasible.read(self._witness)
+
+    def _all_in_order(
+        self, search: SumSearch, stages: Sequence[Stage], chosen: list[int], point: list[int]
+    ) -> tuple[int, list[int]]:
+        """All the stages up to the next knot, in one search."""
+        variables = [stage.variables[0] for stage in takewhile(lambda each: not each.knot, stages)]
+        search.solver.solve(
+            chosen, first=[each for x in variables for each in self._nothing_above(x)]
+        )
+        return len(variables), self._take(self._read(search.witness(), variables), point)
+
+    def _their_best(
+        self, stages: Sequence[Stage], chosen: list[int], point: list[int]
+    ) -> tuple[int, list[int]]:
+        """Most stages get their best choice, so many are tried at once, and fewer on failure."""
+        stages = list(takewhile(lambda stage: stage not in self._soft, stages))
+        while len(stages) > 1:
+            best = (self._take(next(self._choices(stage, point)), point) for stage in stages)
+            wanted = [literal for literals in best for literal in literals]
+            if self._can_finish(chosen, wanted):
+                return len(stages), wanted
+            stages = stages[: len(stages) // 2]
+        choices = (self._take(choice, point) for choice in self._choices(stages[0], point))
+        return 1, next(each for each in choices if self._can_finish(chosen, each))
 
     def _highest_scoring(self, stage: Stage, chosen: list[int]) -> Choice:
         return self._read(self.search.most_of(self._soft[stage], chosen), stage.variables)

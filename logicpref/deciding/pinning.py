@@ -1,27 +1,59 @@
-"""`best` can choose only among listed values. A `numbers` variable must be given its number."""
+"""`best` can choose only among finitely many values. A `numbers` variable must be given its number,
+or have a range.
+"""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
+from logicpref import limits
 from logicpref.errors import InputError
-from logicpref.model.conditions import Condition, Conditions
+from logicpref.model.conditions import Condition, left_to_meet
 from logicpref.model.constraints import Constraint
-from logicpref.model.grid import Grid
-from logicpref.model.masks import full
+from logicpref.model.grid import with_silent_moves
+from logicpref.model.masks import full, mask_of
 from logicpref.model.model import Model
-from logicpref.model.net import Net
+from logicpref.model.moves import Moves
 from logicpref.model.numbers import Value
-from logicpref.model.totals import Part
+from logicpref.model.sampling import sampled
 from logicpref.model.utility import Term
 from logicpref.phrases import Advice, Option, listing
 
+_SAMPLES = 2  # in each gap, as a `Grid` has
+
 
 def pinned(model: Model, fixed: Mapping[str, Value]) -> Model:
-    """A `narrowed` model on its grid, in which each `numbers` variable is held at its number."""
+    """A `narrowed` model on a finite space, in which numbers can be only at marks within range."""
     space = model.space
     if not space.lines:
         return model
-    if loose := [space[x] for x in space.lines if space.names[x] not in fixed]:
+    _require_bounded(model, fixed)
+    finite = sampled(model, {}, _SAMPLES)
+    limits_on_numbers = []
+    for x, line in finite.space.lines.items():
+        limits.VALUES.check(len(line), f"for best, {space.names[x]}")
+        if space.names[x] not in fixed:
+            low, high = model.ranges[x]
+            allowed = mask_of(line.code(mark) for mark in line.marks if low <= mark <= high)
+            others = Condition(x, full(len(line)) ^ allowed)
+            limits_on_numbers.append(Constraint((others,), given=f"range of {space.names[x]}"))
+    pins = finite.space.settings(
+        {n: value for n, value in fixed.items() if space.index[n] in space.lines}
+    )
+    held = _held(finite.net.moves, pins)
+    # Silent moves make the search far harder, so they are left out wherever that is safe.
+    creeping = [x for x in model.grid.endless if x not in held and finite.net.moves.dependents[x]]
+    return replace(
+        finite,
+        net=with_silent_moves(finite.net, creeping),
+        constraints=(*finite.constraints, *limits_on_numbers),
+        utility=tuple(_given(finite.utility, pins)),
+    )
+
+
+def _require_bounded(model: Model, fixed: Mapping[str, Value]) -> None:
+    space = model.space
+    loose = [space[x] for x in space.lines if space.names[x] not in fixed and x not in model.ranges]
+    if loose:
         raise InputError(
             Advice(
                 f"{listing(variable.name for variable in loose)} can be any number, so there is no "
@@ -33,42 +65,18 @@ def pinned(model: Model, fixed: Mapping[str, Value]) -> Model:
             loose[0].place,
             "bad-statement",
         )
-    grid_space = model.grid.space_for(fixed)
-    numbers = {space.names[x]: fixed[space.names[x]] for x in space.lines}
-    codes, slots = space.settings(numbers), grid_space.settings(numbers)
-
-    def on_grid(conditions: Conditions) -> Conditions:
-        return tuple(
-            Condition(x, (values >> codes[x] & 1) << slots[x] if x in codes else values)
-            for x, values in conditions
-        )
-
-    pins = [
-        Constraint(
-            (Condition(x, full(grid_space.sizes[x]) ^ 1 << slot),),
-            given=grid_space.describe([(x, slot)]),
-        )
-        for x, slot in slots.items()
-    ]
-    others = (replace(each, conditions=on_grid(each.conditions)) for each in model.constraints)
-    terms = [Term(on_grid(conditions), amount) for conditions, amount in model.utility]
-    terms += [
-        Term(on_grid(conditions), amount * float(fixed[space.names[x]]))
-        for x, amount, conditions in model.slopes
-    ]
-    totals = (
-        replace(total, parts=tuple(Part(on_grid(where), amount) for where, amount in total.parts))
-        for total in model.totals
-    )
-    return replace(
-        Model.of(replace(_net_between(model.grid, slots), space=grid_space)),
-        constraints=(*pins, *others),
-        utility=tuple(terms),
-        totals=tuple(totals),
-    )
 
 
-def _net_between(grid: Grid, slots: Mapping[int, int]) -> Net:
-    """Silent moves make the search far harder, and matter only if a number can leave and return."""
-    can_return = (grid.net.moves.reach(x, slots[x], {}) >> slots[x] & 1 for x in grid.endless)
-    return grid.exact if any(can_return) else grid.net
+def _held(moves: Moves, pins: Mapping[int, int]) -> dict[int, int]:
+    """The given numbers that could never return once they changed. Each holds others in place."""
+    held: dict[int, int] = {}
+    for x in [x for x in moves.flips if x in pins] * 2:
+        if not moves.reach(x, pins[x], held) >> pins[x] & 1:
+            held[x] = pins[x]
+    return held
+
+
+def _given(terms: Iterable[Term], pins: Mapping[int, int]) -> Iterator[Term]:
+    for conditions, amount in terms:
+        if (rest := left_to_meet(conditions, pins)) is not None:
+            yield Term(rest, amount)

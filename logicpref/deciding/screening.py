@@ -190,6 +190,9 @@ class Refuter:
         return found
 
     def _stuck(self, x: int) -> PairSet:
+        """Under just one order, a variable can go only where that order lets it. Where a second
+        one or a trade-off may apply too, it `roams` as far as they could all take it together.
+        """
         pairs, reach = self._pairs, self._screen.reach[x]
         freed = self._freed(x)
         arrives, has_one_order = NONE, NONE

@@ -153,13 +153,13 @@ class _Drafter:
 
     def _trade_off(self, variables: Sequence[int], context: Sequence[int]) -> TradeOff:
         better, worse = self._values(self._winner, variables), self._values(self._loser, variables)
-        return TradeOff(better, worse, self._same_classes(context))
+        return TradeOff(better, worse, self._conditions_on(context))
 
     def _values(self, outcome: Outcome, variables: Iterable[int]) -> dict[str, Any]:
         return {self._names[x]: outcome[self._names[x]] for x in variables}
 
-    def _same_classes(self, variables: Iterable[int]) -> dict[str, Wish]:
-        """No condition may tell equally good values apart."""
+    def _conditions_on(self, variables: Iterable[int]) -> dict[str, Wish]:
+        """Those with classes are left out, as no condition may tell equally good values apart."""
         classes = self._model.grid.net.classes
         return dict(
             self._values(self._winner, (x for x in variables if x not in classes.variables))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Any, Literal
 
 from logicpref.constraints.feasibility import Feasibility
@@ -43,7 +44,8 @@ class Explanation(Tabular):
     latter's if the relation is `worse`, and else the former's.
 
     For an incomparable pair, each statement in `settle` would make the side in `favours` the better
-    one, and keep the model consistent. The weakest come first.
+    one, and keep the model consistent. The weakest come first. `timed_out` says that the search
+    for them was cut short.
     """
 
     relation: Relationship
@@ -53,6 +55,7 @@ class Explanation(Tabular):
     proof: Proof | None
     settle: tuple[str, ...]
     favours: tuple[Side, ...]
+    timed_out: bool
     first: Outcome
     second: Outcome
     names: tuple[str | None, str | None]
@@ -114,9 +117,8 @@ def why(
     if forward.method in ("identical", "equivalent"):
         relation = "equivalent"
     sides = sides_of(model, one, other)
-    found = (
-        settlements(model, one, other, deadline_for(timeout)) if relation == "incomparable" else []
-    )
+    deadline = deadline_for(timeout)
+    found = settlements(model, one, other, deadline) if relation == "incomparable" else []
     wider = narrowed(model.including([one, other]), given)
     codes = wider.encode([one, other])
     forbidden_by, totals = (
@@ -132,6 +134,7 @@ def why(
         backward.proof if relation == "worse" else forward.proof,
         tuple(each.text for each in found),
         tuple("first" if each.for_first else "second" for each in found),
+        relation == "incomparable" and deadline.passed,
         one,
         other,
         (name, other_name),
@@ -145,6 +148,8 @@ def why(
 
 def _resolved(model: Model, items: Catalogue, outcome: OutcomeLike) -> tuple[str | None, Outcome]:
     """An outcome's name, if it was given by one, and its values."""
+    if items and isinstance(outcome, Integral):
+        outcome = str(outcome)
     if not isinstance(outcome, str):
         return None, model.outcome(outcome)
     if (name := items.find(outcome)) is not None:

@@ -7,20 +7,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from logicpref.cbr.casebase import CaseBase
-from logicpref.errors import InputError, LimitError, OutOfTimeError
+from logicpref.errors import InputError, LimitError, OutOfTimeError, UndecidedError
 from logicpref.experiments.study import Record, Study
 from logicpref.learning import folds
+from logicpref.learning.design import Basis
 from logicpref.learning.evaluation import evaluate, require_comparisons
-from logicpref.learning.exact import learn_exact
 from logicpref.learning.learner import learn, similar_cases
+from logicpref.learning.logit import Logit
+from logicpref.learning.nets import NetLearner
 from logicpref.learning.personal import Population
-from logicpref.learning.readoff import model_of
-from logicpref.learning.rulebook import net_of
+from logicpref.learning.readoff import rules_of
+from logicpref.learning.sureness import Sureness
+from logicpref.learning.tasks import Choices
+from logicpref.learning.terms import Contrasts, with_utility
 from logicpref.learning.tradeoff import learn_utility, plain_logit
 from logicpref.model.arrays import Bools
 from logicpref.model.comparisons import Comparisons
-from logicpref.model.feedback import from_comparisons
 from logicpref.model.model import Model
 from logicpref.model.net import Net
 from logicpref.solvers.deadline import Deadline
@@ -43,7 +45,7 @@ def choices_study(
 ) -> Study:
     pairs = require_comparisons(data)
     pairs = pairs[~pairs.tie]
-    data = replace(data, comparisons=pairs)
+    data = data.with_choices(pairs)
     people = folds.has_people(pairs, 2 * NEW_FOLDS)
     splits = {}
     if people:
@@ -79,6 +81,9 @@ def _record(split: str, method: str, counts: Counter[str]) -> Record:
         "split": split,
         "method": method,
         "accuracy": counts["right"] / tested if tested else None,
+        "log_likelihood": counts["likelihood"] / counts["tasks"]
+        if tested and counts["tasks"]
+        else None,
         "decided": decided / tested if has_net else None,
         "decided_right": counts["entailed"] / decided if has_net and decided else None,
     }
@@ -86,17 +91,19 @@ def _record(split: str, method: str, counts: Counter[str]) -> Record:
 
 def _fold(data: Model, method: str, held_out: Bools, timeout: float, seed: int) -> Counter[str]:
     """A net with no utility is given a coin flip wherever it is undecided."""
-    train, test = replace(data, comparisons=data.comparisons[~held_out]), data.comparisons[held_out]
+    train, test = data.with_choices(data.choices[~held_out]), data.choices[held_out]
     counts: Counter[str] = Counter()
-    with suppress(OutOfTimeError, LimitError):
+    with suppress(OutOfTimeError, LimitError, UndecidedError):
         for model, own in _models(method, train, test, timeout, seed):
-            fit = evaluate(model, replace(data, comparisons=own), timeout=timeout)
+            fit = evaluate(model, data.with_choices(own), timeout=timeout)
             shares = dict(fit.shares)
             with_coin = shares["entailed"] + shares["undecided"] / 2
             shares["right"] = with_coin if fit.accuracy is None else fit.accuracy
             weight = float(own.weight.sum())
             counts.update({kind: share * weight for kind, share in shares.items()})
             counts.update({"rows": len(own), "weight": weight})
+            if fit.log_likelihood is not None:
+                counts.update({"likelihood": fit.log_likelihood, "tasks": fit.tasks})
     counts["failed"] = counts["rows"] < len(test)
     return counts
 
@@ -105,25 +112,38 @@ def _models(
     method: str, train: Model, test: Comparisons, timeout: float, seed: int
 ) -> Iterator[tuple[Model, Comparisons]]:
     """Each model that a method makes, and the held-out pairs that it is to predict."""
-    space, pairs, deadline = train.space, train.comparisons, Deadline(timeout)
-    if method == "logit":
-        logit = plain_logit(space, from_comparisons(pairs), deadline)
-        yield replace(model_of(logit), net=Net(space)), test
-    elif method == "exact":
-        if fits := learn_exact(space, pairs, _MAX_PARENTS, deadline):
-            yield Model.of(net_of(space, fits, guess=True)), test
+    pairs, deadline = train.choices, Deadline(timeout)
+    if method == "exact":
+        learner = NetLearner(Model.of(train.net), _MAX_PARENTS, quietly)
+        if fit := learner.exact(train.comparisons, deadline):
+            yield fit.model(deadline, guess=True)[0], test
     elif method == "noisy":
-        yield learn(train, method="noisy", timeout=timeout).model, test
+        yield learn(train, method="noisy", seed=seed, timeout=timeout).model, test
     elif method == "tradeoff":
-        yield learn(train, method="tradeoff", seed=seed, timeout=timeout).model, test
+        utility = learn_utility(Basis(train.net, pairs), pairs, _MAX_PARENTS, seed, deadline)
+        yield model_of(utility.logit), test
+    elif method == "logit":
+        logit = plain_logit(Basis(train.net, pairs), Choices.of(pairs), deadline)
+        yield replace(model_of(logit), net=Net(train.space)), test
     elif method == "near":
         for case in np.unique(test.case):
-            theirs = pairs[CaseBase.of(train).rows(similar_cases(train, train.cases.values[case]))]
-            logit = learn_utility(space, theirs, _MAX_PARENTS, seed, Deadline(timeout))
-            yield model_of(logit), test[test.case == case]
+            theirs = pairs[np.isin(pairs.case, similar_cases(train, train.cases.values[case]))]
+            utility = learn_utility(
+                Basis(train.net, theirs), theirs, _MAX_PARENTS, seed, Deadline(timeout)
+            )
+            yield model_of(utility.logit), test[test.case == case]
     else:
-        population = Population(
-            learn_utility(space, pairs, _MAX_PARENTS, seed, deadline), pairs, Deadline()
-        )
-        for case in np.unique(test.case):
-            yield model_of(population.personal(pairs[pairs.case == case])), test[test.case == case]
+        utility = learn_utility(Basis(train.net, pairs), pairs, _MAX_PARENTS, seed, deadline)
+        population = Population(utility.logit, Choices.of(pairs), Deadline())
+        for case in np.unique(test.case).tolist():
+            yield model_of(population.personal(case)[0]), test[test.case == case]
+
+
+def model_of(logit: Logit) -> Model:
+    """With every order that the utility gives, sure or not."""
+    contrasts, no_errors = Contrasts(logit.design), np.zeros_like(logit.precision)
+    model = with_utility(
+        Model.of(Net(logit.design.space)), contrasts, logit.coefficients, no_errors
+    )
+    rules = rules_of(model, contrasts, Sureness(logit, [no_errors], None), guess=True)
+    return replace(model, net=Net(model.space, tuple(rules)))

@@ -16,20 +16,21 @@ from logicpref.phrases import listing
 from logicpref.problems import Place
 
 CSV_EXTENSIONS = (".csv", ".tsv")
-TABLE_EXTENSIONS = (*CSV_EXTENSIONS, ".arff")
+PREFLIB_EXTENSIONS = (".soc", ".soi", ".toc", ".toi")
+TABLE_EXTENSIONS = (*CSV_EXTENSIONS, *PREFLIB_EXTENSIONS, ".arff")
 
 
 def load(*paths: PathLike) -> Model:
     """Read `.cpn` files, XML nets and XML queries as one model.
 
-    XML queries that are given alone bring in the net that they name. An ARFF file, or a CSV file
-    with a row per pair, is read alone; `load_choices` reads the other CSV layouts.
+    XML queries that are given alone bring in the net that they name. An ARFF or PrefLib file, or a
+    CSV file with a row per pair, is read alone; `load_choices` reads the other CSV layouts.
     """
     if not paths:
         raise InputError("name at least one file.")
     if set(map(extension, paths)).intersection(TABLE_EXTENSIONS):
         if len(paths) > 1:
-            raise InputError("a CSV or ARFF file is read alone. To add to one, convert it to .cpn.")
+            raise InputError("a table of data is read alone. To add to one, convert it to .cpn.")
         return _load_table(paths[0])
     return read(entries_of(paths), str(paths[0]))
 
@@ -58,10 +59,13 @@ def entries_of(paths: Sequence[PathLike]) -> list[Entry]:
 
 
 def _load_table(path: PathLike) -> Model:
-    """These readers are imported here, because most runs need neither."""
-    from logicpref.formats.arff import read_arff
+    """These readers are imported here, because most runs need none of them."""
+    from logicpref.formats.arff.cases import read_arff
     from logicpref.formats.csv.choices import load_choices
+    from logicpref.formats.preflib import read_preflib
 
+    if extension(path) in PREFLIB_EXTENSIONS:
+        return read_preflib(path)
     return read_arff(path) if extension(path) == ".arff" else load_choices(path)
 
 

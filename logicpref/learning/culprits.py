@@ -5,13 +5,12 @@ from contextlib import suppress
 import numpy as np
 
 from logicpref.errors import OutOfTimeError
+from logicpref.learning.evidence import Observed
 from logicpref.learning.exact import learn_exact
-from logicpref.learning.noisy import learn_noisy
-from logicpref.learning.rulebook import net_of
+from logicpref.learning.noisy import learn_noisy, tally
 from logicpref.model.arrays import Ints
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.space import Space
-from logicpref.reasoning.transparent import reason_rows
 from logicpref.solvers.deadline import Deadline
 
 _SECONDS = 20  # this only words an error, which nobody should wait minutes for
@@ -23,10 +22,9 @@ def culprits(space: Space, data: Comparisons, max_parents: int, deadline: Deadli
     """Start from all that the noisy learner's net fails to entail, and put back what fits."""
     deadline = deadline.within(_SECONDS)
     noisy = learn_noisy(space, data, max_parents, deadline.share(_NOISY_SHARE))
-    net = net_of(space, noisy.fits, guess=True)
-    kept = reason_rows(net, data.better, data.worse)
-    contradicted = reason_rows(net, data.worse, data.better)
-    suspects = sorted(np.flatnonzero(~kept).tolist(), key=contradicted.__getitem__)
+    _, contradicts = tally(noisy.fits, len(data))
+    kept = (contradicts == 0) & ~Observed.as_they_are(data).hopeless
+    suspects = sorted(np.flatnonzero(~kept).tolist(), key=contradicts.__getitem__)
     with suppress(OutOfTimeError):
         for row in suspects if len(suspects) <= _RETRIED else []:
             trial = kept.copy()

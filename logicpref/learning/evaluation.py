@@ -9,6 +9,7 @@ import numpy as np
 
 from logicpref.arguments import require_choice, require_function
 from logicpref.errors import InputError
+from logicpref.learning.tasks import Choices
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.alignment import UNSEEN, recode, with_numbers_of
 from logicpref.model.arrays import Bools, Floats, logistic, present, softplus
@@ -46,7 +47,9 @@ class Evaluation:
     `unknown` of the undecided ones ran out of time. Ties, and comparisons with a value that the
     model has never seen, are counted apart. `accuracy`, `log_loss` and `calibration` are those of
     the model's utility, if it has one. They and the `shares` of the first three counts take a
-    comparison as many times as its weight says. `notes` are those of the data.
+    comparison as many times as its weight says. So do `hit_rate`, the share of the `tasks` whose
+    winner the utility rates highest, and `log_likelihood`, which is summed over them. `notes` are
+    those of the data.
     """
 
     comparisons: int
@@ -61,6 +64,9 @@ class Evaluation:
     unseen: int = 0
     notes: tuple[str, ...] = ()
     shares: Mapping[str, float] = field(default_factory=dict, hash=False)
+    tasks: int = 0
+    hit_rate: float | None = None
+    log_likelihood: float | None = None
 
     def to_json(self) -> dict[str, Any]:
         lists = {"calibration": list(map(asdict, self.calibration)), "notes": list(self.notes)}
@@ -87,8 +93,10 @@ def evaluate(
     require_function("progress", progress)
     allowance = Allowance(timeout, total_timeout)
     model = model.in_space(with_numbers_of(model.space, data.space))
-    pairs = _known_strict_pairs(model, data)
-    margins = model.utilities(pairs.better) - model.utilities(pairs.worse)
+    everything = _known_strict_pairs(model, data)
+    all_margins = model.utilities(everything.better) - model.utilities(everything.worse)
+    is_real = ~everything.has_none()
+    pairs, margins = everything if is_real.all() else everything[is_real], all_margins[is_real]
     grid = model.grid
     better, worse = grid.pairs(model.space, pairs.better, pairs.worse)
     entailed = reason_rows(grid.net, better, worse)
@@ -107,37 +115,53 @@ def evaluate(
         reverse |= back.entailed
         unknown = onward.unknown | back.unknown
     contradicted = reverse & ~entailed & (~unknown | one_way)
-    undecided = ~entailed & ~contradicted
-    kinds = {"entailed": entailed, "contradicted": contradicted, "undecided": undecided}
-    ties = int(data.comparisons.tie.sum())
+    kinds = {name: np.zeros(len(everything), dtype=bool) for name in ("entailed", "contradicted")}
+    kinds["entailed"][is_real], kinds["contradicted"][is_real] = entailed, contradicted
+    kinds["undecided"] = ~(kinds["entailed"] | kinds["contradicted"])
+    ties = int(data.choices.tie.sum())
     counts = Evaluation(
-        comparisons=len(pairs),
+        comparisons=len(everything),
         entailed=int(entailed.sum()),
         contradicted=int(contradicted.sum()),
-        undecided=int(undecided.sum()),
-        unknown=int((unknown & undecided).sum()),
+        undecided=int(kinds["undecided"].sum()),
+        unknown=int((unknown & ~entailed & ~contradicted).sum()),
         ties=ties,
-        unseen=len(data.comparisons) - ties - len(pairs),
+        unseen=len(data.choices) - ties - len(everything),
         notes=data.notes,
-        shares={kind: _mean(rows, pairs.weight) for kind, rows in kinds.items()},
+        shares={kind: _mean(rows, everything.weight) for kind, rows in kinds.items()},
+        tasks=len(np.unique(everything.task)),
     )
-    if not (model.has_utility and len(pairs)):
+    if not (model.has_utility and len(everything)):
         return counts
-    return _with_predictions(counts, margins, pairs.weight)
+    return _by_task(
+        _with_predictions(counts, all_margins, everything.weight), everything, all_margins
+    )
 
 
 def _known_strict_pairs(model: Model, data: Model) -> Comparisons:
     """In the model's codes: the comparisons that are no ties, and have only values that it has."""
-    pairs = require_comparisons(data)
-    better, worse = (recode(side, data.space, model.space) for side in (pairs.better, pairs.worse))
-    lacking = (better == UNSEEN) | (worse == UNSEEN)
+    pairs = require_comparisons(data).mapped(partial(recode, source=data.space, target=model.space))
+    lacking = (pairs.better == UNSEEN) | (pairs.worse == UNSEEN)
     unseen = lacking.any(axis=1) & ~pairs.tie
     kept = ~(unseen | pairs.tie)
     if unseen.any() and not kept.any():
         names = listing(model.space.names[x] for x in np.flatnonzero(lacking.any(axis=0)))
         message = f"every comparison has a value of {names} that the model lacks."
         raise InputError(message, code="no-data")
-    return replace(pairs, better=better, worse=worse)[kept]
+    if model.has_utility and model.worth_of_none is None:
+        kept &= ~pairs.has_none()
+    return pairs if kept.all() else pairs[kept]
+
+
+def _by_task(counts: Evaluation, pairs: Comparisons, margins: Floats) -> Evaluation:
+    """In a ranking, the winner is the first. Several that are rated highest share the hit."""
+    choices, rounded = Choices.of(pairs), margins.round(_EQUAL_DIGITS)
+    as_good = choices.by_choice(1.0 * (rounded == 0)) + choices.twins[choices.starts]
+    hits = (choices.by_choice(1.0 * (rounded < 0)) == 0) / (1 + as_good)
+    widest_first = np.argsort(-np.bincount(choices.choice), kind="stable")
+    firsts = widest_first[np.unique(pairs.task[choices.starts][widest_first], return_index=True)[1]]
+    hit_rate = _mean(hits[firsts], pairs.weight[choices.starts][firsts])
+    return replace(counts, hit_rate=hit_rate, log_likelihood=choices.odds(margins).log_likelihood)
 
 
 def _mean(amounts: Floats | Bools, weights: Floats) -> float:
@@ -162,7 +186,7 @@ def _with_predictions(counts: Evaluation, margins: Floats, weights: Floats) -> E
 
 
 def require_comparisons(data: Model) -> Comparisons:
-    if not len(data.comparisons):
+    if not len(data.choices):
         message = "the data has no comparisons. Add lines such as 'compare A > B'."
         raise InputError(message, code="no-data")
-    return data.comparisons
+    return data.choices

@@ -14,16 +14,39 @@ from logicpref.model.masks import strides_of
 from logicpref.model.space import Space
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Observed(Comparisons):
+    """Comparisons whose outcomes serve only as contexts.
+
+    What each says of a variable is that `upper` is above `lower`, unless the two are equal. For one
+    that is `directed`, they are 1 for the higher number and 0 for the lower. The comparisons
+    that are `hopeless` are between equivalent outcomes.
+    """
+
+    upper: Codes
+    lower: Codes
+    hopeless: Bools
+    directed: frozenset[int] = frozenset()
+
+    @classmethod
+    def as_they_are(cls, data: Comparisons) -> "Observed":
+        if isinstance(data, Observed):
+            return data
+        is_identical = (data.better == data.worse).all(axis=1)
+        return cls(**vars(data), upper=data.better, lower=data.worse, hopeless=is_identical)
+
+
 class Evidence:
     """The comparisons that differ on a variable. Each puts its value `upper` above `lower`."""
 
     def __init__(self, space: Space, data: Comparisons, variable: int) -> None:
         limits.LEARNED_VALUES.check(space.sizes[variable], space.names[variable])
+        data = Observed.as_they_are(data)
         self.space, self.variable, self._data = space, variable, data
-        self.size = space.sizes[variable]
-        self.rows = np.flatnonzero(data.better[:, variable] != data.worse[:, variable])
-        self.upper = data.better[self.rows, variable].astype(np.int32)
-        self.lower = data.worse[self.rows, variable].astype(np.int32)
+        self.size = 2 if variable in data.directed else space.sizes[variable]
+        self.rows = np.flatnonzero(data.upper[:, variable] != data.lower[:, variable])
+        self.upper = data.upper[self.rows, variable].astype(np.int32)
+        self.lower = data.lower[self.rows, variable].astype(np.int32)
         self.weight = data.weight[self.rows]
         self.pairs = self.size * (self.size - 1) // 2
         high, low = np.maximum(self.upper, self.lower), np.minimum(self.upper, self.lower)

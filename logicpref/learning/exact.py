@@ -7,7 +7,7 @@ gets k + 1 parents while another can be placed with k.
 from itertools import islice
 
 from logicpref.learning.conflicts import conflicts, hitting_sets
-from logicpref.learning.evidence import Evidence, Fit
+from logicpref.learning.evidence import Evidence, Fit, Observed
 from logicpref.learning.formulas import fitting_table
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.space import Space
@@ -25,7 +25,8 @@ def learn_exact(
     progress: Progress = quietly,
 ) -> list[Fit] | None:
     """A table for each variable that together entail all the data transparently, if there are."""
-    if (data.better == data.worse).all(axis=1).any():
+    data = Observed.as_they_are(data)
+    if data.hopeless.any():
         return None
     waiting = {x: _Search(Evidence(space, data, x), deadline) for x in range(len(space))}
     fits: dict[int, Fit] = {}

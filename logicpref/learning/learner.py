@@ -1,8 +1,9 @@
-"""`learn`: picks a method, runs it, and says how well the result fits."""
+"""`learn`: from comparisons to a model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any, Literal, get_args
+from dataclasses import replace
+from decimal import Decimal
+from typing import Literal, get_args
 
 import numpy as np
 
@@ -12,73 +13,27 @@ from logicpref.cbr.retrieval import as_near, nearest
 from logicpref.cbr.vote import quarter_of
 from logicpref.errors import InputError, NoFitError
 from logicpref.learning.evaluation import evaluate, require_comparisons
-from logicpref.learning.methods import Methods
+from logicpref.learning.learned import Learned
+from logicpref.learning.methods import Methods, Settings
 from logicpref.limits import LEARNING_TIMEOUT
-from logicpref.model.arrays import Floats, Ints
+from logicpref.model.arrays import Floats, Ints, present
+from logicpref.model.binning import tidy
 from logicpref.model.cases import Cases
+from logicpref.model.comparisons import NO_CASE, NONE_OF_THESE, Comparisons
+from logicpref.model.line import NumberLine
 from logicpref.model.model import Model, require_model
-from logicpref.model.spelling import Spelling
-from logicpref.model.tables.tabular import Columns, Tabular, if_any
-from logicpref.phrases import count
-from logicpref.solvers.deadline import Timeout, deadline_for
+from logicpref.model.names import canonical, position
+from logicpref.model.sampling import statements_of
+from logicpref.model.tables.cells import fold_id
+from logicpref.phrases import Advice, Option, count
+from logicpref.reasoning.checking import contradictions
+from logicpref.reasoning.stages import has_no_knot
+from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
 from logicpref.solvers.jobs import Progress, quietly
 
-Method = Literal["auto", "exact", "noisy", "tradeoff"]
+Method = Literal["auto", "exact", "noisy", "tradeoff", "logit"]
 METHODS = get_args(Method)
-
-
-@dataclass(frozen=True)
-class Learned(Tabular):
-    """A learned model, and how many of its training comparisons it transparently entails.
-
-    With a utility, `accuracy` is the share that it predicts. `cases` names the cases that were
-    learned from, if not all were. `errors` numbers the comparisons, from 0, that are judged to be
-    reversed, and `error_lines` gives their lines. `complete` is False if the time limit cut the
-    search short, and `why` says why this method was used. `notes` are those of the data.
-    """
-
-    model: Model
-    method: str
-    comparisons: int
-    entailed: int
-    contradicted: int
-    undecided: int
-    ties: int
-    noise: float | None
-    accuracy: float | None
-    cases: tuple[str, ...]
-    errors: tuple[int, ...]
-    complete: bool
-    why: str
-    seconds: float
-    error_lines: tuple[int, ...] = ()
-    notes: tuple[str, ...] = ()
-
-    def to_json(self) -> dict[str, Any]:
-        record = {name: value for name, value in vars(self).items() if name != "model"}
-        return record | {
-            "cases": list(self.cases),
-            "errors": list(self.errors),
-            "seconds": round(self.seconds, 6),
-            "error_lines": list(self.error_lines),
-            "notes": list(self.notes),
-        }
-
-    def _columns(self) -> Columns:
-        """A row for each rule."""
-        rules, spelling = self.model.net.rules, Spelling(self.model.space)
-        scopes = ("otherwise" if r.otherwise else spelling.conditions(r.conditions) for r in rules)
-        return [
-            ("variable", [self.model.space.names[rule.variable] for rule in rules]),
-            ("order", list(map(spelling.order, rules))),
-            ("when", list(scopes)),
-            *if_any("remark", [rule.comment or None for rule in rules]),
-        ]
-
-    def _repr_html_(self) -> str:
-        from logicpref.views.notebook import learned_html
-
-        return learned_html(self)
+_CHECKING_SHARE = 0.2  # of the time, to find the comparisons that go against the stated net
 
 
 def learn(
@@ -94,16 +49,20 @@ def learn(
     seed: int = 0,
     timeout: Timeout = LEARNING_TIMEOUT,
     progress: Progress = quietly,
+    money: str | None = None,
+    personal: bool = False,
 ) -> Learned:
-    """Learn a model from the comparisons of `data`.
+    """Learn a model from the comparisons of `data`, and keep what `data` states.
 
-    `exact` entails every comparison, or raises `NoFitError`. `noisy` allows for reversed ones. In
-    both, rows that no comparison touches get a marked guess, or no rule if `guess` is False.
-    `tradeoff` fits a utility and reads the net off it. `auto` takes the first that suits the data.
+    `exact` entails every comparison, or raises `NoFitError`. `noisy` allows for reversed ones.
+    `tradeoff` fits a utility and reads the net off it; `logit` is its textbook form, with straight
+    lines and no penalty. `auto` chooses by held-out prediction. What the data does not order gets
+    a marked guess, or no rule if `guess` is False.
 
     `person` names a case, whose utility is shrunk toward everyone's; `exact` and `noisy` use its
-    comparisons alone. `near` gives features, and learns from the `k` nearest cases (by default a
-    quarter of them) and any that are just as near.
+    comparisons alone. `personal` asks for a table of every person's worths. `near` gives features,
+    and learns from the `k` nearest cases (by default a quarter of them) and any that are just as
+    near. `money` names the `numbers` variable in which worths are priced.
     """
     require_model(data)
     require_choice("method", method, METHODS)
@@ -111,41 +70,40 @@ def learn(
     require_whole("the seed", seed, 0)
     if k is not None:
         require_whole("k", k, 1)
-    require_flags(guess=guess, scale=scale)
+    require_flags(guess=guess, scale=scale, personal=personal)
     require_function("progress", progress)
     deadline = deadline_for(timeout)
     everything = require_comparisons(data)
-    data.space.require_listed("learning", "List its values with 'var', or cut it into 'bins'.")
+    settings = Settings(max_parents, guess, seed, progress, _money(data, money), personal)
+    _require_suited(method, settings, everything)
     cases = _cases(data, person, near, k, scale)
-    rows = np.arange(len(everything)) if cases is None else np.sort(CaseBase.of(data).rows(cases))
-    own = everything if cases is None else everything[rows]
-    if not len(own):
+    rows = (
+        np.arange(len(everything))
+        if cases is None
+        else np.flatnonzero(np.isin(everything.case, cases))
+    )
+    own = data if cases is None else data.with_choices(everything[rows])
+    if not len(rows):
         raise InputError("there are no comparisons in the cases asked for.", code="no-data")
-    if person is not None and method in ("auto", "tradeoff"):
-        methods = Methods(data.space, everything, max_parents, guess, seed, progress)
-        draft = methods.tradeoff(deadline, data.cases.find(person))
-        draft = replace(draft, why=f"It is {person}'s utility, shrunk toward everyone's.")
+    against = _against_stated(own, deadline.share(_CHECKING_SHARE))
+    if person is not None and cases is not None and method in ("auto", "tradeoff"):
+        draft = Methods(data, rows[against], settings).tradeoff(deadline, int(cases[0]))
+        name = data.cases.names[cases[0]]
+        draft = replace(draft, why=f"It is {name}'s utility, shrunk toward everyone's.")
     else:
         try:
-            methods = Methods(data.space, own, max_parents, guess, seed, progress)
-            draft = getattr(methods, method)(deadline)
+            draft = getattr(Methods(own, against, settings), method)(deadline)
         except NoFitError as error:
             raise NoFitError(error.args[0], tuple(rows[list(error.rows)].tolist())) from None
-    fit = evaluate(draft.model, replace(data, comparisons=own), engine="reason")
-    model = replace(
-        draft.model,
-        constraints=data.constraints,
-        totals=data.totals,
-        cases=_tested_features(data),
-        distance_weights=data.distance_weights,
-        comment=(
-            f"Learned by the {draft.method} method from {count(fit.comparisons, 'comparison')}: "
-            f"{fit.entailed:,} entailed, {fit.contradicted:,} contradicted."
-        ),
+    model = _with_what_is_kept(draft.model, data)
+    fit = evaluate(model, own, engine="reason")
+    comment = (
+        f"Learned by the {draft.method} method from {count(fit.comparisons, 'comparison')}: "
+        f"{fit.entailed:,} entailed, {fit.contradicted:,} contradicted."
     )
     errors = rows[list(draft.errors)]
     return Learned(
-        model,
+        replace(model, comment=comment),
         draft.method,
         fit.comparisons,
         fit.entailed,
@@ -159,9 +117,80 @@ def learn(
         draft.complete,
         draft.why,
         deadline.elapsed,
-        tuple(everything.line[errors].tolist()),
-        data.notes,
+        error_lines=tuple(everything.line[errors].tolist()),
+        notes=data.notes + draft.notes,
+        against_stated=tuple(rows[against].tolist()),
+        against_stated_lines=tuple(everything.line[rows[against]].tolist()),
+        tasks=fit.tasks,
+        log_likelihood=fit.log_likelihood,
+        worths=draft.worths,
+        errors_by_person=draft.errors_by_person,
+        importance=draft.importance,
+        personal=draft.personal,
     )
+
+
+def _money(data: Model, name: str | None) -> int | None:
+    if name is None:
+        return None
+    x = _matched(name, data.space.index, "there is no variable")
+    if x not in data.space.lines:
+        message = (
+            f"money is counted in numbers, but the values of {data.space.names[x]} are listed."
+        )
+        raise InputError(f"{message} Declare it with 'numbers'.")
+    return x
+
+
+def _matched(name: str, index: Mapping[str, int], lacking: str) -> int:
+    """As cells are matched, unless that could mean two."""
+    alike = [at for known, at in index.items() if fold_id(known) == fold_id(canonical(name))]
+    return alike[0] if len(alike) == 1 else position(name, index, lacking)
+
+
+def _require_suited(method: str, settings: Settings, data: Comparisons) -> None:
+    if method in ("exact", "noisy") and (settings.personal or settings.money is not None):
+        wish = Option("personal" if settings.personal else "money")
+        raise InputError(Advice(wish, " needs a utility: use ", Option("method", "tradeoff"), "."))
+    if settings.personal and (data.case == NO_CASE).all():
+        raise InputError(Advice("the data does not say who chose. See ", Option("person"), "."))
+
+
+def _against_stated(data: Model, deadline: Deadline) -> Ints:
+    """As rows of all its choices."""
+    if not (data.net.statements and len(data.comparisons)):
+        return np.arange(0)
+    consistent = has_no_knot(data.grid.net, deadline)
+    contradicted = contradictions(data, deadline, consistent=consistent).contradicted
+    return np.asarray(np.flatnonzero(~data.choices.has_none())[contradicted])
+
+
+def _with_what_is_kept(learned: Model, data: Model) -> Model:
+    """The data's constraints and totals, and the range of each of its numbers."""
+    kept = statements_of(data)
+    ranges = {x: kept.ranges.get(x) or _range_of(data, x) for x in data.space.lines}
+    learned = statements_of(replace(learned, ranges=ranges))
+    lines = {
+        x: NumberLine.through([*line.marks, *kept.space.lines[x].marks])
+        for x, line in learned.space.lines.items()
+    }
+    space = learned.space.with_lines(lines)
+    kept = kept.in_space(space)
+    features = data.cases.features if any(c.tests for c in data.constraints) else ()
+    return replace(
+        learned.in_space(space),
+        constraints=kept.constraints,
+        totals=kept.totals,
+        cases=Cases(features, values=np.empty((0, len(features)))),
+        distance_weights=data.distance_weights,
+    )
+
+
+def _range_of(data: Model, x: int) -> tuple[Decimal, Decimal]:
+    codes = np.concatenate([data.choices.better[:, x], data.choices.worse[:, x]])
+    seen = present(codes[codes != NONE_OF_THESE])
+    low, high = (float(data.space.lines[x].number(code)) for code in (seen[0], seen[-1]))
+    return tidy(low, high - low), tidy(high, high - low)
 
 
 def _cases(
@@ -174,7 +203,7 @@ def _cases(
     if person is not None and near is not None:
         raise InputError("learn for a person, or near some features, but not both.")
     if person is not None:
-        return np.array([data.cases.find(person)])
+        return np.array([_matched(person, data.cases.index, "there is no case")])
     return None if near is None else similar_cases(data, data.cases.problem(near), k, scale=scale)
 
 
@@ -185,9 +214,3 @@ def similar_cases(
     k = quarter_of(int(base.useful.sum())) if k is None else k
     distances = base.distances(problem, scale=scale)
     return nearest(distances, as_near(distances, nearest(distances, k)))
-
-
-def _tested_features(data: Model) -> Cases:
-    """The constraints carry over, so the features must too if any of them tests one."""
-    features = data.cases.features if any(c.tests for c in data.constraints) else ()
-    return Cases(features, values=np.empty((0, len(features))))

@@ -1,113 +1,150 @@
-"""A logit model over pairs, with a ridge penalty, fitted by Newton's method.
+"""The multinomial logit over each choice, with a ridge penalty, fitted by Newton's method."""
 
-Its coefficients come in *blocks*: one for each value of a variable, or for each combination of
-values of two. A pair's margin is the better outcome's coefficients less the worse one's.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
-from logicpref import limits
-from logicpref.model.arrays import Codes, Floats, Ints, logistic, softplus
-from logicpref.model.feedback import Feedback
-from logicpref.model.space import Space
+from logicpref.learning.design import Block, Design
+from logicpref.learning.tasks import Choices
+from logicpref.model.arrays import Floats
+from logicpref.model.comparisons import NO_CASE
 from logicpref.solvers.deadline import Deadline
-
-Block = tuple[int, ...]
 
 ROUNDING_RIDGE = 1e-12
 """Times a Hessian's largest entry. Under huge weights a fixed ridge would be lost to rounding."""
 
-_CHUNK_CELLS = 2_000_000  # 16 MB of the dense matrix at a time
-_STEPS = 30  # Newton's method needs under ten, and the rest allow for halving
-_CONVERGED = 1e-3  # twice the log-likelihood that one more step would gain
+SURE = 1.96
+"""Standard errors: the usual 95%."""
 
-
-class Design:
-    def __init__(self, space: Space, blocks: Sequence[Block]) -> None:
-        self.space, self.blocks = space, list(blocks)
-        self.sizes = [prod(space.sizes[x] for x in block) for block in blocks]
-        self.starts = np.cumsum([0, *self.sizes])
-        self.width = int(self.starts[-1])
-        limits.COEFFICIENTS.check(self.width, "this utility")
-
-    @classmethod
-    def main_effects(cls, space: Space) -> "Design":
-        return cls(space, [(x,) for x in range(len(space))])
-
-    def columns(self, outcomes: Codes) -> Ints:
-        """For each outcome, the coefficient that it has in each block."""
-        found = np.empty((len(outcomes), len(self.blocks)), dtype=np.intp)
-        for at, (first, *rest) in enumerate(self.blocks):
-            cell = outcomes[:, first].astype(np.intp)
-            for x in rest:
-                cell = cell * self.space.sizes[x] + outcomes[:, x]
-            found[:, at] = cell + self.starts[at]
-        return found
-
-    def matrix(self, pairs: Feedback, rows: slice = slice(None)) -> Floats:
-        winners, losers = self.columns(pairs.winners[rows]), self.columns(pairs.losers[rows])
-        matrix = np.zeros((len(winners), self.width))
-        np.put_along_axis(matrix, winners, 1, axis=1)
-        np.put_along_axis(matrix, losers, np.where(winners == losers, 0, -1), axis=1)
-        return matrix
-
-    def chunks(self, pairs: int) -> Iterator[slice]:
-        step = 1 + _CHUNK_CELLS // self.width
-        return (slice(start, start + step) for start in range(0, pairs, step))
+_CHUNK_CELLS = 500_000  # 4 MB of the dense matrix at a time
+_CELLS_KEPT = 4_000_000  # a smaller matrix is made once, and not again for each step
+_STEPS = 40  # Newton's method needs under ten, and the rest allow for halving
+_CONVERGED = 1e-5  # twice the log-likelihood that one more step would gain
+_FEWEST_PEOPLE = 10  # with fewer, errors by person are too unsteady to be of use
 
 
 @dataclass(frozen=True, eq=False)
 class Logit:
-    """`precision` is the Hessian of the penalised loss, the inverse of the covariance."""
+    """`precision` is the Hessian of the loss with the `ridge`. The log-likelihood is without it."""
 
     design: Design
     coefficients: Floats
     precision: Floats
+    ridge: Floats
+    log_likelihood: float
 
-    def margins(self, pairs: Feedback) -> Floats:
-        design, amounts = self.design, self.coefficients
-        sums = [amounts[design.columns(side)].sum(axis=1) for side in (pairs.winners, pairs.losers)]
-        return np.asarray(sums[0] - sums[1])
+    def margins(self, choices: Choices) -> Floats:
+        parts = (matrix @ self.coefficients for _, _, matrix in in_chunks(self.design, choices))
+        return np.concatenate(list(parts))
+
+
+def in_chunks(design: Design, choices: Choices) -> Iterator[tuple[slice, Choices, Floats]]:
+    for rows in choices.chunks(1 + _CHUNK_CELLS // max(1, design.width)):
+        part = choices if rows == slice(None) else choices[rows]
+        yield rows, part, design.matrix(part)
 
 
 def fit_logit(
     design: Design,
-    pairs: Feedback,
-    ridge: Floats,
+    choices: Choices,
     deadline: Deadline,
+    ridge: Floats | None = None,
     start: Floats | None = None,
-    offset: Floats | None = None,
 ) -> Logit:
-    """`offset` is added to each margin. At the deadline it stops after the step that it is on."""
+    def parts() -> Iterator[Margins]:
+        return ((part, matrix, 0.0) for _, part, matrix in in_chunks(design, choices))
 
-    def expand(coefficients: Floats) -> tuple[float, Floats, Floats]:
-        loss = float(ridge @ coefficients**2 / 2)
-        descent, hessian = -ridge * coefficients, np.diag(ridge).astype(float)
-        for rows in design.chunks(len(pairs.weights)):
-            matrix, weights = design.matrix(pairs, rows), pairs.weights[rows]
-            margins = matrix @ coefficients + (0 if offset is None else offset[rows])
-            wrong = logistic(-margins)
-            loss += float(weights @ softplus(-margins))
-            descent += (weights * wrong) @ matrix
-            matrix *= np.sqrt(weights * wrong * (1 - wrong))[:, np.newaxis]
-            hessian += matrix.T @ matrix
-        return loss, descent, hessian + np.eye(design.width) * ROUNDING_RIDGE * hessian.max()
+    ridge = design.ridge if ridge is None else ridge
+    is_small = len(choices) * design.width <= _CELLS_KEPT
+    found = newton(list(parts()).copy if is_small else parts, ridge, start, deadline)
+    return Logit(design, found.coefficients, found.precision, ridge, found.log_likelihood)
 
-    current = np.zeros(design.width) if start is None else start
-    loss, descent, hessian = expand(current)
-    step = np.linalg.solve(hessian, descent)
+
+Margins = tuple[Choices, Floats, Floats | float]
+"""Some choices, whose margins are a matrix times the coefficients, plus an offset."""
+
+
+class Expansion(NamedTuple):
+    """The loss with its penalty, to the second order, around some coefficients."""
+
+    coefficients: Floats
+    log_likelihood: float
+    loss: float
+    descent: Floats
+    precision: Floats
+
+
+def newton(
+    parts: Callable[[], Iterable[Margins]], ridge: Floats, start: Floats | None, deadline: Deadline
+) -> Expansion:
+    """At the deadline it stops after the step that it is on."""
+
+    def expand(coefficients: Floats) -> Expansion:
+        log_likelihood, descent, hessian = 0.0, -ridge * coefficients, np.diag(ridge)
+        for choices, matrix, offset in parts():
+            odds = choices.odds(matrix @ coefficients + offset)
+            whitened = odds.whitened(matrix)
+            log_likelihood += odds.log_likelihood
+            descent += odds.slopes @ matrix
+            hessian += whitened.T @ whitened
+        hessian += np.eye(len(ridge)) * ROUNDING_RIDGE * hessian.max(initial=0)
+        loss = float(ridge @ coefficients**2 / 2) - log_likelihood
+        return Expansion(coefficients, log_likelihood, loss, descent, hessian)
+
+    current = expand(np.zeros(len(ridge)) if start is None else start)
+    step = np.linalg.solve(current.precision, current.descent)
     for _ in range(_STEPS):
-        if step @ descent < _CONVERGED:
-            return Logit(design, current + step, hessian)
-        if (trial := expand(current + step))[0] > loss:
+        if step @ current.descent < _CONVERGED:
+            return current._replace(coefficients=current.coefficients + step)
+        if (trial := expand(current.coefficients + step)).loss > current.loss:
             step /= 2
             continue
-        current, (loss, descent, hessian) = current + step, trial
-        step = np.linalg.solve(hessian, descent)
+        current = trial
+        step = np.linalg.solve(current.precision, current.descent)
         if deadline.passed:
             break
-    return Logit(design, current, hessian)
+    return current
+
+
+def refit(logit: Logit, blocks: Sequence[Block], choices: Choices, deadline: Deadline) -> Logit:
+    """With other blocks. Those that stay start from where they were."""
+    old, design = logit.design, Design(logit.design.basis, blocks)
+    start = np.zeros(design.width)
+    for block in set(blocks).intersection(old.blocks):
+        start[design.columns[block]] = logit.coefficients[old.columns[block]]
+    return fit_logit(design, choices, deadline, start=start)
+
+
+class Uncertainty(NamedTuple):
+    """Covariances of the coefficients: `plain`, as if all tasks were independent, and `by_person`.
+
+    The latter allows for one person's answers being alike. It is None unless people repeat.
+    """
+
+    plain: Floats
+    by_person: Floats | None = None
+
+    @property
+    def reported(self) -> Floats:
+        return self.plain if self.by_person is None else self.by_person
+
+
+def uncertainty_of(logit: Logit, choices: Choices) -> Uncertainty:
+    """The errors by person are the sandwich, in which the penalty counts as one more person."""
+    plain = np.linalg.inv(logit.precision)
+    people, person = np.unique(choices.case, return_inverse=True)
+    if people[0] == NO_CASE or not _FEWEST_PEOPLE <= len(people) < len(choices.starts):
+        return Uncertainty(plain)
+    scores = np.zeros((len(people), logit.design.width))
+    for rows, part, matrix in in_chunks(logit.design, choices):
+        slopes = part.odds(matrix @ logit.coefficients).slopes
+        np.add.at(scores, person[rows], matrix * slopes[:, np.newaxis])
+    spread = scores.T @ scores * len(people) / (len(people) - 1)
+    return Uncertainty(plain, plain @ (spread + np.diag(logit.ridge)) @ plain)
+
+
+def errors_of(contrasts: Floats, covariance: Floats) -> Floats:
+    """The standard error of each sum of coefficients."""
+    return np.asarray(np.sqrt(np.maximum(0, ((contrasts @ covariance) * contrasts).sum(axis=-1))))

@@ -1,35 +1,32 @@
-"""The learning methods behind one signature, and the choice among them."""
+"""The learning methods behind one signature."""
 
-from dataclasses import dataclass, replace
-from math import sqrt
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.errors import InputError, LimitError, NoFitError, OutOfTimeError
-from logicpref.learning import folds
-from logicpref.learning.culprits import culprits
-from logicpref.learning.evaluation import evaluate
-from logicpref.learning.exact import learn_exact
-from logicpref.learning.noisy import learn_noisy, tally
+from logicpref.errors import InputError, NoFitError
+from logicpref.learning.choosing import choose_method
+from logicpref.learning.design import Basis
+from logicpref.learning.findings import Findings, PersonalWorths, Worth
+from logicpref.learning.logit import Uncertainty, uncertainty_of
+from logicpref.learning.nets import NetFit, NetLearner
 from logicpref.learning.personal import Population
-from logicpref.learning.readoff import model_of
-from logicpref.learning.rulebook import net_of
-from logicpref.learning.tradeoff import learn_utility, plain_logit
-from logicpref.model.comparisons import Comparisons
-from logicpref.model.feedback import from_comparisons
+from logicpref.learning.readoff import rules_of
+from logicpref.learning.stated import completed
+from logicpref.learning.sureness import Sureness
+from logicpref.learning.tasks import Choices
+from logicpref.learning.terms import Contrasts, with_utility
+from logicpref.learning.tradeoff import Utility, learn_utility, plain_logit
+from logicpref.model.arrays import Ints
+from logicpref.model.comparisons import NO_CASE
 from logicpref.model.model import Model
-from logicpref.model.net import Net
-from logicpref.model.space import Space
-from logicpref.phrases import Advice, Option, count
+from logicpref.phrases import Advice, Option, count, listing
 from logicpref.solvers.deadline import Deadline, or_undecided
-from logicpref.solvers.jobs import Progress
+from logicpref.solvers.jobs import Progress, quietly
 
-# Shares of the time that is left. `auto` must keep most of it for the method that it ends up with.
-_EXACT_SHARE = 0.4
-_PROBE_SHARE = 0.3
-_PROBE_SIZE = 20_000  # comparisons; a fifth of them measure a share to within one point
-_PROBE_FOLDS = 5
-_FEWEST_HELD_OUT = 20  # on fewer, even a perfect utility hardly stands out from coin flips
+_NOISE_OF_TRADE_OFFS = 0.15  # mere slips are seldom so common
 
 
 @dataclass(frozen=True)
@@ -42,99 +39,177 @@ class Draft:
     errors: tuple[int, ...] = ()
     complete: bool = True
     why: str = "It was asked for."
+    notes: tuple[str, ...] = ()
+    worths: tuple[Worth, ...] = ()
+    importance: Mapping[str, float] = field(default_factory=dict)
+    errors_by_person: bool = False
+    personal: PersonalWorths | None = None
+
+
+class Settings(NamedTuple):
+    """`money` is the variable in which worths are priced. `personal` asks for everyone's worths."""
+
+    max_parents: int
+    guess: bool
+    seed: int
+    progress: Progress = quietly
+    money: int | None = None
+    personal: bool = False
 
 
 class Methods:
-    def __init__(
-        self,
-        space: Space,
-        data: Comparisons,
-        max_parents: int,
-        guess: bool,
-        seed: int,
-        progress: Progress,
-    ) -> None:
-        self._rows = np.flatnonzero(~data.tie)
-        if not len(self._rows):
+    """The rows that go `against` the stated net are left out when a net alone is learned."""
+
+    def __init__(self, data: Model, against: Ints, settings: Settings) -> None:
+        choices = data.choices
+        if choices.tie.all():
             message = "every comparison is a tie, so there is no preference to learn."
             raise InputError(message, code="no-data")
         # Weights count as repeats, but shares that sum to 1 must not pass for almost no data.
-        self._data = replace(data, weight=data.weight / min(1, data.weight.mean()))
-        self._strict = self._data[self._rows] if data.tie.any() else self._data
-        self._space, self._max_parents, self._guess = space, max_parents, guess
-        self._seed, self._progress = seed, progress
-        self._limit = f"at most {count(max_parents, 'parent')} a variable"
+        self._data = replace(choices, weight=choices.weight / min(1, choices.weight.mean()))
+        self._rows = np.setdiff1d(np.flatnonzero(~choices.tie & ~choices.has_none()), against)
+        self._strict = self._data if len(self._rows) == len(choices) else self._data[self._rows]
+        self._stated = Model.of(data.net)
+        self._names = data.cases.names
+        self._settings = settings
+        self._nets = NetLearner(self._stated, settings.max_parents, settings.progress)
 
     def auto(self, deadline: Deadline) -> Draft:
-        try:
-            try:
-                if draft := self._try_exact(deadline.share(_EXACT_SHARE)):
-                    return replace(draft, why="One net entails every comparison.")
-                why = f"No net with {self._limit} entails every comparison."
-            except OutOfTimeError:
-                why = "The exact method ran out of time."
-            if not (reason := self._case_for_tradeoff(deadline.share(_PROBE_SHARE))):
-                return replace(self.noisy(deadline), why=why)
-        except LimitError as error:
-            reason = f"The data is past what a net alone can be learned from: {error}"
-        return replace(self.tradeoff(deadline), why=reason)
+        data, settings = self._data, self._settings
+        if data.has_none().any():
+            return replace(self.tradeoff(deadline), why='Only a utility has "none of these".')
+        if settings.personal or settings.money is not None:
+            return replace(self.tradeoff(deadline), why="What was asked for needs a utility.")
+        method, why, exact = choose_method(
+            self._nets, self._strict, self._is_survey(), settings.seed, deadline
+        )
+        draft = self._of_net("exact", exact, deadline) if exact else getattr(self, method)(deadline)
+        return replace(draft, why=why)
 
-    def _case_for_tradeoff(self, deadline: Deadline) -> str | None:
-        """A net alone leaves most held-out pairs open, and a utility beats coin flips on them."""
-        data = folds.sample(self._strict, _PROBE_SIZE, self._seed)
-        held_out = folds.by_person(data, _PROBE_FOLDS, self._seed) == 0
-        train, test = data[~held_out], data[held_out]
-        if min(len(train), len(test)) < _FEWEST_HELD_OUT:
-            return None
-        found = learn_noisy(
-            self._space, train, self._max_parents, deadline, self._progress, solve=False
-        )
-        net = Model.of(net_of(self._space, found.fits, guess=True))
-        fit = evaluate(net, Model(Net(self._space), test), engine="reason")
-        undecided = fit.undecided / len(test)
-        if undecided <= 0.5:
-            return None
-        logit = plain_logit(self._space, from_comparisons(train), deadline)
-        right = (1 + np.sign(logit.margins(from_comparisons(test))).mean()) / 2
-        two_standard_errors = 1 / sqrt(len(test))
-        if right < 0.5 + two_standard_errors:
-            return None
-        return (
-            f"A net alone left {undecided:.0%} of held-out comparisons undecided; "
-            f"a utility predicted {right:.0%} of them all."
-        )
+    def _is_survey(self) -> bool:
+        """It has people, choices among several, or numbers."""
+        data = self._data
+        has_tasks = len(data.starts()) < len(data) or (data.case != NO_CASE).any()
+        return bool(has_tasks or self._stated.space.lines)
 
     def exact(self, deadline: Deadline) -> Draft:
         with or_undecided("a net was found or ruled out"):
-            draft = self._try_exact(deadline)
-        if draft:
-            return draft
-        rows = self._rows[culprits(self._space, self._strict, self._max_parents, deadline)].tolist()
+            fit = self._nets.exact(self._strict, deadline)
+        if fit:
+            return self._of_net("exact", fit, deadline)
+        rows = self._rows[self._nets.culprits(self._strict, deadline)].tolist()
+        limit = f"at most {count(self._settings.max_parents, 'parent')} a variable"
         advice = Advice(
-            f"no net with {self._limit} entails every comparison transparently. One does without "
+            f"no net with {limit} entails every comparison transparently. One does without "
             f"{count(len(rows), 'comparison')}: {self._data.cite(rows)}. If the data has errors, ",
             *("use ", Option("method", "noisy"), "; if not, raise ", Option("max_parents"), "."),
         )
         raise NoFitError(advice, tuple(rows))
 
-    def _try_exact(self, deadline: Deadline) -> Draft | None:
-        fits = learn_exact(self._space, self._strict, self._max_parents, deadline, self._progress)
-        if fits is None:
-            return None
-        return Draft("exact", Model.of(net_of(self._space, fits, guess=self._guess)), 0.0)
-
     def noisy(self, deadline: Deadline) -> Draft:
-        found = learn_noisy(self._space, self._strict, self._max_parents, deadline, self._progress)
-        supports, contradicts = tally(found.fits, len(self._strict))
-        errors = tuple(self._rows[contradicts > supports].tolist())
-        model = Model.of(net_of(self._space, found.fits, guess=self._guess))
-        return Draft("noisy", model, found.noise, errors, found.complete)
+        fit = self._nets.noisy(self._strict, deadline)
+        draft = self._of_net("noisy", fit, deadline)
+        if fit.noise < _NOISE_OF_TRADE_OFFS or not self._is_survey():
+            return draft
+        remark = Advice(
+            "So much noise suggests that people weighed one attribute against another, which can "
+            "mislead a net alone. Try ",
+            *(Option("method", "tradeoff"), "."),
+        )
+        return replace(draft, notes=(*draft.notes, remark))
+
+    def _of_net(self, method: str, fit: NetFit, deadline: Deadline) -> Draft:
+        model, left_out = fit.model(deadline, guess=self._settings.guess)
+        errors = tuple(self._rows[fit.reversed_rows()].tolist())
+        return Draft(method, model, fit.noise, errors, fit.complete, notes=self._gave_way(left_out))
+
+    def logit(self, deadline: Deadline) -> Draft:
+        choices = Choices.of(self._data)
+        logit = plain_logit(Basis(self._stated.net, self._data), choices, deadline)
+        return self._of_utility("logit", Utility(logit, []), choices, None, deadline)
 
     def tradeoff(self, deadline: Deadline, person: int | None = None) -> Draft:
-        data = self._data
-        logit = learn_utility(
-            self._space, data, self._max_parents, self._seed, deadline, self._progress
+        max_parents, _, seed, progress, money, _ = self._settings
+        basis, straight = Basis(self._stated.net, self._data), [] if money is None else [money]
+        utility = learn_utility(basis, self._data, max_parents, seed, deadline, progress, straight)
+        return self._of_utility("tradeoff", utility, Choices.of(self._data), person, deadline)
+
+    def _of_utility(
+        self,
+        method: str,
+        utility: Utility,
+        choices: Choices,
+        person: int | None,
+        deadline: Deadline,
+    ) -> Draft:
+        logit, settings = utility.logit, self._settings
+        uncertainty = uncertainty_of(logit, choices)
+        has_people = uncertainty.by_person is not None
+        wants_people = has_people or settings.personal or person is not None
+        population = Population(logit, choices, deadline) if wants_people else None
+        contrasts = Contrasts(logit.design, from_first=method == "logit")
+        findings = Findings(contrasts, logit.coefficients, uncertainty)
+        notes = self._remarks(utility, findings)
+        everyone = (
+            self._everyone(population, findings) if population and settings.personal else None
         )
-        if person is not None:
-            logit = Population(logit, data, deadline).personal(data[data.case == person])
-        return Draft("tradeoff", model_of(logit), complete=not deadline.passed)
+        if population and person is not None:
+            logit, own = population.personal(person)
+            uncertainty = Uncertainty(uncertainty.reported + own)
+            findings = Findings(contrasts, logit.coefficients, uncertainty)
+            is_sure = Sureness(logit, [uncertainty.plain], None)
+        else:
+            is_sure = Sureness.of(logit, choices, uncertainty)
+        model = with_utility(self._stated, contrasts, logit.coefficients, uncertainty.reported)
+        net, left_out = completed(
+            model.net, rules_of(model, contrasts, is_sure, guess=settings.guess), deadline
+        )
+        tastes = population.covariance if population and has_people and person is None else None
+        return Draft(
+            method,
+            replace(model, net=net),
+            complete=not deadline.passed,
+            notes=notes + self._gave_way(left_out),
+            worths=findings.worths(settings.money, tastes),
+            importance=findings.importance(),
+            errors_by_person=uncertainty.by_person is not None,
+            personal=everyone,
+        )
+
+    def _everyone(self, population: Population, findings: Findings) -> PersonalWorths:
+        rows = []
+        for done, case in enumerate(population.rows):
+            self._settings.progress("personal worths", done, len(population.rows))
+            rows.append(findings.rows @ population.personal(case)[0].coefficients)
+        labels = tuple(f"{variable}: {value}" for variable, value in findings.labels)
+        return PersonalWorths(
+            tuple(self._names[case] for case in population.rows), labels, np.array(rows)
+        )
+
+    def _remarks(self, utility: Utility, findings: Findings) -> tuple[str, ...]:
+        names, money = self._stated.space.names, self._settings.money
+        remarks: list[str] = []
+        if unsettled := findings.resting_on_the_penalty(utility.logit.ridge):
+            remarks.append(
+                f"The data hardly settles the worths of {listing(unsettled)}: there are too few "
+                "answers, a value always wins or always loses, or columns change together."
+            )
+        for x in utility.ill_suited:
+            advice = " If they are codes, add ", Option("nominal", names[x]), "."
+            remarks.append(
+                Advice(
+                    f"No rising, falling or peaked curve suits the numbers of {names[x]}.", *advice
+                )
+            )
+        if money is not None and not findings.is_worth_saving(money):
+            remarks.append(
+                f"The data does not show that less {names[money]} is better, so nothing is "
+                "priced in it."
+            )
+        return tuple(remarks)
+
+    def _gave_way(self, variables: list[int]) -> tuple[str, ...]:
+        names = listing(self._stated.space.names[x] for x in variables)
+        return (
+            f"What the data says of {names} clashes in part with what is stated, which is kept.",
+        ) * bool(variables)

@@ -17,10 +17,11 @@ import numpy as np
 
 from logicpref.errors import OutOfTimeError
 from logicpref.learning.acyclic import Parents, choose_acyclic
-from logicpref.learning.evidence import Evidence, Fit
+from logicpref.learning.climbing import climbed_table
+from logicpref.learning.evidence import Cells, Evidence, Fit
 from logicpref.learning.formulas import likeliest_table
 from logicpref.learning.screen import Screen, penalty
-from logicpref.model.arrays import Floats, Ints, logistic
+from logicpref.model.arrays import Bools, Floats, Ints, logistic
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.space import Space
 from logicpref.solvers.deadline import Deadline
@@ -30,6 +31,10 @@ _ROUNDS = 4  # the parents seldom change after the third
 _SHORTLIST = 8  # of the sets that the screen likes, so many get their exact score
 _CHANCE_GAIN = 3  # in log-likelihood: odds of 20 to 1
 _SEARCH_SHARE = 0.8  # of the time; the rest is for solving the chosen tables
+# MaxSAT is exact, but its time explodes with the values to order. A table that it can solve at all
+# nearly always takes it well under a second.
+_MOST_VALUES_FOR_MAXSAT = 4
+_MAXSAT_SECONDS = 3.0
 _LEAST_DOUBT = 0.02  # however many variables vouch for a comparison, it may still be reversed
 
 
@@ -37,6 +42,7 @@ class NoisyFit(NamedTuple):
     fits: list[Fit]
     noise: float
     complete: bool
+    score: float
 
 
 def learn_noisy(
@@ -77,9 +83,17 @@ def learn_noisy(
     with suppress(OutOfTimeError):
         for cells, _ in sorted(fits, key=lambda fit: len(fit[0])) if solve else []:
             progress("solving tables", solved, len(fits))
-            fits[cells.evidence.variable] = cells, likeliest_table(cells, noise, deadline)
+            fits[cells.evidence.variable] = cells, _solved(cells, noise, deadline)
             solved += 1
-    return NoisyFit(fits, noise, complete and solved == len(fits))
+    score = sum(_Variable(fit[0].evidence).score(fit[0].parents) for fit in fits)
+    return NoisyFit(fits, noise, complete and solved == len(fits), score)
+
+
+def _solved(cells: Cells, noise: float, deadline: Deadline) -> Bools:
+    if cells.evidence.size <= _MOST_VALUES_FOR_MAXSAT:
+        with suppress(OutOfTimeError):
+            return likeliest_table(cells, noise, deadline.within(_MAXSAT_SECONDS))
+    return climbed_table(cells, noise, deadline)
 
 
 class _Variable:
@@ -103,6 +117,10 @@ class _Variable:
     def vote(self, parents: Parents) -> Fit:
         cells = self.evidence.cells(parents)
         return cells, cells.votes(self.strength) > 0
+
+    def score(self, parents: Parents) -> float:
+        self.consider(parents)
+        return self.scores[parents]
 
     def consider(self, parents: Parents) -> None:
         if parents not in self.scores:

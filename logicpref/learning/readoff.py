@@ -1,69 +1,92 @@
-"""Writes a fitted logit as utility terms, and reads the net off those."""
+"""Reads the net off a utility. The rounded terms give the orders, so that the two agree."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from math import prod
 
 import numpy as np
 
 from logicpref import limits
-from logicpref.learning.logit import Logit
-from logicpref.learning.rulebook import merged
-from logicpref.model.conditions import Condition, cube_conditions
+from logicpref.learning.design import Curve
+from logicpref.learning.orders import BEYOND_THE_DATA, merged, order_of, rules_that_give
+from logicpref.learning.sureness import Sureness
+from logicpref.learning.terms import Contrasts
+from logicpref.model.arrays import Floats
+from logicpref.model.conditions import cube_conditions
 from logicpref.model.model import Model
-from logicpref.model.net import Net
-from logicpref.model.rules import Rule
+from logicpref.model.rules import Order, Rule
 from logicpref.model.space import Space
 from logicpref.model.utility import Term, local_utility, terms_by_variable
+from logicpref.model.variable import Direction
 
-_DECIMALS = 3
-
-
-def model_of(logit: Logit) -> Model:
-    """The net is read from the rounded terms, so that the two agree in a file as well."""
-    space, terms = logit.design.space, _terms(logit)
-    rules = (_rules(space, x, own) for x, own in enumerate(terms_by_variable(space, terms)))
-    return replace(
-        Model.of(Net(space, tuple(rule for own in rules for rule in own))), utility=terms
-    )
+_DECIMALS = 6  # sums of rounded terms that agree to so many are equal
 
 
-def _terms(logit: Logit) -> tuple[Term, ...]:
-    """Centred; what an interaction gives a value on average moves to that value's own worth."""
-    design = logit.design
-    tables = {
-        block: amounts.reshape([design.space.sizes[x] for x in block]).copy()
-        for block, amounts in zip(design.blocks, np.split(logit.coefficients, design.starts[1:-1]))
-    }
-    for block in reversed(design.blocks):
-        table = tables[block]
-        table -= table.mean()
-        for axis, x in enumerate(block if len(block) == 2 else ()):
-            average = table.mean(axis=1 - axis, keepdims=True)
-            table -= average
-            tables[x,] += average.ravel()
-    return tuple(
-        Term(tuple(Condition(x, 1 << v) for x, v in zip(block, cell)), float(amount) + 0.0)
-        for block, table in tables.items()
-        for cell, amount in np.ndenumerate(table.round(_DECIMALS))
-        if amount or len(block) == 1
-    )
+def rules_of(model: Model, contrasts: Contrasts, is_sure: Sureness, *, guess: bool) -> list[Rule]:
+    """What is not sure is left out, or else given in a rule that is marked as a guess."""
+    rules = []
+    for x, terms in enumerate(terms_by_variable(model.space, model.utility)):
+        if x in model.space.lines:
+            rules += _direction(model, contrasts, x, is_sure)
+        else:
+            rules += _orders(model.space, contrasts, x, terms, is_sure)
+    return [rule for rule in rules if guess or not rule.comment]
 
 
-def _rules(space: Space, x: int, terms: Sequence[Term]) -> list[Rule]:
+def _direction(model: Model, contrasts: Contrasts, x: int, is_sure: Sureness) -> list[Rule]:
+    """A direction is sure if the numbers in the data that it puts furthest apart surely differ."""
+    curves = (b for b in contrasts.design.blocks if isinstance(b, Curve) and b.variable == x)
+    slopes = [slope for slope in model.slopes if slope.variable == x]
+    if (curve := next(curves, None)) is None:
+        return []
+    low, high = contrasts.design.basis.ranges[x]
+    if curve.centre is not None:
+        centre = float(curve.centre)
+        direction, claims = Direction("near", curve.centre), [(centre, low), (centre, high)]
+        signs = [1 if slope.high <= curve.centre else -1 for slope in slopes]
+    elif slopes[0].amount > 0:
+        direction, claims, signs = Direction("higher"), [(high, low)], [1] * len(slopes)
+    else:
+        direction, claims, signs = Direction("lower"), [(low, high)], [-1] * len(slopes)
+    if not all(slope.amount * sign > 0 for slope, sign in zip(slopes, signs)):
+        return []
+    better, worse = (contrasts.of_number(x, side) for side in np.array(claims).T)
+    comment = "" if is_sure(better - worse).all() else BEYOND_THE_DATA
+    return [Rule(x, (), comment=comment, direction=direction)]
+
+
+def _orders(
+    space: Space, contrasts: Contrasts, x: int, terms: Sequence[Term], is_sure: Sureness
+) -> list[Rule]:
     """A partner that never changes the order drops out as the rows are merged."""
     partners = sorted({y for term in terms for y, _ in term.conditions} - {x})
     shape = [space.sizes[y] for y in partners]
     limits.TABLE_ROWS.check(prod(shape) * space.sizes[x], space.names[x])
-    worth = local_utility(space, terms, [*partners, x]).round(_DECIMALS).reshape(-1, space.sizes[x])
-    rows_with: dict[tuple[tuple[int, ...], ...], list[int]] = {}
-    for row, amounts in enumerate(worth.tolist()):
-        ranked = sorted(range(len(amounts)), key=amounts.__getitem__, reverse=True)
-        tiers = tuple(tuple(tier) for _, tier in groupby(ranked, amounts.__getitem__))
-        if len(tiers) > 1:
-            rows_with.setdefault(tiers, []).append(row)
+    worths = local_utility(space, terms, [*partners, x]).round(_DECIMALS)
+    sure_rows: dict[Order, list[int]] = defaultdict(list)
+    guessed_rows: dict[Order, list[int]] = defaultdict(list)
+    for row, context in enumerate(np.ndindex(*shape)):
+        above = worths[context][:, np.newaxis] > worths[context]
+        own = _of_each_value(contrasts, x, dict(zip(partners, context)))
+        sure = np.zeros_like(above)
+        for value, lower in enumerate(above):
+            sure[value, lower] = is_sure(own[value] - own[lower])
+        known, whole = order_of(sure), order_of(above)
+        sure_rows[known].append(row)
+        if whole != known:
+            guessed_rows[whole].append(row)
     return [
-        Rule(x, tiers, cube_conditions(partners, shape, cube))
-        for cube, tiers in merged(shape, rows_with)
+        Rule(x, tiers, cube_conditions(partners, shape, cube), comment=comment)
+        for rows_with, comment in ((sure_rows, ""), (guessed_rows, BEYOND_THE_DATA))
+        for cube, order in merged(shape, rows_with)
+        for tiers in rules_that_give(order)
     ]
+
+
+def _of_each_value(contrasts: Contrasts, x: int, context: Mapping[int, int]) -> Floats:
+    tables = (
+        table[tuple(slice(None) if y == x else context.get(y, 0) for y in variables)]
+        for variables, table in contrasts.tables.items()
+        if x in variables
+    )
+    return np.asarray(sum(tables))

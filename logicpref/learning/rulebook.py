@@ -1,66 +1,55 @@
 """Turns a learned table into rules that read well: merged rows, each with its support."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 from math import prod
-from typing import TypeVar
 
 import numpy as np
 
-from logicpref.learning.evidence import Cells, Fit
-from logicpref.model.arrays import Bools, Floats, Ints, totals
+from logicpref.learning.evidence import Cells
+from logicpref.learning.orders import BEYOND_THE_DATA, NO_DATA, merged, order_of, rules_that_give
+from logicpref.model.arrays import Bools, totals
 from logicpref.model.conditions import cube_conditions
-from logicpref.model.masks import cover, members, pack
-from logicpref.model.net import Net
-from logicpref.model.rules import Rule
-from logicpref.model.space import Space
-
-T = TypeVar("T")
-
-NO_DATA = "no data: a guess"
-
-
-def net_of(space: Space, fits: Iterable[Fit], *, guess: bool) -> Net:
-    return Net(space, tuple(rule for fit in fits for rule in rules_for(*fit, guess=guess)))
+from logicpref.model.masks import members, unpack
+from logicpref.model.rules import Order, Rule, Tiers
 
 
 def rules_for(cells: Cells, choice: Bools, *, guess: bool) -> list[Rule]:
-    """With `guess`, rows that no comparison touches get the order that is best over all rows."""
+    """Two values are ordered only where comparisons agree with that, or it follows from those.
+
+    With `guess`, marked rules complete each order, and give the rows that no comparison touches
+    the order that is best over all rows.
+    """
     evidence = cells.evidence
     if evidence.size < 2:
         return []
-    usual = _usual_order(cells)
-    shape = evidence.shape(cells.parents)
-    rows_with: dict[tuple[int, ...], list[int]] = {}
-    for row, above in zip(cells.seen.tolist(), _relations(cells, choice)):
-        rows_with.setdefault(_total_order(above, usual), []).append(row)
-    found = merged(shape, rows_with)
-    rule_at = np.zeros(shape, dtype=np.int32)
-    for number, (cube, _) in enumerate(found):
-        rule_at[np.ix_(*map(members, cube))] = number
-    rule_of = rule_at.ravel()[cells.seen][cells.cell // evidence.pairs]
-    rules = [
-        Rule(
-            evidence.variable,
-            tuple((value,) for value in order),
-            cube_conditions(cells.parents, shape, cube),
-            comment=comment,
-        )
-        for (cube, order), comment in zip(found, _support(cells, rule_of, [o for _, o in found]))
-    ]
-    if guess and len(cells.seen) < prod(shape):
-        tiers = tuple((value,) for value in usual)
-        rules.append(Rule(evidence.variable, tiers, otherwise=bool(rules), comment=NO_DATA))
+    usual, shape = _usual_order(cells), evidence.shape(cells.parents)
+    supported = np.zeros(len(cells), dtype=bool)
+    supported[cells.cell[cells.agreement(choice)]] = True
+    known_rows: dict[Order, list[int]] = defaultdict(list)
+    guessed_rows: dict[tuple[int, ...], list[int]] = defaultdict(list)
+    relations = (_relations(cells, choice, among) for among in (cells.mentioned, supported))
+    for row, chosen, agreed in zip(cells.seen.tolist(), *relations):
+        ranking = _total_order(chosen, usual)
+        place = np.argsort(ranking)
+        known = order_of(agreed & (place[:, np.newaxis] < place))
+        known_rows[known].append(row)
+        if sum(below.bit_count() for below in known) < evidence.pairs:
+            guessed_rows[ranking].append(row)
+    rules = _with_support(cells, shape, merged(shape, known_rows))
+    if not guess:
+        return rules
+    for cube, ranking in merged(shape, guessed_rows):
+        conditions = cube_conditions(cells.parents, shape, cube)
+        rules.append(Rule(evidence.variable, _chain(ranking), conditions, comment=BEYOND_THE_DATA))
+    if len(cells.seen) < prod(shape):
+        rules.append(Rule(evidence.variable, _chain(usual), otherwise=bool(rules), comment=NO_DATA))
     return rules
 
 
-def merged(shape: list[int], rows_with: Mapping[T, list[int]]) -> list[tuple[list[int], T]]:
-    """The rows that share an order, as few cubes as a greedy cover finds, in table order."""
-    found = []
-    for order, rows in rows_with.items():
-        grid = np.zeros(prod(shape), dtype=bool)
-        grid[rows] = True
-        found += [(cube, order) for cube in cover(shape, pack(grid))]
-    return sorted(found, key=lambda item: [values & -values for values in item[0]])
+def _chain(values: Iterable[int]) -> Tiers:
+    return tuple((value,) for value in values)
 
 
 def _usual_order(cells: Cells) -> list[int]:
@@ -71,13 +60,13 @@ def _usual_order(cells: Cells) -> list[int]:
     return list(np.argsort(losses - wins, kind="stable").tolist())
 
 
-def _relations(cells: Cells, choice: Bools) -> Bools:
-    """`[row, u, v]`: whether the choice puts u above v, for the pairs that the data mentions."""
+def _relations(cells: Cells, choice: Bools, among: Bools) -> Bools:
+    """`[row, u, v]`: whether the choice puts u above v, in one of these cells."""
     size, shape = cells.evidence.size, (len(cells.seen), cells.evidence.pairs)
     high, low = np.tril_indices(size, -1)
     above = np.zeros((len(cells.seen), size, size), dtype=bool)
-    above[:, high, low] = (cells.mentioned & choice).reshape(shape)
-    above[:, low, high] = (cells.mentioned & ~choice).reshape(shape)
+    above[:, high, low] = (among & choice).reshape(shape)
+    above[:, low, high] = (among & ~choice).reshape(shape)
     return above
 
 
@@ -93,17 +82,27 @@ def _total_order(above: Bools, usual: list[int]) -> tuple[int, ...]:
     return tuple(order)
 
 
-def _support(cells: Cells, rule_of: Ints, orders: list[tuple[int, ...]]) -> list[str]:
-    """Per rule, the comparisons that it explains, and those in its rows that no rule explains."""
+def _with_support(
+    cells: Cells, shape: list[int], cubes: list[tuple[list[int], Order]]
+) -> list[Rule]:
+    """Each rule counts the comparisons that it explains, and those that go against it alone."""
     evidence = cells.evidence
-    place = np.argsort(np.array(orders).reshape(len(orders), evidence.size), axis=1)
-    agrees = place[rule_of, evidence.upper] < place[rule_of, evidence.lower]
-    once = np.stack([np.ones(len(evidence.rows), dtype=bool), rule_of[0] != rule_of[1]])
-
-    def total(counted: Bools) -> Floats:
-        return totals(rule_of, counted * once * evidence.weight, len(orders))
-
-    return [
-        f"support {support:.10g}" + (f", against {against:.10g}" if against else "")
-        for support, against in zip(total(agrees).round(2), total(~agrees.any(axis=0)).round(2))
-    ]
+    cube_at = np.zeros(shape, dtype=np.int32)
+    for number, (cube, _) in enumerate(cubes):
+        cube_at[np.ix_(*map(members, cube))] = number
+    cube_of = cube_at.ravel()[cells.seen][cells.cell // evidence.pairs]
+    above = np.array([[unpack(below, evidence.size) for below in order] for _, order in cubes])
+    above = above.reshape(-1, evidence.size, evidence.size).astype(bool)
+    is_explained = above[cube_of, evidence.upper, evidence.lower].any(axis=0)
+    rules = []
+    for number, (cube, order) in enumerate(cubes):
+        rows = np.flatnonzero((cube_of == number).any(axis=0))
+        upper, lower, weight = evidence.upper[rows], evidence.lower[rows], evidence.weight[rows]
+        for tiers in rules_that_give(order):
+            rule = Rule(evidence.variable, tiers, cube_conditions(cells.parents, shape, cube))
+            own = np.array([unpack(below, evidence.size) for below in rule.order(evidence.size)])
+            support = round(weight @ own[upper, lower], 2)
+            against = round(weight @ (own[lower, upper] & ~is_explained[rows]), 2)
+            comment = f"support {support:.10g}" + (f", against {against:.10g}" if against else "")
+            rules.append(replace(rule, comment=comment))
+    return rules

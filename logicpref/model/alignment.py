@@ -1,17 +1,20 @@
 """Recodes outcomes from one space into another that has the same variables by name."""
 
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from logicpref.errors import InputError
 from logicpref.model.arrays import Codes
 from logicpref.model.line import NumberLine
+from logicpref.model.model import Model
 from logicpref.model.space import Space
 from logicpref.model.variable import Variable
 from logicpref.phrases import listing
 
-UNSEEN = -1
+UNSEEN = -3  # apart from the codes for none of these, and for a blank cell
 
 
 def recode(outcomes: Codes, source: Space, target: Space) -> Codes:
@@ -48,6 +51,21 @@ def with_numbers_of(space: Space, other: Space) -> Space:
     return space.with_lines(lines)
 
 
+def with_data(stated: Model, data: Model) -> Model:
+    """A model that holds no observations of its own, with those of data about its variables."""
+    if len(stated.choices) or len(stated.cases) or stated.cases.features:
+        raise InputError(
+            "both files have comparisons or cases. Convert the CSV file to .cpn first."
+        )
+    for known, own in zip(stated.space.variables, data.space.variables):
+        if new := () if known.line else own.values[len(known.values) :]:
+            message = f"the data has {known.name} = {listing(new)}. Add that to its values."
+            raise InputError(message, known.place, "unknown-name")
+    model = stated.in_space(with_numbers_of(stated.space, data.space))
+    choices = data.choices.mapped(partial(recode, source=data.space, target=model.space))
+    return replace(model, cases=data.cases, notes=data.notes).with_choices(choices)
+
+
 def _codes_in(target: Variable, source: Variable) -> list[int]:
     """The target's code for each of the source's. Data never has the code of a gap."""
     codes = [UNSEEN] * len(source.values)
@@ -55,7 +73,7 @@ def _codes_in(target: Variable, source: Variable) -> list[int]:
         value = source.value(code)
         if target.line or source.line:
             with suppress(InputError):
-                codes[code] = target.code(target.binned(value))
+                codes[code] = target.code(value)
         else:
             codes[code] = target.index.get(str(value), UNSEEN)
     return codes

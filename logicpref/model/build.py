@@ -29,7 +29,7 @@ from logicpref.model.statements import (
     TradeOffRule,
 )
 from logicpref.model.totals import Part, Total
-from logicpref.model.variable import LABEL_VALUES, Direction, Variable
+from logicpref.model.variable import LABEL_VALUES, AnyNumber, Direction, Variable
 from logicpref.model.wishes import Wish, tests_in
 
 T = TypeVar("T")
@@ -86,7 +86,7 @@ def checked(model: Model) -> Model:
 
 
 def _variable(name: str, values: Sequence[str] | type[float]) -> Variable:
-    if values is float:
+    if values is float or isinstance(values, AnyNumber):
         return Variable(canonical(name), NumberLine())
     listed = _in_order("values", cast(Sequence[str], values))
     return Variable(canonical(name), tuple(map(canonical, listed)))

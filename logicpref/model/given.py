@@ -81,4 +81,4 @@ def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTes
 
 def _as_listed(variable: Variable, value: Value) -> Value:
     """A Python number may stand for a listed value, or fall in a bin."""
-    return value if variable.line else variable.binned(str(value))
+    return value if variable.line else variable.values[variable.code(str(value))]

@@ -72,13 +72,7 @@ class Grid:
 
     @cached_property
     def exact(self) -> Net:
-        silent = [
-            TradeOffRule((Trade(x, one, other),))
-            for x in self.endless
-            for samples in self.net.space.lines[x].codes_in_gaps()
-            for one, other in permutations(samples)
-        ]
-        return replace(self.net, trade_offs=(*self.net.trade_offs, *silent)) if silent else self.net
+        return with_silent_moves(self.net, self.endless)
 
     def space_for(self, *outcomes: Outcome) -> Space:
         """The net's space, with the numbers of up to two outcomes in its slots. No code changes."""
@@ -103,7 +97,9 @@ class Grid:
                 first = second = number
             else:
                 start = at * (_SLOTS + 1)
-                first, second = fine.marks[start : start + _SLOTS][:: 1 if key == number else -1]
+                first, second = fine.marks[start : start + _SLOTS]
+                if key != number:  # below the centre, the higher slot is the nearer one
+                    first, second = second, first
             rows.append((fine.code(first), fine.code(second), rank_of[key]))
         return Slots(*np.array(rows, dtype=np.int16).reshape(-1, 3)[which].T)
 
@@ -116,6 +112,16 @@ class Grid:
         for x, (first, second, rank) in self.slots(space, both).items():
             both[:, x] = np.where(rank > rank[others], second, first)
         return both[: len(better)], both[len(better) :]
+
+
+def with_silent_moves(net: Net, variables: Iterable[int]) -> Net:
+    silent = [
+        TradeOffRule((Trade(x, one, other),))
+        for x in variables
+        for samples in net.space.lines[x].codes_in_gaps()
+        for one, other in permutations(samples)
+    ]
+    return replace(net, trade_offs=(*net.trade_offs, *silent)) if silent else net
 
 
 def variables_that_free(net: Net) -> dict[int, set[int]]:

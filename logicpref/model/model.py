@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -11,16 +12,18 @@ from logicpref.arguments import require_items, require_type
 from logicpref.errors import InputError
 from logicpref.model.arrays import Codes, Floats, logistic
 from logicpref.model.cases import Cases
-from logicpref.model.comparisons import Comparisons
+from logicpref.model.comparisons import NONE_OF_THESE, Comparisons
 from logicpref.model.constraints import Constraint
 from logicpref.model.grid import Grid
 from logicpref.model.named import NamedStatement, by_names
 from logicpref.model.names import canonical
 from logicpref.model.net import Net
+from logicpref.model.numbers import text_of
 from logicpref.model.recoding import Recoding
 from logicpref.model.space import Outcome, OutcomeLike, Point, Space
 from logicpref.model.totals import Total
 from logicpref.model.utility import Slope, Term, utilities
+from logicpref.model.variable import AnyNumber
 from logicpref.phrases import count, suggest
 from logicpref.problems import Place
 
@@ -54,6 +57,12 @@ class Model:
     comment: str = field(default="", compare=False)
     totals: tuple[Total, ...] = ()
     slopes: tuple[Slope, ...] = ()
+    term_errors: Mapping[int, float] = field(default_factory=dict)
+    """The standard errors of learned terms, by their positions in `utility`."""
+    worth_of_none: float | None = None
+    ranges: Mapping[int, tuple[Decimal, Decimal]] = field(default_factory=dict)
+    with_none: Comparisons | None = None
+    """The pairs that have none of these on one side. Only a utility has a use for them."""
 
     @classmethod
     def of(cls, net: Net) -> "Model":
@@ -70,12 +79,25 @@ class Model:
         return Grid(self.net)
 
     @property
-    def variables(self) -> dict[str, Any]:
+    def variables(self) -> dict[str, tuple[str, ...]]:
         """Each variable's values, in the order that positional outcomes and codes follow.
 
-        A `numbers` variable has `float` in their place.
+        A `numbers` variable has those that the model names, in a tuple that `build` knows.
         """
-        return {v.name: float if v.line else v.values for v in self.space.variables}
+        return {
+            v.name: AnyNumber(map(text_of, v.line.marks)) if v.line else tuple(v.values)
+            for v in self.space.variables
+        }
+
+    @cached_property
+    def choices(self) -> Comparisons:
+        """All that was observed: the `comparisons`, and the pairs with none of these."""
+        return self.comparisons.merged(self.with_none) if self.with_none else self.comparisons
+
+    def with_choices(self, choices: Comparisons) -> "Model":
+        if not (has_none := choices.has_none()).any():
+            return self._with_same_moves(comparisons=choices, with_none=None)
+        return self._with_same_moves(comparisons=choices[~has_none], with_none=choices[has_none])
 
     @property
     def parents(self) -> dict[str, tuple[str, ...]]:
@@ -102,7 +124,7 @@ class Model:
 
     def outcome(self, outcome: OutcomeLike) -> dict[str, Any]:
         """An outcome in any form, as a dict. Unlike `point`, this takes any numbers."""
-        if isinstance(outcome, str):
+        if isinstance(outcome, str) or self.space.holds_codes(outcome):
             return self.space.decode(self.point(outcome))
         space = self.space.opened()
         return space.decode(space.point(outcome))
@@ -113,7 +135,7 @@ class Model:
         return self.in_space(self.space.marked(lambda space: list(map(space.point, unnamed))))
 
     def in_space(self, space: Space) -> "Model":
-        """The same model, in a space whose lines have more marks."""
+        """The same model, in a space whose lines have a mark for each number that it names."""
         if space is self.space:
             return self
         recoding = Recoding(self.space, space)
@@ -121,13 +143,11 @@ class Model:
         def recoded(parts: Iterable[Any]) -> tuple[Any, ...]:
             return tuple(p._replace(conditions=recoding.conditions(p.conditions)) for p in parts)
 
-        data = self.comparisons
         solutions = tuple((case, recoding.point(point)) for case, point in self.cases.solutions)
         return self._with_same_moves(
             net=recoding.net(self.net),
-            comparisons=replace(
-                data, better=recoding.rows(data.better), worse=recoding.rows(data.worse)
-            ),
+            comparisons=self.comparisons.mapped(recoding.rows),
+            with_none=self.with_none and self.with_none.mapped(recoding.rows),
             constraints=tuple(
                 replace(each, conditions=recoding.conditions(each.conditions))
                 for each in self.constraints
@@ -153,6 +173,12 @@ class Model:
         return bool(self.utility or self.slopes)
 
     def utilities(self, outcomes: Codes) -> Floats:
+        """None of these has its own worth, or NaN if the model has none for it."""
+        is_none = outcomes[:, 0] == NONE_OF_THESE
+        if is_none.any():
+            worths = np.full(len(outcomes), self.worth_of_none, dtype=float)
+            worths[~is_none] = self.utilities(outcomes[~is_none])
+            return worths
         worths = utilities(self.utility, outcomes)
         for slope in self.slopes:
             worths += slope.worths(self.space, outcomes)
@@ -185,11 +211,11 @@ class Model:
             "constraint": len(self.constraints),
             "named outcome": len(self.named),
             "query": len(self.queries),
-            "comparison": len(self.comparisons),
+            "comparison": len(self.choices),
             "feature": len(self.cases.features),
             "case": len(self.cases),
             "solution": len(self.cases.solutions),
-            "utility term": len(self.utility) + len(self.slopes),
+            "utility term": len(self.utility) + len(self.slopes) + (self.worth_of_none is not None),
         }
 
     def summary(self) -> str:

@@ -43,7 +43,7 @@ class Net:
 
     def __post_init__(self) -> None:
         self._require_room()
-        if not all(line.samples for line in self.space.lines.values()):
+        if not self.space.is_finite:
             return
         moving: Sequence[MovingStatement] = (*self.rules, *self.priorities, *self.trade_offs)
         faults = itertools.chain(

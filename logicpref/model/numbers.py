@@ -9,7 +9,7 @@ from numbers import Real
 from unicodedata import normalize
 
 from logicpref import limits
-from logicpref.errors import InputError
+from logicpref.errors import InputError, LimitError
 
 Value = str | int | float
 """What an outcome gives a variable: the name of a listed value, or a number."""
@@ -74,10 +74,9 @@ def _number_in(text: str, decimal_mark: str | None) -> Decimal:
     number = _from_text(text, decimal_mark)
     size, places = number.adjusted(), decimals_in(number)
     if number and (size >= limits.NUMBER_DIGITS or places > limits.NUMBER_DECIMALS):
-        raise InputError(
+        raise LimitError(
             f"this number is past the limit of {limits.NUMBER_DIGITS} digits before the point and "
-            f"{limits.NUMBER_DECIMALS} after it.",
-            code="bad-number",
+            f"{limits.NUMBER_DECIMALS} after it."
         )
     return number
 

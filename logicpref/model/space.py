@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from logicpref import limits
 from logicpref.arguments import require_items
 from logicpref.errors import InputError
-from logicpref.model.arrays import Codes, Floats, Ints
+from logicpref.model.arrays import Codes, Floats, Ints, present
 from logicpref.model.line import NumberLine, OpenNumberLine
 from logicpref.model.masks import strides_of
 from logicpref.model.names import index_of, position
@@ -63,6 +63,10 @@ class Space:
     def lines(self) -> dict[int, NumberLine]:
         """Those of the `numbers` variables."""
         return {x: v.line for x, v in enumerate(self.variables) if v.line is not None}
+
+    @property
+    def is_finite(self) -> bool:
+        return all(line.samples for line in self.lines.values())
 
     def with_lines(self, lines: Mapping[int, NumberLine]) -> "Space":
         if all(self.lines[x] == line for x, line in lines.items()):
@@ -171,7 +175,7 @@ class Space:
 
     def point(self, outcome: OutcomeLike) -> Point:
         """Code one outcome."""
-        if isinstance(outcome, np.ndarray) and self._holds_codes(outcome):
+        if isinstance(outcome, np.ndarray) and self.holds_codes(outcome):
             return self._coded_point(outcome)
         if isinstance(outcome, Mapping):
             with suppress(KeyError, TypeError):  # the usual cases, several times faster
@@ -187,13 +191,15 @@ class Space:
         self.require_length(len(outcome))
         return tuple(variable.code(value) for variable, value in zip(self.variables, outcome))
 
-    def _holds_codes(self, array: NDArray[Any]) -> bool:
-        """Beside a `numbers` variable, a code could not be told from a number."""
-        return array.dtype.kind not in "UO" and not self.lines
+    def holds_codes(self, outcomes: object) -> bool:
+        """Beside a `numbers` variable, only the type from `encode` tells codes from numbers."""
+        if not isinstance(outcomes, np.ndarray):
+            return False
+        return bool(outcomes.dtype == np.int16) if self.lines else outcomes.dtype.kind not in "UO"
 
     def _coded_point(self, codes: NDArray[Any]) -> Point:
         """For one row, plain Python checks the codes sooner than numpy does."""
-        if codes.shape == (len(self),) and codes.dtype.kind in "iu":
+        if codes.shape == (len(self),) and codes.dtype.kind in "iu" and not self.lines:
             point = tuple(codes.tolist())
             if min(point) >= 0 and all(map(operator.lt, point, self.sizes)):
                 return point
@@ -202,7 +208,7 @@ class Space:
     def encode(self, outcomes: Iterable[OutcomeLike]) -> Codes:
         """Outcomes as a code array, one a row. A code array is checked and passed through."""
         require_items("outcomes", outcomes)
-        if not (isinstance(outcomes, np.ndarray) and self._holds_codes(outcomes)):
+        if not (isinstance(outcomes, np.ndarray) and self.holds_codes(outcomes)):
             return self.stack([self.point(outcome) for outcome in outcomes])
         if outcomes.ndim != 2 or outcomes.dtype.kind not in "iub":
             raise InputError("a code array holds integers, with a row for each outcome.")
@@ -212,7 +218,12 @@ class Space:
         return outcomes.astype(np.int16, copy=False)
 
     def _in_domains(self, outcomes: Ints) -> bool:
-        if outcomes.min() < 0:
+        in_gaps = (
+            not line.is_mark(code)
+            for x, line in self.lines.items()
+            for code in present(outcomes[:, x].clip(0))
+        )
+        if outcomes.min() < 0 or any(in_gaps):
             return False
         # The first test is far quicker, and settles it where all domains are as large.
         return bool(outcomes.max() < min(self.sizes) or (outcomes < self.sizes).all())

@@ -1,15 +1,18 @@
 """An additive utility: the terms whose conditions an outcome meets sum to its worth."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 
 from logicpref.model.arrays import Codes, Floats, Ints
-from logicpref.model.conditions import Conditions, can_hold, rows_meeting
+from logicpref.model.conditions import Conditions, can_hold, conjoin, rows_meeting
 from logicpref.model.line import NumberLine
 from logicpref.model.masks import full, members, only
+from logicpref.model.numbers import INFINITY, text_of
 from logicpref.model.space import Space
+from logicpref.model.variable import Variable
 
 
 class Term(NamedTuple):
@@ -18,15 +21,38 @@ class Term(NamedTuple):
 
 
 class Slope(NamedTuple):
-    """Where the conditions hold, each unit of a `numbers` variable is worth this amount."""
+    """Where the conditions hold, each unit of a `numbers` variable is worth this amount.
+
+    Only the units from `low` to `high` count, so that several slopes make a curve with no jumps.
+    `error` is the amount's standard error, if it was learned.
+    """
 
     variable: int
     amount: float
     conditions: Conditions = ()
+    low: Decimal = -INFINITY
+    high: Decimal = INFINITY
+    error: float | None = None
+
+    def units(self, numbers: Floats) -> Floats:
+        low, high = float(self.low), float(self.high)
+        return np.asarray(np.clip(numbers, low, high) - (low if self.low.is_finite() else 0))
 
     def worths(self, space: Space, outcomes: Codes) -> Floats:
         numbers = floats_of(space.lines[self.variable], outcomes[:, self.variable])
-        return self.amount * numbers * rows_meeting(outcomes, self.conditions)
+        return self.amount * self.units(numbers) * rows_meeting(outcomes, self.conditions)
+
+    def as_terms(self, variable: Variable) -> Iterator[Term]:
+        """A term for each value of a variable that has finitely many."""
+        for code, units in enumerate(self.units(np.array(variable.numbers, dtype=float)).tolist()):
+            conditions = conjoin([(self.variable, 1 << code), *self.conditions])
+            if can_hold(conditions):
+                yield Term(conditions, float(f"{self.amount * units:.15g}"))
+
+    def stretch(self) -> str:
+        """In words, with a space before them."""
+        start = f" from {text_of(self.low)}" if self.low.is_finite() else ""
+        return start + (f" to {text_of(self.high)}" if self.high.is_finite() else "")
 
 
 def floats_of(line: NumberLine, codes: Ints) -> Floats:

@@ -23,6 +23,10 @@ from logicpref.problems import Place
 LABEL_VALUES = ("no", "yes")
 
 
+class AnyNumber(tuple[str, ...]):
+    """In place of the values of a `numbers` variable: those of them that a model names."""
+
+
 class Direction(NamedTuple):
     """Which numbers are better: the `lower`, the `higher`, or those `near` a centre."""
 
@@ -73,23 +77,19 @@ class Variable:
         return self.values[code] if self.line is None else plain(self.line.number(code))
 
     def code(self, value: Value) -> int:
-        """A listed value is matched by its text first, and then as a number."""
+        """A listed value is matched by its text first, and then as a number or by its bin."""
         if self.line:
             return self.line.code(number_of(value))
         if isinstance(value, str) and value in self.index:
             return self.index[value]
         if not (isinstance(value, str) and canonical(value) in self.index):
+            if self.bins and readings(str(value)):
+                return bisect_right(self.bins, float(number_of(value)))
             with suppress(InputError, ValueError):
                 return self.numbers.index(number_of(value))
             if isinstance(value, Real) and self.is_numeric:
                 value = str(value)
         return position(value, self.index, f"{self.name} has no value")  # type: ignore[arg-type]
-
-    def binned(self, value: Value) -> Value:
-        """The bin that a number falls in. Any other value is returned as it is."""
-        if self.bins and value not in self.index and readings(str(value)):
-            return self.values[bisect_right(self.bins, float(number_of(value)))]
-        return value
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -109,7 +109,7 @@ class Variable:
                 kind = "a bin" if self.bins else "not a number"
                 raise InputError(
                     f"{self.name} cannot be used as a number, as its value {value!r} is {kind}. "
-                    f"Name its values instead, or declare it as 'numbers {self.name}'.",
+                    "Name its values instead, as in an order 'a > b' or a test 'in {a, b}'.",
                     code="bad-number",
                 )
             if (twin := spelled.setdefault(number_of(value), value)) != value:

@@ -27,7 +27,7 @@ def agrees_with_utility(model: Model, deadline: Deadline) -> bool:
 
     Then the net is consistent, and it never entails what the utility denies.
     """
-    if not model.utility or model.space.lines or parts_a_class(model):
+    if not model.utility or not model.space.is_finite or parts_a_class(model):
         return False
     drops = _Drops(model)
     try:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from logicpref import limits
 from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.model.arrays import Bools
 from logicpref.model.model import Model, require_model
 from logicpref.model.net import Net
 from logicpref.model.space import Point
@@ -51,7 +52,7 @@ class Report:
             "constraints": len(model.constraints),
             "outcomes": len(model.named),
             "queries": len(model.queries),
-            "comparisons": len(model.comparisons),
+            "comparisons": len(model.choices),
             "cases": len(model.cases),
             "priorities": len(model.net.priorities),
             "trade_offs": len(model.net.trade_offs),
@@ -98,12 +99,17 @@ def _see(places: list[Place]) -> str:
     return f" See {lines_of(places)}." if places else ""
 
 
-def _contradicted(model: Model, deadline: Deadline, *, consistent: bool) -> Iterator[Problem]:
+class Contradictions(NamedTuple):
+    """For each comparison: whether the net is against it, entails it, or could not be told."""
+
+    contradicted: Bools
+    forward: Bools
+    unknown: Bools
+
+
+def contradictions(model: Model, deadline: Deadline, *, consistent: bool) -> Contradictions:
     """The comparisons whose loser dominates their winner, and the ties that one side dominates."""
-    data = model.comparisons
-    if not len(data):
-        return
-    grid = model.grid
+    data, grid = model.comparisons, model.grid
     better, worse = grid.pairs(model.space, data.better, data.worse)
     forward = reason_rows(grid.net, better, worse)
     backward = reason_rows(grid.net, worse, better)
@@ -118,6 +124,14 @@ def _contradicted(model: Model, deadline: Deadline, *, consistent: bool) -> Iter
 
     unknown = reverse.unknown | onward.unknown
     contradicted = ((backward & ~forward) | (data.tie & forward & ~backward)) & ~unknown
+    return Contradictions(contradicted, forward, unknown)
+
+
+def _contradicted(model: Model, deadline: Deadline, *, consistent: bool) -> Iterator[Problem]:
+    data = model.comparisons
+    if not len(data):
+        return
+    contradicted, forward, unknown = contradictions(model, deadline, consistent=consistent)
     rows = np.flatnonzero(contradicted).tolist()
     for row in rows[: limits.ERRORS_SHOWN]:
         yield _contradiction(model, row, first_wins=bool(forward[row]), deadline=deadline)

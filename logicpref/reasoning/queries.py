@@ -119,7 +119,9 @@ def reason_batch(
     """
     require_model(model)
     if model.space.lines:
-        better, worse = kept_items("outcomes", better), kept_items("outcomes", worse)
+        better, worse = (
+            list(map(model.outcome, kept_items("outcomes", s))) for s in (better, worse)
+        )
         model = model.including([*better, *worse])
     first, second = model.encode(better), model.encode(worse)
     if len(first) != len(second):

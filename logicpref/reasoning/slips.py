@@ -7,7 +7,9 @@ from math import prod
 import numpy as np
 
 from logicpref import limits
-from logicpref.errors import OutOfTimeError, TooLargeError
+from logicpref.constraints.feasibility import Feasibility
+from logicpref.constraints.solving import require_some
+from logicpref.errors import InfeasibleError, OutOfTimeError, TooLargeError
 from logicpref.model.arrays import Bools
 from logicpref.model.conditions import Conditions, example_of
 from logicpref.model.flips.compiling import contexts_left
@@ -17,6 +19,7 @@ from logicpref.model.model import Model
 from logicpref.model.move import Move
 from logicpref.model.net import Net
 from logicpref.model.rules import applying, parents_in
+from logicpref.model.sampling import statements_of
 from logicpref.model.space import Space
 from logicpref.model.statements import MovingStatement
 from logicpref.phrases import count, listing
@@ -37,6 +40,7 @@ def slips(model: Model, deadline: Deadline) -> list[Problem]:
             deadline.check()
             found += _rule_slips(net, x, deadline) if rules else []
         found += (_against_utility(model, move) for move in moves_against_utility(model, deadline))
+        found += _infeasible(model, deadline)
     except OutOfTimeError:
         found.append(Problem("time ran out before every rule was looked at.", code="unchecked"))
     return [*found, *_dead_constraints(model), *_self_comparisons(model)]
@@ -167,11 +171,23 @@ def _against_slopes(model: Model) -> Iterator[Problem]:
     for rule in model.net.rules:
         x, word = rule.variable, rule.direction and rule.direction.word
         slopes = [slope for slope in model.slopes if slope.variable == x]
-        if word and x not in bent and not any(slope.conditions for slope in slopes):
+        if word and x not in bent and not any(s.conditions or s.stretch() for s in slopes):
             rise = sum(slope.amount for slope in slopes)
             if (rise > 0 and word != "higher") or (rise < 0 and word != "lower"):
                 message = f"the rules of {model.space.names[x]} go against the utility."
                 yield Problem(message, rule.place, "against-utility")
+
+
+def _infeasible(model: Model, deadline: Deadline) -> list[Problem]:
+    """In every problem, so only the constraints that test no feature count."""
+    always = [constraint for constraint in model.constraints if not constraint.tests]
+    if not always:
+        return []
+    try:
+        require_some(Feasibility.of(statements_of(model.with_constraints(always))), deadline)
+    except InfeasibleError as error:
+        return [Problem(error.args[0], max(error.places, default=None), "infeasible")]
+    return []
 
 
 def _dead_constraints(model: Model) -> Iterator[Problem]:

@@ -1,15 +1,18 @@
 """What `why` found: two outcomes side by side, the proof in words, and what would settle it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from logicpref.deciding.why import Explanation, Relationship
+from logicpref.model.conditions import meets
 from logicpref.model.move import after
+from logicpref.model.quoting import quote
 from logicpref.model.space import Outcome
 from logicpref.phrases import listing
 from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.proofs import RegionProof, StepProof, code_steps
+from logicpref.reasoning.proofs import RegionProof, StepProof, code_regions, code_steps
 from logicpref.reasoning.reasons import reasons_for
 from logicpref.views.answers import WHY_NO_PROOF, AnswerView
+from logicpref.views.rankings import with_what_fails
 from logicpref.views.text import Cell, Line, Table, Toned, clip, shown
 
 _NAME_WIDTH = 40
@@ -88,7 +91,7 @@ class ExplanationView:
                 yield f"{_opening(winner)} becomes {loser} by changes for the worse:"
                 yield from _steps_in_words(view, answer.better, answer.proof)
             elif answer.proof:
-                yield from _obstacle_in_words(view, answer, winner, loser)
+                yield _obstacle_in_words(view, answer, (winner, loser), why.unranked)
             else:
                 yield f"Whether {winner} is the better is unknown. {WHY_NO_PROOF[answer.method]}"
 
@@ -96,13 +99,22 @@ class ExplanationView:
         why = self._why
         for name, broken in zip((self._first, self._second), why.forbidden_by):
             if broken:
-                yield Toned(f"{_opening(name)} is ruled out by {listing(broken)}.", "unsure")
+                yield Toned(
+                    f"{_opening(name)} is ruled out by {with_what_fails(broken)}.", "unsure"
+                )
         if why.forward.probability is not None:
             chance = f"{why.forward.probability:.1%}"
             yield f"Apart from all this, the utility gives {self._first} a chance of {chance}."
 
     def _settling(self) -> Iterator[Line]:
         why = self._why
+        if why.timed_out:
+            yield Toned("Time ran out before all statements were tried. See --timeout.", "unsure")
+        if unordered := [
+            n for n in why.unranked if not why.model.net.rules_of[why.model.space.index[n]]
+        ]:
+            names = ", ".join(map(quote, unordered))
+            yield f"No rule orders {names}. If it does not matter, add 'indifferent {names}'."
         if not why.settle:
             yield "No statement was found that settles it and surely keeps the model consistent."
             return
@@ -136,17 +148,22 @@ def _steps_in_words(view: AnswerView, start: Outcome, proof: StepProof) -> Itera
         point = after(point, step)
 
 
-def _obstacle_in_words(view: AnswerView, answer: Answer, winner: str, loser: str) -> Iterator[Line]:
-    """Nearly always, one variable is to blame."""
+def _obstacle_in_words(
+    view: AnswerView, answer: Answer, sides: tuple[str, str], unranked: Collection[str]
+) -> Line:
+    """By the region that holds the second outcome. Nearly always, it names one variable."""
     assert isinstance(answer.proof, RegionProof)
-    names = {name for region in answer.proof.unreachable for name in region}
-    opening = f"{_opening(winner)} is not the better"
-    if len(names) > 1:
-        yield f"{opening}, as no changes for the worse turn it into {loser}:"
-        yield from view.proof(answer)
-        return
-    (name,) = names
-    own, other = shown(answer.better[name]), shown(answer.worse[name])
+    space, (winner, loser) = view.space, sides
+    regions, worse = code_regions(space, answer.proof).unreachable, space.point(answer.worse)
+    names = [space.names[x] for x in min((r for r in regions if meets(worse, r.items())), key=len)]
     held = listing(f"{each} = {shown(answer.better[each])}" for each in answer.proof.fixed)
-    obstacle = f"nothing in the model makes up for its {name} of {own} against {other}"
-    yield f"{opening}: {obstacle}{held and ', where both have '}{held}."
+    if len(names) > 1:
+        together = listing(f"{name} = {shown(answer.worse[name])}" for name in names)
+        obstacle = f"no changes for the worse give it all of {together}, as {loser} has"
+    else:
+        (name,) = names
+        own, other = shown(answer.better[name]), shown(answer.worse[name])
+        obstacle = f"nothing in the model makes up for its {name} of {own} against {other}"
+        if name in unranked:
+            obstacle = f"nothing says that its {name} of {own} is as good as {other}"
+    return f"{_opening(winner)} is not the better: {obstacle}{held and ', where both have '}{held}."

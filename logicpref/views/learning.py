@@ -1,14 +1,18 @@
-"""What `learn` and `evaluate` print."""
+"""What `learn`, `evaluate` and `shares` print."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
+from logicpref.deciding.shares import Shares
 from logicpref.learning.evaluation import Evaluation
-from logicpref.learning.learner import Learned
-from logicpref.learning.rulebook import NO_DATA
+from logicpref.learning.findings import Worth
+from logicpref.learning.learned import Learned
+from logicpref.learning.orders import GUESS
 from logicpref.model.comparisons import Comparisons
 from logicpref.phrases import count, listing
-from logicpref.views.text import Line, Toned
+from logicpref.views.text import Line, Table, Toned
+
+_WORTHS_SHOWN = 80  # rows; a longer table is for the file, or for --json
 
 CUT_SHORT = Toned("Time ran out: this is the best net found so far. See --timeout.", "unsure")
 
@@ -36,18 +40,75 @@ def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Li
         names = net.space.names
         blocks = (sorted(names[x] for x, _ in term.conditions) for term in learned.model.utility)
         pairs = dict.fromkeys(" with ".join(block) for block in blocks if len(block) > 1)
-        yield f"The utility predicts {learned.accuracy:.1%} of them."
+        fit = (
+            f"a log-likelihood of {learned.log_likelihood:,.3f} over {count(learned.tasks, 'task')}"
+        )
+        yield f"The utility predicts {learned.accuracy:.1%} of them, with {fit}."
         yield f"Interactions: {listing(pairs) or 'none'}."
     if learned.method == "noisy":
         yield f"Estimated noise rate: {learned.noise:.1%}."
     if errors := learned.errors:
         yield f"Judged to be reversed: {len(errors):,} ({data.cite(errors)}). --json lists all."
+    if against := learned.against_stated:
+        rows = f"{count(len(against), 'comparison')} ({data.cite(against)})"
+        yield Toned(f"Against what is stated, which is kept: {rows}.", "unsure")
     if learned.ties and learned.accuracy is not None:
         yield f"Used besides, as half a win each way: {count(learned.ties, 'tie')}."
     elif learned.ties:
         yield f"Set aside: {count(learned.ties, 'tie')}, which a net cannot state."
-    if guesses := sum(rule.comment == NO_DATA for rule in net.rules):
-        yield f"Marked as a guess, for rows with no data: {count(guesses, 'rule')}; see --no-guess."
+    if guesses := sum(rule.comment.endswith(GUESS) for rule in net.rules):
+        yield f"Marked as more than the data shows: {count(guesses, 'rule')}. See --no-guess."
+    if 0 < len(learned.worths) <= _WORTHS_SHOWN:
+        yield from ("", *worth_lines(learned))
+
+
+def worth_lines(learned: Learned) -> Iterator[Line]:
+    worths = learned.worths
+    columns: dict[str, Sequence[float | None]] = {
+        "worth": [each.worth for each in worths],
+        "error": [each.error for each in worths],
+        "plain error": [each.plain_error if learned.errors_by_person else None for each in worths],
+        "spread": [each.spread for each in worths],
+        "would pay": [each.pay for each in worths],
+        "its error": [each.pay_error for each in worths],
+    }
+    columns = {name: cells for name, cells in columns.items() if any(c is not None for c in cells)}
+    rows = []
+    for at, each in enumerate(worths):
+        is_first = not at or worths[at - 1].variable != each.variable
+        importance = learned.importance.get(each.variable) if is_first else None
+        figures = (_figure(cells[at], _decimals(each, name)) for name, cells in columns.items())
+        share = "" if importance is None else f"{importance:.0%}"
+        rows.append([each.variable if is_first else "", share, each.value, *figures])
+    yield Table(["attribute", "importance", "value", *columns], rows)
+    if learned.errors_by_person:
+        yield Toned(
+            "Errors are standard errors by person; plain ones take all tasks as independent.",
+            "faint",
+        )
+        yield Toned(
+            "The spread is how much tastes vary: the standard deviation among people.", "faint"
+        )
+    if learned.method == "tradeoff":
+        remark = "A penalty draws worths and errors a little toward 0; --method logit has none."
+        yield Toned(remark, "faint")
+
+
+def _decimals(worth: Worth, column: str) -> int:
+    """A slope's unit may be small, and so may money's. Those get as many as four digits take."""
+    size = abs(worth.pay or 0) if column in ("would pay", "its error") else abs(worth.worth)
+    if size >= 10:
+        return 2
+    is_small_slope = worth.value.startswith("per unit") and 0 < size < 0.1
+    return 3 - math.floor(math.log10(size)) if is_small_slope else 4
+
+
+def _figure(amount: float | None, decimals: int) -> str:
+    return "" if amount is None else f"{round(amount, decimals) + 0.0:,.{decimals}f}"
+
+
+def shares_table(shares: Shares) -> Table:
+    return Table(["item", "share"], [[each.name, f"{each.share:.1%}"] for each in shares])
 
 
 def evaluation_lines(fit: Evaluation) -> Iterator[Line]:
@@ -55,6 +116,8 @@ def evaluation_lines(fit: Evaluation) -> Iterator[Line]:
     yield from _shares(fit, fit.shares)
     if fit.accuracy is not None:
         yield f"By the utility: accuracy {fit.accuracy:.1%}, log loss {fit.log_loss:.3f}."
+        by_task = f"hit rate {fit.hit_rate:.1%}, log-likelihood {fit.log_likelihood:,.3f}"
+        yield f"Over {count(fit.tasks, 'task')}: {by_task}."
         yield "  favourite's chance   comparisons   predicted   observed"
         for band in fit.calibration:
             span = f"{band.low:.0%} to {band.high:.0%}"

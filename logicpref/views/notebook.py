@@ -7,7 +7,7 @@ from typing import Any
 from logicpref.deciding.best import Front
 from logicpref.deciding.rank import Ranking
 from logicpref.deciding.why import Explanation
-from logicpref.learning.learner import Learned
+from logicpref.learning.learned import Learned
 from logicpref.model.model import Model
 from logicpref.model.numbers import Value
 from logicpref.model.tables.tabular import table_of
@@ -16,6 +16,7 @@ from logicpref.reasoning.proofs import RegionProof, StepProof, changes_in
 from logicpref.views.deciding import front_line
 from logicpref.views.drawing import draw_net
 from logicpref.views.explanations import ExplanationView
+from logicpref.views.learning import worth_lines
 from logicpref.views.rankings import ranking_lines, set_aside_lines
 from logicpref.views.text import Line, Table, Toned, shown
 
@@ -76,7 +77,10 @@ def learned_html(learned: Learned) -> str:
     }
     if learned.accuracy is not None:
         fit["predicted by the utility"] = f"{learned.accuracy:.1%}"
-    html += _table(fit, [fit.values()]) + _table(table, rows[:_ROWS_SHOWN])
+    html += _table(fit, [fit.values()])
+    if learned.worths:
+        return html + _html(worth_lines(learned))
+    html += _table(table, rows[:_ROWS_SHOWN])
     return html + _html([f"... and {len(rows) - _ROWS_SHOWN:,} more."] * (len(rows) > _ROWS_SHOWN))
 
 

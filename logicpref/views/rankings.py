@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
+from logicpref.constraints.feasibility import Citation
 from logicpref.deciding.crowding import Crowding
 from logicpref.deciding.rank import Ranked, Ranking
 from logicpref.phrases import count, listing
@@ -58,20 +59,25 @@ def _table(items: Sequence[Ranked]) -> Table:
 
 
 def _ruled_out(ranking: Ranking) -> Iterator[Line]:
-    by_reason: dict[tuple[str, ...], list[Ranked]] = defaultdict(list)
+    by_reason: dict[str, list[Ranked]] = defaultdict(list)
     for each in ranking:
         if each.forbidden_by:
-            by_reason[each.forbidden_by].append(each)
-    for constraints, items in by_reason.items():
+            by_reason[with_what_fails(each.forbidden_by)].append(each)
+    for reason, items in by_reason.items():
         if len(items) > _EACH_ON_A_LINE:
             names = listing((each.name for each in items), _EACH_ON_A_LINE)
-            yield f"{len(items):,} items are ruled out by {listing(constraints)}: {names}."
+            yield f"{len(items):,} items are ruled out by {reason}: {names}."
             continue
         for each in items:
             totals = listing(f"{name} {shown(amount)}" for name, amount in each.totals.items())
-            yield f"{each.name}{totals and f' ({totals})'} is ruled out by {listing(constraints)}."
+            yield f"{each.name}{totals and f' ({totals})'} is ruled out by {reason}."
     for name, amount in ranking.budgets.items():
-        yield f"The nearest {name} of an item that meets all else is {shown(amount)}."
+        yield f"Moving the limit on {name} to {shown(amount)} would let an item in."
+
+
+def with_what_fails(constraints: Sequence[str]) -> str:
+    faults = ["; ".join(each.faults) if isinstance(each, Citation) else "" for each in constraints]
+    return listing(f"{each} ({own})" if own else each for each, own in zip(constraints, faults))
 
 
 def set_aside_lines(set_aside: Mapping[str, str]) -> Iterator[Line]:

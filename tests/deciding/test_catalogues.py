@@ -62,7 +62,7 @@ def test_an_item_that_cannot_be_read_is_set_aside_and_named(cli, write):
     blank, typo, units, nameless = run.err.splitlines()
     assert "blank: on line 3, its price is blank" in blank
     assert "Did you mean 'acme'?" in typo
-    assert "Did you mean 2?" in units
+    assert "Write just a number, with no unit" in units
     assert "'numbers ram'" in units
     assert "on line 6" in nameless
     why = cli("why", model, "ok", "typo", "--items", items, "--given", "use=video")

@@ -78,7 +78,7 @@ def test_a_budget_is_met_to_the_cent(cli, write):
     assert len(cli("best", path, "--given", "cost<0.3", "--json").records) == 3
     none = cli("best", path, "--given", "b=yes, cost<=0.199", "--json")
     assert (none.status, none.records[0]["budgets"]) == (1, {"cost": 0.2})
-    assert "The least cost that can be had is 0.2." in none.err
+    assert "The least budget for cost that would do is 0.2." in none.err
 
 
 def test_one_statement_is_named_once_in_a_clash():

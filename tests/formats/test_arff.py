@@ -1,3 +1,6 @@
+from collections import Counter
+from random import Random
+
 import pytest
 
 import logicpref as lp
@@ -28,6 +31,14 @@ solution {} in case2
         ARFF.replace("1,a,90\n0,?,0", "{ 0 1, 2 90 }\n{1 ?}"),
         ARFF.replace("{0,1}", "{1,0}"),
         ARFF.replace("{0,1}", "numeric"),
+        ARFF.replace("{a,b}", "{ 'a' \"b\" } % a {comment}, with 'a quote"),
+        ARFF.replace("tempo numeric", "tempo INTEGER [0,200]").replace("90", "9.0e1"),
+        ARFF.replace("1,a,90", "1\t'a'  90, {1} % one"),
+        ARFF.replace("songs:", "songs-weka.filters.Discretize-C 2-R: "),
+        ARFF.replace("@data", "@attribute note string\n@data").replace("0\n", "0,'a, {b}\\n'\n"),
+        ARFF.replace("@data", "@attribute b relational\n@attribute c real\n@end b\n@data").replace(
+            "0\n", '0,"1\\n2"\n'
+        ),
     ],
 )
 def test_forms_of_the_same_cases(write, text):
@@ -44,9 +55,9 @@ def test_the_label_file_wins(write):
     [
         ("-C 1", "", "which attributes are labels"),
         ("-C 1", "-C -1", "other than 0 and 1"),
-        ("1,a,90", "1,c,90", "a.arff:6:1: .* does not list"),
-        ("1,a,90", "1,a,inf", "a.arff:6:1: .* limit"),
-        ("1,a,90", "1,a", "a.arff:6:1: .* one value for each"),
+        ("1,a,90", "1,c,90", "a.arff:6:3: .* does not list"),
+        ("1,a,90", "1,a,inf", "a.arff:6:5: .* limit"),
+        ("1,a,90", "1,a", "a.arff:6:4: .* one value for each"),
         ("{a,b}", "{a,a}", "listed twice"),
     ],
 )
@@ -57,10 +68,51 @@ def test_errors(write, old, new, message):
 
 def test_reference_files(data):
     clean = lp.load(data / "forms" / "clean.arff")
-    for name in ("sparse_spaced", "spaced_braces", "labels_last"):
+    for name in (
+        "sparse_spaced",
+        "spaced_braces",
+        "labels_last",
+        "trailing_commas",
+        "ranged_integer",
+    ):
         assert lp.load(data / "forms" / f"{name}.arff") == clean
-    for name, line in [("trailing_commas", 7), ("ranged_integer", 4)]:
-        with pytest.raises(lp.InputError, match=f"arff:{line}:"):
-            lp.load(data / "forms" / f"{name}.arff")
     sizes = [len(lp.load(path).variables) for path in sorted((data / "multilabel").glob("*.arff"))]
     assert sizes == [6, 19, 6, 7, 45, 14]
+
+
+def test_fractions_dates_and_a_quoted_question_mark(write):
+    text = "@relation 'r: -C 1'\n@attribute y {0,1}\n@attribute n integer\n@attribute q {'?',b}\n"
+    text += '@attribute d date "yyyy-MM-dd HH:mm"\n@data\n1,-2.7,\'?\',"1970-01-02 00:01"'
+    assert lp.load(write("a.arff", text)).cases.values.tolist() == [[-2.7, 0, 86_460]]
+
+
+def test_the_parts_of_a_data_set_share_its_label_file(write):
+    write("songs.xml", '<labels xmlns="x"><label name="calm"/></labels>')
+    assert lp.load(write("songs-train.arff", ARFF.replace("-C 1", ""))) == lp.loads(CPN)
+
+
+@pytest.mark.parametrize("piece", ["v, ", "'", "\\", "{", " ", "1", "' '"])
+def test_a_very_long_line_ends(piece, write):
+    """A pattern that backtracks would not."""
+    with pytest.raises(lp.InputError, match=r"a\.arff:\d"):
+        lp.load(write("a.arff", ARFF.replace("{a,b}", "{" + piece * 50_000 + " % }")))
+
+
+def test_a_damaged_file_is_read_or_gets_an_error_with_its_place(write):
+    random = Random(0)
+    pieces = [*"'\"\\{},%? \n\t0-.e", "@data", "@end", " date ", " relational", "\\ud800", "1e999"]
+    outcomes = Counter()
+    for _ in range(1500):
+        text = ARFF
+        for _ in range(random.randint(1, 3)):
+            at = random.randrange(len(text))
+            text = text[:at] + random.choice(pieces) + text[at + random.randint(0, 3) :]
+        try:
+            model = lp.load(write("a.arff", text))
+        except lp.InputError as error:
+            assert error.problems[0].place.file.endswith("a.arff"), text
+            outcomes["refused"] += 1
+        else:
+            assert lp.loads(lp.dumps(model)) == model, text
+            outcomes["read"] += 1
+    assert min(outcomes["read"], outcomes["refused"]) > 50

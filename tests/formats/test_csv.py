@@ -13,7 +13,7 @@ p2,1,0,large,None,3
 """
 CPN = """var size: large, small
 var roast: dark, None
-var price: 2.5, 3
+numbers price
 case p1
 case p2
 compare (small, dark, 2.5) > (large, None, 3) in p1
@@ -79,9 +79,9 @@ def test_ranks_weights_one_hots_and_people(write):
     assert lp.dumps(model).splitlines()[-5:] == [
         "case ann (age = 31, zip = 2)",
         "",
+        "choose (blue) over (red), (none), (red) in ann weight 2",
         "compare (red) ~ (none) in ann weight 2",
-        "compare (blue) > (red) in ann weight 2",
-        "compare (blue) > (none) in ann weight 2",
+        "compare (none) > (red) in ann weight 2",
     ]
     assert [feature.kind for feature in model.cases.features] == ["number", "nominal", "nominal"]
     assert "1 alternative with no rank" in model.notes[0]
@@ -103,24 +103,21 @@ def test_tasks_that_were_merged_by_mistake_are_pointed_out(write):
 
 
 def test_stray_cells_are_pointed_out(write):
-    rows = "".join(f"p3,{t},1,large.,dark,NA\np3,{t},0,small,dark,{t}\n" for t in range(4))
+    rows = "".join(f"p3,{t},1,large.,dark,ask\np3,{t},0,small,dark,{t}\n" for t in range(4))
     alike, mixed = lp.load_choices(write("a.csv", LONG + rows), LAYOUT).notes
     assert "'large', 'large.' in size" in alike
-    assert "price is read as names because of 'NA'" in mixed
+    assert "price is read as names, and not as numbers, because of 'ask'" in mixed
 
 
-def test_a_model_keeps_its_bins_for_new_data(write):
-    rows = "".join(f"{price},{price + 30},a,a\n" for price in range(50))
+def test_new_data_is_read_through_a_models_bins(write):
+    model = lp.loads("var price: low, high\nbins price: 10\nvar x: a\nprefer price: lower")
     header = "better_price,worse_price,better_x,worse_x\n"
-    model = lp.loads(lp.dumps(lp.learn(lp.load(write("a.csv", header + rows))).model))
-    assert len(model.variables["price"]) == 8
     fresh = lp.load_choices(write("b.csv", header + "-5,1000.5,a,A\n0,70,a,z\n"), like=model)
-    assert fresh.comparisons.worse[0].tolist() == [7, 0]
     fit = lp.evaluate(model, fresh)
-    assert (fit.comparisons, fit.unseen) == (1, 1)
-    assert lp.best(model, given={"price": -3}).optima[0].outcome["price"].startswith("under")
+    assert (fit.comparisons, fit.entailed, fit.unseen) == (1, 1, 1)
+    other = lp.loads("var price: low, high\nbins price: 20\nvar x: a\ncompare (low, a) > (high, a)")
     with pytest.raises(lp.InputError, match="different bins"):
-        lp.evaluate(model, lp.load(write("c.csv", header + rows[rows.index("20,50") :])))
+        lp.evaluate(model, other)
 
 
 @pytest.mark.parametrize(
@@ -137,7 +134,7 @@ def test_a_model_keeps_its_bins_for_new_data(write):
         (
             LONG.replace("2.5", "2")
             + "".join(f'q,{t},1,small,dark,"1,{t}00"\nq,{t},0,large,dark,{t}\n' for t in range(10)),
-            "decimals or thousands",
+            "may be 1000 or 1",
         ),
     ],
 )

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -80,8 +81,9 @@ def test_a_number_is_read_alike_in_an_outcome_an_option_and_a_cell(text, cli, wr
         ("1,299;1\n999.50;1", [1299, 999.5]),
         ("1.299;1\n999,50;1", [1299, 999.5]),
         ("1.299;1,5\n999;2", [1299, 999]),
-        ("1.299;1.5\n999;2", [1.299, 999]),
-        ("1.299;1\n999;2", [1.299, 999]),
+        ("1.299;1.5\n999;2", "may be 1299 or 1.299"),
+        ("1.299;1\n999;2", "may be 1299 or 1.299"),
+        ("1.299;1\n2;2", [1.299, 2]),
         ("1,299.00;1\n1.299,00;1", [1299, 1299]),
         ("1,299;1\n999;2", "may be 1299 or 1.299"),
         ("1.299 €;1\n999 €;2", "may be 1299 or 1.299"),
@@ -112,8 +114,6 @@ def test_bins_keep_their_meaning_and_are_compared_only_at_their_cuts():
     "call",
     [
         lp.best,
-        lp.ideal,
-        lp.recommend,
         lp.draw_order,
         lambda model: lp.generate_comparisons(model, 3),
         lambda model: lp.dump(model, "never.xml"),
@@ -122,3 +122,10 @@ def test_bins_keep_their_meaning_and_are_compared_only_at_their_cuts():
 def test_work_that_lists_values_says_so(call):
     with pytest.raises(lp.InputError, match="price can be any number"):
         call(lp.loads("numbers price\ncase c\ncompare (1) > (2) in c"))
+
+
+def test_the_ideal_is_among_the_numbers_of_the_data_or_their_bins():
+    few = lp.loads("numbers price\ncase c\ncompare (1) > (2) in c\ncompare (1) > (2.5) in c")
+    assert lp.ideal(few).outcome == lp.recommend(few).solutions[0].outcome == {"price": "1"}
+    rows = "".join(f"compare ({n / 10 + 0.1}) > ({n + 30})\n" for n in range(20))
+    assert re.fullmatch(r"under_0\.\d+", lp.ideal(lp.loads(f"numbers p\n{rows}")).outcome["p"][:9])

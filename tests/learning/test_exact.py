@@ -93,7 +93,7 @@ def test_rules_are_merged_and_show_their_support():
         compare (d, v) ~ (d, u)
         """
     )
-    learned = lp.learn(data)
+    learned = lp.learn(data, method="exact")
     assert (learned.method, learned.comparisons, learned.ties) == ("exact", 6, 1)
     assert lp.dumps(learned.model).splitlines()[-3:] == [
         "prefer x: u > v if p in {a, b}  # support 3",

@@ -8,8 +8,9 @@ import logicpref as lp
 from logicpref.learning.acyclic import choose_acyclic
 from logicpref.learning.evidence import Evidence
 from logicpref.learning.formulas import likeliest_table
-from logicpref.learning.rulebook import net_of
+from logicpref.learning.rulebook import rules_for
 from logicpref.model import graph
+from logicpref.model.net import Net
 from logicpref.solvers.deadline import Deadline
 
 
@@ -45,7 +46,8 @@ def test_maxsat_finds_the_best_table_for_given_parents(sizes, parents):
         better, worse = rng.integers(sizes, size=(2, 40, len(sizes)))
         data = lp.build(variables, better=better, worse=worse, weights=rng.uniform(0.2, 3, 40))
         cells = Evidence(data.space, data.comparisons, 0).cells(parents)
-        net = net_of(data.space, [(cells, likeliest_table(cells, noise, Deadline()))], guess=True)
+        rules = rules_for(cells, likeliest_table(cells, noise, Deadline()), guess=True)
+        net = Net(data.space, tuple(rules))
         assert_optimal(net, data.comparisons, 0, parents, noise)
 
 
@@ -132,3 +134,14 @@ def test_reference_data(data, name, least, noise):
     assert fit.entailed >= least * fit.comparisons
     assert fit.contradicted <= 0.02 * fit.comparisons
     assert learned.noise == pytest.approx(noise, abs=0.03)
+
+
+def test_ten_values_are_ordered_by_local_search():
+    rng = np.random.default_rng(0)
+    better, worse = np.sort(rng.integers(10, size=(2, 3000, 1)), axis=0)
+    wrong = rng.random(3000) < 0.2
+    better[wrong], worse[wrong] = worse[wrong], better[wrong]
+    data = lp.build({"x": list("abcdefghij")}, better=better, worse=worse)
+    learned = lp.learn(data, method="noisy")
+    assert learned.complete
+    assert f"prefer x: {' > '.join('abcdefghij')}  #" in lp.dumps(learned.model)

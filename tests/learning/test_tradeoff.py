@@ -1,17 +1,14 @@
 import numpy as np
 import pytest
-from scipy.optimize import minimize
 
 import logicpref as lp
 from benchmarks.surveys import survey_layouts
-from logicpref.experiments.choices import choices_study
+from logicpref.experiments.choices import choices_study, model_of
 from logicpref.learning import folds
-from logicpref.learning.logit import Design, Logit, fit_logit
-from logicpref.learning.readoff import model_of
-from logicpref.model.feedback import from_comparisons
+from logicpref.learning.design import Basis, Cross, Design
+from logicpref.learning.logit import Logit
 from logicpref.model.utility import utilities
 from logicpref.reasoning.agreement import agrees_with_utility
-from logicpref.solvers.deadline import Deadline
 from tests.oracle import Oracle
 
 VARIABLES = {name: ["a", "b", "c"] for name in "pqrstu"}
@@ -26,18 +23,6 @@ def choices(pairs, interaction, seed):
     wrong = (worth + rng.gumbel(size=worth.shape)).argmax(axis=0) == 1
     both[:, wrong] = both[::-1, wrong]
     return lp.build(VARIABLES, better=both[0], worse=both[1])
-
-
-def test_newton_finds_the_penalised_optimum():
-    data = choices(200, 1, 0)
-    design, pairs = Design(data.space, [(0,), (2,), (0, 1)]), from_comparisons(data.comparisons)
-    fitted = fit_logit(design, pairs, np.ones(design.width), Deadline())
-    matrix = design.matrix(pairs)
-    found = minimize(
-        lambda w: np.logaddexp(0, -matrix @ w).sum() + w @ w / 2, np.zeros(design.width)
-    )
-    assert fitted.coefficients == pytest.approx(found.x, abs=1e-3)
-    assert fitted.margins(pairs) == pytest.approx(matrix @ fitted.coefficients)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -59,16 +44,23 @@ def test_a_real_interaction_is_found_and_a_false_one_is_not(seed):
 
 
 def test_the_net_never_entails_what_its_utility_denies():
-    space = lp.build({name: ["a", "b", "c"][: 2 + at % 2] for at, name in enumerate("pqrs")}).space
-    design = Design(space, [(0,), (1,), (2,), (3,), (0, 1), (1, 2), (1, 3)])
+    data = lp.build({name: ["a", "b", "c"][: 2 + at % 2] for at, name in enumerate("pqrs")})
+    blocks = map(Cross, [(0,), (1,), (2,), (3,), (0, 1), (1, 2), (1, 3)])
+    space, design = data.space, Design(Basis(data.net, data.comparisons), list(blocks))
     rng = np.random.default_rng(0)
     cyclic = 0
     for decimals in [0, 1, 6] * 8:
-        logit = Logit(design, rng.normal(size=design.width).round(decimals), np.eye(1))
+        logit = Logit(
+            design,
+            rng.normal(size=design.width).round(decimals),
+            np.eye(design.width),
+            design.ridge,
+            0,
+        )
         oracle = Oracle(lp.loads(lp.dumps(model_of(logit))))
         codes = space.stack(oracle.points)
         amounts = utilities(oracle.model.utility, codes)
-        assert np.ptp(amounts - logit.coefficients[design.columns(codes)].sum(axis=1)) < 0.01
+        assert np.ptp(amounts - design.rows(codes) @ logit.coefficients) < 0.01
         worth = dict(zip(oracle.points, amounts))
         assert all(worth[a] > worth[b] for a in oracle.points for b in oracle.reach(a))
         assert lp.consistency(oracle.model, timeout=0)

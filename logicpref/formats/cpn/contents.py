@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from decimal import Decimal
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,27 +10,25 @@ import numpy as np
 from logicpref import limits
 from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
 from logicpref.formats.cpn.outcomes import OutcomeReader
-from logicpref.formats.cpn.preferences import Preferences
 from logicpref.formats.cpn.syntax import OutcomeText, Setting, Test, Word, WordError
+from logicpref.formats.cpn.utilities import Utilities, amount_in
 from logicpref.model.cases import Cases, number
-from logicpref.model.comparisons import NO_CASE, Comparisons
-from logicpref.model.conditions import Condition, can_hold, conjoin
+from logicpref.model.comparisons import NO_CASE, NONE_OF_THESE, Comparisons
 from logicpref.model.constraints import Constraint, FeatureTest, TotalTest
 from logicpref.model.intervals import COMPARATORS
 from logicpref.model.model import Model, Query
 from logicpref.model.names import position
 from logicpref.model.net import Net
-from logicpref.model.numbers import EXACT, number_of
+from logicpref.model.numbers import number_of
 from logicpref.model.space import Point, Space
 from logicpref.model.totals import Part, Total
-from logicpref.model.utility import Slope, Term
 from logicpref.phrases import suggest
 from logicpref.problems import Place
 
-_LARGEST = 1e12
+_DETAILS = ("weight", "tie", "case", "twins", "choice", "task", "line", "file")
 
 
-class Contents(Preferences):
+class Contents(Utilities):
     """Collects a model. Each public method is named after its statement, which stands at `at`."""
 
     def __init__(self, space: Space, declared: Declarations) -> None:
@@ -40,9 +38,7 @@ class Contents(Preferences):
         self._features = tuple(declared.features.values())
         self._total_places = declared.totals
         self._parts: dict[str, list[Part]] = defaultdict(list)
-        self._slopes: list[Slope] = []
         self._constraints: list[Constraint] = []
-        self._terms: list[Term] = []
         self._queries: list[Query] = []
         self._weights: dict[int, int] = {}
         self._cases: dict[str, int] = {}
@@ -72,22 +68,6 @@ class Contents(Preferences):
 
     def total(self, at: Place, name: Word, amount: Word, tests: list[Test] | None) -> None:
         self._parts[name].append(Part(self._conditions(tests or []), lookup(number_of, amount)))
-
-    def slope(self, at: Place, name: Word, word: Word, tests: list[Test] | None) -> None:
-        """For listed values, it is a term for each."""
-        x, amount, conditions = self._variable(name), _amount(word), self._conditions(tests or [])
-        variable = self.space[x]
-        if variable.line:
-            self._slopes.append(Slope(x, amount, conditions))
-            return
-        for code, units in enumerate(lookup(lambda _: variable.numbers, name)):
-            where = conjoin([Condition(x, 1 << code), *conditions])
-            worth = EXACT.multiply(Decimal(str(word)), units)
-            if can_hold(where):
-                self._terms.append(Term(where, _within_limit(float(worth), word)))
-
-    def utility(self, at: Place, tests: list[Test], amount: Word) -> None:
-        self._terms.append(Term(self._conditions(tests), _amount(amount)))
 
     def distance(self, at: Place, name: Word, word: Word) -> None:
         variable, weight = lookup(self.space.find, name), lookup(number, word)
@@ -128,19 +108,51 @@ class Contents(Preferences):
 
     def compare(self, at: Place, ranking: list[Any], options: dict[str, Word]) -> None:
         points = [self._outcome(text) for text in ranking[::2]]
-        weight = _amount(options["weight"]) if "weight" in options else 1.0
+        record = self._recorder(at, options)
+        for first, better in enumerate(points):
+            # An outcome was picked over all those that it beats at once.
+            tie, choice = True, 0
+            for second in range(first + 1, len(points)):
+                choice = self._rows() if tie else choice
+                tie = tie and ranking[2 * second - 1] == "~"
+                record(better, points[second], tie, 0, choice)
+
+    def choose(
+        self, at: Place, picked: OutcomeText, others: list[OutcomeText], options: dict[str, Word]
+    ) -> None:
+        better, *alternatives = map(self._alternative, [picked, *others])
+        different = [each for each in alternatives if each != better]
+        if not different and better[0] == NONE_OF_THESE:
+            raise WordError("a choice needs some outcome besides none.", picked.head)
+        twins = len(alternatives) - len(different) if different else 0
+        record, choice = self._recorder(at, options), self._rows()
+        for worse in different or alternatives:
+            record(better, worse, False, twins, choice)
+
+    def _alternative(self, text: OutcomeText) -> Point:
+        if text.is_a_name and text.head.lower() == "none" and text.head not in self.named:
+            return (NONE_OF_THESE,) * len(self.space)
+        return self._outcome(text)
+
+    def _rows(self) -> int:
+        return len(self._details) // len(_DETAILS)
+
+    def _recorder(
+        self, at: Place, options: dict[str, Word]
+    ) -> Callable[[Point, Point, bool, int, int], None]:
+        """A function that adds a pair to the task of one statement."""
+        weight = amount_in(options["weight"]) if "weight" in options else 1.0
         if weight <= 0:
             raise WordError("a weight is a positive number.", options["weight"], "bad-number")
-        case = self._case(options.get("in"))
+        case, task = self._case(options.get("in")), self._rows()
         file = self._files.setdefault(at.file, len(self._files))
-        task = len(self._details)
-        for first, better in enumerate(points):
-            tie = True
-            for second in range(first + 1, len(points)):
-                tie = tie and ranking[2 * second - 1] == "~"
-                self._better.extend(better)
-                self._worse.extend(points[second])
-                self._details.extend((weight, tie, case, task, at.line, file))
+
+        def record(better: Point, worse: Point, tie: bool, twins: int, choice: int) -> None:
+            self._better.extend(better)
+            self._worse.extend(worse)
+            self._details.extend((weight, tie, case, twins, choice, task, at.line, file))
+
+        return record
 
     def solution(self, at: Place, outcome: OutcomeText, within: tuple[str, Word] | None) -> None:
         self._solutions.append((self._case(within[1] if within else None), self._outcome(outcome)))
@@ -176,12 +188,14 @@ class Contents(Preferences):
             np.frombuffer(codes, dtype=np.int16).reshape(-1, len(self.space))
             for codes in (self._better, self._worse)
         )
-        columns = np.frombuffer(self._details).reshape(-1, 6).T
-        details = dict(zip(("weight", "tie", "case", "task", "line", "file"), columns))
+        columns = np.frombuffer(self._details).reshape(-1, len(_DETAILS)).T
+        choices = Comparisons.of(
+            better, worse, **dict(zip(_DETAILS, columns)), files=tuple(self._files)
+        )
         problems = np.frombuffer(self._problems).reshape(len(self._cases), len(self._features))
-        return Model(
+        model = Model(
             net,
-            Comparisons.of(better, worse, **details, files=tuple(self._files)),
+            choices,
             tuple(self._constraints),
             self.named,
             tuple(self._queries),
@@ -193,15 +207,8 @@ class Contents(Preferences):
                 Total(name, tuple(self._parts[name]), at) for name, at in self._total_places.items()
             ),
             slopes=tuple(self._slopes),
+            term_errors=self._term_errors,
+            worth_of_none=self._worth_of_none,
+            ranges=self._ranges,
         )
-
-
-def _amount(word: Word) -> float:
-    return _within_limit(lookup(number, word), word)
-
-
-def _within_limit(amount: float, word: Word) -> float:
-    """A number small enough that sums of many stay finite."""
-    if abs(amount) > _LARGEST:
-        raise WordError(f"this number is too large; the limit is {_LARGEST:g}.", word, "bad-number")
-    return amount
+        return model.with_choices(choices)

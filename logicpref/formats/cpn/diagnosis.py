@@ -29,6 +29,9 @@ _TOKENS = {
     "RBRACE": "'}'",
 }
 _FOUND = re.compile(r'"[^"\n]*"|[\w.+-]+|==|\S')
+_ORDERING = re.compile(
+    r"\s*(?:prefer|priority|query|compare)\b(?!.*\bif\b)", re.IGNORECASE | re.DOTALL
+)
 _HINTS = {
     "#": "A comment starts after white space; a name with # in it needs quotes.",
     '"': "This quote is not closed on its line.",
@@ -43,7 +46,7 @@ _HINTS = {
 }
 
 
-_COMMA_IN_NUMBER = "If that is a comma in a number, leave it out, or put the number in quotes."
+_COMMA_IN_NUMBER = "If that is a comma in a number, write it as in 1299 or 12.5."
 _TRADE_OFF_USAGE = "Write a trade-off as 'prefer (a = 1, b = 2) > (a = 2, b = 1)'."
 
 
@@ -94,6 +97,16 @@ def _misplaced(found: str, before: str) -> str:
             return _TRADE_OFF_USAGE
     if re.search(r"[0-9],[0-9][0-9.]*\s*$" if found != "," else r"[0-9]$", before):
         return _COMMA_IN_NUMBER
+    if found == "<" and words[:1] == ["prefer"] and before.rstrip().endswith(":"):
+        return "Write 'lower' for a preference, or 'require price < 1000' for a limit."
+    if (
+        found[0] in "<>"
+        and re.search(r"[<>=]\s*[\w.$]*\s*$", before)
+        and not _ORDERING.match(before)
+    ):
+        return (
+            "Write each comparison on its own, with the name first: 'price >= 500, price <= 800'."
+        )
     if found == "~" and words[:1] == ["prefer"]:
         return "For equally good values, write 'indifferent variable: value, value'."
     return ""
@@ -107,12 +120,18 @@ def _usage(before: str) -> str:
         return "Write 'indifferent variable', or 'indifferent variable: value, value'."
     if words[:1] == ["total"]:
         return "Write 'total cost: 300', and perhaps 'if' and conditions."
+    if words[:1] == ["choose"]:
+        return "Write 'choose a over b, c', where each is an outcome or 'none'."
+    if words[:1] == ["range"]:
+        return "Write 'range price: 2 to 6'."
     if words[:1] == ["numbers"]:
         return "Write 'numbers price, weight'. They can be any numbers, so none are listed."
     if re.match(r"\s*utility\s+[^=<>]*:", before, re.IGNORECASE):
         return "Write 'utility price: -0.002 per unit', or 'utility brand = acme: 0.4'."
     if re.match(r"\s*prefer\s*\(", before, re.IGNORECASE):
         return _TRADE_OFF_USAGE
+    if words[:1] == ["prefer"] and ":" not in before:
+        return "Write 'prefer wine: red > white', or for numbers 'prefer price: lower'."
     if re.fullmatch(r"\s*prefer\s+[^:]*:\s*[^\s>{]+\s*", before, re.IGNORECASE):
         return "Write an order such as 'a > b', or for numbers 'lower', 'higher' or 'near 14'."
     return ""

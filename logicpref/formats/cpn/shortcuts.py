@@ -14,6 +14,9 @@ _LIST = rf"{_NAME}(?:, {_NAME})*+"
 _OUTCOME = rf"\({_LIST}\)|\{{{_LIST}\}}"
 _SETTINGS = rf"{_NAME} = {_NAME}(?:, {_NAME} = {_NAME})*+"
 _COMPARE = re.compile(rf"compare ({_OUTCOME}) > ({_OUTCOME})(?: in ({_NAME}))?")
+_CHOOSE = re.compile(
+    rf"choose ({_OUTCOME}) over ((?:{_OUTCOME})(?:, (?:{_OUTCOME}))*+)(?: in ({_NAME}))?"
+)
 _PREFER = re.compile(rf"prefer ({_NAME}): ({_NAME}(?: > {_NAME})++)(?: if ({_SETTINGS}))?")
 _CASE = re.compile(rf"case ({_NAME}) \(({_SETTINGS})\)")
 
@@ -23,6 +26,12 @@ def shortcut(text: str) -> Statement | None:
         better, worse, case = cast(Any, found.groups())
         ranking = [OutcomeText("plain", better, [], []), ">", OutcomeText("plain", worse, [], [])]
         return Statement("compare", [ranking, {"in": case} if case else {}])
+    if found := _CHOOSE.fullmatch(text):
+        picked, rest, case = cast(Any, found.groups())
+        first, *others = (
+            OutcomeText("plain", o, [], []) for o in [picked, *re.findall(_OUTCOME, rest)]
+        )
+        return Statement("choose", [first, others, {"in": case} if case else {}])
     if found := _PREFER.fullmatch(text):
         name, order, conditions = cast(Any, found.groups())
         tests = conditions and [Test(parent, "in", [value]) for parent, value in _pairs(conditions)]

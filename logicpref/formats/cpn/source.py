@@ -9,9 +9,9 @@ from logicpref.problems import Place
 LINE_BREAK = re.compile(r"\r\n?|\n")
 _NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"?|(?<!\S)#.*')
 KEYWORDS = (
-    *("var", "labels", "numbers", "bins", "distance", "feature"),
+    *("var", "labels", "numbers", "range", "bins", "distance", "feature"),
     *("prefer", "priority", "indifferent", "total", "forbid", "require", "utility"),
-    *("outcome", "query", "compare", "case", "solution"),
+    *("outcome", "query", "compare", "choose", "case", "solution"),
 )
 _OPENING = re.compile(
     rf"\s*(?:{'|'.join(KEYWORDS)})\s++(?![,=)}}!<>]|in\s*\{{|not\s+in\b)", re.IGNORECASE

@@ -101,6 +101,8 @@ class _Parts(Transformer[Token, Any]):
                 raise WordError.of(error, word) from None
         if word.isascii() or word.type == "PRICE":
             return word
+        if "\u2264" in word or "\u2265" in word:
+            raise WordError("write a comparison with <= or >=.", word, "syntax")
         if not is_bare(word):
             message = "a bare name has only letters, digits and _ . + -."
             raise WordError(f'{message} Put it in straight "quotes".', word, "syntax")
@@ -109,7 +111,7 @@ class _Parts(Transformer[Token, Any]):
     def names(self, parts: list[Any]) -> list[Any]:
         return parts
 
-    order = tier = conditions = given = ranking = settings = several = names
+    order = tier = conditions = given = ranking = outcomes = per_unit = settings = several = names
 
     def direction(self, parts: list[Word]) -> DirectionText:
         return DirectionText(*parts)

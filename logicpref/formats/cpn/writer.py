@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import isnan
 
 from logicpref.model.cases import Feature
-from logicpref.model.comparisons import NO_CASE
+from logicpref.model.comparisons import NO_CASE, NONE_OF_THESE
 from logicpref.model.conditions import Condition
 from logicpref.model.constraints import Constraint, FeatureTest
 from logicpref.model.intervals import COMPARATORS
@@ -14,12 +14,15 @@ from logicpref.model.model import Model, Query
 from logicpref.model.numbers import text_of
 from logicpref.model.quoting import quote
 from logicpref.model.spelling import Spelling, braced, membership
-from logicpref.model.utility import Slope
 from logicpref.model.variable import Variable
 
 
 def number_text(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
+
+
+def _error(error: float | None) -> str:
+    return "" if error is None else f" error {number_text(error)}"
 
 
 def _keyword(variable: Variable) -> str:
@@ -45,8 +48,7 @@ class Writer(Spelling):
             map(self.statement, model.net.statements[len(model.net.rules) :]),
             self._totals(),
             map(self.constraint, model.constraints),
-            (f"utility {self.conditions(c)}: {number_text(amount)}" for c, amount in model.utility),
-            map(self._slope, model.slopes),
+            self._utility(),
             (f"outcome {quote(name)} = {self.outcome(p)}" for name, p in model.named.items()),
             map(self._query, model.queries),
             self._cases(),
@@ -92,9 +94,17 @@ class Writer(Spelling):
             for conditions, amount in total.parts:
                 yield f"total {quote(total.name)}: {text_of(amount)}{self._if(conditions)}"
 
-    def _slope(self, slope: Slope) -> str:
-        name, amount = self.names[slope.variable], number_text(slope.amount)
-        return f"utility {name}: {amount} per unit{self._if(slope.conditions)}"
+    def _utility(self) -> Iterator[str]:
+        model = self._model
+        for at, (conditions, amount) in enumerate(model.utility):
+            worth = number_text(amount) + _error(model.term_errors.get(at))
+            yield f"utility {self.conditions(conditions)}: {worth}"
+        for slope in model.slopes:
+            worth = f"{number_text(slope.amount)} per unit{slope.stretch()}"
+            scope = self._if(slope.conditions) + _error(slope.error)
+            yield f"utility {self.names[slope.variable]}: {worth}{scope}"
+        if model.worth_of_none is not None:
+            yield f"utility none: {number_text(model.worth_of_none)}"
 
     def pair(self, better: Sequence[int], worse: Sequence[int], *, tie: bool = False) -> str:
         return f"{self.outcome(better)} {'~' if tie else '>'} {self.outcome(worse)}"
@@ -121,6 +131,8 @@ class Writer(Spelling):
                 yield f"{keyword} " + ", ".join(self.names[x] for x in run)
             else:
                 yield from (f"var {self.names[x]}: {', '.join(self.values[x])}" for x in run)
+        for x, (low, high) in self._model.ranges.items():
+            yield f"range {self.names[x]}: {text_of(low)} to {text_of(high)}"
         for name, variable in zip(self.names, space.variables):
             if variable.bins:
                 yield f"bins {name}: {', '.join(map(number_text, variable.bins))}"
@@ -154,12 +166,22 @@ class Writer(Spelling):
             yield f"case {quote(name)}" + (f" ({settings})" if settings else "")
 
     def _comparisons(self) -> Iterator[str]:
-        data = self._model.comparisons
-        details = zip(data.tie.tolist(), data.case.tolist(), data.weight.tolist())
-        for better, worse, (tie, case, weight) in zip(data.better, data.worse, details):
-            pair = self.pair(better.tolist(), worse.tolist(), tie=tie)
+        data = self._model.choices
+        has_none = data.has_none().tolist()
+        for start, stop in pairwise([*data.starts().tolist(), len(data)]):
+            better, others = data.better[start].tolist(), data.worse[start:stop].tolist()
+            others += [better] * data.twins.item(start)
+            if len(others) == 1 and not has_none[start]:
+                text = f"compare {self.pair(better, others[0], tie=data.tie.item(start))}"
+            else:
+                text = f"choose {self._alternative(better)} over "
+                text += ", ".join(map(self._alternative, others))
+            weight = data.weight.item(start)
             weighted = "" if weight == 1 else f" weight {number_text(weight)}"
-            yield f"compare {pair}{self._within(case)}{weighted}"
+            yield f"{text}{self._within(data.case.item(start))}{weighted}"
+
+    def _alternative(self, point: Sequence[int]) -> str:
+        return "none" if point[0] == NONE_OF_THESE else self.outcome(point)
 
     def _within(self, case: int) -> str:
         return "" if case == NO_CASE else f" in {quote(self._model.cases.names[case])}"

@@ -1,31 +1,28 @@
 """Turns the columns that describe alternatives into variables and codes."""
 
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Context, Decimal
+from typing import cast
 
 import numpy as np
 
 from logicpref import limits
-from logicpref.errors import CsvError
-from logicpref.formats.cpn.writer import number_text
+from logicpref.errors import CsvError, InputError
 from logicpref.formats.csv.layouts import Layout
 from logicpref.model.alignment import UNSEEN
-from logicpref.model.arrays import Floats, Ints
+from logicpref.model.arrays import Ints
+from logicpref.model.binning import MOST_LISTED
+from logicpref.model.line import NumberLine
 from logicpref.model.names import canonical
-from logicpref.model.tables.cells import (
-    MISSING,
-    codes_of,
-    flags,
-    folded,
-    numbers,
-    on_a_line,
-    ways_to_read,
-)
+from logicpref.model.numbers import readings, text_of
+from logicpref.model.tables.cells import MISSING, codes_of, exact_numbers, flags, folded
 from logicpref.model.tables.sheet import Column, Sheet, fold
 from logicpref.model.variable import Variable
 from logicpref.problems import Place
 
-MOST_NUMBERS = 12
-BINS = 8
+_MOST_DIGITS = 6  # where a column has more different numbers than codes, they are rounded to fit
+_CODES_OF_TWO = ({0, 1}, {1, 2})  # a column of just these says yes or no, and measures nothing
 
 
 def with_one_hots(sheet: Sheet, layout: Layout) -> Sheet:
@@ -55,44 +52,51 @@ def chosen_columns(sheet: Sheet, layout: Layout) -> list[Column]:
     return list(dict.fromkeys(columns))
 
 
-def variable_of(column: Column, *, nominal: bool) -> tuple[Variable, Ints]:
-    """A number with many values is binned. Codes are `MISSING` where a cell is empty."""
-    ways = [] if nominal else ways_to_read(column.levels)
-    if len(ways) == 1 or (ways and len(set(column.levels)) > MOST_NUMBERS):
-        amounts = numbers(column)
-        known = ~np.isnan(amounts)
-        distinct = np.unique(amounts[known])
-        if len(distinct) > MOST_NUMBERS:
-            variable = _binned(column.name, amounts[known])
-            codes = np.searchsorted(variable.bins, amounts, side="right")
+def variable_of(
+    column: Column, others: Sequence[Column], *, nominal: bool
+) -> tuple[Variable, Ints]:
+    """A column of numbers can be any number. Codes are `MISSING` where a cell is empty."""
+    if not nominal and all(readings(level) for level in column.levels if level):
+        try:
+            variable, codes = on_a_line(column, Variable(column.name, NumberLine()), others)
+        except InputError:
+            if len(column.levels) > MOST_LISTED:
+                raise
         else:
-            variable = Variable(column.name, tuple(map(number_text, distinct)))
-            codes = np.searchsorted(distinct, amounts)
-        return variable, np.where(known, codes, MISSING)
+            marks = cast(NumberLine, variable.line).marks
+            if len(marks) > 1 and set(marks) not in _CODES_OF_TWO:
+                return variable, codes
+            return Variable(column.name, tuple(map(text_of, marks))), np.where(
+                codes < 0, codes, codes // 2
+            )
     names, codes = folded(column, sort=True)
     limits.VALUES.check(len(names), f"the column {column.name}", Place(column.file))
     return Variable(column.name, tuple(names)), codes
 
 
-def _binned(name: str, amounts: Floats) -> Variable:
-    """Bins of about equal counts. Each cut is a number in the data, and the lowest of its bin."""
-    cuts: list[float] = []
-    rest = np.sort(amounts)
-    # Each bin takes its share of what is left, so that one very common number costs only one bin.
-    while len(cuts) < BINS - 1 and len(
-        rest := rest[rest > rest[(len(rest) - 1) // (BINS - len(cuts))]]
-    ):
-        cuts.append(float(rest[0]))
-    cuts = cuts or [float(amounts.max())]
-    words = list(map(number_text, cuts))
-    names = [f"under_{words[0]}", *(f"{a}_to_{b}" for a, b in pairwise(words)), f"{words[-1]}_up"]
-    return Variable(name, tuple(names), bins=tuple(cuts))
+def on_a_line(
+    column: Column, variable: Variable, others: Sequence[Column]
+) -> tuple[Variable, Ints]:
+    """A `numbers` variable with a mark at each of a column's numbers, and each row's code."""
+    found = exact_numbers(column, others).numbers
+    wrong = np.array([bool(level) and each is None for level, each in zip(column.levels, found)])
+    if wrong.any():
+        raise column.error(wrong[column.codes], "{} is not a number.")
+    digits = _MOST_DIGITS
+    while len(marks := set(found) - {None}) > limits.NUMBERS.most - limits.STATED_NUMBERS.most:
+        found = [each and Context(prec=digits).plus(each) for each in found]
+        digits -= 1
+    line = NumberLine.through(cast(set[Decimal], marks))
+    codes = [MISSING if each is None else line.code(each) for each in found]
+    return replace(variable, values=line), np.array(codes)[column.codes]
 
 
-def variable_like(column: Column, known: Variable) -> tuple[Variable, Ints]:
+def variable_like(
+    column: Column, known: Variable, others: Sequence[Column]
+) -> tuple[Variable, Ints]:
     """A model's variable, with any values that it has never seen added at the end."""
     if known.line:
-        return on_a_line(column, known)
+        return on_a_line(column, known, others)
     codes = codes_of(column, known)
     if not (unseen := codes == UNSEEN).any():
         return known, codes

@@ -1,35 +1,29 @@
 """Reads a survey, or a log of choices, as a model that holds comparisons."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from logicpref import limits
 from logicpref.arguments import require_type
 from logicpref.errors import CsvError, InputError
-from logicpref.formats.csv.attributes import (
-    chosen_columns,
-    variable_like,
-    variable_of,
-    with_one_hots,
-)
-from logicpref.formats.csv.hints import one_hot_hints
-from logicpref.formats.csv.layouts import Layout, in_header, read_pairs
+from logicpref.formats.csv.alternatives import Alternatives
+from logicpref.formats.csv.attributes import with_one_hots
+from logicpref.formats.csv.headers import without_extra_headers
+from logicpref.formats.csv.layouts import Layout, in_header
+from logicpref.formats.csv.pairs import AlternativePairs, read_pairs
 from logicpref.formats.csv.people import cases_of
-from logicpref.formats.csv.reader import read_sheet
+from logicpref.formats.csv.reader import read_table
+from logicpref.formats.csv.wide import lengthened
 from logicpref.formats.files import PathLike
-from logicpref.model.arrays import Codes, Floats
+from logicpref.model.arrays import Bools, Floats, Ints
 from logicpref.model.cases import Cases
 from logicpref.model.comparisons import NO_CASE, Comparisons
 from logicpref.model.model import Model, require_model
 from logicpref.model.net import Net
-from logicpref.model.space import Space
-from logicpref.model.tables.cells import folded, numbers, ways_to_read
-from logicpref.model.tables.columns import columns_for
-from logicpref.model.tables.sheet import Column, Sheet, fold
-from logicpref.model.variable import Variable
+from logicpref.model.tables.cells import folded, numbers
+from logicpref.model.tables.sheet import Sheet, fold
 from logicpref.phrases import Advice, Option, count, listing, suggest
 from logicpref.problems import Place
 
@@ -37,54 +31,62 @@ from logicpref.problems import Place
 def load_choices(
     path: PathLike, layout: Layout | None = None, *, like: Model | None = None
 ) -> Model:
-    """Read a CSV file of choices. The model's `notes` count whatever was set aside.
+    """Read a CSV file of choices, or a pandas data frame. The model's `notes` count whatever was
+    set aside.
 
-    With `like`, the attributes are that model's variables, and numbers fall into its bins.
+    With `like`, the attributes are that model's variables, and numbers fall into any bins it has.
     """
     layout = Layout() if layout is None else layout
     if like is not None:
         require_model(like)
     require_type("the layout", layout, Layout, "a Layout")
-    if layout.people and not layout.person:
+    if layout.people is not None and not layout.person:
         needs = Option("people"), " needs ", Option("person")
         raise InputError(Advice(*needs, ", the column that says who chose."))
-    sheet = read_sheet(path, partial(in_header, layout))
+    sheet, notes = without_extra_headers(read_table(path, partial(in_header, layout)))
+    as_written = sheet
+    if wide := lengthened(sheet, layout):
+        sheet, layout, notes = wide.sheet, wide.layout, notes + wide.notes
     pairs = read_pairs(sheet, layout)
-    people = read_sheet(layout.people) if layout.people else None
-    _require_columns([*layout.ignore, *layout.nominal], [sheet, pairs.alternatives, people])
-    space, codes, hints = _alternatives(with_one_hots(pairs.alternatives, layout), layout, like)
+    people = None if layout.people is None else read_table(layout.people)
+    _require_columns([*layout.ignore, *layout.nominal], [as_written, pairs.alternatives, people])
     cases, case_of, remarks = Cases(), np.full(len(sheet), NO_CASE), list[str]()
     if layout.person:
         names, found = folded(sheet.column(layout.person))
         case_of = np.maximum(found, NO_CASE)
         cases, remarks = cases_of(names, people, layout)
-    if shared := [name for name in space.names if name in cases.feature_index]:
-        raise CsvError(f"{listing(shared)} is both an attribute and a feature. Rename a column.")
-
-    cells = len(pairs.better) * limits.pair_cells(len(space))
+    alternatives = Alternatives(with_one_hots(pairs.alternatives, layout), layout, like)
+    cells = len(pairs.better) * limits.pair_cells(len(alternatives.columns))
     limits.DATA_CELLS.check(cells, "the list of comparisons", Place(sheet.file))
     weights = _weights(sheet, layout)[pairs.row]
-    data = Comparisons.of(
-        codes[pairs.better],
-        codes[pairs.worse],
-        weight=np.where(weights > 0, weights, 1),
-        tie=pairs.tie,
-        case=case_of[pairs.row],
-        task=pairs.task,
-        line=sheet.lines[pairs.row],
-        files=(sheet.file,),
-    )
-    data, faults = _usable(data, weights)
-    notes = [*pairs.notes, *remarks, *faults]
-    if not len(data):
+    usable = _usable(pairs, alternatives, weights, sheet.lines[pairs.row])
+    notes += [*pairs.notes, *remarks, *usable.notes]
+    if not usable.rows.any():
         why = (part for note in notes for part in (" ", note))
         raise InputError(Advice("no comparison is left.", *why), Place(sheet.file), "no-data")
+    better, worse, row, choice = (
+        a[usable.rows] for a in (pairs.better, pairs.worse, pairs.row, pairs.choice)
+    )
+    space, codes, hints = alternatives.coded(better, worse)
+    if shared := [name for name in space.names if name in cases.feature_index]:
+        raise CsvError(f"{listing(shared)} is both an attribute and a feature. Rename a column.")
+    data = Comparisons.of(
+        codes[better],
+        codes[worse],
+        weight=weights[usable.rows],
+        tie=pairs.tie[usable.rows],
+        case=case_of[row],
+        twins=np.bincount(pairs.choice, usable.twins)[choice],
+        choice=choice,
+        task=pairs.task[usable.rows],
+        line=sheet.lines[row],
+        files=(sheet.file,),
+    )
     steady = np.flatnonzero((data.better == data.worse).all(axis=0))
     if len(steady) and not like:
-        constant = listing(space.names[x] for x in steady)
-        remark = f"Never different within a pair: {constant}."
+        remark = f"Never different within a pair: {listing(space.names[x] for x in steady)}."
         hints.append(Advice(remark, " See ", Option("ignore"), "."))
-    return Model(Net(space), data, cases=cases, notes=(*notes, *hints))
+    return Model(Net(space), data, cases=cases, notes=(*notes, *hints)).with_choices(data)
 
 
 def _require_columns(names: list[str], sheets: list[Sheet | None]) -> None:
@@ -94,76 +96,33 @@ def _require_columns(names: list[str], sheets: list[Sheet | None]) -> None:
             raise CsvError(f"there is no column {name!r}. {suggest(name, known)}")
 
 
-def _usable(data: Comparisons, weights: Floats) -> tuple[Comparisons, list[str]]:
-    """The pairs that say something, and a note on each kind that does not."""
+class _Usable(NamedTuple):
+    """The `rows` of the pairs that say something, and of those whose loser is the winner's twin."""
+
+    rows: Bools
+    twins: Bools
+    notes: list[str]
+
+
+def _usable(
+    pairs: AlternativePairs, alternatives: Alternatives, weights: Floats, lines: Ints
+) -> _Usable:
+    incomplete = alternatives.incomplete[pairs.better] | alternatives.incomplete[pairs.worse]
+    identical = ~incomplete & alternatives.are_alike(pairs.better, pairs.worse, among=~incomplete)
     faults = {
-        "with a missing cell": ((data.better < 0) | (data.worse < 0)).any(axis=1),
-        "of identical outcomes": (data.better == data.worse).all(axis=1),
+        "with a missing cell": incomplete,
+        "of identical outcomes": identical,
         "of weight 0": weights == 0,
     }
-    kept = np.ones(len(data), dtype=bool)
+    kept = np.ones(len(lines), dtype=bool)
     notes = []
     for fault, rows in faults.items():
-        if len(lines := data.line[rows & kept]):
+        if len(own := lines[rows & kept]):
             notes.append(
-                f"Set aside: {count(len(lines), 'pair')} {fault}, the first on line {lines[0]}."
+                f"Set aside: {count(len(own), 'pair')} {fault}, the first on line {own[0]}."
             )
         kept &= ~rows
-    return data[kept], notes
-
-
-def _alternatives(
-    sheet: Sheet, layout: Layout, like: Model | None
-) -> tuple[Space, Codes, list[str]]:
-    nominal = set(map(fold, layout.nominal))
-    if like:
-        columns = columns_for(sheet, like.space)
-        coded = list(map(variable_like, columns, like.space.variables))
-        notes = [
-            f"New to the model: {variable.name} = {listing(variable.values[len(old.values) :])}."
-            for (variable, _), old in zip(coded, like.space.variables)
-            if variable != old and not old.line
-        ]
-    else:
-        columns = chosen_columns(sheet, layout)
-        blank = [column for column in columns if column.missing.all()]
-        columns = [column for column in columns if column not in blank]
-        if not columns:
-            raise CsvError("no column is left to describe the alternatives.", Place(sheet.file))
-        coded = [variable_of(column, nominal=fold(column.name) in nominal) for column in columns]
-        notes = [f"Left out, as it is empty: the column {column.name}." for column in blank]
-        notes += [
-            f"{v.name} has many numbers, and is cut into {len(v.values)} bins."
-            for v, _ in coded
-            if v.bins
-        ]
-        notes += [
-            *one_hot_hints(columns),
-            *_lookalikes(variable for variable, _ in coded),
-            *_mixed([c for c in columns if fold(c.name) not in nominal]),
-        ]
-    codes = np.stack([own.astype(np.int16) for _, own in coded], axis=1)
-    return Space(tuple(variable for variable, _ in coded)), codes, notes
-
-
-def _lookalikes(variables: Iterable[Variable]) -> Iterator[str]:
-    for variable in variables:
-        plain = {value: fold(value).strip(".,;:!\"' ") for value in variable.values}
-        times = Counter(plain.values())
-        if alike := [repr(value) for value, key in plain.items() if times[key] > 1]:
-            yield f"Kept apart, though they look alike: {listing(alike)} in {variable.name}."
-
-
-def _mixed(columns: list[Column]) -> Iterator[str]:
-    """A stray `NA` turns a column of numbers into one of names, which should not pass unseen."""
-    for column in columns:
-        levels = set(column.levels) - {""}
-        words = sorted(level for level in levels if not ways_to_read([level]))
-        if words and 3 * len(words) <= len(levels) - len(words):
-            yield (
-                f"{column.name} is read as names because of {listing(map(repr, words))}. "
-                "Only an empty cell is missing."
-            )
+    return _Usable(kept, identical & ~pairs.tie, notes)
 
 
 def _weights(sheet: Sheet, layout: Layout) -> Floats:

@@ -2,24 +2,26 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from logicpref.model.tables.cells import TRUTH, flags
+from logicpref.formats.csv.wide import stems_for
+from logicpref.model.arrays import Bools
+from logicpref.model.tables.cells import flags, is_flag
 from logicpref.model.tables.sheet import Column, Sheet, fold
 from logicpref.phrases import Advice, Option, listing
 
+_MOST_ALTERNATIVES = 50  # a column with more different cells is hardly one of choices
+_TOO_OFTEN = 30  # rows: so many that were never picked are no coincidence
 _ROLES = {
     "choice": r"chos|choice|select|pick|prefer|won|bought",
-    "rank": r"rank",
-    "task": r"task|obs|contest|question|set\b|trial|round|scenario|situation",
+    "rank": r"rank|place|position",
+    "available": r"avail|offer|stock|shown|^av\b|^av_",
+    "task": r"task|obs|contest|question|set\b|trial|round|race|heat|trip|scenario|situation",
     "person": r"person|respond|resp\b|user|subject|participant|customer|case|^id$",
     "item": r"item|better|worse|winner|loser|left|right|first|second",
 }
-
-
-def _is_flag(column: Column) -> bool:
-    return all(fold(level) in TRUTH for level in column.levels if level)
 
 
 def missing_options(sheet: Sheet) -> str:
@@ -31,7 +33,8 @@ def missing_options(sheet: Sheet) -> str:
         f"say which columns hold the choices. The columns are: {listing(sheet.names, 60)}.\n",
         *("  A row per alternative needs ", choice, " (or ", rank, ") and ", task, "."),
         *(" Pairs of ids need\n  ", better, ", ", worse, " and ", items, "."),
-        " A row per pair has columns better_X and worse_X.\n  Try adding:",
+        " A row per pair has columns better_X and worse_X.\n  A row per task needs ",
+        *(choice, ", whose values end other columns' names.\n  Try adding:"),
         *(part for option in _guessed_options(sheet) for part in (" ", option)),
     )
 
@@ -43,9 +46,17 @@ def _guessed_options(sheet: Sheet) -> list[Option]:
     def first(option: str, names: list[str]) -> Option:
         return Option(option, names[0] if names else "COLUMN")
 
-    choices = named("choice", list(filter(_is_flag, sheet.columns)))
+    choices = named("choice", list(filter(_holds_choices, sheet.columns)))
+    likeliest_first = sorted(sheet.columns, key=lambda column: column.name not in named("choice"))
+    wide = [
+        c.name
+        for c in likeliest_first
+        if len(c.levels) <= _MOST_ALTERNATIVES and stems_for(sheet, c)
+    ]
     ids = named("item")
-    if len(ids) >= 2 and not choices:
+    if wide and (not choices or not named("task")):
+        guess = [Option("choice", wide[0])]
+    elif len(ids) >= 2 and not choices:
         guess = [Option("better", ids[0]), Option("worse", ids[1]), Option("items", "ITEMS.csv")]
     elif named("rank") and not choices:
         guess = [first("rank", named("rank")), first("task", named("task"))]
@@ -54,12 +65,28 @@ def _guessed_options(sheet: Sheet) -> list[Option]:
     return guess + [Option("person", name) for name in named("person")[:1]]
 
 
+def _holds_choices(column: Column) -> bool:
+    return is_flag(replace(column, levels=[level.removeprefix("-") for level in column.levels]))
+
+
+def availability_hints(columns: Sequence[Column], is_picked: Bools) -> Iterator[str]:
+    """A column of yes and no that is never no for what was picked, by its name or too often."""
+    for column in filter(is_flag, columns):
+        is_off = flags(column) == 0
+        is_likely = re.search(_ROLES["available"], fold(column.name)) or is_off.sum() >= _TOO_OFTEN
+        if is_likely and is_off.any() and not (is_off & is_picked).any():
+            remark = (
+                f"Nothing was ever picked where {column.name} is off. If it was not on offer, add "
+            )
+            yield Advice(remark, Option("available", column.name), ".")
+
+
 def one_hot_hints(columns: Sequence[Column]) -> Iterator[str]:
     """Three or more yes-or-no columns in a row, of which at most one is ever yes."""
     run: list[str] = []
     taken = np.False_
     for column in [*columns, None]:
-        on = flags(column) == 1 if column and _is_flag(column) else None
+        on = flags(column) == 1 if column and is_flag(column) else None
         if on is None or (on & taken).any():
             if len(run) >= 3:
                 option = Option("one_hot", {"NAME": run})

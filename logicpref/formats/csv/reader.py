@@ -13,7 +13,7 @@ from logicpref import limits
 from logicpref.errors import CsvError, InputError
 from logicpref.formats.files import PathLike, read_text
 from logicpref.model.names import canonical
-from logicpref.model.tables.sheet import Column, Sheet, fold
+from logicpref.model.tables.sheet import Column, Sheet, fold, is_frame, sheet_of
 from logicpref.phrases import listing
 from logicpref.problems import Place
 
@@ -25,9 +25,15 @@ _TITLE_ROWS = 10
 _CHUNK_ROWS = 2_000
 
 
+def read_table(source: PathLike, expected: Callable[[str], bool] = lambda _: False) -> Sheet:
+    """A CSV file, or a data frame in its place."""
+    return sheet_of(source) if is_frame(source) else read_sheet(source, expected)
+
+
 def read_sheet(path: PathLike, expected: Callable[[str], bool] = lambda _: False) -> Sheet:
     """`expected` knows some folded names of the header, which tells it from a title as wide."""
     file, text = str(path), read_text(path)
+    csv.field_size_limit(max(csv.field_size_limit(), len(text) + 1))
     separator, header_line, header = _layout(text, file, expected)
 
     def body() -> Iterator[tuple[int, list[str]]]:

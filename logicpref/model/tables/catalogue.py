@@ -1,9 +1,10 @@
 """A catalogue: a row for each item, with an id and a column for each variable."""
 
-import re
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from difflib import get_close_matches
 from types import MappingProxyType
 from typing import Any, NamedTuple, cast
 
@@ -30,9 +31,13 @@ _REASONS_SHOWN = 3
 
 
 class Catalogue(dict[str, dict[str, Any]]):
-    """Outcomes by id. `set_aside` has the id of each item that could not be read, and why not."""
+    """Outcomes by id. `set_aside` has the id of each item that could not be read, and why not.
+
+    `notes` tell of anything else in the table that was not taken as it stands.
+    """
 
     set_aside: Mapping[str, str] = MappingProxyType({})
+    notes: tuple[str, ...] = ()
 
     def find(self, name: str) -> str | None:
         """The id that a name stands for, if any. Ids are matched as cells are."""
@@ -55,7 +60,7 @@ class CodedItems(NamedTuple):
 
 def coded_items(model: Model, items: Items | None, given: Given | None = None) -> CodedItems:
     """The items, or else the named outcomes. The model is `narrowed` to what is given."""
-    if isinstance(items, np.ndarray) and not model.space.lines:
+    if items is not None and model.space.holds_codes(items) and not model.space.lines:
         codes = model.encode(items)
         return CodedItems(narrowed(model, given), list(map(str, range(len(codes)))), codes, {})
     named = items_by_name(model, items, given)
@@ -69,8 +74,14 @@ def items_by_name(model: Model, items: Items | None, given: Given | None) -> Cat
         return read_catalogue(sheet_of(items), model, given, list(map(str, cast(Any, items).index)))
     if items is None:
         items = {name: name for name in model.named}
+    if isinstance(items, str | os.PathLike):
+        raise InputError(
+            f"items are outcomes or a data frame. Read {str(items)!r} with load_items."
+        )
     require_items("items", items)
     named = items if isinstance(items, Mapping) else {str(at): o for at, o in enumerate(items)}
+    if model.space.holds_codes(items):
+        named = {name: model.outcome(codes) for name, codes in named.items()}
     fixed = fixed_by(model, given)
     found = Catalogue({name: filled(outcome, fixed) for name, outcome in named.items()})
     found.set_aside = items.set_aside if isinstance(items, Catalogue) else {}
@@ -99,14 +110,29 @@ def read_catalogue(
     numeric = [
         column for name, column in columns.items() if _takes_numbers(space[space.index[name]])
     ]
-    cells = {name: _cells(columns[name], space[space.index[name]], numeric) for name in columns}
-    cells |= {name: [value] * len(sheet) for name, value in fixed.items() if name not in columns}
-    return _sorted_out(ids, {name: cells[name] for name in space.names})
+    notes = [
+        f"The column {column.name} is not used: the model works that total out for itself."
+        for column in sheet.columns
+        if fold(column.name) in derived
+    ]
+    cells = {name: [value] * len(sheet) for name, value in fixed.items()}
+    for name, column in columns.items():
+        cells[name] = cast(Any, _cells(column, space[space.index[name]], numeric, notes))
+    catalogue = _sorted_out(ids, {name: cast(Any, cells[name]) for name in space.names})
+    catalogue.notes = tuple(notes)
+    return catalogue
 
 
 def _require_columns(sheet: Sheet, missing: list[str]) -> None:
     if missing:
         message = f"there is no column for {listing(missing)}. It has {listing(sheet.names, 20)}. "
+        for name in missing:
+            if alike := [
+                own for own in sheet.names if fold(name) in fold(own)
+            ] or get_close_matches(name, sheet.names):
+                raise CsvError(
+                    f"{message}If {alike[0]} is {name}, give both one name.", Place(sheet.file)
+                )
         advice = "If all items have the same value, pass that with ", Option("given"), "."
         raise CsvError(Advice(message, *advice), Place(sheet.file))
 
@@ -121,13 +147,16 @@ def _takes_numbers(variable: Variable) -> bool:
     return bool(variable.bins) or variable.is_numeric
 
 
-def _cells(column: Column, variable: Variable, numeric: list[Column]) -> list[Value | _Fault]:
+def _cells(
+    column: Column, variable: Variable, numeric: list[Column], notes: list[str]
+) -> list[Value | _Fault]:
     """Each row's value. A cell is matched with the listed values first, and then as a number."""
     listed = {} if variable.line else _listed_values(column, variable)
     unmatched = replace(column, levels=["" if each in listed else each for each in column.levels])
     numbers: list[Decimal | None] = [None] * len(column.levels)
     if _takes_numbers(variable):
-        numbers = exact_numbers(unmatched, numeric)
+        numbers, own_notes = exact_numbers(unmatched, numeric)
+        notes += own_notes
     levels = [
         listed[level] if level in listed else _value(variable, level, number)
         for level, number in zip(column.levels, numbers)
@@ -152,12 +181,11 @@ def _value(variable: Variable, level: str, number: Decimal | None) -> Value | _F
     if number is not None and variable.line:
         return plain(number)
     if number is not None and variable.bins:
-        return variable.binned(text_of(number))
+        return variable.values[variable.code(text_of(number))]
     if number is not None and number in variable.numbers:
         return variable.values[variable.numbers.index(number)]
     if variable.line or variable.bins:
-        digits = re.search(r"-?[0-9]+(?:[.,][0-9]+)*", level)
-        hint = f"Did you mean {digits[0]}?" if digits else "Write one, such as 12.5."
+        hint = "Write just a number, with no unit, as the other rows have it."
         return _Fault(f"its {name} is {level[:60]!r}, which is not a number. {hint}")
     hint = suggest(level, variable.values)
     if number is not None:
@@ -167,17 +195,15 @@ def _value(variable: Variable, level: str, number: Decimal | None) -> Value | _F
 
 def _sorted_out(ids: Column, cells: Mapping[str, list[Value | _Fault]]) -> Catalogue:
     """The items that have every value, and the others set aside."""
-    rows_by_id(replace(ids, codes=ids.codes[~ids.missing], lines=ids.lines[~ids.missing]))
+    rows_by_id(ids.rows(~ids.missing), " If another column has the ids, call that one 'id'.")
     catalogue, set_aside = Catalogue(), {}
     for row, values in enumerate(zip(*cells.values())):
         line = int(ids.lines[row])
         reasons = [value.reason for value in values if isinstance(value, _Fault)]
         if not ids[row]:
-            where = f"on line {line}" if line else f"in row {row}"
-            set_aside[f"the item {where}"] = f"its {ids.name or 'id'} is blank. Fill it in."
+            set_aside[f"the item on line {line}"] = f"its {ids.name or 'id'} is blank. Fill it in."
         elif reasons:
-            place = f"on line {line}, " if line else ""
-            set_aside[ids[row]] = place + " Also, ".join(reasons[:_REASONS_SHOWN])
+            set_aside[ids[row]] = f"on line {line}, " + " Also, ".join(reasons[:_REASONS_SHOWN])
         else:
             catalogue[ids[row]] = dict(zip(cells, values))
     if set_aside and not catalogue:

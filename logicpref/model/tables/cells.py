@@ -1,24 +1,26 @@
 """Reads a column's cells as numbers, as yes and no, or as the values of a variable."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 from math import nan
+from typing import NamedTuple
 
 import numpy as np
 
 from logicpref.errors import InputError
 from logicpref.model.alignment import UNSEEN
-from logicpref.model.arrays import Floats, Ints
+from logicpref.model.arrays import Bools, Floats, Ints
 from logicpref.model.cases import LARGEST_FEATURE
-from logicpref.model.line import NumberLine
-from logicpref.model.numbers import number_of, readings, signs_in
+from logicpref.model.numbers import number_of, readings, signs_in, text_of
 from logicpref.model.tables.sheet import Column, fold
 from logicpref.model.variable import Variable
 
 MISSING = -2
+_NOT_AVAILABLE = {"na", "n/a", "#n/a", "nan", "null", "<na>", "."}
 TRUTH = {
     **dict.fromkeys(["1", "1.0", "1,0", "true", "t", "yes", "y", "x"], 1),
     **dict.fromkeys(["0", "0.0", "0,0", "false", "f", "no", "n"], 0),
@@ -74,25 +76,57 @@ def decimal_marks(column: Column) -> set[str]:
     return {mark for ways in found if len(ways) == 1 for mark in ways}
 
 
-def exact_numbers(column: Column, others: Iterable[Column]) -> list[Decimal | None]:
-    """Each level's number, if it is one. The rest of its column, or else the `others`, tell how to
-    read one such as `1,299`.
-    """
+class ExactNumbers(NamedTuple):
+    """Each level's number, if it is one, and a note if other columns said how to read some."""
+
+    numbers: list[Decimal | None]
+    notes: list[str]
+
+
+def exact_numbers(column: Column, others: Iterable[Column]) -> ExactNumbers:
+    """The rest of its column, or else the `others`, tell how to read a number such as `1,299`."""
     require_one_currency(column)
-    own = {column.decimal_mark} if column.decimal_mark else decimal_marks(column)
-    unsure = [len(set(readings(level).values())) > 1 for level in column.levels]
-    marks = own or {mark for other in others if any(unsure) for mark in decimal_marks(other)}
-    if len(own) > 1 and any(unsure):
-        message = "{} can be read in two ways, as this column marks decimals with both . and ,"
-        raise column.error(np.array(unsure)[column.codes], f"{message}. Use just one.")
-    mark = marks.pop() if len(marks) == 1 else None
+    ways = list(map(readings, column.levels))
+    is_unsure = np.array([len(set(own.values())) > 1 for own in ways])
+    mark, notes = None, []
+    if is_unsure.any():
+        marks = {column.decimal_mark} if column.decimal_mark else decimal_marks(column)
+        if len(marks) > 1:
+            message = "{} can be read in two ways, as this column marks decimals with both . and ,"
+            raise column.error(is_unsure[column.codes], f"{message}. Use just one.")
+        mark = min(marks) if marks else _mark_from_elsewhere(column, others, ways, is_unsure)
+        example = int(is_unsure.argmax())
+        if not marks and mark and (mark == "," or "," in column.levels[example]):
+            cell, number = column.levels[example], text_of(ways[example][mark])
+            notes.append(
+                f"In {column.name}, {cell} is read as {number}, as other columns write numbers so."
+            )
     found = []
     for at, level in enumerate(column.levels):
         try:
-            found.append(number_of(level, mark) if readings(level) else None)
+            found.append(number_of(level, mark) if ways[at] else None)
         except InputError as error:
             raise column.error(column.codes == at, str(error)) from None
-    return found
+    return ExactNumbers(found, notes)
+
+
+def _mark_from_elsewhere(
+    column: Column, others: Iterable[Column], ways: list[dict[str, Decimal]], is_unsure: Bools
+) -> str | None:
+    """Beside 999, a price of 1.299 is too doubtful to read as about one, whatever else says so."""
+    marks = {mark for other in others for mark in decimal_marks(other)}
+    mark = min(marks) if len(marks) == 1 else None
+    sure = [
+        abs(float(min(own.values()))) for own, unsure in zip(ways, is_unsure) if own and not unsure
+    ]
+    example = ways[int(is_unsure.argmax())]
+    if typical := float(np.median(sure or [0])):
+        nearest = min(example, key=lambda each: abs(math.log(abs(float(example[each])) / typical)))
+        if nearest != (mark or "."):
+            small, large = map(text_of, sorted(example.values(), key=abs))
+            message = f"{{}} may be {large} or {small}. Write numbers without a mark for thousands"
+            raise column.error(is_unsure[column.codes], f"{message}, or with decimals after it.")
+    return mark
 
 
 def fold_id(text: str) -> str:
@@ -121,15 +155,15 @@ def flags(column: Column) -> Ints:
     return np.asarray(found[column.codes])
 
 
-def on_a_line(column: Column, variable: Variable) -> tuple[Variable, Ints]:
-    """A `numbers` variable with a mark at each of a column's numbers, and each row's code."""
-    found = exact_numbers(column, ())
-    wrong = np.array([bool(level) and each is None for level, each in zip(column.levels, found)])
-    if wrong.any():
-        raise column.error(wrong[column.codes], "{} is not a number.")
-    line = NumberLine.through(each for each in found if each is not None)
-    codes = [MISSING if each is None else line.code(each) for each in found]
-    return replace(variable, values=line), np.array(codes)[column.codes]
+def without_na(column: Column) -> Column:
+    """With a blank for each way in which programs write a missing number."""
+    return replace(
+        column, levels=["" if each.lower() in _NOT_AVAILABLE else each for each in column.levels]
+    )
+
+
+def is_flag(column: Column) -> bool:
+    return all(fold(level) in TRUTH for level in column.levels if level)
 
 
 def is_yes_or_no(variable: Variable) -> bool:

@@ -17,12 +17,12 @@ def columns_for(sheet: Sheet, space: Space) -> list[Column]:
     return [sheet.column(name) for name in space.names]
 
 
-def rows_by_id(ids: Column) -> dict[str, int]:
+def rows_by_id(ids: Column, advice: str = "") -> dict[str, int]:
     """The row of each id, in the form in which cells are matched."""
     if ids.missing.any():
         raise ids.error(ids.missing, "this row has no id.")
     rows: dict[str, int] = {}
     for row in range(len(ids.codes)):
         if rows.setdefault(fold_id(ids[row]), row) != row:
-            raise ids.error(np.arange(len(ids.codes)) == row, "the id {} is used twice.")
+            raise ids.error(np.arange(len(ids.codes)) == row, "the id {} is used twice." + advice)
     return rows

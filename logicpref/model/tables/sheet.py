@@ -1,7 +1,7 @@
 """A table as columns of text, whether it came from a file or from a data frame."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
@@ -11,7 +11,7 @@ from unicodedata import normalize
 import numpy as np
 
 from logicpref.errors import CsvError, InputError
-from logicpref.model.arrays import Bools, Ints
+from logicpref.model.arrays import Bools, Ints, present
 from logicpref.model.names import canonical
 from logicpref.phrases import suggest
 from logicpref.problems import Place
@@ -41,6 +41,24 @@ class Column:
     def missing(self) -> Bools:
         return np.array([not level for level in self.levels], dtype=bool)[self.codes]
 
+    def rows(self, kept: Bools) -> "Column":
+        """Just these rows, and just the levels that they have."""
+        codes = self.codes[kept]
+        used = present(codes)
+        renumbered = np.zeros(len(self.levels), dtype=np.int32)
+        renumbered[used] = range(len(used))
+        levels = [self.levels[code] for code in used]
+        return replace(self, levels=levels, codes=renumbered[codes], lines=self.lines[kept])
+
+    def only(self, kept: Bools) -> "Column":
+        """With a blank in every other row."""
+        if kept.all() and len(present(self.codes)) == len(self.levels):
+            return self
+        own = self.rows(kept)
+        codes = np.full(len(self.codes), len(own.levels), dtype=np.int32)
+        codes[kept] = own.codes
+        return replace(self, levels=[*own.levels, ""], codes=codes)
+
     def error(self, rows: Bools, message: str) -> InputError:
         """An error at the first of these rows. `{}` in the message stands for its cell."""
         row = int(rows.argmax())
@@ -60,6 +78,9 @@ class Sheet:
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
+
+    def rows(self, kept: Bools) -> "Sheet":
+        return Sheet(self.file, [column.rows(kept) for column in self.columns], self.lines[kept])
 
     def get(self, name: str) -> Column | None:
         exact = [column for column in self.columns if column.name == name]
@@ -81,8 +102,13 @@ def is_frame(items: object) -> bool:
 
 
 def sheet_of(frame: Any) -> Sheet:
-    """A data frame's columns, and before them its index if that is more than a count of rows."""
-    name, lines = "the data frame", np.zeros(len(frame), dtype=int)
+    """A data frame's columns, and before them its index if that is more than a count of rows.
+
+    Its rows count as lines from 1.
+    """
+    name, lines = "the data frame", np.arange(1, len(frame) + 1)
+    if not len(frame):
+        raise InputError("the data frame has no rows.", code="no-data")
     series = [(label, frame.iloc[:, at]) for at, label in enumerate(frame.columns)]
     if frame.index.name is not None or frame.index.dtype.kind not in "iu":
         series.insert(0, (frame.index.name or "", frame.index.to_series()))
@@ -90,6 +116,12 @@ def sheet_of(frame: Any) -> Sheet:
     for label, cells in series:
         codes, levels = cells.astype(str).where(cells.notna(), "").factorize()
         texts = [canonical(level).strip() for level in levels]
-        mark = "." if any(isinstance(cell, Real | Decimal) for cell in cells.dropna()) else None
+        if cells.dtype.kind == "f":  # one blank turns whole numbers, and ids, into floats
+            texts = [text.removesuffix(".0") for text in texts]
+        mark = (
+            "."
+            if any(isinstance(cell, Real | Decimal) for cell in cells.dropna().unique())
+            else None
+        )
         columns.append(Column(canonical(str(label)).strip(), texts, codes, name, lines, mark))
     return Sheet(name, columns, lines)

@@ -1,0 +1,158 @@
+"""The coefficients of a utility, in blocks, and how much of each an outcome has."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import cached_property
+from itertools import accumulate, pairwise, starmap
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref import limits
+from logicpref.learning.tasks import Choices
+from logicpref.model.arrays import Codes, Floats
+from logicpref.model.comparisons import NONE_OF_THESE, Comparisons
+from logicpref.model.masks import full
+from logicpref.model.net import Net
+from logicpref.model.numbers import INFINITY
+from logicpref.model.utility import Slope
+
+# A ridge is one over the variance of a normal prior. Worths of about 1 are what surveys show, and
+# interactions are taken to be half that size. A number's slope, for one standard deviation of it,
+# may well be twice that.
+MAIN_RIDGE = 1.0
+INTERACTION_RIDGE = 4.0
+_SLOPE_RIDGE = 0.25
+
+
+class Cross(NamedTuple):
+    """A coefficient for each value of one variable, or for each combination of values of two."""
+
+    variables: tuple[int, ...]
+
+
+class Curve(NamedTuple):
+    """A slope for each stretch between the `knots` of a number, or of its way from a centre."""
+
+    variable: int
+    knots: tuple[Decimal, ...] = ()
+    centre: Decimal | None = None
+
+    def stretches(self) -> list[tuple[Decimal, Decimal]]:
+        return list(
+            pairwise([-INFINITY if self.centre is None else Decimal(0), *self.knots, INFINITY])
+        )
+
+    def keys(self, numbers: Floats) -> Floats:
+        return numbers if self.centre is None else np.abs(numbers - float(self.centre))
+
+    def units(self, numbers: Floats) -> Floats:
+        """For each number, how far it goes in each stretch."""
+        slopes = (Slope(self.variable, 1, (), low, high) for low, high in self.stretches())
+        return np.stack([slope.units(self.keys(numbers)) for slope in slopes], axis=-1)
+
+
+Block = Cross | Curve
+
+
+class Measure(NamedTuple):
+    """The number of each code of a variable, and a `sample` of those in the data."""
+
+    numbers: Floats
+    sample: Floats
+
+    @property
+    def spread(self) -> float:
+        return float(self.sample.std()) or 1.0
+
+
+_SAMPLED_ROWS = 20_000  # enough for the mean, the spread and a few quantiles
+
+
+class Basis:
+    """What all designs for some data share. Bins count as the numbers 0, 1, 2 and so on."""
+
+    def __init__(self, net: Net, data: Comparisons) -> None:
+        self.space, self.classes = net.space, net.classes
+        self.has_none = bool(data.has_none().any())
+        self.measures: dict[int, Measure] = {}
+        self.ranges: dict[int, tuple[float, float]] = {}
+        for x, variable in enumerate(self.space.variables):
+            if variable.line or (variable.bins and x not in self.classes.variables):
+                codes = np.concatenate([data.better[:, x], data.worse[:, x]])
+                codes = codes[codes != NONE_OF_THESE]
+                numbers = np.arange(len(variable.values), dtype=float)
+                if variable.line:
+                    numbers[1::2] = variable.line.marks
+                self.ranges[x] = numbers[codes.min()], numbers[codes.max()]
+                self.measures[x] = Measure(
+                    numbers, numbers[codes[:: 1 + len(codes) // _SAMPLED_ROWS]]
+                )
+
+    def main_effects(self) -> "Design":
+        """A number that is said never to matter has none."""
+        variables = (x for x in range(len(self.space)) if not self._never_matters(x))
+        return Design(self, [Curve(x) if x in self.measures else Cross((x,)) for x in variables])
+
+    def _never_matters(self, x: int) -> bool:
+        return x in self.space.lines and self.classes.of(x, 0) == full(self.space.sizes[x])
+
+
+class Design:
+    """After the blocks comes one coefficient for none of these, if that was ever on offer."""
+
+    def __init__(self, basis: Basis, blocks: Sequence[Block]) -> None:
+        self.basis, self.space, self.blocks = basis, basis.space, list(blocks)
+        sizes = list(map(self._size, blocks))
+        self.columns = dict(zip(blocks, starmap(slice, pairwise(accumulate(sizes, initial=0)))))
+        self.width = sum(sizes) + basis.has_none
+        limits.COEFFICIENTS.check(self.width, "this utility")
+        self._curves = {each: self._table(each) for each in blocks if isinstance(each, Curve)}
+
+    def _size(self, block: Block) -> int:
+        if isinstance(block, Curve):
+            return len(block.knots) + 1
+        return prod(self.space.sizes[x] for x in block.variables)
+
+    def _table(self, curve: Curve) -> Floats:
+        """A row for each code. Counted from the mean in standard deviations, it suits any unit."""
+        measure = self.basis.measures[curve.variable]
+        centred = curve.units(measure.numbers) - curve.units(measure.sample).mean(axis=0)
+        return np.asarray(centred / measure.spread)
+
+    @cached_property
+    def ridge(self) -> Floats:
+        ridge = np.full(self.width, _SLOPE_RIDGE)
+        for block, columns in self.columns.items():
+            if isinstance(block, Cross):
+                ridge[columns] = MAIN_RIDGE if len(block.variables) == 1 else INTERACTION_RIDGE
+        return ridge
+
+    def rows(self, outcomes: Codes) -> Floats:
+        matrix = np.zeros((len(outcomes), self.width))
+        self._add(matrix, outcomes, 1)
+        return matrix
+
+    def matrix(self, choices: Choices) -> Floats:
+        """Times the coefficients, it gives each row's margin."""
+        matrix = self.rows(choices.winners)
+        self._add(matrix, choices.losers, -1)
+        return matrix
+
+    def _add(self, matrix: Floats, outcomes: Codes, sign: int) -> None:
+        is_none = outcomes[:, 0] == NONE_OF_THESE
+        signs, outcomes = sign * ~is_none, np.maximum(outcomes, 0)
+        classes = self.basis.classes.rows(outcomes)
+        cells, row_starts = matrix.reshape(-1), np.arange(len(outcomes)) * self.width
+        for block, columns in self.columns.items():
+            if isinstance(block, Curve):
+                matrix[:, columns] += (
+                    self._curves[block][outcomes[:, block.variable]] * signs[:, None]
+                )
+            else:
+                shape = [self.space.sizes[x] for x in block.variables]
+                cell = np.ravel_multi_index([classes[:, x] for x in block.variables], shape)
+                cells[row_starts + columns.start + cell] += signs
+        if self.basis.has_none:
+            matrix[:, -1] += sign * is_none

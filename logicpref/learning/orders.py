@@ -1,0 +1,73 @@
+"""Writes what is known of a variable's values, which may be a partial order, as few rules."""
+
+from collections.abc import Mapping
+from itertools import pairwise, product
+from math import prod
+from typing import TypeVar
+
+import numpy as np
+
+from logicpref.model.arrays import Bools
+from logicpref.model.masks import closure, cover, mask_of, members, pack
+from logicpref.model.rules import Order, Tiers
+
+T = TypeVar("T")
+
+GUESS = "a guess"
+NO_DATA = f"no data: {GUESS}"
+BEYOND_THE_DATA = f"more than the data shows: {GUESS}"
+
+
+def order_of(above: Bools) -> Order:
+    """The transitive closure of `above[u, v]`."""
+    return closure([pack(row) for row in above])
+
+
+def rules_that_give(order: Order) -> list[Tiers]:
+    """Each is a chain through steps that no earlier one has, with all that fits into its tiers."""
+    uppers = [
+        mask_of(u for u, below in enumerate(order) if below >> v & 1) for v in range(len(order))
+    ]
+    steps = {
+        (u, v) for u, below in enumerate(order) for v in members(below) if not below & uppers[v]
+    }
+    needed = set(steps)
+    found: list[Tiers] = []
+    while steps:
+        tiers = [[value] for value in _longest_chain(order, steps)]
+        for value in sorted(set(range(len(order))).difference(*tiers)):
+            for at, tier in enumerate(tiers):
+                higher = mask_of(tiers[at - 1]) if at else 0
+                lower = mask_of(tiers[at + 1]) if at + 1 < len(tiers) else 0
+                if not higher & ~uppers[value] and not lower & ~order[value]:
+                    tier.append(value)
+                    break
+        found.append(tuple(tuple(sorted(tier)) for tier in tiers))
+        steps -= _steps_in(found[-1])
+    for tiers in found[::-1]:
+        others = (_steps_in(other) for other in found if other is not tiers)
+        if needed <= set().union(*others):
+            found.remove(tiers)
+    return found
+
+
+def _steps_in(tiers: Tiers) -> set[tuple[int, int]]:
+    return {step for upper, lower in pairwise(tiers) for step in product(upper, lower)}
+
+
+def _longest_chain(order: Order, steps: set[tuple[int, int]]) -> list[int]:
+    chains: dict[int, list[int]] = {}
+    for u in sorted(range(len(order)), key=lambda value: order[value].bit_count()):
+        onward = (chains[v] for v in members(order[u]) if (u, v) in steps)
+        chains[u] = [u, *max(onward, key=len, default=[])]
+    return max((chains[u] for u in sorted(chains)), key=len)
+
+
+def merged(shape: list[int], rows_with: Mapping[T, list[int]]) -> list[tuple[list[int], T]]:
+    """The rows that share an order, as few cubes as a greedy cover finds, in table order."""
+    found = []
+    for order, rows in rows_with.items():
+        grid = np.zeros(prod(shape), dtype=bool)
+        grid[rows] = True
+        found += [(cube, order) for cube in cover(shape, pack(grid))]
+    return sorted(found, key=lambda item: [values & -values for values in item[0]])

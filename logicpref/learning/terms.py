@@ -1,0 +1,131 @@
+"""Writes a fitted logit as the terms and slopes of a utility.
+
+Each amount is a *contrast*: a sum of the coefficients with some factors, which gives its error too.
+"""
+
+from dataclasses import replace
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from logicpref.learning.design import Block, Cross, Curve, Design
+from logicpref.learning.logit import errors_of
+from logicpref.model.arrays import Floats
+from logicpref.model.comparisons import NONE_OF_THESE
+from logicpref.model.conditions import Condition
+from logicpref.model.model import Model
+from logicpref.model.numbers import EXACT, mirrored
+from logicpref.model.utility import Slope, Term
+
+_DECIMALS = 3  # of a worth
+_DIGITS = 4  # of a slope, whose unit may be anything
+_ERROR_DIGITS = 3
+
+
+class Contrasts:
+    """`tables` has one for each value or combination of values, on a last axis, and `slopes` one
+    for each stretch of a number.
+
+    Worths are centred, or else counted `from_first` value. What an interaction gives a value on
+    average moves to that value's own worth.
+    """
+
+    def __init__(self, design: Design, *, from_first: bool = False) -> None:
+        self.design = design
+        self.tables: dict[tuple[int, ...], Floats] = {}
+        self.slopes: list[tuple[Slope, Floats]] = []
+        for block in design.blocks:
+            if isinstance(block, Cross):
+                self.tables[block.variables] = self._cells(block, block.variables)
+            elif block.variable in design.space.lines:
+                self.slopes += self._stretches(block)
+            else:
+                self.tables[block.variable,] = self._cells(block, (block.variable,))
+        for variables, table in reversed(self.tables.items()):
+            axes = tuple(range(len(variables)))
+            table -= table[(0,) * len(variables)].copy() if from_first else table.mean(axis=axes)
+            for axis, x in enumerate(variables if len(variables) == 2 else ()):
+                average = table.mean(axis=1 - axis, keepdims=True)
+                table -= average
+                self.tables[x,] += average.reshape(-1, design.width)
+
+    def _cells(self, block: Block, variables: tuple[int, ...]) -> Floats:
+        design = self.design
+        shape = [design.space.sizes[x] for x in variables]
+        outcomes = np.zeros((prod(shape), len(design.space)), dtype=np.int16)
+        outcomes[:, variables] = np.indices(shape).reshape(len(shape), -1).T
+        cells = np.zeros((len(outcomes), design.width))
+        alone = Design(design.basis, [block])
+        cells[:, design.columns[block]] = alone.rows(outcomes)[:, alone.columns[block]]
+        return cells.reshape(*shape, design.width)
+
+    def _stretches(self, curve: Curve) -> list[tuple[Slope, Floats]]:
+        """From low numbers to high ones."""
+        x, _, centre = curve
+        per_unit = np.zeros((len(curve.knots) + 1, self.design.width))
+        per_unit[:, self.design.columns[curve]] = np.eye(len(per_unit))
+        per_unit /= self.design.basis.measures[x].spread
+        found = []
+        for (low, high), contrast in zip(curve.stretches(), per_unit):
+            if centre is None:
+                found.append((Slope(x, 1, (), low, high), contrast))
+            else:
+                near, far = EXACT.add(centre, low), EXACT.add(centre, high)
+                found.append((Slope(x, 1, (), near, far), contrast))
+                found.append(
+                    (Slope(x, 1, (), mirrored(far, centre), mirrored(near, centre)), -contrast)
+                )
+        return sorted(found, key=lambda each: each[0].low)
+
+    def of_number(self, x: int, numbers: Floats) -> Floats:
+        """One for the worth of each of some numbers."""
+        parts = (np.outer(s.units(numbers), c) for s, c in self.slopes if s.variable == x)
+        return sum(parts, np.zeros((len(numbers), self.design.width)))
+
+    def of_none(self) -> Floats:
+        """On the scale of the terms. Any one outcome tells how that differs from the logit's."""
+        design = self.design
+        point = [int(x in design.space.lines) for x in range(len(design.space))]
+        none, outcome = design.rows(design.space.stack([[NONE_OF_THESE] * len(point), point]))
+        written = [table[tuple(point[x] for x in xs)] for xs, table in self.tables.items()]
+        written += [
+            self.of_number(x, design.basis.measures[x].numbers[1:2])[0] for x in design.space.lines
+        ]
+        return np.asarray(none - outcome + sum(written))
+
+
+def with_utility(
+    model: Model, contrasts: Contrasts, coefficients: Floats, covariance: Floats
+) -> Model:
+    """The model, whose space must be the design's, with this utility in place of its own."""
+    terms, errors = [], []
+    for variables, table in contrasts.tables.items():
+        own_errors = errors_of(table, covariance)
+        for cell, amount in np.ndenumerate((table @ coefficients).round(_DECIMALS)):
+            if amount or len(variables) == 1:
+                conditions = tuple(Condition(x, 1 << value) for x, value in zip(variables, cell))
+                terms.append(Term(conditions, float(amount) + 0.0))
+                errors.append(_rounded(own_errors[cell], _ERROR_DIGITS))
+    slopes = (
+        slope._replace(
+            amount=_rounded(contrast @ coefficients, _DIGITS),
+            error=_rounded(errors_of(contrast, covariance), _ERROR_DIGITS),
+        )
+        for slope, contrast in contrasts.slopes
+    )
+    has_none = contrasts.design.basis.has_none
+    return replace(
+        model,
+        utility=tuple(terms),
+        term_errors=dict(enumerate(errors)),
+        slopes=tuple(slopes),
+        worth_of_none=round(float(contrasts.of_none() @ coefficients), _DECIMALS)
+        if has_none
+        else None,
+    )
+
+
+def _rounded(amount: Any, digits: int) -> float:
+    """What is left of a zero after rounding errors is zero again."""
+    return float(f"{round(float(amount), 40):.{digits}g}") + 0.0

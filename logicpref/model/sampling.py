@@ -1,0 +1,52 @@
+"""A model with `numbers` variables, on just the numbers that its statements name."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from logicpref.model.intervals import Interval
+from logicpref.model.line import NumberLine
+from logicpref.model.model import Model
+from logicpref.model.recoding import centres_in, stated_numbers
+
+
+def named_numbers(model: Model) -> dict[int, set[Decimal]]:
+    """By any statement but those that give whole outcomes."""
+    found, lines = stated_numbers(model.net), model.space.lines
+    parts = [part for total in model.totals for part in total.parts]
+    conditioned: Iterable[Any] = (*model.constraints, *model.utility, *model.slopes, *parts)
+    for x, values in (condition for each in conditioned for condition in each.conditions):
+        if x in lines:
+            found[x].update(end for each in lines[x].intervals(values) for end in each.ends())
+    for slope in model.slopes:
+        found[slope.variable].update(Interval(slope.low, slope.high).ends())
+    for x, ends in model.ranges.items():
+        found[x].update(ends)
+    return found
+
+
+def statements_of(model: Model) -> Model:
+    """Without its outcomes and observations, and without marks for their numbers."""
+    bare = replace(
+        model,
+        comparisons=Model.of(model.net).comparisons,
+        with_none=None,
+        named={},
+        queries=(),
+        cases=replace(model.cases, solutions=()),
+    )
+    lines = {x: NumberLine.through(numbers) for x, numbers in named_numbers(model).items()}
+    return bare.in_space(model.space.with_lines(lines))
+
+
+def sampled(model: Model, more: Mapping[int, Iterable[Decimal]], samples: int) -> Model:
+    """Its statements on a finite space, which has `more` numbers too. Slopes become terms."""
+    bare, centres = statements_of(model), centres_in(model.net)
+    lines = {
+        x: NumberLine.through([*line.marks, *more.get(x, ())], samples, centres.get(x))
+        for x, line in bare.space.lines.items()
+    }
+    finite = bare.in_space(bare.space.with_lines(lines))
+    terms = (term for s in finite.slopes for term in s.as_terms(finite.space[s.variable]))
+    return replace(finite, utility=(*finite.utility, *terms), slopes=())

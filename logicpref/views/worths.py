@@ -1,0 +1,144 @@
+"""Plots a utility: each value's worth, each number's curve, and each interaction."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from logicpref import limits
+from logicpref.errors import InputError
+from logicpref.formats.files import PathLike, extension, write_atomically
+from logicpref.learning.logit import SURE
+from logicpref.model.arrays import Floats
+from logicpref.model.masks import unpack
+from logicpref.model.model import Model, require_model
+from logicpref.model.utility import Term, local_utility
+from logicpref.model.variable import Variable
+from logicpref.phrases import Advice, Option
+from logicpref.problems import Place
+from logicpref.views.plots import BLUE, GREY, ORANGE, diverging, image, panels
+from logicpref.views.text import clip, inert
+
+_CURVE_POINTS = 200
+_TALLEST = 40  # bars that a panel grows to make room for
+
+
+def plot_utility(model: Model, path: PathLike) -> None:
+    """Plot the part-worths as PNG, SVG or PDF, with 95% intervals if they were learned."""
+    require_model(model)
+    if extension(path) not in (".png", ".svg", ".pdf"):
+        raise InputError("a plot ends in .png, .svg or .pdf.", Place(str(path)))
+    space = model.space
+    groups: dict[tuple[int, ...], list[int]] = defaultdict(list)
+    for at, term in enumerate(model.utility):
+        variables = tuple(sorted(x for x, _ in term.conditions))
+        if len(variables) == 1 or (
+            len(variables) == 2 and space.lines.keys().isdisjoint(variables)
+        ):
+            groups[variables].append(at)
+    for slope in model.slopes:
+        groups.setdefault((slope.variable,), [])
+    if not groups:
+        advice = "Learn one with ", Option("method", "tradeoff"), "."
+        raise InputError(Advice("this model has no utility to plot. ", *advice), code="no-data")
+    limits.PLOTTED.check(len(groups), "this plot")
+    blocks = sorted(groups, key=lambda block: (len(block), block))
+    parts = [
+        _curve(model, block[0], groups[block])
+        if block[0] in space.lines
+        else _table(model, block, groups[block])
+        for block in blocks
+    ]
+    reach = max(float((abs(part.worths) + part.margins).max()) for part in parts) * 1.1 or 1
+    bars = max(1 if block[0] in space.lines else space.sizes[block[0]] for block in blocks)
+    axes = panels(len(blocks), size=(4.4, 1.2 + 0.26 * min(_TALLEST, max(4, bars))))
+    for panel, block, part in zip(axes, blocks, parts):
+        if part.numbers is not None:
+            _draw_curve(panel, part, reach)
+        elif len(block) == 1:
+            _draw_bars(panel, space[block[0]], part, reach)
+        else:
+            _draw_grid(panel, space[block[0]], space[block[1]], part, reach)
+        panel.set_title(inert(" with ".join(space.names[x] for x in block)), parse_math=False)
+    write_atomically(path, image(axes, extension(path)[1:]))
+
+
+class _Part(NamedTuple):
+    """`margins` reach to the ends of each interval. A curve has `numbers` too."""
+
+    worths: Floats
+    margins: Floats
+    numbers: Floats | None = None
+
+
+def _table(model: Model, block: tuple[int, ...], positions: list[int]) -> _Part:
+    terms = [model.utility[at] for at in positions]
+    errors = [Term(model.utility[at].conditions, model.term_errors.get(at, 0)) for at in positions]
+    worths, margins = (local_utility(model.space, each, block) for each in (terms, errors))
+    return _Part(worths, SURE * margins)
+
+
+def _curve(model: Model, x: int, positions: list[int]) -> _Part:
+    """Counted from the middle of its range. Slopes that depend on other variables are left out."""
+    line = model.space.lines[x]
+    low, high = model.ranges.get(x) or (
+        min(line.marks, default=Decimal(0)),
+        max(line.marks, default=Decimal(0)),
+    )
+    numbers = np.linspace(
+        float(low), float(high) if high > low else float(low) + 1, _CURVE_POINTS + 1
+    )
+    marks = np.array(line.marks, dtype=float)
+    codes = np.searchsorted(marks, numbers) + np.searchsorted(marks, numbers, side="right")
+    worths, margins = np.zeros((2, len(numbers)))
+    for at in positions:
+        worths += (
+            model.utility[at].amount
+            * unpack(model.utility[at].conditions[0].values, len(line))[codes]
+        )
+    for slope in model.slopes:
+        if slope.variable == x and not slope.conditions:
+            units = slope.units(numbers) - slope.units(numbers)[_CURVE_POINTS // 2]
+            worths += slope.amount * units
+            margins += SURE * (slope.error or 0) * abs(units)
+    return _Part(worths, margins, numbers)
+
+
+def _draw_bars(panel: Any, variable: Variable, part: _Part, reach: float) -> None:
+    colours = [BLUE if worth > 0 else ORANGE for worth in part.worths]
+    margins = part.margins if part.margins.any() else None
+    panel.barh(
+        range(len(colours)), part.worths, xerr=margins, color=colours, ecolor="#333333", capsize=3
+    )
+    panel.axvline(0, color=GREY, lw=0.8)
+    panel.set(xlim=(-reach, reach), ylim=(len(colours) - 0.4, -0.6), xlabel="utility")
+    _ticks(panel.set_yticks, variable.values)
+
+
+def _draw_curve(panel: Any, part: _Part, reach: float) -> None:
+    panel.plot(part.numbers, part.worths, color=BLUE)
+    panel.fill_between(
+        part.numbers,
+        part.worths - part.margins,
+        part.worths + part.margins,
+        color=BLUE,
+        alpha=0.2,
+        lw=0,
+    )
+    panel.axhline(0, color=GREY, lw=0.8)
+    panel.set(ylim=(-reach, reach), ylabel="utility")
+
+
+def _draw_grid(panel: Any, first: Variable, second: Variable, part: _Part, reach: float) -> None:
+    grid = panel.imshow(part.worths, cmap=diverging(), vmin=-reach, vmax=reach, aspect="auto")
+    panel.figure.colorbar(grid, ax=panel, label="added utility")
+    panel.grid(visible=False)
+    _ticks(panel.set_xticks, second.values, rotation=30, ha="right")
+    _ticks(panel.set_yticks, first.values)
+
+
+def _ticks(setter: Any, values: Sequence[str], **look: Any) -> None:
+    labels = [clip(inert(value), 30) for value in values]
+    setter(range(len(values)), labels, parse_math=False, **look)
