@@ -9,9 +9,9 @@ import numpy as np
 from logicpref.errors import LimitError, OutOfTimeError
 from logicpref.learning import folds
 from logicpref.learning.design import Basis
-from logicpref.learning.logit import fit_logit
 from logicpref.learning.nets import NetFit, NetLearner
 from logicpref.learning.tasks import Choices
+from logicpref.learning.tradeoff import learn_utility
 from logicpref.model.arrays import Floats
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.model import Model
@@ -26,7 +26,11 @@ _ENOUGH_HELD_OUT = 300  # comparisons; with fewer in one fold, the next is tried
 _EXACT_SHARE = 0.4  # of the time; most must be left for the method that is chosen
 _PROBE_SHARE = 0.3
 _CLEARLY = 2  # standard errors of the difference
+_WORTH_A_UTILITY = 0.05  # of accuracy: for less, a survey does not go without worths and shares
 _HEAD_START = 0.15  # for a net that entails every comparison, as it hardly could by luck
+
+
+_ONE_NET_FITS = "One net entails every comparison."
 
 
 class Selection(NamedTuple):
@@ -56,34 +60,32 @@ def choose_method(
 ) -> Selection:
     """A survey gets a utility unless a net is clearly better. For plain pairs, a net wins a tie."""
     if len(data) < _HANDFUL:
-        return Selection(
-            "tradeoff",
-            "There are too few comparisons to hold some out, and a utility needs the fewest.",
-        )
+        why = "There are too few comparisons to hold some out, and a utility needs the fewest."
+        return Selection("tradeoff", why)
     try:
         exact = None
         with suppress(OutOfTimeError):
             exact = learner.exact(data, deadline.share(_EXACT_SHARE))
-        fits = "One net entails every comparison."
         if exact and not is_survey and exact.share_told_by_others() >= 1 - _HEAD_START:
-            return Selection("exact", fits, exact)
+            return Selection("exact", _ONE_NET_FITS, exact)
         scores = _held_out(learner, data, bool(exact), seed, deadline.share(_PROBE_SHARE))
     except LimitError as error:
-        return Selection(
-            "tradeoff", f"The data is past what a net alone can be learned from: {error}"
-        )
+        why = f"The data is past what a net alone can be learned from: {error}"
+        return Selection("tradeoff", why)
     if scores is None:
-        return (
-            Selection("exact", fits, exact)
-            if exact
-            else Selection("noisy", "Time ran out before methods could be compared.")
-        )
-    allowance = _HEAD_START if exact else scores.error
-    if scores.net < scores.utility + (_CLEARLY * scores.error + 1e-9 if is_survey else -allowance):
+        why = "Time ran out before methods could be compared."
+        return Selection("tradeoff", why) if is_survey else _net(exact, why)
+    if is_survey:
+        lead_needed = max(_CLEARLY * scores.error, _WORTH_A_UTILITY)
+    else:
+        lead_needed = -_HEAD_START if exact else -scores.error
+    if scores.net - scores.utility < lead_needed:
         return Selection("tradeoff", str(scores))
-    return (
-        Selection("exact", f"{fits} {scores}", exact) if exact else Selection("noisy", str(scores))
-    )
+    return _net(exact, str(scores))
+
+
+def _net(exact: NetFit | None, why: str) -> Selection:
+    return Selection("exact", f"{_ONE_NET_FITS} {why}", exact) if exact else Selection("noisy", why)
 
 
 def _held_out(
@@ -91,30 +93,29 @@ def _held_out(
 ) -> Scores | None:
     data = folds.sample(data, _PROBE_SIZE, seed)
     fold = folds.by_person(data, _FOLDS, seed)
-    design = Basis(learner.stated.net, data).main_effects()
-    weights: list[Floats] = []
-    by_net, by_utility = [], []
+    basis = Basis(learner.stated.net, data)
+    by_net, by_utility = np.full((2, len(data)), np.nan)
     with suppress(OutOfTimeError):
-        for number in range(_FOLDS):
-            train, test = data[fold != number], data[fold == number]
-            if len(train) and len(test) and sum(map(len, weights)) < _ENOUGH_HELD_OUT:
+        for rows in (fold == number for number in range(_FOLDS)):
+            train, test = data[~rows], data[rows]
+            if len(train) and len(test) and np.isfinite(by_net).sum() < _ENOUGH_HELD_OUT:
                 deadline.check()
-                fit = (is_exact and learner.exact(train, deadline)) or learner.noisy(
-                    train, deadline, solve=False
-                )
-                margins = fit_logit(design, Choices.of(train), deadline).margins(Choices.of(test))
-                by_net.append(
-                    _right(fit.model(deadline, guess=True)[0], learner.stated.space, test)
-                )
-                by_utility.append((1 + np.sign(margins.round(9))) / 2)
-                weights.append(test.weight)
-    if not weights:
-        return None
-    weight, net, utility = map(np.concatenate, (weights, by_net, by_utility))
-    weight = weight / weight.sum()
-    lead = net - utility
-    error = math.sqrt(weight**2 @ (lead - weight @ lead) ** 2)
-    return Scores(float(weight @ net), float(weight @ utility), error)
+                logit = learn_utility(basis, train, learner.max_parents, seed, deadline).logit
+                by_utility[rows] = (1 + np.sign(logit.margins(Choices.of(test)).round(9))) / 2
+                fit = learner.exact(train, deadline) if is_exact else None
+                fit = fit or learner.noisy(train, deadline, solve=False)
+                by_net[rows] = _right(fit.model(deadline, guess=True)[0], basis.space, test)
+    rows = np.isfinite(by_net)
+    return _scores(data[rows], by_net[rows], by_utility[rows]) if rows.any() else None
+
+
+def _scores(data: Comparisons, by_net: Floats, by_utility: Floats) -> Scores:
+    """One person's answers are alike, and so are the pairs of one task. The error allows for it."""
+    weight = data.weight / data.weight.sum()
+    lead = by_net - by_utility
+    groups = data.case if folds.has_people(data, 2) else data.task
+    by_group = np.bincount(groups, weight * (lead - weight @ lead))
+    return Scores(float(weight @ by_net), float(weight @ by_utility), math.hypot(*by_group))
 
 
 def _right(model: Model, space: Space, test: Comparisons) -> Floats:

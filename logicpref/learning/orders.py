@@ -44,10 +44,10 @@ def rules_that_give(order: Order) -> list[Tiers]:
                     break
         found.append(tuple(tuple(sorted(tier)) for tier in tiers))
         steps -= _steps_in(found[-1])
-    for tiers in found[::-1]:
-        others = (_steps_in(other) for other in found if other is not tiers)
+    for rule in found[::-1]:
+        others = (_steps_in(other) for other in found if other is not rule)
         if needed <= set().union(*others):
-            found.remove(tiers)
+            found.remove(rule)
     return found
 
 

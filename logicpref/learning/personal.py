@@ -43,7 +43,7 @@ class Population:
         self._ways, owners = _ways_to_differ(logit)
         stride = 1 + max(len(self.rows) * len(owners) ** 2 // _CELLS, len(choices) // _ROWS)
         sample = list(self.rows.values())[::stride]
-        self._variances = np.ones(len(owners))
+        self._variances: Floats = np.ones(len(owners))
         if sample:
             crowd = Crowd(*self._margins(np.concatenate(sample)), list(map(len, sample)))
             self._variances = _variances_of(crowd, owners, deadline)
