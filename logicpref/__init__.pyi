@@ -1,5 +1,6 @@
 # The public API. Python and type checkers both read this list; `as` marks a name as exported.
 
+from .asking.interview import Interview as Interview
 from .cbr.inference import Ideal as Ideal
 from .cbr.inference import compare_searches as compare_searches
 from .cbr.inference import ideal as ideal

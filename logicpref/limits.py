@@ -54,6 +54,7 @@ OWN_DISTANCE_CALLS = Limit(5_000_000, "calls of your distance to make", "Use hil
 VOTE_OUTCOMES = Limit(2**12, "outcomes to enumerate", "Use hill, or a Hamming distance.")
 EXACT_CHORDS = Limit(2_000_000, "linear pieces in its likelihood", "Use hill or enumerate.")
 COEFFICIENTS = Limit(4_000, "coefficients", "Leave out attributes with very many values.")
+KNOWN_ANSWERS = Limit(2_000, "comparisons in no case")
 PLOTTED = Limit(120, "panels")
 ITEMS = Limit(10_000, "items")
 DRAWN = Limit(2_000, "boxes")

@@ -17,6 +17,7 @@ _MODULES = {
     "rank": "deciding",
     "why": "deciding",
     "diff": "deciding",
+    "ask": "asking",
     "draw": "files",
     "convert": "files",
     "learn": "learning",

@@ -1,5 +1,6 @@
 """The search for feasible outcomes where totals are tested. Each is one linear sum for CP-SAT."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -37,7 +38,9 @@ class SumSearch(OutcomeSearch):
         return self.solver.true_literals(self.feasible.width)
 
     def most_of(self, soft: Soft, assumptions: Sequence[int] = ()) -> list[int]:
-        met = self.solver.sum_of((self._implying(clause), weight) for clause, weight in soft)
+        # In units of their common divisor, a bound need only come within one to end the search.
+        unit = math.gcd(*(weight for _, weight in soft)) or 1
+        met = self.solver.sum_of((self._implying(clause), own // unit) for clause, own in soft)
         self.solver.solve(assumptions, least=-met)
         return self.witness()
 

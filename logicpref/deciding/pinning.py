@@ -26,7 +26,7 @@ def pinned(model: Model, fixed: Mapping[str, Value]) -> Model:
     space = model.space
     if not space.lines:
         return model
-    _require_bounded(model, fixed)
+    require_bounded(model, fixed)
     finite = sampled(model, {}, _SAMPLES)
     limits_on_numbers = []
     for x, line in finite.space.lines.items():
@@ -50,7 +50,7 @@ def pinned(model: Model, fixed: Mapping[str, Value]) -> Model:
     )
 
 
-def _require_bounded(model: Model, fixed: Mapping[str, Value]) -> None:
+def require_bounded(model: Model, fixed: Mapping[str, Value]) -> None:
     space = model.space
     loose = [space[x] for x in space.lines if space.names[x] not in fixed and x not in model.ranges]
     if loose:

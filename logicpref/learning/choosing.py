@@ -26,11 +26,11 @@ _ENOUGH_HELD_OUT = 300  # comparisons; with fewer in one fold, the next is tried
 _EXACT_SHARE = 0.4  # of the time; most must be left for the method that is chosen
 _PROBE_SHARE = 0.3
 _CLEARLY = 2  # standard errors of the difference
-_WORTH_A_UTILITY = 0.05  # of accuracy: for less, a survey does not go without worths and shares
+_WORTH_A_CHANGE = 0.05  # of accuracy: for less, data gets the method that is usual for its kind
 _HEAD_START = 0.15  # for a net that entails every comparison, as it hardly could by luck
 
 
-_ONE_NET_FITS = "One net entails every comparison."
+_ONE_NET_FITS = "One net entails every comparison that no statement contradicts."
 
 
 class Selection(NamedTuple):
@@ -58,7 +58,7 @@ class Scores(NamedTuple):
 def choose_method(
     learner: NetLearner, data: Comparisons, is_survey: bool, seed: int, deadline: Deadline
 ) -> Selection:
-    """A survey gets a utility unless a net is clearly better. For plain pairs, a net wins a tie."""
+    """A survey gets a utility, and plain pairs get a net, unless the other is clearly better."""
     if len(data) < _HANDFUL:
         why = "There are too few comparisons to hold some out, and a utility needs the fewest."
         return Selection("tradeoff", why)
@@ -75,10 +75,8 @@ def choose_method(
     if scores is None:
         why = "Time ran out before methods could be compared."
         return Selection("tradeoff", why) if is_survey else _net(exact, why)
-    if is_survey:
-        lead_needed = max(_CLEARLY * scores.error, _WORTH_A_UTILITY)
-    else:
-        lead_needed = -_HEAD_START if exact else -scores.error
+    clearly = max(_CLEARLY * scores.error, _WORTH_A_CHANGE)
+    lead_needed = clearly if is_survey else -max(clearly, _HEAD_START if exact else 0)
     if scores.net - scores.utility < lead_needed:
         return Selection("tradeoff", str(scores))
     return _net(exact, str(scores))

@@ -32,25 +32,41 @@ class Cross(NamedTuple):
     variables: tuple[int, ...]
 
 
+class Tie(NamedTuple):
+    """A stretch's slope is this `factor` times one `coefficient` of its curve."""
+
+    coefficient: int
+    factor: float = 1.0
+
+
 class Curve(NamedTuple):
-    """A slope for each stretch between the `knots` of a number, or of its way from a centre."""
+    """A slope for each stretch between the `knots` of a number: its own, unless there are `ties`.
+
+    A curve with a `centre` falls alike on both sides of it.
+    """
 
     variable: int
     knots: tuple[Decimal, ...] = ()
+    ties: tuple[Tie, ...] = ()
     centre: Decimal | None = None
 
-    def stretches(self) -> list[tuple[Decimal, Decimal]]:
-        return list(
-            pairwise([-INFINITY if self.centre is None else Decimal(0), *self.knots, INFINITY])
-        )
+    def stretches(self) -> list[Slope]:
+        ends = pairwise([-INFINITY, *self.knots, INFINITY])
+        return [Slope(self.variable, 1, (), low, high) for low, high in ends]
 
-    def keys(self, numbers: Floats) -> Floats:
-        return numbers if self.centre is None else np.abs(numbers - float(self.centre))
+    def plateaus(self) -> list[Slope]:
+        """The stretches that slope only so as to keep to the curve's direction."""
+        return [each for each, tie in zip(self.stretches(), self.ties) if abs(tie.factor) < 1]
+
+    def blend(self) -> Floats:
+        """For each stretch, how much of each coefficient its slope has."""
+        ties = self.ties or tuple(map(Tie, range(len(self.knots) + 1)))
+        used = sorted({tie.coefficient for tie in ties})
+        return np.array([[tie.factor * (tie.coefficient == c) for c in used] for tie in ties])
 
     def units(self, numbers: Floats) -> Floats:
-        """For each number, how far it goes in each stretch."""
-        slopes = (Slope(self.variable, 1, (), low, high) for low, high in self.stretches())
-        return np.stack([slope.units(self.keys(numbers)) for slope in slopes], axis=-1)
+        """For each number, how much of each coefficient it has."""
+        return np.stack([each.units(numbers) for each in self.stretches()], axis=-1) @ self.blend()
 
 
 Block = Cross | Curve
@@ -62,9 +78,10 @@ class Measure(NamedTuple):
     numbers: Floats
     sample: Floats
 
-    @property
-    def spread(self) -> float:
-        return float(self.sample.std()) or 1.0
+    def spreads(self, curve: Curve) -> Floats:
+        """The standard deviation of what each of a curve's coefficients is multiplied by."""
+        spreads = curve.units(self.sample).std(axis=0)
+        return np.where(spreads > 0, spreads, 1)
 
 
 _SAMPLED_ROWS = 20_000  # enough for the mean, the spread and a few quantiles
@@ -112,14 +129,14 @@ class Design:
 
     def _size(self, block: Block) -> int:
         if isinstance(block, Curve):
-            return len(block.knots) + 1
+            return int(block.blend().shape[1])
         return prod(self.space.sizes[x] for x in block.variables)
 
     def _table(self, curve: Curve) -> Floats:
         """A row for each code. Counted from the mean in standard deviations, it suits any unit."""
         measure = self.basis.measures[curve.variable]
         centred = curve.units(measure.numbers) - curve.units(measure.sample).mean(axis=0)
-        return np.asarray(centred / measure.spread)
+        return np.asarray(centred / measure.spreads(curve))
 
     @cached_property
     def ridge(self) -> Floats:

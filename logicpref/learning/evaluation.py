@@ -15,6 +15,7 @@ from logicpref.model.alignment import UNSEEN, recode, with_numbers_of
 from logicpref.model.arrays import Bools, Floats, logistic, present, softplus
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.model import Model, require_model
+from logicpref.model.space import Space
 from logicpref.phrases import listing
 from logicpref.reasoning.agreement import agrees_with_utility
 from logicpref.reasoning.batches import decide_rows
@@ -139,18 +140,23 @@ def evaluate(
 
 
 def _known_strict_pairs(model: Model, data: Model) -> Comparisons:
-    """In the model's codes: the comparisons that are no ties, and have only values that it has."""
-    pairs = require_comparisons(data).mapped(partial(recode, source=data.space, target=model.space))
-    lacking = (pairs.better == UNSEEN) | (pairs.worse == UNSEEN)
-    unseen = lacking.any(axis=1) & ~pairs.tie
-    kept = ~(unseen | pairs.tie)
-    if unseen.any() and not kept.any():
-        names = listing(model.space.names[x] for x in np.flatnonzero(lacking.any(axis=0)))
-        message = f"every comparison has a value of {names} that the model lacks."
-        raise InputError(message, code="no-data")
+    pairs = known_pairs(model.space, data)
+    kept = ~pairs.tie
     if model.has_utility and model.worth_of_none is None:
         kept &= ~pairs.has_none()
     return pairs if kept.all() else pairs[kept]
+
+
+def known_pairs(space: Space, data: Model) -> Comparisons:
+    """In a space's codes: the comparisons that have only values that it has."""
+    pairs = require_comparisons(data).mapped(partial(recode, source=data.space, target=space))
+    lacking = (pairs.better == UNSEEN) | (pairs.worse == UNSEEN)
+    unseen = lacking.any(axis=1)
+    if (unseen & ~pairs.tie).any() and (unseen | pairs.tie).all():
+        names = listing(space.names[x] for x in np.flatnonzero(lacking.any(axis=0)))
+        message = f"every comparison has a value of {names} that the model lacks."
+        raise InputError(message, code="no-data")
+    return pairs[~unseen] if unseen.any() else pairs
 
 
 def _by_task(counts: Evaluation, pairs: Comparisons, margins: Floats) -> Evaluation:

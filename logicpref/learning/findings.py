@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from logicpref.learning.logit import SURE, Uncertainty, errors_of
+from logicpref.learning.logit import SURE, Logit, Uncertainty, errors_of
 from logicpref.learning.terms import Contrasts
 from logicpref.model.arrays import Floats
 from logicpref.model.tables.tabular import Columns, Tabular
@@ -104,11 +104,12 @@ class Findings:
             reaches[name] = float(np.ptp(rows @ self._coefficients))
         return {name: reach / (sum(reaches.values()) or 1) for name, reach in reaches.items()}
 
-    def resting_on_the_penalty(self, ridge: Floats) -> list[str]:
-        """The variables with a worth whose error is set more by the penalty than by the data."""
-        plain = self._uncertainty.plain
-        by_penalty = errors_of(self.rows, plain * ridge @ plain) ** 2
-        is_open = by_penalty > _MOSTLY * errors_of(self.rows, plain) ** 2
+    def resting_on_the_penalty(self, logit: Logit) -> list[str]:
+        """The variables with a worth whose error the usual penalty would set more than the data."""
+        ridge = logit.design.ridge
+        covariance = np.linalg.inv(logit.precision + np.diag(ridge - logit.ridge))
+        by_penalty = errors_of(self.rows, covariance * ridge @ covariance) ** 2
+        is_open = by_penalty > _MOSTLY * errors_of(self.rows, covariance) ** 2
         return list(dict.fromkeys(name for (name, _), own in zip(self.labels, is_open) if own))
 
 

@@ -18,12 +18,10 @@ from logicpref.learning.methods import Methods, Settings
 from logicpref.limits import LEARNING_TIMEOUT
 from logicpref.model.arrays import Floats, Ints, present
 from logicpref.model.binning import tidy
-from logicpref.model.cases import Cases
 from logicpref.model.comparisons import NO_CASE, NONE_OF_THESE, Comparisons
-from logicpref.model.line import NumberLine
 from logicpref.model.model import Model, require_model
 from logicpref.model.names import canonical, position
-from logicpref.model.sampling import statements_of
+from logicpref.model.sampling import statements_of, with_statements_of
 from logicpref.model.tables.cells import fold_id
 from logicpref.phrases import Advice, Option, count
 from logicpref.reasoning.checking import contradictions
@@ -138,7 +136,9 @@ def _money(data: Model, name: str | None) -> int | None:
         message = (
             f"money is counted in numbers, but the values of {data.space.names[x]} are listed."
         )
-        raise InputError(f"{message} Declare it with 'numbers'.")
+        raise InputError(
+            f"{message} Each of its cells must be a number; in a .cpn file, use 'numbers'."
+        )
     return x
 
 
@@ -167,23 +167,8 @@ def _against_stated(data: Model, deadline: Deadline) -> Ints:
 
 def _with_what_is_kept(learned: Model, data: Model) -> Model:
     """The data's constraints and totals, and the range of each of its numbers."""
-    kept = statements_of(data)
-    ranges = {x: kept.ranges.get(x) or _range_of(data, x) for x in data.space.lines}
-    learned = statements_of(replace(learned, ranges=ranges))
-    lines = {
-        x: NumberLine.through([*line.marks, *kept.space.lines[x].marks])
-        for x, line in learned.space.lines.items()
-    }
-    space = learned.space.with_lines(lines)
-    kept = kept.in_space(space)
-    features = data.cases.features if any(c.tests for c in data.constraints) else ()
-    return replace(
-        learned.in_space(space),
-        constraints=kept.constraints,
-        totals=kept.totals,
-        cases=Cases(features, values=np.empty((0, len(features)))),
-        distance_weights=data.distance_weights,
-    )
+    ranges = {x: data.ranges.get(x) or _range_of(data, x) for x in data.space.lines}
+    return with_statements_of(statements_of(replace(learned, ranges=ranges)), data)
 
 
 def _range_of(data: Model, x: int) -> tuple[Decimal, Decimal]:

@@ -1,6 +1,6 @@
 """The learning methods behind one signature."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from logicpref.errors import InputError, NoFitError
 from logicpref.learning.choosing import choose_method
 from logicpref.learning.design import Basis
 from logicpref.learning.findings import Findings, PersonalWorths, Worth
-from logicpref.learning.logit import Uncertainty, uncertainty_of
+from logicpref.learning.logit import Logit, Uncertainty, uncertainty_of
 from logicpref.learning.nets import NetFit, NetLearner
 from logicpref.learning.personal import Population
 from logicpref.learning.readoff import rules_of
@@ -27,6 +27,8 @@ from logicpref.solvers.deadline import Deadline, or_undecided
 from logicpref.solvers.jobs import Progress, quietly
 
 _NOISE_OF_TRADE_OFFS = 0.15  # mere slips are seldom so common
+_NEAR_CERTAIN = 0.03  # log loss of a pair; real people's is ten times that
+_TOO_MANY_FOR_LUCK = 100  # pairs
 
 
 @dataclass(frozen=True)
@@ -149,7 +151,8 @@ class Methods:
         population = Population(logit, choices, deadline) if wants_people else None
         contrasts = Contrasts(logit.design, from_first=method == "logit")
         findings = Findings(contrasts, logit.coefficients, uncertainty)
-        notes = self._remarks(utility, findings)
+        unsettled = findings.resting_on_the_penalty(logit)
+        notes = (*self._doubts(logit, choices, unsettled), *self._remarks(utility, findings))
         everyone = (
             self._everyone(population, findings) if population and settings.personal else None
         )
@@ -170,7 +173,10 @@ class Methods:
             replace(model, net=net),
             complete=not deadline.passed,
             notes=notes + self._gave_way(left_out),
-            worths=findings.worths(settings.money, tastes),
+            worths=tuple(
+                replace(worth, spread=None) if worth.variable in unsettled else worth
+                for worth in findings.worths(settings.money, tastes)
+            ),
             importance=findings.importance(),
             errors_by_person=uncertainty.by_person is not None,
             personal=everyone,
@@ -186,14 +192,20 @@ class Methods:
             tuple(self._names[case] for case in population.rows), labels, np.array(rows)
         )
 
-    def _remarks(self, utility: Utility, findings: Findings) -> tuple[str, ...]:
-        names, money = self._stated.space.names, self._settings.money
-        remarks: list[str] = []
-        if unsettled := findings.resting_on_the_penalty(utility.logit.ridge):
-            remarks.append(
+    def _doubts(self, logit: Logit, choices: Choices, unsettled: list[str]) -> Iterator[str]:
+        if unsettled:
+            yield (
                 f"The data hardly settles the worths of {listing(unsettled)}: there are too few "
                 "answers, a value always wins or always loses, or columns change together."
             )
+        is_near_certain = -logit.log_likelihood < _NEAR_CERTAIN * choices.weights.sum()
+        if self._is_survey() and len(choices) >= _TOO_MANY_FOR_LUCK and is_near_certain:
+            remark = "Nearly every choice is predicted. If a column gives the answer away, use "
+            yield Advice(remark, Option("ignore"), ".")
+
+    def _remarks(self, utility: Utility, findings: Findings) -> tuple[str, ...]:
+        names, money = self._stated.space.names, self._settings.money
+        remarks: list[str] = []
         for x in utility.ill_suited:
             advice = " If they are codes, add ", Option("nominal", names[x]), "."
             remarks.append(

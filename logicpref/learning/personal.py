@@ -1,5 +1,6 @@
 """One person's utility: the population's, plus a change to each worth, shrunk toward zero."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -31,6 +32,14 @@ def people_in(choices: Choices) -> dict[int, Ints]:
     return {case: own for case, own in rows if case != NO_CASE}
 
 
+def _as_each_answered(choices: Choices, people: Iterable[Ints]) -> Choices:
+    """A person who stands for a thousand others has still answered just once."""
+    weights = choices.weights.copy()
+    for rows in people if (weights != 1).any() else ():
+        weights[rows] /= np.sort(weights[rows])[len(rows) // 2]
+    return replace(choices, weights=weights)
+
+
 class Population:
     """How far people stray from the population is learned for each variable, from a sample of them.
 
@@ -38,8 +47,8 @@ class Population:
     """
 
     def __init__(self, logit: Logit, choices: Choices, deadline: Deadline) -> None:
-        self._logit, self._choices, self._deadline = logit, choices, deadline
         self.rows = people_in(choices)
+        self._logit, self._choices = logit, _as_each_answered(choices, self.rows.values())
         self._ways, owners = _ways_to_differ(logit)
         stride = 1 + max(len(self.rows) * len(owners) ** 2 // _CELLS, len(choices) // _ROWS)
         sample = list(self.rows.values())[::stride]
@@ -126,8 +135,9 @@ def _ways_to_differ(logit: Logit) -> tuple[Floats, Ints]:
     ways = []
     for block, columns in design.columns.items():
         if isinstance(block, Curve):
-            slopes = logit.coefficients[columns]
-            shape = slopes / np.abs(slopes).mean() if slopes.any() else np.ones(len(slopes))
+            slopes, measure = logit.coefficients[columns], design.basis.measures[block.variable]
+            size = (block.units(measure.sample) / measure.spreads(block) @ slopes).std()
+            shape = slopes / size if size else np.ones(len(slopes))
             ways.append(everything[:, columns] @ shape[:, np.newaxis])
         elif len(block.variables) == 1:
             ways.append(everything[:, columns])

@@ -12,6 +12,7 @@ from logicpref.learning.orders import BEYOND_THE_DATA, merged, order_of, rules_t
 from logicpref.learning.sureness import Sureness
 from logicpref.learning.terms import Contrasts
 from logicpref.model.arrays import Floats
+from logicpref.model.binning import MOST_LISTED
 from logicpref.model.conditions import cube_conditions
 from logicpref.model.model import Model
 from logicpref.model.rules import Order, Rule
@@ -24,35 +25,60 @@ _DECIMALS = 6  # sums of rounded terms that agree to so many are equal
 
 def rules_of(model: Model, contrasts: Contrasts, is_sure: Sureness, *, guess: bool) -> list[Rule]:
     """What is not sure is left out, or else given in a rule that is marked as a guess."""
-    rules = []
+    rules: list[Rule] = []
     for x, terms in enumerate(terms_by_variable(model.space, model.utility)):
         if x in model.space.lines:
-            rules += _direction(model, contrasts, x, is_sure)
+            curves = (
+                b for b in contrasts.design.blocks if isinstance(b, Curve) and b.variable == x
+            )
+            rules += (
+                rule for each in curves for rule in _of_curve(model, contrasts, each, is_sure)
+            )
         else:
             rules += _orders(model.space, contrasts, x, terms, is_sure)
     return [rule for rule in rules if guess or not rule.comment]
 
 
-def _direction(model: Model, contrasts: Contrasts, x: int, is_sure: Sureness) -> list[Rule]:
-    """A direction is sure if the numbers in the data that it puts furthest apart surely differ."""
-    curves = (b for b in contrasts.design.blocks if isinstance(b, Curve) and b.variable == x)
+def _of_curve(model: Model, contrasts: Contrasts, curve: Curve, is_sure: Sureness) -> list[Rule]:
+    """A direction is sure if the slope of each stretch is."""
+    x = curve.variable
     slopes = [slope for slope in model.slopes if slope.variable == x]
-    if (curve := next(curves, None)) is None:
-        return []
-    low, high = contrasts.design.basis.ranges[x]
+    direction = Direction("higher" if slopes[0].amount > 0 else "lower")
+    signs = np.full(len(slopes), 1 if slopes[0].amount > 0 else -1)
     if curve.centre is not None:
-        centre = float(curve.centre)
-        direction, claims = Direction("near", curve.centre), [(centre, low), (centre, high)]
-        signs = [1 if slope.high <= curve.centre else -1 for slope in slopes]
-    elif slopes[0].amount > 0:
-        direction, claims, signs = Direction("higher"), [(high, low)], [1] * len(slopes)
-    else:
-        direction, claims, signs = Direction("lower"), [(low, high)], [-1] * len(slopes)
+        direction = Direction("near", curve.centre)
+        signs = np.array([1 if slope.high <= curve.centre else -1 for slope in slopes])
     if not all(slope.amount * sign > 0 for slope, sign in zip(slopes, signs)):
+        return _among_few_numbers(model, contrasts, curve, is_sure)
+    rows = np.array([row for slope, row in contrasts.slopes if slope.variable == x])
+    spread = contrasts.design.basis.measures[x].sample.std()
+    if is_sure(rows * spread * signs[:, np.newaxis]).all() and not curve.plateaus():
+        return [Rule(x, (), direction=direction)]
+    guessed = Rule(x, (), comment=BEYOND_THE_DATA, direction=direction)
+    return [*_among_few_numbers(model, contrasts, curve, is_sure), guessed]
+
+
+def _among_few_numbers(
+    model: Model, contrasts: Contrasts, curve: Curve, is_sure: Sureness
+) -> list[Rule]:
+    """Where no direction is sure, the data may still order the numbers that it has."""
+    x = curve.variable
+    numbers = np.unique(contrasts.design.basis.measures[x].sample)
+    if len(numbers) > MOST_LISTED or not curve.knots:
         return []
-    better, worse = (contrasts.of_number(x, side) for side in np.array(claims).T)
-    comment = "" if is_sure(better - worse).all() else BEYOND_THE_DATA
-    return [Rule(x, (), comment=comment, direction=direction)]
+    rows = contrasts.of_number(x, numbers)
+    slopes = (slope for slope in model.slopes if slope.variable == x)
+    worths = sum((slope.amount * slope.units(numbers) for slope in slopes), 0 * numbers)
+    sure = np.array([is_sure(own - rows) for own in rows]) & (worths[:, np.newaxis] > worths)
+    on_plateaus = sum((each.units(numbers) for each in curve.plateaus()), 0 * numbers)
+    sloping = numbers - on_plateaus
+    sure &= np.abs(sloping[:, np.newaxis] - sloping) > np.diff(numbers).min() / 2
+    marks = np.array(model.space.lines[x].marks, dtype=float)
+    codes = (2 * np.searchsorted(marks, numbers) + 1).tolist()
+    return [
+        Rule(x, tuple(tuple(codes[at] for at in tier) for tier in tiers))
+        for tiers in rules_that_give(order_of(sure))
+    ]
 
 
 def _orders(

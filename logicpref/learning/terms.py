@@ -15,7 +15,6 @@ from logicpref.model.arrays import Floats
 from logicpref.model.comparisons import NONE_OF_THESE
 from logicpref.model.conditions import Condition
 from logicpref.model.model import Model
-from logicpref.model.numbers import EXACT, mirrored
 from logicpref.model.utility import Slope, Term
 
 _DECIMALS = 3  # of a worth
@@ -62,21 +61,15 @@ class Contrasts:
 
     def _stretches(self, curve: Curve) -> list[tuple[Slope, Floats]]:
         """From low numbers to high ones."""
-        x, _, centre = curve
         per_unit = np.zeros((len(curve.knots) + 1, self.design.width))
-        per_unit[:, self.design.columns[curve]] = np.eye(len(per_unit))
-        per_unit /= self.design.basis.measures[x].spread
-        found = []
-        for (low, high), contrast in zip(curve.stretches(), per_unit):
-            if centre is None:
-                found.append((Slope(x, 1, (), low, high), contrast))
-            else:
-                near, far = EXACT.add(centre, low), EXACT.add(centre, high)
-                found.append((Slope(x, 1, (), near, far), contrast))
-                found.append(
-                    (Slope(x, 1, (), mirrored(far, centre), mirrored(near, centre)), -contrast)
-                )
-        return sorted(found, key=lambda each: each[0].low)
+        spreads = self.design.basis.measures[curve.variable].spreads(curve)
+        per_unit[:, self.design.columns[curve]] = curve.blend() / spreads
+        found: list[tuple[Slope, Floats]] = []
+        for stretch, contrast in zip(curve.stretches(), per_unit):
+            if found and (found[-1][1] == contrast).all():
+                stretch = stretch._replace(low=found.pop()[0].low)
+            found.append((stretch, contrast))
+        return found
 
     def of_number(self, x: int, numbers: Floats) -> Floats:
         """One for the worth of each of some numbers."""

@@ -5,6 +5,10 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
+import numpy as np
+
+from logicpref.model.alignment import with_numbers_of
+from logicpref.model.cases import Cases
 from logicpref.model.intervals import Interval
 from logicpref.model.line import NumberLine
 from logicpref.model.model import Model
@@ -38,6 +42,21 @@ def statements_of(model: Model) -> Model:
     )
     lines = {x: NumberLine.through(numbers) for x, numbers in named_numbers(model).items()}
     return bare.in_space(model.space.with_lines(lines))
+
+
+def with_statements_of(learned: Model, stated: Model) -> Model:
+    """A learned net and utility, with the constraints, totals and features of another model."""
+    kept = statements_of(stated)
+    space = with_numbers_of(learned.space, kept.space)
+    kept = kept.in_space(space)
+    features = stated.cases.features if any(c.tests for c in stated.constraints) else ()
+    return replace(
+        learned.in_space(space),
+        constraints=kept.constraints,
+        totals=kept.totals,
+        cases=Cases(features, values=np.empty((0, len(features)))),
+        distance_weights=stated.distance_weights,
+    )
 
 
 def sampled(model: Model, more: Mapping[int, Iterable[Decimal]], samples: int) -> Model:

@@ -113,6 +113,7 @@ def _draw_bars(panel: Any, variable: Variable, part: _Part, reach: float) -> Non
         range(len(colours)), part.worths, xerr=margins, color=colours, ecolor="#333333", capsize=3
     )
     panel.axvline(0, color=GREY, lw=0.8)
+    panel.locator_params(axis="x", nbins=5)
     panel.set(xlim=(-reach, reach), ylim=(len(colours) - 0.4, -0.6), xlabel="utility")
     _ticks(panel.set_yticks, variable.values)
 
@@ -128,6 +129,7 @@ def _draw_curve(panel: Any, part: _Part, reach: float) -> None:
         lw=0,
     )
     panel.axhline(0, color=GREY, lw=0.8)
+    panel.locator_params(axis="x", nbins=5)
     panel.set(ylim=(-reach, reach), ylabel="utility")
 
 

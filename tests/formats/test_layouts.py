@@ -43,6 +43,42 @@ def test_named_alternatives_become_a_variable_and_other_columns_describe_the_tas
     assert any("age" in note for note in model.notes)
 
 
+@pytest.mark.parametrize(
+    ("form", "picked"),
+    [("{1}_{0}", "AB"), ("alt{1}.{0}", "AB"), ("{0}_{1}", ["Option A", "Option B"])],
+)
+def test_other_ways_to_name_an_alternative(form, picked, read):
+    header = ",".join(form.format(stem, ending) for stem in ("cost", "seat") for ending in "ABC")
+    assert read(f"{header},pick\n" + WIDE.format(*picked), choice="pick") == lp.loads(TRIPS)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("x_1,x_2,c\n5,6,0\n7,3,1", "counts from 0"),
+        ("x_1,x_2,c\n5,6,3\n7,3,1\n4,3,2", "a.csv:2: .* add `none=.3.`"),
+        ("price_A,prce_B,price_C,x_A,x_B,x_C,c\n1,2,3,u,v,u,A\n3,2,1,u,v,v,C", "If that is prce_B"),
+    ],
+)
+def test_a_doubtful_wide_file_is_refused(text, message, read):
+    with pytest.raises(lp.InputError, match=message):
+        read(text, choice="c")
+
+
+def test_a_choice_may_stand_for_none_and_what_has_no_column_is_on_offer(read):
+    text = "x_car,x_bus,bus_av,air_av,x_air,c\n5,6,1,0,9,9\n7,3,0,1,8,car\n7,3,1,0,8,bus"
+    assert choices_in(read(text + "\n7,3,0,1,8,air", choice="c", none="9", available="av"))[:2] == [
+        "choose none over (car, 5), (bus, 6)",
+        "choose (car, 7) over (air, 8), none",
+    ]
+
+
+@pytest.mark.parametrize("code", [0, -99])
+def test_a_code_for_no_rank_is_not_taken_for_the_best(code, read):
+    with pytest.raises(lp.InputError, match=r"a\.csv:3: .* would rank above 1"):
+        read(f"t,x,r\n1,a,1\n1,b,{code}\n1,c,{code}", rank="r", task="t")
+
+
 def test_a_wide_file_is_suggested(read):
     with pytest.raises(lp.InputError, match=r"Try adding: `choice=.pick.`"):
         read("cost_A,cost_B,pick\n1,2,A\n3,1,B")
@@ -111,7 +147,11 @@ def test_a_data_frame():
             "chosen": [True, False, False, False, True, False],
         }
     )
-    assert lp.load_choices(frame, lp.Layout(choice="chosen", task="task")) == lp.loads(TRIPS)
+    layout = lp.Layout(choice="chosen", task="task")
+    assert lp.load_choices(frame, layout) == lp.loads(TRIPS)
+    assert lp.load_choices(frame.set_index(["task", "cost"]), layout) == lp.loads(TRIPS)
+    coded = lp.load_choices(frame.astype({"cost": "category"}), layout)
+    assert "var cost: 2" in lp.dumps(coded)
 
 
 PREFLIB = "".join(f"# ALTERNATIVE NAME {n}: {name}\n" for n, name in enumerate("abcd", 1))

@@ -9,12 +9,15 @@ BRANDS = np.array([0, 0.5, 1, 1.5])
 LAYOUT = lp.Layout(choice="chosen", task="task", person="person")
 
 
-def survey_frame(people, tasks, *, of_price=lambda p: -0.03 * p, spread=0.0, seed=0):
+def survey_frame(
+    people, tasks, *, of_price=lambda p: -0.03 * p, prices=range(10, 100), spread=0.0, seed=0
+):
     """Each task has three alternatives. Only tastes for brands vary."""
     rng = np.random.default_rng(seed)
     shape = (people, tasks, 3)
     person, task, _ = np.indices(shape)
     brand, big, price = (rng.integers(*ends, shape) for ends in [(0, 4), (0, 2), (10, 100)])
+    price = np.array(prices)[price % len(prices)]
     own = BRANDS + spread * rng.normal(size=(people, 4))
     worth = own[person, brand] + 0.5 * big + of_price(price) + rng.gumbel(size=shape)
     columns = {"person": person, "task": task, "brand": np.array(list("abcd"))[brand]}

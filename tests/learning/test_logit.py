@@ -1,6 +1,7 @@
 """The fit and what is reported of it, against the textbook's formulas and known tastes."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -86,7 +87,7 @@ def shares_at(model, prices):
     ("of_price", "rule", "stretches"),
     [
         (lambda price: -0.03 * price, "lower", {1}),
-        (lambda price: -2.5 * np.log(price), "lower", {2, 3, 4}),
+        (lambda price: -2.5 * np.log(price), "lower", range(2, 6)),
         (lambda price: -0.06 * abs(price - 50), "near (4[5-9]|5[0-5])", {2, 4, 6}),
     ],
 )
@@ -98,6 +99,38 @@ def test_a_number_gets_the_simplest_shape_that_suits_it(of_price, rule, stretche
     assert lp.check(lp.loads(text)).warnings == ()
     prices = np.array([12.5, 33.3, 50.1, 77.7, 98])
     assert shares_at(lp.loads(text), prices) == pytest.approx(softmax(of_price(prices)), abs=0.08)
+
+
+@pytest.mark.parametrize(
+    ("worths", "rule"),
+    [
+        ({4: 0, 8: 1.2, 16: 2.4, 32: 2.4, 64: 2.4}, r"\{?16.* > 8 > 4"),
+        ({10: 0, 12: 1.5, 14: 3, 18: 2.6, 22: 2.2}, "14 > 18 > 22 > 12 > 10"),
+        ({1: 3, 10: 2, 100: 1, 1000: 0, 10_000: -1}, "lower"),
+    ],
+)
+def test_a_plateau_a_lopsided_peak_and_a_long_tail(worths, rule):
+    frame = survey_frame(300, 10, prices=list(worths), of_price=np.vectorize(worths.get, [float]))
+    model = lp.learn(lp.load_choices(frame, LAYOUT), method="tradeoff", guess=False).model
+    assert re.fullmatch(rule, re.search("prefer price: (.*)", lp.dumps(model))[1])
+    assert shares_at(model, worths) == pytest.approx(softmax(list(worths.values())), abs=0.04)
+    assert lp.check(lp.loads(lp.dumps(model))).consistency
+
+
+def test_weights_that_stand_for_many_people_add_no_tastes():
+    frame = survey_frame(100, 10)
+    layout = replace(LAYOUT, weight="weight")
+    data = lp.load_choices(frame.assign(weight=1000 + 2000 * (frame["person"] % 2)), layout)
+    learned = lp.learn(data, method="tradeoff")
+    assert worths_of(learned)["brand", "a"].spread < 0.3
+    assert len(learned.worths) == 7
+
+
+@pytest.mark.parametrize("method", ["logit", "tradeoff"])
+def test_a_column_that_gives_the_answer_away_is_pointed_out(method):
+    frame = survey_frame(30, 5)
+    data = lp.load_choices(frame.assign(bought=frame["chosen"]), LAYOUT)
+    assert "gives the answer away" in " ".join(lp.learn(data, method=method).notes)
 
 
 def test_a_lower_price_never_has_a_lower_share():

@@ -48,7 +48,7 @@ class Writer(Spelling):
             map(self.statement, model.net.statements[len(model.net.rules) :]),
             self._totals(),
             map(self.constraint, model.constraints),
-            self._utility(),
+            self.utility(),
             (f"outcome {quote(name)} = {self.outcome(p)}" for name, p in model.named.items()),
             map(self._query, model.queries),
             self._cases(),
@@ -94,7 +94,7 @@ class Writer(Spelling):
             for conditions, amount in total.parts:
                 yield f"total {quote(total.name)}: {text_of(amount)}{self._if(conditions)}"
 
-    def _utility(self) -> Iterator[str]:
+    def utility(self) -> Iterator[str]:
         model = self._model
         for at, (conditions, amount) in enumerate(model.utility):
             worth = number_text(amount) + _error(model.term_errors.get(at))

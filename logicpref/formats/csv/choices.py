@@ -1,5 +1,6 @@
 """Reads a survey, or a log of choices, as a model that holds comparisons."""
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ from logicpref.model.comparisons import NO_CASE, Comparisons
 from logicpref.model.model import Model, require_model
 from logicpref.model.net import Net
 from logicpref.model.tables.cells import folded, numbers
-from logicpref.model.tables.sheet import Sheet, fold
+from logicpref.model.tables.sheet import Sheet, categorical_columns, fold
 from logicpref.phrases import Advice, Option, count, listing, suggest
 from logicpref.problems import Place
 
@@ -43,6 +44,7 @@ def load_choices(
     if layout.people is not None and not layout.person:
         needs = Option("people"), " needs ", Option("person")
         raise InputError(Advice(*needs, ", the column that says who chose."))
+    layout = replace(layout, nominal=[*layout.nominal, *categorical_columns(path)])
     sheet, notes = without_extra_headers(read_table(path, partial(in_header, layout)))
     as_written = sheet
     if wide := lengthened(sheet, layout):

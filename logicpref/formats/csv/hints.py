@@ -6,7 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from logicpref.formats.csv.wide import stems_for
+from logicpref.formats.csv.layouts import Layout
+from logicpref.formats.csv.stems import in_usual_form, stems_for
 from logicpref.model.arrays import Bools
 from logicpref.model.tables.cells import flags, is_flag
 from logicpref.model.tables.sheet import Column, Sheet, fold
@@ -24,11 +25,16 @@ _ROLES = {
 }
 
 
-def missing_options(sheet: Sheet) -> str:
+def missing_options(sheet: Sheet, layout: Layout) -> str:
     """Lists the columns, and suggests the options that would read them."""
 
     choice, rank, task = map(Option, ("choice", "rank", "task"))
     better, worse, items = map(Option, ("better", "worse", "items"))
+    if layout.choice and not _holds_choices(column := sheet.column(layout.choice)):
+        return (
+            f"the column {column.name} neither marks the chosen row, nor names alternatives that "
+            f"other columns end in, as A would price_A. It has {listing(column.levels)}."
+        )
     return Advice(
         f"say which columns hold the choices. The columns are: {listing(sheet.names, 60)}.\n",
         *("  A row per alternative needs ", choice, " (or ", rank, ") and ", task, "."),
@@ -51,7 +57,7 @@ def _guessed_options(sheet: Sheet) -> list[Option]:
     wide = [
         c.name
         for c in likeliest_first
-        if len(c.levels) <= _MOST_ALTERNATIVES and stems_for(sheet, c)
+        if len(c.levels) <= _MOST_ALTERNATIVES and stems_for(*in_usual_form(sheet, c))
     ]
     ids = named("item")
     if wide and (not choices or not named("task")):

@@ -58,7 +58,7 @@ def read_pairs(sheet: Sheet, layout: Layout) -> AlternativePairs:
     if not (layout.choice or layout.rank or by_id) and (stacked := _stacked(sheet)):
         rows, alternatives = np.arange(len(sheet)), Sheet(sheet.file, stacked, stacked[0].lines)
         return _by_pair(sheet, layout, alternatives, rows, rows + len(sheet))
-    raise CsvError(missing_options(sheet), Place(sheet.file))
+    raise CsvError(missing_options(sheet, layout), Place(sheet.file))
 
 
 def _tasks(sheet: Sheet, layout: Layout) -> Ints:
@@ -75,10 +75,24 @@ def _tasks(sheet: Sheet, layout: Layout) -> Ints:
     return np.asarray(np.argsort(np.argsort(first))[keys])
 
 
-def _places(sheet: Sheet, layout: Layout) -> Floats:
+def _ranks(column: Column, task: Ints) -> Floats:
+    """One number below 1 is a code for no rank, if it is negative or a task has it twice."""
+    ranks = np.nan_to_num(numbers(without_na(column)), nan=inf)
+    is_low = ranks < 1
+    if len(np.unique(ranks[is_low])) == 1 and (
+        ranks.min() < 0 or np.bincount(task[is_low]).max() > 1
+    ):
+        message = (
+            "{} would rank above 1. If it means no rank, leave it blank; if not, count from 1."
+        )
+        raise column.error(is_low, message)
+    return ranks
+
+
+def _places(sheet: Sheet, layout: Layout, task: Ints) -> Floats:
     """The less, the better. An alternative with no rank is infinitely far back."""
     if layout.rank:
-        return np.nan_to_num(numbers(without_na(sheet.column(layout.rank))), nan=inf)
+        return _ranks(sheet.column(layout.rank), task)
     column = sheet.column(layout.choice or "")
     is_worst = np.array([fold(level) in _WORST for level in column.levels])
     levels = [
@@ -103,7 +117,8 @@ def _on_offer(sheet: Sheet, layout: Layout, place: Floats) -> Bools:
 
 
 def _by_alternative(sheet: Sheet, layout: Layout) -> AlternativePairs:
-    task, place = _tasks(sheet, layout), _places(sheet, layout)
+    task = _tasks(sheet, layout)
+    place = _places(sheet, layout, task)
     rows = np.flatnonzero(_on_offer(sheet, layout, place))
     last = np.zeros(task.max() + 1) - inf
     np.maximum.at(last, task[rows], place[rows])
@@ -153,6 +168,8 @@ def _remarks(sheet: Sheet, layout: Layout, task: Ints, place: Floats, used: Ints
         remark = f"Several are chosen in {count(several, 'task')}; each beats all the rest."
         hint = " If task ids repeat from person to person, add ", Option("person"), "."
         yield remark if layout.person else Advice(remark, *hint)
+    if layout.rank and place.min() < 1:
+        yield f"The best rank is taken to be {place.min():g}. If that means no rank, blank it."
     if unranked := int(np.isinf(place).sum()):
         yield f"Put below all that are ranked: {count(unranked, 'alternative')} with no rank."
 

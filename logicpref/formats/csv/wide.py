@@ -1,25 +1,25 @@
-"""Turns a table with a row for each task into one with a row for each alternative.
-
-Its columns are a *stem* and an ending, as in `price_A`, and the column of choices holds endings.
-"""
+"""Turns a table with a row for each task into one with a row for each alternative."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
+from logicpref.errors import CsvError
 from logicpref.formats.csv.layouts import Layout
-from logicpref.model.arrays import Ints
+from logicpref.formats.csv.stems import TAKING_NONE, Stems, in_usual_form, is_a_name, stems_for
+from logicpref.model.arrays import Bools, Ints
 from logicpref.model.tables.cells import fold_id, is_flag, ways_to_read, without_na
 from logicpref.model.tables.sheet import Column, Sheet, fold
-from logicpref.phrases import listing
+from logicpref.phrases import Advice, Option, listing, suggest
+from logicpref.problems import Place
 
-_SEPARATORS = "_.-: "
 _TASK = "\0task"  # no header can have this name
 _ALTERNATIVE = "alternative"
-_TAKING_NONE = {"none", "none of these", "neither", "no", "nothing", "no choice", "opt out", "0"}
+_ALIKE = 0.8  # of two names: a slip of one letter in five
 
 
 class Lengthened(NamedTuple):
@@ -28,101 +28,88 @@ class Lengthened(NamedTuple):
     notes: list[str]
 
 
-def stems_for(sheet: Sheet, choice: Column) -> dict[str, dict[str, Column]]:
-    """For each stem, its column for each ending. Empty unless the choices are such endings."""
-    endings = {fold_id(level) for level in choice.levels} - {""}
-    names = {fold(column.name): column for column in sheet.columns if column is not choice}
-    prefixes = {name.removesuffix(e) for name in names for e in endings if name.endswith(e)} - {""}
-    found: dict[str, dict[str, Column]] = {}
-    # Of `pf` and `pf1`, the shorter is the stem of `pf11` if it has the other endings too.
-    for prefix in sorted(prefixes, key=lambda each: (len(each), each)):
-        own = {name[len(prefix) :]: c for name, c in names.items() if name.startswith(prefix)}
-        if len(own) > 1 and 2 * len(own.keys() & endings) >= len(endings - _TAKING_NONE):
-            found[prefix] = own
-    known = _alternatives(found, endings)
-    stems: dict[str, dict[str, Column]] = {}
-    for prefix, own in found.items():
-        taken = [column for columns in stems.values() for column in columns.values()]
-        columns = {ending: c for ending, c in own.items() if ending in known and c not in taken}
-        if len(columns) > 1:
-            stem = next(iter(columns.values())).name[: len(prefix)]
-            stems[stem.rstrip(_SEPARATORS) or stem] = columns
-    return stems | _lone_columns(names, stems)
-
-
-def _lone_columns(
-    names: Mapping[str, Column], stems: Mapping[str, Mapping[str, Column]]
-) -> dict[str, dict[str, Column]]:
-    """What only one named alternative has, such as `wait.bus`."""
-    taken = [column for own in stems.values() for column in own.values()]
-    endings = dict.fromkeys(ending for own in stems.values() for ending in own)
-    found = {}
-    for (name, column), ending in product(names.items(), filter(_is_a_name, endings)):
-        stem = name.removesuffix(ending)
-        if stem != name and stem[1:].endswith(tuple(_SEPARATORS)) and column not in taken:
-            found[column.name[: len(stem)].rstrip(_SEPARATORS)] = {ending: column}
-    return {stem: own for stem, own in found.items() if stem not in stems}
-
-
-def _alternatives(stems: Mapping[str, Mapping[str, Column]], chosen: set[str]) -> set[str]:
-    """One that was never chosen is known by its ending: a short one, or one that all stems have."""
-    endings = [set(own) for own in stems.values()]
-    shared = set.intersection(*endings) if endings else set()
-    return chosen | shared | {each for own in endings for each in own if not _is_a_name(each)}
-
-
-def _is_a_name(ending: str) -> bool:
-    return len(ending) > 1 and not ending.isdigit()
-
-
 def lengthened(sheet: Sheet, layout: Layout) -> Lengthened | None:
     """None unless the sheet is wide."""
-    if not layout.choice:
+    if not layout.choice or (layout.task and is_flag(without_na(sheet.column(layout.choice)))):
         return None
-    choice = without_na(sheet.column(layout.choice))
-    if (layout.task and is_flag(choice)) or not (
-        stems := stems_for(sheet, sheet.column(layout.choice))
-    ):
+    sheet, choice = in_usual_form(sheet, sheet.column(layout.choice))
+    if not (stems := stems_for(sheet, choice)):
         return None
     spellings = {e: c.name[-len(e) :] for columns in stems.values() for e, c in columns.items()}
-    picked = _picked(choice, list(spellings))
+    used = [choice, *(column for own in stems.values() for column in own.values())]
+    others = [column for column in sheet.columns if column not in used]
+    _require_no_misspelling(stems, spellings, others)
+    layout, taking_none = _with_stems_checked(layout, stems, choice)
+    picked = _picked(without_na(choice), list(spellings), taking_none)
+
     width = len(spellings) + bool((picked == len(spellings)).any())
     task, alternative = np.divmod(np.arange(len(sheet) * width), width)
     long = _Long(sheet, task, alternative)
-    columns = [long.stacked(stem, [own.get(e) for e in spellings]) for stem, own in stems.items()]
-    is_blank = np.logical_and.reduce([column.missing for column in columns])
+    columns, is_blank = long.attributes(stems, spellings, layout.available)
     is_chosen = alternative == picked[task]
-    if any(map(_is_a_name, spellings)):
-        names = [*spellings.values(), ""]
-        columns.insert(
-            0, long.column(_ALTERNATIVE, names, np.where(is_blank, len(names) - 1, alternative))
-        )
-    used = [choice.name, *(column.name for own in stems.values() for column in own.values())]
-    others = [column for column in sheet.columns if column.name not in used]
     roles = {fold(name) for name in (layout.person, layout.weight) if name}
-    columns += [
-        long.column(c.name, c.levels, c.codes[task]) for c in others if fold(c.name) in roles
-    ]
+    kept = (column for column in others if fold(column.name) in roles)
+    columns += [long.column(c.name, c.levels, c.codes[task]) for c in kept]
     columns.append(long.column(choice.name, ["0", "1"], is_chosen.astype(int)))
     columns.append(long.column(_TASK, list(map(str, range(len(sheet)))), task))
     # A blank alternative that is never chosen is one that a task did not have.
     is_absent = is_blank & ~np.isin(alternative, alternative[is_blank & is_chosen])
-    told = roles.union(map(fold, [*layout.ignore, *layout.task]))
-    notes = list(
-        _remarks(stems, spellings, [c.name for c in others if c.name and fold(c.name) not in told])
-    )
     long_sheet = Sheet(sheet.file, columns, sheet.lines[task]).rows(~is_absent)
+
+    told = roles.union(map(fold, [*layout.ignore, *layout.task]))
+    left_out = [column.name for column in others if column.name and fold(column.name) not in told]
+    attributes = {
+        stem: own for stem, own in stems.items() if fold(stem) != fold(layout.available or "")
+    }
+    notes = list(_remarks(attributes, spellings, left_out))
     return Lengthened(long_sheet, replace(layout, task=[_TASK]), notes)
 
 
-def _picked(choice: Column, endings: list[str]) -> Ints:
+def _require_no_misspelling(
+    stems: Stems, spellings: Mapping[str, str], others: list[Column]
+) -> None:
+    for (stem, own), ending in product(stems.items(), spellings):
+        names = {fold(c.name): c for c in others if fold(c.name).endswith(ending)}
+        alike = get_close_matches(f"{fold(stem)}_{ending}", names, 1, _ALIKE)
+        if ending not in own and alike:
+            column, usual = names[alike[0]], listing(c.name for c in own.values())
+            message = f"{stem} has no column for {spellings[ending]}. If that is {column.name}, "
+            raise CsvError(f"{message}name it like {usual}.", Place(column.file))
+
+
+def _with_stems_checked(layout: Layout, stems: Stems, choice: Column) -> tuple[Layout, str | None]:
+    """`none` may be a value of the column of choices instead, which is then returned."""
+    taking_none = None
+    if layout.none and fold_id(layout.none) in map(fold_id, choice.levels):
+        taking_none = fold_id(layout.none)
+        layout = replace(layout, none=None)
+    for name in filter(None, [layout.available, layout.none, *layout.attributes]):
+        if fold(name) not in map(fold, [*stems, _ALTERNATIVE]):
+            message = (
+                f"no columns are {name!r} with an alternative's ending. {suggest(name, stems)}"
+            )
+            raise CsvError(message, Place(choice.file))
+    return layout, taking_none
+
+
+def _picked(choice: Column, endings: list[str], taking_none: str | None) -> Ints:
     """Each row's alternative. One past the last stands for none of these, and -1 for no answer."""
     number = {ending: at for at, ending in enumerate(endings)}
-    number = dict.fromkeys(_TAKING_NONE, len(endings)) | number | {"": -1}
+    number = dict.fromkeys([*TAKING_NONE, taking_none or ""], len(endings)) | number | {"": -1}
     found = np.array([number.get(fold_id(level), -2) for level in choice.levels])[choice.codes]
+    place, chosen = Place(choice.file), set(map(fold_id, choice.levels))
     if (found == -2).any():
-        message = f"no column ends in {{}}. The alternatives are {listing(endings)}, and 'none'."
-        raise choice.error(found == -2, message)
+        stray = choice[int((found == -2).argmax())]
+        message = f"{choice.name} has {stray[:60]!r}, but the alternatives are {listing(endings)}."
+        advice = ' If it means "none of these", add ', Option("none", stray), "."
+        raise CsvError(
+            Advice(message, *advice), place._replace(line=int(choice.lines[found.argmin()]))
+        )
+    if "0" in chosen - {*endings, taking_none} and endings[-1] not in chosen:
+        message = f"{choice.name} has 0 and never {endings[-1]}. If it counts from 0, add 1 to it."
+        raise CsvError(
+            Advice(message, ' If 0 is "none of these", add ', Option("none", "0"), "."), place
+        )
     return np.asarray(found)
 
 
@@ -136,7 +123,26 @@ class _Long(NamedTuple):
     def column(self, name: str, levels: list[str], codes: Ints) -> Column:
         return Column(name, levels, codes, self.sheet.file, self.sheet.lines[self.task])
 
-    def stacked(self, name: str, columns: Sequence[Column | None]) -> Column:
+    def attributes(
+        self, stems: Stems, spellings: Mapping[str, str], available: str | None
+    ) -> tuple[list[Column], Bools]:
+        """A column for each stem, and the rows that are blank. What has no column is on offer."""
+        columns, offers = [], []
+        for stem, own in stems.items():
+            column = self._stacked(stem, [own.get(ending) for ending in spellings])
+            if fold(stem) == fold(available or ""):
+                offers.append(replace(column, levels=["1", "1", *column.levels[2:]]))
+            else:
+                columns.append(column)
+        is_blank = self.alternative == len(spellings)
+        if columns:
+            is_blank = np.logical_and.reduce([column.missing for column in columns])
+        if any(map(is_a_name, spellings)):
+            codes = np.where(is_blank, len(spellings), self.alternative)
+            columns.insert(0, self.column(_ALTERNATIVE, [*spellings.values(), ""], codes))
+        return columns + offers, is_blank
+
+    def _stacked(self, name: str, columns: Sequence[Column | None]) -> Column:
         """An alternative that has no such column has none of it, as a car has no waiting time."""
         present_levels = [level for column in columns if column for level in column.levels]
         levels = ["", "0" if ways_to_read(present_levels) else "none"]

@@ -101,6 +101,12 @@ def is_frame(items: object) -> bool:
     return "pandas" in sys.modules and isinstance(items, sys.modules["pandas"].DataFrame)
 
 
+def categorical_columns(table: Any) -> list[str]:
+    """Those of a data frame. A file does not say which it has."""
+    kinds = table.dtypes.items() if is_frame(table) else ()
+    return [str(name) for name, kind in kinds if kind.name == "category"]
+
+
 def sheet_of(frame: Any) -> Sheet:
     """A data frame's columns, and before them its index if that is more than a count of rows.
 
@@ -109,6 +115,8 @@ def sheet_of(frame: Any) -> Sheet:
     name, lines = "the data frame", np.arange(1, len(frame) + 1)
     if not len(frame):
         raise InputError("the data frame has no rows.", code="no-data")
+    if frame.index.nlevels > 1:
+        frame = frame.reset_index(allow_duplicates=True)
     series = [(label, frame.iloc[:, at]) for at, label in enumerate(frame.columns)]
     if frame.index.name is not None or frame.index.dtype.kind not in "iu":
         series.insert(0, (frame.index.name or "", frame.index.to_series()))

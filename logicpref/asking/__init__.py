@@ -1,0 +1,1 @@
+"""Interviews: from a few well-chosen questions to a pick."""

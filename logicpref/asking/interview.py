@@ -1,0 +1,189 @@
+"""`Interview`: the next question, an answer, undo, and the pick."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from typing import Any
+
+from logicpref import limits
+from logicpref.arguments import require_choice, require_items, require_type, require_whole
+from logicpref.asking.offers import Offer, catalogue_offer
+from logicpref.asking.others import leanings_of_cases, nearest_people, with_population
+from logicpref.asking.posterior import Answers
+from logicpref.asking.prior import Prior, leanings_of, prior_of
+from logicpref.asking.proposals import proposing_offer
+from logicpref.asking.results import CHOICES, Choice, Name, Question, Reply, ShortList
+from logicpref.asking.standing import Setting, Standing
+from logicpref.asking.traits import Traits
+from logicpref.errors import InputError
+from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.model.comparisons import NO_CASE
+from logicpref.model.given import Given
+from logicpref.model.model import Model, require_model
+from logicpref.model.sampling import with_statements_of
+from logicpref.model.space import Outcome
+from logicpref.model.tables.catalogue import Catalogue, Items, items_by_name
+from logicpref.model.tables.variables import with_own_variables
+from logicpref.phrases import suggest
+from logicpref.solvers.deadline import Allowance, Deadline, Timeout
+
+
+class Interview:
+    """Finds a person's best item, or best feasible outcome, from a few of their choices.
+
+    `model` has what is known already; without one, the columns of the `items` are the variables.
+    Without `items`, it proposes outcomes itself. It starts from what a `population` chose, or from
+    the model's cases that are nearest to a `problem`, if there is one. Comparisons of the model
+    that are in no case count as this person's.
+
+    It reads and writes nothing. With the same arguments and `answers`, it is the same interview.
+    `timeout` is for each search.
+    """
+
+    def __init__(
+        self,
+        model: Model | None = None,
+        items: Items | None = None,
+        *,
+        given: Given | None = None,
+        population: Model | None = None,
+        problem: Mapping[str, str | float] | None = None,
+        answers: Iterable[Sequence[Any]] = (),
+        seed: int = 0,
+        timeout: Timeout = DEFAULT_TIMEOUT,
+    ) -> None:
+        require_whole("the seed", seed, 0)
+        require_type("given", given, Mapping | None, "a dict of values")
+        require_type("a problem", problem, Mapping | None, "a dict of features")
+        if model is None:
+            if items is None:
+                raise InputError("an interview needs a model or some items.", code="no-data")
+            model, items = with_own_variables(items)
+        require_model(model, *filter(None, [population]))
+        allowance, given = Allowance(timeout), {**(problem or {}), **(given or {})}
+        self._stated, self._items = model, Catalogue()
+        if items is None:
+            offer = proposing_offer(model, given, seed, allowance)
+        else:
+            self._items = items_by_name(model, items, given)
+            offer = catalogue_offer(model, self._items, given, allowance)
+        prior = _prior(model, offer, population, problem, allowance.start())
+        self._setting = Setting(offer, prior, _known(model, prior.traits), seed, allowance)
+        self._start_from(answers)
+
+    def _start_from(self, answers: Iterable[Sequence[Any]]) -> None:
+        require_items("answers", answers)
+        self._replies = list(map(_as_reply, answers))
+        self._by_outcome = list(map(self._with_outcomes, self._replies))
+        self._now = Standing(self._setting, self._by_outcome)
+
+    def _with_outcomes(self, reply: Reply) -> Reply:
+        def outcome(name: Name) -> Outcome:
+            item = self._items.find(name) if isinstance(name, str) else None
+            if isinstance(name, str) and self._items and item is None:
+                raise InputError(f"there is no item {name!r}. {suggest(name, self._items)}")
+            return self._stated.outcome(name if item is None else self._items[item])
+
+        return Reply(outcome(reply.a), outcome(reply.b), reply.answer)
+
+    def with_answers(self, answers: Iterable[Sequence[Any]]) -> "Interview":
+        """Another person's interview, without the work of setting one up again."""
+        other = copy(self)
+        other._start_from(answers)
+        return other
+
+    @property
+    def question(self) -> Question | None:
+        """The next one, with the keys `a` and `b`; None if no pair is left to ask about."""
+        return self._now.question
+
+    def answer(self, answer: Choice) -> None:
+        """To the present question: `a`, `b`, `=` for equally good, or `skip`."""
+        require_choice("answer", answer, CHOICES)
+        if self.question is None:
+            raise InputError("there is no question left to answer.")
+        self._replies.append(Reply(self.question.a, self.question.b, answer))
+        self._by_outcome.append(Reply(self.question.first, self.question.second, answer))
+        self._now = Standing(self._setting, self._by_outcome)
+
+    def undo(self) -> None:
+        """Take back the last answer."""
+        if not self._replies:
+            raise InputError("there is no answer to take back.")
+        del self._replies[-1], self._by_outcome[-1]
+        self._now = Standing(self._setting, self._by_outcome)
+
+    @property
+    def answers(self) -> tuple[Reply, ...]:
+        """Each has `a`, `b` and the `answer`."""
+        return tuple(self._replies)
+
+    @property
+    def answers_by_outcome(self) -> tuple[Reply, ...]:
+        """The same with outcomes in the place of ids, which outlasts a change of catalogue."""
+        return tuple(self._by_outcome)
+
+    @property
+    def asked(self) -> int:
+        return len(self._replies)
+
+    @property
+    def pick(self) -> Name:
+        """What is expected to suit the person best: an item's id, or else an outcome."""
+        return self._now.pick
+
+    @property
+    def confidence(self) -> float:
+        """The chance that the pick is their best."""
+        return self._now.confidence
+
+    @property
+    def settled(self) -> bool:
+        """Whether more questions would hardly help."""
+        return self._now.is_settled
+
+    def short_list(self, top: int = 3) -> ShortList:
+        """The pick and the next best, each with its chance and its reasons."""
+        require_whole("top", top, 1)
+        return self._now.short_list(top)
+
+    @property
+    def model(self) -> Model:
+        """The model's statements, with the utility that the answers suggest."""
+        learned = self._setting.prior.traits.model_with(self._now.posterior.mean)
+        return with_statements_of(learned, self._stated)
+
+    def to_json(self) -> dict[str, Any]:
+        """With the next question, if there is one."""
+        pair = {"a": self.question.a, "b": self.question.b} if self.question else {}
+        return {"asked": self.asked, **pair, "pick": self.pick, "confidence": self.confidence}
+
+
+def _as_reply(answer: Sequence[Any]) -> Reply:
+    if isinstance(answer, str) or not isinstance(answer, Sequence) or len(answer) != 3:
+        raise InputError("each of the answers is (a, b, answer), as an interview gives them.")
+    require_choice("answer", answer[2], CHOICES)
+    return Reply(*answer)
+
+
+def _prior(
+    model: Model,
+    offer: Offer,
+    population: Model | None,
+    problem: Mapping[str, str | float] | None,
+    deadline: Deadline,
+) -> Prior:
+    if problem is not None and population is not None:
+        raise InputError("start from a population, or from the cases near a problem, but not both.")
+    if problem is not None and not model.space.lines:
+        return prior_of(offer.model, leanings_of_cases(model, problem, deadline))
+    if problem is not None:
+        population = nearest_people(model, problem)
+    prior = prior_of(offer.model, leanings_of(offer.model, offer.sample))
+    return prior if population is None else with_population(prior, model.space, population)
+
+
+def _known(model: Model, traits: Traits) -> Answers:
+    own = model.comparisons[model.comparisons.case == NO_CASE]
+    limits.KNOWN_ANSWERS.check(len(own), "this interview")
+    margins = traits.of(model.space, own.better) - traits.of(model.space, own.worse)
+    return Answers(margins, own.tie, own.weight)

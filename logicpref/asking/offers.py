@@ -1,0 +1,129 @@
+"""What an interview can show and pick: the items of a catalogue."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.asking.posterior import Posterior
+from logicpref.asking.traits import Traits
+from logicpref.constraints.budgets import budgets_for_items
+from logicpref.constraints.feasibility import Feasibility
+from logicpref.deciding.layers import layers_of
+from logicpref.deciding.relation import Relation
+from logicpref.errors import InfeasibleError, InputError, UndecidedError
+from logicpref.model.arrays import Bools, Codes, Floats, Ints
+from logicpref.model.given import Given
+from logicpref.model.model import Model
+from logicpref.model.tables.catalogue import Items, coded_items
+from logicpref.solvers.deadline import Allowance
+from logicpref.solvers.jobs import quietly
+
+_FEWEST_DRAWS, _MOST_DRAWS = 400, 2_000  # a chance is then right to within three points, or one
+_MOST_CELLS = 4_000_000  # draws times items: some 30 ms
+
+
+class Field(NamedTuple):
+    """Some outcomes, with a row of their `utilities` for each draw, and the `pick` among them."""
+
+    outcomes: Codes
+    names: Sequence[str] | None
+    traits: Floats
+    utilities: Floats
+    pick: int
+
+
+class Offer(ABC):
+    """`model` has a code for each number on offer, and `sample` is like the outcomes that are."""
+
+    model: Model
+    sample: Codes
+    draws: int
+
+    @abstractmethod
+    def field(self, traits: Traits, posterior: Posterior, rng: np.random.Generator) -> Field:
+        """Outcomes that may be the best. Nothing that is feasible dominates the pick."""
+
+    @abstractmethod
+    def finalists(self, traits: Traits, posterior: Posterior, field: Field, top: int) -> Field:
+        """A field with at least so many undominated outcomes, if there are, and with no others."""
+
+    def spare(self, traits: Traits, posterior: Posterior) -> Field | None:
+        """Others to ask about, once the field has no questions left."""
+        return None
+
+    def easy_to_compare(self, first: Codes, second: Codes) -> Bools:
+        return np.ones(len(first), dtype=bool)
+
+
+def utilities_of(rows: Floats, posterior: Posterior) -> Floats:
+    """Against the average of these outcomes, for which single precision is enough."""
+    centred = (rows - rows.mean(axis=0)).astype(np.float32)
+    return np.asarray(posterior.draws.astype(np.float32) @ centred.T)
+
+
+class Listing(Offer):
+    """Feasible outcomes that are all at hand. Of those that no trait tells apart, one is used."""
+
+    def __init__(
+        self, model: Model, outcomes: Codes, names: Sequence[str] | None, allowance: Allowance
+    ) -> None:
+        self.model, self.sample, self._names = model, outcomes, names
+        self._is_undominated = _undominated(model, outcomes, allowance)
+        draws = _MOST_CELLS // int(self._is_undominated.sum())
+        self.draws = max(_FEWEST_DRAWS, min(_MOST_DRAWS, draws))
+        self._shelf = cache(self._distinct)
+
+    def _distinct(self, traits: Traits, undominated: bool) -> tuple[Ints, Floats]:
+        items = np.flatnonzero(self._is_undominated | (not undominated))
+        rows = np.ascontiguousarray(traits.of(self.model.space, self.sample[items]))
+        firsts = sorted({rows[at].tobytes(): at for at in reversed(range(len(rows)))}.values())
+        return items[firsts], rows[firsts]
+
+    def _field(self, items: Ints, rows: Floats, posterior: Posterior) -> Field:
+        names = None if self._names is None else [self._names[item] for item in items.tolist()]
+        pick = int((rows @ posterior.mean).round(9).argmax())
+        return Field(self.sample[items], names, rows, utilities_of(rows, posterior), pick)
+
+    def field(self, traits: Traits, posterior: Posterior, rng: np.random.Generator) -> Field:
+        return self._field(*self._shelf(traits, True), posterior)
+
+    def spare(self, traits: Traits, posterior: Posterior) -> Field | None:
+        if self._is_undominated.all():
+            return None
+        return self._field(*self._shelf(traits, False), posterior)
+
+    def finalists(self, traits: Traits, posterior: Posterior, field: Field, top: int) -> Field:
+        return field
+
+
+def _undominated(model: Model, outcomes: Codes, allowance: Allowance) -> Bools:
+    """The first layer. An item of it on which a search gave up counts only if all are such."""
+    if not model.net.statements:
+        return np.ones(len(outcomes), dtype=bool)
+    relation = Relation(model, outcomes, allowance)
+    is_first = layers_of(relation, allowance.total, quietly, most=1).number == 1
+    if relation.gave_up:
+        doubted = [
+            item for item in np.flatnonzero(is_first).tolist() if relation.may_dominate(item).any()
+        ]
+        is_first[doubted] = False
+    if not is_first.any():
+        raise UndecidedError("time ran out before any item was shown to be undominated.")
+    return np.asarray(is_first)
+
+
+def catalogue_offer(
+    model: Model, items: Items, given: Given | None, allowance: Allowance
+) -> Listing:
+    model, names, codes, _ = coded_items(model, items, given)
+    if not names:
+        raise InputError("there are no items to choose from.", code="no-data")
+    feasible = Feasibility.of(model)
+    kept = np.flatnonzero(feasible.allowed(codes))
+    if not len(kept):
+        message = "a constraint or a given value rules out every item. 'rank' tells which."
+        raise InfeasibleError(message, (), budgets_for_items(feasible, codes))
+    return Listing(model, codes[kept], [names[at] for at in kept], allowance)

@@ -1,0 +1,85 @@
+"""The two ways in which `ask` talks: with a person, and with a program."""
+
+import shutil
+import sys
+from typing import Protocol, cast
+
+import click
+
+from logicpref.asking.interview import Interview
+from logicpref.asking.results import Question
+from logicpref.cli.output import note, show, show_json
+from logicpref.model.model import Model
+from logicpref.views.interviews import InterviewView
+
+_COMMANDS = {word: word for word in ("a", "b", "=", "skip", "undo", "quit")}
+_KEYS = {
+    **dict.fromkeys(("1", "\x1b[D", "\x1bOD", "\xe0K"), "a"),  # and the left arrow
+    **dict.fromkeys(("2", "\x1b[C", "\x1bOC", "\xe0M"), "b"),
+    **{"e": "=", "s": "skip", "u": "undo", "\x7f": "undo", "q": "quit"},
+}
+_SHORT_LIST = 3
+
+
+class Dialogue(Protocol):
+    def ask(self, interview: Interview) -> str:
+        """Put its question, and return one of the commands."""
+
+    def end(self, interview: Interview) -> None: ...
+
+    def agrees(self, offer: str) -> bool: ...
+
+
+class WithProgram:
+    def ask(self, interview: Interview) -> str:
+        while True:
+            show_json(interview.to_json())
+            line = sys.stdin.readline() or "quit"
+            if command := _COMMANDS.get(line.strip().lower()):
+                return command
+            note(f"Expected one of {', '.join(_COMMANDS)}; not {line.strip()[:60]!r}.")
+
+    def end(self, interview: Interview) -> None:
+        short_list = [vars(each) for each in interview.short_list(_SHORT_LIST)]
+        standing = {key: getattr(interview, key) for key in ("asked", "pick", "confidence")}
+        show_json(standing | {"short_list": short_list})
+
+    def agrees(self, offer: str) -> bool:
+        return False
+
+
+class WithPerson:
+    """A terminal gives one key for each answer, and a pipe one line."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+
+    @property
+    def _view(self) -> InterviewView:
+        """The window may have changed its size since the last question."""
+        return InterviewView(self._model, shutil.get_terminal_size((100, 24)).columns)
+
+    def _key(self) -> str:
+        try:
+            return click.getchar() if sys.stdin.isatty() else sys.stdin.readline() or "quit"
+        except EOFError:
+            return "quit"
+
+    def ask(self, interview: Interview) -> str:
+        view = self._view
+        if interview.asked:
+            show(view.progress(interview))
+        show(view.question(cast(Question, interview.question), interview.asked + 1))
+        while True:
+            show(view.keys())
+            key = self._key().strip()
+            if command := _KEYS.get(key) or (_KEYS | _COMMANDS).get(key.lower()):
+                show([f"> {command}"])
+                return command
+
+    def end(self, interview: Interview) -> None:
+        show(self._view.ending(interview, interview.short_list(_SHORT_LIST)))
+
+    def agrees(self, offer: str) -> bool:
+        show(["", f"{offer} [y/N]"])
+        return self._key().strip().lower() in ("y", "yes")

@@ -1,0 +1,120 @@
+"""What `ask` shows: a question, the pick so far, and the short list with its reasons."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from logicpref.asking.interview import Interview
+from logicpref.asking.results import Finalist, Name, Question, ShortList
+from logicpref.model.model import Model
+from logicpref.model.space import Outcome
+from logicpref.model.variable import LABEL_VALUES
+from logicpref.phrases import count, listing
+from logicpref.views.text import Cell, Line, Table, Toned, inert, shown
+
+_NARROW = 44  # columns; under that, two items are set one below the other
+_REASONS = 3
+_WORDY_KEYS = "a or b: the better   =: equal   s: skip   u: undo   q: quit"
+_TERSE_KEYS = "a, b, =, (s)kip, (u)ndo, (q)uit"
+
+
+class InterviewView:
+    def __init__(self, model: Model, width: int) -> None:
+        self._space, self._width = model.space, width
+        self._labels = {variable.name for variable in model.space.variables if variable.label}
+
+    def _wrapped(self, text: str, indent: str = "") -> list[str]:
+        """Between words, where a terminal would break it anywhere."""
+        return textwrap.wrap(
+            inert(text),
+            max(20, self._width - 1),
+            initial_indent=indent,
+            subsequent_indent=indent + "  ",
+        )
+
+    def keys(self) -> list[Line]:
+        keys = _WORDY_KEYS if self._width > len(_WORDY_KEYS) else _TERSE_KEYS
+        return [Toned(line, "faint") for line in self._wrapped(keys)]
+
+    def question(self, question: Question, number: int) -> Iterator[Line]:
+        yield from ("", Toned(f"Question {number}: which is better?", "strong"))
+        first, second = (
+            {**o, **t} for o, t in zip((question.first, question.second), question.totals)
+        )
+        differing = [name for name in first if first[name] != second[name]]
+        titles = [
+            f"{side}: {name}" if isinstance(name, str) else side
+            for side, name in (("a", question.a), ("b", question.b))
+        ]
+        if self._width < _NARROW:
+            for title, values in zip(titles, (first, second)):
+                yield Toned(title, "strong")
+                for name in differing:
+                    yield from self._wrapped(f"{name}: {shown(values[name])}", "  ")
+        else:
+            rows: list[list[Cell]] = [
+                ["\u2260", name, *(Toned(shown(side[name]), "strong") for side in (first, second))]
+                for name in differing
+            ]
+            yield Table(["", "", *titles], rows)
+        if same := self._described({n: v for n, v in first.items() if n not in differing}, most=8):
+            yield from (Toned(line, "faint") for line in self._wrapped(f"Both: {same}."))
+
+    def _described(self, values: Outcome, most: int) -> str:
+        """A label that is off goes without saying."""
+        parts = (
+            name if name in self._labels else f"{name} = {shown(value)}"
+            for name, value in values.items()
+            if name not in self._labels or value != LABEL_VALUES[0]
+        )
+        return listing(parts, most)
+
+    def _named(self, name: Name, most: int) -> str:
+        return name if isinstance(name, str) else self._described(name, most) or "no label"
+
+    def progress(self, interview: Interview) -> list[str]:
+        pick, chance = self._named(interview.pick, 12), _chance(interview.confidence)
+        return self._wrapped(f"Pick so far: {pick} ({chance} sure).")
+
+    def ending(self, interview: Interview, short_list: ShortList) -> Iterator[Line]:
+        yield ""
+        yield from self._wrapped(self._why_it_ends(interview))
+        pick = short_list[0]
+        for place, each in enumerate(short_list, 1):
+            rival = short_list[:2][-1] if each is pick else pick
+            title = f"{place}. {self._title(each, pick)}"
+            yield from (
+                Toned(line, "good" if each is pick else "strong") for line in self._wrapped(title)
+            )
+            totals = "".join(f", {name} {shown(amount)}" for name, amount in each.totals.items())
+            yield from self._wrapped(
+                f"{_chance(each.chance)} likely to be your best{totals}.", "   "
+            )
+            for word, names in (("For it", each.pros), ("Against it", each.cons)):
+                if names:
+                    beside = f"{word}, beside no. {2 if each is pick else 1}"
+                    yield from self._wrapped(f"{beside}: {_reasons(names, each, rival)}.", "   ")
+
+    def _title(self, each: Finalist, pick: Finalist) -> str:
+        if isinstance(each.name, str) or each is pick:
+            return self._named(each.name, len(self._space))
+        changes = (f"{n} = {shown(v)}" for n, v in each.outcome.items() if v != pick.outcome[n])
+        return f"The same, but {listing(changes, 20)}"
+
+    def _why_it_ends(self, interview: Interview) -> str:
+        asked = count(interview.asked, "question")
+        if interview.question is None:
+            return f"After {asked}, there is no pair left that could change the pick:"
+        if interview.settled:
+            return f"After {asked}, more would hardly help:"
+        return f"After {asked}:"
+
+
+def _chance(chance: float) -> str:
+    return "under 1%" if chance < 0.005 else f"{chance:.0%}"
+
+
+def _reasons(names: Sequence[str], own: Finalist, rival: Finalist) -> str:
+    parts = (
+        f"{n} {shown(own.outcome[n])}, not {shown(rival.outcome[n])}" for n in names[:_REASONS]
+    )
+    return "; ".join(parts)
