@@ -18,6 +18,7 @@ SECTIONS = [
     "learnability",
     "ideal",
     "recommender",
+    "interviews",
     "surveys",
     "large_survey",
 ]

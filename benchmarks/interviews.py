@@ -29,20 +29,36 @@ def logit_answer(rng, worths, a, b):
     return "a" if worths[int(a)] - worths[int(b)] > rng.logistic() else "b"
 
 
-def simulated(seed, scale):
-    """The regrets after chosen and random questions, and each confidence with its truth."""
+def person_and_catalogue(rng, scale, items, attributes):
+    """With the person's utility of each item."""
+    model, codes = catalogue(rng, items, attributes)
+    by_value = scale * rng.normal(size=(attributes, 4))
+    return model, codes, by_value[np.arange(attributes), codes].sum(axis=1)
+
+
+def claims(seed, scale):
+    """Each confidence with its truth. Among hundreds of items, it is hardly ever high."""
     rng = np.random.default_rng(seed)
-    model, codes = catalogue(rng, 300)
-    worths = (scale * rng.normal(size=(8, 4)))[np.arange(8), codes].sum(axis=1)
+    model, codes, worths = person_and_catalogue(rng, scale, 15, 4)
+    interview, found = lp.Interview(model, codes, seed=seed), []
+    while interview.asked < 15:
+        interview.answer(logit_answer(rng, worths, interview.question.a, interview.question.b))
+        found.append((interview.confidence, worths[int(interview.pick)] == worths.max()))
+    return found
+
+
+def simulated(seed, scale):
+    """The regrets after chosen and random questions."""
+    rng = np.random.default_rng(seed)
+    model, codes, worths = person_and_catalogue(rng, scale, 300, 8)
 
     def regret(interview):
         return (worths.max() - worths[int(interview.pick)]) / (worths.max() - worths.mean())
 
     interview = lp.Interview(model, codes, seed=seed)
-    found, claims = {}, []
-    while interview.asked < 36:
+    found = {}
+    while interview.asked < 12 or "stops" not in found:
         interview.answer(logit_answer(rng, worths, interview.question.a, interview.question.b))
-        claims.append((interview.confidence, regret(interview) == 0))
         found["chosen", interview.asked] = regret(interview)
         if interview.settled:
             found.setdefault("stops", (interview.asked, regret(interview)))
@@ -50,24 +66,25 @@ def simulated(seed, scale):
     answers = [(a, b, logit_answer(rng, worths, a, b)) for a, b in pairs]
     for asked in (12, 24, 36, 48):
         found["random", asked] = regret(interview.with_answers(answers[:asked]))
-    return found, claims
+    return found
 
 
 def on_simulated_people():
     regrets, calibration = [], []
     for scale in (0.5, 1, 2):
-        runs = list(run_jobs(simulated, [(seed, scale) for seed in range(PEOPLE)], 2))
+        people = [(seed, scale) for seed in range(PEOPLE)]
+        runs = list(run_jobs(simulated, people, 2))
         keys = [("chosen", 12), *(("random", asked) for asked in (12, 24, 36, 48))]
-        means = [f"{fmean(found[key] for found, _ in runs):.2f}" for key in keys]
-        asked, regret = np.mean([found["stops"] for found, _ in runs], axis=0)
+        means = [f"{fmean(found[key] for found in runs):.2f}" for key in keys]
+        asked, regret = np.mean([found["stops"] for found in runs], axis=0)
         regrets.append([scale, *means, f"{regret:.2f} after {asked:.0f}"])
-        said, is_right = np.concatenate([claims for _, claims in runs]).T
+        said, is_right = np.concatenate(list(run_jobs(claims, people, 2))).T
         bands = [abs(said - middle) <= 0.1 for middle in (0.2, 0.4, 0.6, 0.8)]
         cells = (f"{said[b].mean():.0%}: {is_right[b].mean():.0%}" for b in bands)
         calibration.append([scale, *cells])
     header = ["firmness", "12 chosen", "12 random", "24", "36", "48", "when it stops by itself"]
     yield table(header, regrets)
-    yield table(["firmness", "said: right", "", "", ""], calibration)
+    yield table(["firmness", "said: right, near 20%", "40%", "60%", "80%"], calibration)
 
 
 def real_people(data):

@@ -2,7 +2,8 @@
 
 import logicpref as lp
 from benchmarks.measure import duration, table, timed
-from logicpref.experiments.cbr import SETTINGS, Plan, cbr_study, one_pass
+from logicpref.experiments.cbr import SETTINGS, Plan, Run, cbr_study, one_pass
+from logicpref.experiments.episodes import Episodes
 
 NEEDS_DATA = True
 REPEATS = {"emotions": 20, "flags": 5, "birds": 3, "yeast": 1, "medical": 1}
@@ -24,8 +25,23 @@ def run(data):
     header = ["data", "orders", "no label", "supervised, k = 3", "supervised, best k"]
     yield table([*header, "`hill`, k = 3", "`hill`, k = 15", "`vote`, k = 15"], rows)
     emotions = lp.load(data / "multilabel" / "emotions.arff")
+    yield chosen_pairs(emotions)
+    episodes = Episodes.of(emotions, 0, 15, scale=True)
     hill, vote = (
-        timed(one_pass, emotions, Plan(), (a, 30, 20, k), 0)[1]
-        for a, k in [("hill", 3), ("vote", 15)]
+        timed(one_pass, episodes, Run(agent, 30, 20, k), 0)[1]
+        for agent, k in [("hill", 3), ("vote", 15)]
     )
     yield f"A pass over emotions at 30 pairs: `hill` {duration(hill)}, `vote` {duration(vote)}."
+
+
+def chosen_pairs(emotions):
+    halved = [(pairs // 2, beta) for pairs, beta in SETTINGS]
+    rows = []
+    for agent, settings, name in [
+        ("vote", SETTINGS, "`vote`, 7 / 15 / 30 random pairs"),
+        ("ask", halved, "`ask`, 3 / 7 / 15 chosen pairs"),
+        ("ask", SETTINGS, "`ask`, 7 / 15 / 30 chosen pairs"),
+    ]:
+        summary = cbr_study(emotions, Plan([agent], settings), 10, 0, 2)["summary"]
+        rows.append([name, *(f"{row['hamming_loss']:.3f}" for row in summary)])
+    return table(["emotions, 10 orders", *(f"beta {beta:g}" for _, beta in SETTINGS)], rows)

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.cbr.distances import DistanceLike, distance_for
-from logicpref.cbr.retrieval import Retriever
-from logicpref.cbr.vote import Memory, Voter
+from logicpref.cbr.retrieval import Retriever, nearest
+from logicpref.cbr.vote import Memory, Neighbours, Voter, usual_k
 from logicpref.errors import InputError
 from logicpref.model.arrays import Floats, Ints
+from logicpref.model.cases import Cases
 from logicpref.model.comparisons import NO_CASE
 from logicpref.model.feedback import from_comparisons
 from logicpref.model.model import Model
@@ -83,6 +84,20 @@ class CaseBase:
             self._model.space.stack([point for _, point in known]),
         )
 
+    def _neighbours(self, cases: Ints) -> dict[int, Neighbours]:
+        """Of each of these cases among the others, all by their positions here."""
+        every = self._model.cases
+        some = Cases(
+            every.features, tuple(every.names[case] for case in cases), every.values[cases]
+        )
+        retriever, found = Retriever(some), {}
+        for at, problem in enumerate(some.values):
+            distances = retriever.distances(problem)
+            distances[at] = np.inf
+            near = nearest(distances, usual_k(len(cases)))
+            found[at] = Neighbours(near, distances[near])
+        return found
+
     def voter(self, distance: DistanceLike, max_beta: float, deadline: Deadline) -> Voter:
         """The last one is kept, unless its distance is an object that says it may change."""
         last = self._last_fit
@@ -92,7 +107,11 @@ class CaseBase:
         cells = int(self.comparisons.sum()) * len(self._model.space)
         stride = 1 + max((len(cases) - 1) // _FITTED_CASES, cells // _FITTED_CELLS)
         voter = Voter(distance_for(self._model, distance), max_beta)
-        voter.fit(self.memory(cases[::stride]), _FIT_ROUNDS, deadline)
+        memory = self.memory(cases[::stride])
+        voter.fit(memory, _FIT_ROUNDS, deadline)
+        voter.fit_neighbourhoods(
+            memory, voter.odds(memory, deadline), self._neighbours(cases[::stride])
+        )
         if isinstance(distance, Hashable):
             self._last_fit = _Fit(distance, max_beta, voter)
         return voter

@@ -42,9 +42,13 @@ def odds_of(space: Space, fits: Floats) -> Floats:
     return np.exp(np.maximum(fits - top, -_SURE))
 
 
+def needs_messages(distance: Hamming) -> bool:
+    return distance.space.size > _ENUMERATED
+
+
 def weigh(weighing: Weighing, distance: Distance, deadline: Deadline) -> tuple[Floats, Floats]:
     """The fits, and a score for each of the other betas."""
-    if isinstance(distance, Hamming) and distance.space.size > _ENUMERATED:
+    if isinstance(distance, Hamming) and needs_messages(distance):
         return _by_messages(weighing, distance, deadline)
     return _by_enumeration(weighing, distance, deadline)
 

@@ -3,37 +3,51 @@
 A plain average of beliefs would sit near the prior whenever each case knows little. So instead each
 value has an unknown share among the neighbours, and the pool is that share's posterior mean. With
 sure cases this is their weighted vote; with unsure ones, their hints add up.
+
+How far a neighbourhood may stray from the whole case base, and how much more nearer cases count,
+is learned by how well each case's neighbours predict its own feedback.
 """
 
+import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.cbr.distances import Distance
-from logicpref.cbr.posteriors import Weighing, flattening, normalised, odds_of, weigh
-from logicpref.model.arrays import Codes, Floats, Ints, logistic
+from logicpref.cbr.distances import Distance, Hamming
+from logicpref.cbr.forecasts import Forecasts, peak_of
+from logicpref.cbr.posteriors import Weighing, needs_messages, normalised, odds_of, weigh
+from logicpref.cbr.rates import (
+    FIRST_BETA,
+    first_rates,
+    label_slots,
+    log_prior_of_beta,
+    rates_given,
+    with_common_rate_fitted,
+)
+from logicpref.cbr.shares import chances_of, share_chances, share_fits, shares_given
+from logicpref.model.arrays import Codes, Floats, Ints
 from logicpref.model.feedback import Feedback
-from logicpref.model.space import Space
 from logicpref.solvers.deadline import Deadline
 
 DEFAULT_K = 15
-
 _FEWEST_NEIGHBOURS = 3  # the paper's k
 
-_FIRST_BETA = 10.0  # the middle one of the paper's settings
 _LEAST_BETA = 0.5  # below this, feedback is as good as coin flips
-_BETA_STEPS = 1.44 ** np.arange(-3, 4)  # from a third to three times the present beta
-_WIDEST_LOGIT = 9  # a share of about 1 in 8,000
-_SHARE_LOGITS = np.linspace(-_WIDEST_LOGIT, _WIDEST_LOGIT, 61)
-_SHARES = logistic(_SHARE_LOGITS)
-_PRIOR_PASSES = 10  # each label's rate and the common rate pull on each other, and settle by then
+_BETA_STEP = 1.44
+_BETA_STEPS = _BETA_STEP ** np.arange(-3, 4)  # from a third to three times the present beta
 _KNOWN = 1e6  # the log-likelihood of a known solution's values, which no feedback can outweigh
 
-# These four were chosen on the emotions, flags and birds data.
-_PRIOR_SPREAD = 0.6  # of a value's logit over the case base, around the common rate
-_LOCAL_SPREAD = 2.5  # of its logit among one problem's neighbours, around the case base's
-_FARTHEST_SAY = 0.5  # of the last neighbour, against the first
-_SOFT = 0.2  # of the farthest distance, added to each, so that an exact match is not the only voice
+_LOCAL_SPREADS = np.array([0.25, 0.7, 1.4, 2.5, 4])  # of a share's logit: from none, to all or none
+_FADINGS = np.array([0, 1, 2.5])  # the log of the nearest neighbour's say over the farthest one's
+_PREDICTED_CELLS = 40_000  # cases times values, on which those two are tried: about 0.2 s
+
+
+class Neighbours(NamedTuple):
+    """Some cases, nearest first, and their distances."""
+
+    cases: Ints
+    distances: Floats
 
 
 class Memory(NamedTuple):
@@ -46,30 +60,58 @@ class Memory(NamedTuple):
 
 
 class Voter:
-    """Holds what is learned from the case base as a whole: a prior over values, and beta."""
+    """Holds what is learned from the case base as a whole."""
 
     def __init__(self, distance: Distance, max_beta: float) -> None:
         self._distance, self._max_beta = distance, max_beta
         self._space = distance.space
-        self._even = normalised(self._space, np.ones(len(self._space.owners)))
-        self.prior = self._even
-        self.beta = min(_FIRST_BETA, max_beta)
+        self._wide = (
+            distance if isinstance(distance, Hamming) and needs_messages(distance) else None
+        )
+        """The distance, if it has so many variables that their sum is about normal."""
+        self.beta = min(FIRST_BETA, max_beta)
+        self._set_prior(first_rates(self._space))
+        self._trust = chances_of(np.zeros((len(_FADINGS), len(_LOCAL_SPREADS))))
+
+    def _set_prior(self, prior: Floats) -> None:
+        self.prior = prior
+        self._share_chances = share_chances(prior, _LOCAL_SPREADS)
 
     def fit(self, memory: Memory, rounds: int, deadline: Deadline) -> None:
         """Move the prior and beta to their best values; by halves, as each pulls on the other."""
         for _ in range(rounds):
-            betas = np.clip(
-                self.beta * _BETA_STEPS, min(_LEAST_BETA, self._max_beta), self._max_beta
-            )
+            betas = self.beta * _BETA_STEPS
             odds, scores = self._weigh(memory, betas, deadline)
-            # The nudge toward the first guess settles it where the data cannot.
-            best = betas[(scores - np.log(betas / _FIRST_BETA) ** 2).argmax()]
-            self.beta = float(np.sqrt(best * self.beta))
-            fits = self._share_fits(odds, np.ones(memory.size))
-            prior = self.prior
-            for _ in range(_PRIOR_PASSES):
-                prior = self._mean_share(fits, self._base(prior), _PRIOR_SPREAD)
-            self.prior = normalised(self._space, np.sqrt(prior * self.prior))
+            scores += log_prior_of_beta(betas)
+            at = 1 + int(scores[1:-1].argmax())
+            best = betas[at] * _BETA_STEP ** peak_of(scores[at - 1 : at + 2])
+            self.beta = min(self._max_beta, max(_LEAST_BETA, math.sqrt(best * self.beta)))
+            self._set_prior(self._better_prior(memory, odds))
+
+    def _better_prior(self, memory: Memory, odds: Floats) -> Floats:
+        rates = rates_given(self._space, self.prior, odds)
+        if self._wide is None or not len(label_slots(self._space)):
+            return rates
+        rates = normalised(self._space, np.sqrt(rates * self.prior))
+        feedback, solutions = memory.feedback, memory.solutions
+        return with_common_rate_fitted(rates, feedback, solutions, self._wide, self.beta)
+
+    def fit_neighbourhoods(
+        self, memory: Memory, odds: Floats, neighbours: Mapping[int, Neighbours]
+    ) -> None:
+        """For cases with these odds, some of which have these `neighbours` among the others."""
+        cases = [case for case, own in neighbours.items() if len(own.cases)]
+        scores = np.zeros(self._trust.size)
+        for case in cases[:: 1 + len(cases) * len(self.prior) // _PREDICTED_CELLS]:
+            pools = self._pools(odds[neighbours[case].cases], neighbours[case].distances)
+            forecasts = pools.reshape(len(scores), -1)
+            if self._wide is None or case in memory.solved:
+                by_variable = np.add.reduceat(forecasts * odds[case], self._space.offsets, axis=-1)
+                scores += np.log(by_variable).sum(axis=-1)
+            else:
+                own = memory.feedback.rows(np.flatnonzero(memory.feedback.case == case))
+                scores += Forecasts.of(forecasts, own, self._wide).log_likelihoods(self.beta)
+        self._trust = chances_of(scores).reshape(self._trust.shape)
 
     def odds(self, memory: Memory, deadline: Deadline) -> Floats:
         """Per case, how likely its feedback is under each value."""
@@ -77,9 +119,12 @@ class Voter:
 
     def pool(self, odds: Floats, distances: Floats) -> Floats:
         """The chance of each value in a problem whose neighbours have these odds and distances."""
-        return self._mean_share(
-            self._share_fits(odds, closeness(distances)), self.prior, _LOCAL_SPREAD
-        )
+        return np.asarray(np.tensordot(self._trust, self._pools(odds, distances), 2))
+
+    def _pools(self, odds: Floats, distances: Floats) -> Floats:
+        """For each fading and each spread."""
+        fits = np.tensordot(_says(distances), share_fits(self._space, self.prior, odds), 1)
+        return normalised(self._space, shares_given(fits, self._share_chances).mean.swapaxes(1, 2))
 
     def _weigh(self, memory: Memory, betas: Floats, deadline: Deadline) -> tuple[Floats, Floats]:
         """The cases' odds at the present beta, and a score for each of the `betas`."""
@@ -89,45 +134,13 @@ class Voter:
         np.add.at(fits, memory.solved, _KNOWN * solved)
         return odds_of(self._space, fits), scores
 
-    def _share_fits(self, odds: Floats, weights: Floats) -> Floats:
-        """For each value and each of the `_SHARES` it might have, the cases' log-likelihood."""
-        belief = np.clip(normalised(self._space, self.prior * odds), 1e-12, 1 - 1e-12)
-        ratio = belief / (1 - belief) * np.maximum(1 - self.prior, 1e-12) / self.prior
-        return np.asarray(
-            np.tensordot(weights, np.log1p((ratio - 1)[..., np.newaxis] * _SHARES), 1)
-        )
 
-    def _mean_share(self, fits: Floats, expected: Floats, spread: float) -> Floats:
-        """Beforehand, a share's logit is normal with this spread, around what is `expected`."""
-        logit = np.log(expected / np.maximum(1 - expected, 1e-12))
-        # The mean of such a share is nearer to a half than its centre is.
-        centre = np.clip(logit * flattening(spread**2), -_WIDEST_LOGIT, _WIDEST_LOGIT)
-        fits = fits - ((_SHARE_LOGITS - centre[:, np.newaxis]) / spread) ** 2 / 2
-        posterior = np.exp(fits - fits.max(axis=1, keepdims=True))
-        return normalised(self._space, posterior @ _SHARES / posterior.sum(axis=1))
-
-    def _base(self, prior: Floats) -> Floats:
-        """What is assumed with no data: even chances, but a label is as rare as the others are."""
-        base = self._even.copy()
-        if len(yes := _label_slots(self._space)):
-            base[yes] = (prior[yes].sum() + 0.5) / (len(yes) + 1)
-            base[yes - 1] = 1 - base[yes]
-        return base
-
-
-def _label_slots(space: Space) -> Ints:
-    return space.offsets[[variable.label for variable in space.variables]] + 1
-
-
-def closeness(distances: Floats) -> Floats:
-    """Each neighbour's say, 1 on average. It falls with its lag and its ratio to the nearest."""
-    nearest, farthest = distances.min(), distances.max()
-    if farthest - nearest <= 1e-6 * farthest:
-        return np.ones(len(distances))
-    lag = (distances - nearest) / (farthest - nearest)
-    ratio = (nearest + _SOFT * farthest) / (distances + _SOFT * farthest)
-    say = (1 - (1 - _FARTHEST_SAY) * lag) * ratio
-    return np.asarray(say / say.mean())
+def _says(distances: Floats) -> Floats:
+    """For each fading, each neighbour's say, which is 1 on average."""
+    reach = np.ptp(distances)
+    lag = (distances - distances.min()) / reach if reach > 1e-6 * distances.max() else 0 * distances
+    says = np.exp(-np.outer(_FADINGS, lag))
+    return np.asarray(says / says.mean(axis=1, keepdims=True), dtype=np.float32)
 
 
 def usual_k(cases: int) -> int:

@@ -44,7 +44,7 @@ def _study_options(command: F) -> F:
     return folder(options.seed(options.jobs(options.as_json(command))))
 
 
-def _repeats(default: int, what: str) -> Callable[[F], F]:
+def _repeats(default: int | None, what: str) -> Callable[[F], F]:
     return click.option("--repeats", type=click.IntRange(1), default=default, help=what)
 
 
@@ -115,7 +115,13 @@ def learnability(settings: tuple[str, ...], repeats: int, **common: Any) -> Stat
 )
 @options.no_scale
 @options.timeout()
-@_repeats(5, "Random orders of the cases.")
+@click.option(
+    "--total-timeout",
+    type=float,
+    metavar="SECONDS",
+    help="Time limit of the study.  [default: 90 on large data, without --agent or --repeats]",
+)
+@_repeats(None, "Random orders of the cases.  [default: 5, or 1 on large data]")
 @_study_options
 def cbr(
     file: str,
@@ -125,7 +131,8 @@ def cbr(
     agents: tuple[str, ...],
     no_scale: bool,
     timeout: float,
-    repeats: int,
+    total_timeout: float | None,
+    repeats: int | None,
     **common: Any,
 ) -> Status:
     """Agents that learn from pairwise feedback, beside a supervised one (Hüllermeier and Schlegel).
@@ -138,9 +145,20 @@ def cbr(
     """
     model = load_model([file])
     chosen = list(dict.fromkeys(agents)) or cbr_study.affordable_agents(model)
-    plan = cbr_study.Plan(chosen, cbr_study.settings_for(pairs, beta), k, not no_scale, timeout)
+    if total_timeout is None and not (agents or repeats):
+        total_timeout = cbr_study.usual_total_timeout(model)
+    repeats = repeats or cbr_study.usual_repeats(model)
+    settings = cbr_study.settings_for(pairs, beta)
+    plan = cbr_study.Plan(chosen, settings, k, not no_scale, timeout, total_timeout)
+
+    def run(seed: int, jobs: int, progress: Progress) -> Study:
+        study = cbr_study.cbr_study(model, plan, repeats, seed, jobs, progress)
+        if late := {row["agent"]: 0 for row in study["summary"] if row["hamming_loss"] is None}:
+            note(f"Time ran out for {listing(late)}. Allow more with --total-timeout.")
+        return study
+
     return _conduct(
-        partial(cbr_study.cbr_study, model, plan, repeats),
+        run,
         cbr_plots.learning_curves,
         {"summary": f"Mean Hamming loss over {count(repeats, 'order')} of the cases"},
         **common,

@@ -1,33 +1,42 @@
-"""The study of Hüllermeier and Schlegel (2011), section 4, with two more agents."""
+"""The study of Hüllermeier and Schlegel (2011), section 4, with three more agents."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice, product
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
 from logicpref.arguments import require_range, require_whole
-from logicpref.cbr.retrieval import Retriever, nearest
 from logicpref.cbr.vote import DEFAULT_K
 from logicpref.errors import InputError
-from logicpref.experiments import episodes
-from logicpref.experiments.episodes import FIRST_CASES, Neighbours, PaperAgent, VoteAgent
+from logicpref.experiments.agents import ENUMERATED, AskingAgent, PaperAgent, VoteAgent
+from logicpref.experiments.episodes import FIRST_CASES, Episodes, play, supervised
 from logicpref.experiments.study import Record, Study
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Floats
+from logicpref.model.comparisons import NO_CASE
 from logicpref.model.model import Model
+from logicpref.solvers.deadline import Deadline, deadline_for
 from logicpref.solvers.jobs import Progress, quietly, run_jobs
 
-AGENTS = ("supervised", "hill", "exact", "vote")
+AGENTS = ("supervised", "hill", "exact", "vote", "ask")
 SETTINGS = ((7, 5.0), (15, 10.0), (30, 20.0))
 """The paper's pairs per case, and precision beta."""
 PAPER_K = 3
 SUPERVISED_KS = (1, 3, 5, 7, 9, 11, 15, 21)
-
 _CURVE_POINTS = 100
+_USUAL_REPEATS = 5
+_MANY_CELLS = 12_000  # cases times variables, past which one pass of one agent takes some 5 s
+_PATIENCE = 90.0  # seconds for a study of so many, unless its agents or repeats were asked for
 
-Run = tuple[str, int | None, float | None, int]
-"""An agent with its pairs, beta and k."""
+
+class Run(NamedTuple):
+    agent: str
+    pairs: int | None
+    beta: float | None
+    k: int
 
 
 @dataclass(frozen=True)
@@ -39,20 +48,35 @@ class Plan:
     k: int | None = None
     scale: bool = True
     timeout: float = DEFAULT_TIMEOUT
+    total_timeout: float | None = None
 
     def runs(self) -> list[Run]:
-        usual = {"supervised": SUPERVISED_KS, "hill": (PAPER_K, DEFAULT_K), "vote": (DEFAULT_K,)}
+        """Those of the agents that learn from pairs."""
+        usual = {"hill": (PAPER_K, DEFAULT_K), "exact": (PAPER_K,)}
         return [
-            (agent, pairs, beta, k)
+            Run(agent, pairs, beta, k)
             for agent in self.agents
-            for pairs, beta in ([(None, None)] if agent == "supervised" else self.settings)
-            for k in ([self.k] if self.k else usual.get(agent, [PAPER_K]))
+            if agent != "supervised"
+            for pairs, beta in self.settings
+            for k in ([self.k] if self.k else usual.get(agent, [DEFAULT_K]))
         ]
 
 
 def affordable_agents(model: Model) -> list[str]:
     """An exact search in every episode takes hours unless the space is small."""
-    return [a for a in AGENTS if a != "exact" or model.space.size <= episodes.ENUMERATED]
+    return [agent for agent in AGENTS if agent != "exact" or model.space.size <= ENUMERATED]
+
+
+def usual_repeats(model: Model) -> int:
+    return 1 if _is_large(model) else _USUAL_REPEATS
+
+
+def usual_total_timeout(model: Model) -> float | None:
+    return _PATIENCE if _is_large(model) else None
+
+
+def _is_large(model: Model) -> bool:
+    return len(model.cases) * len(model.space) > _MANY_CELLS
 
 
 def settings_for(pairs: int | None, beta: float | None) -> Sequence[tuple[int, float]]:
@@ -65,49 +89,88 @@ def settings_for(pairs: int | None, beta: float | None) -> Sequence[tuple[int, f
 def cbr_study(
     model: Model, plan: Plan, repeats: int, seed: int, jobs: int, progress: Progress = quietly
 ) -> Study:
-    """Each repeat meets the cases in another random order."""
+    """Each repeat meets the cases in another random order. A run that is cut off has no loss."""
     for pairs, beta in plan.settings:
         require_whole("the number of pairs", pairs, 1, 1000)
         require_range("beta", beta, 0, 1e4)
-    truths = dict(model.cases.solutions)
-    if len(truths.keys() - {-1}) <= FIRST_CASES:
+    if len({case for case, _ in model.cases.solutions} - {NO_CASE}) <= FIRST_CASES:
         raise InputError(f"the study needs more than {FIRST_CASES} cases with a known solution.")
-    runs = plan.runs()
-    calls = [(model, plan, run, seed + repeat) for run in runs for repeat in range(repeats)]
-    passes = np.array(list(run_jobs(one_pass, calls, jobs, progress, "passes over the cases")))
-    losses = dict(zip(runs, passes.reshape(len(runs), repeats, -1).mean(axis=1)))
-    if baselines := [run for run in runs if run[0] == "supervised"]:
-        best = min(baselines, key=lambda run: losses[run].mean())
-        runs = [run for run in runs if run not in baselines or run == best or run[3] == PAPER_K]
-    no_label = fmean(np.count_nonzero(truth) / len(truth) for truth in truths.values())
+    deadline = deadline_for(plan.total_timeout)
+    most = max(plan.k or 0, DEFAULT_K, *SUPERVISED_KS)
+    orders = []
+    for repeat in range(repeats):
+        progress("finding neighbours", repeat, repeats)
+        orders.append(Episodes.of(model, seed + repeat, most, scale=plan.scale))
+
+    by_k = {k: _supervised_losses(orders, k) for k in {*SUPERVISED_KS, plan.k or PAPER_K}}
+    best_k = min(SUPERVISED_KS, key=lambda k: by_k[k].mean())
+    shown = sorted({plan.k} if plan.k else {PAPER_K, best_k}) if "supervised" in plan.agents else []
+    losses = {Run("supervised", None, None, k): by_k[k] for k in shown}
+    losses |= _losses(orders, plan, seed, jobs, deadline, progress)
+    baselines = {
+        "no_label_loss": fmean(each.losses(np.zeros(1, np.int16)).mean() for each in orders),
+        "supervised_loss": float(by_k[best_k].mean()),
+        "supervised_k": best_k,
+    }
+    finished = {run: own for run, own in losses.items() if not np.isnan(own).any()}
     return {
         "summary": [
-            _key(run) | {"hamming_loss": float(losses[run].mean()), "no_label_loss": no_label}
-            for run in runs
+            run._asdict()
+            | {"hamming_loss": float(own.mean()) if run in finished else None}
+            | baselines
+            for run, own in losses.items()
         ],
-        "curves": [_key(run) | point for run in runs for point in _curve(losses[run])],
+        "curves": [run._asdict() | point for run, own in finished.items() for point in _curve(own)],
     }
 
 
-def one_pass(model: Model, plan: Plan, run: Run, seed: int) -> Floats:
-    agent, pairs, beta, k = run
-    space, solved = model.space, {case: p for case, p in model.cases.solutions if case >= 0}
-    order = np.random.default_rng(seed).permutation(list(solved))
-    retriever = Retriever(model.cases, scale=plan.scale)
-    neighbours: list[Neighbours] = []
-    for episode, case in enumerate(order):
-        distances = retriever.distances(model.cases.values[case])[order[:episode]]
-        found = nearest(distances, k)
-        neighbours.append((found, distances[found]))
-    truths = space.stack([solved[case] for case in order])
-    if pairs is None or beta is None:
-        return episodes.supervised(space, truths, neighbours)
-    player = VoteAgent(space) if agent == "vote" else PaperAgent(space, agent, plan.timeout)
-    return episodes.play(player, space, truths, neighbours, pairs, beta, seed)
+def _supervised_losses(orders: list[Episodes], k: int) -> Floats:
+    return np.asarray(np.mean([each.losses(supervised(each.with_k(k))) for each in orders], axis=0))
 
 
-def _key(run: Run) -> Record:
-    return dict(zip(("agent", "pairs", "beta", "k"), run))
+def _losses(
+    orders: list[Episodes], plan: Plan, seed: int, jobs: int, deadline: Deadline, progress: Progress
+) -> dict[Run, Floats]:
+    """The quick agents go first, so that a time limit cuts off the slow ones."""
+    runs = sorted(plan.runs(), key=lambda run: ["vote", "ask", "hill", "exact"].index(run.agent))
+    passes = list(product(runs, enumerate(orders)))
+
+    def within(done: int) -> Progress:
+        """Other processes cannot tell how far they are."""
+        stage = f"pass {done + 1} of {len(passes)}, {passes[done][0].agent}"
+        return quietly if jobs > 1 else lambda _, met, cases: progress(stage, met, cases)
+
+    calls = [
+        (episodes, run, seed + repeat, plan.timeout, deadline, within(done))
+        for done, (run, (repeat, episodes)) in enumerate(passes)
+    ]
+    overall = progress if jobs > 1 else quietly
+    found = iter(list(run_jobs(one_pass, calls, jobs, overall, "passes over the cases")))
+    losses = {run: np.mean(list(islice(found, len(orders))), axis=0) for run in runs}
+    return {run: losses[run] for run in plan.runs()}
+
+
+def one_pass(
+    episodes: Episodes,
+    run: Run,
+    seed: int,
+    timeout: float = DEFAULT_TIMEOUT,
+    deadline: Deadline | None = None,
+    progress: Progress = quietly,
+) -> Floats:
+    """The loss of each episode, or NaN for all if the deadline passes."""
+    space, scored = episodes.space, len(episodes.truths) - FIRST_CASES
+    makers = {"vote": VoteAgent, "ask": AskingAgent}
+    agent = (
+        makers[run.agent](space) if run.agent in makers else PaperAgent(space, run.agent, timeout)
+    )
+    predictions = []
+    for prediction in play(agent, episodes.with_k(run.k), run.pairs or 0, run.beta or 0, seed):
+        if deadline and deadline.passed:
+            return np.full(scored, np.nan)
+        predictions.append(prediction)
+        progress("cases", len(predictions), scored)
+    return episodes.losses(space.stack(predictions))
 
 
 def _curve(losses: Floats) -> list[Record]:

@@ -6,7 +6,8 @@ import numpy as np
 
 from logicpref.cbr.exact import TOLERANCE
 from logicpref.cbr.inference import ideal
-from logicpref.experiments.episodes import noisy_feedback, random_pairs
+from logicpref.experiments.agents import random_pairs
+from logicpref.experiments.episodes import noisy_feedback
 from logicpref.experiments.study import Record, Study, averaged
 from logicpref.model.build import build
 from logicpref.model.model import Model

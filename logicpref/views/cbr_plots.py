@@ -1,9 +1,9 @@
 """The plots of the two case-based studies."""
 
 from logicpref.experiments.study import Study
-from logicpref.views.plots import BLUE, GREEN, GREY, ORANGE, grouped, image, line, panels
+from logicpref.views.plots import BLUE, GREEN, GREY, ORANGE, RED, grouped, image, line, panels
 
-_COLOURS = {"supervised": GREY, "hill": BLUE, "exact": ORANGE, "vote": GREEN}
+_COLOURS = {"supervised": GREY, "hill": BLUE, "exact": ORANGE, "vote": GREEN, "ask": RED}
 
 
 def learning_curves(study: Study) -> dict[str, bytes]:
@@ -23,11 +23,12 @@ def learning_curves(study: Study) -> dict[str, bytes]:
                     label=f"{agent}, k = {k}",
                     **look,
                 )
+        panel.axhline(study["summary"][0]["no_label_loss"], color="black", ls=":", label="no label")
         panel.set_title(f"{pairs} pairs, beta {records[0]['beta']:g}" if records else "")
         if panel is not axes[0]:
             panel.sharey(axes[0])
     axes[0].set_ylabel("mean Hamming loss so far")
-    axes[-1].legend(fontsize="small")
+    axes[0].legend(fontsize="small")
     return {"curves": image(axes)}
 
 

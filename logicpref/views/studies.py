@@ -12,7 +12,9 @@ from logicpref.views.text import Line, Table, Toned
 
 def save_study(folder: Path, name: str, study: Study, plots: Mapping[str, bytes]) -> list[str]:
     """Returns the names of the files written."""
-    files: dict[str, str | bytes] = {f"{name}-{key}.csv": _csv(rows) for key, rows in study.items()}
+    files: dict[str, str | bytes] = {
+        f"{name}-{key}.csv": _csv(rows) for key, rows in study.items() if rows
+    }
     files |= {f"{name}-{key}.png": picture for key, picture in plots.items()}
     for file, content in files.items():
         write_atomically(folder / file, content)
