@@ -1,3 +1,4 @@
+import io
 import json
 from dataclasses import dataclass
 from itertools import product
@@ -52,8 +53,9 @@ class Run:
 
 
 @pytest.fixture
-def cli(capsys):
-    def cli(*arguments):
+def cli(capsys, monkeypatch):
+    def cli(*arguments, typed=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
         status = run([str(argument) for argument in arguments])
         return Run(status, *capsys.readouterr())
 

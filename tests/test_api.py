@@ -52,7 +52,7 @@ def test_an_argument_of_the_wrong_kind_is_refused(call):
         call(model)
 
 
-CHECKED = [name for name in lp.__all__ if name.islower()] + ["Layout", "Deadline"]
+CHECKED = [name for name in lp.__all__ if name.islower()] + ["Layout", "Deadline", "Interview"]
 FLAGS = {"verify", "guess", "scale", "equal_flips", "transparent_only", "ties", "personal"}
 
 

@@ -1,7 +1,9 @@
 """`Interview`: the next question, an answer, undo, and the pick."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from numbers import Integral
 from typing import Any
 
 from logicpref import limits
@@ -17,7 +19,7 @@ from logicpref.asking.traits import Traits
 from logicpref.errors import InputError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.comparisons import NO_CASE
-from logicpref.model.given import Given
+from logicpref.model.given import Given, features_in
 from logicpref.model.model import Model, require_model
 from logicpref.model.sampling import with_statements_of
 from logicpref.model.space import Outcome
@@ -54,12 +56,16 @@ class Interview:
         require_whole("the seed", seed, 0)
         require_type("given", given, Mapping | None, "a dict of values")
         require_type("a problem", problem, Mapping | None, "a dict of features")
+        require_items("answers", answers)
+        replies = list(map(_as_reply, answers))
         if model is None:
             if items is None:
                 raise InputError("an interview needs a model or some items.", code="no-data")
-            model, items = with_own_variables(items)
+            model, items = with_own_variables(items, _values_named(replies))
         require_model(model, *filter(None, [population]))
         allowance, given = Allowance(timeout), {**(problem or {}), **(given or {})}
+        if problem is not None:
+            problem = features_in(model, given) | dict(problem)
         self._stated, self._items = model, Catalogue()
         if items is None:
             offer = proposing_offer(model, given, seed, allowance)
@@ -68,11 +74,10 @@ class Interview:
             offer = catalogue_offer(model, self._items, given, allowance)
         prior = _prior(model, offer, population, problem, allowance.start())
         self._setting = Setting(offer, prior, _known(model, prior.traits), seed, allowance)
-        self._start_from(answers)
+        self._start_from(replies)
 
-    def _start_from(self, answers: Iterable[Sequence[Any]]) -> None:
-        require_items("answers", answers)
-        self._replies = list(map(_as_reply, answers))
+    def _start_from(self, replies: list[Reply]) -> None:
+        self._replies = replies
         self._by_outcome = list(map(self._with_outcomes, self._replies))
         self._now = Standing(self._setting, self._by_outcome)
 
@@ -87,9 +92,15 @@ class Interview:
 
     def with_answers(self, answers: Iterable[Sequence[Any]]) -> "Interview":
         """Another person's interview, without the work of setting one up again."""
+        require_items("answers", answers)
         other = copy(self)
-        other._start_from(answers)
+        other._start_from(list(map(_as_reply, answers)))
         return other
+
+    @property
+    def set_aside(self) -> Mapping[str, str]:
+        """For each item that has a blank or unknown value, the reason."""
+        return self._items.set_aside
 
     @property
     def question(self) -> Question | None:
@@ -162,7 +173,17 @@ def _as_reply(answer: Sequence[Any]) -> Reply:
     if isinstance(answer, str) or not isinstance(answer, Sequence) or len(answer) != 3:
         raise InputError("each of the answers is (a, b, answer), as an interview gives them.")
     require_choice("answer", answer[2], CHOICES)
-    return Reply(*answer)
+    a, b = (str(name) if isinstance(name, Integral) else name for name in answer[:2])
+    return Reply(a, b, answer[2])
+
+
+def _values_named(replies: Iterable[Reply]) -> dict[str, list[str]]:
+    outcomes = [side for reply in replies for side in reply[:2] if isinstance(side, Mapping)]
+    named = defaultdict(set)
+    for outcome in outcomes:
+        for name, value in outcome.items():
+            named[name].add(str(value))
+    return {name: sorted(values) for name, values in named.items()}
 
 
 def _prior(

@@ -46,7 +46,7 @@ _FEWEST_CHALLENGERS = 8  # if constraints leave fewer of the changes, a solver l
 
 def proposing_offer(model: Model, given: Given | None, seed: int, allowance: Allowance) -> Offer:
     fixed = fixed_by(model, given)
-    require_bounded(model, fixed)
+    require_bounded(model, fixed, "ask")
     model = _with_numbers_in_range(narrowed(model, given), fixed)
     feasible = Feasibility.of(model)
     with or_undecided("a feasible outcome was found"):

@@ -68,9 +68,16 @@ def first_open(model: Model, first: Codes, second: Codes, allowance: Allowance) 
     cheap = cheap_verdicts(grid.net, better, worse)
     is_equivalent = (grid.net.classes.rows(better) == grid.net.classes.rows(worse)).all(axis=1)
     is_decided = (cheap.yes | is_equivalent).reshape(2, -1).any(axis=0)
+    distinct, ids = np.unique(np.vstack([first, second]), axis=0, return_inverse=True)
+    starts, ends = ids.ravel(), np.roll(ids.ravel(), len(first))
+    reaches = np.eye(len(distinct), dtype=bool)  # what follows from the searches so far
     for at in np.flatnonzero(~is_decided).tolist():
         rows = np.array([at, at + len(first)])
+        if reaches[starts[rows], ends[rows]].any():
+            continue
         found = decide_rows(grid, better[rows], worse[rows], ~cheap.no[rows], allowance)
         if not (found.entailed | found.unknown).any():
             return at
+        for row in rows[found.entailed]:
+            reaches |= np.outer(reaches[:, starts[row]], reaches[ends[row]])
     return None

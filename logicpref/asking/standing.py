@@ -22,8 +22,8 @@ from logicpref.solvers.deadline import Allowance
 
 _SURE_ENOUGH = 0.9  # that the pick is the best
 _LITTLE_GAIN = 0.02  # from the best question, as a share of what the best has over the average
-_FEWEST_QUESTIONS = 3  # before so many, any sureness comes from the prior, and not from the person
-_MOST_QUESTIONS = 25  # with very many variables, more would go on helping a little
+_FEWEST_ANSWERS = 3  # before so many, any sureness comes from the prior, and not from the person
+MOST_QUESTIONS = 25  # with very many variables, more would go on helping a little
 _FAINT = 0.02  # a variable that makes less of a difference in utility is no reason
 
 
@@ -42,6 +42,7 @@ class Standing:
 
     def __init__(self, setting: Setting, replies: Sequence[Reply]) -> None:
         self._setting, self._asked = setting, len(replies)
+        self._told = sum(reply.answer != "skip" for reply in replies)
         self._offer, self._traits = setting.offer, setting.prior.traits
         self._rng = np.random.default_rng([setting.seed, len(replies)])
         outcomes = [outcome for reply in replies for outcome in reply[:2]]
@@ -72,9 +73,9 @@ class Standing:
 
     @property
     def is_settled(self) -> bool:
-        if self._best_question is None or self._asked >= _MOST_QUESTIONS:
+        if self._best_question is None or self._asked >= MOST_QUESTIONS:
             return True
-        if self._asked < _FEWEST_QUESTIONS:
+        if self._told < _FEWEST_ANSWERS:
             return False
         utilities = self._field.utilities
         at_stake = float(utilities.max(axis=1).mean() - utilities.mean())

@@ -40,6 +40,8 @@ _KNOWN = 1e6  # the log-likelihood of a known solution's values, which no feedba
 
 _LOCAL_SPREADS = np.array([0.25, 0.7, 1.4, 2.5, 4])  # of a share's logit: from none, to all or none
 _FADINGS = np.array([0, 1, 2.5])  # the log of the nearest neighbour's say over the farthest one's
+_FEWEST_TO_LEARN_FROM = 12  # with fewer cases, each one's neighbours are much of the case base
+_USUAL_SPREAD = 2.5  # until then, like problems are taken to have like solutions
 _PREDICTED_CELLS = 40_000  # cases times values, on which those two are tried: about 0.2 s
 
 
@@ -71,7 +73,7 @@ class Voter:
         """The distance, if it has so many variables that their sum is about normal."""
         self.beta = min(FIRST_BETA, max_beta)
         self._set_prior(first_rates(self._space))
-        self._trust = chances_of(np.zeros((len(_FADINGS), len(_LOCAL_SPREADS))))
+        self._trust = np.tile(_LOCAL_SPREADS == _USUAL_SPREAD, (len(_FADINGS), 1)) / len(_FADINGS)
 
     def _set_prior(self, prior: Floats) -> None:
         self.prior = prior
@@ -100,6 +102,8 @@ class Voter:
         self, memory: Memory, odds: Floats, neighbours: Mapping[int, Neighbours]
     ) -> None:
         """For cases with these odds, some of which have these `neighbours` among the others."""
+        if memory.size < _FEWEST_TO_LEARN_FROM:
+            return
         cases = [case for case, own in neighbours.items() if len(own.cases)]
         scores = np.zeros(self._trust.size)
         for case in cases[:: 1 + len(cases) * len(self.prior) // _PREDICTED_CELLS]:

@@ -1,7 +1,7 @@
 """`ask`."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -12,22 +12,18 @@ from logicpref.asking.results import Choice
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
 from logicpref.cli.dialogues import Dialogue, WithPerson, WithProgram
-from logicpref.cli.inputs import load_catalogue, load_model_and_items, note_if_inconsistent
 from logicpref.cli.output import note
+from logicpref.cli.resuming import file_for_answers, going_on, model_and_items, occasion_of
 from logicpref.cli.status import Status
 from logicpref.errors import InputError
 from logicpref.formats import retain as retaining
 from logicpref.formats.csv.layouts import Layout
-from logicpref.formats.csv.reader import read_sheet
 from logicpref.formats.files import extension, identity
 from logicpref.formats.interviews import AnswerFile, case_statements
-from logicpref.model.given import Given
+from logicpref.model.given import Given, features_in
 from logicpref.model.model import Model
 from logicpref.model.names import canonical
-from logicpref.model.tables.catalogue import Catalogue
-from logicpref.model.tables.variables import catalogue_alone
-from logicpref.phrases import Advice, Option, count
-from logicpref.views.rankings import set_aside_lines
+from logicpref.phrases import count
 
 
 @click.command()
@@ -61,15 +57,19 @@ def ask(
     Example:
       logicpref ask --items examples/laptops.csv -o mine.cpn
     """
-    problem = settings["problem"]
-    if output is None and problem is None:
-        raise click.UsageError("Missing option '-o', the file to keep the answers in.")
+    given, problem = settings["given"], settings["problem"]
+    output = file_for_answers(files, output, has_problem=problem is not None)
     if output:
         options.check_output(output, layout.items, layout.people, population)
     saved = AnswerFile(output) if output else None
     sources = [file for file in files if not output or identity(file) != identity(output)]
-    model, items = _model_and_items(sources, saved, cast(str, layout.items), settings["given"])
+    model, items = model_and_items(sources, saved, cast(str, layout.items), given)
+    if problem is not None:
+        problem = features_in(model, given) | problem
     case = _case_to_retain(files, model, problem, retain)
+    occasion = occasion_of(sources, population, given, problem)
+    if saved:
+        occasion = going_on(saved.occasion(), occasion, output)
     interview = Interview(
         model,
         items,
@@ -77,24 +77,39 @@ def ask(
         answers=saved.answers(model) if saved else (),
         **settings,
     )
-    if saved:
-        saved.refresh(interview)
+    if not saved:
+        note("Without -o, your answers are written only if you retain the case at the end.")
+    elif dropped := saved.begin(interview, model, given, occasion):
+        note(f"{output} keeps {count(dropped, 'line')} that the model does not have, as comments.")
     if interview.asked:
         note(f"Going on from {count(interview.asked, 'answer')} in {output}.")
-    if not saved:
-        note("Without -o, your answers are kept only if you retain the case at the end.")
+
     dialogue: Dialogue = WithProgram() if as_json else WithPerson(model)
-    _converse(interview, dialogue, saved, questions)
-    if saved:
-        more = "with --questions N for more" if interview.settled else "to go on"
-        note(
-            f"The answers are in {output}." + f" Run this again {more}." * bool(interview.question)
-        )
-    has_feedback = any(reply.answer != "skip" for reply in interview.answers)
-    if case and has_feedback and (retain or dialogue.agrees(f"Keep this as {case} in {files[0]}?")):
-        retaining.retain(files[0], *case_statements(interview, case, problem))
-        note(f"Added the case {case} to {files[0]}.")
+    is_retained = False
+    try:
+        _converse(interview, dialogue, saved, questions)
+        if output:
+            _tell_how_to_go_on(interview, output)
+        offer = f"Keep this as {case} in {' '.join(files)}?"
+        if case and _has_feedback(interview) and (retain or dialogue.agrees(offer)):
+            retaining.retain(files[0], *case_statements(interview, case, problem))
+            is_retained = True
+            note(f"Added the case {case} to {files[0]}.")
+    finally:
+        if not (saved or is_retained) and _has_feedback(interview):
+            statements = case_statements(interview, case or "new", problem)
+            note("Your answers are in no file. To keep them, add these lines:", *statements)
     return Status.DONE
+
+
+def _has_feedback(interview: Interview) -> bool:
+    return any(reply.answer != "skip" for reply in interview.answers)
+
+
+def _tell_how_to_go_on(interview: Interview, output: str) -> None:
+    more = "with --questions N for more" if interview.settled else "to go on"
+    again = f" Run this again {more}." if interview.question else ""
+    note(f"The answers are in {output}.{again}")
 
 
 def _converse(
@@ -120,27 +135,6 @@ def _converse(
     dialogue.end(interview)
 
 
-def _model_and_items(
-    files: Sequence[str], saved: AnswerFile | None, path: str | None, given: Given
-) -> tuple[Model, Catalogue | None]:
-    if files or not (saved and saved.has_a_model()):
-        if not (files or path):
-            raise InputError(Advice("give a model, or a catalogue with ", Option("items"), "."))
-        stated, items = load_model_and_items(files, path, given) if files else _alone(path)
-        model = saved.model(files, stated) if saved else stated
-    else:
-        model = saved.model((), None)
-        items = load_catalogue(path, model, given) if path else None
-    note_if_inconsistent(model)
-    return model, items
-
-
-def _alone(path: Any) -> tuple[Model, Catalogue]:
-    model, items = catalogue_alone(read_sheet(path))
-    note(*items.notes, *set_aside_lines(items.set_aside))
-    return model, items
-
-
 def _population(path: str | None, layout: Layout, model: Model) -> Model | None:
     if path is None and replace(layout, items=None) != Layout():
         raise InputError("the options that name columns are for --population.")
@@ -148,7 +142,7 @@ def _population(path: str | None, layout: Layout, model: Model) -> Model | None:
 
 
 def _case_to_retain(
-    files: Sequence[str], model: Model, problem: Mapping[str, str] | None, name: str | None
+    files: Sequence[str], model: Model, problem: Given | None, name: str | None
 ) -> str | None:
     """Its name, if the answers can become a case."""
     can_retain = problem is not None and len(files) == 1 and extension(files[0]) == ".cpn"

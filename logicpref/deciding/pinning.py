@@ -14,6 +14,7 @@ from logicpref.model.masks import full, mask_of
 from logicpref.model.model import Model
 from logicpref.model.moves import Moves
 from logicpref.model.numbers import Value
+from logicpref.model.quoting import quote
 from logicpref.model.sampling import sampled
 from logicpref.model.utility import Term
 from logicpref.phrases import Advice, Option, listing
@@ -50,16 +51,17 @@ def pinned(model: Model, fixed: Mapping[str, Value]) -> Model:
     )
 
 
-def require_bounded(model: Model, fixed: Mapping[str, Value]) -> None:
+def require_bounded(model: Model, fixed: Mapping[str, Value], command: str = "rank") -> None:
     space = model.space
     loose = [space[x] for x in space.lines if space.names[x] not in fixed and x not in model.ranges]
     if loose:
         raise InputError(
             Advice(
                 f"{listing(variable.name for variable in loose)} can be any number, so there is no "
-                "best outcome to list. To choose from a catalogue, use rank with ",
+                f"best outcome to list. To choose from a catalogue, use {command} with ",
                 Option("items"),
                 ". If the number follows from other choices, as a price does, make it a 'total'. ",
+                f"If it is free between two ends, add 'range {quote(loose[0].name)}: 1 to 9'. ",
                 *("If it is known, pass it with ", Option("given"), "."),
             ),
             loose[0].place,

@@ -1,7 +1,8 @@
 """The file that an interview keeps its answers in.
 
-It starts with a part that is rewritten: a copy of the model's statements, so that the file stands
-alone, and the utility that the answers suggest. Below that, lines are only added, or taken back.
+It has a head that is rewritten: a copy of the model's statements, so that the file stands alone,
+what was given, and the utility that the answers suggest. Elsewhere, lines are only added, or taken
+back. Answers name their variables, so they keep their meaning when the declarations change.
 """
 
 import re
@@ -18,25 +19,66 @@ from logicpref.formats.cpn.source import LINE_BREAK, split
 from logicpref.formats.cpn.writer import Writer
 from logicpref.formats.files import PathLike, extension, read_text, write_atomically
 from logicpref.formats.io import TABLE_EXTENSIONS, dumps, entries_of
+from logicpref.model.given import Given, narrowed
 from logicpref.model.model import Model
 from logicpref.model.net import Net
+from logicpref.model.numbers import Value
 from logicpref.model.quoting import quote
 from logicpref.model.sampling import statements_of, with_statements_of
+from logicpref.model.space import Space
+from logicpref.phrases import listing
 from logicpref.problems import Place
 
 _START = "# An interview. Down to the line of dashes, 'logicpref ask' rewrites this file."
+_SOURCES = "# It started from: "
+_PROBLEM = "# It is about the problem: "
+_GIVEN = "# What was given:"
 _UTILITY = "# What the answers suggest so far:"
 _END = "# ----------"
 _SKIPPED = "# skipped: "
-_ANSWER = re.compile(rf"(?:compare |{_SKIPPED})(.*)  # question [0-9]+\b.*")
+_DROPPED = "# no longer in the model: "
+_ANSWER = re.compile(rf"\s*(?:compare |{_SKIPPED})(.*[)}}])\s*# question [0-9]+\b.*")
+_DECLARATION = re.compile(r"(?:var|numbers|labels) ")
 
 
-class _Parts(NamedTuple):
-    """The lines of the `copy` of the statements, of the `utility`, and the `rest`."""
+class Occasion(NamedTuple):
+    """What an interview starts from and is about, as typed. Its answers alone do not tell."""
 
-    copy: list[str]
-    utility: list[str]
-    rest: list[str]
+    sources: str
+    problem: str
+
+
+class _Lines:
+    """A file's lines by their numbers: its `copy` of the statements, and all that is `outside`."""
+
+    def __init__(self, path: PathLike) -> None:
+        text = read_text(path).rstrip() if Path(path).is_file() else ""
+        lines = LINE_BREAK.split(text) if text else []
+        marks = [line.strip() for line in lines]
+        self.start = end = 0
+        if _START in marks:
+            self.start = marks.index(_START)
+            if _END not in marks[self.start :]:
+                message = f"the line '{_END}' is gone. Put it back above the first answer."
+                raise InputError(message, Place(str(path), self.start + 1), "syntax")
+            end = marks.index(_END, self.start) + 1
+        head = range(self.start, end)
+        copy_end = next((at for at in head if marks[at] in (_GIVEN, _UTILITY, _END)), end)
+        remarks = (_START, _SOURCES, _PROBLEM)
+        self.head = [marks[at] for at in head]
+        self.copy = {
+            at: lines[at] for at in range(self.start, copy_end) if not marks[at].startswith(remarks)
+        }
+        self.outside = {at: line for at, line in enumerate(lines) if at not in head}
+        self.answers = {at: line for at, line in self.outside.items() if _ANSWER.fullmatch(line)}
+        self.by_hand = {at: line for at, line in self.outside.items() if at not in self.answers}
+
+    def remark(self, start: str) -> str:
+        return next((line.removeprefix(start) for line in self.head if line.startswith(start)), "")
+
+
+def is_answer_file(path: PathLike) -> bool:
+    return extension(path) == ".cpn" and bool(_Lines(path).head)
 
 
 class AnswerFile:
@@ -47,32 +89,39 @@ class AnswerFile:
             raise InputError("answers are written as .cpn.", Place(str(path)), "file")
         self._path = path
         self._statements: list[str] = []
+        self._head: list[str] = []
         self._has_own_utility = False
 
-    def _parts(self) -> _Parts:
-        text = read_text(self._path) if Path(self._path).is_file() else ""
-        lines = LINE_BREAK.split(text.rstrip()) if text.strip() else []
-        if not (lines[:1] == [_START] and _END in lines):
-            return _Parts([], [], lines)
-        end = lines.index(_END)
-        utility = lines.index(_UTILITY) if _UTILITY in lines[:end] else end
-        return _Parts(lines[:utility], lines[utility : end + 1], lines[end + 1 :])
+    def _entries(self, lines: Mapping[int, str]) -> list[Entry]:
+        text = "\n".join(lines.get(at, "") for at in range(max(lines, default=0) + 1))
+        return list(split(text, str(self._path)))
 
-    def _entries(self, lines: list[str], skipping: int) -> list[Entry]:
-        return list(split("\n" * skipping + "\n".join(lines), str(self._path)))
+    def occasion(self) -> Occasion | None:
+        """That of the last run, if it left answers."""
+        lines = _Lines(self._path)
+        if lines.head and lines.answers:
+            return Occasion(lines.remark(_SOURCES), lines.remark(_PROBLEM))
+        return None
 
-    def has_a_model(self) -> bool:
-        copy, _, rest = self._parts()
-        return bool(self._entries(copy + rest, 0))
+    def declared(self) -> Space | None:
+        """The variables of the copy."""
+        copy = _Lines(self._path).copy
+        entries = self._entries({at: line for at, line in copy.items() if _DECLARATION.match(line)})
+        return read(entries, str(self._path)).space if entries else None
+
+    def has_a_model(self, *, beyond_variables: bool) -> bool:
+        lines = _Lines(self._path)
+        if not lines.head:
+            return bool(self._entries(lines.outside))
+        return bool(_beyond_variables(lines.copy)) or not beyond_variables
 
     def model(self, files: Sequence[PathLike], stated: Model | None) -> Model:
         """What these `files` have `stated`, or else the copy, with what was added here by hand."""
-        copy, utility, rest = self._parts()
-        by_hand = ["" if _ANSWER.fullmatch(line) else line for line in rest]
-        added = self._entries(by_hand, len(copy) + len(utility))
+        lines = _Lines(self._path)
+        added = self._entries(lines.by_hand)
         if stated is None:
-            entries = self._entries(copy, 0)
-            self._statements = copy[1:]
+            entries = self._entries(lines.copy)
+            self._statements = list(lines.copy.values())
         else:
             self._statements = [*_statements_text(stated).splitlines(), ""]
             if not added:
@@ -85,18 +134,42 @@ class AnswerFile:
         return model
 
     def answers(self, model: Model) -> list[Reply]:
-        copy, utility, rest = self._parts()
-        found = map(_ANSWER.fullmatch, rest)
-        compares = [f"compare {each[1]}" if each else "" for each in found]
-        declarations = dumps(Model.of(Net(model.space)))
-        entries = [*split(declarations, "the model"), *self._entries(compares, len(copy + utility))]
-        saved = read(entries, str(self._path))
+        lines = _Lines(self._path)
+        if not lines.answers:
+            return []
+        self._require_same_variables(model.space)
+        compares = {at: _ANSWER.sub(r"compare \1", line) for at, line in lines.answers.items()}
+        declarations = split(dumps(Model.of(Net(model.space))), "the model")
+        saved = read([*declarations, *self._entries(compares)], str(self._path))
         pairs, replies = saved.comparisons, []
         for better, worse, tie, line in zip(pairs.better, pairs.worse, pairs.tie, pairs.line):
-            is_skipped = rest[line - 1 - len(copy + utility)].startswith(_SKIPPED)
+            is_skipped = lines.answers[line - 1].lstrip().startswith(_SKIPPED)
             answer: Choice = "skip" if is_skipped else "=" if tie else "a"
             replies.append(Reply(saved.space.decode(better), saved.space.decode(worse), answer))
         return replies
+
+    def _require_same_variables(self, space: Space) -> None:
+        old = self.declared() or space
+        changes = {
+            "new": [name for name in space.names if name not in old.index],
+            "gone": [name for name in old.names if name not in space.index],
+        }
+        if told := "; ".join(f"{how}: {listing(names)}" for how, names in changes.items() if names):
+            message = f"its answers are about other variables ({told}). Start a new file with -o."
+            raise InputError(message, Place(str(self._path)), "bad-outcome")
+
+    def begin(self, interview: Interview, model: Model, given: Given, occasion: Occasion) -> int:
+        """Write the head. Statements that leave the copy stay as comments; returns how many."""
+        lines = _Lines(self._path)
+        if self._statements:
+            remarks = zip((_SOURCES, _PROBLEM), occasion)
+            self._head = [_START, *(start + text for start, text in remarks if text)]
+            self._head += self._statements
+            self._head += _section(_GIVEN, _given_as_constraints(model, given))
+        kept = set(self._statements)
+        dropped = [_DROPPED + line for line in _beyond_variables(lines.copy) if line not in kept]
+        self._write(interview, lines, added=dropped)
+        return len(dropped)
 
     def add(self, interview: Interview) -> None:
         """Its last answer."""
@@ -106,23 +179,31 @@ class AnswerFile:
         if isinstance(a, str) and isinstance(b, str):
             one, other = map(quote, (b, a) if answer == "b" else (a, b))
             line += f": {one} {'over' if answer in ('a', 'b') else 'and'} {other}"
-        self._write(interview, [*self._parts().rest, line])
+        self._write(interview, _Lines(self._path), added=[line])
 
     def take_back(self, interview: Interview) -> None:
-        rest = self._parts().rest
-        answers = [at for at, line in enumerate(rest) if _ANSWER.fullmatch(line)]
-        self._write(interview, [line for at, line in enumerate(rest) if at not in answers[-1:]])
+        lines = _Lines(self._path)
+        if lines.answers:
+            del lines.outside[max(lines.answers)]
+        self._write(interview, lines, added=[])
 
-    def refresh(self, interview: Interview) -> None:
-        self._write(interview, self._parts().rest)
-
-    def _write(self, interview: Interview, rest: list[str]) -> None:
-        """A file that has its own declarations gets nothing but answers."""
-        head = []
-        if self._statements:
+    def _write(self, interview: Interview, lines: _Lines, added: Sequence[str]) -> None:
+        """A file that has its own declarations gets no head."""
+        head = self._head
+        if head:
             utility = [] if self._has_own_utility else list(Writer(interview.model).utility())
-            head = [_START, *self._statements, *[_UTILITY] * bool(utility), *utility, _END]
-        write_atomically(self._path, "\n".join([*head, *rest]) + "\n")
+            head = [*head, *_section(_UTILITY, utility), _END]
+        kept = list(lines.outside.values())
+        text = "\n".join([*kept[: lines.start], *head, *kept[lines.start :], *added])
+        write_atomically(self._path, text + "\n")
+
+
+def _section(title: str, lines: Sequence[str]) -> list[str]:
+    return [title, *lines] if lines else []
+
+
+def _beyond_variables(copy: Mapping[int, str]) -> list[str]:
+    return [line for line in copy.values() if line.strip() and not _DECLARATION.match(line)]
 
 
 def _statements_text(model: Model) -> str:
@@ -130,19 +211,24 @@ def _statements_text(model: Model) -> str:
     return dumps(with_statements_of(net_only, model))
 
 
+def _given_as_constraints(model: Model, given: Given) -> list[str]:
+    model = narrowed(model, given)
+    return [Writer(model).constraint(each) for each in model.constraints if each.given]
+
+
 def _answer_line(model: Model, reply: Reply) -> str:
     """A `compare` statement, or for a question that was skipped, a comment."""
     a, b, answer = reply
     outcomes = [b, a] if answer == "b" else [a, b]
     model = Model.of(Net(model.space)).including(outcomes)
-    better, worse = map(model.point, outcomes)
-    pair = Writer(model).pair(better, worse, tie=answer in ("=", "skip"))
+    better, worse = (Writer(model).by_name(model.point(outcome)) for outcome in outcomes)
+    pair = f"{better} {'>' if answer in ('a', 'b') else '~'} {worse}"
     return _SKIPPED + pair if answer == "skip" else f"compare {pair}"
 
 
-def case_statements(interview: Interview, name: str, problem: Mapping[str, str]) -> list[str]:
+def case_statements(interview: Interview, name: str, problem: Mapping[str, Value]) -> list[str]:
     """A new case, with the interview's answers as its feedback."""
-    features = ", ".join(f"{quote(key)} = {quote(value)}" for key, value in problem.items())
+    features = ", ".join(f"{quote(key)} = {quote(str(value))}" for key, value in problem.items())
     told = (reply for reply in interview.answers_by_outcome if reply.answer != "skip")
     model = interview.model
     return [

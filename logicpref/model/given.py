@@ -21,15 +21,8 @@ Given = Mapping[str, Wish]
 
 def narrowed(model: Model, given: Given | None) -> Model:
     """The model with just the constraints that bind, and one more for each thing that is given."""
-    features = {}
-    tests = []
-    for name, test in _tests(model, given):
-        if name not in model.cases.feature_index:
-            tests.append((name, test))
-        elif test.relation == "in" and len(test.values) == 1:
-            features[name] = test.values[0]
-        else:
-            raise InputError(f"{name} is a feature of the problem, so give it just one value.")
+    features = features_in(model, given)
+    tests = [(name, test) for name, test in _tests(model, given) if name not in features]
 
     def constraints(space: Space) -> list[Constraint]:
         return [_constraint(space, model.totals, name, test) for name, test in tests]
@@ -38,6 +31,17 @@ def narrowed(model: Model, given: Given | None) -> Model:
     problem = model.cases.problem(features)
     binding = (constraint for constraint in wider.constraints if constraint.binds(problem))
     return wider.with_constraints([*constraints(wider.space), *binding])
+
+
+def features_in(model: Model, given: Given | None) -> dict[str, Value]:
+    """What is given of the problem."""
+    features = {}
+    for name, test in _tests(model, given):
+        if name in model.cases.feature_index:
+            if test.relation != "in" or len(test.values) != 1:
+                raise InputError(f"{name} is a feature of the problem, so give it just one value.")
+            features[name] = test.values[0]
+    return features
 
 
 def fixed_by(model: Model, given: Given | None) -> dict[str, Value]:

@@ -3,16 +3,23 @@
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from rich.cells import cell_len
+
 from logicpref.asking.interview import Interview
 from logicpref.asking.results import Finalist, Name, Question, ShortList
+from logicpref.asking.standing import MOST_QUESTIONS
 from logicpref.model.model import Model
 from logicpref.model.space import Outcome
 from logicpref.model.variable import LABEL_VALUES
 from logicpref.phrases import count, listing
 from logicpref.views.text import Cell, Line, Table, Toned, inert, shown
 
-_NARROW = 44  # columns; under that, two items are set one below the other
+_GAPS = 10  # columns that a question's table takes beside its cells
 _REASONS = 3
+_WHY_THIS_ORDER = (
+    "They stand in the order of how well they are expected to suit you. A gamble can be likelier "
+    "to be the very best."
+)
 _WORDY_KEYS = "a or b: the better   =: equal   s: skip   u: undo   q: quit"
 _TERSE_KEYS = "a, b, =, (s)kip, (u)ndo, (q)uit"
 
@@ -36,7 +43,9 @@ class InterviewView:
         return [Toned(line, "faint") for line in self._wrapped(keys)]
 
     def question(self, question: Question, number: int) -> Iterator[Line]:
-        yield from ("", Toned(f"Question {number}: which is better?", "strong"))
+        yield ""
+        for line in self._wrapped(f"Question {number}: which is better?"):
+            yield Toned(line, "strong")
         first, second = (
             {**o, **t} for o, t in zip((question.first, question.second), question.totals)
         )
@@ -45,9 +54,12 @@ class InterviewView:
             f"{side}: {name}" if isinstance(name, str) else side
             for side, name in (("a", question.a), ("b", question.b))
         ]
-        if self._width < _NARROW:
+        columns = [differing]
+        for title, values in zip(titles, (first, second)):
+            columns.append([title, *(shown(values[name]) for name in differing)])
+        if sum(max(map(cell_len, texts), default=0) for texts in columns) + _GAPS > self._width:
             for title, values in zip(titles, (first, second)):
-                yield Toned(title, "strong")
+                yield from (Toned(line, "strong") for line in self._wrapped(title))
                 for name in differing:
                     yield from self._wrapped(f"{name}: {shown(values[name])}", "  ")
         else:
@@ -93,6 +105,9 @@ class InterviewView:
                 if names:
                     beside = f"{word}, beside no. {2 if each is pick else 1}"
                     yield from self._wrapped(f"{beside}: {_reasons(names, each, rival)}.", "   ")
+        chances = [round(each.chance, 2) for each in short_list]
+        if chances != sorted(chances, reverse=True):
+            yield from self._wrapped(_WHY_THIS_ORDER)
 
     def _title(self, each: Finalist, pick: Finalist) -> str:
         if isinstance(each.name, str) or each is pick:
@@ -104,7 +119,9 @@ class InterviewView:
         asked = count(interview.asked, "question")
         if interview.question is None:
             return f"After {asked}, there is no pair left that could change the pick:"
-        if interview.settled:
+        if all(reply.answer == "skip" for reply in interview.answers):
+            return "With no answer to go by, this is only a guess:"
+        if interview.settled and interview.asked < MOST_QUESTIONS:
             return f"After {asked}, more would hardly help:"
         return f"After {asked}:"
 

@@ -140,3 +140,33 @@ def test_a_case_base_is_fitted_once_and_goes_with_its_model(examples):
     assert CaseBase.of(model) is fitted()
     del model
     assert fitted() is None
+
+
+def sparse_cases(cases=150, labels=16):
+    """Each case has one label, drawn by lot."""
+    rng = np.random.default_rng(0)
+    text = f"labels {', '.join(f'y{at}' for at in range(labels))}\nfeature f: number\n"
+    for at in range(cases):
+        text += f"case c{at} (f = {rng.random()})\nsolution {{y{rng.integers(labels)}}} in c{at}\n"
+    return lp.loads(text)
+
+
+def test_the_vote_stays_near_no_label_where_the_features_tell_nothing():
+    plan = Plan(agents=["vote"], settings=[(15, 10.0)])
+    (row,) = cbr_study(sparse_cases(), plan, repeats=1, seed=0, jobs=1)["summary"]
+    assert row["hamming_loss"] <= 1.05 * row["no_label_loss"]
+
+
+def test_chosen_pairs_do_better_than_as_many_random_ones(examples):
+    plan = Plan(agents=["vote", "ask"], settings=[(4, 20.0)])
+    study = cbr_study(lp.load(examples / "moods.arff"), plan, repeats=2, seed=0, jobs=1)
+    vote, ask = (row["hamming_loss"] for row in study["summary"])
+    assert ask < vote
+
+
+def test_a_run_that_is_cut_off_has_no_loss(clock):
+    clock.tick = 1.0
+    plan = Plan(agents=["supervised", "vote"], settings=[(7, 5.0)], k=3, total_timeout=20)
+    supervised, vote = cbr_study(sparse_cases(), plan, repeats=1, seed=0, jobs=1)["summary"]
+    assert supervised["hamming_loss"] > 0
+    assert vote["hamming_loss"] is None

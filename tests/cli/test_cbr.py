@@ -30,7 +30,7 @@ def test_the_studies_write_tables_and_plots(cli, examples, tmp_path):
     rows = cli(
         "experiment", "cbr", examples / "moods.arff", "--pairs", 15, "-k", 3, *common
     ).records
-    assert [row["agent"] for row in rows] == ["supervised", "hill", "exact", "vote"]
+    assert [row["agent"] for row in rows] == ["supervised", "hill", "exact", "vote", "ask"]
     assert all(row["hamming_loss"] < row["no_label_loss"] for row in rows)
     (row,) = cli("experiment", "search", "--labels", 6, "--comparisons", 20, *common).records
     assert row["proved"] == 1

@@ -60,6 +60,12 @@ class Writer(Spelling):
     def outcome(self, point: Sequence[int]) -> str:
         if not self._has_labels:
             return "(" + ", ".join([words[code] for words, code in zip(self.values, point)]) + ")"
+        return self.by_name(point)
+
+    def by_name(self, point: Sequence[int]) -> str:
+        """An outcome that reads the same in whatever order its variables are declared."""
+        if not self._has_labels:
+            return "(" + ", ".join(self.setting(x, code) for x, code in enumerate(point)) + ")"
         return braced(
             self.names[x] if variable.label else self.setting(x, code)
             for x, (variable, code) in enumerate(zip(self._space.variables, point))

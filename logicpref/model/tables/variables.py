@@ -1,6 +1,6 @@
 """The variables of a catalogue that comes without a model: its columns, but for the first."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import cast
@@ -27,10 +27,14 @@ from logicpref.problems import Place
 _MOSTLY = 0.75  # of a column's rows; if so many are numbers, the other cells are slips
 
 
-def with_own_variables(items: Items) -> tuple[Model, Catalogue]:
+Earlier = Mapping[str, Sequence[str]]
+"""For some variables, values that they had before, though no item may have them now."""
+
+
+def with_own_variables(items: Items, earlier: Earlier) -> tuple[Model, Catalogue]:
     """For a data frame, or for dicts of values."""
     if is_frame(items):
-        return catalogue_alone(sheet_of(items))
+        return catalogue_alone(sheet_of(items), earlier)
     require_items("items", items)
     named = items if isinstance(items, Mapping) else dict(enumerate(items))
     for outcome in named.values():
@@ -48,12 +52,12 @@ def with_own_variables(items: Items) -> tuple[Model, Catalogue]:
         columns.append(
             Column(canonical(str(name)), levels.tolist(), codes, "the items", lines, mark)
         )
-    return catalogue_alone(Sheet("the items", columns, lines))
+    return catalogue_alone(Sheet("the items", columns, lines), earlier)
 
 
-def catalogue_alone(sheet: Sheet) -> tuple[Model, Catalogue]:
+def catalogue_alone(sheet: Sheet, earlier: Earlier) -> tuple[Model, Catalogue]:
     ids, *columns = sheet.columns
-    variables = {column: _variable(column) for column in columns if column.name}
+    variables = {column: _variable(column, earlier) for column in columns if column.name}
     kept = {column: variable for column, variable in variables.items() if variable}
     if not kept:
         message = "no column beside the first, which has the ids, describes the items."
@@ -67,10 +71,12 @@ def catalogue_alone(sheet: Sheet) -> tuple[Model, Catalogue]:
         catalogue.notes += (
             f"Left out, as empty or different for nearly every item: {listing(idle)}.",
         )
+    if "id" not in fold_id(ids.name or "id") and all(map(readings, ids.levels)):
+        catalogue.notes += (f"The first column, {ids.name}, is taken for the ids.",)
     return model, catalogue
 
 
-def _variable(column: Column) -> Variable | None:
+def _variable(column: Column, earlier: Earlier) -> Variable | None:
     """None for a blank column, and for text such as a title or a link."""
     filled = without_na(column)
     rows = int((~filled.missing).sum())
@@ -83,5 +89,6 @@ def _variable(column: Column) -> Variable | None:
     names, _ = folded(filled if is_yes_or_no else column, sort=True)
     if len(names) > max(MOST_LISTED, _MOSTLY * rows):
         return None
+    names = [*names, *(each for each in earlier.get(column.name, ()) if each not in names)]
     limits.VALUES.check(len(names), f"the column {column.name}", Place(column.file))
     return Variable(column.name, tuple(names))

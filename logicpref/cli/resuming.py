@@ -1,0 +1,90 @@
+"""What `ask` starts from: its files, a catalogue, and the answers of an earlier run."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from logicpref.cli.inputs import load_catalogue, load_model_and_items, note_if_inconsistent
+from logicpref.cli.output import note
+from logicpref.errors import InputError
+from logicpref.formats.csv.reader import read_sheet
+from logicpref.formats.files import identity
+from logicpref.formats.interviews import AnswerFile, Occasion, is_answer_file
+from logicpref.model.given import Given
+from logicpref.model.model import Model
+from logicpref.model.tables.catalogue import Catalogue
+from logicpref.model.tables.variables import catalogue_alone
+from logicpref.model.wishes import tests_in
+from logicpref.phrases import Advice, Option
+from logicpref.views.rankings import set_aside_lines
+
+
+def file_for_answers(files: Sequence[str], output: str | None, has_problem: bool) -> str | None:
+    """As a model, a file of answers would count each of them twice: also in its utility."""
+    for file in filter(is_answer_file, files):
+        if output and identity(output) != identity(file):
+            raise InputError(f"{file} holds an interview. To go on in {output}, copy it there.")
+        output = file
+    if output is None and not has_problem:
+        raise click.UsageError("Missing option '-o', the file to keep the answers in.")
+    if output and has_problem and set(map(identity, files)) <= {identity(output)}:
+        raise InputError("--problem needs the file with the cases, and for -o, another file.")
+    return output
+
+
+def model_and_items(
+    files: Sequence[str], saved: AnswerFile | None, path: str | None, given: Given
+) -> tuple[Model, Catalogue | None]:
+    if files or not (saved and saved.has_a_model(beyond_variables=bool(path))):
+        if not (files or path):
+            raise InputError(Advice("give a model, or a catalogue with ", Option("items"), "."))
+        stated, items = load_model_and_items(files, path, given) if files else _alone(path, saved)
+        model = saved.model(files, stated) if saved else stated
+    else:
+        model = saved.model((), None)
+        items = load_catalogue(path, model, given) if path else None
+    note_if_inconsistent(model)
+    return model, items
+
+
+def _alone(path: Any, saved: AnswerFile | None) -> tuple[Model, Catalogue]:
+    declared = saved.declared() if saved else None
+    earlier = {each.name: list(each.index) for each in declared.variables} if declared else {}
+    model, items = catalogue_alone(read_sheet(path), earlier)
+    note(*items.notes, *set_aside_lines(items.set_aside))
+    return model, items
+
+
+def occasion_of(
+    files: Sequence[str], population: str | None, given: Given, problem: Given | None
+) -> Occasion:
+    sources = [Path(file).name for file in files]
+    if population:
+        sources.append(f"--population {Path(population).name}")
+    if given:
+        sources.append(f"--given {_conditions(given)}")
+    texts = " ".join(sources), _conditions(problem or {})
+    return Occasion._make(" ".join(text.split()) for text in texts)
+
+
+def _conditions(given: Given) -> str:
+    tests = ((name, test) for name in sorted(given) for test in tests_in(given[name]))
+    return ", ".join(f"{name} {test.written()}" for name, test in tests)
+
+
+def going_on(last: Occasion | None, now: Occasion, output: str | None) -> Occasion:
+    """Answers stay with the problem that they were given for."""
+    if last is None:
+        return now
+    if last.problem and now.problem not in ("", last.problem):
+        raise InputError(
+            f"the answers in {output} are about another problem ({last.problem}). "
+            "Start a new file with -o."
+        )
+    if last.sources not in ("", now.sources):
+        note(
+            f"The last run started from {last.sources}. This one does not, so its pick may differ."
+        )
+    return now._replace(problem=now.problem or last.problem)
