@@ -91,6 +91,11 @@ class Moves:
                 successors = with_moves(successors, variable, family.moves)
         return successors[value]
 
+    @cached_property
+    def one_way(self) -> list[int]:
+        """The variables that flips cannot take from every value to every value, and back."""
+        return [x for x, flips in self.flips.items() if set(flips.reach) != {full(flips.size)}]
+
     # What can happen at one outcome
 
     def allows(self, point: Context, step: Step) -> bool:

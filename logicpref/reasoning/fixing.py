@@ -24,7 +24,7 @@ def fix(moves: Moves, better: Context, worse: Context) -> Fixing:
     It is stuck if it cannot reach its target. Each fixed variable rules out moves of others.
     """
     fixed: dict[int, int] = {}
-    queue = deque(moves.flips)
+    queue = deque(moves.one_way)
     waiting = set(queue)
     while queue:
         x = queue.popleft()

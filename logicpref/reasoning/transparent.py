@@ -31,6 +31,10 @@ def differing(net: Net, better: Point, worse: Point) -> list[int] | None:
 def reason(net: Net, better: Point, worse: Point, variables: Sequence[int]) -> Steps | None:
     """Flip each of the `differing` variables to its target: children first, then parents first."""
     flips = net.moves.flips
+    for x in variables:
+        ends = better[x], worse[x]
+        if not (flips[x].allows(better, *ends) or flips[x].allows(worse, *ends)):
+            return None
     current = list(better)
     flipped = []
     for x in (*reversed(variables), *variables):
