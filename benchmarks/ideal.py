@@ -10,26 +10,33 @@ from benchmarks.measure import duration, table, timed
 from logicpref.experiments.search import random_case, search_study
 from logicpref.model.cases import Cases, Feature
 
-SIZES = [(10, 45), (14, 45), (17, 60), (20, 90), (30, 90)]
+SIZES = [(12, 45), (17, 60), (20, 90), (30, 90), (50, 500), (100, 2000), (100, 1000)]
+SEARCHES = ["exact", "convex", "cpsat", "enumerate"]
 SEEDS = range(3)
+LIMIT = 10
+
+
+def figure(results):
+    """The median time if most were proved, and else the median gap that was left."""
+    proved = sum(result.status == "optimal" for result in results)
+    note = "" if proved in (0, len(results)) else f" ({proved} of {len(results)} proved)"
+    if 2 * proved > len(results):
+        return duration(median(result.seconds for result in results)) + note
+    return f"gap {median(result.bound - result.log_likelihood for result in results):.0f}{note}"
 
 
 def searches(labels, comparisons):
     models = [random_case(labels, comparisons, 10, seed) for seed in SEEDS]
-    names = ["hill", "exact", "enumerate"][: 3 if labels <= 20 else 2]
-    results = {name: [lp.ideal(model, search=name) for model in models] for name in names}
-    seconds = {name: median(result.seconds for result in own) for name, own in results.items()}
-    proved = sum(result.status == "optimal" for result in results["exact"])
-    brute = seconds.get("enumerate")
-    return [
-        labels,
-        comparisons,
-        duration(seconds["hill"]),
-        duration(seconds["exact"]),
-        f"{proved}/{len(models)}",
-        duration(brute) if brute else "refused",
-        f"{brute / seconds['exact']:.2f}" if brute else "",
-    ]
+    climbed = [lp.ideal(model, search="hill") for model in models]
+    row = [labels, f"{comparisons:,}", duration(median(result.seconds for result in climbed))]
+    for name in SEARCHES:
+        if name == "enumerate" and labels > 20:
+            row.append("refused")
+            continue
+        results = [lp.ideal(model, search=name, timeout=LIMIT) for model in models]
+        assert all(ours.bound >= hill.log_likelihood for ours, hill in zip(results, climbed))
+        row.append(figure(results))
+    return row
 
 
 def misses():
@@ -54,8 +61,8 @@ def large_case_base(cases=100_000, features=20, pairs=7):
 
 
 def run(data):
-    header = ["labels", "comparisons", "`hill`", "`exact`", "proved", "`enumerate`"]
-    yield table([*header, "`enumerate` / `exact`"], [searches(*size) for size in SIZES])
+    header = ["labels", "comparisons", *(f"`{name}`" for name in ["hill", *SEARCHES])]
+    yield table(header, [searches(*size) for size in SIZES])
     yield table(["labels", "comparisons", "`hill` misses", "worst gap"], list(misses()))
     model = large_case_base()
     values = model.cases.values

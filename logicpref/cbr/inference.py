@@ -1,19 +1,21 @@
 """`ideal`: the maximum-likelihood ideal solution, and what the data leaves open about it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 import numpy as np
 
 from logicpref.arguments import require_choice
+from logicpref.cbr import convex
 from logicpref.cbr.distances import DistanceLike, Hamming, distance_for
-from logicpref.cbr.exact import exact
+from logicpref.cbr.exact import by_branching, by_cpsat, by_enumeration, exact
 from logicpref.cbr.likelihood import MAX_BETA, Likelihood, require_beta, slack
-from logicpref.cbr.searches import Found, can_enumerate, enumerate_all, hill
+from logicpref.cbr.searches import Found, can_enumerate, hill
 from logicpref.constraints.feasibility import Feasibility
 from logicpref.constraints.solving import require_some
-from logicpref.errors import InputError
+from logicpref.errors import CrossCheckError, InputError, LimitError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Ints
 from logicpref.model.binning import with_solutions_listed
@@ -22,11 +24,18 @@ from logicpref.model.model import Model, require_model
 from logicpref.solvers import cpsat
 from logicpref.solvers.deadline import Timeout, deadline_for, or_undecided
 
-Search = Literal["hill", "exact", "enumerate"]
+Search = Literal["hill", "exact", "enumerate", "convex", "cpsat"]
 SEARCHES = get_args(Search)
 
-_RUN = {"hill": hill, "exact": exact, "enumerate": enumerate_all}
+_RUN = {
+    "hill": hill,
+    "exact": exact,
+    "enumerate": by_enumeration,
+    "convex": by_branching,
+    "cpsat": by_cpsat,
+}
 _TIES_SHOWN = 5
+_AGREEMENT = 1e-8  # of a log-likelihood; each is right to about ten digits
 _QUICK_TO_ENUMERATE = 2**17  # outcomes: about half a second
 
 
@@ -65,8 +74,9 @@ def ideal(
 ) -> Ideal:
     """The feasible solution that makes one case's feedback, or all feedback, likeliest.
 
-    This is section 3.3 of Hüllermeier and Schlegel. `exact` is never worse than `hill`, the paper's
-    search. `distance` is a name or a function of two `{variable: value}` outcomes.
+    This is section 3.3 of Hüllermeier and Schlegel. `exact` takes the quickest of the searches that
+    prove their result, and is never worse than `hill`, the paper's search. `distance` is a name or
+    a function of two `{variable: value}` outcomes.
     """
     require_model(model)
     require_choice("search", search, SEARCHES)
@@ -80,10 +90,15 @@ def compare_searches(
     distance: DistanceLike = None,
     max_beta: float = MAX_BETA,
     timeout: Timeout = DEFAULT_TIMEOUT,
+    every: bool = False,
 ) -> tuple[Ideal, ...]:
-    """`ideal` by each search that suits the problem, with `timeout` seconds for each."""
+    """`ideal` by hill, exact and, on a small problem, enumerate, with `timeout` seconds for each.
+
+    With `every`, convex and cpsat follow where they suit the problem.
+    `CrossCheckError` is raised if one finds what another has proved impossible.
+    """
     require_model(model)
-    return run_all(*_problem(model, case, distance, max_beta), timeout)
+    return run_all(*_problem(model, case, distance, max_beta), timeout, every=every)
 
 
 def _problem(
@@ -113,17 +128,38 @@ def likelihood_of(
     return Likelihood(feedback, distance_for(model, distance), max_beta)
 
 
-def run_all(likelihood: Likelihood, feasible: Feasibility, timeout: Timeout) -> tuple[Ideal, ...]:
+def run_all(
+    likelihood: Likelihood, feasible: Feasibility, timeout: Timeout, *, every: bool = True
+) -> tuple[Ideal, ...]:
     """Under other distances than Hamming, `exact` is itself an enumeration."""
     quick = likelihood.space.size <= _QUICK_TO_ENUMERATE and can_enumerate(likelihood)
-    searches = SEARCHES if quick else SEARCHES[:2]
-    return tuple(run_search(search, likelihood, feasible, timeout) for search in searches)
+    searches = ["hill", "exact", "enumerate"] if quick else ["hill", "exact"]
+    if every and convex.suits(likelihood):
+        searches.append("convex")
+    results = [run_search(search, likelihood, feasible, timeout) for search in searches]
+    if every and isinstance(likelihood.distance, Hamming):
+        with suppress(LimitError):
+            results.append(run_search("cpsat", likelihood, feasible, timeout))
+    _require_agreement(results)
+    return tuple(results)
+
+
+def _require_agreement(results: Sequence[Ideal]) -> None:
+    best = max(results, key=lambda result: result.log_likelihood)
+    rounding = _AGREEMENT * (1 - best.log_likelihood)
+    for other in results:
+        if other.bound is not None and other.bound < best.log_likelihood - rounding:
+            raise CrossCheckError(
+                f"the searches disagree: {best.search} found a log-likelihood of "
+                f"{best.log_likelihood:.6f}, above the bound {other.bound:.6f} of {other.search}. "
+                "It is a bug in logicpref: please report it with the model."
+            )
 
 
 def run_search(
     search: str, likelihood: Likelihood, feasible: Feasibility, timeout: Timeout
 ) -> Ideal:
-    if feasible.tests_totals or (search == "exact" and isinstance(likelihood.distance, Hamming)):
+    if feasible.tests_totals or search == "cpsat":
         cpsat.library()  # loading it is not part of the search's time
     deadline = deadline_for(timeout)
     with or_undecided("a feasible solution was found"):

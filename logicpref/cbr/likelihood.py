@@ -16,7 +16,10 @@ from logicpref.model.feedback import Feedback
 from logicpref.model.space import Point
 
 MAX_BETA = 100.0
+TOLERANCE = 1e-3
+"""Of a proof, in log-likelihood. Where the weights sum to over 100,000, it grows in proportion."""
 
+_WEIGHT_AT_FULL_PRECISION = 100_000  # past this, CP-SAT's integers could not hold the tolerance
 _NEWTON_STEPS = 60  # enough even if every step is a bisection
 _BETA_PRECISION = 1e-5  # the loss is flat there, so it is then right to about ten digits
 _STILL_MOVING = 0.6  # once fewer rows than this share are, dropping the rest pays for the copy
@@ -35,6 +38,7 @@ class Likelihood:
         self.feedback, self.distance, self.max_beta = feedback, distance, max_beta
         self.space = distance.space
         self.weights = feedback.weights
+        self.tolerance = TOLERANCE * max(1, float(self.weights.sum()) / _WEIGHT_AT_FULL_PRECISION)
         limits.DATA_CELLS.check(len(self.weights) * len(self.space.owners), "this feedback")
         self.chunk = max(
             1, cells_at_once(distance) // max(len(self.weights), len(self.space.owners))

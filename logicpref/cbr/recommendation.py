@@ -25,7 +25,7 @@ from logicpref.model.tables.catalogue import CodedItems, Items, coded_items
 from logicpref.model.tables.tabular import Columns, Tabular, columns_of, if_any
 from logicpref.solvers.deadline import Timeout, deadline_for, or_undecided
 
-Predictor = Literal["vote", "hill", "exact", "enumerate", "compare"]
+Predictor = Literal["vote", "hill", "exact", "enumerate", "convex", "cpsat", "compare"]
 PREDICTORS = get_args(Predictor)
 
 _MOST_SOLUTIONS = 10_000

@@ -1,4 +1,4 @@
-"""Two of the three searches for the ideal solution: the paper's climber, and brute force."""
+"""Two plain searches for the ideal solution: the paper's climber, and brute force."""
 
 from typing import NamedTuple
 

@@ -37,7 +37,7 @@ def _likelihood_options(command: F) -> F:
     "--search",
     type=click.Choice([*inference.SEARCHES, "compare"]),
     default="exact",
-    help="compare sets the others side by side.",
+    help="exact takes the quickest proof; compare sets all side by side.",
 )
 @_likelihood_options
 @csv_options
@@ -52,7 +52,7 @@ def ideal(
     """
     model = with_solutions_listed(load_data(files, layout))
     if search == "compare":
-        results = inference.compare_searches(model, **settings)
+        results = inference.compare_searches(model, every=True, **settings)
     else:
         results = (inference.ideal(model, search=search, **settings),)
     if as_json:

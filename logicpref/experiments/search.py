@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from logicpref.cbr.exact import TOLERANCE
 from logicpref.cbr.inference import ideal
+from logicpref.cbr.likelihood import TOLERANCE
 from logicpref.experiments.agents import random_pairs
 from logicpref.experiments.episodes import noisy_feedback
 from logicpref.experiments.study import Record, Study, averaged

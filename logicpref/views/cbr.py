@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from logicpref.cbr.exact import TOLERANCE
 from logicpref.cbr.inference import Ideal
+from logicpref.cbr.likelihood import TOLERANCE
 from logicpref.cbr.recommendation import Recommendation, Suggestion
 from logicpref.formats.cpn.writer import Writer
 from logicpref.model.model import Model
@@ -54,8 +54,14 @@ class CbrView:
         yield from self._caveats(best)
 
     def _caveats(self, result: Ideal) -> Iterator[Line]:
-        if result.status == "feasible" and result.bound is not None:
-            yield f"Time ran out. No solution has a log-likelihood above {result.bound:.3f}."
+        if result.status == "feasible" and result.bound:
+            gap = result.bound - result.log_likelihood
+            yield (
+                f"Time ran out. No solution has a log-likelihood above {result.bound:.3f}, "
+                f"so this one is within {gap:.3f} of the best."
+            )
+        elif result.status == "feasible" and result.bound is not None:
+            yield "Time ran out, and no bound short of a perfect fit was proved."
         if result.beta == 0:
             yield "Beta is 0: no solution explains the comparisons better than coin flips do."
             return

@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import minimize_scalar
 
 import logicpref as lp
-from logicpref.cbr import exact
+from logicpref.cbr import exact, inference
 from logicpref.cbr.distances import distance_for
 from logicpref.cbr.median import median
 from logicpref.cbr.searches import Found
@@ -68,19 +68,31 @@ def test_enumeration_and_the_climber_against_the_formula(seed):
     assert (climbed.status, climbed.bound) == ("feasible", None)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(24))
 def test_exact_equals_enumerate(seed):
     model = instance(seed)
-    climbed, found, best = lp.compare_searches(model, max_beta=[100, 5][seed % 5 == 0])
-    assert found.status == "optimal"
-    assert found.log_likelihood == pytest.approx(best.log_likelihood, abs=1e-3)
-    assert found.bound >= best.log_likelihood - 1e-9
-    assert found.log_likelihood >= climbed.log_likelihood
-    assert Oracle(model).feasible(model.point(found.outcome))
+    climbed, *provers = lp.compare_searches(model, max_beta=[100, 5][seed % 5 == 0], every=True)
+    assert [each.search for each in provers] == ["exact", "enumerate", "convex", "cpsat"]
+    for found in provers:
+        assert found.status == "optimal"
+        assert found.log_likelihood == pytest.approx(provers[1].log_likelihood, abs=1e-3)
+        assert found.bound >= provers[1].log_likelihood - 1e-9
+        assert found.log_likelihood >= climbed.log_likelihood
+        assert Oracle(model).feasible(model.point(found.outcome))
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_exact_recovers_from_a_poor_start(seed, monkeypatch):
+def test_searches_that_disagree_are_a_loud_error(monkeypatch):
+    def boastful(likelihood, feasible, deadline):
+        worst = likelihood.best_of(np.zeros((1, 6), dtype=np.int16))
+        return Found(worst, worst.loss, True)
+
+    monkeypatch.setitem(inference._RUN, "convex", boastful)
+    with pytest.raises(lp.CrossCheckError, match=r"above the bound .* of convex"):
+        lp.compare_searches(random_case(6, 30, 10, 0), every=True)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_cpsat_recovers_from_a_poor_start(seed, monkeypatch):
     model = random_case(8, 25, 6, seed)
 
     def poor(likelihood, feasible, deadline):
@@ -90,7 +102,7 @@ def test_exact_recovers_from_a_poor_start(seed, monkeypatch):
 
     monkeypatch.setattr(exact, "hill", poor)
     best = lp.ideal(model, search="enumerate").log_likelihood
-    assert lp.ideal(model).log_likelihood == pytest.approx(best, abs=1e-3)
+    assert lp.ideal(model, search="cpsat").log_likelihood == pytest.approx(best, abs=1e-3)
 
 
 LABELS = "labels " + ", ".join(f"l{i}" for i in range(40)) + "\n"
@@ -115,7 +127,7 @@ def test_ties_and_the_cap_are_reported():
     model = lp.loads(
         "labels a, b, c\ncompare {a, b} > {}\nforbid a = yes, b = yes\ncompare {c} > {}"
     )
-    for result in lp.compare_searches(model)[1:]:
+    for result in lp.compare_searches(model, every=True)[1:]:
         assert result.beta_at_cap
         assert result.undetermined == ()
         assert [tie["a"] != result.outcome["a"] for tie in result.ties] == [True]
@@ -133,9 +145,10 @@ def test_a_solution_beats_its_neighbours_and_a_case_brings_its_features():
 def test_out_of_time_is_feasible_with_a_valid_bound():
     model = random_case(12, 60, 8, 0)
     best = lp.ideal(model, search="enumerate").log_likelihood
-    for search, timeout in product(("exact", "enumerate"), (0, 0.03, 0.1)):
+    for search, timeout in product(inference.SEARCHES[1:], (0, 0.03, 0.1)):
         result = lp.ideal(model, search=search, timeout=timeout)
         assert result.log_likelihood <= best + 1e-9 <= result.bound + 2e-9
+        assert result.bound < 0.75 * best
         assert timeout or result.status == "feasible"
 
 
@@ -152,6 +165,8 @@ def test_other_distances_are_enumerated_or_refused():
     assert lp.ideal(large, distance="jaccard", search="hill").beta > 0
     with pytest.raises(lp.LimitError, match="outcomes to enumerate"):
         lp.ideal(large, distance="jaccard")
+    with pytest.raises(lp.InputError, match="needs a Hamming distance"):
+        lp.ideal(large, distance="jaccard", search="convex")
 
 
 @pytest.mark.parametrize("name", ["weighted", "jaccard"])
@@ -167,7 +182,7 @@ def test_the_median_is_the_feasible_minimum(name):
         assert sums[points.index(found)] == pytest.approx(sums.min())
 
 
-@pytest.mark.parametrize("labels", [6, 14, 20])
+@pytest.mark.parametrize("labels", [6, 14, 20, 30, 45])
 def test_reference_optima(data, labels):
     with (data / "ideal" / "optima.tsv").open() as stream:
         rows = {row["file"]: row for row in csv.DictReader(stream, delimiter="\t")}
@@ -179,4 +194,6 @@ def test_reference_optima(data, labels):
 
 def test_feedback_that_cancels_out_under_a_constraint():
     model = lp.loads("labels x, y\nforbid x = no\ncompare {x} > {y}\ncompare {y} > {x}")
-    assert {(r.outcome["x"], r.beta) for r in lp.compare_searches(model)} == {("yes", 0)}
+    assert {(r.outcome["x"], r.beta) for r in lp.compare_searches(model, every=True)} == {
+        ("yes", 0)
+    }

@@ -1,6 +1,6 @@
 def test_compare(cli, examples):
     recipes = examples / "recipes.cpn"
-    hill, exact, enumerated = cli("ideal", recipes, "--search", "compare", "--json").records
+    hill, exact, *others = cli("ideal", recipes, "--search", "compare", "--json").records
     assert list(exact)[:7] == [
         "search",
         "outcome",
@@ -10,7 +10,8 @@ def test_compare(cli, examples):
         "status",
         "seconds",
     ]
-    assert hill["outcome"] != exact["outcome"] == enumerated["outcome"]
+    assert hill["outcome"] != exact["outcome"]
+    assert [other["outcome"] for other in others] == [exact["outcome"]] * 3
     out = cli("ideal", recipes, "--search", "compare").out
     assert "they differ on" in out
     assert "at a local optimum" in out

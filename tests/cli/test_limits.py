@@ -179,4 +179,4 @@ def test_the_limits_that_only_a_program_can_reach(monkeypatch):
             lp.learn(learned, method="noisy")
     monkeypatch.setattr(limits, "EXACT_CHORDS", limits.Limit(1, "pieces"))
     with pytest.raises(lp.LimitError):
-        lp.ideal(learned)
+        lp.ideal(learned, search="cpsat")
