@@ -22,9 +22,7 @@ from logicpref.solvers.deadline import Allowance, Deadline
 from logicpref.solvers.jobs import quietly
 
 _FEWEST_ITEMS = 3  # two that are incomparable are a question for `why`
-_MOST_ITEMS = (
-    400  # an even sample of so many tells the statements apart, in a hundredth of a second
-)
+_MOST_ITEMS = 400  # an even sample of so many tells the statements apart, in 10 ms
 _SECONDS = 2.0  # this is only advice, which nobody asked to wait for
 
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from logicpref.deciding.pair_table import PairTable
 from logicpref.deciding.relation import Relation, in_blocks
-from logicpref.model.arrays import Ints
+from logicpref.model.arrays import Bools, Ints
 from logicpref.phrases import count
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.jobs import Progress
 
-_RIVALS_AT_ONCE = (
-    200  # for each item; nearly always one of the first few dominates it, or none does
-)
+# For each item. Nearly always one of the first few dominates it, or none does.
+_RIVALS_AT_ONCE = 200
 
 
 class Layers(NamedTuple):
@@ -32,7 +32,7 @@ def layers_of(
     Only items not known to be dominated are compared with each other. By transitivity, if anything
     left dominates one of those, then another of those does.
     """
-    size = len(relation.yes)
+    size = len(relation.everyone)
     layers = Layers(np.zeros(size, dtype=int), np.full(size, -1))
     asked = 0
 
@@ -45,15 +45,14 @@ def layers_of(
         asked += 1
         report()
 
-    known_at_first = np.zeros((size, (size + 7) // 8), dtype=np.uint8)
+    known_at_first = PairTable(size)
     dominators_left = np.zeros(size, dtype=np.int16)
-    # The fewer items one is known not to beat, the likelier it is to beat another.
-    weakness = np.zeros(size, dtype=int)
-    for rows in in_blocks(np.arange(size)):
+    for rows in in_blocks(relation.everyone):
         dominates = relation.dominates(rows)
-        known_at_first[rows] = np.packbits(dominates, axis=1)
-        dominators_left += dominates.sum(axis=0, dtype=np.int16)
-        weakness[rows] = np.count_nonzero(relation.no[rows], axis=1)
+        known_at_first.add_all(rows, dominates)
+        dominators_left += _count_in_columns(dominates)
+    # The fewer items one is known not to beat, the likelier it is to beat another.
+    weakness = relation.no.count_in_rows()
     number, previous = 0, np.arange(0)
     while len(candidates := np.flatnonzero((layers.number == 0) & (dominators_left == 0))):
         report()
@@ -63,12 +62,15 @@ def layers_of(
         layers.number[top] = number
         layers.beaten_by[top] = relation.first_to_dominate(previous, top)
         for rows in in_blocks(top):
-            beaten = np.unpackbits(known_at_first[rows], axis=1, count=size)
-            dominators_left -= beaten.sum(axis=0, dtype=np.int16)
+            dominators_left -= _count_in_columns(known_at_first.rows(rows))
         previous = top
         if number == most:
             break
     return layers
+
+
+def _count_in_columns(block: Bools) -> Ints:
+    return np.asarray(block.view(np.uint8).sum(axis=0, dtype=np.uint8), dtype=np.int16)
 
 
 def _undominated(
@@ -108,7 +110,7 @@ def _ask_in_turn(
     on_each_pair: Callable[[], None],
 ) -> None:
     """One question for each item, and then the next for those that are not seen to be beaten."""
-    beaten = np.zeros(len(relation.yes), dtype=bool)
+    beaten = np.zeros(len(relation.everyone), dtype=bool)
     while len(targets) and not deadline.passed:
         firsts = np.flatnonzero(np.diff(targets, prepend=-1))
         relation.settle(rivals[firsts], targets[firsts], on_each_pair)

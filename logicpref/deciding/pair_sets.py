@@ -1,7 +1,7 @@
 """Sets of pairs of items, as bits: a row for each first item, and a bit for each second one."""
 
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, reduce
 from typing import TypeAlias
 
@@ -81,9 +81,10 @@ class Pairs:
         for cached in (self.first, self.second, self.related, self._by_rank):
             cached.cache_clear()
 
-    def unpacked(self, pairs: PairSet) -> Bools:
-        whole = np.broadcast_to(pairs, self.shape)
-        return np.unpackbits(whole, axis=1, count=len(self._items)).view(bool)
+    def second_items(self, pairs: PairSet) -> Bools:
+        """For each item, whether it is the second of one of these pairs."""
+        in_any_row = np.bitwise_or.reduce(np.broadcast_to(pairs, self.shape))
+        return np.unpackbits(in_any_row, count=len(self._items)).view(bool)
 
     def _first(self, x: int, values: int) -> PairSet:
         """Those whose first item has one of these values."""
@@ -103,14 +104,20 @@ class Pairs:
         return some([earlier & if_earlier, later & if_later, ~(earlier | later) & level[own]])
 
     def _earlier_and_later(self, x: int) -> tuple[PairSet, PairSet]:
-        rank = self._items.slots[x].rank
+        rank = self._items.slots[x].rank.astype(np.int16)  # four times as quick to compare
         own = rank[self._rows, np.newaxis]
         return np.packbits(own < rank, axis=1), np.packbits(own > rank, axis=1)
 
 
 def every(sets: Iterable[PairSet]) -> PairSet:
-    return reduce(operator.and_, sets, ALL)
+    """The result may be one of the sets itself, so it must not be changed in place."""
+    return _joined(operator.and_, sets, ALL)
 
 
 def some(sets: Iterable[PairSet]) -> PairSet:
-    return reduce(operator.or_, sets, NONE)
+    return _joined(operator.or_, sets, NONE)
+
+
+def _joined(join: Callable[..., PairSet], sets: Iterable[PairSet], neutral: PairSet) -> PairSet:
+    others = (each for each in sets if each is not neutral)
+    return reduce(join, others, next(others, neutral))

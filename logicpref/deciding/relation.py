@@ -8,6 +8,7 @@ import numpy as np
 from logicpref import limits
 from logicpref.arguments import require_whole
 from logicpref.deciding.pair_sets import ItemValues, Pairs, every
+from logicpref.deciding.pair_table import PairTable
 from logicpref.deciding.screening import Refuter, Screen, surely_entailed
 from logicpref.model.arrays import Bools, Codes, Ints
 from logicpref.model.conditions import rows_meeting
@@ -20,15 +21,14 @@ from logicpref.solvers.deadline import Allowance, Deadline, or_undecided
 from logicpref.solvers.jobs import run_batches
 
 _SCREENED_BYTES = 4_000_000  # of one set of pairs for each variable; a block needs about ten such
-_UNPACKED_ROWS = 500  # of a matrix at once: 5 MB at the limit on items
+_UNPACKED_ROWS = 250  # of a table at once, so that a byte can count them
 _PARALLEL_WORK = 4_000  # pairs times variables; less is done before other processes have started
 
 
 class Relation:
     """`yes[a, b]` and `no[a, b]` say whether a > b is entailed; `unknown`, that the search gave up.
 
-    It starts from what the cheap tests say of every pair. Each matrix takes up to 100 MB, so none
-    is ever copied whole.
+    It starts from what the cheap tests say of every pair.
     """
 
     def __init__(self, model: Model, items: Codes, allowance: Allowance, jobs: int = 1) -> None:
@@ -39,7 +39,8 @@ class Relation:
         self._allowance = allowance
         self._decider = PairDecider(model.grid.exact, allowance)
         self._jobs = jobs
-        self.yes, self.no, self.unknown = np.zeros((3, len(items), len(items)), dtype=bool)
+        self.everyone = np.arange(len(items))
+        self.yes, self.no, self.unknown = (PairTable(len(items)) for _ in range(3))
         self.gave_up = False
         self.has_open_pairs = np.zeros(len(items), dtype=bool)
         """The items for which the cheap tests left open whether some other is better."""
@@ -57,16 +58,16 @@ class Relation:
             equivalent = every(starmap(pairs.related, enumerate(screen.alike)))
             yes = surely_entailed(screen, pairs, deadline) & ~equivalent
             no = Refuter(screen, pairs).refuted(deadline) | equivalent
-            self.yes[rows], self.no[rows] = pairs.unpacked(yes), pairs.unpacked(no)
-            self.has_open_pairs |= pairs.unpacked(~(yes | no)).any(axis=0)
+            self.yes.bits[rows], self.no.bits[rows] = yes, no
+            self.has_open_pairs |= pairs.second_items(~(yes | no))
             pairs.forget()
 
     def dominates(self, first: Ints, second: Ints | None = None) -> Bools:
         """Which of some items are known to dominate which of some others, or of all."""
+        yes = self.yes.rows(first) if second is None else self.yes.rows(first)[:, second]
         if self._one_way:
-            return _part(self.yes, first, second)
-        reverse = self.no[:, first] if second is None else _part(self.no, second, first)
-        return np.asarray(_part(self.yes, first, second) & reverse.T)
+            return yes
+        return yes & self.no[self.everyone if second is None else second, first[:, np.newaxis]]
 
     def first_to_dominate(self, first: Ints, second: Ints) -> Ints:
         """For each of the `second` items, the earliest of the `first` that dominates it, or -1."""
@@ -78,9 +79,10 @@ class Relation:
 
     def may_dominate(self, item: int) -> Bools:
         """The items on which a search gave up, unless what it could find is known another way."""
-        gave_up = self.unknown[:, item] | self.unknown[item]
-        dominates = self.yes[:, item] & (self._one_way | self.no[item])
-        return np.asarray(gave_up & ~self.no[:, item] & ~self.yes[item] & ~dominates)
+        others = self.everyone
+        gave_up = self.unknown[others, item] | self.unknown.rows(item)
+        dominates = self.yes[others, item] & (self._one_way | self.no.rows(item))
+        return np.asarray(gave_up & ~self.no[others, item] & ~self.yes.rows(item) & ~dominates)
 
     def is_open(self, a: Ints, b: Ints) -> Bools:
         """Where a > b has been neither found out nor given up on."""
@@ -91,7 +93,9 @@ class Relation:
 
     def give_up(self, among: Ints) -> None:
         for rows in in_blocks(among):
-            self.unknown[np.ix_(rows, among)] |= self.is_open(rows[:, np.newaxis], among)
+            is_open = np.zeros((len(rows), len(self.everyone)), dtype=bool)
+            is_open[:, among] = self.is_open(rows[:, np.newaxis], among)
+            self.unknown.add_all(rows, is_open)
             self.gave_up = True
 
     def settle(self, first: Ints, second: Ints, on_each: Callable[[], None] = lambda: None) -> None:
@@ -114,20 +118,20 @@ class Relation:
 
     def settle_all(self) -> None:
         """Decide every pair, taking all that transitivity gives first."""
-        for middle in range(len(self.yes)):
-            self.yes[self.yes[:, middle]] |= self.yes[middle]
-        self.yes &= ~self.no
-        everyone = np.arange(len(self.yes))
+        everyone = self.everyone
+        for middle in range(len(everyone)):
+            self.yes.add_all(everyone[self.yes[everyone, middle]], self.yes.rows(middle))
+        self.yes.bits &= ~self.no.bits
         first, second = np.nonzero(self.is_open(everyone[:, np.newaxis], everyone))
         self.settle(first, second)
         if self._one_way:
-            self.no |= self.yes.T
+            self.no.add_all(everyone, self.yes.rows().T)
 
     def _learn(self, a: int, b: int, finding: Finding) -> None:
         if self.no[a, b]:
             return
         verdicts = {"entailed": self.yes, "not_entailed": self.no, "unknown": self.unknown}
-        verdicts[finding.verdict][a, b] = True
+        verdicts[finding.verdict].add(a, b)
         self.gave_up |= finding.verdict == "unknown"
         if isinstance(finding.proof, Regions):
             self._apply(finding.proof, self._items.first[a])
@@ -141,13 +145,8 @@ class Relation:
         inside = np.zeros(len(items), dtype=bool)
         for region in proof.unreachable:
             inside |= rows_meeting(items, region.items())
-        for rows in in_blocks(np.flatnonzero(has_fixed & ~inside)):
-            self.no[rows] |= has_fixed & inside
+        self.no.add_all(np.flatnonzero(has_fixed & ~inside), has_fixed & inside)
 
 
 def in_blocks(items: Ints) -> Iterator[Ints]:
     return (items[at : at + _UNPACKED_ROWS] for at in range(0, len(items), _UNPACKED_ROWS))
-
-
-def _part(matrix: Bools, rows: Ints, columns: Ints | None) -> Bools:
-    return np.asarray(matrix[rows] if columns is None else matrix[rows][:, columns])

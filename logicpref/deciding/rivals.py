@@ -14,7 +14,7 @@ from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.reasoning.engines import needed_proof
 from logicpref.reasoning.ordering import testable
-from logicpref.reasoning.proofs import Region, Regions, Steps
+from logicpref.reasoning.proofs import Counts, Region, Regions, Steps, Walked
 from logicpref.reasoning.sat.sweeps import Sweeps
 from logicpref.reasoning.shorten import shorten
 from logicpref.solvers.bits import Numbering, unmet
@@ -87,6 +87,9 @@ class Rivals:
                 held = (Condition(x, self._net.classes.of(x, candidate[x])) for x in proof.fixed)
                 inside = (search.holding(conjoin(each.items())) for each in proof.unreachable)
                 search.add_all([[-asking, *feasible.avoid(held), *inside]])
+            elif isinstance(proof, Counts | Walked):
+                alike = (Condition(x, self._net.classes.of(x, other[x])) for x in proof.variables())
+                search.add_all([[-asking, *feasible.avoid(alike)]])
             else:
                 rival = Rival(other, proof or [])
         search.add_all([[-asking]])

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.deciding.pair_sets import ALL, NONE, Pairs, PairSet, every, some
-from logicpref.model.conditions import Conditions
+from logicpref.model.conditions import Condition, Conditions
 from logicpref.model.masks import full, mask_of, members
 from logicpref.model.move import Move
 from logicpref.model.moves import with_moves
@@ -114,7 +114,7 @@ def surely_entailed(screen: Screen, pairs: Pairs, deadline: Deadline) -> PairSet
     children_first = parents_first[::-1]
     found = _Greedy(screen, pairs).after(children_first + parents_first, deadline)
     if screen.net.wider_statements:
-        found |= _Greedy(screen, pairs).after(parents_first + children_first, deadline)
+        found = found | _Greedy(screen, pairs).after(parents_first + children_first, deadline)
     return found
 
 
@@ -125,6 +125,7 @@ class _Greedy:
         self._screen = screen
         self._pairs = pairs
         self._done = np.array(list(starmap(pairs.related, enumerate(screen.alike))))
+        self._having: dict[Condition, PairSet] = {}
 
     def after(self, turns: Sequence[int], deadline: Deadline) -> PairSet:
         for x in turns:
@@ -134,9 +135,11 @@ class _Greedy:
 
     def _turn(self, x: int) -> None:
         screen, done = self._screen, self._done
+        self._having.clear()
         for move in screen.trade_offs.get(x, ()):
             made = self._hold(move.needs) & every(starmap(self._pairs.second, move.sets))
             done[[*dict(move.sets), *move.frees]] |= made
+            self._having.clear()
         flipped = self._flips(x, screen.cases[x])
         freed = [
             (
@@ -149,22 +152,37 @@ class _Greedy:
         # One step is one move, so each pair takes just one of these.
         waiting = ~done[x]
         for frees, made in sorted(freed, key=lambda each: -len(each[0])):
-            done[frees] |= made & waiting
+            freeing = made & waiting
+            for y in frees:
+                done[y] |= freeing
             waiting &= ~made
         done[x] |= flipped
 
     def _flips(self, x: int, cases: Sequence[Case]) -> PairSet:
         return some(
-            self._hold(conditions) & ~some(map(self._hold, unless)) & self._pairs.related(x, order)
-            for conditions, unless, order in cases
+            some(map(self._applies, own)) & self._pairs.related(x, order)
+            for order, own in _by_order(cases).items()
         )
 
+    def _applies(self, case: Case) -> PairSet:
+        return every([self._hold(case.conditions), *(~self._hold(other) for other in case.unless)])
+
     def _hold(self, conditions: Conditions) -> PairSet:
-        pairs, done = self._pairs, self._done
-        return every(
-            (done[x] & pairs.second(x, values)) | (~done[x] & pairs.first(x, values))
-            for x, values in conditions
-        )
+        return every(map(self._has, conditions))
+
+    def _has(self, condition: Condition) -> PairSet:
+        """Many rules of a variable test the same thing, so this is kept until something moves."""
+        if condition not in self._having:
+            first, second = self._pairs.first(*condition), self._pairs.second(*condition)
+            self._having[condition] = first ^ ((first ^ second) & self._done[condition[0]])
+        return self._having[condition]
+
+
+def _by_order(cases: Sequence[Case]) -> dict[Order, list[Case]]:
+    found = defaultdict(list)
+    for case in cases:
+        found[case.order].append(case)
+    return found
 
 
 class Refuter:
@@ -179,6 +197,8 @@ class Refuter:
         variables = len(screen.cases)
         self._may_change = np.full((variables, *pairs.shape), ALL)
         self._may_be_freed = dict.fromkeys([*screen.freers, *screen.freeing_trade_offs], ALL)
+        self._having: dict[tuple[int, int], PairSet] = {}
+        """What is kept here stays true, as the sets that it was made from only shrink."""
 
     def refuted(self, deadline: Deadline) -> PairSet:
         net = self._screen.net
@@ -194,6 +214,7 @@ class Refuter:
         one or a trade-off may apply too, it `roams` as far as they could all take it together.
         """
         pairs, reach = self._pairs, self._screen.reach[x]
+        self._having.clear()
         freed = self._freed(x)
         arrives, has_one_order = NONE, NONE
         roams = some(map(self._may_be_made, self._screen.trade_offs.get(x, ())))
@@ -227,7 +248,8 @@ class Refuter:
                 some(self._may_have(y, values ^ full(sizes[y])) for y, values in other)
                 for other in unless
             )
-            found[order] = found.get(order, NONE) | (self._may_hold(conditions) & every(escapes))
+            may_apply = every([self._may_hold(conditions), *escapes])
+            found[order] = some([found.get(order, NONE), may_apply])
         return found
 
     def _may_be_made(self, move: Move) -> PairSet:
@@ -240,6 +262,9 @@ class Refuter:
     def _may_have(self, x: int, values: int) -> PairSet:
         """The pairs in which the variable may have one of these values somewhere on the way."""
         pairs = self._pairs
-        between_ends = self._may_change[x] & pairs.related(x, self._screen.passes(x, values))
-        at_an_end = pairs.first(x, values) | pairs.second(x, values)
-        return some([at_an_end, between_ends, self._may_be_freed.get(x, NONE)])
+        if (x, values) not in self._having:
+            between_ends = self._may_change[x] & pairs.related(x, self._screen.passes(x, values))
+            at_an_end = pairs.first(x, values) | pairs.second(x, values)
+            freed = self._may_be_freed.get(x, NONE)
+            self._having[x, values] = some([at_an_end, between_ends, freed])
+        return self._having[x, values]
