@@ -4,6 +4,8 @@ import random
 from collections import defaultdict
 from itertools import combinations, pairwise, product
 
+import numpy as np
+
 import logicpref as lp
 from logicpref.model.masks import members
 from logicpref.reasoning.fixing import fix
@@ -49,12 +51,40 @@ def wide_net(variables, parents=8, values=6, seed=0):
     return lp.build(dict.fromkeys(names, domain), rules)
 
 
-def chain(variables):
+def chain(variables, values=2):
     """Each variable wants to match the one before. Some pairs are n * n / 4 flips apart."""
     names = [f"x{i}" for i in range(variables)]
-    rules = [lp.Prefer("x0", ["a", "b"])]
+    domain = list("abcdefgh"[:values])
+    orders = [domain[at:] + domain[:at] for at in range(values)]
+    rules = [lp.Prefer("x0", domain)]
     for parent, name in pairwise(names):
-        rules += [lp.Prefer(name, order, {parent: order[0]}) for order in (["a", "b"], ["b", "a"])]
+        rules += [lp.Prefer(name, order, {parent: order[0]}) for order in orders]
+    return lp.build(dict.fromkeys(names, domain), rules)
+
+
+def ladder(variables, seed=0):
+    """Each variable wants to match the one before, but only if the one before that agrees."""
+    rng = random.Random(seed)
+    names = [f"x{i}" for i in range(variables)]
+    rules = list(chain(2).rules)
+    for first, second, name in zip(names, names[1:], names[2:]):
+        both = {first: rng.choice("ab"), second: "a"}
+        rules += [lp.Prefer(name, ["a", "b"], both), lp.Prefer(name, ["b", "a"], otherwise=True)]
+    return lp.build(dict.fromkeys(names, ("a", "b")), rules)
+
+
+def almost_chain(variables, every=5, seed=0):
+    """A chain in which every few variables have a second parent, that turns their order round."""
+    rng = random.Random(seed)
+    names = [f"x{i}" for i in range(variables)]
+    rules = [lp.Prefer("x0", ["a", "b"])]
+    for at in range(1, variables):
+        parents = [names[at - 1]]
+        if at % every == 0:
+            parents.append(names[at - rng.randint(2, every)])
+        for context in product("ab", repeat=len(parents)):
+            order = ["b", "a"] if context.count("b") % 2 else ["a", "b"]
+            rules.append(lp.Prefer(names[at], order, dict(zip(parents, context))))
     return lp.build(dict.fromkeys(names, ("a", "b")), rules)
 
 
@@ -134,6 +164,35 @@ def hard_pairs(model, number, seed=0):
         if survives(model.net, tuple(better), tuple(worse)):
             found.append((tuple(better), tuple(worse)))
     return found
+
+
+def thriftily_flipped(model, start, rounds):
+    """In each round children go first and take their smallest step, which wastes no chance."""
+    point = list(start)
+    for _ in range(rounds):
+        for x, flips in reversed(model.net.moves.flips.items()):
+            order = flips.order(point)
+            if lower := members(order[point[x]]):
+                point[x] = max(lower, key=lambda value: order[value].bit_count())
+    return point
+
+
+def near_misses(model, seed=0, **options):
+    """Answers at the edge of what is entailed, without end.
+
+    It starts from a way with little to spare, and changes one value at a time. A change is kept if
+    the pair is still entailed, and needs no fewer steps.
+    """
+    rng, sizes = random.Random(seed), model.space.sizes
+    better = random_pair(model, rng)[0]
+    pair, steps = np.array([better, thriftily_flipped(model, better, 3)]), 0
+    while True:
+        tried, side, x = pair.copy(), rng.choice([0, 1, 1]), rng.randrange(len(sizes))
+        tried[side, x] = (tried[side, x] + rng.randrange(1, sizes[x])) % sizes[x]
+        answer = lp.entails(model, *tried, **options)
+        if answer.verdict == "entailed" and len(answer.proof.flips) >= steps:
+            pair, steps = tried, len(answer.proof.flips)
+        yield answer
 
 
 def walked_pairs(model, number, seed=0):

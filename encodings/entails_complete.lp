@@ -4,14 +4,21 @@
 %   digit(X,W,D)   an outcome is a number, in which X is the digit of weight W and base D
 %   outcomes(N)    the outcomes are 0..N-1
 %   start(S), goal(S)
+%   stays(X,V)     X is no digit, and keeps the value V
+%   roams(X)       the digit X may change at will
 % Shows next(S,T), the edges of a path, if the goal is reached, and else seen(S) for every outcome
 % that is.
 
+#defined stays/2. #defined roams/1.
+
+barred(M) :- sets(M,X), stays(X,_).
+
 % A move's view of an outcome is that outcome with all that it does not read set to 0.
-view(S,M,K) :- outcomes(N), S = 0..N-1, sets(M,_),
+view(S,M,K) :- outcomes(N), S = 0..N-1, sets(M,_), not barred(M),
                K = #sum { (S/W\D)*W, P : reads(M,P), digit(P,W,D) }.
 tries((M,K),M)     :- view(_,M,K).
 has((M,K),P,K/W\D) :- tries((M,K),M), reads(M,P), digit(P,W,D).
+has((M,K),P,V)     :- tries((M,K),M), reads(M,P), stays(P,V).
 
 % What a move adds to the number of an outcome, by setting its variables.
 traded(trade(N),A) :- stated(trade(N),N), A = #sum { (V-U)*W, X : trades(N,X,U,V), digit(X,W,_) }.
@@ -24,6 +31,8 @@ edge(S,S+A)          :- reached(S), view(S,M,K), adds(M,K,A), not freeing(M).
 edge(S,loose(M,S+A)) :- reached(S), view(S,M,K), adds(M,K,A), freeing(M).
 edge(loose(M,S),S)   :- reached(loose(M,S)).
 edge(loose(M,S),loose(M,S+(V-S/W\D)*W)) :- reached(loose(M,S)), frees(M,Y), digit(Y,W,D), value(Y,V).
+edge(S,S+(V-S/W\D)*W) :- reached(S), is_outcome(S), roams(Y), digit(Y,W,D), value(Y,V).
+is_outcome(0..N-1) :- outcomes(N).
 
 reached(S) :- start(S).
 reached(T) :- edge(_,T).

@@ -50,9 +50,11 @@ from .reasoning.checking import Report as Report
 from .reasoning.checking import check as check
 from .reasoning.consistency import Consistency as Consistency
 from .reasoning.consistency import consistency as consistency
+from .reasoning.proofs import CountProof as CountProof
 from .reasoning.proofs import FlipProof as FlipProof
 from .reasoning.proofs import MoveProof as MoveProof
 from .reasoning.proofs import RegionProof as RegionProof
+from .reasoning.proofs import WalkProof as WalkProof
 from .reasoning.queries import entails as entails
 from .reasoning.queries import reason as reason
 from .reasoning.queries import reason_batch as reason_batch

@@ -342,6 +342,12 @@ class Oracle:
                 return False
             points = [p for p in points if p[x] == a[x]]
 
+        if "unreachable" not in proof:  # it claims that these cannot all get to their values
+            named = list(map(space.find, proof.get("walked") or dict(proof["counts"])))
+            held = set(points)
+            reached = closure(a, lambda p: self.steps(p) & held) | {a}
+            return not any(all(p[x] == b[x] for x in named) for p in reached)
+
         regions = [
             {
                 (x := space.find(name)): {self.least[x][space[x].code(v)] for v in values}

@@ -113,7 +113,8 @@ def _judge(question: Query, answer: Answer, verify: bool) -> Iterator[Status]:
         yield Status.UNDECIDED
         return
     if verify and not answer.verified:
-        note(Toned("clingo could not finish its check of this answer.", "unsure"))
+        what = "repeat the walk of" if answer.method == "walk" else "finish its check of"
+        note(Toned(f"clingo could not {what} this answer.", "unsure"))
         yield Status.UNDECIDED
     if question.expect not in (None, answer.verdict):
         where = f"{question.place.file}:{question.place.line}: " if question.place else ""

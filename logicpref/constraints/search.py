@@ -1,18 +1,26 @@
 """Finds feasible outcomes: by SAT, or by CP-SAT where a constraint tests a total."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 
 from logicpref.constraints.feasibility import Feasibility
+from logicpref.errors import OutOfTimeError
 from logicpref.model.conditions import Conditions, left_to_meet
 from logicpref.model.constraints import Constraint
+from logicpref.solvers import cpsat, maxsat
 from logicpref.solvers.bits import Numbering, met_if
 from logicpref.solvers.deadline import Deadline
-from logicpref.solvers.maxsat import best_model
 from logicpref.solvers.sat import Clause, Sat
 
 Soft = Sequence[tuple[Clause, int]]
 """Clauses that should hold, each with what that is worth."""
+_Optimiser = Callable[[list[Clause], Soft, int, Deadline], list[int]]
+
+# MaxSAT nearly always ends within the first time. Where it must count, as with more guests than
+# seats, it may never end, and CP-SAT needs far less than the second.
+_USUAL_SECONDS = 1.0
+_CPSAT_SECONDS = 5.0
 
 
 class OutcomeSearch(ABC):
@@ -67,6 +75,8 @@ class SatSearch(OutcomeSearch):
         self._deadline = deadline
         self._clauses = [clause for bits in feasible.bits for clause in bits.exactly_one()]
         self._sat = Sat(deadline, self._clauses)
+        self._optimise: _Optimiser = maxsat.best_model
+        self._has_tried_both = False
 
     def add_all(self, clauses: Iterable[Clause]) -> None:
         added = list(clauses)
@@ -81,7 +91,17 @@ class SatSearch(OutcomeSearch):
 
     def most_of(self, soft: Soft, assumptions: Sequence[int] = ()) -> list[int]:
         hard = [*self._clauses, *([literal] for literal in assumptions)]
-        return best_model(hard, soft, self.feasible.width, self._deadline)
+        problem = hard, soft, self.feasible.width
+        if not self._has_tried_both:
+            with suppress(OutOfTimeError):
+                return self._optimise(*problem, self._deadline.within(_USUAL_SECONDS))
+            self._deadline.check()
+            self._has_tried_both = True
+            with suppress(OutOfTimeError):
+                found = cpsat.best_model(*problem, self._deadline.within(_CPSAT_SECONDS))
+                self._optimise = cpsat.best_model
+                return found
+        return self._optimise(*problem, self._deadline)
 
     def minimal_core(self, assumptions: list[int]) -> list[int]:
         return self._sat.minimal_core(assumptions)

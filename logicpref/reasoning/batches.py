@@ -13,19 +13,13 @@ from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.reasoning.answers import Verdict
 from logicpref.reasoning.engines import Finding, decide
-from logicpref.reasoning.fixing import fix
 from logicpref.reasoning.greedy import greedy_rows
 from logicpref.reasoning.ordering import ordering_rows
-from logicpref.reasoning.proofs import Regions
-from logicpref.reasoning.sat.sweeps import Sweeps
+from logicpref.reasoning.proofs import Refutation
 from logicpref.reasoning.transparent import reason_rows
 from logicpref.solvers.deadline import Allowance
 from logicpref.solvers.jobs import Progress, quietly
 
-# Sweeps over the whole net cost as much to set up as a few queries do, and then answer most yeses
-# in a tenth of the time. Few of those need more sweeps than this.
-_YESES_BEFORE_SHARING = 3
-_SHARED_HORIZON = 6
 _VERDICTS_KEPT = 100_000  # some 20 MB for parts of 20 variables
 
 
@@ -46,7 +40,6 @@ class PairDecider:
     def __init__(self, net: Net, allowance: Allowance) -> None:
         self._net = net
         self._allowance = allowance
-        self._searched_yeses = 0
         self._known: dict[tuple[int, bytes], bool] = {}
 
     @cached_property
@@ -83,41 +76,16 @@ class PairDecider:
         for key, part in asked.items():
             if finding.verdict == "entailed":
                 self._known[key] = True
-            elif isinstance(finding.proof, Regions) and finding.proof.variables() <= set(part.seen):
+            elif isinstance(finding.proof, Refutation) and finding.proof.variables() <= set(
+                part.seen
+            ):
                 self._known[key] = False
         return finding
 
     def _search(self, first: Point, second: Point) -> Finding:
-        net = self._net
-        try:
-            self._allowance.total.check()
-            if self._searched_yeses >= _YESES_BEFORE_SHARING and self._is_near(first, second):
-                return Finding("entailed", "sweeps")
-        except OutOfTimeError as error:
-            return Finding("unknown", error.obstacle)
-        finding = decide(net, first, second, self._allowance.start())
-        self._searched_yeses += finding.may_have_detours
-        return finding
-
-    @cached_property
-    def _sweeps(self) -> Sweeps | None:
-        sweeps = Sweeps(self._net.moves, self._allowance.total)
-        if not sweeps.fits(_SHARED_HORIZON):
-            return None
-        sweeps.extend(_SHARED_HORIZON)
-        return sweeps
-
-    def _is_near(self, better: Point, worse: Point) -> bool:
-        sweeps = self._sweeps
-        if (
-            sweeps is None
-            or better == worse
-            or fix(self._net.moves, better, worse).stuck is not None
-        ):
-            return False
-        ends = [sweeps.at(x, 0).equals(value) for x, value in enumerate(better)]
-        ends += [sweeps.at(x, _SHARED_HORIZON).equals(value) for x, value in enumerate(worse)]
-        return bool(sweeps.sat.attempt(ends))
+        if self._allowance.total.passed:
+            return Finding("unknown", OutOfTimeError.obstacle)
+        return decide(self._net, first, second, self._allowance.start())
 
 
 class Verdicts(NamedTuple):

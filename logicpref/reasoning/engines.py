@@ -12,8 +12,8 @@ from logicpref.reasoning.asp import engine as asp_engine
 from logicpref.reasoning.fixing import fix, out_of_reach
 from logicpref.reasoning.greedy import greedy_steps
 from logicpref.reasoning.ordering import ordering_query
-from logicpref.reasoning.proofs import CodedProof, Regions, Steps
-from logicpref.reasoning.sat.search import search
+from logicpref.reasoning.proofs import CodedProof, Refutation, Regions, Steps
+from logicpref.reasoning.search import search
 from logicpref.solvers.deadline import Deadline
 
 Engine = Literal["auto", "reason", "ordering", "sat", "asp"]
@@ -31,9 +31,17 @@ class Finding(NamedTuple):
 
 
 def decide(
-    net: Net, better: Point, worse: Point, deadline: Deadline, engine: Engine = "auto"
+    net: Net,
+    better: Point,
+    worse: Point,
+    deadline: Deadline,
+    engine: Engine = "auto",
+    patience: float = 0.0,
 ) -> Finding:
-    """The steps of a yes are those between the two outcomes' representatives."""
+    """The steps of a yes are those between the two outcomes' representatives.
+
+    A no that is proved in another way waits `patience` seconds for a proof by regions.
+    """
     if better == worse:
         return Finding("not_entailed", "identical", transparent=False)
     better, worse = net.classes.point(better), net.classes.point(worse)
@@ -45,7 +53,10 @@ def decide(
     if steps and engine in ("auto", "reason"):
         return Finding("entailed", "reason", steps, is_transparent)
     try:
-        finding = _ENGINES[engine](net, better, worse, deadline)
+        if engine in _INCOMPLETE:
+            finding = _INCOMPLETE[engine](net, better, worse, deadline)
+        else:
+            finding = _exact(net, better, worse, deadline, patience, cheap_tests=engine == "auto")
     except GaveUpError as error:
         finding = Finding("unknown", error.obstacle)
     proof = _on_classes(net, better, finding.proof) if net.classes else finding.proof
@@ -68,8 +79,10 @@ def steps_if_entailed(net: Net, better: Point, worse: Point, deadline: Deadline)
 
 def _on_classes(net: Net, start: Point, proof: CodedProof | None) -> CodedProof | None:
     """A search may tell members apart. What it found of the representatives holds for them all."""
+    if isinstance(proof, list):
+        return net.classes.steps(start, proof)
     if not isinstance(proof, Regions):
-        return proof and net.classes.steps(start, proof)
+        return proof
     regions = (
         {x: net.classes.by_representatives(x, values) for x, values in region.items()}
         for region in proof.unreachable
@@ -81,27 +94,20 @@ def _proved_by(method: str, proof: CodedProof | None) -> Finding:
     """The kind of proof alone gives the verdict."""
     if proof is None:
         return Finding("unknown", method)
-    if isinstance(proof, Regions):
+    if isinstance(proof, Refutation):
         return Finding("not_entailed", method, proof)
-    return Finding("entailed", method, proof, may_have_detours=True)
+    return Finding("entailed", method, proof, may_have_detours=method != "tree")
 
 
-def _auto(net: Net, better: Point, worse: Point, deadline: Deadline) -> Finding:
+def _exact(
+    net: Net, better: Point, worse: Point, deadline: Deadline, patience: float, *, cheap_tests: bool
+) -> Finding:
     fixed, stuck = fix(net.moves, better, worse)
-    if stuck is not None:
+    if cheap_tests and stuck is not None:
         return _proved_by("stuck", out_of_reach(net.moves, fixed, stuck, better[stuck]))
-    if net.moves.families and (steps := greedy_steps(net.moves, better, worse)):
+    if cheap_tests and net.moves.families and (steps := greedy_steps(net.moves, better, worse)):
         return Finding("entailed", "greedy", steps)
-    return _searched(search(net.moves, better, worse, fixed, deadline))
-
-
-def _sat(net: Net, better: Point, worse: Point, deadline: Deadline) -> Finding:
-    fixed = fix(net.moves, better, worse).fixed
-    return _searched(search(net.moves, better, worse, fixed, deadline))
-
-
-def _searched(proof: CodedProof) -> Finding:
-    return _proved_by("ic3" if isinstance(proof, Regions) else "sweeps", proof)
+    return _proved_by(*search(net, better, worse, fixed, deadline, patience))
 
 
 def _reason(net: Net, better: Point, worse: Point, deadline: Deadline) -> Finding:
@@ -117,10 +123,8 @@ def _asp(net: Net, better: Point, worse: Point, deadline: Deadline) -> Finding:
     return _proved_by("asp", asp_engine.entails(net, better, worse, deadline))
 
 
-_ENGINES: dict[Engine, Callable[[Net, Point, Point, Deadline], Finding]] = {
-    "auto": _auto,
+_INCOMPLETE: dict[Engine, Callable[[Net, Point, Point, Deadline], Finding]] = {
     "reason": _reason,
     "ordering": _ordering,
-    "sat": _sat,
     "asp": _asp,
 }

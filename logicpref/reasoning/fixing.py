@@ -1,7 +1,7 @@
 """Finds the variables that cannot move in a query, and those that cannot reach their target."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from logicpref.model import graph
@@ -53,5 +53,10 @@ def out_of_reach(moves: Moves, fixed: Mapping[int, int], variable: int, value: i
 def proof_by_regions(moves: Moves, fixed: Mapping[int, int], regions: list[Region]) -> Regions:
     """A proof with these regions, and only those fixed variables that they lean on."""
     named = (variable for region in regions for variable in region)
+    return Regions(leaned_on(moves, fixed, named), regions)
+
+
+def leaned_on(moves: Moves, fixed: Mapping[int, int], named: Iterable[int]) -> list[int]:
+    """The fixed variables that a proof about the `named` ones needs, in their order."""
     needed = set(graph.reachable(named, lambda x: (y for y in moves.depends_on[x] if y in fixed)))
-    return Regions([x for x in fixed if x in needed], regions)
+    return [x for x in fixed if x in needed]

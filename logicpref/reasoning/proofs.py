@@ -31,9 +31,31 @@ class Regions(NamedTuple):
         return set(self.fixed).union(*self.unreachable)
 
 
+class Counts(NamedTuple):
+    """A coded `CountProof`."""
+
+    fixed: list[int]
+    bounds: list[tuple[int, int]]
+
+    def variables(self) -> set[int]:
+        return {*self.fixed, *dict(self.bounds)}
+
+
+class Walked(NamedTuple):
+    """A coded `WalkProof`."""
+
+    fixed: list[int]
+    walked: list[int]
+
+    def variables(self) -> set[int]:
+        return {*self.fixed, *self.walked}
+
+
 Steps = list[Step]
 """A coded proof of a yes."""
-CodedProof = Steps | Regions
+Refutation = Regions | Counts | Walked
+"""A coded proof of a no."""
+CodedProof = Steps | Refutation
 
 
 @dataclass(frozen=True)
@@ -71,8 +93,31 @@ class RegionProof:
         return {"fixed": list(self.fixed), "unreachable": regions}
 
 
+@dataclass(frozen=True)
+class CountProof:
+    """How often each variable can change at most, parents first. For the last, that is too few."""
+
+    fixed: tuple[str, ...]
+    counts: tuple[tuple[str, int], ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"fixed": list(self.fixed), "counts": list(map(list, self.counts))}
+
+
+@dataclass(frozen=True)
+class WalkProof:
+    """Of all the values that the `walked` variables can reach together, none is the target's."""
+
+    fixed: tuple[str, ...]
+    walked: tuple[str, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"fixed": list(self.fixed), "walked": list(self.walked)}
+
+
 StepProof = FlipProof | MoveProof
-Proof = StepProof | RegionProof
+DenialProof = RegionProof | CountProof | WalkProof
+Proof = StepProof | DenialProof
 
 
 def name_steps(space: Space, steps: Steps) -> StepProof:
@@ -90,13 +135,18 @@ def changes_in(proof: StepProof) -> Sequence[Outcome]:
     return proof.moves if isinstance(proof, MoveProof) else [dict([flip]) for flip in proof.flips]
 
 
-def name_regions(space: Space, proof: Regions) -> RegionProof:
+def name_refutation(space: Space, proof: Refutation) -> DenialProof:
+    fixed = tuple(space.names[x] for x in proof.fixed)
+    if isinstance(proof, Counts):
+        return CountProof(fixed, tuple((space.names[x], bound) for x, bound in proof.bounds))
+    if isinstance(proof, Walked):
+        return WalkProof(fixed, tuple(space.names[x] for x in proof.walked))
     regions = (
         {space.names[x]: _listed(space[x], values) for x, values in sorted(region.items())}
         for region in proof.unreachable
     )
     named = tuple(region for region in regions if all(region.values()))
-    return RegionProof(tuple(space.names[x] for x in proof.fixed), named)
+    return RegionProof(fixed, named)
 
 
 def _listed(variable: Variable, values: int) -> tuple[Value, ...]:
@@ -139,6 +189,15 @@ def code_regions(space: Space, proof: RegionProof) -> Regions:
     return Regions(list(map(space.find, proof.fixed)), list(map(coded, proof.unreachable)))
 
 
+def code_refutation(space: Space, proof: DenialProof) -> Refutation:
+    if isinstance(proof, RegionProof):
+        return code_regions(space, proof)
+    fixed = list(map(space.find, proof.fixed))
+    if isinstance(proof, CountProof):
+        return Counts(fixed, [(space.find(name), bound) for name, bound in proof.counts])
+    return Walked(fixed, list(map(space.find, proof.walked)))
+
+
 def proof_from_json(data: object) -> Proof:
     match data:
         case {"flips": list(flips)} if all(
@@ -155,9 +214,16 @@ def proof_from_json(data: object) -> Proof:
         ):
             unreachable = tuple({name: tuple(vs) for name, vs in r.items()} for r in regions)
             return RegionProof(tuple(fixed), unreachable)
+        case {"fixed": list(fixed), "counts": list(counts)} if _texts(fixed) and all(
+            isinstance(each, list) and list(map(type, each)) == [str, int] for each in counts
+        ):
+            return CountProof(tuple(fixed), tuple((name, bound) for name, bound in counts))
+        case {"fixed": list(fixed), "walked": list(walked)} if _texts(fixed + walked):
+            return WalkProof(tuple(fixed), tuple(walked))
     raise InputError(
-        'a proof is {"flips": [[variable, value], ...]}, {"moves": [{variable: value}, ...]} or '
-        '{"fixed": [variable, ...], "unreachable": [{variable: [value, ...]}, ...]}.',
+        'a proof is {"flips": [[variable, value], ...]}, {"moves": [{variable: value}, ...]}, or '
+        '{"fixed": [variable, ...]} with one of "unreachable": [{variable: [value, ...]}, ...], '
+        '"counts": [[variable, whole number], ...] and "walked": [variable, ...].',
         code="bad-proof",
     )
 

@@ -13,13 +13,15 @@ from logicpref.model.net import Net
 from logicpref.model.space import OutcomeLike, Point, Space
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.engines import ENGINES, Engine, Finding, decide
-from logicpref.reasoning.proofs import Proof, name_regions, step_proof
+from logicpref.reasoning.proofs import Proof, name_refutation, step_proof
 from logicpref.reasoning.real_steps import real_steps
 from logicpref.reasoning.shorten import shorten
 from logicpref.reasoning.transparent import reason_rows
 from logicpref.reasoning.verification import cross_check
 from logicpref.solvers.deadline import Allowance, Deadline, Timeout
 from logicpref.solvers.jobs import run_batches
+
+_PATIENCE_SECONDS = 1.0  # for a proof by regions, which is the form that most programs can read
 
 
 def entails(
@@ -63,7 +65,7 @@ class Asker(NamedTuple):
             space.point(each) if space.lines else model.point(each) for each in (better, worse)
         )
         net = grid.net if self.engine == "ordering" else grid.exact
-        finding = decide(net, first, second, deadline, self.engine)
+        finding = decide(net, first, second, deadline, self.engine, _PATIENCE_SECONDS)
         answer = Answer(
             space.decode(first),
             space.decode(second),
@@ -98,7 +100,7 @@ def _named_proof(
     """`space` is the net's, with the pair's own numbers."""
     proof = finding.proof
     if not isinstance(proof, list):
-        return proof and name_regions(space, proof)
+        return proof and name_refutation(space, proof)
     if finding.may_have_detours:
         proof = shorten(net.moves, net.classes.point(better), proof, deadline)
     steps = net.classes.steps(better, proof, end=worse)

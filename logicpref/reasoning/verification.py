@@ -12,9 +12,9 @@ from logicpref.model.space import Outcome
 from logicpref.reasoning.answers import Answer, Verification
 from logicpref.reasoning.asp import checker
 from logicpref.reasoning.proofs import (
-    RegionProof,
+    DenialProof,
     changes_in,
-    code_regions,
+    code_refutation,
     code_steps,
     net_for,
     proof_from_json,
@@ -58,7 +58,7 @@ def verify(
 
 def _cycle_fault(net: Net, outcome: Outcome, data: object, deadline: Deadline) -> str | None:
     proof = proof_from_json(data)
-    if isinstance(proof, RegionProof) or not changes_in(proof):
+    if isinstance(proof, DenialProof) or not changes_in(proof):
         return "a cycle needs steps"
     net = net_for(net, [outcome], proof)
     start = net.space.point(outcome)
@@ -78,10 +78,12 @@ def _fault(
         return "an outcome is never better than itself, or than an equivalent one"
     if proof is None:
         return None if equivalent else "there is no proof"
-    if isinstance(proof, RegionProof) == (verdict == "entailed"):
+    if isinstance(proof, DenialProof) == (verdict == "entailed"):
         return "this kind of proof is for the opposite verdict"
-    if isinstance(proof, RegionProof):
-        return checker.regions_fault(net, better, worse, code_regions(net.space, proof), deadline)
+    if isinstance(proof, DenialProof):
+        return checker.refutation_fault(
+            net, better, worse, code_refutation(net.space, proof), deadline
+        )
     return checker.steps_fault(net, better, worse, code_steps(net.space, proof), deadline)
 
 

@@ -1,6 +1,6 @@
 """All the joint values of a few variables, and the moves among them, in arrays."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from itertools import pairwise, starmap
 from math import prod
 from typing import NamedTuple
@@ -15,11 +15,13 @@ from logicpref.model.flips.flips import Flips
 from logicpref.model.masks import full, members, strides_of
 from logicpref.model.move import Move, step_between
 from logicpref.model.moves import Moves
+from logicpref.model.space import Point
 from logicpref.reasoning.proofs import Steps
 from logicpref.solvers.deadline import Deadline
 
 # One cell of a variable's table of flips takes a 64th of the memory that one state does.
 _CELLS_PER_STATE = 64
+_STATES_PER_TURN = 2**15  # their columns stay in the processor's cache
 
 
 class Lasso(NamedTuple):
@@ -32,8 +34,8 @@ class Lasso(NamedTuple):
 class StateGraph:
     """States are numbers. A variable outside the part may take whichever value allows a move."""
 
-    def __init__(self, part: Moves) -> None:
-        if not self.suits(part, limits.WALKED_STATES):
+    def __init__(self, part: Moves, most_states: int = limits.WALKED_STATES) -> None:
+        if not self.suits(part, most_states):
             raise TooLargeError
         self._part = part
         self._sizes = {x: part.sizes[x] for x in part.flips}
@@ -131,6 +133,37 @@ class StateGraph:
             if x in values:
                 met &= np.isin(np.arange(self._sizes[x]), members(mask))[values[x]]
         return met
+
+    def way(
+        self, start: Point, goal: Point, deadline: Deadline
+    ) -> Generator[None, None, Steps | None]:
+        """The fewest steps, or None once every state that can be reached was seen. Yields often."""
+        first, last = (
+            sum(p[x] * stride for x, stride in self.strides.items()) for p in (start, goal)
+        )
+        levels = np.zeros(self.size, dtype=np.int32)  # 0 until a state is seen
+        levels[first] = level = 1
+        states = np.array([first], dtype=np.int32)
+        while len(states) and not levels[last]:
+            level += 1
+            found = []
+            for at in range(0, len(states), _STATES_PER_TURN):
+                for _, below in self.edges(states[at : at + _STATES_PER_TURN], downward=True):
+                    deadline.check()
+                    found.append(below[levels[below] == 0])
+                    levels[found[-1]] = level
+                yield
+            states = np.sort(np.concatenate(found).astype(np.int32))
+            states = states[np.diff(states, prepend=-1) > 0]
+        return self._steps_to(last, levels) if levels[last] else None
+
+    def _steps_to(self, last: int, levels: Ints) -> Steps:
+        states = [last]
+        for level in range(levels[last] - 1, 0, -1):
+            edges = self.edges(np.array(states[-1:]), downward=False)
+            above = np.concatenate([others for _, others in edges])
+            states.append(int(above[levels[above] == level][0]))
+        return list(starmap(step_between, pairwise(map(self.values, reversed(states)))))
 
     def heights(self, deadline: Deadline) -> Ints:
         """The longest run of moves from each state; -1 where moves can go on for ever."""

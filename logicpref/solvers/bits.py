@@ -1,9 +1,12 @@
 """How the value of a variable is held in SAT variables."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+import numpy as np
+
+from logicpref.model.arrays import Bools, Ints
 from logicpref.model.conditions import Condition
 from logicpref.model.masks import full, members, only
 from logicpref.solvers.sat import Clause
@@ -64,6 +67,43 @@ class Bits(NamedTuple):
             return int(model[self.offset] > 0)
         literals = model[self.offset : self.end]
         return literals.index(max(literals))
+
+
+class ManyBits(NamedTuple):
+    """Several `Bits` at once, in arrays."""
+
+    offsets: Ints
+    is_binary: Bools
+    end: int
+
+    @classmethod
+    def of(cls, several: Collection[Bits]) -> "ManyBits":
+        offsets, sizes = (np.array(each) for each in zip(*several))
+        return cls(offsets, sizes == 2, int((offsets + np.where(sizes == 2, 1, sizes)).max()))
+
+    def equal(self, values: Ints) -> Ints:
+        """For each, the literal that says it has its value."""
+        first = self.offsets + 1
+        return np.where(self.is_binary, np.where(values, first, -first), first + values)
+
+    def signs(self, values: Ints) -> Ints:
+        """For each SAT variable up to the `end`: 1 if it is then true, and else -1."""
+        literals = self.equal(values)
+        signs = np.full(self.end, -1)
+        signs[literals[literals > 0] - 1] = 1
+        return signs
+
+    def owners(self, variables: Ints) -> Ints:
+        """Which of them each SAT variable belongs to, if they are in order."""
+        return np.searchsorted(self.offsets, variables) - 1
+
+    def read(self, model: Bools) -> Ints:
+        """Their values, from the truth of each SAT variable."""
+        if self.is_binary.all():
+            return model[self.offsets].astype(int)
+        true = np.append(np.flatnonzero(model), 0)
+        one_hot = true[np.searchsorted(true[:-1], self.offsets)] - self.offsets
+        return np.where(self.is_binary, model[self.offsets], one_hot)
 
 
 class Numbering:

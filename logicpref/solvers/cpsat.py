@@ -1,7 +1,7 @@
 """Runs a CP-SAT model on OR-Tools."""
 
 from collections.abc import Iterable, Sequence
-from math import inf
+from math import gcd, inf
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -34,6 +34,23 @@ def minimise(model: Any, watched: Sequence[Any], deadline: Deadline) -> Minimum:
     if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return Minimum([solver.value(each) for each in watched], solver.best_objective_bound)
     return Minimum(None, inf if status == cp_model.INFEASIBLE else -inf)
+
+
+def best_model(
+    hard: Iterable[Clause], soft: Sequence[tuple[Clause, int]], variables: int, deadline: Deadline
+) -> list[int]:
+    """As MaxSAT's. Presolve finds the "at most one" among clauses, which lets it count."""
+    problem = CpSat(deadline)
+    problem.literal(variables)
+    problem.add_all(hard)
+    unit = gcd(*(weight for _, weight in soft)) or 1
+    met = [problem.model.new_bool_var("") for _ in soft]
+    for switch, (clause, _) in zip(met, soft):
+        problem.model.add_bool_or([~switch, *map(problem.literal, clause)])
+    problem.solve(
+        least=-sum(weight // unit * each for each, (_, weight) in zip(met, soft)), presolve=True
+    )
+    return problem.true_literals(variables)
 
 
 def _solver() -> Any:
@@ -89,10 +106,18 @@ class CpSat:
         within.only_enforce_if(self.literal(switch))
 
     def solve(
-        self, assumptions: Sequence[int] = (), *, first: Sequence[int] = (), least: Any = None
+        self,
+        assumptions: Sequence[int] = (),
+        *,
+        first: Sequence[int] = (),
+        least: Any = None,
+        presolve: bool = False,
     ) -> bool:
         """Each literal of `first` in turn is made true if it can be. Or `least` is minimised."""
         cp_model, solver = library(), _solver()
+        if presolve:
+            solver.parameters.cp_model_presolve = True
+            solver.parameters.cut_level = 1
         assumed, wanted = (list(map(self.literal, each)) for each in (assumptions, first))
         model = self.model.clone()
         model.add_bool_and(assumed)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from weakref import finalize
 
 from logicpref.model.arrays import Ints
 from logicpref.solvers import interrupts
@@ -26,7 +27,8 @@ class Sat:
 
         interrupts.watch()
         self._solver = Minisat22()
-        self._deadline = deadline
+        finalize(self, self._solver.delete)  # at exit too, before PySAT's own module is gone
+        self.deadline = deadline
         self.add_all(clauses)
 
     def add(self, clause: Clause) -> None:
@@ -36,7 +38,7 @@ class Sat:
         add = self._solver.add_clause
         rest = iter(clauses)
         while batch := list(islice(rest, _SLICE_CLAUSES)):
-            self._deadline.check()
+            self.deadline.check()
             for clause in batch:
                 add(clause)
 
@@ -44,7 +46,7 @@ class Sat:
         """Equally long clauses. Going by columns spares Python a list for each."""
         add = self._solver.add_clause
         for start in range(0, len(clauses), _SLICE_CLAUSES):
-            self._deadline.check()
+            self.deadline.check()
             columns = clauses[start : start + _SLICE_CLAUSES].T.tolist()
             for clause in zip(*columns):
                 add(clause)
@@ -53,11 +55,15 @@ class Sat:
         """Try these values first."""
         self._solver.set_phases(literals)
 
+    def decide_first(self, urgency: dict[int, float]) -> None:
+        """Until conflicts teach it otherwise, branch on the most urgent variables first."""
+        self._solver.set_activities(urgency)
+
     def attempt(self, assumptions: Sequence[int] = (), slices: int = 1) -> bool | None:
         """A bounded try: None if so many slices did not settle the question."""
         propagations = _PROPAGATIONS_PER_VARIABLE * self._solver.nof_vars()
         for _ in range(slices):
-            self._deadline.check()
+            self.deadline.check()
             self._solver.conf_budget(_SLICE_CONFLICTS)
             self._solver.prop_budget(max(_SLICE_PROPAGATIONS, propagations))
             # Without expect_interrupt, PySAT takes over SIGINT and does not give it back.

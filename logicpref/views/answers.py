@@ -19,12 +19,14 @@ from logicpref.phrases import count, listing
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.consistency import Consistency
 from logicpref.reasoning.proofs import (
+    Counts,
+    DenialProof,
     Proof,
-    RegionProof,
+    Refutation,
     Regions,
     StepProof,
     Steps,
-    code_regions,
+    code_refutation,
     code_steps,
     net_for,
 )
@@ -34,6 +36,7 @@ from logicpref.views.text import Line, Toned, clip
 _OUTCOME_WIDTH = 90
 _STATEMENT_WIDTH = 160
 _STEP_WIDTH = 50
+_COUNTS_IN_WORDS = 8
 _REGIONS_IN_WORDS = 4
 _CONDITIONS_IN_WORDS = 6
 _SETTINGS_IN_WORDS = 16
@@ -122,8 +125,8 @@ class AnswerView:
 
     def proof(self, answer: Answer) -> Iterator[Line]:
         better, worse = self.space.point(answer.better), self.space.point(answer.worse)
-        if isinstance(answer.proof, RegionProof):
-            yield from self._regions(better, worse, code_regions(self.space, answer.proof))
+        if isinstance(answer.proof, DenialProof):
+            yield from self._denial(better, worse, code_refutation(self.space, answer.proof))
         elif answer.proof:
             yield from self.way(better, worse, answer.proof)
         else:
@@ -210,11 +213,32 @@ class AnswerView:
             text = f"  {name}: {values[one[x]]} and {values[other[x]]} are equally good   "
             yield [text, Toned("; ".join(map(self.cited, sources)), "faint")]
 
+    def _denial(self, better: Point, worse: Point, proof: Refutation) -> Iterator[Line]:
+        writer = self._writer
+        if proof.fixed:
+            held = listing(writer.setting(x, better[x]) for x in proof.fixed)
+            yield f"  {held} must stay: a change could never be undone."
+        if isinstance(proof, Regions):
+            yield from self._regions(better, worse, proof)
+        elif isinstance(proof, Counts):
+            yield from self._counts(better, worse, proof)
+        else:
+            names = listing(writer.names[x] for x in proof.walked)
+            yield f"  Every way to change {names} was tried. None ends as the second outcome does."
+
+    def _counts(self, better: Point, worse: Point, proof: Counts) -> Iterator[Line]:
+        names, (*earlier, (x, _)) = self._writer.names, proof.bounds
+        if earlier:
+            bounds = [f"{names[each]} {bound}" for each, bound in earlier]
+            if len(bounds) > _COUNTS_IN_WORDS:
+                bounds[_COUNTS_IN_WORDS // 2 : -_COUNTS_IN_WORDS // 2] = ["..."]
+            yield "  A variable can change only at the start, or after a parent has changed."
+            yield f"  So these can change at most so often: {', '.join(bounds)}."
+        source, target = (self._writer.values[x][point[x]] for point in (better, worse))
+        yield f"  That leaves {names[x]} no turn to get from {source} to {target}."
+
     def _regions(self, better: Point, worse: Point, proof: Regions) -> Iterator[Line]:
         writer, (fixed, regions) = self._writer, proof
-        if fixed:
-            held = listing(writer.setting(x, better[x]) for x in fixed)
-            yield f"  {held} must stay: a change could never be undone."
         no_move = f"  {'Then no' if fixed else 'No'} {self._move}"
         if len(regions) == 1 and len(regions[0]) == 1:
             (x,) = regions[0]

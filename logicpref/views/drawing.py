@@ -106,7 +106,8 @@ def draw_order(
     direct = dominates & ~(dominates @ dominates)
     classes = model.net.classes.rows(codes)
     equivalent = (classes[:, np.newaxis] == classes).all(axis=2) & ~np.eye(len(codes), dtype=bool)
-    equals = (relation.yes & relation.yes.T) | equivalent
+    yes, no, unknown = (each.rows() for each in (relation.yes, relation.no, relation.unknown))
+    equals = (yes & yes.T) | equivalent
     # Outcomes that are all as good are drawn as a star, which joins the rest by its centre.
     centre = np.tril(equals).sum(axis=1) == 0
     arrows = (direct & centre & centre[:, None]) | (equals & (centre | centre[:, None]))
@@ -118,7 +119,7 @@ def draw_order(
         Edge(a, b, "equally good", level=True)
         for a, b in np.argwhere(np.triu(arrows & equivalent)).tolist()
     ]
-    undecided = np.argwhere(relation.unknown & ~relation.no & ~relation.yes).tolist()
+    undecided = np.argwhere(unknown & ~no & ~yes).tolist()
     edges += [Edge(a, b, "?", dashed=True) for a, b in undecided[:_UNDECIDED_SHOWN]]
     nodes = tuple(Node(name, (), shade) for name, shade in zip(names, shades))
     return Picture(nodes, tuple(edges), undecided=len(undecided))

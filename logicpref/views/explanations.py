@@ -9,7 +9,7 @@ from logicpref.model.quoting import quote
 from logicpref.model.space import Outcome
 from logicpref.phrases import listing
 from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.proofs import RegionProof, StepProof, code_regions, code_steps
+from logicpref.reasoning.proofs import DenialProof, Regions, StepProof, code_refutation, code_steps
 from logicpref.reasoning.reasons import reasons_for
 from logicpref.views.answers import WHY_NO_PROOF, AnswerView
 from logicpref.views.rankings import with_what_fails
@@ -152,10 +152,14 @@ def _obstacle_in_words(
     view: AnswerView, answer: Answer, sides: tuple[str, str], unranked: Collection[str]
 ) -> Line:
     """By the region that holds the second outcome. Nearly always, it names one variable."""
-    assert isinstance(answer.proof, RegionProof)
+    assert isinstance(answer.proof, DenialProof)
     space, (winner, loser) = view.space, sides
-    regions, worse = code_regions(space, answer.proof).unreachable, space.point(answer.worse)
-    names = [space.names[x] for x in min((r for r in regions if meets(worse, r.items())), key=len)]
+    proof = code_refutation(space, answer.proof)
+    named = proof.variables().difference(proof.fixed)
+    if isinstance(proof, Regions):
+        worse = space.point(answer.worse)
+        named = min((set(r) for r in proof.unreachable if meets(worse, r.items())), key=len)
+    names = [space.names[x] for x in sorted(named)]
     held = listing(f"{each} = {shown(answer.better[each])}" for each in answer.proof.fixed)
     if len(names) > 1:
         together = listing(f"{name} = {shown(answer.worse[name])}" for name in names)

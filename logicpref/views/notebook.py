@@ -12,7 +12,7 @@ from logicpref.model.model import Model
 from logicpref.model.numbers import Value
 from logicpref.model.tables.tabular import table_of
 from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.proofs import RegionProof, StepProof, changes_in
+from logicpref.reasoning.proofs import CountProof, DenialProof, RegionProof, StepProof, changes_in
 from logicpref.views.deciding import front_line
 from logicpref.views.drawing import draw_net
 from logicpref.views.explanations import ExplanationView
@@ -41,11 +41,18 @@ def answer_html(answer: Answer) -> str:
         steps = enumerate(changes_in(answer.proof), 1)
         changes = ((str(at), *change) for at, step in steps for change in step.items())
         html += _table(("step", "variable", "to"), changes)
-    elif isinstance(answer.proof, RegionProof):
+    elif answer.proof:
         held = [("must stay", f"{name} = {answer.better[name]}") for name in answer.proof.fixed]
-        regions = [("unreachable", _region(region)) for region in answer.proof.unreachable]
-        html += _table(("proof", ""), held + regions)
+        html += _table(("proof", ""), held + _denial(answer.proof))
     return html
+
+
+def _denial(proof: DenialProof) -> list[tuple[str, str]]:
+    if isinstance(proof, RegionProof):
+        return [("unreachable", _region(region)) for region in proof.unreachable]
+    if isinstance(proof, CountProof):
+        return [("most changes", f"{name}: {bound}") for name, bound in proof.counts]
+    return [("walked", name) for name in proof.walked]
 
 
 def front_html(front: Front) -> str:

@@ -69,6 +69,14 @@ def test_stored_proofs_with_priorities_still_verify(cli):
     assert cli("query", stored / "priorities.cpn", "--verify").status == 0
 
 
+def test_stored_proofs_by_counts_and_walks_still_verify(cli):
+    stored = ROOT / "tests" / "stored"
+    assert (
+        "2 of 2 answers verified"
+        in cli("verify", stored / "counts.cpn", stored / "counts.jsonl").out
+    )
+
+
 def test_each_step_names_the_statements_that_allow_it(cli, examples):
     out = cli("query", BUYER).out
     assert "1. ram: 32 -> 16, screen: 13 -> 15   line 18: (ram = 32, screen = 13) > " in out

@@ -1,6 +1,6 @@
 import random
 from dataclasses import replace
-from itertools import pairwise
+from itertools import combinations, pairwise, product
 
 import numpy as np
 import pytest
@@ -8,6 +8,7 @@ import pytest
 import logicpref as lp
 from benchmarks.nets import random_theory, traded_by_worth
 from logicpref import limits
+from logicpref.constraints import search
 from logicpref.deciding import relation, rivals
 from logicpref.deciding.lexicographic import scores_for
 from logicpref.model.conditions import Condition
@@ -75,7 +76,7 @@ def test_rank_and_the_drawn_order_agree_with_brute_force(kind):
         hold_rank(oracle, points)
         whole = relation.Relation(oracle.model, oracle.model.space.stack(points), Allowance(None))
         whole.settle_all()
-        assert whole.yes.tolist() == [[oracle.entails(a, b) for b in points] for a in points]
+        assert whole.yes.rows().tolist() == [[oracle.entails(a, b) for b in points] for a in points]
 
 
 def test_an_undecided_pair_is_reported(examples):
@@ -203,3 +204,31 @@ def test_many_trade_offs_from_one_scale_of_worth_are_consistent_and_have_a_best(
     assert max(len(stage.variables) for stage in stages(model.net, lp.Deadline())) > 20
     assert lp.consistency(model)
     assert len(lp.best(model, top=3).optima) == 3
+
+
+def test_more_guests_than_seats(monkeypatch):
+    monkeypatch.setattr(search, "_USUAL_SECONDS", 0)
+    guests, seats = [f"g{i}" for i in range(14)], list("abcdefgh")
+    text = "".join(f"var {g}: {', '.join(seats)}, none\nutility {g} = none: -1\n" for g in guests)
+    for (one, other), seat in product(combinations(guests, 2), seats):
+        text += f"forbid {one} = {seat}, {other} = {seat}\n"
+    front = lp.best(lp.loads(text), top=2)
+    assert [each.utility for each in front.optima] == [-6, -6]
+
+
+def test_cpsat_finds_the_utilities_that_maxsat_does(monkeypatch):
+    models = [random_model(seed, constraints=4, **EVERY_KIND["binary"]) for seed in range(8)]
+    utilities = (
+        "utility x0 = v0, x1 = v1: 1.5\nutility x2 = v0: -2\nutility x3 = v1, x4 = v0: -0.3\n"
+    )
+    models = [lp.loads(lp.dumps(model) + utilities) for model in models]
+
+    def worths():
+        fronts = [
+            lp.best(m, top=None) for m in models if any(map(Oracle(m).feasible, Oracle(m).points))
+        ]
+        return [[each.utility for each in front.optima] for front in fronts]
+
+    expected = worths()
+    monkeypatch.setattr(search, "_USUAL_SECONDS", 0)
+    assert worths() == expected

@@ -9,7 +9,7 @@ from benchmarks.nets import chain, random_net
 from logicpref import limits
 from logicpref.reasoning.batches import cheap_verdicts
 from logicpref.reasoning.proofs import name_steps
-from logicpref.reasoning.sat.trees import greedy_flips
+from logicpref.reasoning.trees import greedy_flips
 from tests.against_oracle import ask
 from tests.oracle import EVERY_KIND, Oracle, random_model
 
@@ -93,6 +93,8 @@ def test_no_time_or_memory_is_unknown_and_no_bool(examples, monkeypatch):
     pair = model.queries[0].better, model.queries[0].worse
     answers = [lp.entails(model, *pair, engine=e, timeout=0) for e in ("auto", "sat", "asp")]
     monkeypatch.setattr(limits, "SWEEP_LITERALS", 1)
+    monkeypatch.setattr(limits, "WALKED_OUTCOMES", 1)
+    monkeypatch.setattr(limits, "TREE_FLIPS", 0)
     answers.append(lp.entails(model, *pair))
     assert [answer.method for answer in answers] == ["timeout"] * 3 + ["limit"]
     for answer in answers:

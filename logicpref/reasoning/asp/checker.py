@@ -1,22 +1,28 @@
 """Has clingo check a proof, or work out transparent entailment. A fault is returned in words."""
 
 from collections import Counter
+from collections.abc import Iterator
 
 from logicpref import limits
+from logicpref.errors import LimitError
 from logicpref.model.masks import members
 from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.reasoning.asp.facts import Facts
-from logicpref.reasoning.proofs import Regions, Steps
+from logicpref.reasoning.asp.walks import can_walk, walk
+from logicpref.reasoning.proofs import Counts, Refutation, Regions, Steps, Walked
 from logicpref.solvers.asp import answer_set
 from logicpref.solvers.deadline import Deadline
 
-_REGION_FAULTS = {
+_FAULTS = {
     "disagrees": "the fixed variable {} differs between the two outcomes",
     "returns": "the fixed variable {} can leave its value and return",
     "better_inside": "the better outcome is in an unreachable region",
     "worse_outside": "the worse outcome is in no unreachable region",
     "enters": "a move that changes {} enters an unreachable region",
+    "uncountable": "{} cannot be counted: it is a number, or not only flips change it",
+    "too_tight": "the bound on the changes of {} does not follow from those before it",
+    "leaves_room": "the last bound leaves room for the changes that are needed",
 }
 
 
@@ -53,29 +59,71 @@ def _lookups(net: Net, facts: Facts, x: int, changes: Counter[int]) -> int:
     return len(net.rules_of[x]) + sum(changes[other] for other in facts.influences(x) | {x})
 
 
-def regions_fault(
-    net: Net, better: Point, worse: Point, proof: Regions, deadline: Deadline
+def refutation_fault(
+    net: Net, better: Point, worse: Point, proof: Refutation, deadline: Deadline
 ) -> str | None:
-    facts, sizes = Facts(net), net.space.sizes
-    limited = {x for region in proof.unreachable for x in region}
-    size = sum(facts.rule_size(x) + sizes[x] ** 2 for x in facts.ruled(limited))
+    facts = Facts(net)
+    if isinstance(proof, Regions):
+        named = {x for region in proof.unreachable for x in region}
+        encodings, program = ["check_regions"], list(_about_regions(facts, proof))
+        size = sum(facts.rule_size(x) + net.space.sizes[x] ** 2 for x in facts.ruled(named))
+    elif isinstance(proof, Counts):
+        named = set(dict(proof.bounds))
+        encodings, program = ["check_counts"], list(_about_counts(net, facts, proof))
+        sizes = [(facts.moves_size(x), net.space.sizes[x]) for x, _ in proof.bounds]
+        size = sum(moves * values + values**3 for moves, values in sizes)
+    else:
+        named, encodings, program, size = set(), [], [], 0
     held: set[int] = set()
     for x in proof.fixed:
-        size += facts.moves_size(x, held) * sizes[x]
+        size += facts.moves_size(x, held) * net.space.sizes[x]
         held.add(x)
     _require_groundable(size)
-    program = [*facts.about_moves(limited.union(proof.fixed)), *facts.about_pair(better, worse)]
+    program += [*facts.about_moves(named | held), *facts.about_pair(better, worse)]
     program += [f"fixed({number},{x})." for number, x in enumerate(proof.fixed)]
+    faults = answer_set(["rules", "moves", "check_fixed", *encodings], program, deadline)
+    if faults is not None:
+        fault = next(name for name in _FAULTS if faults[name])
+        return _FAULTS[fault].format(*(net.space.names[x] for x in faults[fault][0]))
+    if isinstance(proof, Walked):
+        return _walk_fault(net, facts, facts.point(better), facts.point(worse), proof, deadline)
+    return None
+
+
+def _about_regions(facts: Facts, proof: Regions) -> Iterator[str]:
     for number, region in enumerate(proof.unreachable):
-        program.append(f"region({number}).")
+        yield f"region({number})."
         for x, values in region.items():
-            program.append(f"limits({number},{x}).")
-            program += [f"lists({number},{x},{v})." for v in facts.values(x, members(values))]
-    faults = answer_set(["rules", "moves", "check_regions"], program, deadline)
-    if faults is None:
+            yield f"limits({number},{x})."
+            yield from (f"lists({number},{x},{v})." for v in facts.values(x, members(values)))
+
+
+def _about_counts(net: Net, facts: Facts, proof: Counts) -> Iterator[str]:
+    """Sums that are too large would wrap round in clingo, without a word."""
+    totals: Counter[int] = Counter()
+    for x, bound in proof.bounds:
+        totals[x] += abs(bound)
+    for number, (x, bound) in enumerate(proof.bounds, len(proof.fixed)):
+        inflow = sum(totals[parent] for parent in facts.parents(x))
+        limits.ASP_INTEGERS.check(abs(bound) + (inflow + 1) * net.space.sizes[x], "this proof")
+        yield f"counted({number},{x},{bound})."
+
+
+def _walk_fault(
+    net: Net, facts: Facts, better: Point, worse: Point, proof: Walked, deadline: Deadline
+) -> str | None:
+    """Any other variable that these moves read or set may change at will, unless it is fixed."""
+    walked = set(proof.walked).difference(proof.fixed)
+    ruled = facts.ruled(walked)
+    read = ruled.union(*map(facts.influences, walked), *map(facts.parents, ruled))
+    sizes = {x: net.space.sizes[x] for x in sorted(read.difference(proof.fixed))}
+    if not can_walk(facts, sizes, ruled.intersection(sizes)):
+        raise LimitError("there are too many outcomes for clingo to walk them again.")
+    program = [*facts.about_moves(walked), *(f"roams({x})." for x in sizes if x not in walked)]
+    program += [f"stays({x},{better[x]})." for x in proof.fixed]
+    if "seen" in walk(program, sizes, better, worse, deadline):
         return None
-    fault = next(name for name in _REGION_FAULTS if faults[name])
-    return _REGION_FAULTS[fault].format(*(net.space.names[x] for x in faults[fault][0]))
+    return "moves take the walked variables to the values of the worse outcome"
 
 
 def transparent(net: Net, better: Point, worse: Point, deadline: Deadline) -> bool | None:

@@ -11,6 +11,7 @@ from logicpref.model.move import Change, step_between
 from logicpref.model.net import Net
 from logicpref.model.space import Point
 from logicpref.reasoning.asp.facts import Facts
+from logicpref.reasoning.asp.walks import can_walk, number_of, walk
 from logicpref.reasoning.proofs import CodedProof, Regions, Steps
 from logicpref.solvers.asp import answer_set
 from logicpref.solvers.deadline import Deadline
@@ -24,19 +25,9 @@ def entails(net: Net, better: Point, worse: Point, deadline: Deadline) -> CodedP
     differing = (x for x, (a, b) in enumerate(zip(better, worse)) if a != b)
     variables = sorted(graph.reachable(differing, facts.influences))
     sizes = {x: net.space.sizes[x] for x in variables}
-    if _can_walk(facts, sizes):
+    if can_walk(facts, sizes, variables):
         return _walk(facts, better, worse, sizes, deadline)
     return _bounded(facts, better, worse, variables, deadline)
-
-
-def _can_walk(facts: Facts, sizes: dict[int, int]) -> bool:
-    outcomes = prod(sizes.values())
-    if outcomes > limits.ASP_OUTCOMES:
-        return False
-    contexts = {x: size * prod(sizes[p] for p in facts.parents(x)) for x, size in sizes.items()}
-    flips = sum(contexts[x] * facts.rule_size(x) for x in sizes)
-    others = sum(len(facts.statements([x])) * sizes[x] * len(facts.ruled([x])) for x in sizes)
-    return flips + outcomes * others <= limits.ASP_WALK_RULES
 
 
 def _walk(
@@ -45,22 +36,16 @@ def _walk(
     variables, shape = list(sizes), list(sizes.values())
     weights = dict(zip(variables, strides_of(shape)))
 
-    def number(point: Point) -> int:
-        return sum(point[x] * weight for x, weight in weights.items())
-
     def values(outcome: int) -> dict[int, int]:
         return {x: outcome // weight % sizes[x] for x, weight in weights.items()}
 
-    program = [*facts.about_moves(variables), f"outcomes({prod(shape)})."]
-    program += [f"start({number(better)}).", f"goal({number(worse)})."]
-    program += [f"digit({x},{weight},{sizes[x]})." for x, weight in weights.items()]
-    atoms = answer_set(["rules", "moves", "entails_complete"], program, deadline) or {}
+    atoms = walk(facts.about_moves(variables), sizes, better, worse, deadline)
     if "seen" in atoms:
         unseen = full(prod(shape)) & ~mask_of(outcome for (outcome,) in atoms["seen"])
         cubes = cover(shape, unseen, unseen)
         return Regions([], [dict(cube_conditions(variables, shape, cube)) for cube in cubes])
     following = {edge[0]: edge[1] for edge in atoms["next"]}
-    nodes = [number(better)]
+    nodes = [number_of(better, sizes)]
     while nodes[-1] in following:
         nodes.append(following[nodes[-1]])
     path = [values(node) for node in nodes if isinstance(node, int)]

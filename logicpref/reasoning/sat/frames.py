@@ -7,10 +7,12 @@ that it names, so moves are loaded on first use and the solver stays small howev
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from logicpref.model.conditions import conjoin
+from logicpref.model.flips.flips import Flips
 from logicpref.model.masks import full, members
 from logicpref.model.move import Change, Family, Move
 from logicpref.model.moves import Moves
@@ -29,8 +31,10 @@ class _LoadedFamily(NamedTuple):
 
 
 class Frames:
-    def __init__(self, part: Moves, deadline: Deadline) -> None:
-        self._part = part
+    """No move is loaded that changes or clashes with a `fixed` value."""
+
+    def __init__(self, part: Moves, fixed: Mapping[int, int], deadline: Deadline) -> None:
+        self._part, self._fixed = part, fixed
         self._cyclic = part.has_later_parents
         self._deadline = deadline
         self._numbering = Numbering()
@@ -40,6 +44,7 @@ class Frames:
         self._flipping: dict[int, int] = defaultdict(self._numbering.switch)
         self._retired: list[int] = []
         self._families: dict[Family, _LoadedFamily] = {}
+        self._restricted = cache(lambda family: family.given(fixed))
         self._no_flips = self._numbering.switch()
         self._an_earlier_family_moves = self._numbering.switch()
 
@@ -80,9 +85,12 @@ class Frames:
         self.sat.add_all(renumber(turn.template.clauses, variables))
         return results, variables
 
+    def _flips(self, variable: int) -> Flips:
+        return self._part.flips[variable].given(self._fixed).essential
+
     def _load_flips(self, variable: int) -> Bits:
         part = self._part
-        results, _ = self._load(flip_turn(part.sizes, part.flips[variable], self._deadline))
+        results, _ = self._load(flip_turn(part.sizes, self._flips(variable), self._deadline))
         if self._cyclic:
             # Flips run from the end of the part back, so none shares a step with a later parent's.
             flipping = self._flipping[variable]
@@ -93,7 +101,8 @@ class Frames:
 
     def _flipped_or_moved(self, variable: int, flipped: Bits) -> Bits:
         new = self._bits(variable)
-        families = [self._load_family(each) for each in self._part.changing.get(variable, ())]
+        changing = filter(None, map(self._restricted, self._part.changing.get(variable, ())))
+        families = list(map(self._load_family, changing))
         changed = [family.moving for family in families]
         clauses = new.exactly_one()
         clauses += flipped.same_as(new, unless=[self._no_flips])
@@ -157,7 +166,7 @@ class Frames:
         made = []
         for x, values in region.items():
             if not values >> self.old[x].read(model) & 1:
-                flips = self._part.flips[x]
+                flips = self._flips(x)
                 old = self._old_values((x, *flips.parents), model)
                 made.append(flips.move_to(old, self._new[x].read(model)))
         return made

@@ -5,7 +5,7 @@ level k and above are taken away. Once two frames are equal, their lemmas are ne
 """
 
 import itertools
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from enum import Enum, auto
 from heapq import heappop, heappush
 from typing import NamedTuple
@@ -52,8 +52,10 @@ def _covers(outer: Region, inner: Region) -> bool:
 class Ic3:
     """Lemmas hold whatever the target is, so the target may change between calls to `advance`."""
 
-    def __init__(self, part: Moves, start: Point, deadline: Deadline) -> None:
-        self._part = part
+    def __init__(
+        self, part: Moves, start: Point, fixed: Mapping[int, int], deadline: Deadline
+    ) -> None:
+        self._part, self._fixed = part, fixed
         self._start = start
         self._deadline = deadline
         self._lemmas: list[list[Region]] = [[], []]
@@ -61,7 +63,7 @@ class Ic3:
 
     def _restart(self) -> None:
         """Start a new solver, without the switches that single questions have used up."""
-        self._frames = Frames(self._part, self._deadline)
+        self._frames = Frames(self._part, self._fixed, self._deadline)
         self._spent = 0
         self._switches = [self._frames.switch() for _ in self._lemmas]
         self._pinned: set[int] = set()
@@ -82,6 +84,11 @@ class Ic3:
                 closed = [lemma for lemmas in self._lemmas[level:] for lemma in lemmas]
                 return Unreachable(self._needed(closed, target))
         return Standing.OPEN
+
+    def pursue(self, target: Region) -> Iterator[Unreachable | None]:
+        """Advance for one target, yielding often. It ends if the target is reachable."""
+        while (result := (yield from self.advance(target))) is not Standing.REACHABLE:
+            yield result if isinstance(result, Unreachable) else None
 
     def _push_up(self, level: int) -> Iterator[None]:
         """Raise each lemma of this level that still holds one step later."""
@@ -188,7 +195,7 @@ class Ic3:
 
     def _needed(self, closed: list[Region], target: Region) -> list[Region]:
         """The lemma that holds the target, and those that keep it shut, and so on."""
-        frames = Frames(self._part, self._deadline)
+        frames = Frames(self._part, self._fixed, self._deadline)
         lemmas = {frames.switch(): lemma for lemma in sorted(closed, key=len)}
         frames.sat.add_all([[-switch, *frames.outside(lemma)] for switch, lemma in lemmas.items()])
 

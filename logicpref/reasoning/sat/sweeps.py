@@ -9,18 +9,23 @@ just before it is next looked at, and only if a move has freed it since the last
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from logicpref import limits
-from logicpref.model.arrays import Ints, present
+from logicpref.model.arrays import Bools, Ints, present
+from logicpref.model.conditions import exactly
 from logicpref.model.move import Change
 from logicpref.model.moves import Moves
-from logicpref.reasoning.proofs import Steps
+from logicpref.model.space import Point
+from logicpref.reasoning.proofs import Region, Steps
 from logicpref.reasoning.sat.turns import Template, Turn, family_turn, flip_turn
-from logicpref.solvers.bits import Bits, Numbering
+from logicpref.solvers.bits import Bits, ManyBits, Numbering
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause, Sat
+
+_URGENCY = 1e-3  # one conflict adds 1, and so outweighs the order that the solver starts with
 
 
 class Sweeps:
@@ -42,8 +47,15 @@ class Sweeps:
         self._literals = self._stride + sum(group.size for group in self._clauses[0])
         self.sat.add_all(clause for bits in self.bits.values() for clause in bits.exactly_one())
 
+        self._variables = np.array(list(self.bits))
+        self._state = ManyBits.of(self.bits.values())
+        self._urgency: dict[int, float] = {}
+
+    def literals(self, horizon: int) -> int:
+        return horizon * self._literals
+
     def fits(self, horizon: int) -> bool:
-        return horizon * self._literals <= limits.SWEEP_LITERALS
+        return self.literals(horizon) <= limits.SWEEP_LITERALS
 
     def extend(self, horizon: int) -> None:
         while self.horizon < horizon:
@@ -56,6 +68,35 @@ class Sweeps:
         offset, size = self.bits[variable]
         return Bits(offset + state * self._stride, size)
 
+    def _values(self, point: Point) -> Ints:
+        return np.take(point, self._variables)
+
+    def holding(self, point: Point, state: int) -> list[int]:
+        """The literals that say a state is this outcome."""
+        literals = self._state.equal(self._values(point))
+        return list((literals + np.sign(literals) * (state * self._stride)).tolist())
+
+    def aim(self, start: Point, goal: Point) -> None:
+        """Have the solver go parents first, and try one change for each variable, halfway.
+
+        It then meets half the conflicts, settles each near where it arose, and makes few detours.
+        """
+        states = np.arange(self.horizon + 1)[:, np.newaxis]
+        numbers = np.arange(1, self.width + 1) + states * self._stride
+        signs = (self._state.signs(self._values(point)) for point in (start, goal))
+        self.sat.prefer((numbers * np.where(states < self.horizon // 2, *signs)).ravel().tolist())
+        if len(self._urgency) != numbers.size:
+            in_order = numbers[::-1].T.ravel().tolist()
+            self._urgency = dict(zip(in_order, np.linspace(_URGENCY, 0, numbers.size).tolist()))
+        self.sat.decide_first(self._urgency)
+
+    def blamed(self, goal: Point) -> Region:
+        """After the solver said no: some of the goal's values that it could not reach together."""
+        last = self.horizon * self._stride
+        numbers = np.abs(np.array(self.sat.core(), dtype=int)) - last
+        variables = self._variables[self._state.owners(numbers[numbers > 0])]
+        return dict(exactly(goal, variables.tolist()))
+
     def numbering_past(self, horizon: int) -> Numbering:
         """Hands out SAT variables that no sweep up to this horizon uses."""
         return Numbering((horizon + 1) * self._stride)
@@ -63,14 +104,13 @@ class Sweeps:
     def solution(self) -> tuple[dict[int, int], Steps]:
         """After the solver said yes: state 0, and the steps from there."""
         stride = self._stride
-        model = self.sat.model((self.horizon + 1) * stride)
-        start = {x: bits.read(model) for x, bits in self.bits.items()}
-        current = dict(start)
+        model = np.array(self.sat.model((self.horizon + 1) * stride)) > 0
+        start = dict(zip(self.bits, self._state.read(model).tolist()))
         steps = []
         for state in range(self.horizon):
             old = model[state * stride : state * stride + self.width]
             new = model[(state + 1) * stride : (state + 2) * stride]
-            steps += self._sweeps[state % 2].read(old + new, current)
+            steps += self._sweeps[state % 2].read(np.concatenate([old, new]))
         return start, steps
 
 
@@ -86,8 +126,8 @@ def _turns(moves: Moves, deadline: Deadline) -> list[Turn]:
     return turns
 
 
-_Write = tuple[int, Bits, Sequence[int]]
-"""A variable, a new value of it, and the turns of which one has given it that value."""
+_Write = tuple[int, Bits, Bits, Sequence[int]]
+"""A variable, its last value, a new one, and the turns of which one has given it that."""
 
 
 class _Sweep:
@@ -123,7 +163,7 @@ class _Sweep:
         freed = [self._moving[turn] for turn in turns]
         self._links += bits.exactly_one()
         self._links += self._current[variable].same_as(bits, unless=freed)
-        self._writes.append((variable, bits, turns))
+        self._writes.append((variable, self._current[variable], bits, turns))
         self._current[variable] = bits
 
     def _take(self, number: int, turn: Turn, results: list[Bits]) -> None:
@@ -137,7 +177,7 @@ class _Sweep:
         self._templates.append(turn.template)
         self._variables.append(variables)
         for x, result in zip(turn.sets, results):
-            self._writes.append((x, result, (number,)))
+            self._writes.append((x, self._current[x], result, (number,)))
             self._current[x] = result
         if turn.frees:
             self._moving[number] = turn.moving(variables)
@@ -163,17 +203,22 @@ class _Sweep:
             for length in present(lengths)
         ]
 
-    def read(self, model: list[int], current: dict[int, int]) -> Steps:
-        """The steps in a model of this sweep's variables. They are applied to `current`."""
+    @cached_property
+    def _written(self) -> tuple[ManyBits, ManyBits]:
+        _, old, new, _ = zip(*self._writes)
+        return ManyBits.of(old), ManyBits.of(new)
+
+    def read(self, model: Bools) -> Steps:
+        """The steps in a model of this sweep's variables."""
+        old, new = (bits.read(model) for bits in self._written)
+        changed = np.flatnonzero(old != new)
         changes: dict[int, list[Change]] = defaultdict(list)
-        for x, bits, turns in self._writes:
-            value = bits.read(model)
-            if value != current[x]:
-                current[x] = value
-                changes[self._responsible(turns, model)].append(Change(x, value))
+        for at, value in zip(changed.tolist(), new[changed].tolist()):
+            x, _, _, turns = self._writes[at]
+            changes[self._responsible(turns, model)].append(Change(x, value))
         return [tuple(changes[turn]) for turn in sorted(changes)]
 
-    def _responsible(self, turns: Sequence[int], model: list[int]) -> int:
+    def _responsible(self, turns: Sequence[int], model: Bools) -> int:
         if len(turns) == 1:
             return turns[0]
-        return next(turn for turn in turns if model[self._moving[turn] - 1] > 0)
+        return next(turn for turn in turns if model[self._moving[turn] - 1])
