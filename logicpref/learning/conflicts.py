@@ -26,7 +26,7 @@ def conflicts(evidence: Evidence) -> list[int]:
     found: set[int] = set()
     for pair in pairs:
         one, other = (
-            evidence.outcomes(_spread((evidence.pair == pair) & (evidence.sign == sign), each))
+            evidence.outcomes(spread((evidence.pair == pair) & (evidence.sign == sign), each))
             for sign in (1, -1)
         )
         varies = one[0, :, None] != other[0]
@@ -36,7 +36,8 @@ def conflicts(evidence: Evidence) -> list[int]:
     return sorted(found, key=int.bit_count)[:_KEPT]
 
 
-def _spread(chosen: Bools, most: int) -> Ints:
+def spread(chosen: Bools, most: int) -> Ints:
+    """Up to `most` of the chosen rows, evenly spaced."""
     rows = np.flatnonzero(chosen)
     return rows[:: -(-len(rows) // most) or 1]
 
@@ -49,17 +50,23 @@ def hitting_sets(
         yield from combinations(members(allowed), size)
         return
     deadline.check()
+    if size == 1:
+        yield from ((last,) for last in members(_in_all(masks, allowed, 0)))
+        return
     for first in members(masks[0] & allowed) if size else []:
         bit = 1 << first
         allowed ^= bit
-        if size == 2:
-            # The last member must be in every mask that is left, and a few masks rule out all.
-            last = allowed
-            for mask in masks:
-                if not mask & bit and not (last := last & mask):
-                    break
-            yield from ((first, second) for second in members(last))
-        else:
+        if size > 2:
             unhit = [mask for mask in masks if not mask & bit]
             for rest in hitting_sets(unhit, allowed, size - 1, deadline):
                 yield first, *rest
+        elif seconds := _in_all(masks, allowed, bit):
+            yield from ((first, second) for second in members(seconds))
+
+
+def _in_all(masks: list[int], allowed: int, chosen: int) -> int:
+    """The allowed variables that are in every mask that `chosen` misses. A few rule out all."""
+    for mask in masks:
+        if not mask & chosen and not (allowed := allowed & mask):
+            break
+    return allowed

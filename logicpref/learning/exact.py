@@ -4,17 +4,22 @@ A variable is placed once it has a table over placed variables, so the net is ac
 gets k + 1 parents while another can be placed with k.
 """
 
+from collections.abc import Iterator
 from itertools import islice
 
 from logicpref.learning.conflicts import conflicts, hitting_sets
 from logicpref.learning.evidence import Evidence, Fit, Observed
 from logicpref.learning.formulas import fitting_table
+from logicpref.learning.hunches import hunch
 from logicpref.model.comparisons import Comparisons
+from logicpref.model.masks import full, mask_of
 from logicpref.model.space import Space
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.jobs import Progress, quietly
 
 _RIVALS = 12  # with little data many sets fit, and the first is seldom the best supported
+_COSTLY_SIZE = 3  # smaller sets are all tried in time linear in the variables
+_MANY_VARIABLES = 50  # among fewer, trying every set is as quick as a hunch
 
 
 def learn_exact(
@@ -35,16 +40,27 @@ def learn_exact(
         if size > min(max_parents, len(fits)):
             return None
         progress("placing variables", len(fits), len(space))
-        for x, search in waiting.items():
-            if fit := search.fit(placed, size):
-                fits[x] = fit
-                placed |= 1 << x
-                del waiting[x]
-                size = 0
-                break
+        if fit := next(filter(None, _attempts(list(waiting.values()), placed, size)), None):
+            x = fit[0].evidence.variable
+            fits[x] = fit
+            placed |= 1 << x
+            del waiting[x]
+            size = 0
         else:
             size += 1
     return [fits[x] for x in range(len(space))]
+
+
+def _attempts(waiting: list["_Search"], placed: int, size: int) -> Iterator[Fit | None]:
+    """Every way to place a variable with this many parents, the most promising first."""
+    if size >= _COSTLY_SIZE and placed.bit_count() + len(waiting) >= _MANY_VARIABLES:
+        for search in waiting:
+            yield search.fit_hunch(placed, size)
+        # One with a hunch most likely waits for a parent, and the search for others is in vain.
+        waiting = sorted(waiting, key=lambda search: search.hunch(size) is not None)
+    for search in waiting:
+        if size >= search.fewest:
+            yield search.fit(placed, size)
 
 
 class _Search:
@@ -56,6 +72,25 @@ class _Search:
         self._deadline = deadline
         self._conflicts = conflicts(evidence)
         self._tried: dict[int, int] = {}
+        self._hunches: dict[int, tuple[int, ...] | None] = {}
+        self.fewest = next(filter(self._is_enough, range(_COSTLY_SIZE)), _COSTLY_SIZE)
+        """No smaller set can fit, whichever variables are placed."""
+
+    def _is_enough(self, size: int) -> bool:
+        others = full(len(self._evidence.space)) ^ 1 << self._evidence.variable
+        return next(hitting_sets(self._conflicts, others, size, self._deadline), None) is not None
+
+    def hunch(self, size: int) -> tuple[int, ...] | None:
+        if size not in self._hunches:
+            self._hunches[size] = hunch(self._evidence, self._conflicts, size, self._deadline)
+        return self._hunches[size]
+
+    def fit_hunch(self, placed: int, size: int) -> Fit | None:
+        parents = self.hunch(size)
+        if parents is None or mask_of(parents) & ~placed:
+            return None
+        self._hunches[size] = None  # if it does not fit, it is not tried again
+        return self._table(parents)
 
     def fit(self, placed: int, size: int) -> Fit | None:
         """Of the first few sets of this size that fit, the one with the most support."""

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import logicpref as lp
+from logicpref.learning import exact
 from logicpref.learning.conflicts import conflicts, hitting_sets
 from logicpref.learning.evidence import Evidence
 from logicpref.learning.formulas import fitting_table
@@ -64,6 +65,26 @@ def test_plenty_of_data_gives_no_needless_parent():
     model = lp.learn(lp.generate_comparisons(target, 3000).data).model
     for x, true in target.net.moves.flips.items():
         assert set(model.net.parents[x]) == set(true.essential.parents)
+
+
+@pytest.mark.parametrize("comparisons", [300, 6000])
+def test_hunches_lose_no_net_and_add_no_parent(comparisons):
+    target = lp.generate_net(60, seed=comparisons)
+    data = lp.generate_comparisons(target, comparisons).data
+    model = lp.learn(data, method="exact").model
+    assert lp.evaluate(model, data, engine="reason").entailed == comparisons
+    if comparisons > 1000:
+        for x, true in target.net.moves.flips.items():
+            assert set(model.net.parents[x]) == set(true.essential.parents)
+
+
+@pytest.mark.parametrize("guess", [None, (0, 1, 2)])
+def test_a_wrong_hunch_or_none_only_costs_time(guess, monkeypatch):
+    monkeypatch.setattr(exact, "_MANY_VARIABLES", 0)
+    monkeypatch.setattr(exact, "hunch", lambda *_: guess)
+    data = lp.generate_comparisons(lp.generate_net(12, seed=3), 1000).data
+    model = lp.learn(data, method="exact").model
+    assert lp.evaluate(model, data, engine="reason").entailed == 1000
 
 
 def test_no_fit_names_comparisons_without_which_one_fits():
