@@ -56,6 +56,7 @@ from .reasoning.proofs import MoveProof as MoveProof
 from .reasoning.proofs import RegionProof as RegionProof
 from .reasoning.proofs import WalkProof as WalkProof
 from .reasoning.queries import entails as entails
+from .reasoning.queries import entails_batch as entails_batch
 from .reasoning.queries import reason as reason
 from .reasoning.queries import reason_batch as reason_batch
 from .reasoning.verification import verify as verify

@@ -54,6 +54,7 @@ def test_an_argument_of_the_wrong_kind_is_refused(call):
 
 CHECKED = [name for name in lp.__all__ if name.islower()] + ["Layout", "Deadline", "Interview"]
 FLAGS = {"verify", "guess", "scale", "equal_flips", "transparent_only", "ties", "personal"}
+FLAGS |= {"every"}
 
 
 @pytest.mark.parametrize("name", CHECKED)
@@ -66,6 +67,7 @@ def test_every_public_argument_is_checked(name, write, examples):
     good |= {"old": model, "new": model, "first": "o", "second": "p"}
     good |= {
         "reason_batch": {"better": ["o"], "worse": ["p"]},
+        "entails_batch": {"better": ["o"], "worse": ["p"]},
         "build": {"variables": W, "better": [["red"]], "worse": [["white"]]},
         "load_items": {"path": write("items.csv", "id,a,b\n1,yes,no\n")},
         "load_choices": {"path": write("pairs.csv", "better_a,worse_a\nx,y\n")},

@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from logicpref.arguments import require_choice
+from logicpref.arguments import require_choice, require_flags
 from logicpref.cbr import convex
 from logicpref.cbr.distances import DistanceLike, Hamming, distance_for
 from logicpref.cbr.exact import by_branching, by_cpsat, by_enumeration, exact
@@ -98,6 +98,7 @@ def compare_searches(
     `CrossCheckError` is raised if one finds what another has proved impossible.
     """
     require_model(model)
+    require_flags(every=every)
     return run_all(*_problem(model, case, distance, max_beta), timeout, every=every)
 
 

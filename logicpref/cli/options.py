@@ -12,6 +12,7 @@ from logicpref.formats.cpn.reader import read_given, read_settings
 from logicpref.formats.files import PathLike, extension, identity
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.problems import Place
+from logicpref.solvers.cluster import on_cluster
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -20,10 +21,29 @@ files = click.argument("files", metavar="FILE...", nargs=-1, required=True)
 data = click.argument("files", metavar="DATA...", nargs=-1, required=True)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 seed = click.option("--seed", type=click.IntRange(0), default=0, help="Seed of all random choices.")
-jobs = click.option("--jobs", type=click.IntRange(1), default=1, help="Processes to run at once.")
 max_parents = click.option(
     "--max-parents", type=click.IntRange(0), default=3, help="Most parents of one variable."
 )
+
+
+def jobs(command: F) -> F:
+    """`--jobs`, and `--cluster`, which holds for as long as the command runs."""
+
+    def connect(context: click.Context, _: click.Parameter, address: str | None) -> None:
+        if address is not None:
+            context.with_resource(on_cluster(address))
+
+    processes = click.option(
+        "--jobs", type=click.IntRange(1), default=1, help="Processes to run at once."
+    )
+    cluster = click.option(
+        "--cluster",
+        metavar="ADDRESS",
+        callback=connect,
+        expose_value=False,
+        help="Run on the workers of this Dask scheduler.",
+    )
+    return processes(cluster(command))
 
 
 def timeout(default: float = DEFAULT_TIMEOUT) -> Callable[[F], F]:

@@ -18,7 +18,7 @@ from logicpref.reasoning.engines import Finding
 from logicpref.reasoning.proofs import Regions
 from logicpref.reasoning.stages import has_no_knot
 from logicpref.solvers.deadline import Allowance, Deadline, or_undecided
-from logicpref.solvers.jobs import run_batches
+from logicpref.solvers.jobs import is_parallel, run_batches
 
 _SCREENED_BYTES = 4_000_000  # of one set of pairs for each variable; a block needs about ten such
 _UNPACKED_ROWS = 250  # of a table at once, so that a byte can count them
@@ -101,7 +101,7 @@ class Relation:
     def settle(self, first: Ints, second: Ints, on_each: Callable[[], None] = lambda: None) -> None:
         """Ask a solver. In one process, a pair that an earlier proof has covered is skipped."""
         pairs = list(zip(first.tolist(), second.tolist()))
-        if self._jobs > 1 and len(pairs) * len(self._grid.net.space) >= _PARALLEL_WORK:
+        if len(pairs) * len(self._grid.net.space) >= _PARALLEL_WORK and is_parallel(self._jobs):
             calls = list(starmap(self._items.pair, pairs))
             unused = PairDecider(self._grid.exact, self._allowance)  # a solver cannot be sent
             findings = run_batches(PairDecider.decide, (unused,), calls, self._jobs)

@@ -19,7 +19,7 @@ from logicpref.model.arrays import Floats
 from logicpref.model.comparisons import NO_CASE
 from logicpref.model.model import Model
 from logicpref.solvers.deadline import Deadline, deadline_for
-from logicpref.solvers.jobs import Progress, quietly, run_jobs
+from logicpref.solvers.jobs import Progress, is_parallel, quietly, run_jobs
 
 AGENTS = ("supervised", "hill", "exact", "vote", "ask")
 SETTINGS = ((7, 5.0), (15, 10.0), (30, 20.0))
@@ -138,13 +138,13 @@ def _losses(
     def within(done: int) -> Progress:
         """Other processes cannot tell how far they are."""
         stage = f"pass {done + 1} of {len(passes)}, {passes[done][0].agent}"
-        return quietly if jobs > 1 else lambda _, met, cases: progress(stage, met, cases)
+        return quietly if is_parallel(jobs) else lambda _, met, cases: progress(stage, met, cases)
 
     calls = [
         (episodes, run, seed + repeat, plan.timeout, deadline, within(done))
         for done, (run, (repeat, episodes)) in enumerate(passes)
     ]
-    overall = progress if jobs > 1 else quietly
+    overall = progress if is_parallel(jobs) else quietly
     found = iter(list(run_jobs(one_pass, calls, jobs, overall, "passes over the cases")))
     losses = {run: np.mean(list(islice(found, len(orders))), axis=0) for run in runs}
     return {run: losses[run] for run in plan.runs()}

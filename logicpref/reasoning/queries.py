@@ -1,6 +1,6 @@
 """Is this better than that? The public functions, which take and return names."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -44,6 +44,34 @@ def entails(
     require_choice("engine", engine, ENGINES)
     require_flags(verify=verify)
     return Asker(model, engine, Allowance(timeout), verify).answer(better, worse)
+
+
+def entails_batch(
+    model: Model,
+    better: Iterable[OutcomeLike],
+    worse: Iterable[OutcomeLike],
+    *,
+    engine: Engine = "auto",
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    total_timeout: Timeout = None,
+    verify: bool = False,
+    jobs: int = 1,
+) -> tuple[Answer, ...]:
+    """`entails` for each pair, in `jobs` processes or on the Dask cluster that joblib is set to."""
+    require_model(model)
+    require_choice("engine", engine, ENGINES)
+    require_flags(verify=verify)
+    first, second = (
+        list(map(model.outcome, kept_items("outcomes", side))) for side in (better, worse)
+    )
+    _require_pairs(first, second)
+    asker = Asker(model, engine, Allowance(timeout, total_timeout), verify)
+    return tuple(run_batches(Asker.answer, (asker,), list(zip(first, second)), jobs))
+
+
+def _require_pairs(better: Sized, worse: Sized) -> None:
+    if len(better) != len(worse):
+        raise InputError(f"there are {len(better)} better outcomes but {len(worse)} worse ones.")
 
 
 class Asker(NamedTuple):
@@ -126,6 +154,5 @@ def reason_batch(
         )
         model = model.including([*better, *worse])
     first, second = model.encode(better), model.encode(worse)
-    if len(first) != len(second):
-        raise InputError(f"there are {len(first)} better outcomes but {len(second)} worse ones.")
+    _require_pairs(first, second)
     return reason_rows(model.grid.net, *model.grid.pairs(model.space, first, second))

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from warnings import catch_warnings
 
 from logicpref.arguments import require_whole
+from logicpref.solvers.cluster import cluster_cores
 
 T = TypeVar("T")
 
@@ -23,6 +24,11 @@ def quietly(stage: str, done: int, total: int) -> None:
     """The `Progress` that shows nothing."""
 
 
+def is_parallel(jobs: int) -> bool:
+    """Whether work goes to other processes. On a cluster it does, whatever `jobs` says."""
+    return jobs > 1 or cluster_cores() is not None
+
+
 def run_jobs(
     function: Callable[..., T],
     calls: Sequence[tuple[Any, ...]],
@@ -32,8 +38,9 @@ def run_jobs(
 ) -> Iterator[T]:
     """`function(*call)` for each call, in order."""
     require_whole("the number of jobs", jobs, 1)
-    workers = min(jobs, len(calls), os.cpu_count() or 1)
-    results = _in_workers(function, calls, workers) if workers > 1 else starmap(function, calls)
+    workers = -1 if cluster_cores() else min(jobs, len(calls), os.cpu_count() or 1)
+    is_alone = workers == 1 or not calls
+    results = starmap(function, calls) if is_alone else _in_workers(function, calls, workers)
     for done, result in enumerate(results, 1):
         progress(stage, done, len(calls))
         yield result
@@ -42,6 +49,7 @@ def run_jobs(
 def _in_workers(
     function: Callable[..., T], calls: Sequence[tuple[Any, ...]], workers: int
 ) -> Iterator[T]:
+    """With -1 workers, all that there are."""
     from joblib import Parallel, delayed
 
     with _ctrl_c_held_back():
@@ -76,7 +84,8 @@ def run_batches(
 ) -> Iterator[T]:
     """`function(*shared, *call)` for each call, in order. `shared` is sent once for each batch."""
     require_whole("the number of jobs", jobs, 1)
-    size = 1 + len(calls) // (_BATCHES_PER_JOB * jobs) if jobs > 1 else 1
+    workers = cluster_cores() or jobs
+    size = 1 + len(calls) // (_BATCHES_PER_JOB * workers) if is_parallel(jobs) else 1
     batches = [(function, shared, calls[at : at + size]) for at in range(0, len(calls), size)]
     for results in run_jobs(_run_batch, batches, jobs):
         yield from results

@@ -1,0 +1,48 @@
+"""Running jobs on a Dask cluster, through joblib's back end for it."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from logicpref.errors import InputError
+
+_CONNECT_SECONDS = 5  # Dask's own 30 is a long wait to hear of a typing error
+
+
+def cluster_cores() -> int | None:
+    """Its size, if the caller has chosen joblib's Dask back end and this is not one of its jobs."""
+    if "distributed" not in sys.modules:
+        return None  # and joblib need not be loaded to find that out
+    from joblib.parallel import get_active_backend
+
+    backend, _ = get_active_backend()
+    if type(backend).__name__ != "DaskDistributedBackend" or _is_in_a_job():
+        return None
+    return max(1, int(backend.effective_n_jobs(-1)))
+
+
+def _is_in_a_job() -> bool:
+    from distributed import get_worker
+
+    try:
+        get_worker()
+    except ValueError:
+        return False
+    return True
+
+
+@contextmanager
+def on_cluster(address: str) -> Iterator[None]:
+    """Jobs in here go to the scheduler at this address."""
+    from joblib import parallel_config
+
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("a cluster needs Dask: pip install 'logicpref[cluster]'.") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError):
+        raise InputError(f"no Dask scheduler answers at '{address}'.") from None
+    with client, parallel_config(backend="dask"):
+        yield
