@@ -2,19 +2,26 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 from statistics import median
 
 import numpy as np
 
 import logicpref as lp
-from benchmarks.measure import duration, table, timed
-from benchmarks.nets import random_net
+from benchmarks.measure import duration, isolated, table, timed
+from benchmarks.nets import lexicographic, random_net
 from logicpref.constraints.feasibility import Feasibility
 from logicpref.constraints.solving import require_some
 from logicpref.solvers.deadline import Deadline
 
 SEEDS = range(5)
 SAMPLED_PAIRS = 10_000
+GROWING = {
+    "10 five-valued, no parents": partial(random_net, 10, 0, 5),
+    "12 ternary, one priority": partial(lexicographic, 12),
+    "a tree of 20 binary": partial(random_net, 20, 1),
+    "20 binary, 3 parents": partial(random_net, 20),
+}
 
 
 def constrained(variables, constraints, seed):
@@ -57,8 +64,22 @@ def ranking(values, seed):
     ]
 
 
+def ranking_time(family, items):
+    model = GROWING[family]()
+    rng = np.random.default_rng(0)
+    codes = rng.integers(model.space.sizes, size=(items, len(model.space)))
+    lp.rank(model, codes[:50])  # imports are no part of the growth
+    return timed(lp.rank, model, codes)[1]
+
+
+def growth(family):
+    (few, _), (many, peak) = (isolated(ranking_time, family, items) for items in (1000, 10_000))
+    return [family, duration(few), duration(many), f"{many / few:.0f}x", f"{peak:.0f} MB"]
+
+
 def run(data):
     rows = [front(1000, 1000, 1), front(100, 30, 10), front(100, 100, 10)]
     yield table(["`best`", "finished", "median", "slowest", "against any feasible outcome"], rows)
     header = ["`rank`, 1,000 items of 20 variables: values", "layers", "time", "every pair"]
     yield table([*header, "speed-up"], [ranking(2, 0), ranking(2, 1), ranking(3, 0)])
+    yield table(["`rank`", "1,000 items", "10,000", "growth", "peak"], map(growth, GROWING))

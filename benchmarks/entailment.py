@@ -9,14 +9,13 @@ import numpy as np
 import logicpref as lp
 from benchmarks.measure import duration, isolated, table, timed
 from benchmarks.model_checker import model_check
-from benchmarks.nets import hard_pairs, random_net, random_pair, survives
+from benchmarks.nets import hard_pairs_by_verdict, random_net, random_pair, survives
 
 NEEDS_ABC = True
 LIMIT = 10
-QUERIES = 8
+QUERIES = 9
 FAMILIES = {
     "30 binary": (30, 3, 2, None),
-    "50 binary, 4 parents": (50, 4, 2, None),
     "50 four-valued, 2 parents": (50, 2, 4, None),
     "100 ternary": (100, 3, 3, None),
     "200 binary": (200, 3, 2, None),
@@ -25,44 +24,77 @@ FAMILIES = {
 }
 
 
-def problem(family):
+def net_of(family):
     variables, parents, values, window = FAMILIES[family]
-    model = random_net(variables, parents, values, window=window)
-    return model, hard_pairs(model, QUERIES)
+    return random_net(variables, parents, values, window=window)
+
+
+def unused(model):
+    """The same model, with its moves worked out but nothing kept from any search."""
+    model = replace(model, net=replace(model.net))
+    lp.entails(model, *np.zeros((2, len(model.space)), dtype=int))
+    return model
+
+
+def ask(model, pair):
+    return lp.entails(model, *np.array(pair), timeout=LIMIT)
 
 
 def ours(family):
-    model, pairs = problem(family)
-    model = replace(model, net=replace(model.net))  # nothing cached from choosing the pairs
-    answers = [lp.entails(model, np.array(a), np.array(b), timeout=LIMIT) for a, b in pairs]
-    checks = [timed(lp.verify, model, answer) for answer in answers]
+    """The queries of a run are new to its model: nothing is asked twice."""
+    model = net_of(family)
+    yeses, noes = hard_pairs_by_verdict(model, 2 * QUERIES)
+    pairs = yeses[:QUERIES] + noes[:QUERIES]
+    first = [ask(unused(model), pair) for pair in pairs]
+    in_use = unused(model)
+    for pair in yeses[QUERIES:] + noes[QUERIES:]:
+        ask(in_use, pair)
+    later = [ask(in_use, pair) for pair in pairs]
+    checks = [timed(lp.verify, model, answer) for answer in later]
     assert all(verified for verified, _ in checks)
+    return pairs, first, later, [seconds for _, seconds in checks]
+
+
+def cheap_median(model):
     rng = random.Random(0)
-    easy = [random_pair(model, rng) for _ in range(50)]
-    cheap = [lp.entails(model, *map(np.array, p)) for p in easy if not survives(model.net, *p)]
-    return answers, median(s for _, s in checks), median(answer.seconds for answer in cheap)
+    pairs = [random_pair(model, rng) for _ in range(50)]
+    return median(ask(model, pair).seconds for pair in pairs if not survives(model.net, *pair))
+
+
+def rows_of(family):
+    (pairs, first, later, checks), _ = isolated(ours, family)
+    net = net_of(family).net
+    theirs = [model_check(net, *pair, LIMIT) for pair in pairs]
+    for (found, _), *answers in zip(theirs, first, later):
+        assert found is None or all(bool(answer) == found for answer in answers)
+    for verdict, rows in (("yes", slice(QUERIES)), ("no", slice(QUERIES, None))):
+        abc = median(seconds for _, seconds in theirs[rows])
+        cold, warm = (median(each.seconds for each in run[rows]) for run in (first, later))
+        yield [
+            family,
+            verdict,
+            *map(duration, (cold, warm, abc)),
+            f"{abc / cold:.1f}",
+            f"**{abc / warm:.1f}**",
+            f"{sum(found is not None for found, _ in theirs[rows])}/{QUERIES}",
+            duration(median(checks[rows])),
+        ]
+
+
+def yes_median(variables):
+    model = random_net(variables)
+    yeses, _ = hard_pairs_by_verdict(model, 3)
+    return median(lp.entails(unused(model), *np.array(pair)).seconds for pair in yeses)
 
 
 def run(data):
-    rows = []
-    for family in FAMILIES:
-        (answers, check, cheap), peak = isolated(ours, family)
-        model, pairs = problem(family)
-        theirs = [model_check(model.net, *pair, LIMIT) for pair in pairs]
-        assert all(found in (None, bool(a)) for (found, _), a in zip(theirs, answers))
-        seconds = [answer.seconds for answer in answers]
-        their_median = median(spent for _, spent in theirs)
-        rows.append(
-            [
-                family,
-                duration(cheap),
-                f"{sum(map(bool, answers))}/{QUERIES}",
-                *map(duration, (median(seconds), max(seconds), check)),
-                f"{peak:.0f} MB",
-                f"{sum(found is not None for found, _ in theirs)}/{QUERIES}",
-                duration(their_median),
-                f"{their_median / median(seconds):.1f}",
-            ]
-        )
-    header = ["net", "cheap median", "entailed", "hard median", "slowest", "clingo check"]
-    yield table([*header, "peak memory", "ABC answers", "ABC median", "ABC / ours"], rows)
+    header = ["net", "verdict", "first query", "later ones", "ABC", "ABC / first", "ABC / later"]
+    rows = [row for family in FAMILIES for row in rows_of(family)]
+    yield table([*header, "ABC answers", "clingo check"], rows)
+    small, large = (isolated(yes_median, variables)[0] for variables in (1000, 10_000))
+    cheap = cheap_median(net_of("1,000 binary"))
+    yield (
+        f"At 1,000 binary variables, a query that a cheap test decides takes {duration(cheap)}. "
+        f"At 10,000, a hard yes takes {duration(large)} as a first query: "
+        f"{large / small:.0f} times as long as at 1,000."
+    )

@@ -1,13 +1,22 @@
 """Exact entailment at its edges: large nets, large tables, and the shapes that it finds hard."""
 
 from functools import partial
+from itertools import islice
 from statistics import median
 
 import numpy as np
 
 import logicpref as lp
 from benchmarks.measure import duration, isolated, table, timed
-from benchmarks.nets import chain, hard_pairs, random_net, wide_net
+from benchmarks.nets import (
+    almost_chain,
+    chain,
+    hard_pairs,
+    ladder,
+    near_misses,
+    random_net,
+    wide_net,
+)
 
 LIMIT = 10
 QUERIES = 6
@@ -22,22 +31,47 @@ FAMILIES = {
     "200 binary, parity tables": partial(random_net, 200, parity=True),
     "60 binary, parity tables, deep": partial(random_net, 60, parity=True, window=5),
     "a chain of 100": partial(chain, 100),
-    "a chain of 400": partial(chain, 400),
+    "a chain of 1,000": partial(chain, 1000),
     "300 binary, 2 parents, very deep": partial(random_net, 300, 2, window=2),
+}
+NEAR_MISSES = 40
+MOST_UNKNOWN = 3
+NEARLY_MISSED = {
+    "a chain of 20": partial(chain, 20),
+    "a chain of 1,000": partial(chain, 1000),
+    "a tree of 1,000": partial(random_net, 1000, 1, window=3, parity=True),
+    "an almost-chain of 24": partial(almost_chain, 24),
+    "an almost-chain of 100": partial(almost_chain, 100),
+    "a ladder of 24": partial(ladder, 24),
+    "a ladder of 60": partial(ladder, 60),
+    "a ternary chain of 12": partial(chain, 12, 3),
+    "a ternary chain of 30": partial(chain, 30, 3),
 }
 
 
-def measure(family):
+def hard(family):
     model = FAMILIES[family]()
     pairs = hard_pairs(model, QUERIES)
-    answers = [lp.entails(model, np.array(a), np.array(b), timeout=LIMIT) for a, b in pairs]
+    return summary(model, [lp.entails(model, *np.array(pair), timeout=LIMIT) for pair in pairs])
+
+
+def nearly_missed(family):
+    model, answers = NEARLY_MISSED[family](), []
+    for answer in islice(near_misses(model, timeout=LIMIT), NEAR_MISSES):
+        answers.append(answer)
+        if sum(each.verdict == "unknown" for each in answers) == MOST_UNKNOWN:
+            break
+    return summary(model, answers)
+
+
+def summary(model, answers):
     decided = [answer for answer in answers if answer.verdict != "unknown"]
-    checks = [timed(lp.verify, model, answer) for answer in decided]
+    checks = [timed(lp.verify, model, answer, timeout=LIMIT) for answer in decided]
     assert not any(result.verified is False for result, _ in checks)
     seconds = [answer.seconds for answer in answers]
     yes = sum(map(bool, decided))
     return [
-        f"{yes} / {len(decided) - yes} / {QUERIES - len(decided)}",
+        f"{yes} / {len(decided) - yes} / {len(answers) - len(decided)}",
         duration(median(seconds)),
         duration(max(seconds)),
         sum(bool(result.verified) for result, _ in checks),
@@ -46,9 +80,13 @@ def measure(family):
 
 
 def run(data):
-    rows = []
-    for family in FAMILIES:
-        figures, peak = isolated(measure, family)
-        rows.append([family, *figures, f"{peak:.0f} MB"])
-    header = ["net", "yes / no / unknown", "median", "slowest", "checked", "slowest check"]
-    yield table([*header, "peak memory"], rows)
+    header = ["yes / no / unknown", "median", "slowest", "checked", "slowest check", "peak memory"]
+    for title, measure, families in [
+        ("hard queries", hard, FAMILIES),
+        ("near misses", nearly_missed, NEARLY_MISSED),
+    ]:
+        rows = []
+        for family in families:
+            figures, peak = isolated(measure, family)
+            rows.append([family, *figures, f"{peak:.0f} MB"])
+        yield table([title, *header], rows)

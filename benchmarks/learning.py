@@ -4,7 +4,7 @@ import tracemalloc
 from itertools import combinations
 
 import logicpref as lp
-from benchmarks.measure import duration, table
+from benchmarks.measure import duration, isolated, table
 from logicpref.errors import OutOfTimeError
 from logicpref.learning.evidence import Evidence
 from logicpref.learning.formulas import fitting_table
@@ -72,6 +72,18 @@ def cost(method, comparisons):
     return seconds, peak
 
 
+def exact_at_scale(variables):
+    train, test = sample(variables, 100 * variables)
+    learned = lp.learn(train, method="exact", timeout=None)
+    return learned.seconds, lp.evaluate(learned.model, test, engine="reason").entailed
+
+
+def scale(variables):
+    (seconds, entailed), peak = isolated(exact_at_scale, variables)
+    sizes = f"{variables:,}", f"{100 * variables:,}"
+    return [*sizes, duration(seconds), f"{entailed / 10:.1f}%", f"{peak:.0f} MB"]
+
+
 def run(data):
     settings = [(20, 700, 0, 2), (100, 10_000, 0, 2), (12, 3000, 0, 3)]
     settings += [(20, 2000, 0.2, 2), (20, 2000, 0.3, 2), (50, 10_000, 0.2, 2)]
@@ -91,6 +103,9 @@ def run(data):
         f"parent set in turn takes {about}{duration(deadline.elapsed)}: "
         f"{about}{deadline.elapsed / ours:.0f} times as long."
     )
+
+    header = ["`exact`: variables", "comparisons", "time", "entailed", "peak, with the data"]
+    yield table(header, map(scale, (100, 300, 1000)))
 
     rows = []
     for method in ("exact", "noisy"):

@@ -15,6 +15,7 @@ from logicpref.reasoning.fixing import fix
 
 PROGRAM = "berkeley-abc"
 ENGINES = ("bmc3", "pdr")
+_REPEATED_BELOW = 0.5  # seconds; the best of three, as for the start-up that is taken off
 
 
 class Circuit:
@@ -140,7 +141,10 @@ def model_check(net, better, worse, seconds):
         for engine in ENGINES[::-1]:
             if engine == "bmc3" and best[0] is False:
                 break  # it can only say yes
-            output, spent = run(f"read q.aig; {engine} -T {seconds}")
+            command = f"read q.aig; {engine} -T {seconds}"
+            output, spent = run(command)
+            if spent < _REPEATED_BELOW:
+                spent = min(spent, run(command)[1], run(command)[1])
             if "was asserted" in output or "Property proved" in output:
                 found = "was asserted" in output, max(0, spent - start_up)
                 best = found if best[0] is None or found[1] < best[1] else best

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from itertools import combinations, pairwise, product
+from itertools import combinations, islice, pairwise, product
 
 import numpy as np
 
@@ -154,16 +154,29 @@ def survives(net, better, worse):
 
 
 def hard_pairs(model, number, seed=0):
+    return list(islice(endless_hard_pairs(model, seed), number))
+
+
+def hard_pairs_by_verdict(model, number):
+    """So many that are entailed, and as many others, among which are any that stay unknown."""
+    yeses, others = [], []
+    pairs = endless_hard_pairs(model)
+    while min(len(yeses), len(others)) < number:
+        pair = next(pairs)
+        is_entailed = lp.entails(model, *np.array(pair)).verdict == "entailed"
+        (yeses if is_entailed else others).append(pair)
+    return yeses[:number], others[:number]
+
+
+def endless_hard_pairs(model, seed=0):
     """Random pairs, each mended where a variable is stuck, that are not transparent either."""
     rng = random.Random(seed)
-    found = []
-    while len(found) < number:
+    while True:
         better, worse = map(list, random_pair(model, rng))
         while (stuck := fix(model.net.moves, better, worse).stuck) is not None:
             better[stuck], worse[stuck] = (rng.randrange(model.space.sizes[stuck]) for _ in "bw")
         if survives(model.net, tuple(better), tuple(worse)):
-            found.append((tuple(better), tuple(worse)))
-    return found
+            yield tuple(better), tuple(worse)
 
 
 def thriftily_flipped(model, start, rounds):
