@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint soak bench dist-check
+.PHONY: demo studio test lint soak bench dist-check
 
 demo: .venv/installed
 	$(BIN)/logicpref rank examples/laptops.cpn --items examples/laptops.csv --top 7
 	$(BIN)/logicpref why examples/laptops.cpn 'Kestrel 14' 'Osprey 14' --items examples/laptops.csv --verify
 
+studio: .venv/installed-studio
+	$(BIN)/logicpref studio $(FILE) $(if $(ITEMS),--items $(ITEMS))
+
 test: .venv/installed-dev
+	@bash .ci/install-browser
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: .venv/installed-dev
@@ -34,7 +38,11 @@ $(BIN)/pip:
 	@$(BIN)/python -m compileall -q logicpref
 	@touch $@
 
+.venv/installed-studio: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[studio]'
+	@touch $@ .venv/installed
+
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@$(BIN)/python -m compileall -q logicpref
-	@touch $@ .venv/installed
+	@touch $@ .venv/installed .venv/installed-studio

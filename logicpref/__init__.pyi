@@ -61,8 +61,8 @@ from .reasoning.queries import reason as reason
 from .reasoning.queries import reason_batch as reason_batch
 from .reasoning.verification import verify as verify
 from .solvers.deadline import Deadline as Deadline
-from .views.drawing import draw_net as draw_net
-from .views.drawing import draw_order as draw_order
-from .views.drawing import draw_proof as draw_proof
-from .views.pictures import Picture as Picture
+from .views.drawing.nets import draw_net as draw_net
+from .views.drawing.orders import draw_order as draw_order
+from .views.drawing.pictures import Picture as Picture
+from .views.drawing.proofs import draw_proof as draw_proof
 from .views.worths import plot_utility as plot_utility

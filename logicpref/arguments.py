@@ -69,3 +69,9 @@ def kept_items(what: str, items: Iterable[T]) -> Iterable[T]:
     """The items in a form that can be gone through twice."""
     require_items(what, items)
     return items if isinstance(items, np.ndarray) else list(items)
+
+
+def require_dpi(dpi: float | None) -> None:
+    """Below this range no letter can be read, and above it no printer is finer."""
+    if dpi is not None:
+        require_range("dpi", dpi, 30, 1200)

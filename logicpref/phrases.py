@@ -1,5 +1,7 @@
 """The small pieces that messages are made of."""
 
+import re
+from ast import literal_eval
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from itertools import islice
@@ -7,6 +9,7 @@ from typing import NamedTuple, Self
 
 _NAMES_SEARCHED = 5_000  # difflib compares about this many names in a tenth of a second
 _NAME_COMPARED = 100  # and its time grows with the square of a name's length
+_SUGGESTION = re.compile(r"""Did you mean ('(?:[^'\\]|\\.)*'|"[^"]*")\?$""")
 _PLURALS = {"query": "queries", "person": "people", "priority": "priorities"}
 
 
@@ -16,6 +19,12 @@ def suggest(name: str, known: Iterable[str]) -> str:
     if close := get_close_matches(name[:_NAME_COMPARED].casefold(), folded, n=1):
         return f"Did you mean {folded[close[0]]!r}?"
     return f"Choose from {listing(map(repr, folded.values()))}." if folded else "There is none."
+
+
+def suggestion_in(message: str) -> str | None:
+    """The name that `suggest` has offered at the end of a message, if any."""
+    found = _SUGGESTION.search(message)
+    return literal_eval(found[1]) if found else None
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:

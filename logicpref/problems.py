@@ -37,6 +37,7 @@ Code = Literal[
     "contradicted-comparison",
     "inconsistent",
     "unchecked",
+    "failed-expectation",
 ]
 """The kind of a problem. Messages may be reworded; these stay. docs/problems.md explains each."""
 

@@ -1,4 +1,4 @@
-"""Finds the grammar and the encodings: inside an installed package, or beside a checkout's."""
+"""Finds the grammar, encodings and examples: in an installed package, or beside a checkout's."""
 
 from functools import cache
 from pathlib import Path
@@ -6,8 +6,12 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 
 
+def resource_path(name: str) -> Path:
+    """Where a file such as `grammar/cpn.lark` is."""
+    root = _PACKAGE if (_PACKAGE / name).exists() else _PACKAGE.parent
+    return root / name
+
+
 @cache
 def resource(name: str) -> str:
-    """The text of a file such as `grammar/cpn.lark`."""
-    root = _PACKAGE if (_PACKAGE / name).exists() else _PACKAGE.parent
-    return (root / name).read_text(encoding="utf-8")
+    return resource_path(name).read_text(encoding="utf-8")

@@ -16,6 +16,7 @@ from logicpref.problems import Code
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SERVERS = ("lsp", "studio")  # they run until they are ended, and have tests of their own
 
 
 @pytest.fixture
@@ -100,7 +101,10 @@ def test_a_command_is_listed_and_its_example_runs(command, shell):
     assert command.name in (ROOT / "docs" / "commands.md").read_text("utf-8")
     _, examples = re.split(r"Examples?:\n", command.help.replace("\\\n", ""))
     for line in examples.strip().splitlines():
-        shell(line)
+        if command.name in SERVERS:
+            command.make_context(command.name, shlex.split(line)[2:])
+        else:
+            shell(line)
 
 
 def test_the_public_names_are_just_those_that_are_documented():

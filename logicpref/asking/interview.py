@@ -38,7 +38,7 @@ class Interview:
     that are in no case count as this person's.
 
     It reads and writes nothing. With the same arguments and `answers`, it is the same interview.
-    `timeout` is for each search.
+    `timeout` is for each search, and `total_timeout` for the whole interview.
     """
 
     def __init__(
@@ -52,6 +52,7 @@ class Interview:
         answers: Iterable[Sequence[Any]] = (),
         seed: int = 0,
         timeout: Timeout = DEFAULT_TIMEOUT,
+        total_timeout: Timeout = None,
     ) -> None:
         require_whole("the seed", seed, 0)
         require_type("given", given, Mapping | None, "a dict of values")
@@ -63,7 +64,8 @@ class Interview:
                 raise InputError("an interview needs a model or some items.", code="no-data")
             model, items = with_own_variables(items, _values_named(replies))
         require_model(model, *filter(None, [population]))
-        allowance, given = Allowance(timeout), {**(problem or {}), **(given or {})}
+        allowance = Allowance(timeout, total_timeout)
+        given = {**(problem or {}), **(given or {})}
         if problem is not None:
             problem = features_in(model, given) | dict(problem)
         self._stated, self._items = model, Catalogue()

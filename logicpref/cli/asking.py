@@ -32,7 +32,7 @@ from logicpref.phrases import count
 @click.option("--questions", type=click.IntRange(0), help="Ask so many.  [default: while it helps]")
 @options.given
 @click.option("--population", metavar="DATA", help="Start from what these others chose.")
-@options.settings("--problem", "Start from the cases with features like these.")
+@options.problem("Start from the cases with features like these.")
 @click.option("--retain", metavar="NAME", help="Add the answers to FILE as this case, unasked.")
 @options.seed
 @options.timeout()

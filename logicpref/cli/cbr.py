@@ -67,7 +67,7 @@ def ideal(
 
 @click.command()
 @options.files
-@options.settings("--problem", "The features of the new problem.")
+@options.problem("The features of the new problem.")
 @click.option("-k", type=int, help="Cases to retrieve.  [default: a quarter of them, 3 to 15]")
 @click.option("--top", default=5, help="Solutions to list.")
 @click.option(

@@ -9,26 +9,23 @@ from logicpref.arguments import require_choice
 from logicpref.cli.output import drop_output
 from logicpref.cli.status import Status
 
-_MODULES = {
-    "check": "reasoning",
-    "query": "reasoning",
-    "verify": "reasoning",
-    "best": "deciding",
-    "rank": "deciding",
-    "why": "deciding",
-    "diff": "deciding",
-    "ask": "asking",
-    "draw": "files",
-    "convert": "files",
-    "learn": "learning",
-    "evaluate": "learning",
-    "shares": "learning",
-    "ideal": "cbr",
-    "recommend": "cbr",
-    "retain": "cbr",
-    "generate": "generate",
-    "experiment": "experiments",
+_TASKS = {
+    "Write a model": {
+        "studio": "editors",
+        "lsp": "editors",
+        "check": "reasoning",
+        "diff": "deciding",
+        "draw": "files",
+        "convert": "files",
+    },
+    "Ask what is better": {"query": "reasoning", "why": "deciding", "verify": "reasoning"},
+    "Choose": {"best": "deciding", "rank": "deciding", "ask": "asking"},
+    "Learn from choices": {"learn": "learning", "evaluate": "learning", "shares": "learning"},
+    "Recommend from cases": {"ideal": "cbr", "recommend": "cbr", "retain": "cbr"},
+    "Study": {"generate": "generate", "experiment": "experiments"},
 }
+_MODULES = {name: module for commands in _TASKS.values() for name, module in commands.items()}
+_HELP_LENGTH = 100  # no first sentence is longer, so none is cut
 
 
 class _Commands(click.Group):
@@ -40,6 +37,13 @@ class _Commands(click.Group):
         module = import_module(f"logicpref.cli.{_MODULES[cmd_name]}")
         command: click.Command = getattr(module, cmd_name)
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, _MODULES))
+        for task, names in _TASKS.items():
+            helps = (self.get_command(ctx, name).get_short_help_str(_HELP_LENGTH) for name in names)
+            with formatter.section(task):
+                formatter.write_dl([(name.ljust(width), text) for name, text in zip(names, helps)])
 
     def invoke(self, ctx: click.Context) -> Any:
         """click's own ways with these two would print an empty line, and exit with status 1."""

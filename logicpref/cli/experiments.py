@@ -26,6 +26,7 @@ from logicpref.phrases import count, listing
 from logicpref.solvers.jobs import Progress
 from logicpref.views import cbr_plots, surveys
 from logicpref.views import learnability as learnability_view
+from logicpref.views.plots import PLOT_FORMATS, Plot
 from logicpref.views.studies import save_study, study_lines
 
 
@@ -41,7 +42,10 @@ def experiment() -> None:
 
 def _study_options(command: F) -> F:
     folder: Callable[[F], F] = options.output("Folder for the CSV files and plots.", "results")
-    return folder(options.seed(options.jobs(options.as_json(command))))
+    kind = click.option(
+        "--plots", type=click.Choice(PLOT_FORMATS), default="png", help="The format of the plots."
+    )
+    return folder(kind(options.dpi(options.seed(options.jobs(options.as_json(command))))))
 
 
 def _repeats(default: int | None, what: str) -> Callable[[F], F]:
@@ -50,9 +54,11 @@ def _repeats(default: int | None, what: str) -> Callable[[F], F]:
 
 def _conduct(
     run: Callable[[int, int, Progress], Study],
-    draw: Callable[[Study], Mapping[str, bytes]],
+    draw: Callable[[Study], Mapping[str, Plot]],
     titles: Mapping[str, str],
     output: str,
+    plots: str,
+    dpi: float | None,
     seed: int,
     jobs: int,
     as_json: bool,
@@ -63,7 +69,7 @@ def _conduct(
     with progress_shown() as progress:
         study = run(seed, jobs, progress)
     name = str(click.get_current_context().info_name)
-    files = save_study(Path(output), name, study, draw(study))
+    files = save_study(Path(output), name, study, draw(study), plots, dpi)
     if as_json:
         for record in study[next(iter(titles))]:
             show_json(record)

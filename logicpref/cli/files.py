@@ -13,10 +13,15 @@ from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.io import dump
 from logicpref.formats.results import Written
 from logicpref.model.given import Given
+from logicpref.model.model import Model, Query
 from logicpref.phrases import count
+from logicpref.reasoning.answers import Answer
+from logicpref.reasoning.consistency import Consistency, consistency
 from logicpref.reasoning.queries import entails
-from logicpref.solvers.deadline import Allowance
-from logicpref.views.drawing import draw_net, draw_order, draw_proof
+from logicpref.solvers.deadline import Allowance, Deadline
+from logicpref.views.drawing.nets import draw_net
+from logicpref.views.drawing.orders import draw_order
+from logicpref.views.drawing.proofs import draw_proof
 from logicpref.views.worths import plot_utility
 
 
@@ -26,8 +31,10 @@ from logicpref.views.worths import plot_utility
 @click.option("--order", is_flag=True, help="Draw which outcomes beat which.")
 @options.items("Draw the order over this catalogue.")
 @options.given
-@click.option("-q", "--query", metavar="'A > B'", help="Draw the steps that prove this.")
+@click.option("-q", "--query", metavar="'A > B'", help="Draw why this holds, or why not.")
+@click.option("--cycle", is_flag=True, help="Draw how the model contradicts itself.")
 @click.option("--utility", is_flag=True, help="Plot the part-worths; needs no Graphviz.")
+@options.dpi
 @options.timeout()
 @options.total_timeout
 @options.as_json
@@ -38,43 +45,54 @@ def draw(
     items: str | None,
     given: Given,
     query: str | None,
+    cycle: bool,
     utility: bool,
+    dpi: float | None,
     timeout: float,
     total_timeout: float | None,
     as_json: bool,
 ) -> Status:
-    """Draw a net with its rules, the order that it gives, a proof, or a utility.
+    """Draw a net, the order that it gives, a proof, or a utility.
 
     \b
     Examples:
       logicpref draw examples/dinner.cpn -o net.dot
       logicpref draw examples/dinner.cpn --order -o order.mmd
     """
-    if sum(map(bool, (order or (items and not query), query, utility))) > 1:
+    if sum(map(bool, (order or (items and not query), query, cycle, utility))) > 1:
         raise click.UsageError("Draw one thing at a time.")
     options.check_output(output, *files, items)
     model, catalogue = load_model_and_items(files, items, given)
-    if query:
-        asked = read_query(model, query, "-q", catalogue)
-        answer = entails(
-            model, asked.better, asked.worse, timeout=Allowance(timeout, total_timeout).start()
+    if utility:
+        note(*plot_utility(model, output, dpi=dpi))
+        return _wrote(output, "", as_json)
+    if query or cycle:
+        asked = read_query(model, query, "-q", catalogue) if query else None
+        picture = draw_proof(
+            model, _proved(model, asked, Allowance(timeout, total_timeout).start())
         )
-        if answer.verdict == "unknown":
-            raise UndecidedError("the search gave up before there was a proof to draw.")
-        draw_proof(model, answer).save(output)
-    elif utility:
-        plot_utility(model, output)
     elif order or items:
         picture = draw_order(
             model, catalogue, given=given, timeout=timeout, total_timeout=total_timeout
         )
-        picture.save(output)
-        if picture.undecided:
-            _wrote(output, f", but with {count(picture.undecided, 'pair')} undecided", as_json)
-            return Status.UNDECIDED
     else:
-        draw_net(model).save(output)
+        picture = draw_net(model)
+    note(*picture.save(output, dpi=dpi))
+    if picture.undecided:
+        _wrote(output, f", but with {count(picture.undecided, 'pair')} undecided", as_json)
+        return Status.UNDECIDED
     return _wrote(output, "", as_json)
+
+
+def _proved(model: Model, asked: Query | None, deadline: Deadline) -> Answer | Consistency:
+    """The answer to a query, or without one, whether there is a cycle."""
+    if asked:
+        answer = entails(model, asked.better, asked.worse, timeout=deadline)
+        if answer.verdict != "unknown":
+            return answer
+    elif (cycles := consistency(model, timeout=deadline)).consistent is not None:
+        return cycles
+    raise UndecidedError("the search gave up before there was a proof to draw.")
 
 
 @click.command()

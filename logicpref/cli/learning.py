@@ -30,8 +30,8 @@ from logicpref.views.learning import CUT_SHORT, evaluation_lines, learned_lines,
 @click.option("--money", metavar="COL", help="Price each worth in this number.")
 @click.option("--personal", metavar="CSV", help="Write every person's own worths here.")
 @click.option("--for", "for_person", metavar="PERSON", help="Learn this one case's model.")
-@options.settings("--near", "Learn from the cases with features like these.")
-@click.option("-k", type=int, help="Cases to retrieve for --near.  [default: a quarter of them]")
+@options.problem("Learn from the cases with features like these.", "--near")
+@click.option("-k", type=int, help="Cases to retrieve for --problem.  [default: a quarter of them]")
 @options.no_scale
 @options.seed
 @options.timeout(LEARNING_TIMEOUT)

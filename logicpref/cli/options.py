@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from logicpref.arguments import require_dpi
 from logicpref.errors import InputError
 from logicpref.formats.cpn.reader import read_given, read_settings
 from logicpref.formats.files import PathLike, extension, identity
@@ -65,13 +66,14 @@ def output(what: str, default: str | None = None) -> Callable[[F], F]:
     return click.option("-o", "--output", default=default, metavar="PATH", help=what)
 
 
-def settings(flag: str, what: str) -> Callable[[F], F]:
-    """An option that takes `name=value, ...`, and gives a dict, or None if it is absent."""
+def problem(what: str, *other_flags: str) -> Callable[[F], F]:
+    """It takes `name=value, ...`, and gives a dict, or None if it is absent."""
 
     def read(_context: object, _option: object, text: str | None) -> dict[str, str] | None:
-        return None if text is None else read_settings(text, flag)
+        return None if text is None else read_settings(text, "--problem")
 
-    return click.option(flag, metavar="'NAME=VALUE, ...'", callback=read, help=what)
+    flags = "--problem", *other_flags
+    return click.option(*flags, metavar="'NAME=VALUE, ...'", callback=read, help=what)
 
 
 given = click.option(
@@ -89,6 +91,17 @@ def items(what: str) -> Callable[[F], F]:
     return click.option("--items", metavar="CSV", help=what)
 
 
+def _checked_dpi(_context: object, _option: object, dpi: float | None) -> float | None:
+    require_dpi(dpi)
+    return dpi
+
+
+dpi = click.option(
+    "--dpi",
+    type=float,
+    callback=_checked_dpi,
+    help="Dots per inch of a PNG file.  [default: 96; in a plot, 120]",
+)
 no_scale = click.option("--no-scale", is_flag=True, help="Compare features in their raw units.")
 
 

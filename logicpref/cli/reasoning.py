@@ -116,10 +116,9 @@ def _judge(question: Query, answer: Answer, verify: bool) -> Iterator[Status]:
         what = "repeat the walk of" if answer.method == "walk" else "finish its check of"
         note(Toned(f"clingo could not {what} this answer.", "unsure"))
         yield Status.UNDECIDED
-    if question.expect not in (None, answer.verdict):
-        where = f"{question.place.file}:{question.place.line}: " if question.place else ""
-        wrong = f"expected {question.expect}, but it is {answer.verdict}.".replace("_", " ")
-        note(Toned(where + wrong, "bad"))
+    if unmet := question.unmet_by(answer.verdict):
+        where = f"{unmet.place.file}:{unmet.place.line}: " if unmet.place else ""
+        note(Toned(where + unmet.message, "bad"))
         yield Status.FAILED
 
 

@@ -128,9 +128,19 @@ def _six_shares(net: Net, test: Comparisons) -> Record:
 
 
 def _edges(title: str, net: Net, target: Model) -> list[Record]:
-    """A record for each edge, and one with no parent for each root."""
+    """A record for each edge, and one with no parent for each root.
+
+    A random table may ignore one of its parents. No data can show such an edge, so it does not
+    count among those that `matter`.
+    """
     return [
-        {"net": title, "child": x, "parent": p, "in_target": p in target.net.parents[x]}
+        {
+            "net": title,
+            "child": x,
+            "parent": p,
+            "in_target": p in target.net.parents[x],
+            "matters": p in target.net.moves.flips[x].essential.parents,
+        }
         for x, parents in net.parents.items()
         for p in parents or [None]
     ]

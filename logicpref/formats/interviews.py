@@ -229,9 +229,14 @@ def _answer_line(model: Model, reply: Reply) -> str:
 def case_statements(interview: Interview, name: str, problem: Mapping[str, Value]) -> list[str]:
     """A new case, with the interview's answers as its feedback."""
     features = ", ".join(f"{quote(key)} = {quote(str(value))}" for key, value in problem.items())
-    told = (reply for reply in interview.answers_by_outcome if reply.answer != "skip")
-    model = interview.model
     return [
         f"case {quote(name)}" + (f" ({features})" if features else ""),
-        *(f"{_answer_line(model, reply)} in {quote(name)}" for reply in told),
+        *(f"{statement} in {quote(name)}" for statement in answer_statements(interview)),
     ]
+
+
+def answer_statements(interview: Interview) -> list[str]:
+    """A `compare` statement for each question that was not skipped."""
+    model = interview.model
+    told = (reply for reply in interview.answers_by_outcome if reply.answer != "skip")
+    return [_answer_line(model, reply) for reply in told]

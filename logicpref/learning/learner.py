@@ -49,6 +49,7 @@ def learn(
     progress: Progress = quietly,
     money: str | None = None,
     personal: bool = False,
+    problem: Mapping[str, str | float] | None = None,
 ) -> Learned:
     """Learn a model from the comparisons of `data`, and keep what `data` states.
 
@@ -58,9 +59,10 @@ def learn(
     a marked guess, or no rule if `guess` is False.
 
     `person` names a case, whose utility is shrunk toward everyone's; `exact` and `noisy` use its
-    comparisons alone. `personal` asks for a table of every person's worths. `near` gives features,
-    and learns from the `k` nearest cases (by default a quarter of them) and any that are just as
-    near. `money` names the `numbers` variable in which worths are priced.
+    comparisons alone. `personal` asks for a table of every person's worths. `problem`, which is
+    also called `near`, gives features, and learns from the `k` nearest cases (by default a quarter
+    of them) and any that are just as near. `money` names the `numbers` variable in which worths
+    are priced.
     """
     require_model(data)
     require_choice("method", method, METHODS)
@@ -74,7 +76,9 @@ def learn(
     everything = require_comparisons(data)
     settings = Settings(max_parents, guess, seed, progress, _money(data, money), personal)
     _require_suited(method, settings, everything)
-    cases = _cases(data, person, near, k, scale)
+    if near is not None and problem is not None:
+        raise InputError("near is another name for problem. Give one of them.")
+    cases = _cases(data, person, near if problem is None else problem, k, scale)
     rows = (
         np.arange(len(everything))
         if cases is None

@@ -25,7 +25,7 @@ from logicpref.model.totals import Total
 from logicpref.model.utility import Slope, Term, utilities
 from logicpref.model.variable import AnyNumber
 from logicpref.phrases import count, suggest
-from logicpref.problems import Place
+from logicpref.problems import Place, Problem
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,13 @@ class Query:
     place: Place | None = field(default=None, compare=False)
     names: tuple[str | None, ...] = field(default=(None, None), compare=False)
     """How each of the two was spelled, if that was by a name."""
+
+    def unmet_by(self, verdict: str) -> Problem | None:
+        """What to tell its author, if this is the opposite of the verdict that was expected."""
+        if self.expect is None or verdict in (self.expect, "unknown"):
+            return None
+        message = f"expected {self.expect}, but it is {verdict}.".replace("_", " ")
+        return Problem(message, self.place, "failed-expectation")
 
 
 @dataclass(frozen=True, repr=False)

@@ -22,7 +22,11 @@ def is_bare(name: str) -> bool:
 @lru_cache(maxsize=4096)
 def quote(name: str) -> str:
     """The name as a file spells it. Control characters are escaped, so it is safe to print."""
-    return name if is_bare(name) else '"' + "".join(map(_escape, name)) + '"'
+    return name if is_bare(name) else in_quotes(name)
+
+
+def in_quotes(name: str) -> str:
+    return '"' + "".join(map(_escape, name)) + '"'
 
 
 def spelled_value(value: Value) -> str:

@@ -16,6 +16,7 @@ from logicpref.model.rules import Rule
 from logicpref.model.space import Outcome, Point, Space
 from logicpref.model.statements import NetStatement
 from logicpref.phrases import count, listing
+from logicpref.problems import Place
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.consistency import Consistency
 from logicpref.reasoning.proofs import (
@@ -63,11 +64,12 @@ _REVERSE = {
 
 
 class WordedStep(NamedTuple):
-    """What a step `sets`, what it changes besides because that is `freed`, and `why` it may."""
+    """What a step `sets`, what it changes as `freed`, and the `statements` behind it."""
 
     sets: str
     freed: str
-    why: str
+    statements: list[str]
+    places: list[Place]
 
 
 class AnswerView:
@@ -101,6 +103,11 @@ class AnswerView:
     def outcome(self, point: Point) -> str:
         return clip(self._writer.brief(point), _OUTCOME_WIDTH)
 
+    def question(self, better: Outcome, worse: Outcome, names: Sequence[str | None]) -> str:
+        view = self.about([better, worse], None)
+        sides = zip(names, map(view.space.point, (better, worse)))
+        return " > ".join(name or view.outcome(point) for name, point in sides)
+
     def lines(
         self,
         answer: Answer,
@@ -109,10 +116,8 @@ class AnswerView:
     ) -> Iterator[Line]:
         """`names` are those of the `Query`."""
         view = self.about([answer.better, answer.worse], answer.proof)
-        sides = zip(names, map(view.space.point, (answer.better, answer.worse)))
-        question = " > ".join(name or view.outcome(point) for name, point in sides)
         yield [
-            f"{question}: ",
+            f"{self.question(answer.better, answer.worse, names)}: ",
             _VERDICTS[answer.verdict],
             ", checked by clingo" * bool(answer.verified),
         ]
@@ -172,7 +177,8 @@ class AnswerView:
             changes = {x: self._change(x, point[x], value) for x, value in step}
             sets = ", ".join(text for x, text in changes.items() if x in reason.sets)
             freed = listing(text for x, text in sorted(changes.items()) if x not in reason.sets)
-            yield WordedStep(sets, freed, "; ".join(map(self.cited, reason.statements)))
+            places = [each.place for each in reason.statements if each.place]
+            yield WordedStep(sets, freed, list(map(self.cited, reason.statements)), places)
             for x, value in step:
                 point[x] = value
 
@@ -181,7 +187,8 @@ class AnswerView:
         width = min(_STEP_WIDTH, max(len(step.sets) for step in worded))
         digits = len(str(len(worded)))
         for number, step in enumerate(worded, 1):
-            yield [f"  {number:{digits}}. {step.sets:{width}}   ", Toned(step.why, "faint")]
+            why = Toned("; ".join(step.statements), "faint")
+            yield [f"  {number:{digits}}. {step.sets:{width}}   ", why]
             if step.freed:
                 yield f"  {'':{digits}}  regardless of {step.freed}"
 

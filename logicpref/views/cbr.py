@@ -29,12 +29,12 @@ class CbrView:
         yield [
             f"Log-likelihood {result.log_likelihood:.3f} at beta {result.beta:.2f}, ",
             Toned("proved optimal", "good") if proved else Toned("not proved optimal", "unsure"),
-            f" ({result.search}, {_time(result.seconds)}).",
+            f" ({result.search}, {duration(result.seconds)}).",
         ]
         yield from self._caveats(result)
 
     def comparison(self, results: Sequence[Ideal]) -> Iterator[Line]:
-        best = max(results, key=lambda r: (round(r.log_likelihood, 9), r.status == "optimal"))
+        best = _best_of(results)
         header = ["search", "log-likelihood", "gap", "beta", "time", "status"]
         yield Table(header, [_figures(result, best) for result in results])
         yield ""
@@ -50,6 +50,11 @@ class CbrView:
         if differences:
             yield Table(["they differ on", *(result.search for result in results)], differences)
             yield ""
+        yield from self.conclusion(results)
+
+    def conclusion(self, results: Sequence[Ideal]) -> Iterator[Line]:
+        """The first result is that of hill climbing."""
+        best = _best_of(results)
         yield _conclusion(results[0], best)
         yield from self._caveats(best)
 
@@ -98,6 +103,10 @@ class CbrView:
         return Table(["", *(["item"] if named else []), "solution", distance], rows)
 
 
+def _best_of(results: Sequence[Ideal]) -> Ideal:
+    return max(results, key=lambda r: (round(r.log_likelihood, 9), r.status == "optimal"))
+
+
 def _confidences(first: Suggestion) -> Iterator[Line]:
     by_confidence = sorted(first.confidence, key=first.confidence.__getitem__)
     least_sure = set(by_confidence[:_CONFIDENCES_SHOWN])
@@ -111,7 +120,7 @@ def _confidences(first: Suggestion) -> Iterator[Line]:
         yield f"It is surer of the other {hidden:,}; --json lists them."
 
 
-def _time(seconds: float) -> str:
+def duration(seconds: float) -> str:
     return f"{seconds * 1000:.0f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 
@@ -130,7 +139,7 @@ def _figures(result: Ideal, best: Ideal) -> list[Cell]:
         f"{result.log_likelihood:.3f}",
         Toned(f"{gap:.3f}", "bad" if gap > TOLERANCE else "good"),
         f"{result.beta:.2f}",
-        _time(result.seconds),
+        duration(result.seconds),
         Toned(result.status, "good" if result.status == "optimal" else "unsure"),
     ]
 

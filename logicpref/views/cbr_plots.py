@@ -1,12 +1,12 @@
 """The plots of the two case-based studies."""
 
 from logicpref.experiments.study import Study
-from logicpref.views.plots import BLUE, GREEN, GREY, ORANGE, RED, grouped, image, line, panels
+from logicpref.views.plots import BLUE, GREEN, GREY, ORANGE, RED, Plot, grouped, line, panels
 
 _COLOURS = {"supervised": GREY, "hill": BLUE, "exact": ORANGE, "vote": GREEN, "ask": RED}
 
 
-def learning_curves(study: Study) -> dict[str, bytes]:
+def learning_curves(study: Study) -> dict[str, Plot]:
     by_pairs = grouped(study["curves"], "pairs")
     baselines = by_pairs.pop(None, [])
     settings = by_pairs or {None: []}
@@ -29,10 +29,10 @@ def learning_curves(study: Study) -> dict[str, bytes]:
             panel.sharey(axes[0])
     axes[0].set_ylabel("mean Hamming loss so far")
     axes[0].legend(fontsize="small")
-    return {"curves": image(axes)}
+    return {"curves": axes}
 
 
-def search_costs(study: Study) -> dict[str, bytes]:
+def search_costs(study: Study) -> dict[str, Plot]:
     misses, gap, time = axes = panels(3)
     for at, (comparisons, rows) in enumerate(grouped(study["summary"], "comparisons").items()):
         look = {"color": f"C{at}", "label": f"{comparisons} comparisons"}
@@ -44,4 +44,4 @@ def search_costs(study: Study) -> dict[str, bytes]:
     gap.set_title("mean log-likelihood lost")
     time.set(title="seconds: exact, and hill dashed", yscale="log")
     misses.legend(fontsize="small")
-    return {"summary": image(axes)}
+    return {"summary": axes}

@@ -33,20 +33,26 @@ def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Lin
         break_on_hyphens=False,
     ):
         yield line.replace(_GLUE, " ")
+    for remark in remarks_on(optimum, first if brief else None):
+        yield Toned(" " * len(label) + remark.text, remark.tone)
+
+
+def remarks_on(optimum: Optimum, known: Optimum | None = None) -> Iterator[Toned]:
+    """What would do as well, and what had to be given up; but not what holds of a `known` one."""
     for name, values in optimum.as_good.items():
-        if not (brief and name not in listed and values == first.as_good.get(name)):
+        is_same = known and optimum.outcome[name] == known.outcome[name]
+        if not (known and is_same and values == known.as_good.get(name)):
             others = " or ".join(map(quote, values))
-            yield Toned(f"{' ' * len(label)}{quote(name)} = {others} would do as well", "faint")
+            yield Toned(f"{quote(name)} = {others} would do as well", "faint")
     blocked: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for each in optimum.concessions:
-        if not (brief and each in first.concessions):
+        if not (known and each in known.concessions):
             blocked[each.blocked_by].append(f"{quote(each.variable)} = {quote(each.preferred)}")
     for constraints, wishes in blocked.items():
         why = f"is ruled out by {listing(constraints)}" if constraints else "leads back here"
         if len(wishes) > _WISHES_SHOWN:
             wishes = [f"each of {listing(wishes, _WISHES_SHOWN)}"]
-        for wish in wishes:
-            yield Toned(f"{' ' * len(label)}{wish} would be better, but {why}", "faint")
+        yield from (Toned(f"{wish} would be better, but {why}", "faint") for wish in wishes)
 
 
 def _settings(values: Outcome) -> str:

@@ -29,6 +29,21 @@ class ExplanationView:
         self._first, self._second = first or "the first", second or "the second"
 
     def lines(self) -> Iterator[Line]:
+        yield from self.findings()
+        for name, statements in self.offers().items():
+            yield Toned(f"  for {name}", "strong")
+            yield from (f"    {text}" for text in statements)
+
+    def offers(self) -> dict[str, list[str]]:
+        """For each side, the statements that would make it the better."""
+        offered = list(zip(self._why.settle, self._why.favours))
+        sides = {"first": self._first, "second": self._second}
+        found = {
+            name: [text for text, own in offered if own == side] for side, name in sides.items()
+        }
+        return {name: statements for name, statements in found.items() if statements}
+
+    def findings(self) -> Iterator[Line]:
         yield self._headline()
         yield from self._side_by_side()
         if reasons := list(self._reasons()):
@@ -119,10 +134,6 @@ class ExplanationView:
             yield "No statement was found that settles it and surely keeps the model consistent."
             return
         yield "Any one of these would settle it and keep the model consistent, the weakest first:"
-        for side, name in (("first", self._first), ("second", self._second)):
-            if statements := [text for text, own in zip(why.settle, why.favours) if own == side]:
-                yield Toned(f"  for {name}", "strong")
-                yield from (f"    {text}" for text in statements)
 
 
 def _opening(text: str) -> str:

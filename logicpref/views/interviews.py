@@ -80,11 +80,11 @@ class InterviewView:
         )
         return listing(parts, most)
 
-    def _named(self, name: Name, most: int) -> str:
+    def named(self, name: Name, most: int) -> str:
         return name if isinstance(name, str) else self._described(name, most) or "no label"
 
     def progress(self, interview: Interview) -> list[str]:
-        pick, chance = self._named(interview.pick, 12), _chance(interview.confidence)
+        pick, chance = self.named(interview.pick, 12), percent(interview.confidence)
         return self._wrapped(f"Pick so far: {pick} ({chance} sure).")
 
     def ending(self, interview: Interview, short_list: ShortList) -> Iterator[Line]:
@@ -99,7 +99,7 @@ class InterviewView:
             )
             totals = "".join(f", {name} {shown(amount)}" for name, amount in each.totals.items())
             yield from self._wrapped(
-                f"{_chance(each.chance)} likely to be your best{totals}.", "   "
+                f"{percent(each.chance)} likely to be your best{totals}.", "   "
             )
             for word, names in (("For it", each.pros), ("Against it", each.cons)):
                 if names:
@@ -111,7 +111,7 @@ class InterviewView:
 
     def _title(self, each: Finalist, pick: Finalist) -> str:
         if isinstance(each.name, str) or each is pick:
-            return self._named(each.name, len(self._space))
+            return self.named(each.name, len(self._space))
         changes = (f"{n} = {shown(v)}" for n, v in each.outcome.items() if v != pick.outcome[n])
         return f"The same, but {listing(changes, 20)}"
 
@@ -126,7 +126,7 @@ class InterviewView:
         return f"After {asked}:"
 
 
-def _chance(chance: float) -> str:
+def percent(chance: float) -> str:
     return "under 1%" if chance < 0.005 else f"{chance:.0%}"
 
 

@@ -1,21 +1,33 @@
 """The plots of the learnability study."""
 
+import cmath
 from itertools import product
+from typing import Any
 
 from logicpref.experiments.study import Record, Study
 from logicpref.model import graph
-from logicpref.views.plots import BLUE, GREEN, GREY, ORANGE, RED, grouped, image, line, panels
+from logicpref.phrases import count
+from logicpref.views.plots import BLUE, GREEN, GREY, ORANGE, RED, Plot, grouped, line, panels
 
 _PREDICTIONS = {"right": BLUE, "wrong": RED, "neither": GREEN}
 _METHODS = {"reason": ("Algorithm 1", "-"), "ordering": ("ordering query", "--")}
+_EDGES: dict[str, dict[str, Any]] = {
+    "in the target": {"color": "#444444", "lw": 1},
+    "not in the target": {"color": RED, "lw": 1.6},
+    "missed": {"color": ORANGE, "lw": 1, "ls": "--"},
+    "in the target, but changes nothing": {"color": "#bbbbbb", "lw": 1, "ls": ":"},
+}
+# As shares of the ring's radius: just inside a variable's circle, and well clear of its neighbours.
+_EDGE_ENDS_AT = 0.92
+_EDGE_BENDS_TO = 0.45
 
 
-def plots(study: Study) -> dict[str, bytes]:
+def plots(study: Study) -> dict[str, Plot]:
     drawers = {"curves": _curves, "graphs": _graphs, "flips": _flips, "noise": _noise}
     return {name: draw(study[name]) for name, draw in drawers.items()}
 
 
-def _curves(records: list[Record]) -> bytes:
+def _curves(records: list[Record]) -> Plot:
     settings = grouped(records, "setting")
     axes = panels(len(settings))
     for panel, (name, rows) in zip(axes, settings.items()):
@@ -29,46 +41,66 @@ def _curves(records: list[Record]) -> bytes:
             line(panel, rows, "examples", f"{method}_{prediction}", **look)
         panel.set(title=name, xscale="log", ylabel="share of test pairs")
     axes[0].legend(fontsize="small")
-    return image(axes)
+    return axes
 
 
-def _graphs(records: list[Record]) -> bytes:
+def _graphs(records: list[Record]) -> Plot:
+    """Variables stand in a ring and edges bend inward, so no edge passes through a variable."""
+    from matplotlib.lines import Line2D
+
     nets = grouped(records, "net")
-    spots = _layout(nets["target"])
-    axes = panels(len(nets), columns=4, size=(3.6, 4.2))
-    for panel, (title, edges) in zip(axes, nets.items()):
-        for edge in (edge for edge in edges if edge["parent"] is not None):
-            colour, width = (GREY, 1) if edge["in_target"] else (RED, 2)
-            arrow = {"arrowstyle": "-|>", "color": colour, "lw": width, "shrinkA": 9, "shrinkB": 9}
-            arrow["connectionstyle"] = "arc3,rad=0.12"
-            panel.annotate("", spots[edge["child"]], spots[edge["parent"]], arrowprops=arrow)
+    spots = _ring(nets["target"])
+    needed = {_ends(edge) for edge in nets["target"] if edge["matters"]}
+    axes = panels(len(nets), columns=4, size=(3.8, 4.2))
+    for panel, (title, own) in zip(axes, nets.items()):
+        edges = [edge for edge in own if edge["parent"] is not None]
+        kinds = dict.fromkeys(needed, "missed") | {_ends(e): _kind_of(e) for e in edges}
+        for (parent, child), kind in kinds.items():
+            _draw_edge(panel, spots[parent], spots[child], _EDGES[kind])
         for node, spot in spots.items():
-            circle = {"boxstyle": "circle", "fc": "white", "ec": BLUE}
-            panel.text(*spot, node, ha="center", va="center", bbox=circle)
-        panel.set(title=title, xlim=(0, 1), ylim=(min(y for _, y in spots.values()) - 0.5, 0.5))
+            circle = {"boxstyle": "circle,pad=0.2", "fc": "white", "ec": BLUE}
+            panel.text(spot.real, spot.imag, node, ha="center", va="center", size=8, bbox=circle)
+        missed = sum(kind == "missed" for kind in kinds.values())
+        panel.set_title(title if title == "target" else f"{title}\n{count(missed, 'edge')} missed")
+        panel.set(xlim=(-1.12, 1.12), ylim=(-1.12, 1.12), aspect="equal")
         panel.axis("off")
-    axes[0].figure.supxlabel("Red edges are not in the target.", fontsize="medium")
-    return image(axes)
+    samples = [Line2D([], [], label=kind, **look) for kind, look in _EDGES.items()]
+    axes[0].figure.legend(handles=samples, loc="outside lower center", ncols=len(samples))
+    return axes
 
 
-def _layout(edges: list[Record]) -> dict[int, tuple[float, float]]:
-    """Each variable one level below its lowest parent."""
+def _ends(edge: Record) -> tuple[int, int]:
+    return edge["parent"], edge["child"]
+
+
+def _kind_of(edge: Record) -> str:
+    if not edge["in_target"]:
+        return "not in the target"
+    return "in the target" if edge["matters"] else "in the target, but changes nothing"
+
+
+def _ring(edges: list[Record]) -> dict[int, complex]:
+    """Clockwise from the top, with parents before their children."""
     parents = {
         child: [edge["parent"] for edge in own if edge["parent"] is not None]
         for child, own in grouped(edges, "child").items()
     }
-    depth: dict[int, int] = {}
-    for node in graph.postorder(parents):
-        depth[node] = max((depth[parent] + 1 for parent in parents[node]), default=0)
-    spots: dict[int, tuple[float, float]] = {}
-    for level in set(depth.values()):
-        row = [node for node in parents if depth[node] == level]
-        shift = 0.35 if level % 2 else 0.65
-        spots |= {node: ((at + shift) / len(row), -float(level)) for at, node in enumerate(row)}
-    return spots
+    turn = cmath.exp(-2j * cmath.pi / len(parents))
+    return {node: 1j * turn**at for at, node in enumerate(graph.postorder(parents))}
 
 
-def _flips(records: list[Record]) -> bytes:
+def _draw_edge(panel: Any, start: complex, end: complex, look: dict[str, Any]) -> None:
+    from matplotlib.patches import FancyArrowPatch
+    from matplotlib.path import Path
+
+    points = [start * _EDGE_ENDS_AT, (start + end) / 2 * _EDGE_BENDS_TO, end * _EDGE_ENDS_AT]
+    curve = Path(
+        [(each.real, each.imag) for each in points], [Path.MOVETO, Path.CURVE3, Path.CURVE3]
+    )
+    panel.add_patch(FancyArrowPatch(path=curve, arrowstyle="-|>", mutation_scale=10, **look))
+
+
+def _flips(records: list[Record]) -> Plot:
     titles = {
         "transparent": "share that is transparent",
         "discarded": "discarded outcomes per comparison",
@@ -80,10 +112,10 @@ def _flips(records: list[Record]) -> bytes:
             line(panel, rows, "flips", key, color=colour, label=f"{variables} variables")
         panel.set_title(title)
     axes[0].legend()
-    return image(axes)
+    return axes
 
 
-def _noise(records: list[Record]) -> bytes:
+def _noise(records: list[Record]) -> Plot:
     fit, estimate = axes = panels(2)
     line(fit, records, "noise", "entailed", color=BLUE, label="entailed")
     line(fit, records, "noise", "contradicted", color=RED, label="contradicted")
@@ -93,4 +125,4 @@ def _noise(records: list[Record]) -> bytes:
     estimate.set_title("noise rate")
     for panel in axes:
         panel.legend()
-    return image(axes)
+    return axes

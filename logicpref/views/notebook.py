@@ -1,8 +1,7 @@
 """How models and results show in a notebook."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from html import escape
-from typing import Any
 
 from logicpref.deciding.best import Front
 from logicpref.deciding.rank import Ranking
@@ -14,11 +13,12 @@ from logicpref.model.tables.tabular import table_of
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.proofs import CountProof, DenialProof, RegionProof, StepProof, changes_in
 from logicpref.views.deciding import front_line
-from logicpref.views.drawing import draw_net
+from logicpref.views.drawing.nets import draw_net
 from logicpref.views.explanations import ExplanationView
+from logicpref.views.html import lines_html, table_html
 from logicpref.views.learning import worth_lines
 from logicpref.views.rankings import ranking_lines, set_aside_lines
-from logicpref.views.text import Line, Table, Toned, shown
+from logicpref.views.text import Toned, shown
 
 _DRAWN_VARIABLES = 60
 _ROWS_SHOWN = 60  # as pandas does
@@ -36,14 +36,14 @@ def answer_html(answer: Answer) -> str:
     html = f"<p><b>{verdict}</b></p>"
     if answer.probability is not None:
         html += f"<p>By the utility, the first is chosen {answer.probability:.1%} of the time.</p>"
-    html += _table(("differs", "better", "worse"), (row for row in rows if row[1] != row[2]))
+    html += table_html(("differs", "better", "worse"), (row for row in rows if row[1] != row[2]))
     if isinstance(answer.proof, StepProof):
         steps = enumerate(changes_in(answer.proof), 1)
         changes = ((str(at), *change) for at, step in steps for change in step.items())
-        html += _table(("step", "variable", "to"), changes)
+        html += table_html(("step", "variable", "to"), changes)
     elif answer.proof:
         held = [("must stay", f"{name} = {answer.better[name]}") for name in answer.proof.fixed]
-        html += _table(("proof", ""), held + _denial(answer.proof))
+        html += table_html(("proof", ""), held + _denial(answer.proof))
     return html
 
 
@@ -60,62 +60,39 @@ def front_html(front: Front) -> str:
     table = table_of(front)
     numbers = [str(number) for number in range(1, len(front.optima) + 1)]
     if len(table) > _COLUMNS_SHOWN:
-        html = _table(["", *numbers], ([name, *cells] for name, cells in table.items()))
+        html = table_html(["", *numbers], ([name, *cells] for name, cells in table.items()))
     else:
-        html = _table(["", *table], zip(numbers, *table.values())) if numbers else ""
-    return html + _html([front_line(front)])
+        html = table_html(["", *table], zip(numbers, *table.values())) if numbers else ""
+    return html + lines_html([front_line(front)])
 
 
 def ranking_html(ranking: Ranking) -> str:
-    return _html([*ranking_lines(ranking, _ROWS_SHOWN), *set_aside_lines(ranking.set_aside)])
+    return lines_html([*ranking_lines(ranking, _ROWS_SHOWN), *set_aside_lines(ranking.set_aside)])
 
 
 def explanation_html(explanation: Explanation) -> str:
-    return _html(ExplanationView(explanation).lines())
+    return lines_html(ExplanationView(explanation).lines())
 
 
 def learned_html(learned: Learned) -> str:
     table = table_of(learned)
     rows = list(zip(*table.values()))
-    html = _html([["Method: ", Toned(learned.method, "strong"), f". {learned.why}"]])
+    html = lines_html([["Method: ", Toned(learned.method, "strong"), f". {learned.why}"]])
     fit = {
         name: getattr(learned, name)
         for name in ("comparisons", "entailed", "contradicted", "undecided")
     }
     if learned.accuracy is not None:
         fit["predicted by the utility"] = f"{learned.accuracy:.1%}"
-    html += _table(fit, [fit.values()])
+    html += table_html(fit, [fit.values()])
     if learned.worths:
-        return html + _html(worth_lines(learned))
-    html += _table(table, rows[:_ROWS_SHOWN])
-    return html + _html([f"... and {len(rows) - _ROWS_SHOWN:,} more."] * (len(rows) > _ROWS_SHOWN))
+        return html + lines_html(worth_lines(learned))
+    html += table_html(table, rows[:_ROWS_SHOWN])
+    return html + lines_html(
+        [f"... and {len(rows) - _ROWS_SHOWN:,} more."] * (len(rows) > _ROWS_SHOWN)
+    )
 
 
 def _region(region: Mapping[str, tuple[Value, ...]]) -> str:
     listed = {name: " or ".join(map(shown, values)) for name, values in region.items()}
     return ", ".join(f"{name} = {values}" for name, values in listed.items())
-
-
-def _html(lines: Iterable[Line]) -> str:
-    html = ""
-    for line in lines:
-        if isinstance(line, Table):
-            html += _table(line.header, line.rows)
-        else:
-            text = "".join(map(_cell, line if isinstance(line, list) else [line]))
-            html += f'<div style="white-space: pre-wrap; min-height: 0.5em">{text}</div>'
-    return html
-
-
-def _cell(cell: Any) -> str:
-    if not isinstance(cell, Toned):
-        return escape(f"{cell:.6g}" if isinstance(cell, float) and abs(cell) < 100 else shown(cell))
-    tag = "small" if cell.tone == "faint" else "b"
-    return f"<{tag}>{escape(cell.text)}</{tag}>"
-
-
-def _table(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
-    def row(cells: Iterable[Any], tag: str) -> str:
-        return "<tr>" + "".join(f"<{tag}>{_cell(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    return f"<table>{row(header, 'th')}{''.join(row(cells, 'td') for cells in rows)}</table>"

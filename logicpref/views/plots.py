@@ -6,12 +6,20 @@ from io import BytesIO
 from typing import Any
 from warnings import catch_warnings, filterwarnings
 
+from logicpref import limits
 from logicpref.experiments.study import Record
+from logicpref.formats.files import PathLike, extension, write_atomically
+from logicpref.views.fonts import fonts_for
 
+Plot = list[Any]
+"""The axes of one figure."""
+
+PLOT_FORMATS = ("png", "svg", "pdf")
+_USUAL_DPI = 120
 BLUE, ORANGE, GREEN, RED, GREY = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#777777"
 
 
-def panels(number: int, columns: int = 3, size: tuple[float, float] = (4.4, 3.4)) -> list[Any]:
+def panels(number: int, columns: int = 3, size: tuple[float, float] = (4.4, 3.4)) -> Plot:
     """Axes in a grid, on a figure of their own."""
     from matplotlib.figure import Figure
 
@@ -25,12 +33,22 @@ def panels(number: int, columns: int = 3, size: tuple[float, float] = (4.4, 3.4)
     return axes
 
 
-def image(axes: list[Any], kind: str = "png") -> bytes:
-    buffer = BytesIO()
+def save_plot(plot: Plot, path: PathLike, dpi: float | None = None) -> tuple[str, ...]:
+    """In the format of the file's extension. Returns notes on any names that no font can show."""
+    from matplotlib.text import Text
+
+    figure, buffer = plot[0].figure, BytesIO()
+    dpi = dpi or _USUAL_DPI
+    limits.PIXELS.check(figure.get_figwidth() * figure.get_figheight() * dpi**2, "this plot")
+    texts = figure.findobj(Text)
+    fonts = fonts_for(text.get_text() for text in texts)
+    for text in texts:
+        text.set_fontfamily(fonts.families)
     with catch_warnings():
         filterwarnings("ignore", "Glyph .* missing")
-        axes[0].figure.savefig(buffer, format=kind, dpi=120)
-    return buffer.getvalue()
+        figure.savefig(buffer, format=extension(path)[1:], dpi=dpi)
+    write_atomically(path, buffer.getvalue())
+    return fonts.notes
 
 
 def diverging() -> Any:

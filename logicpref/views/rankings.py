@@ -19,22 +19,27 @@ def ranking_lines(ranking: Ranking, top: int | None = None) -> Iterator[Line]:
     placed = [each for each in ranking if each.layer]
     listed, rest = placed[:top], placed[len(placed[:top]) :]
     if listed:
-        yield _table(listed)
+        yield ranking_table(listed)
     else:
         yield Toned("No item is feasible.", "unsure")
     if rest:
         level = sum(each.layer == listed[-1].layer for each in rest)
         alike = f", {level:,} of them also in layer {listed[-1].layer}" if level else ""
         yield Toned(f"... and {len(rest):,} more{alike}.", "faint")
+    yield from unplaced_lines(ranking)
+    yield from crowding_lines(ranking.crowding)
+
+
+def unplaced_lines(ranking: Ranking) -> Iterator[Line]:
+    """The items that are ruled out, and those whose layer is in doubt."""
     yield from _ruled_out(ranking)
     for each in ranking:
         if each.undecided:
             doubt = f"Undecided: {each.name} may be dominated by {listing(each.undecided)}."
             yield Toned(doubt, "unsure")
-    yield from crowding_lines(ranking.crowding)
 
 
-def _table(items: Sequence[Ranked]) -> Table:
+def ranking_table(items: Sequence[Ranked]) -> Table:
     first = items[0]
     differing = [
         n for n, value in first.outcome.items() if any(i.outcome[n] != value for i in items)

@@ -1,4 +1,4 @@
-"""A study's tables as text and as CSV, and its plots as PNG."""
+"""A study's tables as text and as CSV, and its plots as files."""
 
 import csv
 from collections.abc import Iterator, Mapping
@@ -7,18 +7,21 @@ from pathlib import Path
 
 from logicpref.experiments.study import Record, Study
 from logicpref.formats.files import write_atomically
+from logicpref.views.plots import Plot, save_plot
 from logicpref.views.text import Line, Table, Toned
 
 
-def save_study(folder: Path, name: str, study: Study, plots: Mapping[str, bytes]) -> list[str]:
-    """Returns the names of the files written."""
-    files: dict[str, str | bytes] = {
-        f"{name}-{key}.csv": _csv(rows) for key, rows in study.items() if rows
-    }
-    files |= {f"{name}-{key}.png": picture for key, picture in plots.items()}
-    for file, content in files.items():
-        write_atomically(folder / file, content)
-    return list(files)
+def save_study(
+    folder: Path, name: str, study: Study, plots: Mapping[str, Plot], kind: str, dpi: float | None
+) -> list[str]:
+    """Returns the names of the files written. `kind` is the format of the plots."""
+    tables = {f"{name}-{key}.csv": rows for key, rows in study.items() if rows}
+    for file, rows in tables.items():
+        write_atomically(folder / file, _csv(rows))
+    pictures = {f"{name}-{key}.{kind}": plot for key, plot in plots.items()}
+    for file, plot in pictures.items():
+        save_plot(plot, folder / file, dpi)
+    return [*tables, *pictures]
 
 
 def _csv(records: list[Record]) -> str:

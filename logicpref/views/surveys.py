@@ -1,10 +1,10 @@
 """The plot of the cross-validation study on choice data."""
 
 from logicpref.experiments.study import Study
-from logicpref.views.plots import BLUE, GREEN, ORANGE, grouped, image, panels
+from logicpref.views.plots import BLUE, GREEN, ORANGE, Plot, grouped, panels
 
 
-def validation(study: Study) -> dict[str, bytes]:
+def validation(study: Study) -> dict[str, Plot]:
     splits = grouped(study["summary"], "split")
     axes = panels(len(splits), size=(5.4, 3.6))
     bars = {"accuracy": BLUE, "decided": ORANGE, "decided_right": GREEN}
@@ -17,4 +17,4 @@ def validation(study: Study) -> dict[str, bytes]:
         panel.set_xticks(range(len(rows)), [row["method"] for row in rows])
         panel.set(title=split, ylim=(0, 1))
     axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
-    return {"summary": image(axes)}
+    return {"summary": axes}

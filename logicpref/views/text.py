@@ -41,3 +41,14 @@ def shown(value: Any) -> str:
 
 def clip(text: str, width: int) -> str:
     return text if len(text) <= width else f"{text[: width - 5]}...{text[-2:]}"
+
+
+def plain_text(lines: Sequence[Line], most: int) -> str:
+    """The first few of some lines that hold no table, without their tones."""
+    texts = []
+    for line in lines[:most]:
+        cells = line if isinstance(line, list) else [line]
+        texts.append("".join(cell if isinstance(cell, str) else str(cell[0]) for cell in cells))
+    if len(lines) > most:
+        texts.append(f"... and {len(lines) - most:,} more lines")
+    return inert("\n".join(texts))

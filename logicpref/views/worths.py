@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from logicpref import limits
+from logicpref.arguments import require_dpi
 from logicpref.errors import InputError
-from logicpref.formats.files import PathLike, extension, write_atomically
+from logicpref.formats.files import PathLike, extension
 from logicpref.learning.logit import SURE
 from logicpref.model.arrays import Floats
 from logicpref.model.masks import unpack
@@ -18,17 +19,21 @@ from logicpref.model.utility import Term, local_utility
 from logicpref.model.variable import Variable
 from logicpref.phrases import Advice, Option
 from logicpref.problems import Place
-from logicpref.views.plots import BLUE, GREY, ORANGE, diverging, image, panels
+from logicpref.views.plots import BLUE, GREY, ORANGE, PLOT_FORMATS, diverging, panels, save_plot
 from logicpref.views.text import clip, inert
 
 _CURVE_POINTS = 200
 _TALLEST = 40  # bars that a panel grows to make room for
 
 
-def plot_utility(model: Model, path: PathLike) -> None:
-    """Plot the part-worths as PNG, SVG or PDF, with 95% intervals if they were learned."""
+def plot_utility(model: Model, path: PathLike, *, dpi: float | None = None) -> tuple[str, ...]:
+    """Plot the part-worths as PNG, SVG or PDF, with 95% intervals if they were learned.
+
+    Returns notes on any names that no font can show.
+    """
     require_model(model)
-    if extension(path) not in (".png", ".svg", ".pdf"):
+    require_dpi(dpi)
+    if extension(path)[1:] not in PLOT_FORMATS:
         raise InputError("a plot ends in .png, .svg or .pdf.", Place(str(path)))
     space = model.space
     groups: dict[tuple[int, ...], list[int]] = defaultdict(list)
@@ -62,7 +67,7 @@ def plot_utility(model: Model, path: PathLike) -> None:
         else:
             _draw_grid(panel, space[block[0]], space[block[1]], part, reach)
         panel.set_title(inert(" with ".join(space.names[x] for x in block)), parse_math=False)
-    write_atomically(path, image(axes, extension(path)[1:]))
+    return save_plot(axes, path, dpi)
 
 
 class _Part(NamedTuple):

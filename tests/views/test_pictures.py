@@ -1,7 +1,12 @@
+import random
 import re
 import shutil
+import struct
+from dataclasses import replace
 from html import unescape
+from itertools import permutations, product
 
+import numpy as np
 import pytest
 
 import logicpref as lp
@@ -55,13 +60,117 @@ def test_priorities_trade_offs_and_classes_are_drawn(examples):
     model = lp.load(BUYER)
     net = lp.draw_net(model)
     titles = [node.title for node in net.nodes]
-    dashed = {(titles[edge.tail], titles[edge.head]) for edge in net.edges if edge.dashed}
-    assert dashed == {("trade-off", "ram"), ("trade-off", "screen")}
-    assert net.nodes[titles.index("priority")].lines == ("1. price", "2. ram, screen", "3. brand")
+    links = {(titles[edge.tail], edge.link, titles[edge.head]) for edge in net.edges}
+    assert links == {
+        ("use", "arrow", "ram"),
+        *(("trade-off", "trade", name) for name in ("ram", "screen")),
+        *(("price", "outweighs", name) for name in ("ram", "screen")),
+        *((name, "outweighs", "brand") for name in ("ram", "screen")),
+    }
+    assert "matters more than" in net.dot()
+    assert "matters more than" in net.mermaid()
     assert "acme ~ apex" in net.dot()
     assert "regardless of" in lp.draw_proof(model, lp.entails(model, "cheap", "wide")).mermaid()
     order = lp.draw_order(lp.loads("var a: x, y, z\nprefer a: x > z\nindifferent a: x, y"))
-    assert [(edge.tail, edge.head, edge.level) for edge in order.edges] == [
-        (0, 2, False),
-        (0, 1, True),
+    links = [(edge.tail, edge.head, edge.link) for edge in order.edges]
+    assert links == [(0, 2, "arrow"), (0, 1, "equal")]
+
+
+CYCLIC = """\
+var a: a1, a2
+var b: b1, b2
+prefer a: a1 > a2 if b = b1
+prefer a: a2 > a1 if b = b2
+prefer b: b2 > b1 if a = a1
+prefer b: b1 > b2 if a = a2
+"""
+
+
+def test_a_cycle_is_drawn_as_one_with_the_statements_to_blame():
+    model = lp.loads(CYCLIC)
+    for picture in (lp.draw_order(model), lp.draw_proof(model, lp.consistency(model))):
+        assert {node.shade for node in picture.nodes} == {"bad"}
+        after = {picture.nodes[e.tail].title: picture.nodes[e.head].title for e in picture.edges}
+        ring = ["(a1, b1)", "(a2, b1)", "(a2, b2)", "(a1, b2)"]
+        assert after == dict(zip(ring, ring[1:] + ring[:1]))
+        assert sorted(re.search(r"line (\d)", e.label)[1] for e in picture.edges) == list("3456")
+    with pytest.raises(lp.InputError, match="is consistent"):
+        lp.draw_proof(model, lp.consistency(lp.loads("var a: x")))
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_arrows_of_an_order_lead_just_where_moves_do(seed):
+    rng = random.Random(seed)
+    rules = [
+        lp.Prefer(x, rng.sample("uv", 2), {parent: value})
+        for x, parent in zip("abc", (rng.choice(others) for others in ("bc", "ac", "ab")))
+        for value in "uv"
+        if rng.random() < 0.9
     ]
+    model = lp.build(dict.fromkeys("abc", ("u", "v")), rules)
+    picture, outcomes = lp.draw_order(model), list(product("uv", repeat=3))
+    arrows = np.zeros((8, 8), dtype=int)
+    for edge in picture.edges:
+        arrows[edge.tail, edge.head] = 1
+    reaches = np.linalg.matrix_power(arrows + np.eye(8, dtype=int), 8) > 0
+    for a, b in permutations(range(8), 2):
+        assert reaches[a, b] == bool(lp.entails(model, outcomes[a], outcomes[b]))
+
+
+def test_a_no_is_drawn_with_what_is_out_of_reach(examples):
+    model = lp.load(examples / "paper.cpn")
+    answer = lp.entails(model, ["a2", "b2", "c1", "d2"], ["a2", "b2", "c2", "d1"])
+    picture = lp.draw_proof(model, answer)
+    (barrier,) = (edge for edge in picture.edges if edge.link == "blocked")
+    assert picture.nodes[barrier.head][:2] == ("out of reach", ("C = c2",))
+    for proof, said in [
+        (lp.CountProof(("A", "B"), (("C", 0),)), "C: 0 times"),
+        (lp.WalkProof(("A", "B"), ("C",)), "C: c2 > c1 otherwise"),
+    ]:
+        nodes = lp.draw_proof(model, replace(answer, proof=proof)).nodes
+        assert said in nodes[2].lines
+        assert nodes[3].lines == ("C = c2",)
+
+
+@needs_graphviz
+@pytest.mark.parametrize("rules", ["", "prefer a: lower", "prefer a: lower\nprefer b: lower"])
+@pytest.mark.parametrize("size", [12, 40, 400])
+def test_a_catalogue_fits_a_page(rules, size):
+    rng = random.Random(size)
+    items = {f"Item number {at}": [rng.random(), rng.randrange(3)] for at in range(size)}
+    picture = lp.draw_order(lp.loads(f"numbers a, b\n{rules}"), items)
+    width, height = struct.unpack(">II", picture.render("png")[16:24])
+    assert width < 1400 and height < 1400
+
+
+@needs_graphviz
+def test_pdf_and_dots_per_inch(cli, examples, write, tmp_path):
+    def width(*arguments):
+        assert cli("draw", *arguments, "-o", tmp_path / "a.png").status == 0
+        return struct.unpack(">I", (tmp_path / "a.png").read_bytes()[16:20])[0]
+
+    utility = write("u.cpn", "var a: x, y\nutility a = x: 1")
+    for drawn in ([examples / "dinner.cpn"], [utility, "--utility"]):
+        assert width(*drawn, "--dpi", 200) == pytest.approx(2 * width(*drawn, "--dpi", 100), abs=3)
+        cli("draw", *drawn, "-o", tmp_path / "a.pdf")
+        assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+    assert cli("draw", utility, "--dpi", 0, "-o", tmp_path / "a.png").status == 2
+
+
+def test_past_the_limits_of_mermaid_there_is_a_warning(cli, examples, tmp_path):
+    lp.dump(lp.generate_net(400), tmp_path / "net.cpn")
+    warned = cli("draw", tmp_path / "net.cpn", "-o", tmp_path / "a.mmd").err
+    assert "maxEdges" in warned and "maxTextSize" in warned
+    assert cli("draw", examples / "dinner.cpn", "-o", tmp_path / "a.mmd").err == ""
+
+
+def test_a_plot_shows_japanese_names_or_says_that_it_cannot(tmp_path, monkeypatch):
+    def plotted(name):
+        notes = lp.plot_utility(lp.loads(f"var a: {name}, y\nutility a = y: 1"), tmp_path / "a.png")
+        return notes, (tmp_path / "a.png").read_bytes()
+
+    (notes, tea), (_, rice) = plotted("\u8336"), plotted("\u7c73")
+    assert notes or tea != rice  # two missing letters would look alike
+    monkeypatch.setattr("matplotlib.font_manager.findSystemFonts", list)
+    assert "No installed font has \u8336" in plotted("\u8336")[0][0]
+    assert plotted("\u03b1\u0436")[0] == ()

@@ -3,6 +3,7 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from logicpref.model.comparisons import NO_CASE, NONE_OF_THESE, Comparisons
 from logicpref.model.constraints import Constraint, FeatureTest, TotalTest
 from logicpref.model.intervals import COMPARATORS
 from logicpref.model.model import Model, Query
-from logicpref.model.names import position
+from logicpref.model.names import index_of, position
 from logicpref.model.net import Net
 from logicpref.model.numbers import number_of
 from logicpref.model.space import Point, Space
@@ -26,6 +27,7 @@ from logicpref.phrases import suggest
 from logicpref.problems import Place
 
 _DETAILS = ("weight", "tie", "case", "twins", "choice", "task", "line", "file")
+_NOTHING_TO_TEST = "there is no variable or feature"
 
 
 class Contents(Utilities):
@@ -58,6 +60,9 @@ class Contents(Utilities):
             elif test.name in self._total_index:
                 sums.append(self._total_test(test))
             else:
+                if self._features and test.name not in self.space.index:
+                    names = index_of([*self.space.names, *self._feature_index, *self._total_index])
+                    lookup(partial(position, index=names, lacking=_NOTHING_TO_TEST), test.name)
                 on_outcome.append(test)
         conditions = self._conditions(on_outcome)
         self._constraints.append(Constraint(conditions, tuple(on_problem), at, sums=tuple(sums)))
@@ -93,7 +98,7 @@ class Contents(Utilities):
     def consistency(self, at: Place) -> None:
         self._asks_consistency = True
 
-    def case(self, at: Place, name: Word, settings: list[Setting] | None) -> None:
+    def case(self, at: Place, name: Word, settings: list[Setting] | None = None) -> None:
         self._mentioned_cases.add(str(name))
         if name in self._cases:
             message = f"there is already a case {str(name)!r}. Rename one."

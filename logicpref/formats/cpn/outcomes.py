@@ -44,7 +44,7 @@ class OutcomeReader:
             except (KeyError, ValueError):
                 pass
         try:
-            return self._listed(text.items or _items(head), labels=head[0] == "{")
+            return self._listed(text.items or items_in(head), labels=head[0] == "{")
         except InputError as error:
             raise WordError.of(error, head) from None
 
@@ -86,7 +86,8 @@ class OutcomeReader:
         return settings
 
 
-def _items(plain: Word) -> Items:
+def items_in(plain: Word) -> Items:
+    """Those of a plain list, which the parser takes as one word."""
     start = getattr(plain, "start_pos", 0)
     return [
         (Token("BARE", name[0], start + name.start(), end_pos=start + name.end()), None)

@@ -45,20 +45,20 @@ class Parsed(NamedTuple):
 Entry = Source | Parsed
 
 
-def read(entries: Iterable[Entry], file: str) -> Model:
+def read(entries: Iterable[Entry], file: str, most_errors: float = limits.ERRORS_SHOWN) -> Model:
     """The model that these statements make. `file` is named if they declare nothing."""
     stages: dict[int, list[Entry]] = defaultdict(list)
     written: dict[str, list[Source]] = defaultdict(list)
     for entry in entries:
-        keyword = _keyword(entry)
+        keyword = keyword_of(entry)
         stages[_STAGES.get(keyword, _LAST_STAGE)].append(entry)
         if isinstance(entry, Source):
             written[keyword].append(entry)
-    problems = _Problems()
+    problems = _Problems(most_errors)
 
     declared = Declarations()
     # A total's mistakes in syntax are reported later, along with its amounts.
-    totals = list(_Problems(most=inf).parsed(written["total"]))
+    totals = list(_Problems(inf).parsed(written["total"]))
     for entry in [*problems.parsed(stages[_NAMES] + stages[_BINS]), *totals]:
         problems.apply(declared, entry)
     if problems.found or not declared.variables:
@@ -80,7 +80,8 @@ def read(entries: Iterable[Entry], file: str) -> Model:
             problems.apply(contents, entry)
         return contents
 
-    contents = contents_in(space.marked(lambda trial: contents_in(trial, _Problems())), problems)
+    space = space.marked(lambda trial: contents_in(trial, _Problems(most_errors)))
+    contents = contents_in(space, problems)
     try:
         model = checked(contents.model(contents.net()))
     except InputError as error:
@@ -96,12 +97,15 @@ def read_query(model: Model, text: str, origin: str, items: Catalogue | None = N
 
 
 def read_with_items(
-    entries: Sequence[Entry], file: str, items_for: Callable[[Model], Catalogue]
+    entries: Sequence[Entry],
+    file: str,
+    items_for: Callable[[Model], Catalogue],
+    most_errors: float = limits.ERRORS_SHOWN,
 ) -> tuple[Model, Catalogue]:
     """Like `read`, but the queries may name items, which can be read only once there is a model."""
-    sources = [each for each in entries if isinstance(each, Source) and _keyword(each) == "query"]
+    sources = [each for each in entries if isinstance(each, Source) and keyword_of(each) == "query"]
     deferred = set(map(id, sources))
-    model = read((entry for entry in entries if id(entry) not in deferred), file)
+    model = read((entry for entry in entries if id(entry) not in deferred), file, most_errors)
     items = items_for(model)
     queries = (replace(_query(model, items, parse(s), s), place=s.place()) for s in sources)
     return replace(model, queries=(*model.queries, *queries)), items
@@ -162,7 +166,7 @@ def read_settings(text: str, origin: str) -> dict[str, str]:
     return {name: str(value) for name, (_, value) in zip(names, settings)}
 
 
-def _keyword(entry: Entry) -> str:
+def keyword_of(entry: Entry) -> str:
     if isinstance(entry, Parsed):
         return entry.statement.kind
     word = _FIRST_WORD.match(entry.text)
@@ -172,7 +176,7 @@ def _keyword(entry: Entry) -> str:
 class _Problems:
     """Runs statements, and keeps their errors until there are enough to show."""
 
-    def __init__(self, most: float = limits.ERRORS_SHOWN) -> None:
+    def __init__(self, most: float) -> None:
         self.found: list[Problem] = []
         self._most = most
 

@@ -43,6 +43,10 @@ def code_of(line: str) -> str:
     return _NOT_CODE.sub(lambda found: ("x" if found[0][0] == '"' else " ") * len(found[0]), line)
 
 
+def comment_start(line: str) -> int | None:
+    return next((found.start() for found in _NOT_CODE.finditer(line) if found[0][0] == "#"), None)
+
+
 def split(text: str, file: str) -> Iterator[Source]:
     """One statement a line, continued inside brackets or after a trailing comma.
 

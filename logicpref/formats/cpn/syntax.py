@@ -171,7 +171,7 @@ class _Parts(Transformer[Token, Any]):
 
 
 @cache
-def _parser(start: str) -> Lark:
+def parser(start: str = "statement") -> Lark:
     return Lark(resource("grammar/cpn.lark"), parser="lalr", start=start, transformer=_Parts())
 
 
@@ -180,7 +180,7 @@ def parse(source: Source, start: str = "statement") -> Any:
     if len(source.text) > limits.STATEMENT_LENGTH.most:
         limits.STATEMENT_LENGTH.check(len(source.text), "this statement", source.place())
     try:
-        return _parser(start).parse(source.text)
+        return parser(start).parse(source.text)
     except UnexpectedInput as error:
         raise diagnose(error, source) from None
     except WordError as error:

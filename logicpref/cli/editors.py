@@ -1,0 +1,64 @@
+"""`lsp` and `studio`."""
+
+from importlib.util import find_spec
+
+import click
+
+from logicpref.cli import options
+from logicpref.cli.output import note, show
+from logicpref.cli.status import Status
+from logicpref.errors import InputError
+
+
+@click.command()
+@options.timeout()
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it
+def lsp(timeout: float) -> Status:
+    """Serve an editor with errors, completion and verdicts as you type.
+
+    This is a language server on standard input. The editor starts it; docs/editors.md has the lines
+    for Neovim and Helix.
+
+    \b
+    Example:
+      logicpref lsp
+    """
+    from logicpref.lsp.server import serve
+
+    serve(timeout)
+    return Status.DONE
+
+
+@click.command()
+@click.argument("files", metavar="[FILE]...", nargs=-1)
+@options.items("A catalogue to rank, and to ask about.")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="0 takes a free one.")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@options.timeout()
+def studio(
+    files: tuple[str, ...], items: str | None, port: int, no_browser: bool, timeout: float
+) -> Status:
+    """Write a model in the browser, with its picture and answers kept up to date.
+
+    Without a file, it offers some examples to start from. Ctrl-C ends it.
+
+    \b
+    Example:
+      logicpref studio examples/laptops.cpn --items examples/laptops.csv
+    """
+    if find_spec("nicegui") is None:
+        raise InputError(
+            "the studio needs NiceGUI. In the project's folder, run: pip install '.[studio]'. "
+            "Or add it to this installation: pip install 'nicegui>=4.2,<5'."
+        )
+    from logicpref.studio.projects import project_of
+    from logicpref.studio.server import serve
+
+    def announce(address: str) -> None:
+        show([address])
+        note("The studio is at this address, for this machine alone. Ctrl-C ends it.")
+        if not no_browser:
+            click.launch(address)
+
+    serve(project_of(files, items) if files or items else None, port, timeout, announce)
+    return Status.DONE

@@ -1,0 +1,1 @@
+"""What an editor needs to know of a half-written file. Both front ends stand on it."""

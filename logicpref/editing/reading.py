@@ -1,0 +1,111 @@
+"""Every error of a draft, and the model of the statements that are whole."""
+
+from collections.abc import Callable, Collection, Sequence
+from math import inf
+from typing import NamedTuple
+
+from logicpref.editing.draft import Draft, Edit, Symbol, mentions_in
+from logicpref.editing.roles import VARIABLES
+from logicpref.errors import InputError
+from logicpref.formats.cpn.reader import keyword_of, read, read_with_items
+from logicpref.formats.cpn.source import Source
+from logicpref.model.model import Model
+from logicpref.model.quoting import quote
+from logicpref.model.tables.catalogue import Catalogue
+from logicpref.phrases import suggestion_in
+from logicpref.problems import Place, Problem
+from logicpref.solvers.deadline import Deadline
+
+ItemsFor = Callable[[Model], Catalogue]
+
+_WITH_OUTCOMES = ("outcome", "query", "compare", "choose", "solution")
+
+
+class Reading(NamedTuple):
+    """The `model` has all statements but those `left_out`: the wrong ones, and what needs them."""
+
+    model: Model | None
+    errors: tuple[Problem, ...]
+    left_out: tuple[Place, ...]
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether what is left out could change a verdict. A broken query cannot."""
+        return any(keyword_of(Source("", 0, place.text)) != "query" for place in self.left_out)
+
+
+def read_draft(draft: Draft, deadline: Deadline, items_for: ItemsFor | None = None) -> Reading:
+    """Wrong statements are dropped until the rest can be read. Queries may name any items."""
+    kept, first_file = draft.statements(), next(iter(draft.texts))
+    errors: list[Problem] = []
+    model = None
+    while kept and model is None:
+        deadline.check()
+        try:
+            model = _read(kept, first_file, items_for)
+        except InputError as error:
+            blamed = {_statement_of(draft, problem) for problem in error.problems}
+            errors += [each for each in error.problems if not _follows(draft, each, errors)]
+            if blamed.isdisjoint(kept) or error.problems[0].code in ("limit", "no-data"):
+                break
+            kept = _without(draft, kept, blamed)
+    whole = set(kept)
+    left_out = [source.place() for source in draft.statements() if source not in whole]
+    errors.sort(key=lambda problem: problem.place or Place(""))
+    return Reading(model, tuple(errors), tuple(left_out))
+
+
+def _read(sources: Sequence[Source], file: str, items_for: ItemsFor | None) -> Model:
+    if items_for and any(keyword_of(source) == "query" for source in sources):
+        return read_with_items(sources, file, items_for, most_errors=inf)[0]
+    return read(sources, file, most_errors=inf)
+
+
+def _follows(draft: Draft, problem: Problem, earlier: Sequence[Problem]) -> bool:
+    """Whether it says only that a wrong declaration is missing."""
+    if problem.code == "no-data":
+        return bool(earlier)
+    if problem.code != "unknown-name" or problem.place is None:
+        return False
+    used = draft.mention_at(problem.place)
+    if used is None or used.role.kind not in ("outcome", "case"):
+        return False
+    return draft.symbol_of(used.role) in draft.declarations
+
+
+def _statement_of(draft: Draft, problem: Problem) -> Source | None:
+    place = problem.place
+    return draft.statement_at(place) if place and place.file in draft.texts else None
+
+
+def _without(draft: Draft, sources: list[Source], wrong: Collection[Source | None]) -> list[Source]:
+    """What uses a name that only wrong statements declare goes too, and is no error of its own."""
+    while wrong:
+        gone = _declared_by(draft, [source for source in sources if source in wrong])
+        sources = [source for source in sources if source not in wrong]
+        if gone:
+            gone -= _declared_by(draft, sources)
+        wrong = {source for source in sources if gone and _needs(draft, source, gone)}
+    return sources
+
+
+def _declared_by(draft: Draft, sources: Sequence[Source]) -> set[Symbol]:
+    roles = (each.role for source in draft.declaring(sources) for each in mentions_in(source))
+    return {draft.symbol_of(role) for role in roles if role.declares}
+
+
+def _needs(draft: Draft, source: Source, gone: Collection[Symbol]) -> bool:
+    """An outcome needs every variable, whether it names them or not."""
+    if keyword_of(source) in _WITH_OUTCOMES and any(
+        each.kind == "name" and draft.sorts[each.name] in VARIABLES for each in gone
+    ):
+        return True
+    return any(draft.symbol_of(each.role) in gone for each in mentions_in(source))
+
+
+def fix_for(problem: Problem) -> Edit | None:
+    """The edit that its "Did you mean" stands for."""
+    name = suggestion_in(problem.message)
+    if name is None or problem.place is None or not problem.place.column:
+        return None
+    return Edit(problem.place, quote(name))

@@ -1,0 +1,72 @@
+"""Gives a variable, a value, an outcome or a case another name, and changes nothing else."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from logicpref.editing.draft import Draft, Edit, Mention, Symbol, may_spell
+from logicpref.editing.roles import understand
+from logicpref.errors import InputError
+from logicpref.formats.cpn.source import Source, code_of, split
+from logicpref.model.names import canonical
+from logicpref.model.numbers import readings
+from logicpref.model.quoting import in_quotes, quote, unquote
+from logicpref.problems import Place
+
+
+def symbol_to_rename(draft: Draft, at: Place) -> Symbol:
+    mention = draft.mention_at(at)
+    symbol = mention and draft.symbol_of(mention.role)
+    if symbol is None or symbol not in draft.declarations:
+        raise InputError("only a name that is declared in this file can be renamed.")
+    _require_no_number(symbol)
+    for source in draft.statements():
+        if _may_hide(source, symbol.name):
+            raise InputError(f"line {source.line} may use this name, but has an error. Mend it.")
+    return symbol
+
+
+def rename(draft: Draft, at: Place, typed: str) -> list[Edit]:
+    """The new name is `typed` with or without its quotes."""
+    old, typed = symbol_to_rename(draft, at), typed.strip()
+    is_quoted = len(typed) > 1 and typed[0] == typed[-1] == '"'
+    new = old._replace(name=canonical(unquote(typed) if is_quoted else typed))
+    if not new.name:
+        raise InputError("a name cannot be empty.")
+    _require_no_number(new)
+    if new != old and new in draft.declarations:
+        line = draft.declarations[new].place.line
+        raise InputError(f"{new.name!r} is declared already, on line {line}.")
+    if new.kind == "outcome" and new.name.lower() == "none":
+        raise InputError("in a choice, none means none of these. Take another name.")
+    mentions = draft.mentions_of(old)
+    spelling = quote(new.name) if _reads_alike(mentions, quote(new.name)) else in_quotes(new.name)
+    return [Edit(mention.place, spelling) for mention in mentions]
+
+
+def _require_no_number(symbol: Symbol) -> None:
+    if symbol.kind == "value" and readings(symbol.name):
+        raise InputError(f"{symbol.name} is a number, and another could change what rules say.")
+
+
+def _may_hide(source: Source, name: str) -> bool:
+    """Whether the name may stand in the part of a statement that makes no sense."""
+    if not may_spell(source.text, name):
+        return False
+    rest = source.text[understand(source.text).end :]
+    return bool(code_of(rest).strip()) and may_spell(rest, name)
+
+
+def _reads_alike(mentions: Iterable[Mention], spelling: str) -> bool:
+    """In a few spots, a bare name would be taken for a keyword."""
+    for source, own in groupby(mentions, key=lambda mention: mention.source):
+        text = source.text
+        for mention in reversed(list(own)):
+            word = mention.role.word
+            text = text[: word.start_pos] + spelling + text[word.end_pos :]
+        if _kinds(text) != _kinds(source.text) or len(list(split(text, ""))) > 1:
+            return False
+    return True
+
+
+def _kinds(statement: str) -> list[str]:
+    return [role.kind for role in understand(statement).roles]

@@ -1,0 +1,263 @@
+"""What each word of a statement stands for, as far as the statement alone tells."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple
+
+from logicpref.editing.unfinished import is_keyword, parse_start
+from logicpref.formats.cpn.outcomes import items_in
+from logicpref.formats.cpn.syntax import (
+    DirectionText,
+    OutcomeText,
+    Scale,
+    Setting,
+    Statement,
+    Test,
+    Word,
+)
+from logicpref.model.intervals import COMPARATORS
+
+Kind = Literal["keyword", "number", "name", "value", "outcome", "case"]
+"""Variables, features and totals share the kind `name`, as no two of them may be called alike."""
+
+Sort = Literal["var", "labels", "numbers", "feature", "total"]
+"""The statement that declares a name."""
+
+VARIABLES: tuple[Sort, ...] = ("var", "labels", "numbers")
+_CONSTRAINED: tuple[Sort, ...] = (*VARIABLES, "feature", "total")
+_STATEMENTS_REMEMBERED = 20_000  # an edit changes one or two, and the rest need no second parse
+
+
+class Role(NamedTuple):
+    """A value is `of` a name, or in a positional outcome, of the variable with that number.
+
+    A name must be of one of the `sorts`. No word may be one of those that are `taken`, and if there
+    is a list to choose `among`, it must be in it.
+    """
+
+    word: Word
+    kind: Kind
+    declares: bool = False
+    of: str | int | None = None
+    sorts: Sequence[Sort] = ()
+    taken: Collection[str] = ()
+    among: Collection[str] | None = None
+
+
+class Understood(NamedTuple):
+    """The `roles` of a statement's words in their order, up to the `end` of what makes sense."""
+
+    roles: tuple[Role, ...]
+    end: int
+
+
+@lru_cache(_STATEMENTS_REMEMBERED)
+def understand(text: str) -> Understood:
+    parsed = parse_start(text)
+    keywords = (Role(token, "keyword") for token in parsed.tokens if is_keyword(token.type))
+    written = (role for role in roles_in(parsed.statement) if role.word.start_pos is not None)
+    roles = sorted([*keywords, *written], key=lambda role: role.word.start_pos or 0)
+    return Understood(tuple(roles), parsed.end)
+
+
+def roles_in(statement: Statement | None) -> Iterator[Role]:
+    if statement is not None:
+        yield from getattr(_Statements, statement.kind)(*statement.parts)
+
+
+class _Statements:
+    """Each method is named after its statement, and takes the parts that the grammar gives it."""
+
+    @staticmethod
+    def var(name: Word, values: list[Word]) -> Iterator[Role]:
+        yield Role(name, "name", declares=True, sorts=["var"])
+        yield from (Role(value, "value", declares=True, of=name) for value in values)
+
+    @staticmethod
+    def labels(names: list[Word]) -> Iterator[Role]:
+        yield from (Role(name, "name", declares=True, sorts=["labels"]) for name in names)
+
+    @staticmethod
+    def numbers(names: list[Word]) -> Iterator[Role]:
+        yield from (Role(name, "name", declares=True, sorts=["numbers"]) for name in names)
+
+    @staticmethod
+    def feature(name: Word, listed: list[Word] | Scale) -> Iterator[Role]:
+        yield Role(name, "name", declares=True, sorts=["feature"])
+        values = listed.values if isinstance(listed, Scale) else listed
+        if [(word.type, word.lower()) for word in values] == [("BARE", "number")]:
+            yield Role(values[0], "keyword")
+        else:
+            yield from (Role(value, "value", declares=True, of=name) for value in values)
+
+    @staticmethod
+    def range(name: Word, *ends: Word) -> Iterator[Role]:
+        yield Role(name, "name", sorts=["numbers"])
+        yield from _numbers(ends)
+
+    @staticmethod
+    def bins(name: Word, cuts: list[Word]) -> Iterator[Role]:
+        yield Role(name, "name", sorts=["var"])
+        yield from _numbers(cuts)
+
+    @staticmethod
+    def distance(name: Word, weight: Word) -> Iterator[Role]:
+        yield from _variables([name])
+        yield from _numbers([weight])
+
+    @staticmethod
+    def prefer(name: Word, order: Any, scope: Any, freed: list[Word] | None) -> Iterator[Role]:
+        yield from _variables([name])
+        if isinstance(order, DirectionText):
+            yield from _numbers([order.centre])
+        else:
+            yield from _values(name, [value for tier in order for value in tier])
+        yield from _scope([name], scope if isinstance(scope, list) else None, freed)
+
+    @staticmethod
+    def trade_off(
+        better: list[Setting],
+        worse: list[Setting],
+        tests: list[Test] | None,
+        freed: list[Word] | None,
+    ) -> Iterator[Role]:
+        traded = [name for name, _ in better]
+        yield from _settings(better)
+        yield from _settings(worse, among=traded)
+        yield from _scope(traded, tests, freed)
+
+    @staticmethod
+    def priority(order: list[list[Word]], tests: list[Test] | None) -> Iterator[Role]:
+        names = [name for tier in order for name in tier]
+        yield from _variables(names)
+        yield from _scope(names, tests, None)
+
+    @staticmethod
+    def indifferent(names: list[Word], values: list[Word] | None) -> Iterator[Role]:
+        yield from _variables(names)
+        yield from _values(names[0], values or [])
+
+    @staticmethod
+    def total(name: Word, amount: Word, tests: list[Test] | None) -> Iterator[Role]:
+        yield Role(name, "name", declares=True, sorts=["total"])
+        yield from _numbers([amount])
+        yield from _tests(tests)
+
+    @staticmethod
+    def forbid(*lists: list[Test] | None) -> Iterator[Role]:
+        for tests in lists:
+            yield from _tests(tests, _CONSTRAINED)
+
+    require = forbid
+
+    @staticmethod
+    def utility(tests: list[Test], *amounts: Word | None) -> Iterator[Role]:
+        yield from _tests(tests)
+        yield from _numbers(amounts)
+
+    @staticmethod
+    def slope(name: Word, amount: Word, per_unit: Any, error: Word | None) -> Iterator[Role]:
+        start, stop, tests = per_unit or (None, None, None)
+        is_none = per_unit is None and name.lower() == "none"
+        yield from [Role(name, "keyword")] if is_none else _variables([name])
+        yield from _numbers([amount, start, stop, error])
+        yield from _tests(tests)
+
+    @staticmethod
+    def define(name: Word, outcome: OutcomeText) -> Iterator[Role]:
+        yield Role(name, "outcome", declares=True)
+        yield from _outcome(outcome, taken=[name])
+
+    @staticmethod
+    def question(better: OutcomeText, worse: OutcomeText, _: object) -> Iterator[Role]:
+        yield from _outcomes([better, worse])
+
+    @staticmethod
+    def compare(ranking: list[Any], options: dict[str, Word]) -> Iterator[Role]:
+        yield from _outcomes(ranking[::2])
+        yield from _options(options)
+
+    @staticmethod
+    def choose(
+        picked: OutcomeText, others: list[OutcomeText], options: dict[str, Word]
+    ) -> Iterator[Role]:
+        yield from _outcomes([picked, *others])
+        yield from _options(options)
+
+    @staticmethod
+    def case(name: Word, settings: list[Setting] | None = None) -> Iterator[Role]:
+        yield Role(name, "case", declares=True)
+        yield from _settings(settings or [], sorts=["feature"])
+
+    @staticmethod
+    def solution(outcome: OutcomeText, within: tuple[str, Word] | None) -> Iterator[Role]:
+        yield from _outcome(outcome)
+        yield from _options(dict([within] if within else []))
+
+
+def _numbers(words: Iterable[Word | None]) -> Iterator[Role]:
+    return (Role(word, "number") for word in words if word is not None)
+
+
+def _variables(names: list[Word], besides: Sequence[Word] = ()) -> Iterator[Role]:
+    taken = [*names, *besides]
+    return (Role(name, "name", sorts=VARIABLES, taken=taken) for name in names)
+
+
+def _values(name: Word, values: list[Word]) -> Iterator[Role]:
+    return (Role(value, "value", of=name, taken=values) for value in values)
+
+
+def _scope(changed: list[Word], tests: list[Test] | None, freed: list[Word] | None) -> list[Role]:
+    """The `if` and the `regardless of` of a statement. No variable has two parts in it."""
+    tested = [test.name for test in tests or []]
+    return [*_tests(tests, taken=changed), *_variables(freed or [], [*changed, *tested])]
+
+
+def _tests(
+    tests: list[Test] | None, sorts: Sequence[Sort] = VARIABLES, taken: Sequence[Word] = ()
+) -> Iterator[Role]:
+    settled = [*taken, *(test.name for test in tests or [] if _fixes_a_value(test))]
+    for test in tests or []:
+        yield Role(test.name, "name", sorts=sorts, taken=settled)
+        yield from _values(test.name, test.values)
+
+
+def _fixes_a_value(test: Test) -> bool:
+    return test.relation not in (*COMPARATORS, "not in") and len(test.values) == 1
+
+
+def _settings(
+    settings: Sequence[tuple[Word, Word | None]],
+    sorts: Sequence[Sort] = VARIABLES,
+    among: list[Word] | None = None,
+) -> Iterator[Role]:
+    names = [name for name, _ in settings]
+    for name, value in settings:
+        yield Role(name, "name", sorts=sorts, taken=names, among=among)
+        if value is not None:
+            yield Role(value, "value", of=name)
+
+
+def _outcomes(texts: list[OutcomeText]) -> Iterator[Role]:
+    for text in texts:
+        yield from _outcome(text)
+
+
+def _outcome(text: OutcomeText, taken: Sequence[Word] = ()) -> Iterator[Role]:
+    if text.form == "named":
+        yield Role(text.head, "outcome", taken=taken)
+    else:
+        items = items_in(text.head) if text.form == "plain" else text.items
+        if text.head.startswith("{") or any(value is not None for _, value in items):
+            yield from _settings(items)
+        else:
+            yield from (Role(value, "value", of=at) for at, (value, _) in enumerate(items))
+    for settings in text.changes:
+        yield from _settings(settings)
+
+
+def _options(options: dict[str, Word]) -> Iterator[Role]:
+    if "in" in options:
+        yield Role(options["in"], "case")
+    yield from _numbers([options.get("weight")])

@@ -1,0 +1,67 @@
+"""Does slow work beside an event loop, such that a stale result never replaces a newer one."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import ParamSpec
+
+from logicpref.errors import OutOfTimeError
+from logicpref.solvers.deadline import Deadline
+
+P = ParamSpec("P")
+
+
+class Job:
+    """What a piece of work is given: the `deadline` that ends it, and a way to report."""
+
+    def __init__(self) -> None:
+        self.deadline = Deadline()
+        self.is_stale = False
+        self._loop = asyncio.get_running_loop()
+
+    def report(self, receive: Callable[P, object], *args: P.args, **kwargs: P.kwargs) -> None:
+        """Call a function in the event loop, unless the job is stale by then."""
+
+        def deliver() -> None:
+            if not self.is_stale:
+                receive(*args, **kwargs)
+
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(deliver)
+
+
+class Worker:
+    """Runs one job at a time, in a thread. `on_busy` hears when it starts, and when it is done."""
+
+    def __init__(self, on_busy: Callable[[bool], object] = lambda _: None) -> None:
+        self._on_busy = on_busy
+        self._job: Job | None = None
+        self._turn = threading.Lock()
+
+    def start(self, work: Callable[[Job], object], delay: float = 0) -> None:
+        """It takes the place of any earlier job. Within the `delay`, that costs nothing."""
+        self.drop()
+        self._job = Job()
+        self._on_busy(True)
+        thread = threading.Thread(target=self._run, args=(work, self._job), daemon=True)
+        asyncio.get_running_loop().call_later(delay, thread.start)
+
+    def stop(self) -> None:
+        """End the job as if its time were up. It still reports what it has found."""
+        if self._job:
+            self._job.deadline.cancel()
+
+    def drop(self) -> None:
+        """End the job, and hear no more of it."""
+        self.stop()
+        if self._job:
+            self._job.is_stale = True
+
+    def _run(self, work: Callable[[Job], object], job: Job) -> None:
+        with self._turn, suppress(OutOfTimeError):
+            try:
+                if not job.is_stale:
+                    work(job)
+            finally:
+                job.report(self._on_busy, False)

@@ -1,0 +1,82 @@
+"""An open file: its latest text, and the review of it that runs beside the typing."""
+
+import asyncio
+from collections.abc import Callable
+
+from lsprotocol import types as lsp
+from pygls.workspace import PositionCodec
+
+from logicpref.editing.draft import Draft
+from logicpref.editing.review import TYPING_PAUSE, Review, reviews
+from logicpref.editing.worker import Job, Worker
+from logicpref.problems import Place
+
+
+class Document:
+    """`on_news` hears of each fuller `review`. A text that has just changed has none."""
+
+    def __init__(
+        self, uri: str, codec: PositionCodec, timeout: float, on_news: Callable[["Document"], None]
+    ) -> None:
+        self.uri, self.version = uri, 0
+        self.draft = Draft({uri: ""})
+        self.review: Review | None = None
+        self._codec, self._timeout, self._on_news = codec, timeout, on_news
+        self._is_idle = asyncio.Event()
+        self._worker = Worker(self._note_busy)
+
+    def change(self, text: str, version: int) -> None:
+        draft = Draft({self.uri: text})
+        self.draft, self.version, self.review = draft, version, None
+
+        def work(job: Job) -> None:
+            for review in reviews(draft, job.deadline, self._timeout):
+                job.report(self._take, review)
+                if job.is_stale:
+                    return
+
+        self._worker.start(work, TYPING_PAUSE)
+
+    def close(self) -> None:
+        self._worker.drop()
+        self._is_idle.set()
+
+    async def reviewed(self, patience: float | None) -> Review | None:
+        """The review once it is complete, or what there is of it after so many seconds."""
+        waiting = asyncio.ensure_future(self._is_idle.wait())
+        try:
+            await asyncio.wait([waiting], timeout=patience)
+        finally:
+            waiting.cancel()
+        return self.review
+
+    def _take(self, review: Review) -> None:
+        self.review = review
+        self._on_news(self)
+
+    def _note_busy(self, is_busy: bool) -> None:
+        if is_busy:
+            self._is_idle.clear()
+        else:
+            self._is_idle.set()
+
+    def place_of(self, position: lsp.Position) -> Place:
+        """The protocol counts from 0, and in units of UTF-16 unless another was agreed on."""
+        lines = self.draft.lines[self.uri]
+        number = min(position.line, len(lines) - 1)
+        column = units = 0
+        for character in lines[number]:
+            units += self._codec.client_num_units(character)
+            column += units <= position.character
+        return Place(self.uri, number + 1, column + 1)
+
+    def range_of(self, place: Place | None) -> lsp.Range:
+        """A place that has no column is its whole line, and one that has no line is the first."""
+        place = place or Place(self.uri)
+        number = max(place.line, 1) - 1
+        line = self.draft.lines[self.uri][number]
+        ends = (
+            (place.column - 1, place.column - 1 + place.width) if place.column else (0, len(line))
+        )
+        start, end = (lsp.Position(number, self._codec.client_num_units(line[:at])) for at in ends)
+        return lsp.Range(start, end)

@@ -1,0 +1,180 @@
+"""The answer to each request of an editor, from what is known about the document."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types as lsp
+
+from logicpref.editing.completion import complete
+from logicpref.editing.descriptions import describe
+from logicpref.editing.draft import Edit, last_line
+from logicpref.editing.reading import fix_for
+from logicpref.editing.renaming import rename, symbol_to_rename
+from logicpref.editing.review import Review
+from logicpref.formats.cpn.source import comment_start
+from logicpref.lsp.documents import Document
+from logicpref.problems import Place, Problem
+from logicpref.views.answers import AnswerView
+from logicpref.views.text import plain_text
+
+TOKEN_TYPES = {
+    "keyword": "keyword",
+    "name": "variable",
+    "value": "enumMember",
+    "outcome": "function",
+    "case": "function",
+    "number": "number",
+    "comment": "comment",
+}
+_LEGEND = list(dict.fromkeys(TOKEN_TYPES.values()))
+LEGEND = lsp.SemanticTokensLegend(_LEGEND, [])
+_ITEM_KINDS = {
+    "keyword": lsp.CompletionItemKind.Keyword,
+    "name": lsp.CompletionItemKind.Variable,
+    "value": lsp.CompletionItemKind.EnumMember,
+    "outcome": lsp.CompletionItemKind.Constant,
+    "case": lsp.CompletionItemKind.Reference,
+}
+_PROOF_LINES = 40
+
+
+def diagnostics(document: Document) -> list[lsp.Diagnostic]:
+    review, levels = document.review, lsp.DiagnosticSeverity
+    if review is None:
+        return []
+    return [
+        *(_diagnostic(document, each, levels.Error) for each in review.errors),
+        *(_diagnostic(document, each, levels.Warning) for each in review.warnings),
+    ]
+
+
+def _diagnostic(
+    document: Document, problem: Problem, severity: lsp.DiagnosticSeverity
+) -> lsp.Diagnostic:
+    where = document.range_of(problem.place)
+    return lsp.Diagnostic(where, str(problem.message), severity, problem.code, source="logicpref")
+
+
+def quick_fixes(document: Document, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+    lines = range(params.range.start.line + 1, params.range.end.line + 2)
+    fixes = ((each, fix_for(each)) for each in (document.review.errors if document.review else ()))
+    return [
+        lsp.CodeAction(
+            f"Change to {fix.text}",
+            lsp.CodeActionKind.QuickFix,
+            diagnostics=[_diagnostic(document, problem, lsp.DiagnosticSeverity.Error)],
+            is_preferred=True,
+            edit=_edits(document, [fix]),
+        )
+        for problem, fix in fixes
+        if fix and fix.place.line in lines
+    ]
+
+
+def _edits(document: Document, edits: list[Edit]) -> lsp.WorkspaceEdit:
+    changes = [lsp.TextEdit(document.range_of(place), text) for place, text in edits]
+    return lsp.WorkspaceEdit({document.uri: changes})
+
+
+def completions(document: Document, params: lsp.CompletionParams) -> lsp.CompletionList:
+    place, options = complete(document.draft, document.place_of(params.position))
+    where = document.range_of(place)
+    is_in_quotes = place.text[place.column - 1 :].startswith('"')
+    items = [
+        lsp.CompletionItem(
+            option.text,
+            kind=_ITEM_KINDS[option.kind],
+            detail=option.detail or None,
+            sort_text=f"{number:06}",
+            filter_text='"' * is_in_quotes + option.text.strip('"'),
+            text_edit=lsp.TextEdit(where, option.text),
+        )
+        for number, option in enumerate(options)
+    ]
+    return lsp.CompletionList(is_incomplete=False, items=items)
+
+
+def hover(document: Document, params: lsp.HoverParams) -> lsp.Hover | None:
+    """On the keyword of a query, its proof. Plain text keeps names from acting as markup."""
+    mention = document.draft.mention_at(document.place_of(params.position))
+    if mention is None:
+        return None
+    text = describe(document.draft, mention)
+    if mention.role.kind == "keyword" and document.review:
+        text = _proof(document.review, mention.source.line)
+    if not text:
+        return None
+    content = lsp.MarkupContent(lsp.MarkupKind.PlainText, text)
+    return lsp.Hover(content, document.range_of(mention.place))
+
+
+def _proof(review: Review, line: int) -> str | None:
+    for number, answer in review.answers.items():
+        place = review.queries[number].place
+        if review.reading.model and place and place.line == line:
+            view = AnswerView(review.reading.model).about(
+                [answer.better, answer.worse], answer.proof
+            )
+            return plain_text([review.verdict(number), *view.proof(answer)], _PROOF_LINES)
+    return None
+
+
+def definition(document: Document, params: lsp.DefinitionParams) -> lsp.Location | None:
+    draft = document.draft
+    mention = draft.mention_at(document.place_of(params.position))
+    declared = mention and draft.declarations.get(draft.symbol_of(mention.role))
+    return lsp.Location(document.uri, document.range_of(declared.place)) if declared else None
+
+
+def references(document: Document, params: lsp.ReferenceParams) -> list[lsp.Location]:
+    draft = document.draft
+    mention = draft.mention_at(document.place_of(params.position))
+    if mention is None or mention.role.kind in ("keyword", "number"):
+        return []
+    return [
+        lsp.Location(document.uri, document.range_of(each.place))
+        for each in draft.mentions_of(draft.symbol_of(mention.role))
+        if params.context.include_declaration or not each.role.declares
+    ]
+
+
+def name_to_rename(document: Document, params: lsp.PrepareRenameParams) -> lsp.Range | None:
+    at = document.place_of(params.position)
+    symbol_to_rename(document.draft, at)
+    mention = document.draft.mention_at(at)
+    return document.range_of(mention.place) if mention else None
+
+
+def renaming(document: Document, params: lsp.RenameParams) -> lsp.WorkspaceEdit:
+    at = document.place_of(params.position)
+    return _edits(document, rename(document.draft, at, params.new_name))
+
+
+def verdicts(document: Document, params: lsp.InlayHintParams) -> Iterator[lsp.InlayHint]:
+    review = document.review
+    for number, query in enumerate(review.queries if review else ()):
+        source = query.place and document.draft.statement_at(query.place)
+        if review and source:
+            line = source.text.rpartition("\n")[2]
+            after_code = Place(document.uri, last_line(source), 1, len(_code_in(line)))
+            position = document.range_of(after_code).end
+            if params.range.start.line <= position.line <= params.range.end.line:
+                yield lsp.InlayHint(position, f"=> {review.verdict(number)}", padding_left=True)
+
+
+def _code_in(line: str) -> str:
+    return line[: comment_start(line)].rstrip()
+
+
+def highlighting(document: Document, _: lsp.SemanticTokensParams) -> lsp.SemanticTokens:
+    """Five numbers a word. Its position counts from that of the word before."""
+    draft, numbers = document.draft, []
+    last = lsp.Position(0, 0)
+    every_line = range(1, len(draft.lines[document.uri]) + 1)
+    for place, kind in draft.highlights(document.uri, every_line):
+        where = document.range_of(place)
+        down = where.start.line - last.line
+        right = where.start.character - (0 if down else last.character)
+        length = where.end.character - where.start.character
+        numbers += [down, right, length, _LEGEND.index(TOKEN_TYPES[kind]), 0]
+        last = where.start
+    return lsp.SemanticTokens(numbers)

@@ -1,0 +1,117 @@
+"""Connects the protocol's messages to the open documents."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from copy import copy
+from importlib.metadata import version
+from typing import Any
+
+from lsprotocol import types as lsp
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from logicpref.errors import InputError
+from logicpref.lsp import features
+from logicpref.lsp.documents import Document
+
+_PATIENCE_SECONDS = 0.7  # for verdicts, in an editor that can be told later to ask again
+
+_Feature = Callable[[Document, Any], object]
+_REQUESTS: dict[str, tuple[_Feature, object]] = {
+    lsp.TEXT_DOCUMENT_COMPLETION: (features.completions, lsp.CompletionOptions([" ", "(", "{"])),
+    lsp.TEXT_DOCUMENT_HOVER: (features.hover, None),
+    lsp.TEXT_DOCUMENT_DEFINITION: (features.definition, None),
+    lsp.TEXT_DOCUMENT_REFERENCES: (features.references, None),
+    lsp.TEXT_DOCUMENT_PREPARE_RENAME: (features.name_to_rename, None),
+    lsp.TEXT_DOCUMENT_RENAME: (features.renaming, None),
+    lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: (features.highlighting, features.LEGEND),
+    lsp.TEXT_DOCUMENT_CODE_ACTION: (
+        features.quick_fixes,
+        lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]),
+    ),
+}
+
+
+class Server(LanguageServer):
+    def __init__(self, timeout: float) -> None:
+        # Whole texts are asked for, since pygls would also end lines at form feeds and the like.
+        super().__init__("logicpref", version("logicpref"), lsp.TextDocumentSyncKind.Full)
+        self.timeout = timeout
+        self.documents: dict[str, Document] = {}
+
+    @property
+    def can_refresh_verdicts(self) -> bool:
+        workspace = self.client_capabilities.workspace
+        return bool(workspace and workspace.inlay_hint and workspace.inlay_hint.refresh_support)
+
+    def publish(self, document: Document) -> None:
+        found = features.diagnostics(document)
+        self.text_document_publish_diagnostics(
+            lsp.PublishDiagnosticsParams(document.uri, found, document.version)
+        )
+        if self.can_refresh_verdicts and document.review and document.review.answers:
+            self.workspace_inlay_hint_refresh(None)
+
+
+def serve(timeout: float) -> None:
+    """Talk with an editor on standard input and output, until it says to exit or goes away."""
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)
+    server = Server(timeout)
+    server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)(_opened)
+    server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)(_changed)
+    server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)(_closed)
+    server.feature(lsp.TEXT_DOCUMENT_INLAY_HINT)(_verdicts)
+    for method, (feature, options) in _REQUESTS.items():
+        server.feature(method, options)(_handler(feature))
+    try:
+        server.start_io()
+    finally:
+        for document in server.documents.values():
+            document.close()
+
+
+def _is_no_refusal(record: logging.LogRecord) -> bool:
+    """pygls logs each refused request with a traceback, as if it were a crash."""
+    return not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
+
+
+# pygls hands the server to a function whose first parameter is called `ls`.
+
+
+def _opened(ls: Server, params: lsp.DidOpenTextDocumentParams) -> None:
+    item = params.text_document
+    document = Document(item.uri, ls.workspace.position_codec, ls.timeout, ls.publish)
+    ls.documents.setdefault(item.uri, document).change(item.text, item.version)
+
+
+def _changed(ls: Server, params: lsp.DidChangeTextDocumentParams) -> None:
+    item = params.text_document
+    if item.uri in ls.documents and params.content_changes:
+        ls.documents[item.uri].change(params.content_changes[-1].text, item.version)
+
+
+def _closed(ls: Server, params: lsp.DidCloseTextDocumentParams) -> None:
+    if document := ls.documents.pop(params.text_document.uri, None):
+        document.close()
+        ls.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(document.uri, []))
+
+
+async def _verdicts(ls: Server, params: lsp.InlayHintParams) -> list[lsp.InlayHint] | None:
+    document = ls.documents.get(params.text_document.uri)
+    if document is None:
+        return None
+    await document.reviewed(_PATIENCE_SECONDS if ls.can_refresh_verdicts else None)
+    return list(features.verdicts(document, params))
+
+
+def _handler(feature: _Feature) -> Callable[[Server, Any], object]:
+    async def handle(ls: Server, params: Any) -> object:
+        """In a thread, on the document as it is now: a large file takes long to go through."""
+        document = ls.documents.get(params.text_document.uri)
+        try:
+            return document and await asyncio.to_thread(feature, copy(document), params)
+        except InputError as error:
+            raise JsonRpcException(str(error), lsp.LSPErrorCodes.RequestFailed) from None
+
+    return handle

@@ -1,0 +1,1 @@
+"""The studio: one page in the browser, with an editor and the answers to what it holds."""

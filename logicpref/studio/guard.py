@@ -1,0 +1,49 @@
+"""Lets in only the browser that has the studio's address, token and all."""
+
+from hmac import compare_digest
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+LOOPBACK = "127.0.0.1"
+_HEADERS = {
+    # Vue needs inline scripts and eval. Nothing may come from another place, or go to one.
+    "content-security-policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; "
+    "frame-ancestors 'none'; form-action 'none'",
+    "referrer-policy": "no-referrer",
+    "x-content-type-options": "nosniff",
+}
+
+
+class Guard:
+    """The token starts every path. In a cookie, it would go to all other ports of this machine."""
+
+    def __init__(self, app: ASGIApp, port: int, token: str) -> None:
+        self.app, self._token = app, token.encode()
+        self._hosts = {f"{name}:{port}" for name in (LOOPBACK, "localhost")}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        if scope["type"] == "lifespan" or self._admits(scope):
+            await self.app(scope, receive, send_with_headers)
+        elif scope["type"] == "websocket":
+            await WebSocketClose()(scope, receive, send)
+        else:
+            refusal = PlainTextResponse("Open the address that logicpref studio printed.\n", 403)
+            await refusal(scope, receive, send)
+
+    def _admits(self, scope: Scope) -> bool:
+        headers = Headers(scope=scope)
+        own_origin = f"http://{headers.get('host')}"
+        token = scope["path"].removeprefix("/").partition("/")[0]
+        return (
+            headers.get("host") in self._hosts
+            and headers.get("origin", own_origin) == own_origin
+            and compare_digest(token.encode(errors="replace"), self._token)
+        )

@@ -1,0 +1,146 @@
+"""A catalogue in layers, and why one of two items is the better."""
+
+from functools import partial
+from typing import Any
+
+from nicegui import events, ui
+
+from logicpref.deciding.crowding import Crowding
+from logicpref.deciding.rank import Ranking, rank
+from logicpref.deciding.why import why
+from logicpref.editing.worker import Job
+from logicpref.model.model import Model
+from logicpref.model.tables.catalogue import Catalogue
+from logicpref.studio.panels.panel import Desk, Panel
+from logicpref.studio.widgets import box, button, lines, mark, text
+from logicpref.views.explanations import ExplanationView
+from logicpref.views.rankings import crowding_lines, ranking_table, set_aside_lines, unplaced_lines
+from logicpref.views.text import Line, Toned, inert
+
+_ROWS_PER_PAGE = 8
+_ROWS_SEARCHED_FROM = 50
+_CHECKBOX = '<q-checkbox dense size="sm" v-model="props.selected" :aria-label="props.row.id" />'
+_NOTHING = (
+    "There is nothing to rank yet. Start the studio with --items CATALOGUE.csv, or name some "
+    "outcomes, as in: outcome usual = (meat, red)"
+)
+
+
+class CataloguePanel(Panel):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._chosen: list[str] = []
+        self._items: Catalogue | None = None
+
+    def work(self, job: Job, model: Model) -> None:
+        items = self.desk.items(model)
+        if items is None and not model.named:
+            job.report(self.say, _NOTHING)
+            return
+        ranking = rank(
+            model,
+            items,
+            given=self.desk.given(),
+            timeout=self.desk.timeout,
+            total_timeout=job.deadline,
+            progress=lambda *done: job.report(self.activity.show_progress, *done),
+        )
+        job.report(self._show, ranking, items)
+        job.report(self._show_crowding, None if job.deadline.passed else ranking.crowding)
+
+    def _show(self, ranking: Ranking, items: Catalogue | None) -> None:
+        self._items = items
+        placed = [each for each in ranking if each.layer]
+        self._chosen = [name for name in self._chosen if name in {each.name for each in placed}]
+        with self.anew():
+            if placed:
+                self._add_table(Ranking(placed))
+            else:
+                text("No item is feasible.", "unsure")
+            self._why = box("why")
+            self._crowding = box()
+            lines([*unplaced_lines(ranking), *set_aside_lines(ranking.set_aside)], "footnotes")
+
+    def _add_table(self, placed: Ranking) -> None:
+        """Columns go by their numbers, since a variable may be called anything."""
+        header, cells = ranking_table(placed)
+        columns = [
+            {"name": f"c{at}", "field": f"c{at}", "label": inert(name), "align": "left"}
+            for at, name in enumerate(header)
+        ]
+        columns[0][":classes"] = "row => row.c0 === '1' ? 'layer top' : 'layer'"
+        rows = [
+            {"id": item.name, **{f"c{at}": _text_of(cell) for at, cell in enumerate(row)}}
+            for item, row in zip(placed, cells)
+        ]
+        search = None
+        if len(rows) >= _ROWS_SEARCHED_FROM:
+            search = ui.input("Find an item").props("dense outlined")
+        self._table = ui.table(
+            columns=columns,
+            rows=rows,
+            selection="multiple",
+            pagination=_ROWS_PER_PAGE,
+            on_select=self._choose,
+        )
+        self._table.props(
+            f'flat dense hide-selected-banner :rows-per-page-options="[{_ROWS_PER_PAGE}]"'
+        )
+        self._table.add_slot("body-selection", _CHECKBOX)
+        self._table.add_slot("header-selection", "<span></span>")
+        self._table.selected = [row for name in self._chosen for row in rows if row["id"] == name]
+        if search:
+            search.on_value_change(lambda event: self._table.set_filter(event.value))
+
+    def _show_crowding(self, crowding: Crowding | None) -> None:
+        said = list(crowding_lines(crowding))
+        with self._crowding:
+            if crowding and crowding.statement:
+                lines(said[:-1])
+                self._offer(crowding.statement)
+            else:
+                lines(said)
+        self._explain()
+
+    def _choose(self, event: events.TableSelectionEventArguments) -> None:
+        """A third item takes the place of the second."""
+        rows: list[dict[str, Any]] = event.selection
+        self._table.selected = rows[:1] + rows[1:][-1:]
+        self._chosen = [row["id"] for row in self._table.selected]
+        self._explain()
+
+    def _explain(self) -> None:
+        model, items, desk = self.model, self._items, self.desk
+        if model is None or len(self._chosen) < 2:
+            self.drop_work()
+            with self._why.clear():
+                text("Choose two items to see why one is better.", "quiet")
+            return
+        first, second = self._chosen
+
+        def work(job: Job) -> None:
+            timeout = job.deadline.within(desk.timeout)
+            view = ExplanationView(
+                why(model, first, second, items=items, given=desk.given(), timeout=timeout)
+            )
+            job.report(self._show_why, list(view.findings()), view.offers())
+
+        self.start(work, self._why)
+
+    def _show_why(self, findings: list[Line], offers: dict[str, list[str]]) -> None:
+        mark(self._why, "stale", False)
+        with self._why.clear():
+            lines(findings)
+            for name, statements in offers.items():
+                text(f"for {name}", "strong")
+                for statement in statements:
+                    self._offer(statement)
+
+    def _offer(self, statement: str) -> None:
+        with box("offer"):
+            button("Add", partial(self.desk.append, statement), "add").props("dense outline")
+            text(statement, "code")
+
+
+def _text_of(cell: str | Toned) -> str:
+    return inert(cell if isinstance(cell, str) else cell.text)

@@ -1,0 +1,87 @@
+"""A proof on the page: a yes or a cycle step by step, and a no in words."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial, reduce
+
+from logicpref.model.model import Model
+from logicpref.model.move import after
+from logicpref.model.space import Outcome, Point
+from logicpref.problems import Place
+from logicpref.reasoning.answers import Answer
+from logicpref.reasoning.consistency import Consistency
+from logicpref.reasoning.proofs import DenialProof, StepProof, code_refutation, code_steps
+from logicpref.studio.widgets import box, button, chip, lines, text
+from logicpref.views.answers import AnswerView
+
+Light = Callable[[Collection[int], Sequence[Place]], None]
+"""Points out some variables in the picture, and some statements in the editor."""
+
+_VALUES_SHOWN = 24
+
+
+def show_proof(model: Model, result: Answer | Consistency, light: Light) -> None:
+    if isinstance(result, Consistency):
+        assert result.start and result.proof
+        view = AnswerView(model).about([result.start], result.proof)
+        _Stepper(view, result.start, result.proof, light, "That is where it began.")
+        return
+    view = AnswerView(model).about([result.better, result.worse], result.proof)
+    if isinstance(result.proof, StepProof):
+        _Stepper(view, result.better, result.proof, light, "That is as good as the second outcome.")
+        return
+    lines(view.proof(result))
+    if isinstance(result.proof, DenialProof):
+        refutation = code_refutation(view.space, result.proof)
+        blocked = refutation.variables().difference(refutation.fixed)
+        light(
+            blocked, [rule.place for x in blocked for rule in model.net.rules_of[x] if rule.place]
+        )
+
+
+class _Stepper:
+    def __init__(
+        self, view: AnswerView, start: Outcome, proof: StepProof, light: Light, ending: str
+    ) -> None:
+        self._view, self._light, self._ending = view, light, ending
+        self._start, self._steps = view.space.point(start), code_steps(view.space, proof)
+        self._taken = 0
+        with box("stepper") as root:
+            with box("toolbar"):
+                button("Back", partial(self._go, -1), "chevron_left")
+                self._counter = text("", "counter")
+                button("Next", partial(self._go, 1)).props("icon-right=chevron_right")
+            self._step = box("step").props("aria-live=polite")
+        root.on("keydown.left", partial(self._go, -1), args=[])
+        root.on("keydown.right", partial(self._go, 1), args=[])
+        self._go(0)
+
+    def _go(self, by: int) -> None:
+        self._taken = min(max(self._taken + by, 0), len(self._steps))
+        self._counter.text = f"Step {self._taken:,} of {len(self._steps):,}"
+        with self._step.clear():
+            if self._taken:
+                self._show_step()
+            else:
+                self._show_outcome(self._start, [])
+                text("Start here. Each step changes the outcome for the worse.", "quiet")
+                self._light([], [])
+
+    def _show_step(self) -> None:
+        *earlier, step = self._steps[: self._taken]
+        before = reduce(after, earlier, self._start)
+        (worded,) = self._view.steps(before, [step])
+        changed = [x for x, _ in step]
+        self._show_outcome(after(before, step), changed)
+        text(worded.sets + (worded.freed and f", regardless of {worded.freed}"), "code")
+        for statement in worded.statements:
+            text(f"by {statement}", "quiet")
+        if self._taken == len(self._steps):
+            text(self._ending, "good")
+        self._light(changed, worded.places)
+
+    def _show_outcome(self, point: Point, changed: list[int]) -> None:
+        """Of many variables, only those that have just changed."""
+        space = self._view.space
+        with box("chips"):
+            for x in range(len(space)) if len(space) <= _VALUES_SHOWN else changed[:_VALUES_SHOWN]:
+                chip(space.names[x], space[x].values[point[x]], "changed" * (x in changed))

@@ -1,0 +1,77 @@
+"""Serves the studio on the loopback address."""
+
+import secrets
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+
+import uvicorn
+from fastapi import FastAPI
+from nicegui import app, core, ui
+
+from logicpref import limits
+from logicpref.errors import InputError
+from logicpref.studio.guard import LOOPBACK, Guard
+from logicpref.studio.page import Page, set_up_look
+from logicpref.studio.projects import EXAMPLES, Project, example_project
+from logicpref.studio.welcome import welcome
+
+_BYTES_PER_CHARACTER = 12  # at the worst, as two escapes in JSON
+_RECONNECT_SECONDS = 30  # a browser that draws a large net answers late
+_SHUTDOWN_SECONDS = 1
+_ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16">'
+    '<rect width="16" height="16" rx="3" fill="#0b5d8f"/>'
+    '<path d="M5 4l6 4-6 4" fill="none" stroke="#fff" stroke-width="2"/></svg>'
+)
+
+
+def serve(
+    project: Project | None, port: int, timeout: float, announce: Callable[[str], object]
+) -> None:
+    """Until Ctrl-C. `announce` gets the address as soon as it can be opened."""
+    try:
+        listener = socket.create_server((LOOPBACK, port))
+    except OSError as error:
+        raise InputError(f"cannot listen on port {port}: {error.strerror}.") from None
+    port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
+    _add_page(project, timeout)
+    site = FastAPI(openapi_url=None)
+    ui.run_with(
+        site,
+        mount_path=f"/{token}",
+        title="logicpref studio",
+        favicon=_ICON,
+        language="en-US",
+        tailwind=False,
+        binding_refresh_interval=None,
+        reconnect_timeout=_RECONNECT_SECONDS,
+        show_welcome_message=False,
+        gzip_middleware_factory=None,
+    )
+    core.sio.eio.max_http_buffer_size = limits.EDITED.most * _BYTES_PER_CHARACTER
+    app.on_startup(lambda: announce(f"http://{LOOPBACK}:{port}/{token}/"))
+    config = uvicorn.Config(
+        Guard(site, port, token),
+        log_level="warning",
+        proxy_headers=False,
+        ws_max_size=core.sio.eio.max_http_buffer_size,
+        timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+    )
+    with listener, suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])
+
+
+def _add_page(project: Project | None, timeout: float) -> None:
+    opened_example = cache(example_project)
+
+    @ui.page("/")
+    def page(example: str = "") -> None:
+        set_up_look()
+        if project:
+            Page(project, timeout, "catalogue" if project.items else "net")
+        elif example in EXAMPLES:
+            Page(opened_example(example), timeout, EXAMPLES[example].first_tab, has_home=True)
+        else:
+            welcome()

@@ -1,0 +1,180 @@
+"""The picture of which outcomes beat which."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from logicpref import limits
+from logicpref.constraints.feasibility import Feasibility
+from logicpref.deciding.rank import rank
+from logicpref.deciding.relation import Relation
+from logicpref.formats.cpn.writer import Writer
+from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.model.arrays import Bools, Codes
+from logicpref.model.given import Given, narrowed
+from logicpref.model.model import Model, require_model
+from logicpref.model.space import Space
+from logicpref.model.tables.catalogue import Items, coded_items
+from logicpref.reasoning.proofs import StepProof, code_steps
+from logicpref.reasoning.queries import entails
+from logicpref.solvers.deadline import Allowance, Timeout
+from logicpref.views.answers import AnswerView
+from logicpref.views.drawing.layers import SHADE_MEANINGS, draw_layers, names_box
+from logicpref.views.drawing.parts import Edge, Legend, Node, Shade, legend_for
+from logicpref.views.drawing.pictures import Picture
+from logicpref.views.drawing.proofs import label_of
+
+_UNDECIDED_SHOWN = 20  # Graphviz takes minutes over a thousand, and nobody could read them
+_NEIGHBOURS_TRIED = 6  # for the next outcome of a cycle; the nearest are mostly one move away
+_STATEMENTS_SHOWN = 3
+# What a page holds in letters that can be read: boxes side by side, and one below the other.
+_ABREAST = 6
+_STACKED = 24
+_MEANINGS: Legend = {
+    "arrow": "is better than",
+    "cycle": "is better than, and so on in a cycle; narrow or remove one of its statements",
+    "undecided": "the search gave up",
+    "bad": "on a cycle",
+    **SHADE_MEANINGS,
+}
+
+
+def draw_order(
+    model: Model,
+    items: Items | None = None,
+    *,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    total_timeout: Timeout = None,
+    given: Given | None = None,
+) -> Picture:
+    """Arrows from better to worse, without those that follow from others.
+
+    It covers the items, or else a small space whole, or else the named outcomes. Undominated
+    feasible ones are green, forbidden ones grey, and those on a cycle red. Where the search gave
+    up, those that may be undominated are yellow, and the first few such pairs are dashed. Items
+    whose arrows would not fit a page are drawn as their layers.
+    """
+    require_model(model)
+    space, allowance = model.space, Allowance(timeout, total_timeout)
+    if items is None and (_is_small(space) or not model.named):
+        space.require_listed("the whole order", "Draw it over a catalogue, or named outcomes.")
+        limits.DRAWN_ORDER.check(space.size, "this order")
+        codes = space.numbered(0, space.size)
+        names = list(map(Writer(model).outcome, codes.tolist()))
+        return _graph(narrowed(model, given), names, codes, allowance)
+    limited, names, codes, _ = coded_items(model, items, given)
+    allowed = Feasibility.of(limited).allowed(codes)
+    # A few forbidden items show what a constraint costs. Many would only crowd the rest.
+    drawn = allowed if np.count_nonzero(~allowed) > _ABREAST else np.ones_like(allowed)
+    if np.count_nonzero(drawn) <= _ABREAST * _STACKED:
+        kept = [name for name, is_drawn in zip(names, drawn) if is_drawn]
+        rest = [name for name, is_drawn in zip(names, drawn) if not is_drawn]
+        picture = _graph(limited, kept, codes[drawn], allowance, rest)
+        if _fits_a_page(picture) or "cycle" in picture.legend:
+            return picture
+    outcomes = dict(zip(names, map(limited.space.decode, codes.tolist())))
+    return draw_layers(rank(limited, outcomes, timeout=timeout, total_timeout=allowance.total))
+
+
+def _is_small(space: Space) -> bool:
+    return not space.lines and space.size <= limits.DRAWN_ORDER.most
+
+
+def _graph(
+    model: Model,
+    names: Sequence[str],
+    codes: Codes,
+    allowance: Allowance,
+    ruled_out: Sequence[str] = (),
+) -> Picture:
+    relation = Relation(model, codes, allowance)
+    relation.settle_all()
+    yes, no, unknown = (each.rows() for each in (relation.yes, relation.no, relation.unknown))
+    dominates = relation.dominates(np.arange(len(codes)))
+    classes = model.net.classes.rows(codes)
+    equivalent = (classes[:, np.newaxis] == classes).all(axis=2)
+    on_cycle = yes & yes.T
+    # The first of some outcomes that are equivalent, or on one cycle, joins them to the rest.
+    is_first_of_class = ~np.tril(equivalent, -1).any(axis=1)
+    is_first = is_first_of_class & ~np.tril(on_cycle, -1).any(axis=1)
+    direct = dominates & ~(dominates @ dominates) & is_first & is_first[:, np.newaxis]
+    edges = [Edge(a, b) for a, b in np.argwhere(direct).tolist()]
+    twins = np.triu(equivalent, 1) & is_first_of_class[:, np.newaxis]
+    edges += [Edge(a, b, "equally good", "equal") for a, b in np.argwhere(twins).tolist()]
+    for first in np.flatnonzero(is_first & on_cycle.any(axis=1)).tolist():
+        others = np.flatnonzero(on_cycle[first] & is_first_of_class).tolist()
+        edges += _ring(model, codes, first, [at for at in others if at != first], allowance)
+    undecided = np.argwhere(unknown & ~no & ~yes).tolist()
+    edges += [Edge(a, b, "?", "undecided") for a, b in undecided[:_UNDECIDED_SHOWN]]
+
+    shades = _shades(relation, dominates, Feasibility.of(model).allowed(codes), on_cycle)
+    nodes = [Node(name, (), shade) for name, shade in zip(names, shades)]
+    if ruled_out:
+        nodes.append(names_box("ruled out", ruled_out, "out", width=30))
+    widest, deepest = _extent(len(nodes), edges)
+    return Picture(
+        tuple(nodes),
+        tuple(edges),
+        sideways=widest > max(_ABREAST, deepest),
+        undecided=len(undecided),
+        legend=legend_for(nodes, edges, _MEANINGS),
+    )
+
+
+def _shades(
+    relation: Relation, dominates: Bools, allowed: Bools, on_cycle: Bools
+) -> Iterator[Shade]:
+    for item, is_allowed in enumerate(allowed):
+        if on_cycle[item].any():
+            yield "bad"
+        elif not is_allowed:
+            yield "out"
+        elif dominates[allowed, item].any():
+            yield "plain"
+        else:
+            yield "unsure" if relation.may_dominate(item)[allowed].any() else "top"
+
+
+def _ring(
+    model: Model, codes: Codes, first: int, others: list[int], allowance: Allowance
+) -> Iterator[Edge]:
+    """Each is better than all the others, so any order is a cycle. This one takes short steps."""
+    at = first
+    while True:
+        others.sort(key=lambda other: np.count_nonzero(codes[other] != codes[at]))
+        tried = others[:_NEIGHBOURS_TRIED] or [first]
+        ways = {other: _way(model, codes[at], codes[other], allowance) for other in tried}
+        nearest = min(tried, key=lambda other: len(ways[other]) or np.inf)
+        cited = list(dict.fromkeys(each for step in ways[nearest] for each in step))
+        cited[_STATEMENTS_SHOWN:] = ["..."] * (len(cited) > _STATEMENTS_SHOWN)
+        yield Edge(at, nearest, label_of(cited), "cycle")
+        if nearest == first:
+            return
+        others.remove(at := nearest)
+
+
+def _way(model: Model, better: Codes, worse: Codes, allowance: Allowance) -> list[Sequence[str]]:
+    """The statements behind each step from one outcome to another; none if time runs out."""
+    answer = entails(model, better, worse, timeout=allowance.start())
+    if not isinstance(answer.proof, StepProof):
+        return []
+    view = AnswerView(model).about([answer.better, answer.worse], answer.proof)
+    steps = view.steps(view.space.point(answer.better), code_steps(view.space, answer.proof))
+    return [step.statements for step in steps]
+
+
+def _extent(nodes: int, edges: Sequence[Edge]) -> tuple[int, int]:
+    """The most boxes on one level, and the number of levels."""
+    levels = np.zeros(nodes, dtype=int)
+    arrows = np.array([edge[:2] for edge in edges if edge.link == "arrow"], dtype=int)
+    tails, heads = arrows.reshape(-1, 2).T
+    while (is_too_high := levels[heads] <= levels[tails]).any():
+        levels[heads[is_too_high]] += 1
+    widths = np.bincount(levels, minlength=1)
+    return int(widths.max()), len(widths)
+
+
+def _fits_a_page(picture: Picture) -> bool:
+    widest, deepest = _extent(len(picture.nodes), picture.edges)
+    abreast, stacked = (deepest, widest) if picture.sideways else (widest, 2 * deepest)
+    return abreast <= _ABREAST and stacked <= _STACKED

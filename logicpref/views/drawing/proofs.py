@@ -1,0 +1,128 @@
+"""The picture of a proof: the steps of a yes, a cycle, or what stands in the way of a no."""
+
+from collections.abc import Iterable, Iterator
+from textwrap import wrap
+
+from logicpref import limits
+from logicpref.arguments import require_type
+from logicpref.errors import InputError
+from logicpref.formats.cpn.writer import Writer
+from logicpref.model.conditions import Condition, meets
+from logicpref.model.model import Model, require_model
+from logicpref.model.move import after
+from logicpref.model.space import Outcome, Point
+from logicpref.phrases import count, listing
+from logicpref.reasoning.answers import Answer
+from logicpref.reasoning.consistency import Consistency
+from logicpref.reasoning.proofs import (
+    Counts,
+    DenialProof,
+    Refutation,
+    Regions,
+    StepProof,
+    changes_in,
+    code_refutation,
+    code_steps,
+)
+from logicpref.views.answers import WHY_NO_PROOF, AnswerView
+from logicpref.views.drawing.nets import rule_lines
+from logicpref.views.drawing.parts import Edge, Legend, Node
+from logicpref.views.drawing.pictures import Picture
+from logicpref.views.text import clip
+
+_WIDTH = 60
+_PARTS_SHOWN = 8
+_CYCLE: Legend = {"cycle": "is better than, by these statements; narrow or remove one"}
+_DENIAL: Legend = {"blocked": "no change for the worse leads in"}
+
+
+def draw_proof(model: Model, answer: Answer | Consistency) -> Picture:
+    """The steps of a yes or of a cycle, with the statements that allow each; or a no's reason."""
+    require_model(model)
+    require_type("the answer", answer, Answer | Consistency, "what entails or consistency returns")
+    if isinstance(answer, Consistency):
+        if not (answer.start and answer.proof):
+            verdict = "the model is consistent" if answer.consistent else "none was found"
+            raise InputError(f"there is no cycle to draw: {verdict}.")
+        return _cycle(model, answer.start, answer.proof)
+    if answer.proof is None:
+        raise InputError(f"there is no proof to draw. {WHY_NO_PROOF[answer.method]}")
+    if isinstance(answer.proof, DenialProof):
+        return _denial(model, answer, answer.proof)
+    view = AnswerView(model).about([answer.better, answer.worse], answer.proof)
+    nodes, edges = [Node(view.outcome(view.space.point(answer.better)), (), "top")], []
+    for number, (node, why) in enumerate(_steps(view, answer.better, answer.proof)):
+        edges.append(Edge(number, number + 1, why))
+        nodes.append(node)
+    return Picture(tuple(nodes), tuple(edges))
+
+
+def _steps(view: AnswerView, start: Outcome, proof: StepProof) -> Iterator[tuple[Node, str]]:
+    """Where each step leads, and the statements that allow it."""
+    limits.DRAWN.check(len(changes_in(proof)), "this picture")
+    point, steps = view.space.point(start), code_steps(view.space, proof)
+    for step, worded in zip(steps, view.steps(point, steps)):
+        point = after(point, step)
+        besides = wrap(f"regardless of {worded.freed}", _WIDTH) if worded.freed else []
+        yield Node(worded.sets, (*besides, view.outcome(point))), label_of(worded.statements)
+
+
+def label_of(statements: Iterable[str]) -> str:
+    return "\n".join(clip(each, 2 * _WIDTH) for each in statements)
+
+
+def _cycle(model: Model, start: Outcome, proof: StepProof) -> Picture:
+    steps = list(_steps(AnswerView(model).about([start], proof), start, proof))
+    # Each box is named after its outcome, and each arrow after the change that leads on from it.
+    nodes = [Node(node.lines[-1], (), "bad") for node, _ in [steps[-1], *steps[:-1]]]
+    edges = [
+        Edge(at, (at + 1) % len(steps), "\n".join([node.title, *node.lines[:-1], why]), "cycle")
+        for at, (node, why) in enumerate(steps)
+    ]
+    return Picture(tuple(nodes), tuple(edges), legend=_CYCLE)
+
+
+def _denial(model: Model, answer: Answer, named: DenialProof) -> Picture:
+    """From the better outcome, by way of the reasons, up to a barrier before the worse one."""
+    view = AnswerView(model).about([answer.better, answer.worse], named)
+    writer, proof = Writer(view.model), code_refutation(view.space, named)
+    better, worse = view.space.point(answer.better), view.space.point(answer.worse)
+    nodes = [Node(view.outcome(better), (), "top")]
+    if proof.fixed:
+        held = listing((writer.setting(x, better[x]) for x in proof.fixed), 2 * _PARTS_SHOWN)
+        nodes.append(Node("must stay", (*wrap(held, _WIDTH), "A change could never be undone.")))
+    nodes += _reasons(view.model, proof)
+    nodes.append(_out_of_reach(writer, proof, worse))
+    nodes.append(Node(view.outcome(worse), (), "out"))
+    *way, barrier, inside = (Edge(at, at + 1) for at in range(len(nodes) - 1))
+    edges = (*way, barrier._replace(link="blocked"), inside._replace(label="as in", link="trade"))
+    return Picture(tuple(nodes), edges, legend=_DENIAL)
+
+
+def _reasons(model: Model, proof: Refutation) -> Iterator[Node]:
+    """The rules by which the variables of a proof can change, or else how often they can."""
+    writer, names = Writer(model), model.space.names
+    if isinstance(proof, Counts):
+        lines = [f"{names[x]}: {count(max(bound, 0), 'time')}" for x, bound in proof.bounds]
+        if len(lines) > 2 * _PARTS_SHOWN:
+            lines[_PARTS_SHOWN:-_PARTS_SHOWN] = ["..."]
+        yield Node("can change at most", tuple(lines))
+        return
+    variables = sorted(proof.variables().difference(proof.fixed))
+    lines = [f"{names[x]}: {line}" for x in variables for line in rule_lines(model.net, writer, x)]
+    if len(lines) > 2 * _PARTS_SHOWN:
+        lines = wrap(f"those of {listing((names[x] for x in variables), 30)}", _WIDTH)
+    yield Node("the rules at work", tuple(lines))
+
+
+def _out_of_reach(writer: Writer, proof: Refutation, worse: Point) -> Node:
+    if isinstance(proof, Regions):
+        regions = sorted(proof.unreachable, key=lambda region: not meets(worse, region.items()))
+        texts = [writer.conditions(map(Condition._make, sorted(r.items()))) for r in regions]
+    else:
+        ends = [proof.bounds[-1][0]] if isinstance(proof, Counts) else proof.walked
+        texts = [", ".join(writer.setting(x, worse[x]) for x in ends)]
+    lines = [clip(f"or {text}" if at else text, 2 * _WIDTH) for at, text in enumerate(texts)]
+    if len(lines) > _PARTS_SHOWN:
+        lines[_PARTS_SHOWN:] = [f"... and {len(lines) - _PARTS_SHOWN:,} more"]
+    return Node("out of reach", tuple(lines), "bad")

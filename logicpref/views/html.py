@@ -1,0 +1,33 @@
+"""Lines and tables as HTML, in which users' text stays text."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import Any
+
+from logicpref.views.text import Line, Table, Toned, inert, shown
+
+
+def lines_html(lines: Iterable[Line]) -> str:
+    html = ""
+    for line in lines:
+        if isinstance(line, Table):
+            html += table_html(line.header, line.rows)
+        else:
+            text = "".join(map(_cell, line if isinstance(line, list) else [line]))
+            html += f'<div style="white-space: pre-wrap; min-height: 0.5em">{text}</div>'
+    return html
+
+
+def _cell(cell: Any) -> str:
+    if not isinstance(cell, Toned):
+        is_small = isinstance(cell, float) and abs(cell) < 100
+        return escape(inert(f"{cell:.6g}" if is_small else shown(cell)))
+    tag = "small" if cell.tone == "faint" else "b"
+    return f'<{tag} class="{cell.tone}">{escape(inert(cell.text))}</{tag}>'
+
+
+def table_html(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
+    def row(cells: Iterable[Any], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{_cell(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    return f"<table>{row(header, 'th')}{''.join(row(cells, 'td') for cells in rows)}</table>"

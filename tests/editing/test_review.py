@@ -1,0 +1,61 @@
+import asyncio
+import threading
+
+import logicpref as lp
+from logicpref.editing.draft import Draft
+from logicpref.editing.review import reviews
+from logicpref.editing.worker import Worker
+from tests.conftest import endless
+
+RULES = "var a: x, y\nvar b: p, q\nprefer a: x > y\n"
+
+
+def last_review(text, timeout=10):
+    *_, last = reviews(Draft({"f": text}), lp.Deadline(), timeout)
+    return last
+
+
+def test_verdicts_warnings_and_failed_expectations():
+    review = last_review(RULES + "query (x, p) > (y, p)\nquery (x, p) > (x, q) expect entailed")
+    assert [review.verdict(0), review.verdict(1)] == ["entailed", "not entailed"]
+    found = [(each.code, each.place.line) for each in review.warnings]
+    assert found == [("unordered-variable", 2), ("failed-expectation", 5)]
+
+
+def test_a_verdict_says_when_it_leaves_out_a_broken_rule():
+    review = last_review(RULES + "prefer b: p >\nquery (x, p) > (x, q) expect entailed")
+    assert review.verdict(0) == "not entailed, without the lines that have errors"
+    assert review.warnings == []
+
+
+def test_a_hard_query_holds_up_no_other_and_is_never_a_no():
+    text = lp.dumps(endless()) + "query first > first with (hole0 = shut)"
+    deadline, seen = lp.Deadline(), []
+    for review in reviews(Draft({"f": text}), deadline, 600):
+        seen.append((review.verdict(0), review.verdict(1)))
+        if 1 in review.answers:
+            deadline.cancel()
+    assert ("solving...", "entailed") in seen
+    assert seen[-1] == ("unknown", "entailed")
+
+
+def test_a_stale_job_is_cancelled_and_never_heard():
+    heard, has_begun = [], threading.Event()
+
+    def slow(job):
+        has_begun.set()
+        while not job.deadline.passed:
+            job.report(lambda: None)
+        job.report(heard.append, "stale")
+
+    async def run():
+        is_done = asyncio.Event()
+        worker = Worker(lambda is_busy: is_busy or is_done.set())
+        worker.start(slow)
+        await asyncio.to_thread(has_begun.wait)
+        worker.start(lambda job: heard.append("never begun"), delay=0.05)
+        worker.start(lambda job: job.report(heard.append, "newest"), delay=0.1)
+        await is_done.wait()
+
+    asyncio.run(run())
+    assert heard == ["newest"]

@@ -1,0 +1,66 @@
+import socket
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import pytest
+
+import logicpref as lp
+from logicpref.studio.files import ChangedOnDiskError, Typed
+from logicpref.studio.projects import EXAMPLES, example_project, project_of
+
+UPGRADE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
+}
+
+
+def test_only_its_own_address_gets_in(studio, write):
+    address = urlsplit(studio(write("a.cpn", "var secret: x, y")))
+
+    def status(path, **headers):
+        connection = HTTPConnection(address.hostname, address.port)
+        connection.request("GET", path, headers=headers)
+        return connection.getresponse().status
+
+    own, websocket = address.path, "_nicegui_ws/socket.io/?EIO=4&transport=websocket"
+    assert address.hostname == "127.0.0.1"
+    assert status(own) == status(own, Host=f"localhost:{address.port}") == 200
+    assert status(own + websocket, Origin=f"http://{address.netloc}", **UPGRADE) == 101
+    for path in ("/", own[:-2] + "/", f"/x{own}", "/%C3%A9/"):
+        assert status(path) == status(path + websocket, **UPGRADE) == 403
+    for other in ({"Host": "other.invalid"}, {"Origin": "http://127.0.0.1:1"}, {"Origin": "null"}):
+        assert status(own, **other) == status(own + websocket, **other, **UPGRADE) == 403
+
+
+def test_what_stops_it_from_starting_is_said(cli, write, tmp_path, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "cannot listen on port" in cli("studio", "--port", taken.getsockname()[1]).err
+    assert "a folder that exists" in cli("studio", tmp_path / "no" / "a.cpn").err
+    assert "not UTF-8" in cli("studio", write("a.cpn", b"\xff")).err
+    assert "the limit is" in cli("studio", write("a.cpn", "#" * 2_000_001)).err
+    monkeypatch.setattr("logicpref.cli.editors.find_spec", lambda _: None)
+    run = cli("studio")
+    assert run.status == 2 and "[studio]" in run.err
+
+
+def test_a_new_file_is_made_by_saving_unless_another_came_first(tmp_path):
+    (file,) = project_of([str(tmp_path / "new.cpn")], None).files
+    typed = Typed("var a: x", file.typed.base)
+    assert not file.path.exists()
+    assert not file.save(typed).is_changed
+    with pytest.raises(ChangedOnDiskError):
+        file.save(typed._replace(text="var b: x"))
+    assert file.path.read_text() == "var a: x"
+
+
+def test_examples_other_formats_and_a_bare_catalogue_open_as_text_with_no_file(examples):
+    projects = list(map(example_project, EXAMPLES))
+    projects.append(project_of([str(examples / "moods.arff")], None))
+    projects.append(project_of([], str(examples / "laptops.csv")))
+    for project in projects:
+        (file,) = project.files
+        model = lp.loads(file.typed.text)
+        assert file.path is None
+        assert not project.items or len(lp.load_items(project.items, model)) == 40
