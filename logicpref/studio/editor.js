@@ -3,6 +3,7 @@
 import * as CM from "nicegui-codemirror";
 
 const SEND_PAUSE_MS = 40;
+const LINES_AHEAD = 60; // are coloured before they scroll into view
 const ICONS = { keyword: "keyword", name: "variable", value: "enum", outcome: "constant", case: "class" };
 
 // Decorations that follow their text through edits, until they are replaced.
@@ -119,7 +120,7 @@ export default {
     async highlight() {
       const { state, viewport } = this.view;
       const [first, last] = [viewport.from, viewport.to].map((at) => state.doc.lineAt(at).number);
-      const found = await this.ask("words", { first, last });
+      const found = await this.ask("words", { first: first - LINES_AHEAD, last: last + LINES_AHEAD });
       if (found) this.show(words, marks(state.doc, found, ({ kind }) => ({ class: `word-${kind}` })));
     },
     async complete(context) {

@@ -14,7 +14,7 @@ _METHODS = {"reason": ("Algorithm 1", "-"), "ordering": ("ordering query", "--")
 _EDGES: dict[str, dict[str, Any]] = {
     "in the target": {"color": "#444444", "lw": 1},
     "not in the target": {"color": RED, "lw": 1.6},
-    "missed": {"color": ORANGE, "lw": 1, "ls": "--"},
+    "missed": {"color": BLUE, "lw": 1, "ls": "--"},
     "in the target, but changes nothing": {"color": "#bbbbbb", "lw": 1, "ls": ":"},
 }
 # As shares of the ring's radius: just inside a variable's circle, and well clear of its neighbours.
