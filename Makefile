@@ -12,7 +12,7 @@ studio: .venv/installed-studio
 
 test: .venv/installed-dev
 	@bash .ci/install-browser
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m "not long"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -21,6 +21,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 soak: .venv/installed-dev
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 -m long
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.soak
 
 dist-check: .venv/installed-dev

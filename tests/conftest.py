@@ -9,6 +9,7 @@ from hypothesis import settings
 
 import logicpref as lp
 from logicpref.cli.run import run
+from logicpref.experiments import learnability
 from logicpref.model.flips import compiling
 from logicpref.solvers import deadline
 
@@ -105,3 +106,9 @@ class Clock:
 def clock(monkeypatch):
     monkeypatch.setattr(deadline, "now", Clock())
     return deadline.now
+
+
+@pytest.fixture(autouse=True)
+def short_sweep_over_noise(monkeypatch):
+    """Most of the learnability study's time goes to the levels at which little can be learned."""
+    monkeypatch.setattr(learnability, "NOISE_LEVELS", (0.0, 0.1))

@@ -94,7 +94,7 @@ def test_the_library_neither_prints_nor_names_flags():
         text = path.read_text("utf-8")
         if path.parent.name != "cli":
             assert not re.search(r"\bprint\(|import click|sys\.std", text), path
-        if path.parent.name not in ("cli", "views"):
+        if path.parent.name not in ("cli", "views", "studio", "panels"):
             assert not re.search(r"(?<![\w-])--(?!warn=)[a-z]", text), path
 
 

@@ -101,7 +101,7 @@ def test_the_total_limit_of_a_command(cli, examples, write):
 
 def test_a_drawn_order_says_what_is_undecided(cli, write, tmp_path):
     whole, cut = (lp.draw_order(NET, ITEMS, total_timeout=limit) for limit in (None, 0))
-    assert (whole.undecided, sum(edge.dashed for edge in cut.edges)) == (0, 20)
+    assert (whole.undecided, sum(edge.link == "undecided" for edge in cut.edges)) == (0, 20)
     for sure, hasty in zip(whole.nodes, cut.nodes):
         assert hasty.shade in (sure.shade, "unsure")
     named = lp.build(NET.variables, NET.rules, outcomes={f"o{i}": o for i, o in enumerate(ITEMS)})

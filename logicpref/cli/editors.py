@@ -60,5 +60,9 @@ def studio(
         if not no_browser:
             click.launch(address)
 
-    serve(project_of(files, items) if files or items else None, port, timeout, announce)
+    project = project_of(files, items) if files or items else None
+    serve(project, port, timeout, announce)
+    for file in project.files if project else ():
+        if file.path and file.typed.is_changed:
+            note(f"{file.name} has unsaved typing, which is still in the browser's tab.")
     return Status.DONE

@@ -21,7 +21,7 @@ from logicpref.reasoning.queries import entails
 from logicpref.solvers.deadline import Allowance, Deadline
 from logicpref.views.drawing.nets import draw_net
 from logicpref.views.drawing.orders import draw_order
-from logicpref.views.drawing.proofs import draw_proof
+from logicpref.views.drawing.proofs import draw_named_proof
 from logicpref.views.worths import plot_utility
 
 
@@ -68,9 +68,8 @@ def draw(
         return _wrote(output, "", as_json)
     if query or cycle:
         asked = read_query(model, query, "-q", catalogue) if query else None
-        picture = draw_proof(
-            model, _proved(model, asked, Allowance(timeout, total_timeout).start())
-        )
+        result = _proved(model, asked, Allowance(timeout, total_timeout).start())
+        picture = draw_named_proof(model, result, asked.names if asked else ())
     elif order or items:
         picture = draw_order(
             model, catalogue, given=given, timeout=timeout, total_timeout=total_timeout

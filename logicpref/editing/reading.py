@@ -8,7 +8,7 @@ from logicpref.editing.draft import Draft, Edit, Symbol, mentions_in
 from logicpref.editing.roles import VARIABLES
 from logicpref.errors import InputError
 from logicpref.formats.cpn.reader import keyword_of, read, read_with_items
-from logicpref.formats.cpn.source import Source
+from logicpref.formats.cpn.source import Source, code_of
 from logicpref.model.model import Model
 from logicpref.model.quoting import quote
 from logicpref.model.tables.catalogue import Catalogue
@@ -27,11 +27,8 @@ class Reading(NamedTuple):
     model: Model | None
     errors: tuple[Problem, ...]
     left_out: tuple[Place, ...]
-
-    @property
-    def is_partial(self) -> bool:
-        """Whether what is left out could change a verdict. A broken query cannot."""
-        return any(keyword_of(Source("", 0, place.text)) != "query" for place in self.left_out)
+    is_partial: bool
+    """Whether what is left out could change a verdict."""
 
 
 def read_draft(draft: Draft, deadline: Deadline, items_for: ItemsFor | None = None) -> Reading:
@@ -50,9 +47,16 @@ def read_draft(draft: Draft, deadline: Deadline, items_for: ItemsFor | None = No
                 break
             kept = _without(draft, kept, blamed)
     whole = set(kept)
-    left_out = [source.place() for source in draft.statements() if source not in whole]
+    left_out = [source for source in draft.statements() if source not in whole]
     errors.sort(key=lambda problem: problem.place or Place(""))
-    return Reading(model, tuple(errors), tuple(left_out))
+    places = tuple(source.place() for source in left_out)
+    return Reading(model, tuple(errors), places, not all(map(_is_just_a_query, left_out)))
+
+
+def _is_just_a_query(source: Source) -> bool:
+    """One with an open bracket may have taken in the statements below it."""
+    _, *later_lines = source.text.split("\n")
+    return keyword_of(source) == "query" and not any(code_of(line).strip() for line in later_lines)
 
 
 def _read(sources: Sequence[Source], file: str, items_for: ItemsFor | None) -> Model:

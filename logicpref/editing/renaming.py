@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from itertools import groupby
 
 from logicpref.editing.draft import Draft, Edit, Mention, Symbol, may_spell
-from logicpref.editing.roles import understand
+from logicpref.editing.roles import VARIABLES, understand
 from logicpref.errors import InputError
-from logicpref.formats.cpn.source import Source, code_of, split
+from logicpref.formats.cpn.reader import keyword_of
+from logicpref.formats.cpn.source import KEYWORDS, Source, code_of, split
 from logicpref.model.names import canonical
 from logicpref.model.numbers import readings
 from logicpref.model.quoting import in_quotes, quote, unquote
@@ -22,6 +23,8 @@ def symbol_to_rename(draft: Draft, at: Place) -> Symbol:
     for source in draft.statements():
         if _may_hide(source, symbol.name):
             raise InputError(f"line {source.line} may use this name, but has an error. Mend it.")
+        if symbol.kind == "value" and _may_hide_a_variable(source):
+            raise InputError(f"line {source.line} has an error, so positions are unsure. Mend it.")
     return symbol
 
 
@@ -54,6 +57,12 @@ def _may_hide(source: Source, name: str) -> bool:
         return False
     rest = source.text[understand(source.text).end :]
     return bool(code_of(rest).strip()) and may_spell(rest, name)
+
+
+def _may_hide_a_variable(source: Source) -> bool:
+    """In a positional outcome, each value would then seem to be of the wrong variable."""
+    keyword = keyword_of(source)
+    return (keyword in VARIABLES or keyword not in KEYWORDS) and _may_hide(source, "")
 
 
 def _reads_alike(mentions: Iterable[Mention], spelling: str) -> bool:

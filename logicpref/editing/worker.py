@@ -5,11 +5,20 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import ParamSpec
+from weakref import WeakSet
 
 from logicpref.errors import OutOfTimeError
 from logicpref.solvers.deadline import Deadline
 
 P = ParamSpec("P")
+
+_workers: WeakSet["Worker"] = WeakSet()
+
+
+def drop_all_work() -> None:
+    """Before the process ends, which waits for each thread: a solver must not be freed in use."""
+    for worker in list(_workers):
+        worker.drop()
 
 
 class Job:
@@ -38,13 +47,14 @@ class Worker:
         self._on_busy = on_busy
         self._job: Job | None = None
         self._turn = threading.Lock()
+        _workers.add(self)
 
     def start(self, work: Callable[[Job], object], delay: float = 0) -> None:
         """It takes the place of any earlier job. Within the `delay`, that costs nothing."""
         self.drop()
         self._job = Job()
         self._on_busy(True)
-        thread = threading.Thread(target=self._run, args=(work, self._job), daemon=True)
+        thread = threading.Thread(target=self._run, args=(work, self._job))
         asyncio.get_running_loop().call_later(delay, thread.start)
 
     def stop(self) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
 from lsprotocol import types as lsp
 from pygls.workspace import PositionCodec
@@ -41,14 +42,14 @@ class Document:
         self._worker.drop()
         self._is_idle.set()
 
-    async def reviewed(self, patience: float | None) -> Review | None:
-        """The review once it is complete, or what there is of it after so many seconds."""
-        waiting = asyncio.ensure_future(self._is_idle.wait())
-        try:
-            await asyncio.wait([waiting], timeout=patience)
-        finally:
-            waiting.cancel()
-        return self.review
+    async def wait_for_review(self, seconds: float) -> None:
+        """Until it is complete; or, once the text has been read, for at most so long."""
+        while not self._is_idle.is_set():
+            was_read = self.review is not None
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._is_idle.wait(), seconds if was_read else TYPING_PAUSE)
+            if was_read and self.review is not None:
+                return
 
     def _take(self, review: Review) -> None:
         self.review = review
@@ -66,7 +67,7 @@ class Document:
         number = min(position.line, len(lines) - 1)
         column = units = 0
         for character in lines[number]:
-            units += self._codec.client_num_units(character)
+            units += self._units(character)
             column += units <= position.character
         return Place(self.uri, number + 1, column + 1)
 
@@ -78,5 +79,8 @@ class Document:
         ends = (
             (place.column - 1, place.column - 1 + place.width) if place.column else (0, len(line))
         )
-        start, end = (lsp.Position(number, self._codec.client_num_units(line[:at])) for at in ends)
+        start, end = (lsp.Position(number, self._units(line[:at])) for at in ends)
         return lsp.Range(start, end)
+
+    def _units(self, text: str) -> int:
+        return len(text) if text.isascii() else int(self._codec.client_num_units(text))

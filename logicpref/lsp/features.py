@@ -1,6 +1,7 @@
 """The answer to each request of an editor, from what is known about the document."""
 
 from collections.abc import Iterator
+from itertools import accumulate
 
 from lsprotocol import types as lsp
 
@@ -35,6 +36,7 @@ _ITEM_KINDS = {
     "case": lsp.CompletionItemKind.Reference,
 }
 _PROOF_LINES = 40
+_HIGHLIGHTED_AT_ONCE = 40_000  # characters: a fifth of a second, and it is asked after each key
 
 
 def diagnostics(document: Document) -> list[lsp.Diagnostic]:
@@ -166,11 +168,21 @@ def _code_in(line: str) -> str:
 
 
 def highlighting(document: Document, _: lsp.SemanticTokensParams) -> lsp.SemanticTokens:
+    """Of a long file, only the start. An editor may ask for the part that it shows."""
+    lengths = accumulate(len(line) for line in document.draft.lines[document.uri])
+    return _tokens(document, range(1, 1 + sum(each <= _HIGHLIGHTED_AT_ONCE for each in lengths)))
+
+
+def highlighting_in(
+    document: Document, params: lsp.SemanticTokensRangeParams
+) -> lsp.SemanticTokens:
+    return _tokens(document, range(params.range.start.line + 1, params.range.end.line + 2))
+
+
+def _tokens(document: Document, lines: range) -> lsp.SemanticTokens:
     """Five numbers a word. Its position counts from that of the word before."""
-    draft, numbers = document.draft, []
-    last = lsp.Position(0, 0)
-    every_line = range(1, len(draft.lines[document.uri]) + 1)
-    for place, kind in draft.highlights(document.uri, every_line):
+    numbers, last = [], lsp.Position(0, 0)
+    for place, kind in document.draft.highlights(document.uri, lines):
         where = document.range_of(place)
         down = where.start.line - last.line
         right = where.start.character - (0 if down else last.character)

@@ -11,11 +11,15 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from logicpref.editing.worker import drop_all_work
 from logicpref.errors import InputError
 from logicpref.lsp import features
 from logicpref.lsp.documents import Document
 
-_PATIENCE_SECONDS = 0.7  # for verdicts, in an editor that can be told later to ask again
+# How long a request for verdicts waits for a hard query: in an editor that can be told later to ask
+# again, and in one that asks only after the next edit.
+_SHORT_WAIT_SECONDS = 0.5
+_LONG_WAIT_SECONDS = 3.0
 
 _Feature = Callable[[Document, Any], object]
 _REQUESTS: dict[str, tuple[_Feature, object]] = {
@@ -26,6 +30,7 @@ _REQUESTS: dict[str, tuple[_Feature, object]] = {
     lsp.TEXT_DOCUMENT_PREPARE_RENAME: (features.name_to_rename, None),
     lsp.TEXT_DOCUMENT_RENAME: (features.renaming, None),
     lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL: (features.highlighting, features.LEGEND),
+    lsp.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE: (features.highlighting_in, features.LEGEND),
     lsp.TEXT_DOCUMENT_CODE_ACTION: (
         features.quick_fixes,
         lsp.CodeActionOptions([lsp.CodeActionKind.QuickFix]),
@@ -67,8 +72,7 @@ def serve(timeout: float) -> None:
     try:
         server.start_io()
     finally:
-        for document in server.documents.values():
-            document.close()
+        drop_all_work()
 
 
 def _is_no_refusal(record: logging.LogRecord) -> bool:
@@ -101,7 +105,9 @@ async def _verdicts(ls: Server, params: lsp.InlayHintParams) -> list[lsp.InlayHi
     document = ls.documents.get(params.text_document.uri)
     if document is None:
         return None
-    await document.reviewed(_PATIENCE_SECONDS if ls.can_refresh_verdicts else None)
+    await document.wait_for_review(
+        _SHORT_WAIT_SECONDS if ls.can_refresh_verdicts else _LONG_WAIT_SECONDS
+    )
     return list(features.verdicts(document, params))
 
 

@@ -4,6 +4,7 @@ import * as CM from "nicegui-codemirror";
 
 const SEND_PAUSE_MS = 40;
 const LINES_AHEAD = 60; // are coloured before they scroll into view
+const NOT_SAVED = "Not saved: the studio does not answer. Copy your text, or start it on the same port again.";
 const ICONS = { keyword: "keyword", name: "variable", value: "enum", outcome: "constant", case: "class" };
 
 // Decorations that follow their text through edits, until they are replaced.
@@ -64,14 +65,17 @@ export default {
   mounted() {
     const kept = JSON.parse(sessionStorage.getItem(this.name)) ?? { text: this.text, base: this.base };
     Object.assign(this, { version: 1, sent: 0, currentBase: kept.base, waiting: new Map(), asked: 0 });
-    const save = { key: "Mod-s", run: () => (this.save(), true), preventDefault: true };
+    addEventListener("keydown", (event) => {
+      if (event.key !== "s" || !(event.ctrlKey || event.metaKey) || !this.$el.offsetParent) return;
+      event.preventDefault();
+      this.save();
+    });
     const languageData = [{ autocomplete: (context) => this.complete(context), commentTokens: { line: "#" } }];
     this.view = new CM.EditorView({
       doc: kept.text,
       parent: this.$el,
       extensions: [
         CM.basicSetup,
-        CM.keymap.of([save]),
         CM.EditorView.lineWrapping,
         CM.EditorView.contentAttributes.of({ "aria-label": "The model's text" }),
         CM.EditorState.languageData.of(() => languageData),
@@ -98,6 +102,7 @@ export default {
       if (update.docChanged) {
         this.version += 1;
         this.keep();
+        this.view.scrollDOM.classList.add("outdated");
       }
       if (update.docChanged || update.viewportChanged) {
         clearTimeout(this.timer);
@@ -151,6 +156,7 @@ export default {
     },
     annotate(version, problems, verdicts) {
       if (version !== this.version) return;
+      this.view.scrollDOM.classList.remove("outdated");
       const { doc } = this.view.state;
       const widgets = verdicts.map(({ line, text, tone }) =>
         CM.Decoration.widget({ widget: new Verdict(text, tone), side: 1 }).range(doc.line(line).to),
@@ -188,6 +194,7 @@ export default {
       this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: text } });
     },
     save(overwrite = false) {
+      if (!window.socket.connected) return Quasar.Notify.create({ message: NOT_SAVED, type: "negative" });
       this.send();
       this.$emit("save", { overwrite });
     },

@@ -29,7 +29,8 @@ class Editor(ui.element, component="editor.js"):
         on_save: Callable[["Editor", bool], object],
     ) -> None:
         super().__init__()
-        self.file, self.typed, self._version = file, file.typed, 0
+        self.file, self.typed = file, file.typed
+        self._version = self._reviewed_version = 0
         self._draft, self._on_typed = draft, on_typed
         self.props.update(
             text=self.typed.text, base=self.typed.base, name=str(file.path or file.name)
@@ -41,8 +42,11 @@ class Editor(ui.element, component="editor.js"):
     def _hear(self, event: events.GenericEventArguments) -> None:
         # Half of a surrogate pair can be pasted, but is no text.
         text = event.args["text"].encode(errors="replace").decode()
-        self.file.typed = self.typed = Typed(text, event.args["base"])
+        self.typed = Typed(text, event.args["base"])
         self._version = event.args["version"]
+        # A page that has just been opened must not take the place of another one's typing.
+        if self._version > 1 or not self.file.typed.is_changed:
+            self.file.typed = self.typed
         self._on_typed()
 
     async def _answer(self, event: events.GenericEventArguments) -> None:
@@ -52,6 +56,7 @@ class Editor(ui.element, component="editor.js"):
         self.run_method("answer", asked["id"], result)
 
     def annotate(self, review: Review) -> None:
+        self._reviewed_version = self._version
         levels = [("error", review.errors), ("warning", review.warnings)]
         problems = [
             {**self._visible(problem.place), "level": level, "message": problem.message}
@@ -84,7 +89,8 @@ class Editor(ui.element, component="editor.js"):
         self.run_method("select", _span(place._replace(column=max(1, place.column))))
 
     def apply(self, edit: Edit) -> None:
-        self.run_method("replace", self._version, _span(edit.place), edit.text)
+        """An edit that the last review offered, unless the text has changed since."""
+        self.run_method("replace", self._reviewed_version, _span(edit.place), edit.text)
 
     def append(self, text: str) -> None:
         self.run_method("append", text)

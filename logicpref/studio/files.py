@@ -36,29 +36,33 @@ class OpenFile:
 
     def __init__(self, name: str, path: Path | None = None, text: str = "") -> None:
         self.name, self.path, self._text = name, path, text
+        self._line_end = "\n"
         self.typed = self.stored()
         """The latest text of any page, with which the next page opens."""
 
     def stored(self) -> Typed:
-        text = self._raw_text()
+        text = read_text(self.path) if self.path and self.path.exists() else self._text
+        self._line_end = "\r\n" if "\r\n" in text else "\n"
         limits.EDITED.check(len(text), "this file", Place(self.name))
         return Typed.fresh(text)
 
-    def _raw_text(self) -> str:
-        return read_text(self.path) if self.path and self.path.exists() else self._text
+    @property
+    def is_missing(self) -> bool:
+        return self.path is not None and not self.path.exists()
 
-    def has_changed_since(self, typed: Typed) -> bool:
+    def change_since(self, typed: Typed) -> str | None:
+        """In words, what another program has done to it that saving would undo."""
         try:
-            return self.stored().base != typed.base
-        except InputError:
-            return True
+            is_changed = not self.is_missing and self.stored().base != typed.base
+        except InputError as error:
+            return f"This file has changed on disk, and {error.problems[0].message}"
+        return "This file has changed on disk since you began to type." if is_changed else None
 
     def save(self, typed: Typed, *, overwrite: bool = False) -> Typed:
         """The file keeps its kind of line ends."""
         assert self.path is not None
-        if self.has_changed_since(typed) and not overwrite:
+        if self.change_since(typed) and not overwrite:
             raise ChangedOnDiskError
-        is_from_windows = not overwrite and "\r\n" in self._raw_text()
-        write_atomically(self.path, typed.text.replace("\n", "\r\n" if is_from_windows else "\n"))
+        write_atomically(self.path, typed.text.replace("\n", self._line_end))
         self.typed = Typed.fresh(typed.text)
         return self.typed

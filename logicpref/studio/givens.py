@@ -13,10 +13,14 @@ _OFFERED = 2_000
 
 
 class Givens:
-    """A value of a variable can be picked from a list, and any other condition typed."""
+    """A value of a variable can be picked from a list, and any other condition typed.
+
+    The `conditions` are this page's own. The project has them only for the next page to start from.
+    """
 
     def __init__(self, project: Project, on_change: Callable[[], object]) -> None:
         self._project, self._on_change = project, on_change
+        self.conditions = list(project.given)
         self._variable_of: dict[str, int] = {}
         self.field = ui.select(
             list(project.given),
@@ -33,7 +37,7 @@ class Givens:
         listed = (x for x in range(len(space)) if x not in space.lines)
         settings = ((spelling.setting(x, v), x) for x in listed for v in range(space.sizes[x]))
         self._variable_of = dict(islice(settings, _OFFERED))
-        options = list(dict.fromkeys([*self._variable_of, *self._project.given]))
+        options = list(dict.fromkeys([*self._variable_of, *self.conditions]))
         if options != self.field.options:
             self.field.set_options(options)
 
@@ -45,6 +49,6 @@ class Givens:
         self.field.run_method("hidePopup")
         if given != event.value:
             self.field.value = given
-        elif given != self._project.given:
-            self._project.given = given
+        elif given != self.conditions:
+            self.conditions[:] = self._project.given = given
             self._on_change()

@@ -8,6 +8,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 LOOPBACK = "127.0.0.1"
+_REFUSAL = """Open the address that logicpref studio printed. Each run has a new one.
+If this tab had unsaved typing, open that address here, in this same tab, to get it back.
+"""
 _HEADERS = {
     # Vue needs inline scripts and eval. Nothing may come from another place, or go to one.
     "content-security-policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; "
@@ -35,7 +38,7 @@ class Guard:
         elif scope["type"] == "websocket":
             await WebSocketClose()(scope, receive, send)
         else:
-            refusal = PlainTextResponse("Open the address that logicpref studio printed.\n", 403)
+            refusal = PlainTextResponse(_REFUSAL, 403)
             await refusal(scope, receive, send)
 
     def _admits(self, scope: Scope) -> bool:

@@ -1,9 +1,11 @@
 """The page: what is typed on one side is reviewed, and answered on the other."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from nicegui import ui
+from nicegui import events, ui
 
 from logicpref.editing.review import TYPING_PAUSE, Review, reviews
 from logicpref.editing.worker import Job, Worker
@@ -20,6 +22,7 @@ from logicpref.studio.panels.net import NetPanel
 from logicpref.studio.panels.panel import Desk, Panel
 from logicpref.studio.panels.search import SearchPanel
 from logicpref.studio.projects import Project
+from logicpref.studio.saving import LOOK_SECONDS
 from logicpref.studio.widgets import box, text
 from logicpref.studio.writing import Writing
 
@@ -30,6 +33,10 @@ _TABS = {
     "interview": "Interview",
     "search": "Search",
 }
+_PLAIN_KEYS = """(event) => {
+    const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
+    if (isPlain && event.target.tagName !== "INPUT") emit(event.key);
+}"""
 _UNDER_GIVENS = ("best", "catalogue", "interview")
 
 
@@ -53,13 +60,15 @@ class Page:
                 ui.link("All examples", "/")
         with box("sides", "main"):
             self._writing = Writing(project.files, self._start_review)
-            with box("answers card", "section").props('aria-label="The answers"'):
+            with box("answers card", "section").props('aria-label="The answers"') as answers:
                 self._add_answers(first_tab)
+        answers.on("keydown", self._press, js_handler=_PLAIN_KEYS)
+        if project.items:
+            self._watch(project.items)
         self._show_tab()
         ui.context.client.on_delete(self._drop_work)
 
     def _add_answers(self, first_tab: str) -> None:
-        desk = Desk(self._project, self._timeout, self._writing.append, self._writing.spotlight)
         with ui.tabs() as self._tabs:
             for name, label in _TABS.items():
                 ui.tab(name, label)
@@ -67,16 +76,34 @@ class Page:
         self._tabs.props(
             "no-caps dense align=left active-color=primary outside-arrows mobile-arrows"
         )
-        self._left_out = text("", "notice")
-        self._left_out.set_visibility(False)
+        self._caveats = text("", "notice")
+        self._caveats.set_visibility(False)
         self._givens = Givens(self._project, self._givens_changed)
+        writing, conditions = self._writing, self._givens.conditions
+        desk = Desk(self._project, self._timeout, conditions, writing.append, writing.spotlight)
         self._net = NetPanel(desk, self._reviewer.stop, self._start_review)
+        self._interview = InterviewPanel(desk)
         self._panels: dict[str, Panel] = {
             "best": BestPanel(desk),
             "catalogue": CataloguePanel(desk),
-            "interview": InterviewPanel(desk),
+            "interview": self._interview,
             "search": SearchPanel(desk),
         }
+
+    def _press(self, event: events.GenericEventArguments) -> None:
+        if self._tabs.value == "interview":
+            self._interview.press(event.args)
+
+    def _watch(self, items: str) -> None:
+        """The answers follow a catalogue that is saved anew."""
+        last = _time_saved(items)
+
+        def look() -> None:
+            nonlocal last
+            if last != (last := _time_saved(items)):
+                self._start_review()
+
+        ui.timer(LOOK_SECONDS, look)
 
     def _show_tab(self) -> None:
         chosen = self._tabs.value
@@ -87,7 +114,9 @@ class Page:
 
     def _start_review(self) -> None:
         draft = self._writing.draft
-        items_for = partial(_items_if_any, self._project.items) if self._project.items else None
+        items_for = (
+            partial(_items_for_queries, self._project.items) if self._project.items else None
+        )
 
         def work(job: Job) -> None:
             for review in reviews(draft, job.deadline, self._timeout, items_for):
@@ -105,10 +134,10 @@ class Page:
         self._review, reading = review, review.reading
         self._writing.show_review(review)
         self._net.show_review(review)
+        self._caveats.text = " ".join(_caveats(review))
+        self._caveats.set_visibility(bool(self._caveats.text))
         if not is_new_text:
             return
-        self._left_out.set_visibility(bool(reading.model and reading.is_partial))
-        self._left_out.text = f"These answers leave out {lines_of(reading.left_out)}."
         if reading.model:
             self._givens.offer(reading.model)
         for panel in self._panels.values():
@@ -124,9 +153,33 @@ class Page:
             panel.drop_work()
 
 
-def _items_if_any(path: str, model: Model) -> Catalogue:
-    """A catalogue that does not suit the model is no error of the model's. Its own tab says why."""
+def _caveats(review: Review) -> Iterator[str]:
+    if review.reading.model and review.reading.is_partial:
+        yield f"These answers leave out {lines_of(review.reading.left_out)}."
+    if review.report and review.report.blamed:
+        yield f"The model contradicts itself, on {lines_of(review.report.blamed)}."
+
+
+def _time_saved(path: str) -> int | None:
+    with suppress(OSError):
+        return Path(path).stat().st_mtime_ns
+    return None
+
+
+def _items_for_queries(path: str, model: Model) -> Catalogue:
     try:
         return load_items(path, model)
-    except InputError:
-        return Catalogue()
+    except InputError as error:
+        return _Misfit(model, error)
+
+
+class _Misfit(Catalogue):
+    """A catalogue that does not suit the model. That matters only to a query that names an item."""
+
+    def __init__(self, model: Model, error: InputError) -> None:
+        self._named, self._reason = model.named, error.problems[0].message
+
+    def find(self, name: str) -> None:
+        if name not in self._named:
+            message = f"there is no outcome {str(name)!r}, and the catalogue cannot be read"
+            raise InputError(f"{message}: {self._reason}", code="bad-outcome")

@@ -11,20 +11,20 @@ from logicpref.studio.editor import Editor
 from logicpref.studio.files import ChangedOnDiskError
 from logicpref.studio.widgets import box, button, text
 
-_LOOK_SECONDS = 1.5
+LOOK_SECONDS = 1.5  # between two looks at the files on disk
 
 
 class Saving:
-    """The buttons for the editor that is `shown`. `on_saved` hears of each save."""
+    """The buttons for the editor that is `shown`. `on_news` hears of saves and deletions."""
 
-    def __init__(self, shown: Callable[[], Editor], on_saved: Callable[[], object]) -> None:
-        self._shown, self._on_saved = shown, on_saved
+    def __init__(self, shown: Callable[[], Editor], on_news: Callable[[], object]) -> None:
+        self._shown, self._on_news = shown, on_news
         button("Revert", lambda: self._revert(shown()), "undo")
         self._save = button("Save", lambda: shown().request_save(), main=True)
 
     def add_warning(self) -> None:
         with box("notice").props("role=alert") as self._warning:
-            text("This file has changed on disk since you began to type.")
+            self._change = text("")
             button("Overwrite it", lambda: self._shown().request_save(overwrite=True))
             button("Load it instead", lambda: self._revert(self._shown()))
 
@@ -32,22 +32,27 @@ class Saving:
         can_save = self._shown().file.path is not None
         self._save.set_text("Save" if can_save else "Download")
         self._save.set_icon("save" if can_save else "download")
-        self._warning.set_visibility(False)
+        self._warn(None)
 
     def watch(self, editors: Sequence[Editor]) -> None:
         """A file without unsaved typing follows the disk."""
 
         def look() -> None:
             for editor in editors:
-                is_behind = editor.file.has_changed_since(editor.typed)
-                if is_behind and not editor.typed.is_changed and _exists(editor):
+                change = editor.file.change_since(editor.typed)
+                if change and not editor.typed.is_changed:
                     with suppress(InputError):
                         editor.load(editor.file.stored())
-                        is_behind = False
+                        change = None
                 if editor is self._shown():
-                    self._warning.set_visibility(is_behind)
+                    self._warn(change)
+            self._on_news()
 
-        ui.timer(_LOOK_SECONDS, look)
+        ui.timer(LOOK_SECONDS, look)
+
+    def _warn(self, change: str | None) -> None:
+        self._change.text = change or ""
+        self._warning.set_visibility(change is not None)
 
     def save(self, editor: Editor, overwrite: bool) -> None:
         name = Path(editor.file.name).name
@@ -57,24 +62,22 @@ class Saving:
         try:
             editor.note_saved(editor.file.save(editor.typed, overwrite=overwrite))
         except ChangedOnDiskError:
-            self._warning.set_visibility(True)
+            self._warn(editor.file.change_since(editor.typed))
             ui.notify(f"Not saved: {name} has changed on disk.", type="warning")
         except InputError as error:
             ui.notify(f"Not saved: {error}", type="negative")
         else:
-            self._warning.set_visibility(False)
+            self._warn(None)
             ui.notify(f"Saved {name}.", timeout=1200)
-            self._on_saved()
+            self._on_news()
 
     def _revert(self, editor: Editor) -> None:
+        if editor.file.is_missing:
+            ui.notify("There is no such file on disk to go back to.", type="warning")
+            return
         try:
             editor.load(editor.file.stored())
         except InputError as error:
             ui.notify(str(error), type="negative")
         else:
-            self._warning.set_visibility(False)
-
-
-def _exists(editor: Editor) -> bool:
-    """If a file is deleted, the editor may hold its only copy."""
-    return bool(editor.file.path and editor.file.path.exists())
+            self._warn(None)

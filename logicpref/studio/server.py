@@ -11,6 +11,7 @@ from fastapi import FastAPI
 from nicegui import app, core, ui
 
 from logicpref import limits
+from logicpref.editing.worker import drop_all_work
 from logicpref.errors import InputError
 from logicpref.studio.guard import LOOPBACK, Guard
 from logicpref.studio.page import Page, set_up_look
@@ -59,8 +60,11 @@ def serve(
         ws_max_size=core.sio.eio.max_http_buffer_size,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
-    with listener, suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run([listener])
+    try:
+        with listener, suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+    finally:
+        drop_all_work()
 
 
 def _add_page(project: Project | None, timeout: float) -> None:

@@ -96,4 +96,4 @@ class Activity:
     def _stop_now(self) -> None:
         self._on_stop()
         mark(self._root, "stopped", True)
-        self._label.text = "Stopped. This is what was found until then."
+        self._label.text = "Stopped before the end."

@@ -54,11 +54,13 @@ class Writing:
     def _hear(self) -> None:
         self.draft = Draft({name: editor.typed.text for name, editor in self._editors.items()})
         self._mark_unsaved()
+        mark(self._problems, "stale", True)
         self._on_typed()
 
     def _mark_unsaved(self) -> None:
         for name, editor in self._editors.items():
-            mark(self._tabs[name], "unsaved", editor.typed.is_changed)
+            is_only_here = editor.file.is_missing and bool(editor.typed.text)
+            mark(self._tabs[name], "unsaved", editor.typed.is_changed or is_only_here)
 
     def append(self, statements: str) -> None:
         self._editors[self._shown].append(statements)
@@ -72,6 +74,7 @@ class Writing:
             editor.annotate(review)
         listed = [("error", each) for each in review.errors]
         listed += [("warning", each) for each in review.warnings]
+        mark(self._problems, "stale", False)
         with self._problems.clear():
             for level, problem in listed[:_PROBLEMS_LISTED]:
                 self._list(level, problem)

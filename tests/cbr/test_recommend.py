@@ -105,6 +105,7 @@ def test_the_vote_works_past_enumeration():
     assert (np.array(model.point(best.outcome)) != ideals[1]).sum() <= 2
 
 
+@pytest.mark.long
 def test_the_papers_picture_on_emotions(data):
     model = lp.load(data / "multilabel" / "emotions.arff")
     summary = cbr_study(model, Plan(["supervised", "hill", "vote"]), 2, 0, 1)["summary"]

@@ -183,6 +183,7 @@ def test_the_median_is_the_feasible_minimum(name):
 
 
 @pytest.mark.parametrize("labels", [6, 14, 20, 30, 45])
+@pytest.mark.long
 def test_reference_optima(data, labels):
     with (data / "ideal" / "optima.tsv").open() as stream:
         rows = {row["file"]: row for row in csv.DictReader(stream, delimiter="\t")}

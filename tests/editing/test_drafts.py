@@ -167,6 +167,7 @@ def test_values_of_two_variables_are_told_apart_by_position():
         ("var a: x, y", 1, "b", "only a name"),
         ("var a: x, y", 5, " ", "empty"),
         ("var a: x, y\nforbid ? a = x", 5, "b", "line 2"),
+        ("var a: x, y\nvra b: p, q", 8, "z", "positions are unsure"),
         ("outcome o = (x)\nvar a: x, y", 9, "None", "none of these"),
     ],
 )
@@ -197,6 +198,7 @@ def test_all_errors_are_found_and_the_whole_lines_make_a_model():
     assert lp.dumps(reading.model) == "var a: x, y\n\nprefer a: x > y\n\nforbid a = y\n"
     assert reading.is_partial
     assert not reading_of("var a: x, y\nquery (x) >").is_partial
+    assert reading_of("var a: x, y\nquery (x) > (y\nprefr a: x > y").is_partial
 
 
 def test_the_uses_of_a_broken_case_or_outcome_are_no_errors():

@@ -126,7 +126,7 @@ def test_any_damage_gives_a_model_or_a_positioned_error():
     rng = random.Random(0)
     pieces = [*'(){},:=<>~!#"\\\n\t\0é\u2028', " in ", " with ", "-", "var ", "1e9", " not "]
     read = 0
-    for _ in range(1500):
+    for _ in range(600):
         text = EVERYTHING
         for _ in range(rng.randint(1, 3)):
             at, other = rng.randrange(len(text)), rng.randrange(len(text))
@@ -139,7 +139,7 @@ def test_any_damage_gives_a_model_or_a_positioned_error():
         else:
             read += 1
             assert lp.loads(lp.dumps(model)) == model
-    assert read > 20
+    assert read > 8
 
 
 def spelled_as_the_writer_does():

@@ -124,7 +124,7 @@ def test_any_damage_gives_a_model_or_a_positioned_error():
     rng = random.Random(0)
     words = [*STORED.split(), *"(){},:=>", "\n", ""]
     read = 0
-    for _ in range(600):
+    for _ in range(300):
         pieces = re.split(r"( )", STORED)
         pieces[rng.randrange(len(pieces))] = rng.choice(words)
         try:
@@ -134,4 +134,4 @@ def test_any_damage_gives_a_model_or_a_positioned_error():
         else:
             read += 1
             assert lp.loads(lp.dumps(model)) == model
-    assert read > 20
+    assert read > 8

@@ -148,6 +148,7 @@ def test_a_name_that_xml_would_change_is_refused(value, tmp_path):
         lp.dump(lp.build({"x": [value]}), tmp_path / "net.xml")
 
 
+@pytest.mark.long
 def test_reference_nets_survive_the_round_trip(data, tmp_path):
     for path in [*(data / "xml").glob("[hps]*.xml"), *(data / "gencpnet").glob("*/cpnet*.xml")]:
         model = lp.load(path)

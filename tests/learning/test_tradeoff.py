@@ -114,6 +114,7 @@ def test_a_task_and_a_repeated_question_stay_on_one_side():
 @pytest.mark.parametrize(
     ("name", "gain"), [("immigration", 0), ("cars_us", 0), ("camera", 0.05), ("prefs1", 0.15)]
 )
+@pytest.mark.long
 def test_reference_surveys(data, name, gain):
     survey = lp.load_choices(*survey_layouts(data)[name])
     summary = choices_study(survey, ["logit", "tradeoff", *["personal"] * bool(gain)], 60, 0, 1)[

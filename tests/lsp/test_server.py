@@ -171,6 +171,16 @@ def test_solving_blocks_nothing_and_an_edit_cancels_it(start):
     editor.leave()
 
 
+def test_an_editor_that_asks_just_once_still_hears_the_easy_verdicts(start):
+    editor = start()
+    editor.type(lp.dumps(endless()) + "query first > first with (hole0 = shut)")
+    assert [hint["label"] for hint in editor.verdicts()] == ["=> solving...", "=> entailed"]
+    editor.type("var a: x\n" * 10_000)
+    assert len(editor.about("semanticTokens/full")["data"]) == 5_000 * 3 * 5
+    last_line = {"start": editor.at(9_999, "var"), "end": editor.at(9_999, "x")}
+    assert editor.about("semanticTokens/range", range=last_line)["data"][:3] == [9_999, 0, 3]
+
+
 def test_it_ends_when_the_editor_goes_away(start):
     editor = start()
     editor.type("")

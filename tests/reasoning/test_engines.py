@@ -117,6 +117,7 @@ def listed(folder):
         return list(csv.DictReader(stream, delimiter="\t"))
 
 
+@pytest.mark.long
 def test_gencpnet_verdicts(data):
     rows = listed(data / "gencpnet")
     for net in sorted({row["net"] for row in rows}):
@@ -127,6 +128,7 @@ def test_gencpnet_verdicts(data):
             assert (answer.verdict, answer.verified) == (row["verdict"], True)
 
 
+@pytest.mark.long
 def test_hard_verdicts(data):
     rows = listed(data / "hard")
     for file in sorted({row["file"] for row in rows}):

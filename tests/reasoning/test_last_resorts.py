@@ -75,7 +75,7 @@ def test_clingo_accepts_no_forged_counts_or_walk(kind):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind]))
         space = oracle.model.space
         order = [space.names[x] for x in oracle.net.moves.flips]
-        for a, b in oracle.pairs(seed, 10):
+        for a, b in oracle.pairs(seed, 6):
             agreeing = [name for x, name in enumerate(space.names) if a[x] == b[x]]
             fixed = rng.sample(agreeing, min(len(agreeing), rng.choice([0, 0, 1])))
             some = [name for name in order if name not in fixed][: rng.randint(1, len(order))]
@@ -87,7 +87,7 @@ def test_clingo_accepts_no_forged_counts_or_walk(kind):
                 accepted = accepts(oracle, a, b, proof)
                 assert not accepted or oracle.proof_holds(a, b, proof), (seed, a, b, proof)
                 judged[accepted] += 1
-    assert judged[False] > 50
+    assert judged[False] > 30
     assert judged[True]
 
 

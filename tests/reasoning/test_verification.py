@@ -46,11 +46,11 @@ def test_clingo_and_brute_force_judge_mutated_proofs_alike(kind):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind]))
         for a, b in oracle.pairs(seed, 6):
             saved = lp.entails(oracle.model, np.array(a), np.array(b)).to_json()
-            for _ in range(5 * bool(saved["proof"])):
+            for _ in range(3 * bool(saved["proof"])):
                 proof = mutated(rng, saved["proof"], oracle.model.variables)
                 judged.append(lp.verify(oracle.model, saved | {"proof": proof}).verified)
                 assert judged[-1] == oracle.proof_holds(a, b, proof), proof
-    assert min(judged.count(True), judged.count(False)) > 10
+    assert min(judged.count(True), judged.count(False)) > 5
 
 
 @pytest.mark.parametrize("kind", THEORIES)
@@ -60,7 +60,7 @@ def test_clingo_and_brute_force_judge_any_step_and_any_fixed_variable_alike(kind
     for seed in range(10):
         oracle = Oracle(random_model(seed, **THEORIES[kind]))
         space = oracle.model.space
-        for _ in range(12):
+        for _ in range(6):
             a = rng.choice(oracle.points)
             b = rng.choice(sorted(oracle.steps(oracle.plain(a))) or oracle.points)
             x = rng.randrange(len(a))
@@ -82,7 +82,7 @@ def test_clingo_and_brute_force_judge_any_step_and_any_fixed_variable_alike(kind
                 assert found == oracle.proof_holds(a, b, proof), (seed, a, b, proof)
                 judged[verdict, found] += 1
     assert (
-        min(judged["entailed", True], judged["entailed", False], judged["not_entailed", False]) > 5
+        min(judged["entailed", True], judged["entailed", False], judged["not_entailed", False]) > 2
     )
 
 

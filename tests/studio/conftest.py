@@ -37,7 +37,8 @@ def studio(tmp_path):
             _, said = process.communicate(timeout=60)
         finally:
             process.kill()
-        assert (process.returncode, said.count("\n")) == (0, 1), said
+        surprises = [line for line in said.splitlines()[1:] if "unsaved typing" not in line]
+        assert (process.returncode, surprises) == (0, [])
 
 
 @pytest.fixture(scope="module")

@@ -41,7 +41,7 @@ def test_writing_a_model(visit, examples, tmp_path):
 
     type_at_end(page, 'outcome "\U0001f377" = usual with (wine = whte')
     expect(page.locator(".is-error")).to_have_text("whte")
-    press(page, "Change to white")
+    page.get_by_role("button", name="Change to white").dblclick(delay=60)
     expect(page.locator(".problems")).to_contain_text("No problems")
     type_at_end(page, "\nforbid si")
     expect(page.locator(".cm-tooltip-autocomplete li")).to_have_text(["sidevariable"])
@@ -52,7 +52,7 @@ def test_writing_a_model(visit, examples, tmp_path):
     page.reload()
     expect(page.locator(".cm-line").last).to_have_text("forbid side = none")
     expect(page.locator(".file.unsaved")).to_be_visible()
-    page.locator(".cm-content").press("Control+s")
+    page.get_by_role("tab", name="Best").press("Control+s")
     expect(page.locator(".file.unsaved")).to_have_count(0)
     assert file.read_bytes().decode() == (original + added).replace("\n", "\r\n")
 
@@ -71,8 +71,9 @@ def test_writing_a_model(visit, examples, tmp_path):
 
 
 def test_a_catalogue_and_an_interview_in_a_narrow_window(visit, examples, tmp_path):
-    shutil.copy(examples / "laptops.cpn", tmp_path)
-    page = visit("laptops.cpn", "--items", examples / "laptops.csv", width=400)
+    for name in ("laptops.cpn", "laptops.csv"):
+        shutil.copy(examples / name, tmp_path)
+    page = visit("laptops.cpn", "--items", "laptops.csv", width=400)
     expect(page.locator("td.layer.top")).to_have_count(5)
     page.get_by_role("checkbox", name="Kestrel 14", exact=True).press("Space")
     page.get_by_role("checkbox", name="Heron Work 15", exact=True).press("Space")
@@ -88,9 +89,10 @@ def test_a_catalogue_and_an_interview_in_a_narrow_window(visit, examples, tmp_pa
     expect(page.locator(".q-table")).to_contain_text("Kestrel 14")
 
     press(page, "Interview", "tab")
-    page.locator("button.option").first.press("Enter")
-    expect(page.get_by_text("Question 2")).to_be_visible()
+    expect(page.get_by_text("Question 1")).to_be_visible()
     page.keyboard.press("b")
+    expect(page.get_by_text("Question 2")).to_be_visible()
+    page.locator("button.option").first.press("Enter")
     expect(page.get_by_text("Question 3")).to_be_visible()
     page.keyboard.press("u")
     expect(page.get_by_text("Question 2")).to_be_visible()
@@ -99,6 +101,11 @@ def test_a_catalogue_and_an_interview_in_a_narrow_window(visit, examples, tmp_pa
     press(page, "Interview", "tab")
     press(page, "Add the answers to the model")
     expect(page.locator(".problems")).to_contain_text("1 comparison")
+
+    press(page, "Catalogue", "tab")
+    with (tmp_path / "laptops.csv").open("a") as items:
+        items.write("Dream,1,0.1,32,14,99,blue\n")
+    expect(page.locator("tr:has(td.layer.top)")).to_have_text([re.compile("Dream")])
 
 
 def test_the_examples(visit):
@@ -151,4 +158,4 @@ def test_names_stay_text_and_mermaid_draws_them(visit, write):
     expect(page.locator(".file.chosen")).to_have_text("second.cpn")
     type_at_end(page, "prefer y: q > p if z = ")
     expect(page.locator(".notice:visible")).to_have_text(re.compile("leave out line 9"))
-    expect(page.locator("#app img")).to_have_count(0)
+    expect(page.locator("img[src=x]")).to_have_count(0)

@@ -125,11 +125,20 @@ def test_a_no_is_drawn_with_what_is_out_of_reach(examples):
     assert picture.nodes[barrier.head][:2] == ("out of reach", ("C = c2",))
     for proof, said in [
         (lp.CountProof(("A", "B"), (("C", 0),)), "C: 0 times"),
-        (lp.WalkProof(("A", "B"), ("C",)), "C: c2 > c1 otherwise"),
+        (lp.WalkProof(("A", "B"), ("C",)), "prefer C: c2 > c1 otherwise"),
     ]:
         nodes = lp.draw_proof(model, replace(answer, proof=proof)).nodes
         assert said in nodes[2].lines
         assert nodes[3].lines == ("C = c2",)
+
+
+def test_a_drawn_no_has_the_items_names_and_every_statement_that_bears_on_it(cli, write, tmp_path):
+    trade_off = "prefer (a = x, b = q) > (a = y, b = p)"
+    model = write("m.cpn", f"var a: x, y\nvar b: p, q\nprefer b: p > q\n{trade_off}")
+    items = write("i.csv", "id,a,b\nOne,y,p\nTwo,x,q\n")
+    cli("draw", model, "--items", items, "-q", "One > Two", "-o", tmp_path / "a.dot")
+    drawn = unescape((tmp_path / "a.dot").read_text("utf-8"))
+    assert all(text in drawn for text in (trade_off, "<b>One", "<b>Two", "not entailed"))
 
 
 @needs_graphviz

@@ -9,6 +9,10 @@ from logicpref.studio.widgets import box, button, chip, lines, text
 from logicpref.views.deciding import remarks_on
 from logicpref.views.text import shown
 
+_SEE_CATALOGUE = (
+    "Among any numbers, no outcome is the best. The best of your items are the first layer of the "
+    "Catalogue tab."
+)
 _AT_A_TIME = 10
 _VALUES_SHOWN = 60
 
@@ -19,6 +23,12 @@ class BestPanel(Panel):
         self._top = _AT_A_TIME
 
     def work(self, job: Job, model: Model) -> None:
+        given = self.desk.given()
+        unbounded = (model.space.names[x] for x in model.space.lines if x not in model.ranges)
+        if self.desk.project.items and any(name not in given for name in unbounded):
+            job.report(self.say, _SEE_CATALOGUE)
+            return
+
         found: list[Optimum] = []
 
         def report(optimum: Optimum) -> None:
@@ -26,9 +36,7 @@ class BestPanel(Panel):
             job.report(self._add, len(found), optimum, found[0])
 
         timeout = job.deadline.within(self.desk.timeout)
-        front = best(
-            model, given=self.desk.given(), top=self._top, timeout=timeout, on_found=report
-        )
+        front = best(model, given=given, top=self._top, timeout=timeout, on_found=report)
         job.report(self._finish, front)
 
     def _add(self, number: int, optimum: Optimum, first: Optimum) -> None:

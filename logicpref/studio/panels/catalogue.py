@@ -107,7 +107,10 @@ class CataloguePanel(Panel):
         rows: list[dict[str, Any]] = event.selection
         self._table.selected = rows[:1] + rows[1:][-1:]
         self._chosen = [row["id"] for row in self._table.selected]
-        self._explain()
+        if (
+            "stale" not in self.body.classes
+        ):  # or else a new ranking is on its way, and will explain
+            self._explain()
 
     def _explain(self) -> None:
         model, items, desk = self.model, self._items, self.desk

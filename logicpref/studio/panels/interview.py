@@ -39,11 +39,14 @@ class InterviewPanel(Panel):
         self._now: _Standing | None = None
         self._lifetime = Deadline()  # of an interview, which outlasts the job that sets it up
         self.body.props("tabindex=0")
-        for key, answer in _KEYS.items():
-            self.body.on(f"keydown.exact.{key}", partial(self._answer, answer), args=[])
-        self.body.on("keydown.exact.u", self._undo, args=[])
         # Whatever is clicked is about to be replaced, and the keys should still work.
         self.body.on("click", js_handler="(event) => event.currentTarget.focus()")
+
+    def press(self, key: str) -> None:
+        if key in _KEYS:
+            self._answer(_KEYS[key])
+        elif key == "u":
+            self._undo()
 
     def drop_work(self) -> None:
         super().drop_work()
@@ -109,7 +112,8 @@ class InterviewPanel(Panel):
         with self.anew():
             lines(now.ending, "short-list")
             if now.question:
-                text(f"Question {asked + 1}: which is better?", "heading")
+                anyway = ", if you want to go on" * bool(now.ending)
+                text(f"Question {asked + 1}{anyway}: which is better?", "heading")
                 self._add_cards(now.question)
             with box("toolbar centred"):
                 if now.question:

@@ -2,17 +2,19 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from nicegui import ui
 
 from logicpref.editing.worker import Job, Worker
-from logicpref.errors import LogicprefError
+from logicpref.errors import InputError, LogicprefError, UndecidedError
 from logicpref.formats.cpn.reader import read_given
 from logicpref.formats.csv.catalogue import load_items
 from logicpref.model.given import Given
 from logicpref.model.model import Model
 from logicpref.model.tables.catalogue import Catalogue
+from logicpref.phrases import Option, spelled
 from logicpref.problems import Place
 from logicpref.studio.projects import Project
 from logicpref.studio.widgets import Activity, box, mark, text
@@ -25,11 +27,12 @@ class Desk(NamedTuple):
 
     project: Project
     timeout: float
+    conditions: Sequence[str]
     append: Callable[[str], None]
     spotlight: Callable[[Sequence[Place]], None]
 
     def given(self) -> Given:
-        return read_given(", ".join(self.project.given), "given")
+        return read_given(", ".join(self.conditions), "given")
 
     def items(self, model: Model) -> Catalogue | None:
         path = self.project.items
@@ -83,7 +86,10 @@ class Panel(ABC):
             try:
                 work(job)
             except LogicprefError as error:
-                job.report(self.say, str(error), "refusal")
+                if isinstance(error, UndecidedError) and job.deadline.passed:
+                    job.report(self.say, "There was no result yet.")
+                else:
+                    job.report(self.say, _worded(error), "refusal")
 
         mark(part or self.body, "stale", True)
         self._worker.start(explaining_errors)
@@ -103,3 +109,15 @@ class Panel(ABC):
     def say(self, message: str, classes: str = "empty") -> None:
         with self.anew():
             text(message, classes)
+
+
+def _worded(error: LogicprefError) -> str:
+    """With the studio's names for the options that it points to."""
+
+    def spell(option: Option) -> str:
+        return "the field Given" if option.name == "given" else f"--{option.name}"
+
+    if not isinstance(error, InputError):
+        return spelled(error.args[0], spell)
+    problems = (replace(each, message=spelled(each.message, spell)) for each in error.problems)
+    return "\n".join(map(str, problems))

@@ -29,7 +29,7 @@ def draw_net(model: Model) -> Picture:
     require_model(model)
     net, writer = model.net, Writer(model)
     limits.DRAWN.check(len(net.space) + len(net.priorities) + len(net.trade_offs), "this picture")
-    nodes = [Node(name, rule_lines(net, writer, x)) for x, name in enumerate(net.space.names)]
+    nodes = [Node(name, _rule_lines(net, writer, x)) for x, name in enumerate(net.space.names)]
     edges = [Edge(parent, x) for x, parents in net.parents.items() for parent in parents]
     for priority in net.priorities:
         _add_priority(priority, writer, nodes, edges)
@@ -58,7 +58,7 @@ def _add_priority(
             nodes.append(Node("each matters more than", (scope,) if scope else (), "priority"))
 
 
-def rule_lines(net: Net, writer: Writer, x: int) -> tuple[str, ...]:
+def _rule_lines(net: Net, writer: Writer, x: int) -> tuple[str, ...]:
     """A variable's rules and classes, or if it has none, its values."""
     rules = net.rules_of[x]
     lines = [clip(writer.preference(rule), 2 * _WIDTH) for rule in rules[:_RULES_SHOWN]]

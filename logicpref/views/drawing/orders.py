@@ -17,6 +17,7 @@ from logicpref.model.space import Space
 from logicpref.model.tables.catalogue import Items, coded_items
 from logicpref.reasoning.proofs import StepProof, code_steps
 from logicpref.reasoning.queries import entails
+from logicpref.reasoning.reasons import reasons_for
 from logicpref.solvers.deadline import Allowance, Timeout
 from logicpref.views.answers import AnswerView
 from logicpref.views.drawing.layers import SHADE_MEANINGS, draw_layers, names_box
@@ -159,8 +160,9 @@ def _way(model: Model, better: Codes, worse: Codes, allowance: Allowance) -> lis
     if not isinstance(answer.proof, StepProof):
         return []
     view = AnswerView(model).about([answer.better, answer.worse], answer.proof)
-    steps = view.steps(view.space.point(answer.better), code_steps(view.space, answer.proof))
-    return [step.statements for step in steps]
+    start, steps = view.space.point(answer.better), code_steps(view.space, answer.proof)
+    reasons = reasons_for(view.model.net, start, steps)
+    return [[view.cited(each, whole=True) for each in reason.statements] for reason in reasons]
 
 
 def _extent(nodes: int, edges: Sequence[Edge]) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """The picture of a proof: the steps of a yes, a cycle, or what stands in the way of a no."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from textwrap import wrap
 
 from logicpref import limits
@@ -10,7 +10,9 @@ from logicpref.formats.cpn.writer import Writer
 from logicpref.model.conditions import Condition, meets
 from logicpref.model.model import Model, require_model
 from logicpref.model.move import after
+from logicpref.model.net import Net
 from logicpref.model.space import Outcome, Point
+from logicpref.model.statements import MovingStatement
 from logicpref.phrases import count, listing
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.consistency import Consistency
@@ -25,19 +27,26 @@ from logicpref.reasoning.proofs import (
     code_steps,
 )
 from logicpref.views.answers import WHY_NO_PROOF, AnswerView
-from logicpref.views.drawing.nets import rule_lines
 from logicpref.views.drawing.parts import Edge, Legend, Node
 from logicpref.views.drawing.pictures import Picture
 from logicpref.views.text import clip
 
 _WIDTH = 60
 _PARTS_SHOWN = 8
+_LINES_OF_AN_OUTCOME = 3
 _CYCLE: Legend = {"cycle": "is better than, by these statements; narrow or remove one"}
-_DENIAL: Legend = {"blocked": "no change for the worse leads in"}
+_DENIAL: Legend = {"blocked": "not entailed: no changes for the worse get past this"}
 
 
 def draw_proof(model: Model, answer: Answer | Consistency) -> Picture:
     """The steps of a yes or of a cycle, with the statements that allow each; or a no's reason."""
+    return draw_named_proof(model, answer, (None, None))
+
+
+def draw_named_proof(
+    model: Model, answer: Answer | Consistency, names: Sequence[str | None]
+) -> Picture:
+    """`names` are those of the `Query`."""
     require_model(model)
     require_type("the answer", answer, Answer | Consistency, "what entails or consistency returns")
     if isinstance(answer, Consistency):
@@ -48,13 +57,24 @@ def draw_proof(model: Model, answer: Answer | Consistency) -> Picture:
     if answer.proof is None:
         raise InputError(f"there is no proof to draw. {WHY_NO_PROOF[answer.method]}")
     if isinstance(answer.proof, DenialProof):
-        return _denial(model, answer, answer.proof)
+        return _denial(model, answer, answer.proof, names)
     view = AnswerView(model).about([answer.better, answer.worse], answer.proof)
-    nodes, edges = [Node(view.outcome(view.space.point(answer.better)), (), "top")], []
+    nodes, edges = [_end(view, answer.better, names[0])], []
     for number, (node, why) in enumerate(_steps(view, answer.better, answer.proof)):
         edges.append(Edge(number, number + 1, why))
         nodes.append(node)
+    if names[1]:
+        nodes[-1] = nodes[-1]._replace(lines=(*nodes[-1].lines, f"That is as good as {names[1]}."))
     return Picture(tuple(nodes), tuple(edges))
+
+
+def _end(view: AnswerView, outcome: Outcome, name: str | None) -> Node:
+    """One of the two outcomes of a query."""
+    point = view.space.point(outcome)
+    if name is None:
+        return Node(view.outcome(point))
+    values = clip(Writer(view.model).by_name(point), _LINES_OF_AN_OUTCOME * _WIDTH)
+    return Node(name, tuple(wrap(values, _WIDTH)))
 
 
 def _steps(view: AnswerView, start: Outcome, proof: StepProof) -> Iterator[tuple[Node, str]]:
@@ -82,25 +102,27 @@ def _cycle(model: Model, start: Outcome, proof: StepProof) -> Picture:
     return Picture(tuple(nodes), tuple(edges), legend=_CYCLE)
 
 
-def _denial(model: Model, answer: Answer, named: DenialProof) -> Picture:
+def _denial(
+    model: Model, answer: Answer, named: DenialProof, names: Sequence[str | None]
+) -> Picture:
     """From the better outcome, by way of the reasons, up to a barrier before the worse one."""
     view = AnswerView(model).about([answer.better, answer.worse], named)
     writer, proof = Writer(view.model), code_refutation(view.space, named)
     better, worse = view.space.point(answer.better), view.space.point(answer.worse)
-    nodes = [Node(view.outcome(better), (), "top")]
+    nodes = [_end(view, answer.better, names[0])]
     if proof.fixed:
         held = listing((writer.setting(x, better[x]) for x in proof.fixed), 2 * _PARTS_SHOWN)
         nodes.append(Node("must stay", (*wrap(held, _WIDTH), "A change could never be undone.")))
     nodes += _reasons(view.model, proof)
     nodes.append(_out_of_reach(writer, proof, worse))
-    nodes.append(Node(view.outcome(worse), (), "out"))
+    nodes.append(_end(view, answer.worse, names[1]))
     *way, barrier, inside = (Edge(at, at + 1) for at in range(len(nodes) - 1))
     edges = (*way, barrier._replace(link="blocked"), inside._replace(label="as in", link="trade"))
     return Picture(tuple(nodes), edges, legend=_DENIAL)
 
 
 def _reasons(model: Model, proof: Refutation) -> Iterator[Node]:
-    """The rules by which the variables of a proof can change, or else how often they can."""
+    """The statements by which the variables of a proof can change, or else how often they can."""
     writer, names = Writer(model), model.space.names
     if isinstance(proof, Counts):
         lines = [f"{names[x]}: {count(max(bound, 0), 'time')}" for x, bound in proof.bounds]
@@ -108,11 +130,25 @@ def _reasons(model: Model, proof: Refutation) -> Iterator[Node]:
             lines[_PARTS_SHOWN:-_PARTS_SHOWN] = ["..."]
         yield Node("can change at most", tuple(lines))
         return
-    variables = sorted(proof.variables().difference(proof.fixed))
-    lines = [f"{names[x]}: {line}" for x in variables for line in rule_lines(model.net, writer, x)]
+    variables = dict.fromkeys(sorted(proof.variables().difference(proof.fixed)))
+    lines = [clip(writer.statement(each), 2 * _WIDTH) for each in _changing(model.net, variables)]
     if len(lines) > 2 * _PARTS_SHOWN:
-        lines = wrap(f"those of {listing((names[x] for x in variables), 30)}", _WIDTH)
-    yield Node("the rules at work", tuple(lines))
+        lines = wrap(f"the statements on {listing((names[x] for x in variables), 30)}", _WIDTH)
+    yield Node("all that could change it", tuple(lines or ["no statement"]))
+
+
+def _changing(net: Net, variables: Collection[int]) -> Iterator[MovingStatement]:
+    """The statements that set or free any of some variables."""
+    for rule in net.rules:
+        if rule.variable in variables or any(x in variables for x in rule.frees):
+            yield rule
+    for priority in net.priorities:
+        if any(x in variables for tier in priority.tiers[1:] for x in tier):
+            yield priority
+    for trade_off in net.trade_offs:
+        changed = [*(trade.variable for trade in trade_off.trades), *trade_off.frees]
+        if any(x in variables for x in changed):
+            yield trade_off
 
 
 def _out_of_reach(writer: Writer, proof: Refutation, worse: Point) -> Node:
