@@ -112,3 +112,8 @@ def clock(monkeypatch):
 def short_sweep_over_noise(monkeypatch):
     """Most of the learnability study's time goes to the levels at which little can be learned."""
     monkeypatch.setattr(learnability, "NOISE_LEVELS", (0.0, 0.1))
+
+
+def some_long(cases, *long):
+    """Parameters of a test, of which these are left to `make soak`."""
+    return [pytest.param(each, marks=[pytest.mark.long] * (each in long)) for each in cases]

@@ -13,7 +13,7 @@ import logicpref as lp
 from benchmarks.__main__ import SECTIONS, rewritten
 from logicpref.cli.commands import logicpref
 from logicpref.problems import Code
-from tests.conftest import ROOT
+from tests.conftest import ROOT, some_long
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SERVERS = ("lsp", "studio")  # they run until they are ended, and have tests of their own
@@ -96,8 +96,12 @@ def commands(group=logicpref):
         yield from commands(command) if isinstance(command, click.Group) else [command]
 
 
-@pytest.mark.parametrize("command", list(commands()), ids=lambda command: command.name)
-def test_a_command_is_listed_and_its_example_runs(command, shell):
+COMMANDS = {command.name: command for command in commands()}
+
+
+@pytest.mark.parametrize("name", some_long(COMMANDS, "choices"))
+def test_a_command_is_listed_and_its_example_runs(name, shell):
+    command = COMMANDS[name]
     assert command.name in (ROOT / "docs" / "commands.md").read_text("utf-8")
     _, examples = re.split(r"Examples?:\n", command.help.replace("\\\n", ""))
     for line in examples.strip().splitlines():

@@ -11,7 +11,7 @@ from logicpref.asking import proposals
 from logicpref.asking.posterior import _SCALE_CHANCES, _SCALES, Answers, posterior_of
 from logicpref.asking.prior import Prior
 from tests.against_oracle import undominated
-from tests.conftest import ROOT
+from tests.conftest import ROOT, some_long
 from tests.oracle import EVERY_KIND, Oracle, random_model
 
 FLATS = {
@@ -57,7 +57,7 @@ def test_the_posterior_is_near_that_of_importance_sampling(seed):
 
 
 @pytest.mark.parametrize("offer", ["catalogue", "listed", "solver"])
-@pytest.mark.parametrize("kind", EVERY_KIND)
+@pytest.mark.parametrize("kind", some_long(EVERY_KIND, "cyclic", "partial"))
 def test_it_asks_nothing_entailed_and_picks_nothing_dominated(kind, offer, monkeypatch):
     if offer == "solver":
         monkeypatch.setattr(proposals, "_MOST_LISTED_OUTCOMES", 0)

@@ -1,5 +1,7 @@
 import csv
 
+import pytest
+
 
 def test_generate_learn_evaluate(cli, tmp_path):
     train, test, net, learned = (tmp_path / f"{name}.cpn" for name in "abcd")
@@ -21,6 +23,7 @@ def test_an_output_never_replaces_an_input(cli, write):
     assert "compare" in path.read_text()
 
 
+@pytest.mark.long
 def test_the_learnability_study_repeats_by_seed_with_any_jobs(cli, tmp_path):
     command = "experiment", "learnability", "--setting", "S1", "--repeats", 1, "--json"
     (row,) = cli(*command, "-o", tmp_path / "one").records

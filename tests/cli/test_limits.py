@@ -13,6 +13,7 @@ import pytest
 import logicpref as lp
 from logicpref import limits
 from tests.cli.test_faults import COMMAND, PIPES, limited
+from tests.conftest import some_long
 
 MEMORY = 2**30
 
@@ -144,7 +145,7 @@ def capped(command, folder):
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the memory cap needs Linux")
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", some_long(CASES, "tangled rules"))
 def test_input_past_a_limit(case, write):
     command, text = CASES[case]
     path = write(re.search(r"a\.\w+", command)[0], text())

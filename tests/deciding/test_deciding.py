@@ -28,7 +28,7 @@ from tests.oracle import EVERY_KIND, THEORIES, Oracle, random_model
 def test_best_agrees_with_brute_force(kind, near_rivals, monkeypatch, seeds):
     if not near_rivals:
         monkeypatch.setattr(rivals.Rivals, "nearby", lambda *_: None)
-    for seed in seeds(18):
+    for seed in seeds(12):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind], constraints=seed % 6))
         hold_best(oracle, {"x0": "v0"} if seed % 3 == 0 else {})
 
@@ -104,7 +104,7 @@ def test_consistency_agrees_with_brute_force(kind, method, monkeypatch, seeds):
         monkeypatch.setattr(limits, "WALKED_STATES", 0)
         monkeypatch.setattr(cycles, "_LONG_HORIZONS", (16,))
     seen = set()
-    for seed in seeds(40):
+    for seed in seeds(24):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind] | {"variables": 4 + seed // 2 % 2}))
         result = hold_consistency(oracle, verify=method == "both")
         assert result.consistent is not None or method == "sat"

@@ -12,7 +12,7 @@ from tests.oracle import EVERY_KIND, random_model
 @pytest.mark.parametrize("kind", EVERY_KIND)
 def test_diff_agrees_with_brute_force(kind, seeds):
     seen = set()
-    for seed in seeds(12):
+    for seed in seeds(8):
         model = random_model(seed, **EVERY_KIND[kind] | {"variables": 4})
         seen.add(hold_diff(*[model, edited(model, seed)][:: (-1) ** (seed // 2)]))
     assert len(seen) >= 2

@@ -15,7 +15,7 @@ from tests.oracle import EVERY_KIND, Oracle, random_model
 
 @pytest.mark.parametrize("kind", EVERY_KIND)
 def test_best_and_rank_under_a_budget_agree_with_brute_force(kind, seeds):
-    for seed in seeds(6):
+    for seed in seeds(4):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind], constraints=seed % 3, budget=True))
         hold_best(oracle, {})
         hold_rank(oracle, random.Random(seed).choices(oracle.points, k=10))

@@ -61,7 +61,9 @@ def test_each_learned_table_is_optimal_at_the_reported_noise():
 
 
 @pytest.mark.parametrize(("noise", "least"), [(0.2, 0.97), (0.3, 0.9)])
-@pytest.mark.parametrize("seed", [11, 12, 13])
+@pytest.mark.parametrize(
+    "seed", [11, *(pytest.param(seed, marks=pytest.mark.long) for seed in (12, 13))]
+)
 def test_fresh_noisy_data(noise, least, seed):
     target = lp.generate_net(20, seed=seed)
     sample = lp.generate_comparisons(target, 2000, noise=noise, seed=seed)
@@ -126,6 +128,7 @@ def test_the_chosen_parents_have_no_cycle_and_no_easy_improvement():
         ("noisy30_20", 0.9, 0.3),
     ],
 )
+@pytest.mark.long
 def test_reference_data(data, name, least, noise):
     learned = lp.learn(lp.load(data / "learning" / f"{name}.train.cpn"))
     fit = lp.evaluate(

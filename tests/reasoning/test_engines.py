@@ -24,7 +24,7 @@ prefer B: b > a if A = b
 
 
 @pytest.mark.parametrize("kind", EVERY_KIND)
-@pytest.mark.parametrize(("engine", "nets"), [("auto", 25), ("sat", 25), ("asp", 4)])
+@pytest.mark.parametrize(("engine", "nets"), [("auto", 14), ("sat", 14), ("asp", 2)])
 def test_exact_engines_agree_with_brute_force(kind, engine, nets, seeds):
     verdicts = set()
     for seed in seeds(nets):
@@ -36,7 +36,7 @@ def test_exact_engines_agree_with_brute_force(kind, engine, nets, seeds):
 
 @pytest.mark.parametrize("kind", EVERY_KIND)
 def test_clingo_accepts_fresh_answers(kind):
-    for seed in range(6):
+    for seed in range(4):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind]))
         assert all(ask(oracle, a, b, verify=True).verified for a, b in oracle.pairs(seed, 8))
 

@@ -16,8 +16,12 @@ from logicpref.reasoning.proofs import name_refutation, name_steps
 from logicpref.reasoning.sat import kept
 from logicpref.reasoning.trees import fewest_flips
 from tests.against_oracle import ask
-from tests.conftest import ROOT
+from tests.conftest import ROOT, some_long
 from tests.oracle import EVERY_KIND, Oracle, random_model
+
+KINDS_HERE = some_long(
+    EVERY_KIND, "binary", "multi-valued", "partial", "cyclic", "tidy", "wild", "wild-classes"
+)
 
 
 @pytest.fixture
@@ -32,7 +36,7 @@ def accepts(oracle, a, b, proof):
     return lp.verify(oracle.model, claim).verified
 
 
-@pytest.mark.parametrize("kind", EVERY_KIND)
+@pytest.mark.parametrize("kind", KINDS_HERE)
 def test_they_decide_every_small_query_and_clingo_agrees(kind, without_sat):
     methods = Counter()
     for seed in range(8):
@@ -67,7 +71,7 @@ def counts_for(net, a, b):
     return too_few_changes(net, [x for x in net.moves.flips if x not in fixed], a, b, fixed)
 
 
-@pytest.mark.parametrize("kind", EVERY_KIND)
+@pytest.mark.parametrize("kind", KINDS_HERE)
 def test_clingo_accepts_no_forged_counts_or_walk(kind):
     rng = random.Random(0)
     judged = Counter()
@@ -75,7 +79,7 @@ def test_clingo_accepts_no_forged_counts_or_walk(kind):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind]))
         space = oracle.model.space
         order = [space.names[x] for x in oracle.net.moves.flips]
-        for a, b in oracle.pairs(seed, 6):
+        for a, b in oracle.pairs(seed, 10):
             agreeing = [name for x, name in enumerate(space.names) if a[x] == b[x]]
             fixed = rng.sample(agreeing, min(len(agreeing), rng.choice([0, 0, 1])))
             some = [name for name in order if name not in fixed][: rng.randint(1, len(order))]
@@ -87,7 +91,7 @@ def test_clingo_accepts_no_forged_counts_or_walk(kind):
                 accepted = accepts(oracle, a, b, proof)
                 assert not accepted or oracle.proof_holds(a, b, proof), (seed, a, b, proof)
                 judged[accepted] += 1
-    assert judged[False] > 30
+    assert judged[False] > 50
     assert judged[True]
 
 

@@ -8,6 +8,7 @@ import pytest
 import logicpref as lp
 from logicpref.model.move import Change
 from logicpref.reasoning import transparent
+from tests.conftest import some_long
 from tests.oracle import EVERY_KIND, THEORIES, Oracle, changed, random_model
 
 
@@ -38,7 +39,9 @@ def mutated(rng, proof, variables):
     return proof
 
 
-@pytest.mark.parametrize("kind", EVERY_KIND)
+@pytest.mark.parametrize(
+    "kind", some_long(EVERY_KIND, "binary", "partial", "cyclic", "tidy", "wild")
+)
 def test_clingo_and_brute_force_judge_mutated_proofs_alike(kind):
     rng = random.Random(0)
     judged = []
@@ -53,7 +56,7 @@ def test_clingo_and_brute_force_judge_mutated_proofs_alike(kind):
     assert min(judged.count(True), judged.count(False)) > 5
 
 
-@pytest.mark.parametrize("kind", THEORIES)
+@pytest.mark.parametrize("kind", some_long(THEORIES, "tidy", "wild"))
 def test_clingo_and_brute_force_judge_any_step_and_any_fixed_variable_alike(kind):
     rng = random.Random(0)
     judged = Counter()
