@@ -1,5 +1,6 @@
 """`lsp` and `studio`."""
 
+import threading
 from importlib.util import find_spec
 
 import click
@@ -58,7 +59,8 @@ def studio(
         show([address])
         note("The studio is at this address, for this machine alone. Ctrl-C ends it.")
         if not no_browser:
-            click.launch(address)
+            # Some ways to open a browser return only once it is closed.
+            threading.Thread(target=click.launch, args=[address], daemon=True).start()
 
     project = project_of(files, items) if files or items else None
     serve(project, port, timeout, announce)

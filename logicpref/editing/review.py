@@ -1,10 +1,11 @@
 """All that is found out about a draft as it is typed: errors, verdicts and warnings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from logicpref.editing.draft import Draft
 from logicpref.editing.reading import ItemsFor, Reading, read_draft
+from logicpref.editing.worker import Job, Worker
 from logicpref.model.model import Model, Query
 from logicpref.problems import Code, Problem
 from logicpref.reasoning.answers import Answer
@@ -59,6 +60,24 @@ class Review:
         return answer.verdict.replace("_", " ") + without
 
 
+def start_review(
+    worker: Worker,
+    draft: Draft,
+    timeout: float,
+    receive: Callable[[Review], object],
+    items_for: ItemsFor | None = None,
+) -> None:
+    """In the place of any earlier one, as soon as the typing pauses."""
+
+    def work(job: Job) -> None:
+        for review in reviews(draft, job.deadline, timeout, items_for):
+            if job.is_stale:
+                return
+            job.report(receive, review)
+
+    worker.start(work, TYPING_PAUSE)
+
+
 def reviews(
     draft: Draft, deadline: Deadline, timeout: float, items_for: ItemsFor | None = None
 ) -> Iterator[Review]:
@@ -88,7 +107,7 @@ def _answers(
         answer = entails(model, query.better, query.worse, timeout=deadline.within(seconds))
         if is_last or answer.method != "timeout":
             answers[number] = answer
-        if next_report.passed or is_last or number == open_queries[-1]:
+        if next_report.passed or number == open_queries[-1]:
             next_report = Deadline(_REPORT_SECONDS)
             yield dict(answers)
 

@@ -8,8 +8,8 @@ from lsprotocol import types as lsp
 from pygls.workspace import PositionCodec
 
 from logicpref.editing.draft import Draft
-from logicpref.editing.review import TYPING_PAUSE, Review, reviews
-from logicpref.editing.worker import Job, Worker
+from logicpref.editing.review import TYPING_PAUSE, Review, start_review
+from logicpref.editing.worker import Worker
 from logicpref.problems import Place
 
 
@@ -27,16 +27,8 @@ class Document:
         self._worker = Worker(self._note_busy)
 
     def change(self, text: str, version: int) -> None:
-        draft = Draft({self.uri: text})
-        self.draft, self.version, self.review = draft, version, None
-
-        def work(job: Job) -> None:
-            for review in reviews(draft, job.deadline, self._timeout):
-                job.report(self._take, review)
-                if job.is_stale:
-                    return
-
-        self._worker.start(work, TYPING_PAUSE)
+        self.draft, self.version, self.review = Draft({self.uri: text}), version, None
+        start_review(self._worker, self.draft, self._timeout, self._take)
 
     def close(self) -> None:
         self._worker.drop()

@@ -201,6 +201,7 @@ export default {
     rebase(base) {
       this.currentBase = base;
       this.keep();
+      this.$emit("typed", this.typed()); // keys pressed during the save went out with the old base
     },
   },
 };

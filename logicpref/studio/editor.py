@@ -43,11 +43,12 @@ class Editor(ui.element, component="editor.js"):
         # Half of a surrogate pair can be pasted, but is no text.
         text = event.args["text"].encode(errors="replace").decode()
         self.typed = Typed(text, event.args["base"])
-        self._version = event.args["version"]
+        is_new, self._version = event.args["version"] != self._version, event.args["version"]
         # A page that has just been opened must not take the place of another one's typing.
         if self._version > 1 or not self.file.typed.is_changed:
             self.file.typed = self.typed
-        self._on_typed()
+        if is_new:
+            self._on_typed()
 
     async def _answer(self, event: events.GenericEventArguments) -> None:
         asked = event.args

@@ -1,20 +1,16 @@
 """The page: what is typed on one side is reviewed, and answered on the other."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from nicegui import events, ui
 
-from logicpref.editing.review import TYPING_PAUSE, Review, reviews
-from logicpref.editing.worker import Job, Worker
-from logicpref.errors import InputError
-from logicpref.formats.csv.catalogue import load_items
-from logicpref.model.model import Model
-from logicpref.model.tables.catalogue import Catalogue
+from logicpref.editing.review import Review, start_review
+from logicpref.editing.worker import Worker
 from logicpref.problems import lines_of
 from logicpref.studio.givens import Givens
+from logicpref.studio.items import items_for_queries, watch_items
 from logicpref.studio.panels.best import BestPanel
 from logicpref.studio.panels.catalogue import CataloguePanel
 from logicpref.studio.panels.interview import InterviewPanel
@@ -22,7 +18,6 @@ from logicpref.studio.panels.net import NetPanel
 from logicpref.studio.panels.panel import Desk, Panel
 from logicpref.studio.panels.search import SearchPanel
 from logicpref.studio.projects import Project
-from logicpref.studio.saving import LOOK_SECONDS
 from logicpref.studio.widgets import box, text
 from logicpref.studio.writing import Writing
 
@@ -64,7 +59,7 @@ class Page:
                 self._add_answers(first_tab)
         answers.on("keydown", self._press, js_handler=_PLAIN_KEYS)
         if project.items:
-            self._watch(project.items)
+            watch_items(project.items, self._start_review)
         self._show_tab()
         ui.context.client.on_delete(self._drop_work)
 
@@ -94,17 +89,6 @@ class Page:
         if self._tabs.value == "interview":
             self._interview.press(event.args)
 
-    def _watch(self, items: str) -> None:
-        """The answers follow a catalogue that is saved anew."""
-        last = _time_saved(items)
-
-        def look() -> None:
-            nonlocal last
-            if last != (last := _time_saved(items)):
-                self._start_review()
-
-        ui.timer(LOOK_SECONDS, look)
-
     def _show_tab(self) -> None:
         chosen = self._tabs.value
         self._givens.field.set_visibility(chosen in _UNDER_GIVENS)
@@ -113,21 +97,13 @@ class Page:
             panel.set_shown(chosen == name)
 
     def _start_review(self) -> None:
-        draft = self._writing.draft
-        items_for = (
-            partial(_items_for_queries, self._project.items) if self._project.items else None
-        )
-
-        def work(job: Job) -> None:
-            for review in reviews(draft, job.deadline, self._timeout, items_for):
-                job.report(self._show_review, review)
-                if job.is_stale:
-                    return
-
         self._net.grow_stale()
         for panel in self._panels.values():
             panel.grow_stale()
-        self._reviewer.start(work, TYPING_PAUSE)
+        items = self._project.items
+        items_for = partial(items_for_queries, items) if items else None
+        draft = self._writing.draft
+        start_review(self._reviewer, draft, self._timeout, self._show_review, items_for)
 
     def _show_review(self, review: Review) -> None:
         is_new_text = self._review is None or self._review.reading is not review.reading
@@ -158,28 +134,3 @@ def _caveats(review: Review) -> Iterator[str]:
         yield f"These answers leave out {lines_of(review.reading.left_out)}."
     if review.report and review.report.blamed:
         yield f"The model contradicts itself, on {lines_of(review.report.blamed)}."
-
-
-def _time_saved(path: str) -> int | None:
-    with suppress(OSError):
-        return Path(path).stat().st_mtime_ns
-    return None
-
-
-def _items_for_queries(path: str, model: Model) -> Catalogue:
-    try:
-        return load_items(path, model)
-    except InputError as error:
-        return _Misfit(model, error)
-
-
-class _Misfit(Catalogue):
-    """A catalogue that does not suit the model. That matters only to a query that names an item."""
-
-    def __init__(self, model: Model, error: InputError) -> None:
-        self._named, self._reason = model.named, error.problems[0].message
-
-    def find(self, name: str) -> None:
-        if name not in self._named:
-            message = f"there is no outcome {str(name)!r}, and the catalogue cannot be read"
-            raise InputError(f"{message}: {self._reason}", code="bad-outcome")

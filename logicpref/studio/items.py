@@ -1,0 +1,50 @@
+"""The catalogue of `--items`, which is read anew for each model."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from nicegui import ui
+
+from logicpref.errors import InputError
+from logicpref.formats.csv.catalogue import load_items
+from logicpref.model.model import Model
+from logicpref.model.tables.catalogue import Catalogue
+from logicpref.studio.saving import LOOK_SECONDS
+
+
+def watch_items(path: str, on_change: Callable[[], object]) -> None:
+    last = _time_saved(path)
+
+    def look() -> None:
+        nonlocal last
+        before, last = last, _time_saved(path)
+        if last != before:
+            on_change()
+
+    ui.timer(LOOK_SECONDS, look)
+
+
+def _time_saved(path: str) -> int | None:
+    with suppress(OSError):
+        return Path(path).stat().st_mtime_ns
+    return None
+
+
+def items_for_queries(path: str, model: Model) -> Catalogue:
+    try:
+        return load_items(path, model)
+    except InputError as error:
+        return _Misfit(model, error)
+
+
+class _Misfit(Catalogue):
+    """A catalogue that does not suit the model. That matters only to a query that names an item."""
+
+    def __init__(self, model: Model, error: InputError) -> None:
+        self._named, self._reason = model.named, error.problems[0].message
+
+    def find(self, name: str) -> None:
+        if name not in self._named:
+            message = f"there is no outcome {str(name)!r}, and the catalogue cannot be read"
+            raise InputError(f"{message}: {self._reason}", code="bad-outcome")
