@@ -83,12 +83,6 @@ def test_a_catalogue_and_an_interview_in_a_narrow_window(visit, examples, tmp_pa
     expect(page.locator(".why")).to_contain_text("Kestrel 14 is better than Heron Work 15")
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
 
-    page.locator(".givens input").fill("price < 1000")
-    page.keyboard.press("Enter")
-    expect(page.locator(".q-table")).not_to_contain_text("Kestrel 14")
-    page.locator(".givens .q-chip__icon--remove").click()
-    expect(page.locator(".q-table")).to_contain_text("Kestrel 14")
-
     press(page, "Interview", "tab")
     expect(page.get_by_text("Question 1")).to_be_visible()
     page.keyboard.press("b")
@@ -103,7 +97,14 @@ def test_a_catalogue_and_an_interview_in_a_narrow_window(visit, examples, tmp_pa
     press(page, "Add the answers to the model")
     expect(page.locator(".problems")).to_contain_text("1 comparison")
 
+    # No key is pressed after this: the field Given can take the focus back just after it was used.
     press(page, "Catalogue", "tab")
+    page.locator(".givens input").fill("price < 1000")
+    page.keyboard.press("Enter")
+    expect(page.locator(".q-table")).not_to_contain_text("Kestrel 14")
+    page.locator(".givens .q-chip__icon--remove").click()
+    expect(page.locator(".q-table")).to_contain_text("Kestrel 14")
+
     with (tmp_path / "laptops.csv").open("a") as items:
         items.write("Dream,1,0.1,32,14,99,blue\n")
     expect(page.locator("tr:has(td.layer.top)")).to_have_text([re.compile("Dream")])
