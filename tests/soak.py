@@ -17,7 +17,8 @@ from tests.number_oracle import (
     hold_number_rank,
     number_theory,
 )
-from tests.oracle import KINDS, THEORIES, Oracle, random_model
+from tests.oracle import Oracle
+from tests.theories import KINDS, THEORIES, random_model
 
 FIRST_SEED = 1_000  # the tests use those below
 KINDS_IN_TURN = [*THEORIES.items(), *THEORIES.items(), *KINDS.items()]

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from logicpref.phrases import Option, spelled
-from logicpref.views.text import Cell, Line, Table, Tone, Toned, inert
+from logicpref.views.text import Cell, Line, Table, Tone, Toned, cell_text, inert
 
 _STYLES: dict[Tone, dict[str, Any]] = {
     "good": {"fg": "green", "bold": True},
@@ -77,13 +77,9 @@ def _styled(cell: Cell) -> str:
     return inert(with_flags(cell))
 
 
-def _text_of(cell: Cell) -> str:
-    return inert(cell if isinstance(cell, str) else cell.text)
-
-
 def _is_numeric(table: Table, column: int) -> bool:
     """Columns of numbers are set to the right."""
-    return all(_text_of(row[column]).lstrip("-+<>")[:1] in "0123456789" for row in table.rows)
+    return all(cell_text(row[column]).lstrip("-+<>")[:1] in "0123456789" for row in table.rows)
 
 
 def _plain(table: Table) -> Iterator[str]:
@@ -92,7 +88,7 @@ def _plain(table: Table) -> Iterator[str]:
 
     columns = []
     for at, name in enumerate(table.header):
-        texts = [inert(name), *(_text_of(row[at]) for row in table.rows)]
+        texts = [inert(name), *(cell_text(row[at]) for row in table.rows)]
         width, is_numeric = max(map(cell_len, texts)), _is_numeric(table, at)
         padded = ((text, " " * (width - cell_len(text))) for text in texts)
         columns.append([gap + text if is_numeric else text + gap for text, gap in padded])

@@ -104,9 +104,8 @@ class AnswerView:
         return clip(self._writer.brief(point), _OUTCOME_WIDTH)
 
     def question(self, better: Outcome, worse: Outcome, names: Sequence[str | None]) -> str:
-        view = self.about([better, worse], None)
-        sides = zip(names, map(view.space.point, (better, worse)))
-        return " > ".join(name or view.outcome(point) for name, point in sides)
+        sides = zip(names, map(self.space.point, (better, worse)))
+        return " > ".join(name or self.outcome(point) for name, point in sides)
 
     def lines(
         self,
@@ -117,7 +116,7 @@ class AnswerView:
         """`names` are those of the `Query`."""
         view = self.about([answer.better, answer.worse], answer.proof)
         yield [
-            f"{self.question(answer.better, answer.worse, names)}: ",
+            f"{view.question(answer.better, answer.worse, names)}: ",
             _VERDICTS[answer.verdict],
             ", checked by clingo" * bool(answer.verified),
         ]

@@ -8,12 +8,11 @@ from logicpref.deciding.best import Front, Optimum
 from logicpref.model.quoting import quote, spelled_value
 from logicpref.model.space import Outcome
 from logicpref.phrases import count, listing
-from logicpref.views.text import Line, Toned
+from logicpref.views.text import GLUE, Line, Toned
 
 _WIDTH = 96
 _SPELLED_OUT = 8
 _WISHES_SHOWN = 4  # for one reason; a budget stands in the way of nearly everything
-_GLUE = "\xa0"  # a space at which no line is broken
 
 
 def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Line]:
@@ -22,7 +21,7 @@ def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Lin
     listed = {n: v for n, v in optimum.outcome.items() if not brief or v != first.outcome[n]}
     figures = [f"{quote(name)} {spelled_value(amount)}" for name, amount in optimum.totals.items()]
     figures += [] if optimum.utility is None else [f"utility {optimum.utility:.2f}"]
-    besides = f"  ({', '.join(each.replace(' ', _GLUE) for each in figures)})" if figures else ""
+    besides = f"  ({', '.join(each.replace(' ', GLUE) for each in figures)})" if figures else ""
     text = ("as 1, but " if brief else "") + _settings(listed) + besides
     label = f"{number}. "
     for line in wrap(
@@ -32,7 +31,7 @@ def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Lin
         subsequent_indent=" " * len(label),
         break_on_hyphens=False,
     ):
-        yield line.replace(_GLUE, " ")
+        yield line.replace(GLUE, " ")
     for remark in remarks_on(optimum, first if brief else None):
         yield Toned(" " * len(label) + remark.text, remark.tone)
 
@@ -57,7 +56,7 @@ def remarks_on(optimum: Optimum, known: Optimum | None = None) -> Iterator[Toned
 
 def _settings(values: Outcome) -> str:
     settings = (f"{quote(name)} = {spelled_value(value)}" for name, value in values.items())
-    return ", ".join(setting.replace(" ", _GLUE) for setting in settings)
+    return ", ".join(setting.replace(" ", GLUE) for setting in settings)
 
 
 def front_line(front: Front) -> Line:

@@ -46,10 +46,7 @@ class InterviewView:
         yield ""
         for line in self._wrapped(f"Question {number}: which is better?"):
             yield Toned(line, "strong")
-        first, second = (
-            {**o, **t} for o, t in zip((question.first, question.second), question.totals)
-        )
-        differing = [name for name in first if first[name] != second[name]]
+        first, second, differing = sides_of(question)
         titles = [
             f"{side}: {name}" if isinstance(name, str) else side
             for side, name in (("a", question.a), ("b", question.b))
@@ -124,6 +121,13 @@ class InterviewView:
         if interview.settled and interview.asked < MOST_QUESTIONS:
             return f"After {asked}, more would hardly help:"
         return f"After {asked}:"
+
+
+def sides_of(question: Question) -> tuple[Outcome, Outcome, list[str]]:
+    """Its two outcomes, each with its totals, and the names in which they differ."""
+    outcomes = question.first, question.second
+    first, second = ({**outcome, **totals} for outcome, totals in zip(outcomes, question.totals))
+    return first, second, [name for name in first if first[name] != second[name]]
 
 
 def percent(chance: float) -> str:

@@ -8,6 +8,8 @@ from logicpref.model.numbers import number_of, text_of
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
+GLUE = "\xa0"  # a space at which no line is broken
+
 Tone = Literal["good", "bad", "unsure", "strong", "faint"]
 
 
@@ -32,6 +34,10 @@ def inert(text: str) -> str:
     return _CONTROL.sub(lambda char: f"\\u{ord(char[0]):04x}", text)
 
 
+def cell_text(cell: Cell) -> str:
+    return inert(cell if isinstance(cell, str) else cell.text)
+
+
 def shown(value: Any) -> str:
     """A value in a table or a sentence, where it needs no quotes."""
     if value is None or isinstance(value, str):
@@ -47,8 +53,9 @@ def plain_text(lines: Sequence[Line], most: int) -> str:
     """The first few of some lines that hold no table, without their tones."""
     texts = []
     for line in lines[:most]:
+        assert not isinstance(line, Table)
         cells = line if isinstance(line, list) else [line]
-        texts.append("".join(cell if isinstance(cell, str) else str(cell[0]) for cell in cells))
+        texts.append("".join(map(cell_text, cells)))
     if len(lines) > most:
         texts.append(f"... and {len(lines) - most:,} more lines")
-    return inert("\n".join(texts))
+    return "\n".join(texts)

@@ -12,7 +12,8 @@ from logicpref.asking.posterior import _SCALE_CHANCES, _SCALES, Answers, posteri
 from logicpref.asking.prior import Prior
 from tests.against_oracle import undominated
 from tests.conftest import ROOT, some_long
-from tests.oracle import EVERY_KIND, Oracle, random_model
+from tests.oracle import Oracle
+from tests.theories import EVERY_KIND, random_model
 
 FLATS = {
     f"flat{at}": {"rent": rent, "rooms": rooms, "area": area}

@@ -16,7 +16,8 @@ from logicpref.experiments.cbr import Plan, cbr_study
 from logicpref.experiments.search import random_case
 from logicpref.model.feedback import from_comparisons
 from logicpref.solvers.deadline import Deadline
-from tests.oracle import Oracle, random_model
+from tests.oracle import Oracle
+from tests.theories import random_model
 
 SONGS = """
 labels calm, loud

@@ -20,7 +20,8 @@ from logicpref.reasoning.stages import has_no_knot, stages
 from logicpref.solvers.deadline import Allowance
 from logicpref.solvers.sat import Sat
 from tests.against_oracle import hold_best, hold_consistency, hold_rank, undominated
-from tests.oracle import EVERY_KIND, THEORIES, Oracle, random_model
+from tests.oracle import Oracle
+from tests.theories import EVERY_KIND, THEORIES, random_model
 
 
 @pytest.mark.parametrize("kind", EVERY_KIND)

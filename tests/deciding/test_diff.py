@@ -6,7 +6,7 @@ import logicpref as lp
 from benchmarks.nets import lexicographic, random_net
 from tests.against_oracle import edited, hold_diff
 from tests.conftest import BUYER
-from tests.oracle import EVERY_KIND, random_model
+from tests.theories import EVERY_KIND, random_model
 
 
 @pytest.mark.parametrize("kind", EVERY_KIND)

@@ -10,7 +10,8 @@ import logicpref as lp
 from logicpref.model.conditions import Condition
 from logicpref.model.utility import Term
 from tests.against_oracle import hold_best, hold_rank, undominated
-from tests.oracle import EVERY_KIND, Oracle, random_model
+from tests.oracle import Oracle
+from tests.theories import EVERY_KIND, random_model
 
 
 @pytest.mark.parametrize("kind", EVERY_KIND)

@@ -5,7 +5,8 @@ import pytest
 
 import logicpref as lp
 from tests.number_oracle import NumberTheory, given_as
-from tests.oracle import EVERY_KIND, Oracle, random_model
+from tests.oracle import Oracle
+from tests.theories import EVERY_KIND, random_model
 
 RELATIONS = {(1, 0): "better", (0, 1): "worse", (1, 1): "cycle", (0, 0): "incomparable"}
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import logicpref as lp
-from tests.oracle import KINDS, Oracle, random_model
+from tests.oracle import Oracle
+from tests.theories import KINDS, random_model
 
 
 def pairs_of(sample):

@@ -10,7 +10,7 @@ from logicpref.formats.cpn.shortcuts import shortcut
 from logicpref.formats.cpn.source import KEYWORDS, Source
 from logicpref.formats.cpn.syntax import parse
 from tests.conftest import ROOT
-from tests.oracle import KINDS, random_model
+from tests.theories import KINDS, random_model
 
 EVERYTHING = (ROOT / "tests" / "stored" / "everything.cpn").read_text("utf-8")
 HEAD = "var main: meat, fish\nvar wine: red, white\n"

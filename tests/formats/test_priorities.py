@@ -7,7 +7,7 @@ import pytest
 
 import logicpref as lp
 from tests.conftest import ROOT
-from tests.oracle import THEORIES, random_model
+from tests.theories import THEORIES, random_model
 
 STORED = (ROOT / "tests" / "stored" / "priorities.cpn").read_text("utf-8")
 HEAD = "var a: x, y\nvar b: p, q, r\nvar c: u, v\nfeature f: number\n"

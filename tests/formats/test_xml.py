@@ -1,7 +1,8 @@
 import pytest
 
 import logicpref as lp
-from tests.oracle import KINDS, THEORIES, Oracle, random_model
+from tests.oracle import Oracle
+from tests.theories import KINDS, THEORIES, random_model
 
 NET = """\ufeff<?xml version='1.0' encoding='us-ascii'?>
 <PREFERENCE-SPECIFICATION>

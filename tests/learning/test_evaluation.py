@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 import logicpref as lp
-from tests.oracle import EVERY_KIND, Oracle, random_model
+from tests.oracle import Oracle
+from tests.theories import EVERY_KIND, random_model
 
 
 @pytest.mark.parametrize("kind", EVERY_KIND)

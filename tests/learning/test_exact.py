@@ -12,7 +12,8 @@ from logicpref.learning.evidence import Evidence
 from logicpref.learning.formulas import fitting_table
 from logicpref.model.masks import mask_of
 from logicpref.solvers.deadline import Deadline
-from tests.oracle import KINDS, Oracle, random_model
+from tests.oracle import Oracle
+from tests.theories import KINDS, random_model
 
 
 def transparent_data(kind, seed, number=80):

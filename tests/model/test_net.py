@@ -11,7 +11,8 @@ import logicpref as lp
 from logicpref.model import graph
 from logicpref.model.conditions import meets
 from logicpref.model.masks import cover, members, pack
-from tests.oracle import KINDS, Oracle, changed, closure, random_model
+from tests.oracle import Oracle, changed, closure
+from tests.theories import KINDS, random_model
 
 PARENTS = [f"p{i}" for i in range(60)]
 

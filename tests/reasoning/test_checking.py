@@ -11,7 +11,8 @@ from logicpref.model.net import Net
 from logicpref.model.utility import Term, utilities
 from logicpref.reasoning.reasons import reasons_for
 from tests.cli.test_deciding import LOOP
-from tests.oracle import EVERY_KIND, KINDS, THEORIES, Oracle, random_model
+from tests.oracle import Oracle
+from tests.theories import EVERY_KIND, KINDS, THEORIES, random_model
 
 HEAD = "var a: x, y, z\nvar b: p, q\nprefer a: x > y > z\n"
 

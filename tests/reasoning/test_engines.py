@@ -11,7 +11,8 @@ from logicpref.reasoning.batches import cheap_verdicts
 from logicpref.reasoning.proofs import name_steps
 from logicpref.reasoning.trees import greedy_flips
 from tests.against_oracle import ask
-from tests.oracle import EVERY_KIND, Oracle, random_model
+from tests.oracle import Oracle
+from tests.theories import EVERY_KIND, random_model
 
 MATCHING = """
 var A: a, b

@@ -17,7 +17,8 @@ from logicpref.reasoning.sat import kept
 from logicpref.reasoning.trees import fewest_flips
 from tests.against_oracle import ask
 from tests.conftest import ROOT, some_long
-from tests.oracle import EVERY_KIND, Oracle, random_model
+from tests.oracle import Oracle
+from tests.theories import EVERY_KIND, random_model
 
 KINDS_HERE = some_long(
     EVERY_KIND, "binary", "multi-valued", "partial", "cyclic", "tidy", "wild", "wild-classes"

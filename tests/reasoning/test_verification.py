@@ -9,7 +9,8 @@ import logicpref as lp
 from logicpref.model.move import Change
 from logicpref.reasoning import transparent
 from tests.conftest import some_long
-from tests.oracle import EVERY_KIND, THEORIES, Oracle, changed, random_model
+from tests.oracle import Oracle, changed
+from tests.theories import EVERY_KIND, THEORIES, random_model
 
 
 def mutated(rng, proof, variables):

@@ -15,7 +15,7 @@ from logicpref.studio.panels.panel import Desk, Panel
 from logicpref.studio.widgets import box, button, lines, mark, text
 from logicpref.views.explanations import ExplanationView
 from logicpref.views.rankings import crowding_lines, ranking_table, set_aside_lines, unplaced_lines
-from logicpref.views.text import Line, Toned, inert
+from logicpref.views.text import Line, cell_text, inert
 
 _ROWS_PER_PAGE = 8
 _ROWS_SEARCHED_FROM = 50
@@ -70,7 +70,7 @@ class CataloguePanel(Panel):
         ]
         columns[0][":classes"] = "row => row.c0 === '1' ? 'layer top' : 'layer'"
         rows = [
-            {"id": item.name, **{f"c{at}": _text_of(cell) for at, cell in enumerate(row)}}
+            {"id": item.name, **{f"c{at}": cell_text(cell) for at, cell in enumerate(row)}}
             for item, row in zip(placed, cells)
         ]
         search = None
@@ -107,9 +107,8 @@ class CataloguePanel(Panel):
         rows: list[dict[str, Any]] = event.selection
         self._table.selected = rows[:1] + rows[1:][-1:]
         self._chosen = [row["id"] for row in self._table.selected]
-        if (
-            "stale" not in self.body.classes
-        ):  # or else a new ranking is on its way, and will explain
+        # While the table is stale, a new ranking is on its way, and will explain the choice.
+        if "stale" not in self.body.classes:
             self._explain()
 
     def _explain(self) -> None:
@@ -143,7 +142,3 @@ class CataloguePanel(Panel):
         with box("offer"):
             button("Add", partial(self.desk.append, statement), "add").props("dense outline")
             text(statement, "code")
-
-
-def _text_of(cell: str | Toned) -> str:
-    return inert(cell if isinstance(cell, str) else cell.text)

@@ -15,7 +15,7 @@ from logicpref.model.space import Outcome
 from logicpref.solvers.deadline import Deadline
 from logicpref.studio.panels.panel import Desk, Panel
 from logicpref.studio.widgets import box, button, choice, lines, text, value_rows
-from logicpref.views.interviews import InterviewView, percent
+from logicpref.views.interviews import InterviewView, percent, sides_of
 from logicpref.views.text import Line
 
 _UNWRAPPED = 10_000  # the browser breaks the lines
@@ -124,11 +124,7 @@ class InterviewPanel(Panel):
                 self._add_pick(now)
 
     def _add_cards(self, question: Question) -> None:
-        first, second = (
-            {**outcome, **totals}
-            for outcome, totals in zip((question.first, question.second), question.totals)
-        )
-        differing = [name for name in first if first[name] != second[name]]
+        first, second, differing = sides_of(question)
         with box("cards"):
             self._add_card("a", question.a, first, differing)
             self._add_card("b", question.b, second, differing)

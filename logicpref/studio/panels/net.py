@@ -77,7 +77,8 @@ class NetPanel:
         if review.report and review.report.consistent is False:
             self._row(_CYCLE, "The model contradicts itself", "a cycle", "bad")
         for number, query in enumerate(review.queries[:_QUERIES_LISTED]):
-            question = view.question(query.better, query.worse, query.names)
+            pair = query.better, query.worse
+            question = view.about(pair, None).question(*pair, query.names)
             self._row(number, question, review.verdict(number), tone_of(review, number))
         if rest := review.queries[_QUERIES_LISTED:]:
             text(f"{count(len(rest), 'more verdict')} stand beside their queries.", "quiet")

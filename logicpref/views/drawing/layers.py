@@ -8,7 +8,7 @@ from logicpref.deciding.rank import Ranking
 from logicpref.phrases import count, listing
 from logicpref.views.drawing.parts import Edge, Legend, Node, Shade, legend_for
 from logicpref.views.drawing.pictures import Picture
-from logicpref.views.text import clip
+from logicpref.views.text import GLUE, clip
 
 SHADE_MEANINGS: Legend = {
     "top": "nothing feasible is better",
@@ -18,7 +18,6 @@ SHADE_MEANINGS: Legend = {
 _LAYERS_SHOWN = 7  # with the rest in one more box, they fill a page
 _NAMES_SHOWN = 30
 _NAME_WIDTH = 40
-_GLUE = "\xa0"  # a space at which no line is broken
 
 
 def draw_layers(ranking: Ranking) -> Picture:
@@ -29,18 +28,22 @@ def draw_layers(ranking: Ranking) -> Picture:
         last = items[-1].layer
         title = f"layer {layer}" if last == layer else f"layers {layer} to {last:,}"
         top: Shade = "unsure" if any(each.undecided for each in items) else "top"
-        nodes.append(names_box(title, [each.name for each in items], "plain" if nodes else top))
+        nodes.append(_names_box(title, [each.name for each in items], "plain" if nodes else top))
     edges = [Edge(at, at + 1) for at in range(len(nodes) - 1)]
     if ruled_out := [each.name for each in ranking if not each.layer]:
-        nodes.append(names_box("ruled out", ruled_out, "out", width=30))
+        nodes.append(ruled_out_box(ruled_out))
     meanings: Legend = {"arrow": "each item below is beaten by one above", **SHADE_MEANINGS}
     undecided = sum(len(each.undecided) for each in ranking)
     legend = legend_for(nodes, edges, meanings)
     return Picture(tuple(nodes), tuple(edges), undecided=undecided, legend=legend)
 
 
-def names_box(title: str, names: Sequence[str], shade: Shade, width: int = 70) -> Node:
-    text = listing((clip(name, _NAME_WIDTH).replace(" ", _GLUE) for name in names), _NAMES_SHOWN)
+def ruled_out_box(names: Sequence[str]) -> Node:
+    return _names_box("ruled out", names, "out", width=30)
+
+
+def _names_box(title: str, names: Sequence[str], shade: Shade, width: int = 70) -> Node:
+    text = listing((clip(name, _NAME_WIDTH).replace(" ", GLUE) for name in names), _NAMES_SHOWN)
     lines = wrap(text, width, break_long_words=False, break_on_hyphens=False)
     title = f"{title}: {count(len(names), 'item')}"
-    return Node(title, tuple(line.replace(_GLUE, " ") for line in lines), shade)
+    return Node(title, tuple(line.replace(GLUE, " ") for line in lines), shade)

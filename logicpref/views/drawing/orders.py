@@ -20,7 +20,7 @@ from logicpref.reasoning.queries import entails
 from logicpref.reasoning.reasons import reasons_for
 from logicpref.solvers.deadline import Allowance, Timeout
 from logicpref.views.answers import AnswerView
-from logicpref.views.drawing.layers import SHADE_MEANINGS, draw_layers, names_box
+from logicpref.views.drawing.layers import SHADE_MEANINGS, draw_layers, ruled_out_box
 from logicpref.views.drawing.parts import Edge, Legend, Node, Shade, legend_for
 from logicpref.views.drawing.pictures import Picture
 from logicpref.views.drawing.proofs import label_of
@@ -111,7 +111,7 @@ def _graph(
     shades = _shades(relation, dominates, Feasibility.of(model).allowed(codes), on_cycle)
     nodes = [Node(name, (), shade) for name, shade in zip(names, shades)]
     if ruled_out:
-        nodes.append(names_box("ruled out", ruled_out, "out", width=30))
+        nodes.append(ruled_out_box(ruled_out))
     widest, deepest = _extent(len(nodes), edges)
     return Picture(
         tuple(nodes),
