@@ -1,5 +1,6 @@
 """`lsp` and `studio`."""
 
+import sys
 import threading
 from importlib.util import find_spec
 
@@ -26,8 +27,7 @@ def lsp(timeout: float) -> Status:
     """
     from logicpref.lsp.server import serve
 
-    serve(timeout)
-    return Status.DONE
+    return Status.DONE if serve(timeout, sys.stdin.buffer, sys.stdout.buffer) else Status.FAILED
 
 
 @click.command()

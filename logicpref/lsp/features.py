@@ -57,6 +57,10 @@ def _diagnostic(
 
 
 def quick_fixes(document: Document, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
+    """An editor may ask for only some kinds of action. The empty kind includes all others."""
+    kinds = params.context.only
+    if kinds and lsp.CodeActionKind.QuickFix not in kinds and lsp.CodeActionKind.Empty not in kinds:
+        return []
     lines = range(params.range.start.line + 1, params.range.end.line + 2)
     fixes = ((each, fix_for(each)) for each in (document.review.errors if document.review else ()))
     return [

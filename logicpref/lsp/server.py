@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from copy import copy
 from importlib.metadata import version
-from typing import Any
+from typing import Any, BinaryIO
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
@@ -15,6 +15,7 @@ from logicpref.editing.worker import drop_all_work
 from logicpref.errors import InputError
 from logicpref.lsp import features
 from logicpref.lsp.documents import Document
+from logicpref.lsp.stdio import run_on_stdio
 
 # How long a request for verdicts waits for a hard query: in an editor that can be told later to ask
 # again, and in one that asks only after the next edit.
@@ -59,8 +60,11 @@ class Server(LanguageServer):
             self.workspace_inlay_hint_refresh(None)
 
 
-def serve(timeout: float) -> None:
-    """Talk with an editor on standard input and output, until it says to exit or goes away."""
+def serve(timeout: float, stdin: BinaryIO, stdout: BinaryIO) -> bool:
+    """Talk with an editor on standard input and output, until it says to exit or goes away.
+
+    The result is False if the editor said to exit without asking for a shutdown first.
+    """
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)
     server = Server(timeout)
     server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)(_opened)
@@ -70,7 +74,7 @@ def serve(timeout: float) -> None:
     for method, (feature, options) in _REQUESTS.items():
         server.feature(method, options)(_handler(feature))
     try:
-        server.start_io()
+        return run_on_stdio(server, stdin, stdout)
     finally:
         drop_all_work()
 

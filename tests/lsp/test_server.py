@@ -1,13 +1,14 @@
 """The language server as an editor meets it: a process, on its standard input and output."""
 
 import json
+import signal
 import subprocess
 import sys
 
 import pytest
 
 import logicpref as lp
-from tests.conftest import endless
+from tests.conftest import endless, some_long
 
 URI = "file:///nowhere/my%20model.cpn"
 KANJI = "\U00020bb7"  # a letter outside the BMP
@@ -187,4 +188,37 @@ def test_it_ends_when_the_editor_goes_away(start):
     editor.type("var")
     assert editor.diagnostics()[0]["code"] == "syntax"
     assert editor.about("completion", position={"line": 7, "character": 70})["items"]
-    assert editor.process.communicate(timeout=60)[1] == b""
+    half_a_message = b'Content-Length: 50\r\n\r\n{"jsonrpc"'
+    assert editor.process.communicate(half_a_message, timeout=60)[1] == b""
+    assert editor.process.returncode == 0
+
+
+def test_code_actions_are_of_the_kinds_that_were_asked_for(start):
+    editor = start()
+    editor.type(TEXT)
+    (error,) = editor.diagnostics()
+
+    def count(*only):
+        context = {"diagnostics": [error], "only": only}
+        return len(editor.about("codeAction", range=error["range"], context=context))
+
+    assert count("quickfix") == count("refactor", "quickfix") == count("") == 1
+    assert count("source.fixAll") == count("refactor", "source") == count("quickfix.other") == 0
+
+
+def test_exit_without_shutdown_has_status_1(start):
+    editor = start()
+    editor.send(method="exit")
+    assert editor.process.wait(timeout=60) == 1
+    assert editor.process.stderr.read() == b""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send these signals")
+@pytest.mark.parametrize("number", some_long([signal.SIGTERM, signal.SIGINT], signal.SIGINT))
+def test_a_signal_ends_it_while_it_solves_and_its_input_is_open(start, number):
+    editor = start()
+    editor.type(lp.dumps(endless()))
+    editor.diagnostics()
+    editor.process.send_signal(number)
+    assert editor.process.wait(timeout=60) == 130
+    assert editor.process.stderr.read() == b"Interrupted.\n"
