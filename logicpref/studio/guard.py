@@ -8,9 +8,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 LOOPBACK = "127.0.0.1"
-_REFUSAL = """Open the address that logicpref studio printed. Each run has a new one.
-If this tab had unsaved typing, open that address here, in this same tab, to get it back.
-"""
+_DEFAULT_PORT = ":80"  # browsers leave it out of the headers Host and Origin
+_REFUSAL = "Open the address that logicpref studio printed. Each run has a new one.\n"
 _HEADERS = {
     # Vue needs inline scripts and eval. Nothing may come from another place, or go to one.
     "content-security-policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; "
@@ -25,7 +24,9 @@ class Guard:
 
     def __init__(self, app: ASGIApp, port: int, token: str) -> None:
         self.app, self._token = app, token.encode()
-        self._hosts = {f"{name}:{port}" for name in (LOOPBACK, "localhost")}
+        self._hosts = {
+            f"{name}:{port}".removesuffix(_DEFAULT_PORT) for name in (LOOPBACK, "localhost")
+        }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -43,10 +44,11 @@ class Guard:
 
     def _admits(self, scope: Scope) -> bool:
         headers = Headers(scope=scope)
-        own_origin = f"http://{headers.get('host')}"
+        host = headers.get("host", "").removesuffix(_DEFAULT_PORT)
+        own_origin = f"http://{host}"
         token = scope["path"].removeprefix("/").partition("/")[0]
         return (
-            headers.get("host") in self._hosts
-            and headers.get("origin", own_origin) == own_origin
+            host in self._hosts
+            and headers.get("origin", own_origin).removesuffix(_DEFAULT_PORT) == own_origin
             and compare_digest(token.encode(errors="replace"), self._token)
         )
