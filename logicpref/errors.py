@@ -67,20 +67,29 @@ class NoFitError(LogicprefError):
 
 
 class InfeasibleError(LogicprefError):
-    """The constraints leave no outcome. `places` holds a minimal set of them that clash.
+    """The constraints leave no outcome.
 
-    For each total that is limited there, `budgets` has the nearest limit that would do.
+    `places` and `given` together are a minimal set of constraints that clash: `places` has the
+    statements among them, and `given` the caller's own conditions, in the form that `given=` takes.
+    Where moving one limit on a number is enough, `budgets` has the nearest amount that it would
+    have to allow.
     """
 
     def __init__(
-        self, message: str, places: tuple[Place, ...] = (), budgets: Mapping[str, Any] | None = None
+        self,
+        message: str,
+        places: tuple[Place, ...] = (),
+        budgets: Mapping[str, Any] | None = None,
+        given: Mapping[str, Any] | None = None,
     ) -> None:
         super().__init__(message)
         self.places = places
         self.budgets = dict(budgets or {})
+        self.given = dict(given or {})
 
     def to_json(self) -> dict[str, Any]:
-        record = {"complete": True, "clash": [f"{at.file}:{at.line}" for at in self.places]}
+        clash = [f"{at.file}:{at.line}" for at in self.places]
+        record = {"complete": True, "clash": clash, "given": self.given}
         return record | ({"budgets": self.budgets} if self.budgets else {})
 
 

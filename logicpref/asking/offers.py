@@ -2,18 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from logicpref.asking.posterior import Posterior
 from logicpref.asking.traits import Traits
-from logicpref.constraints.budgets import budgets_for_items
 from logicpref.constraints.feasibility import Feasibility
+from logicpref.constraints.solving import allowed_items
 from logicpref.deciding.layers import layers_of
 from logicpref.deciding.relation import Relation
-from logicpref.errors import InfeasibleError, InputError, UndecidedError
+from logicpref.errors import InputError, UndecidedError
 from logicpref.model.arrays import Bools, Codes, Floats, Ints
 from logicpref.model.given import Given
 from logicpref.model.model import Model
@@ -74,7 +73,12 @@ class Listing(Offer):
         self._is_undominated = _undominated(model, outcomes, allowance)
         draws = _MOST_CELLS // int(self._is_undominated.sum())
         self.draws = max(_FEWEST_DRAWS, min(_MOST_DRAWS, draws))
-        self._shelf = cache(self._distinct)
+        self._distinct_items: dict[tuple[Traits, bool], tuple[Ints, Floats]] = {}
+
+    def _shelf(self, traits: Traits, undominated: bool) -> tuple[Ints, Floats]:
+        if (traits, undominated) not in self._distinct_items:
+            self._distinct_items[traits, undominated] = self._distinct(traits, undominated)
+        return self._distinct_items[traits, undominated]
 
     def _distinct(self, traits: Traits, undominated: bool) -> tuple[Ints, Floats]:
         items = np.flatnonzero(self._is_undominated | (not undominated))
@@ -121,9 +125,5 @@ def catalogue_offer(
     model, names, codes, _ = coded_items(model, items, given)
     if not names:
         raise InputError("there are no items to choose from.", code="no-data")
-    feasible = Feasibility.of(model)
-    kept = np.flatnonzero(feasible.allowed(codes))
-    if not len(kept):
-        message = "a constraint or a given value rules out every item. 'rank' tells which."
-        raise InfeasibleError(message, (), budgets_for_items(feasible, codes))
+    kept = np.flatnonzero(allowed_items(Feasibility.of(model), codes))
     return Listing(model, codes[kept], [names[at] for at in kept], allowance)

@@ -5,7 +5,8 @@ A few are listed. Among many, a solver finds the pick, and its challengers are c
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
+from decimal import Decimal
+from functools import cached_property
 from itertools import product
 from math import prod
 
@@ -17,19 +18,16 @@ from logicpref.asking.traits import Traits
 from logicpref.constraints.feasibility import Feasibility
 from logicpref.constraints.solving import require_some
 from logicpref.deciding.best import Front, best
-from logicpref.deciding.pinning import require_bounded
+from logicpref.deciding.ranges import candidates_in_ranges, range_constraint
 from logicpref.errors import UndecidedError
 from logicpref.model.arrays import Bools, Codes
-from logicpref.model.binning import tidy
-from logicpref.model.conditions import Condition
-from logicpref.model.constraints import Constraint
 from logicpref.model.given import Given, fixed_by, narrowed
 from logicpref.model.line import NumberLine
-from logicpref.model.masks import full, mask_of, members
+from logicpref.model.masks import full, members
 from logicpref.model.model import Model
 from logicpref.model.net import Net
-from logicpref.model.numbers import Value
-from logicpref.model.sampling import named_numbers, statements_of
+from logicpref.model.numbers import EXACT, Value
+from logicpref.model.sampling import statements_of
 from logicpref.reasoning.batches import cheap_verdicts
 from logicpref.solvers.deadline import Allowance, or_undecided
 
@@ -46,7 +44,6 @@ _FEWEST_CHALLENGERS = 8  # if constraints leave fewer of the changes, a solver l
 
 def proposing_offer(model: Model, given: Given | None, seed: int, allowance: Allowance) -> Offer:
     fixed = fixed_by(model, given)
-    require_bounded(model, fixed, "ask")
     model = _with_numbers_in_range(narrowed(model, given), fixed)
     feasible = Feasibility.of(model)
     with or_undecided("a feasible outcome was found"):
@@ -59,23 +56,26 @@ def proposing_offer(model: Model, given: Given | None, seed: int, allowance: All
 
 
 def _with_numbers_in_range(model: Model, fixed: Mapping[str, Value]) -> Model:
-    """A `numbers` variable that is not fixed may take just a few round numbers of its range."""
-    ranges = {x: ends for x, ends in model.ranges.items() if model.space.names[x] not in fixed}
-    lines = {}
-    for x, (low, high) in ranges.items():
-        inner = np.linspace(float(low), float(high), _NUMBERS_IN_A_RANGE)[1:-1].tolist()
-        inner = [tidy(number, 5 * float(high - low)) for number in inner]
-        lines[x] = NumberLine.through(
-            [*named_numbers(model)[x], *inner, *model.space.lines[x].marks]
-        )
+    """Limit each number that is not fixed to the candidates of `best` and a few round numbers."""
+    offered = {
+        x: {*own.numbers, *_round_numbers(*model.ranges[x], own.step)}
+        for x, own in candidates_in_ranges(model, fixed, "ask").items()
+    }
+    lines = {x: NumberLine.through([*offered[x], *model.space.lines[x].marks]) for x in offered}
     model = model.in_space(model.space.with_lines(lines))
-    limits_on_numbers = []
-    for x, line in lines.items():
-        low, high = ranges[x]
-        allowed = mask_of(line.code(mark) for mark in line.marks if low <= mark <= high)
-        others = Condition(x, full(len(line)) ^ allowed)
-        limits_on_numbers.append(Constraint((others,), given=f"range of {model.space.names[x]}"))
-    return model.with_constraints([*model.constraints, *limits_on_numbers])
+    ranges = (range_constraint(model, x, numbers) for x, numbers in offered.items())
+    return model.with_constraints([*model.constraints, *ranges])
+
+
+def _round_numbers(low: Decimal, high: Decimal, step: Decimal) -> list[Decimal]:
+    """Return evenly spread numbers inside a range: multiples of the step, if it has enough."""
+    parts = _NUMBERS_IN_A_RANGE - 1
+    width = EXACT.subtract(high, low)
+    # Two significant digits of the width keep the numbers round, and still apart.
+    unit = Decimal(1).scaleb(width.adjusted() - 2)
+    unit = max(unit, step) if width >= parts * step else unit
+    inner = (EXACT.fma(width, Decimal(at) / parts, low) for at in range(1, parts))
+    return [number.quantize(unit, context=EXACT) for number in inner] if width else []
 
 
 def _domains(feasible: Feasibility) -> list[list[int]]:
@@ -112,7 +112,6 @@ class Proposals(Offer):
         columns = [rng.permutation(np.resize(values, _SAMPLE)) for values in domains]
         self.sample = np.array(columns, dtype=np.int16).T
         self._changes = np.array([(x, v) for x, values in enumerate(domains) for v in values])
-        self._only_optimum = cache(self._is_the_only_optimum)
 
     def _best(self, model: Model, fixed: Mapping[str, Value], top: int) -> Front:
         front = best(model, given=fixed, top=top, timeout=self._allowance.start())
@@ -120,7 +119,8 @@ class Proposals(Offer):
             raise UndecidedError("time ran out before an undominated outcome was found.")
         return front
 
-    def _is_the_only_optimum(self) -> bool:
+    @cached_property
+    def _has_one_optimum(self) -> bool:
         bare = replace(statements_of(self.model), utility=(), slopes=())
         if not bare.net.statements:
             return False
@@ -131,7 +131,7 @@ class Proposals(Offer):
         space, learned = self.model.space, self._learned(traits, posterior)
         outcomes = self._undominated(learned, top=1)
         pick = outcomes[0]
-        if not self._only_optimum():
+        if not self._has_one_optimum:
             outcomes = self._unbeaten(pick, self._challengers(pick, traits, posterior, rng))
             if len(outcomes) <= _FEWEST_CHALLENGERS:
                 others = self._undominated(learned, top=_FEWEST_CHALLENGERS)

@@ -18,6 +18,7 @@ from logicpref.formats.cpn.reader import read_outcome
 from logicpref.formats.csv.catalogue import write_table
 from logicpref.model.given import Given
 from logicpref.model.tables.catalogue import Catalogue
+from logicpref.model.tables.sheet import DecimalName
 from logicpref.phrases import count
 from logicpref.views.deciding import front_line, optimum_lines
 from logicpref.views.differences import difference_lines
@@ -59,7 +60,7 @@ def best(files: tuple[str, ...], given: Given, top: int, timeout: float, as_json
             show_json(error.to_json())
         raise
     if as_json:
-        show_json(front.to_json())
+        show_json({key: value for key, value in front.to_json().items() if key != "optima"})
     else:
         show([front_line(front)])
     return Status.UNDECIDED if front.timed_out else Status.DONE
@@ -68,6 +69,7 @@ def best(files: tuple[str, ...], given: Given, top: int, timeout: float, as_json
 @click.command()
 @options.files
 @options.items("Rank this catalogue, not the named outcomes.")
+@options.decimal
 @options.given
 @click.option("--top", type=click.IntRange(1), help="Items to list.  [default: all; with -o, 10]")
 @click.option("-o", "--output", metavar="CSV", help="Write the whole ranking here.")
@@ -78,6 +80,7 @@ def best(files: tuple[str, ...], given: Given, top: int, timeout: float, as_json
 def rank(
     files: tuple[str, ...],
     items: str | None,
+    decimal: DecimalName | None,
     given: Given,
     top: int | None,
     output: str | None,
@@ -92,7 +95,7 @@ def rank(
     """
     if output:
         options.check_table_output(output, *files, items)
-    model, catalogue = load_model_and_items(files, items, given)
+    model, catalogue = load_model_and_items(files, items, given, decimal)
     note_if_inconsistent(model)
     with progress_shown() as progress:
         ranked = ranking.rank(model, catalogue, given=given, progress=progress, **settings)
@@ -114,6 +117,7 @@ def rank(
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
 @options.items("A catalogue, whose ids A and B may be.")
+@options.decimal
 @options.given
 @click.option("--verify", is_flag=True, help="Have clingo check both directions.")
 @options.timeout()
@@ -123,6 +127,7 @@ def why(
     first: str,
     second: str,
     items: str | None,
+    decimal: DecimalName | None,
     given: Given,
     as_json: bool,
     **settings: Any,
@@ -133,7 +138,7 @@ def why(
     Example:
       logicpref why examples/laptops.cpn 'Kestrel 14' 'Osprey Air' --items examples/laptops.csv
     """
-    model, catalogue = load_model_and_items(files, items, given)
+    model, catalogue = load_model_and_items(files, items, given, decimal)
     note_if_inconsistent(model)
     if not (items or model.named or "(" in first + second or "{" in first + second):
         raise InputError(

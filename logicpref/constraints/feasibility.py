@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -40,7 +40,7 @@ class Feasibility:
         self.space = space
         self.constraints = constraints
         self.totals = totals
-        self._sums_of = lru_cache(maxsize=1)(self._sums)  # one outcome's changes come together
+        self._last_sums: tuple[Point, list[int]] = (), []
 
     @classmethod
     def of(cls, model: Model) -> "Feasibility":
@@ -57,6 +57,13 @@ class Feasibility:
 
     def _sums(self, point: Point) -> list[int]:
         return [total.units(point) for total in self.totals if self.tests_totals]
+
+    def _sums_of(self, point: Point) -> list[int]:
+        """Like `_sums`, but it remembers the last outcome, whose changes are tried together."""
+        last = self._last_sums
+        if last[0] != point:
+            last = self._last_sums = point, self._sums(point)
+        return last[1]
 
     def _breaks(self, point: Point, sums: Sequence[int], constraint: Constraint) -> bool:
         return meets(point, constraint.conditions) and all(
@@ -123,7 +130,8 @@ class Feasibility:
         """One statement may make several constraints, and is named once."""
         faults: dict[str, list[str]] = defaultdict(list)
         for constraint in constraints:
-            faults[self._cite(constraint)] += [] if constraint.given else [self._words(constraint)]
+            speaks_for_itself = constraint.given or constraint.label
+            faults[self._cite(constraint)] += [] if speaks_for_itself else [self._words(constraint)]
         return tuple(Citation.of(source, own) for source, own in faults.items())
 
     @cached_property
@@ -137,6 +145,8 @@ class Feasibility:
     def _cite(self, constraint: Constraint) -> str:
         if constraint.given:
             return f"the given {constraint.given}"
+        if constraint.label:
+            return constraint.label
         if constraint.place:
             return f"{constraint.place.file}:{constraint.place.line}"
         names = [self.space.names[x] for x, _ in constraint.conditions]

@@ -1,23 +1,32 @@
 """Questions about all feasible outcomes: is there any, and which is the cheapest."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 import numpy as np
 
-from logicpref.constraints.budgets import budget_in, nearest_total
+from logicpref.constraints.budgets import (
+    Relaxation,
+    amounts_of,
+    budgets_in,
+    relax_for_items,
+    relax_total,
+)
 from logicpref.constraints.feasibility import Feasibility
 from logicpref.constraints.search import OutcomeSearch, SatSearch
 from logicpref.constraints.sums import SumSearch
 from logicpref.errors import GaveUpError, InfeasibleError
-from logicpref.model.arrays import Floats
+from logicpref.model.arrays import Bools, Codes, Floats
 from logicpref.model.constraints import Constraint
-from logicpref.model.numbers import plain, text_of
+from logicpref.model.numbers import text_of
 from logicpref.model.space import Point
+from logicpref.model.wishes import wish_of
 from logicpref.phrases import listing
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.maxsat import WEIGHT_RESOLUTION
+
+_CAUSES_SHOWN = 40  # about a screenful; the error's fields have them all
 
 
 def open_search(feasible: Feasibility, deadline: Deadline) -> OutcomeSearch:
@@ -38,35 +47,88 @@ def require_some(feasible: Feasibility, deadline: Deadline) -> None:
         return
     clash = _minimal_clash(feasible, deadline)
     causes = feasible.cited(clash)
-    message = f"nothing is feasible, because of {listing(causes, 40)}."
+    message = f"nothing is feasible, because of {listing(causes, _CAUSES_SHOWN)}."
     if len(causes) > 1:
         message += " Without any one of these, the others could hold together."
-    budgets = {}
+    relaxations = []
     with suppress(GaveUpError):
-        bounds = (budget_in(feasible, constraint) for constraint in clash if constraint.sums)
-        for limit in sorted(set(filter(None, bounds))):
-            amount = nearest_total(feasible, limit, deadline)
-            if amount is None:
-                message += (
-                    f" No other limit on {limit.name} would do, as other constraints clash too."
-                )
-                continue
-            budgets[limit.name] = plain(amount)
-            kind = "least budget" if limit.is_cap else "highest minimum"
-            message += f" The {kind} for {limit.name} that would do is {text_of(amount)}."
+        for budget in budgets_in(feasible, (each for each in clash if each.sums)):
+            if relaxation := relax_total(feasible, budget, clash, deadline):
+                relaxations.append(relaxation)
+                kind = "least budget" if budget.is_cap else "highest minimum"
+                amount = text_of(relaxation.amount)
+                message += f" The {kind} for {budget.name} that would do is {amount}."
+                message += f" Relax {relaxation}."
+            else:
+                message += f" No other limit on {budget.name} would do, as other constraints"
+                message += " clash too."
+    raise _infeasible(message, clash, relaxations)
+
+
+def allowed_items(feasible: Feasibility, items: Codes) -> Bools:
+    """Return which items are feasible. If none is, raise `InfeasibleError` with a minimal clash."""
+    allowed = feasible.allowed(items)
+    if allowed.any():
+        return allowed
+    sources = _by_statement(feasible.constraints)
+    ruled_out = [
+        ~Feasibility(feasible.space, own, feasible.totals).allowed(items) for own in sources
+    ]
+    times, clash = np.sum(ruled_out, axis=0), []
+    for own, rows in zip(sources, ruled_out):  # what was given comes first, and is dropped first
+        if (times > rows).all():
+            times -= rows
+        else:
+            clash += own
+    relaxations = relax_for_items(feasible, items)
+    message = f"every item is ruled out by {listing(feasible.cited(clash), _CAUSES_SHOWN)}."
+    message += "".join(f" To let an item in, relax {each}." for each in relaxations)
+    raise _infeasible(message, clash, relaxations)
+
+
+def _infeasible(
+    message: str, clash: Sequence[Constraint], relaxations: Iterable[Relaxation]
+) -> InfeasibleError:
     places = dict.fromkeys(constraint.place for constraint in clash if constraint.place)
-    raise InfeasibleError(message, tuple(places), budgets)
+    tests = defaultdict(list)
+    for name, test in (constraint.given for constraint in clash if constraint.given):
+        tests[name].append(test)
+    given = {name: wish_of(own) for name, own in tests.items()}
+    return InfeasibleError(message, tuple(places), amounts_of(relaxations), given)
+
+
+def _by_statement(constraints: Iterable[Constraint]) -> list[list[Constraint]]:
+    """Group the constraints that one statement makes, which stand or fall together."""
+    groups = defaultdict(list)
+    for at, constraint in enumerate(constraints):
+        groups[constraint.place or at].append(constraint)
+    return list(groups.values())
 
 
 def _minimal_clash(feasible: Feasibility, deadline: Deadline) -> list[Constraint]:
-    """The constraints of one statement stand or fall together."""
+    """Return a minimal unsatisfiable subset that blames as little as it can on what was given.
+
+    Giving up one of its given conditions then helps, which it would not if a statement of the model
+    forbade the same thing.
+    """
+    given = [each for each in feasible.constraints if each.given]
+    stated = [each for each in feasible.constraints if not each.given]
+    given = _needed_among(given, stated, feasible, deadline)
+    return [*given, *_needed_among(stated, given, feasible, deadline)]
+
+
+def _needed_among(
+    suspects: list[Constraint], held: list[Constraint], feasible: Feasibility, deadline: Deadline
+) -> list[Constraint]:
+    """Return a minimal subset of the suspects that leaves nothing feasible beside those `held`."""
     search = open_search(feasible, deadline)
-    switch_of: dict[object, int] = defaultdict(search.numbering.switch)
-    switches = [switch_of[each.place or at] for at, each in enumerate(feasible.constraints)]
-    constraints = list(zip(switches, feasible.constraints))
-    search.add_all([[-switch, *search.keeping(each)] for switch, each in constraints])
-    core = set(search.minimal_core(list(switch_of.values())))
-    return [constraint for switch, constraint in constraints if switch in core]
+    search.obey(held)
+    if not (suspects and search.solve()):
+        return []
+    groups = {search.numbering.switch(): own for own in _by_statement(suspects)}
+    search.add_all([[-at, *search.keeping(each)] for at, own in groups.items() for each in own])
+    core = set(search.minimal_core(list(groups)))
+    return [each for selector, own in groups.items() if selector in core for each in own]
 
 
 def cheapest(

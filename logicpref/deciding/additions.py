@@ -6,12 +6,14 @@ from typing import NamedTuple
 from logicpref.errors import InputError
 from logicpref.model.build import checked, coded
 from logicpref.model.model import Model
-from logicpref.model.named import NamedStatement, Priority
+from logicpref.model.named import Indifferent, NamedStatement, Priority
 from logicpref.model.net import Net
 from logicpref.model.recoding import Recoding, cut_at
 from logicpref.model.spelling import Spelling
 from logicpref.reasoning.consistency import consistency_within
 from logicpref.solvers.deadline import Allowance, Deadline
+
+ADVICE_SECONDS = 2.0  # for advice that nobody asked to wait for
 
 
 class Addition(NamedTuple):
@@ -40,6 +42,18 @@ def added(
         return None
     first, *rest = map(Spelling(space).statement, new)
     return Addition(", ".join([first, *(text.split(" ", 1)[1] for text in rest)]), wider)
+
+
+def indifference_to(model: Model, names: Sequence[str], deadline: Deadline) -> str | None:
+    """Return the statement that these variables never matter, without any that it is invalid for.
+
+    It is invalid for a variable that some statement tests, for example.
+    """
+    tested = {x for each in model.net.wider_statements for x, _ in each.conditions}
+    tested.update(*model.net.parents.values())
+    statements = [Indifferent(name) for name in names if model.space.index[name] not in tested]
+    addition = added(model, statements, deadline) if statements else None
+    return addition.text if addition else None
 
 
 def priority_over(net: Net, x: int, others: Iterable[int]) -> Priority | None:

@@ -8,15 +8,17 @@ from logicpref.arguments import require_function, require_whole
 from logicpref.constraints.feasibility import Feasibility
 from logicpref.constraints.solving import require_some
 from logicpref.deciding.candidates import ByUtility
+from logicpref.deciding.discretize import discretized
 from logicpref.deciding.lexicographic import ByUtilityFirst, Lexicographic, scores_for
 from logicpref.deciding.members import Members
 from logicpref.deciding.ordered_front import ordered_front
-from logicpref.deciding.pinning import pinned
+from logicpref.deciding.ranges import RangeCandidates, candidates_in_ranges
 from logicpref.deciding.walked_front import walked_front
 from logicpref.errors import GaveUpError, TooLargeError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.given import Given, fixed_by, narrowed
 from logicpref.model.model import Model, require_model
+from logicpref.model.move import Change, after
 from logicpref.model.numbers import Value
 from logicpref.model.space import Outcome, Point
 from logicpref.model.tables.tabular import Columns, Tabular, columns_of, if_any
@@ -45,19 +47,25 @@ class Concession:
 
 @dataclass(frozen=True)
 class Optimum:
-    """`as_good` has, for some variables, other feasible values that are equally good."""
+    """`as_good` has, for some variables, other feasible values that are equally good.
+
+    `open_bounds` has a strict bound, such as `"< 18"`, for each variable whose number is only the
+    nearest to that bound at the model's resolution. Numbers nearer to it would be better still.
+    """
 
     outcome: Outcome
     concessions: tuple[Concession, ...]
     utility: float | None
     as_good: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     totals: Mapping[str, Value] = field(default_factory=dict)
+    open_bounds: Mapping[str, str] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         concessions = [vars(c) | {"blocked_by": list(c.blocked_by)} for c in self.concessions]
         record = {"outcome": self.outcome, "concessions": concessions, "utility": self.utility}
         as_good = {name: list(values) for name, values in self.as_good.items()}
-        return record | {"totals": dict(self.totals)} | ({"as_good": as_good} if as_good else {})
+        remarks = {"as_good": as_good, "open_bounds": dict(self.open_bounds)}
+        return record | {"totals": dict(self.totals)} | {k: v for k, v in remarks.items() if v}
 
 
 @dataclass(frozen=True)
@@ -66,16 +74,21 @@ class Front(Tabular):
 
     `timed_out` says that the search gave up. With `too_large` it did so for want of memory, and
     more time would not help.
+
+    `between` names the `numbers` variables for which only the two ends of an interval are listed,
+    although every number between them is undominated too. The list is then not complete.
     """
 
     optima: tuple[Optimum, ...]
     complete: bool
     timed_out: bool
     too_large: bool = False
+    between: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        """The line that follows those of the optima."""
-        return {"complete": self.complete}
+        """The `optima`, each as a line of `best --json`, and the keys of the line that follows."""
+        record = {"optima": [each.to_json() for each in self.optima], "complete": self.complete}
+        return record | ({"between": list(self.between)} if self.between else {})
 
     def _columns(self) -> Columns:
         return [
@@ -112,16 +125,20 @@ def best(
     if on_found is not None:
         require_function("on_found", on_found)
     deadline = deadline_for(timeout)
-    model = pinned(narrowed(model, given), fixed_by(model, given))
+    fixed, model = fixed_by(model, given), narrowed(model, given)
+    ranges = candidates_in_ranges(model, fixed, "rank")
+    model = discretized(model, fixed, ranges)
     feasible = Feasibility.of(model)
     members = Members(model, feasible, deadline)
     optima: list[Optimum] = []
+    points: list[Point] = []
     try:
         require_some(feasible, deadline)
         for point in _front(model, feasible, members, deadline):
             if len(optima) == top:
                 return Front(tuple(optima), complete=False, timed_out=False)
-            optima.append(_explained(model, feasible, members, point))
+            points.append(point)
+            optima.append(_explained(model, feasible, members, point, ranges))
             if on_found:
                 on_found(optima[-1])
             if len(optima) == top:
@@ -130,7 +147,23 @@ def best(
         fell_short = len(optima) != top
         too_large = fell_short and isinstance(error, TooLargeError)
         return Front(tuple(optima), complete=False, timed_out=fell_short, too_large=too_large)
-    return Front(tuple(optima), complete=True, timed_out=False)
+    between = tuple(model.space.names[x] for x in ranges if _skips(model, x, ranges[x], points))
+    return Front(tuple(optima), complete=not between, timed_out=False, between=between)
+
+
+def _skips(model: Model, x: int, candidates: RangeCandidates, front: list[Point]) -> bool:
+    """Return whether the front leaves out undominated numbers of a variable.
+
+    Numbers between two candidates are undominated just if both candidates are, all else equal.
+    """
+    line, plain = model.space.lines[x], model.net.classes.point
+    listed = set(map(plain, front))
+    for point in front:
+        if (following := candidates.skipped.get(line.number(point[x]))) is not None:
+            twin = plain(after(point, (Change(x, line.code(following)),)))
+            if twin in listed and twin != plain(point):
+                return True
+    return False
 
 
 def _front(
@@ -176,15 +209,22 @@ def _sorted_by_utility(model: Model, front: Iterator[Point]) -> Iterator[Point]:
         raise gave_up
 
 
-def _explained(model: Model, feasible: Feasibility, members: Members, point: Point) -> Optimum:
+def _explained(
+    model: Model,
+    feasible: Feasibility,
+    members: Members,
+    point: Point,
+    ranges: Mapping[int, RangeCandidates],
+) -> Optimum:
     space = model.space
+    improvements = list(model.net.moves.improvements(point))
     concessions = tuple(
         Concession(
             space.names[change.variable],
             space[change.variable].values[change.value],
             feasible.cited(feasible.broken_by(point, change)),
         )
-        for change in model.net.moves.improvements(point)
+        for change in improvements
         if change.variable not in space.lines
     )
     worth = float(utilities(model.utility, space.stack([point]))[0]) if model.utility else None
@@ -194,4 +234,16 @@ def _explained(model: Model, feasible: Feasibility, members: Members, point: Poi
         if (values := members.as_good(point, x))
     }
     (totals,) = totals_of_rows(model.totals, space.stack([point]))
-    return Optimum(space.decode(point), concessions, worth, as_good, totals)
+    open_bounds = {
+        space.names[x]: str(bound)
+        for x, own in ranges.items()
+        for bound in own.open_bounds.get(space.lines[x].number(point[x]), ())
+        if _is_better(model, point, Change(x, point[x] - bound.sign), improvements)
+    }
+    return Optimum(space.decode(point), concessions, worth, as_good, totals, open_bounds)
+
+
+def _is_better(model: Model, point: Point, change: Change, improvements: list[Change]) -> bool:
+    """Return whether the rules favour this change, or else the utility does."""
+    old, new = utilities(model.utility, model.space.stack([point, after(point, (change,))]))
+    return change in improvements or bool(new > old)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logicpref.deciding.additions import added, priority_over
+from logicpref.deciding.additions import ADVICE_SECONDS, added, indifference_to, priority_over
 from logicpref.deciding.layers import layers_of
 from logicpref.deciding.pair_sets import ItemValues
 from logicpref.deciding.relation import Relation
@@ -23,7 +23,6 @@ from logicpref.solvers.jobs import quietly
 
 _FEWEST_ITEMS = 3  # two that are incomparable are a question for `why`
 _MOST_ITEMS = 400  # an even sample of so many tells the statements apart, in 10 ms
-_SECONDS = 2.0  # this is only advice, which nobody asked to wait for
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,8 @@ class Crowding:
     """`first` of the `ranked` items are in the first layer.
 
     The `statement`, if one helps, would leave `left` of `tried` of those there. The items differ in
-    the `unordered` variables, which no statement orders, and that alone keeps them apart.
+    the `unordered` variables, which no statement orders, and that alone keeps them apart. The
+    statement in `indifference`, if there is a valid one, says that those do not matter.
     """
 
     first: int
@@ -40,6 +40,7 @@ class Crowding:
     left: int
     tried: int
     unordered: tuple[str, ...]
+    indifference: str | None
 
 
 def crowding_of(model: Model, first_layer: Sequence[Outcome], ranked: int) -> Crowding | None:
@@ -53,14 +54,15 @@ def crowding_of(model: Model, first_layer: Sequence[Outcome], ranked: int) -> Cr
         return None
     unordered = tuple(net.space.names[x] for x in unordered_variables(net) if x in differing)
     statement, left = None, len(tried)
-    deadline = Deadline(_SECONDS)
+    deadline = Deadline(ADVICE_SECONDS)
+    indifference = indifference_to(model, unordered, deadline)
     with suppress(GaveUpError, UndecidedError):
         for priority in _priorities(net, differing):
             deadline.check()
             addition = added(model, [priority], deadline)
             if addition and (size := _first_layer_size(addition.model, tried, deadline)) < left:
                 statement, left = addition.text, size
-    return Crowding(len(first_layer), ranked, statement, left, len(tried), unordered)
+    return Crowding(len(first_layer), ranked, statement, left, len(tried), unordered, indifference)
 
 
 def _priorities(net: Net, differing: Sequence[int]) -> Iterator[Priority]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from logicpref.arguments import require_function
-from logicpref.constraints.budgets import budgets_for_items
+from logicpref.constraints.budgets import Relaxation, amounts_of, relax_for_items
 from logicpref.constraints.feasibility import Feasibility
 from logicpref.deciding.crowding import Crowding, crowding_of
 from logicpref.deciding.layers import layers_of
@@ -53,12 +53,17 @@ class Ranking(tuple[Ranked, ...], Tabular):
     """A tuple with a `Ranked` for each item, the best first.
 
     `set_aside` has the id of each item that could not be read, and why not. If no item is feasible,
-    `budgets` has, for each number that is limited, the nearest limit that would let one in.
+    `relaxations` says which limits on numbers would have to give, and how far, to let one in.
     """
 
     set_aside: Mapping[str, str] = MappingProxyType({})
-    budgets: Mapping[str, Value] = MappingProxyType({})
+    relaxations: tuple[Relaxation, ...] = ()
     _model: Model
+
+    @property
+    def budgets(self) -> dict[str, Value]:
+        """Where moving one limit would let an item in, the amount that it would have to allow."""
+        return amounts_of(self.relaxations)
 
     @cached_property
     def crowding(self) -> Crowding | None:
@@ -130,6 +135,6 @@ def rank(
         )
     ranking = Ranking(sorted(found, key=lambda each: (each.layer or inf, -(each.utility or 0))))
     ranking.set_aside = dict(set_aside)
-    ranking.budgets = {} if kept else budgets_for_items(feasible, codes)
+    ranking.relaxations = () if kept else relax_for_items(feasible, codes)
     ranking._model = model
     return ranking

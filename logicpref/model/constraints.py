@@ -8,6 +8,7 @@ from logicpref.model.arrays import Floats
 from logicpref.model.conditions import Conditions
 from logicpref.model.intervals import COMPARATORS, ValueTest
 from logicpref.model.numbers import number_of, plain
+from logicpref.model.quoting import quote
 from logicpref.problems import Place
 
 
@@ -40,6 +41,16 @@ class TotalTest(NamedTuple):
         return cls(total, test._replace(values=numbers))
 
 
+class GivenTest(NamedTuple):
+    """One condition on a variable or a total that was given with a question."""
+
+    name: str
+    test: ValueTest
+
+    def __str__(self) -> str:
+        return f"{quote(self.name)} {self.test.written(quote)}"
+
+
 @dataclass(frozen=True)
 class Constraint:
     """Never all of these `conditions` and `sums` together, in a problem that passes the `tests`."""
@@ -47,9 +58,11 @@ class Constraint:
     conditions: Conditions
     tests: tuple[FeatureTest, ...] = ()
     place: Place | None = field(default=None, compare=False)
-    given: str = ""
+    given: GivenTest | None = None
     """What was given with a question, if the constraint stands for that and not for a statement."""
     sums: tuple[TotalTest, ...] = ()
+    label: str = ""
+    """How to cite a constraint that was derived from something else, such as a range."""
 
     def binds(self, problem: Floats) -> bool:
         return all(test.passes(problem) for test in self.tests)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from logicpref.arguments import require_type
 from logicpref.errors import InputError
 from logicpref.model.conditions import Condition
-from logicpref.model.constraints import Constraint, TotalTest
+from logicpref.model.constraints import Constraint, GivenTest, TotalTest
 from logicpref.model.intervals import COMPARATORS, ValueTest
 from logicpref.model.model import Model
 from logicpref.model.names import canonical, position
@@ -71,7 +71,7 @@ def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTes
         if name not in space.index:
             total = [total.name for total in totals].index(name)
             opposite = TotalTest.of(total, test.negated())
-            return Constraint((), given=f"{name} {test.written()}", sums=(opposite,))
+            return Constraint((), given=GivenTest(name, test), sums=(opposite,))
         variable = space[space.index[name]]
         if test.relation not in COMPARATORS:
             test = test._replace(values=tuple(_as_listed(variable, value) for value in test.values))
@@ -80,7 +80,7 @@ def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTes
         if name in str(error):
             raise
         raise InputError(f"the given {name}: {error}", code=error.problems[0].code) from None
-    return Constraint((others,), given=f"{name} {test.written()}")
+    return Constraint((others,), given=GivenTest(name, test))
 
 
 def _as_listed(variable: Variable, value: Value) -> Value:

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from itertools import pairwise, starmap
 from typing import NamedTuple
@@ -55,6 +55,10 @@ class Interval(NamedTuple):
 
 
 Intervals = tuple[Interval, ...]
+
+
+def ends_of(intervals: Iterable[Interval]) -> set[Decimal]:
+    return {end for interval in intervals for end in interval.ends()}
 
 
 class ValueTest(NamedTuple):

@@ -10,11 +10,13 @@ import numpy as np
 from logicpref.errors import InputError
 from logicpref.model.arrays import Codes
 from logicpref.model.conditions import Condition, Conditions
+from logicpref.model.intervals import Interval, ends_of
 from logicpref.model.line import NumberLine
 from logicpref.model.masks import mask_of
 from logicpref.model.move import Change, after
 from logicpref.model.net import Net
 from logicpref.model.numbers import text_of
+from logicpref.model.quoting import quote
 from logicpref.model.rules import Rule, Tiers
 from logicpref.model.space import Point, Space
 from logicpref.model.statements import Indifference, NetStatement, Trade, TradeOffRule
@@ -74,15 +76,20 @@ class Recoding(NamedTuple):
         return Net.of(self.new, list(map(self.statement, net.statements)))
 
 
-def stated_numbers(net: Net) -> dict[int, set[Decimal]]:
-    """For each `numbers` variable, the numbers that the net's statements name."""
+def stated_intervals(net: Net) -> dict[int, set[Interval]]:
+    """For each `numbers` variable, the intervals and single numbers that the statements name."""
     lines = net.space.lines
-    found: dict[int, set[Decimal]] = {x: set() for x in lines}
+    found: dict[int, set[Interval]] = {x: set() for x in lines}
     for statement in net.statements:
         for x, values in _named_sets(statement):
             if x in lines:
-                found[x].update(end for each in lines[x].intervals(values) for end in each.ends())
+                found[x].update(lines[x].intervals(values))
     return found
+
+
+def stated_numbers(net: Net) -> dict[int, set[Decimal]]:
+    """For each `numbers` variable, the numbers that the net's statements name."""
+    return {x: ends_of(intervals) for x, intervals in stated_intervals(net).items()}
 
 
 def _named_sets(statement: NetStatement) -> Iterator[tuple[int, int]]:
@@ -105,7 +112,8 @@ def centres_in(net: Net) -> dict[int, Decimal]:
             name = net.space.names[x]
             raise InputError(
                 f"another rule wants {name} near {text_of(found[x])}, and a numbers variable has "
-                f"just one centre. Use the same one, or list its values with 'var {name}: ...'.",
+                "just one centre. Use the same one, or list its values with "
+                f"'var {quote(name)}: ...'.",
                 rule.place,
                 "bad-statement",
             )

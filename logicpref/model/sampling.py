@@ -9,20 +9,26 @@ import numpy as np
 
 from logicpref.model.alignment import with_numbers_of
 from logicpref.model.cases import Cases
-from logicpref.model.intervals import Interval
+from logicpref.model.intervals import Interval, ends_of
 from logicpref.model.line import NumberLine
 from logicpref.model.model import Model
-from logicpref.model.recoding import centres_in, stated_numbers
+from logicpref.model.recoding import centres_in, stated_intervals
 
 
-def named_numbers(model: Model) -> dict[int, set[Decimal]]:
-    """By any statement but those that give whole outcomes."""
-    found, lines = stated_numbers(model.net), model.space.lines
+def named_intervals(model: Model) -> dict[int, set[Interval]]:
+    """For each `numbers` variable, the intervals that any condition or order of the model names."""
+    found, lines = stated_intervals(model.net), model.space.lines
     parts = [part for total in model.totals for part in total.parts]
     conditioned: Iterable[Any] = (*model.constraints, *model.utility, *model.slopes, *parts)
     for x, values in (condition for each in conditioned for condition in each.conditions):
         if x in lines:
-            found[x].update(end for each in lines[x].intervals(values) for end in each.ends())
+            found[x].update(lines[x].intervals(values))
+    return found
+
+
+def named_numbers(model: Model) -> dict[int, set[Decimal]]:
+    """By any statement but those that give whole outcomes."""
+    found = {x: ends_of(intervals) for x, intervals in named_intervals(model).items()}
     for slope in model.slopes:
         found[slope.variable].update(Interval(slope.low, slope.high).ends())
     for x, ends in model.ranges.items():

@@ -17,6 +17,7 @@ from logicpref.model.line import NumberLine
 from logicpref.model.masks import full, mask_of
 from logicpref.model.names import canonical, index_of, position
 from logicpref.model.numbers import EXACT, Value, number_of, plain, readings, text_of
+from logicpref.model.quoting import quote
 from logicpref.phrases import listing
 from logicpref.problems import Place
 
@@ -138,7 +139,7 @@ class Variable:
             cuts = listing(text_of(number_of(cut)) for cut in self.bins)
             raise InputError(
                 f"{self.name} is cut into bins, so it can only be tested with < or >= at a cut: "
-                f"{cuts}. To compare exact numbers, declare it as 'numbers {self.name}'.",
+                f"{cuts}. To compare exact numbers, declare it as 'numbers {quote(self.name)}'.",
                 code="bad-number",
             )
         below = full(self.bins.index(bound) + 1)

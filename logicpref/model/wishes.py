@@ -49,11 +49,18 @@ def wish_for(variable: Variable, values: int) -> Wish:
     """A set of values, in a form that `tests_in` reads."""
     if variable.line is None:
         return one_or_several(variable.values, members(values))
-    tests = tests_for(variable.line.intervals(values)) or []
-    if tests and tests[0].relation == "in":
+    return wish_of(tests_for(variable.line.intervals(values)) or [])
+
+
+def wish_of(tests: Sequence[ValueTest]) -> Wish:
+    """Tests that must all pass, as a value, a tuple of values, or text such as `">= 5, < 9"`."""
+    if len(tests) == 1 and tests[0].relation == "in":
         return one_or_several(tests[0].values, range(len(tests[0].values)))
-    singles = (ValueTest(relation, (value,)) for relation, numbers in tests for value in numbers)
-    return ", ".join(test.written() for test in singles)
+    parts = []
+    for relation, values in tests:
+        groups = [values] if relation == "in" else [(value,) for value in values]
+        parts += [ValueTest(relation, group).written() for group in groups]
+    return ", ".join(parts)
 
 
 def one_or_several(names: Sequence[_Name], codes: Sequence[int]) -> _Name | tuple[_Name, ...]:

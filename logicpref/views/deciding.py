@@ -37,7 +37,15 @@ def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Lin
 
 
 def remarks_on(optimum: Optimum, known: Optimum | None = None) -> Iterator[Toned]:
-    """What would do as well, and what had to be given up; but not what holds of a `known` one."""
+    """Open bounds, what would do as well, and what had to be given up.
+
+    Whatever also holds of a `known` outcome is left out.
+    """
+    for name, bound in optimum.open_bounds.items():
+        if not (known and known.open_bounds.get(name) == bound):
+            nearest = spelled_value(optimum.outcome[name])
+            remark = f"the bound {quote(name)} {bound} is open, so numbers nearer to it than"
+            yield Toned(f"{remark} {nearest} would be better still", "faint")
     for name, values in optimum.as_good.items():
         is_same = known and optimum.outcome[name] == known.outcome[name]
         if not (known and is_same and values == known.as_good.get(name)):
@@ -63,6 +71,9 @@ def front_line(front: Front) -> Line:
     found = count(len(front.optima), "undominated outcome")
     if front.complete:
         return Toned(f"{found}; the list is complete.", "good")
+    if front.between:
+        names = listing(front.between)
+        return f"{found}; numbers of {names} between the listed ones are undominated too."
     if front.too_large:
         return Toned(f"{found}; the rest is too large to search, so there may be more.", "unsure")
     if front.timed_out:

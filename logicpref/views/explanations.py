@@ -2,17 +2,18 @@
 
 from collections.abc import Collection, Iterator
 
+from logicpref.deciding.additions import ADVICE_SECONDS, indifference_to
 from logicpref.deciding.why import Explanation, Relationship
 from logicpref.model.conditions import meets
 from logicpref.model.move import after
-from logicpref.model.quoting import quote
 from logicpref.model.space import Outcome
 from logicpref.phrases import listing
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.proofs import DenialProof, Regions, StepProof, code_refutation, code_steps
 from logicpref.reasoning.reasons import reasons_for
+from logicpref.solvers.deadline import Deadline
 from logicpref.views.answers import WHY_NO_PROOF, AnswerView
-from logicpref.views.rankings import with_what_fails
+from logicpref.views.rankings import unordered_line, with_what_fails
 from logicpref.views.text import Cell, Line, Table, Toned, clip, shown
 
 _NAME_WIDTH = 40
@@ -128,8 +129,8 @@ class ExplanationView:
         if unordered := [
             n for n in why.unranked if not why.model.net.rules_of[why.model.space.index[n]]
         ]:
-            names = ", ".join(map(quote, unordered))
-            yield f"No rule orders {names}. If it does not matter, add 'indifferent {names}'."
+            indifference = indifference_to(why.model, unordered, Deadline(ADVICE_SECONDS))
+            yield unordered_line(unordered, indifference)
         if not why.settle:
             yield "No statement was found that settles it and surely keeps the model consistent."
             return

@@ -76,8 +76,7 @@ def _ruled_out(ranking: Ranking) -> Iterator[Line]:
         for each in items:
             totals = listing(f"{name} {shown(amount)}" for name, amount in each.totals.items())
             yield f"{each.name}{totals and f' ({totals})'} is ruled out by {reason}."
-    for name, amount in ranking.budgets.items():
-        yield f"Moving the limit on {name} to {shown(amount)} would let an item in."
+    yield from (f"To let an item in, relax {each}." for each in ranking.relaxations)
 
 
 def with_what_fails(constraints: Sequence[str]) -> str:
@@ -92,14 +91,19 @@ def set_aside_lines(set_aside: Mapping[str, str]) -> Iterator[Line]:
         yield [Toned("Set aside", "unsure"), f" {len(rest):,} more: {listing(rest, len(rest))}."]
 
 
+def unordered_line(names: Sequence[str], indifference: str | None) -> str:
+    """Advice on variables that no rule orders. `indifference` is a statement that may be added."""
+    other_way = f", or if that does not matter, add '{indifference}'" if indifference else ""
+    return f"No rule orders {listing(names)}. Give an order with 'prefer'{other_way}."
+
+
 def crowding_lines(crowding: Crowding | None) -> Iterator[Line]:
     if crowding is None:
         return
     share = f"{crowding.first:,} of {count(crowding.ranked, 'item')}"
     yield Toned(f"Most items are in the first layer: {share}.", "unsure")
     if crowding.unordered:
-        names = listing(crowding.unordered)
-        yield f"No rule orders {names}. Order with 'prefer', or say 'indifferent {names}'."
+        yield unordered_line(crowding.unordered, crowding.indifference)
     if crowding.statement:
         sample = "" if crowding.tried == crowding.first else f" of a sample of {crowding.tried}"
         yield f"This priority would part them the most, and leave {crowding.left}{sample} there:"

@@ -233,3 +233,9 @@ def test_cpsat_finds_the_utilities_that_maxsat_does(monkeypatch):
     expected = worths()
     monkeypatch.setattr(search, "_USUAL_SECONDS", 0)
     assert worths() == expected
+
+
+def test_the_json_of_a_front_has_its_outcomes(cli, examples):
+    *optima, last = cli("best", examples / "desktop.cpn", "--json").records
+    assert lp.best(lp.load(examples / "desktop.cpn")).to_json() == {"optima": optima, **last}
+    assert optima and last == {"complete": True}

@@ -1,4 +1,5 @@
 import random
+import re
 from collections import defaultdict
 from dataclasses import replace
 from fractions import Fraction
@@ -63,10 +64,12 @@ def test_the_clash_is_minimal_and_the_budget_is_the_least_that_would_do():
         clash = [each for each in model.constraints if each.place in caught.value.places]
         assert not allowed(clash)
         assert all(allowed(clash[:at] + clash[at + 1 :]) for at in range(len(clash)))
-        if "cost" in caught.value.budgets:
-            others = [c for c in model.constraints if not c.sums or c.sums[0].total]
-            least = min(oracle.totals(point)[0] for point in allowed(others))
-            assert Fraction(str(caught.value.budgets["cost"])) == least
+        if advice := re.search(r"Relax (.*) to cost <= (\S+)\.", str(caught.value)):
+            lines, amount = set(map(int, re.findall(r":(\d+)", advice[1]))), Fraction(advice[2])
+            others = [c for c in model.constraints if c.place.line not in lines]
+            assert amount == min(oracle.totals(point)[0] for point in allowed(others))
+            budget = caught.value.budgets.get("cost")
+            assert Fraction(str(budget)) == amount if len(lines) == 1 else budget is None
             seen += 1
     assert seen > 10
 
