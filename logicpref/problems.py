@@ -30,6 +30,7 @@ Code = Literal[
     "dead-rule",
     "idle-parent",
     "idle-priority",
+    "split-priority",
     "dead-constraint",
     "infeasible",
     "against-utility",
@@ -89,10 +90,14 @@ class Place(NamedTuple):
         return [shown.rstrip(), " " * _cells(before) + "^" * max(1, _cells(marked))]
 
 
-def lines_of(places: Iterable[Place]) -> str:
-    """'line 3' or 'lines 3, 7'; with the files' names if there are several."""
+def lines_of(places: Iterable[Place], seen_from: Iterable[Place | None] = ()) -> str:
+    """'line 3' or 'lines 3, 7', with the files' names if more than one file is involved.
+
+    `seen_from` has any other places whose files the reader may have in mind, such as the place of
+    the message itself.
+    """
     lines = sorted({(place.file, place.line) for place in places})
-    if len({file for file, _ in lines}) > 1:
+    if len({file for file, _ in lines} | {place.file for place in seen_from if place}) > 1:
         return listing(f"{file}:{line}" for file, line in lines)
     return f"line{'s' * (len(lines) > 1)} {listing(line for _, line in lines)}"
 

@@ -17,8 +17,15 @@ from logicpref.formats.io import dump
 from logicpref.learning import evaluation, learner
 from logicpref.limits import LEARNING_TIMEOUT
 from logicpref.model.given import Given
+from logicpref.model.tables.sheet import DecimalName
 from logicpref.phrases import count
-from logicpref.views.learning import CUT_SHORT, evaluation_lines, learned_lines, shares_table
+from logicpref.views.learning import (
+    CUT_SHORT,
+    conflict_lines,
+    evaluation_lines,
+    learned_lines,
+    shares_table,
+)
 
 
 @click.command()
@@ -119,9 +126,16 @@ def evaluate(
 @click.command()
 @options.files
 @options.items("The products on offer, if not the named outcomes.")
+@options.decimal
 @options.given
 @options.as_json
-def shares(files: tuple[str, ...], items: str | None, given: Given, as_json: bool) -> Status:
+def shares(
+    files: tuple[str, ...],
+    items: str | None,
+    decimal: DecimalName | None,
+    given: Given,
+    as_json: bool,
+) -> Status:
     """Tell the chance that each product is chosen from among them.
 
     \b
@@ -129,8 +143,9 @@ def shares(files: tuple[str, ...], items: str | None, given: Given, as_json: boo
       logicpref learn examples/coffee.csv --choice chosen --task task --person person -o coffee.cpn
       logicpref shares coffee.cpn --items examples/menu.csv
     """
-    model, catalogue = load_model_and_items(files, items, given)
+    model, catalogue = load_model_and_items(files, items, given, decimal)
     found = sharing.shares(model, catalogue, given=given)
+    note(*conflict_lines(found))
     if as_json:
         for each in found:
             show_json(each.to_json())

@@ -1,5 +1,6 @@
 """`shares`: the chance that each of some items is chosen from among them."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from typing import Any
@@ -7,12 +8,16 @@ from typing import Any
 import numpy as np
 
 from logicpref.constraints.feasibility import Feasibility
-from logicpref.errors import InputError
+from logicpref.deciding.additions import ADVICE_SECONDS
+from logicpref.errors import InputError, OutOfTimeError
 from logicpref.model.given import Given
 from logicpref.model.model import Model, require_model
 from logicpref.model.tables.catalogue import Items, coded_items
 from logicpref.model.tables.tabular import Columns, Tabular, columns_of
 from logicpref.phrases import Advice, Option
+from logicpref.problems import Problem
+from logicpref.reasoning.slips import utility_conflicts
+from logicpref.solvers.deadline import Deadline
 
 NONE = "none of these"
 
@@ -27,7 +32,12 @@ class Share:
 
 
 class Shares(tuple[Share, ...], Tabular):
-    """A tuple with a `Share` for each item, in their order."""
+    """A tuple with a `Share` for each item, in their order.
+
+    `warnings` has the statements of the model that its utility, and so the shares, go against.
+    """
+
+    warnings: tuple[Problem, ...] = ()
 
     def _columns(self) -> Columns:
         return columns_of(list(map(vars, self)))
@@ -52,4 +62,7 @@ def shares(model: Model, items: Items | None = None, *, given: Given | None = No
     if model.worth_of_none is not None:
         names, worths = [*names, NONE], np.append(worths, model.worth_of_none)
     odds = np.exp(worths - worths.max())
-    return Shares(map(Share, names, (odds / odds.sum()).tolist()))
+    found = Shares(map(Share, names, (odds / odds.sum()).tolist()))
+    with suppress(OutOfTimeError):
+        found.warnings = tuple(utility_conflicts(model, Deadline(ADVICE_SECONDS)))
+    return found

@@ -92,7 +92,8 @@ def above_parents(
             rule = next(rule for rule in rules_of[x] if parent in dict(rule.conditions))
             yield Problem(
                 f"{names[x]} cannot matter more than {names[parent]}, on which its order depends"
-                f"{_cited([rule])}. Put {names[parent]} first, or in the same tier.",
+                f"{_cited([rule], priority.place)}. "
+                f"Put {names[parent]} first, or in the same tier.",
                 priority.place,
                 "bad-statement",
             )
@@ -113,7 +114,7 @@ def against_indifference(
             ]
             yield Problem(
                 f"{values[first]} and {values[second]} are equally good values of {name}"
-                f"{_cited(sources)}, but this {advice}, or drop the indifference.",
+                f"{_cited(sources, statement.place)}, but this {advice}, or drop the indifference.",
                 statement.place,
                 "bad-statement",
             )
@@ -150,6 +151,6 @@ def _told_apart(statement: MovingStatement, classes: Classes) -> Iterator[_Parti
         )
 
 
-def _cited(statements: Iterable[NetStatement]) -> str:
+def _cited(statements: Iterable[NetStatement], here: Place | None) -> str:
     places = [statement.place for statement in statements if statement.place]
-    return f" ({lines_of(places)})" if places else ""
+    return f" ({lines_of(places, [here])})" if places else ""

@@ -150,7 +150,7 @@ class Model:
         def recoded(parts: Iterable[Any]) -> tuple[Any, ...]:
             return tuple(p._replace(conditions=recoding.conditions(p.conditions)) for p in parts)
 
-        solutions = tuple((case, recoding.point(point)) for case, point in self.cases.solutions)
+        solutions = tuple(s._replace(point=recoding.point(s.point)) for s in self.cases.solutions)
         return self._with_same_moves(
             net=recoding.net(self.net),
             comparisons=self.comparisons.mapped(recoding.rows),
@@ -205,6 +205,11 @@ class Model:
             return self.space.encode(outcomes)
         require_items("outcomes", outcomes)
         return self.space.stack([self.point(outcome) for outcome in outcomes])
+
+    def places(self) -> list[Place]:
+        """Where its variables, rules, constraints and queries are stated, as far as is known."""
+        parts: Iterable[Any] = (*self.space.variables, *self.net.statements, *self.constraints)
+        return [part.place for part in (*parts, *self.queries) if part.place]
 
     def counts(self) -> dict[str, int]:
         """How many statements of each kind the model holds."""

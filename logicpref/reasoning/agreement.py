@@ -47,10 +47,13 @@ def parts_a_class(model: Model) -> bool:
 
 
 def moves_against_utility(model: Model, deadline: Deadline) -> Iterator[Move]:
-    """Moves that raise the utility, each narrowed to where it does; one for each variable."""
+    """Moves that raise the utility, each narrowed to where it does; one for each variable.
+
+    The model must be finite, with its whole utility in terms.
+    """
     drops = _Drops(model)
     reported: set[int] = set()
-    for move in model.net.moves if model.utility and not model.space.lines else ():
+    for move in model.net.moves if model.utility else ():
         deadline.check()
         with suppress(TooLargeError):
             if move.sets[0].variable in reported:

@@ -83,7 +83,9 @@ def check(model: Model, *, timeout: Timeout = DEFAULT_TIMEOUT) -> Report:
         message = (
             f"the model is inconsistent: {len(steps)} steps lead from an outcome back to itself."
         )
-        warnings.append(Problem(message + _see(blamed), max(blamed, default=None), "inconsistent"))
+        warnings.append(
+            Problem(message + _see(blamed, None), max(blamed, default=None), "inconsistent")
+        )
     if model.net.statements:
         warnings += _contradicted(model, deadline, consistent=bool(cycles.consistent))
     return Report(model, tuple(warnings), cycles, tuple(blamed))
@@ -95,8 +97,8 @@ def _places(net: Net, start: Point, steps: Steps) -> list[Place]:
     return sorted({statement.place for statement in statements if statement.place})
 
 
-def _see(places: list[Place]) -> str:
-    return f" See {lines_of(places)}." if places else ""
+def _see(places: list[Place], here: Place | None) -> str:
+    return f" See {lines_of(places, [here])}." if places else ""
 
 
 class Contradictions(NamedTuple):
@@ -152,7 +154,8 @@ def _contradiction(model: Model, row: int, *, first_wins: bool, deadline: Deadli
     blame = ""
     if isinstance(proof, StepProof):
         net = net_for(model.net, [better, worse], proof, samples=1)
-        blame = _see(_places(net, net.space.point(better), code_steps(net.space, proof)))
+        places = _places(net, net.space.point(better), code_steps(net.space, proof))
+        blame = _see(places, data.place(row))
     what = "this comparison" if data.place(row) else f"comparison {row}"
     winner = "first" if first_wins else "second"
     message = f"the rules contradict {what}: by them, the {winner} outcome is the better.{blame}"

@@ -19,12 +19,13 @@ from logicpref.model.model import Model
 from logicpref.model.move import Move
 from logicpref.model.net import Net
 from logicpref.model.rules import applying, parents_in
-from logicpref.model.sampling import statements_of
+from logicpref.model.sampling import sampled, statements_of
 from logicpref.model.space import Space
 from logicpref.model.statements import MovingStatement
 from logicpref.phrases import count, listing
 from logicpref.problems import Code, Problem
 from logicpref.reasoning.agreement import moves_against_utility
+from logicpref.reasoning.priority_chains import split_chains
 from logicpref.reasoning.sat.contexts import beyond_flips
 from logicpref.solvers.deadline import Deadline
 
@@ -34,12 +35,13 @@ _GAPS_COUNTED = 1_000  # a few rules can leave far more pieces than could ever b
 
 def slips(model: Model, deadline: Deadline) -> list[Problem]:
     net = model.grid.net
-    found = [*_unordered_variables(net), *_dead_statements(net), *_against_slopes(model)]
+    found = [*_unordered_variables(net), *_dead_statements(net)]
     try:
         for x, rules in enumerate(net.rules_of):
             deadline.check()
             found += _rule_slips(net, x, deadline) if rules else []
-        found += (_against_utility(model, move) for move in moves_against_utility(model, deadline))
+        found += split_chains(net, deadline)
+        found += utility_conflicts(model, deadline)
         found += _infeasible(model, deadline)
     except OutOfTimeError:
         found.append(Problem("time ran out before every rule was looked at.", code="unchecked"))
@@ -150,6 +152,19 @@ def _matters(net: Net, parent: int, x: int, deadline: Deadline) -> bool:
     return any(beyond_flips(sizes, one.moves, other, deadline) for one, other in steps)
 
 
+def utility_conflicts(model: Model, deadline: Deadline) -> list[Problem]:
+    """Return a warning for each statement that prefers what the model's utility rates lower.
+
+    A number's worth is a straight line between the numbers that the model names, so two samples in
+    each interval show which way it runs.
+    """
+    if not (model.has_utility and model.net.statements):
+        return []
+    finite = sampled(model, {}, samples=2) if model.space.lines else model
+    found = (_against_utility(finite, move) for move in moves_against_utility(finite, deadline))
+    return list({problem.place or problem: problem for problem in found}.values())
+
+
 def _against_utility(model: Model, move: Move) -> Problem:
     space, x = model.space, move.sets[0].variable
     point = [example_of(move.needs).get(y, 0) for y in range(len(space))]
@@ -162,20 +177,6 @@ def _against_utility(model: Model, move: Move) -> Problem:
     message = f"the rules of {space.names[x]} go {against}"
     rules = applying(model.net.rules_of[x], point)
     return Problem(message, rules[0].place if rules else None, "against-utility")
-
-
-def _against_slopes(model: Model) -> Iterator[Problem]:
-    """Where a number's worth is one straight line, a rule should not point down it."""
-    scopes = (each.conditions for each in model.utility + model.slopes)
-    bent = {x for conditions in scopes for x, _ in conditions}
-    for rule in model.net.rules:
-        x, word = rule.variable, rule.direction and rule.direction.word
-        slopes = [slope for slope in model.slopes if slope.variable == x]
-        if word and x not in bent and not any(s.conditions or s.stretch() for s in slopes):
-            rise = sum(slope.amount for slope in slopes)
-            if (rise > 0 and word != "higher") or (rise < 0 and word != "lower"):
-                message = f"the rules of {model.space.names[x]} go against the utility."
-                yield Problem(message, rule.place, "against-utility")
 
 
 def _infeasible(model: Model, deadline: Deadline) -> list[Problem]:

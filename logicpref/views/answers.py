@@ -76,8 +76,7 @@ class AnswerView:
     def __init__(self, model: Model) -> None:
         self.model = model
         self._writer = Writer(model)
-        files = {each.place.file for each in model.net.statements if each.place}
-        self._name_files = len(files) > 1
+        self._name_files = len({place.file for place in model.places()}) > 1
         self._move = "move" if model.net.wider_statements else "flip"
 
     def about(self, outcomes: Sequence[Outcome], proof: Proof | None) -> "AnswerView":

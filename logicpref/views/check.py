@@ -37,7 +37,8 @@ def report_lines(report: Report) -> Iterator[Line]:
     if net.statements:
         yield from AnswerView(model).consistency(report.consistency)
     if report.blamed:
-        yield f"Narrow or remove one of the statements on {lines_of(report.blamed)}."
+        lines = lines_of(report.blamed, model.places())
+        yield f"Narrow or remove one of the statements on {lines}."
 
 
 def _outcomes(space: Space) -> str:

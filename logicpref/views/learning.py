@@ -107,6 +107,13 @@ def _figure(amount: float | None, decimals: int) -> str:
     return "" if amount is None else f"{round(amount, decimals) + 0.0:,.{decimals}f}"
 
 
+def conflict_lines(shares: Shares) -> Iterator[Line]:
+    for warning in shares.warnings:
+        yield [Toned("warning: ", "unsure"), str(warning)]
+    if shares.warnings:
+        yield "The shares follow the utility, and so go against what is stated there."
+
+
 def shares_table(shares: Shares) -> Table:
     return Table(["item", "share"], [[each.name, f"{each.share:.1%}"] for each in shares])
 

@@ -122,3 +122,37 @@ def test_the_statements_named_for_a_step_allow_it_alone(kind):
                 )
                 alone = Net.of(net.space, [*reason.statements, *net.indifferences])
                 assert b in Oracle(lp.Model.of(alone)).steps(a)
+
+
+@pytest.mark.parametrize(
+    ("utility", "lines"),
+    [
+        ("utility price: 0.7 per unit", [3]),
+        ("utility price: -0.7 per unit", []),
+        ("utility price: -1 per unit to 5\nutility price: 0.1 per unit from 5", [3]),
+        ("utility price: -1 per unit\nutility price: 2 per unit if size = small", [3, 4]),
+        ("utility price: -1 per unit\nutility price > 5: 3", [3]),
+        ("utility price: -1 per unit\nutility size = small: 1", [4]),
+    ],
+)
+def test_check_and_shares_say_where_the_utility_goes_against_a_rule(cli, write, utility, lines):
+    text = "numbers price\nvar size: small, large\nprefer price: lower\n"
+    text += "prefer size: large > small\n"
+    path = write("a.cpn", f"{text}{utility}\noutcome cheap = (2, large)\noutcome dear = (9, large)")
+    model = lp.load(path)
+    for warnings in (lp.check(model).warnings, lp.shares(model).warnings):
+        assert sorted((w.code, w.place.line) for w in warnings) == [
+            ("against-utility", line) for line in lines
+        ]
+    assert ("go against the utility" in cli("shares", path).err) == bool(lines)
+
+
+@pytest.mark.parametrize(
+    "statement", ["priority b > a", "prefer c: yes > no", "compare {} > {a}", "forbid a = no"]
+)
+def test_a_line_of_another_file_is_cited_with_its_file(cli, write, statement):
+    rules = "prefer a: yes > no\nprefer b: yes > no if a = yes\nprefer b: no > yes if a = no\n"
+    first = write("first.cpn", f"labels a, b, c\nindifferent c\nforbid a = yes\n{rules}")
+    run = cli("check", first, write("second.cpn", statement))
+    said = run.out + run.err
+    assert "second.cpn:1" in said and "first.cpn:" in said and "line " not in said
