@@ -15,6 +15,7 @@ from logicpref.asking.prior import Prior, leanings_of, prior_of
 from logicpref.asking.proposals import proposing_offer
 from logicpref.asking.results import CHOICES, Choice, Name, Question, Reply, ShortList
 from logicpref.asking.standing import Setting, Standing
+from logicpref.asking.stated_flips import flip_margins
 from logicpref.asking.traits import Traits
 from logicpref.errors import InputError
 from logicpref.limits import DEFAULT_TIMEOUT
@@ -75,7 +76,8 @@ class Interview:
             self._items = items_by_name(model, items, given)
             offer = catalogue_offer(model, self._items, given, allowance)
         prior = _prior(model, offer, population, problem, allowance.start())
-        self._setting = Setting(offer, prior, _known(model, prior.traits), seed, allowance)
+        flips = flip_margins(offer.model, offer.sample, prior.traits)
+        self._setting = Setting(offer, prior, _known(model, prior.traits), flips, seed, allowance)
         self._start_from(replies)
 
     def _start_from(self, replies: list[Reply]) -> None:

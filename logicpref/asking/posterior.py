@@ -28,6 +28,9 @@ class Answers(NamedTuple):
     ties: Bools
     weights: Floats
 
+    def joined(self, other: "Answers") -> "Answers":
+        return Answers._make(map(np.concatenate, zip(self, other)))
+
 
 class Posterior(NamedTuple):
     """The `mean` amounts of the traits, and a row of amounts for each of some `draws`."""

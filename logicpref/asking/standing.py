@@ -8,10 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.asking.offers import Field, Offer
-from logicpref.asking.posterior import Answers, posterior_of
+from logicpref.asking.posterior import Answers
 from logicpref.asking.prior import Prior
 from logicpref.asking.questions import contender_groups, first_open, questions_among
 from logicpref.asking.results import Choice, Finalist, Name, Question, Reply, ShortList
+from logicpref.asking.stated_flips import posterior_within_rules
+from logicpref.deciding.settling import Sides, sides_of
 from logicpref.model.arrays import Floats
 from logicpref.model.model import Model
 from logicpref.model.net import Net
@@ -28,11 +30,15 @@ _FAINT = 0.02  # a variable that makes less of a difference in utility is no rea
 
 
 class Setting(NamedTuple):
-    """What stays the same throughout an interview. `known` are the model's own comparisons."""
+    """What stays the same throughout an interview.
+
+    `known` are the model's own comparisons, and `flips` the margins that its rules keep positive.
+    """
 
     offer: Offer
     prior: Prior
     known: Answers
+    flips: Floats
     seed: int
     allowance: Allowance
 
@@ -50,8 +56,13 @@ class Standing:
         rows = np.ascontiguousarray(self._traits.of(model.space, model.encode(outcomes)))
         self._done = {_pair_key(*pair) for pair in zip(rows[::2], rows[1::2])}
         answers = _answers(rows[::2] - rows[1::2], [reply.answer for reply in replies])
-        answers = Answers._make(map(np.concatenate, zip(setting.known, answers)))
-        self.posterior = posterior_of(setting.prior, answers, self._offer.draws, self._rng)
+        self.posterior = posterior_within_rules(
+            setting.prior,
+            setting.known.joined(answers),
+            setting.flips,
+            self._offer.draws,
+            self._rng,
+        )
 
     @cached_property
     def _field(self) -> Field:
@@ -131,20 +142,33 @@ class Standing:
 
     def _finalist(self, field: Field, at: int, rival: int) -> Finalist:
         space, outcome = self._offer.model.space, field.outcomes[at]
+        own = self._outcome(field, at)
         lead = (field.traits[at] - field.traits[rival]) * self.posterior.mean
-        leads = np.bincount(self._traits.owners, lead, len(space)) * (
-            outcome != field.outcomes[rival]
-        )
-        weightiest_first = np.argsort(-np.abs(leads), kind="stable").tolist()
+        leads = np.bincount(self._traits.owners, lead, len(space)).astype(float)
+        pros, cons = _reasons(leads, sides_of(self._offer.model, own, self._outcome(field, rival)))
         (totals,) = totals_of_rows(self._offer.model.totals, outcome[np.newaxis])
         return Finalist(
             self._name(field, at),
-            self._outcome(field, at),
+            own,
             float(self._leads[(self._field.outcomes == outcome).all(axis=1)].sum()),
-            tuple(space.names[x] for x in weightiest_first if leads[x] > _FAINT),
-            tuple(space.names[x] for x in weightiest_first if leads[x] < -_FAINT),
+            tuple(space.names[x] for x in pros),
+            tuple(space.names[x] for x in cons),
             totals,
         )
+
+
+def _reasons(leads: Floats, by_rules: Sides) -> tuple[list[int], list[int]]:
+    """Return the variables that speak for an outcome and against it, the weightiest first.
+
+    Where the rules order two values, they decide the side, whatever the answers suggest. Elsewhere
+    the variable's lead in utility does. Values that are equally good speak for neither.
+    """
+
+    def side(ruled: list[int], gains: Floats) -> list[int]:
+        learned = [x for x in by_rules.unranked if gains[x] > _FAINT]
+        return sorted([*ruled, *learned], key=lambda x: (-gains[x], x))
+
+    return side(by_rules.pros, leads), side(by_rules.cons, -leads)
 
 
 def _pair_key(one: Floats, other: Floats) -> frozenset[bytes]:

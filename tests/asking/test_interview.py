@@ -1,4 +1,5 @@
 import json
+import pickle
 import random
 from itertools import combinations
 
@@ -199,3 +200,41 @@ def test_a_data_frame_with_numbers_for_ids_and_a_blank():
     assert interview.pick == "1"
     assert list(interview.set_aside) == ["3"]
     assert interview.short_list().to_frame()["name"].tolist() == ["1", "2", "4"]
+
+
+def answered(interview, answers):
+    interview = interview.with_answers([])
+    for answer in answers:
+        if interview.question:
+            interview.answer(answer)
+    return interview
+
+
+@pytest.mark.parametrize("answers", ["bbaba", "ababa", "aabab", "aaaaa"])
+def test_reasons_and_the_utility_never_contradict_the_rules(examples, answers):
+    model = lp.load(examples / "laptops.cpn")
+    items = lp.load_items(examples / "laptops.csv", model)
+    interview = answered(lp.Interview(model, items), answers)
+    pick, *others = interview.short_list(5)
+    for own, rival in [(pick, others[0]), *((each, pick) for each in others)]:
+        by_rules = lp.why(model, own.name, rival.name, items=items, timeout=5)
+        assert (set(own.pros), set(own.cons)) == (set(by_rules.pros), set(by_rules.cons))
+    learned = interview.model
+    for name, worse in {"price": 1499, "weight": 2.2, "screen": 16, "battery": 1}.items():
+        assert learned.chance(items["Kestrel 14"], items["Kestrel 14"] | {name: worse}) > 0.5
+
+
+def test_an_interview_goes_on_the_same_after_pickling(examples):
+    laptops = lp.load(examples / "laptops.cpn")
+    labels = ", ".join(f"y{at}" for at in range(14))
+    for interview in (
+        lp.Interview(laptops, lp.load_items(examples / "laptops.csv", laptops)),
+        lp.Interview(lp.load(examples / "desktop.cpn"), given={"cost": "< 1200"}),
+        lp.Interview(lp.loads(f"labels {labels}\nprefer y0: yes > no\nforbid y0 = yes, y1 = yes")),
+    ):
+        interview.answer("a")
+        twin = pickle.loads(pickle.dumps(interview))
+        assert twin.answers == interview.answers
+        for each in (interview, twin):
+            each.answer("b")
+        assert twin.to_json() == interview.to_json()
