@@ -13,10 +13,15 @@ from logicpref.model.model import Model
 from logicpref.views.interviews import InterviewView
 
 _COMMANDS = {word: word for word in ("a", "b", "=", "skip", "undo", "quit")}
+# Terminals send the arrows in two ways, and Windows in two more: its number pad has its own codes.
+_LEFT_ARROW = ("\x1b[D", "\x1bOD", "\xe0K", "\x00K")
+_RIGHT_ARROW = ("\x1b[C", "\x1bOC", "\xe0M", "\x00M")
+_BACKSPACE = ("\x7f", "\x08")
 _KEYS = {
-    **dict.fromkeys(("1", "\x1b[D", "\x1bOD", "\xe0K"), "a"),  # and the left arrow
-    **dict.fromkeys(("2", "\x1b[C", "\x1bOC", "\xe0M"), "b"),
-    **{"e": "=", "s": "skip", "u": "undo", "\x7f": "undo", "q": "quit"},
+    **dict.fromkeys(("1", *_LEFT_ARROW), "a"),
+    **dict.fromkeys(("2", *_RIGHT_ARROW), "b"),
+    **dict.fromkeys(("u", *_BACKSPACE), "undo"),
+    **{"e": "=", "s": "skip", "q": "quit"},
 }
 _SHORT_LIST = 3
 

@@ -1,5 +1,6 @@
 """The entry point: sets the process up, and ends it."""
 
+import codecs
 import gc
 import io
 import os
@@ -11,10 +12,22 @@ from typing import NoReturn
 from logicpref.cli.status import Status
 from logicpref.solvers import interrupts
 
+# The signs that the tables are drawn with, each with a stand-in of the same width.
+_ASCII_SIGNS = str.maketrans({"\u2500": "-", "\u2260": "*", "\u2026": "."})
+
+
+def _spelled_in_ascii(error: UnicodeError) -> tuple[str, int]:
+    """Replace what the output's encoding lacks. A character of the user's own becomes an escape."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_ASCII_SIGNS)
+    return text.encode("ascii", "backslashreplace").decode(), error.end
+
 
 def main() -> NoReturn:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    codecs.register_error("logicpref", _spelled_in_ascii)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="logicpref")
     # Imports and large files make many objects and no garbage. So collect less often.
     gc.set_threshold(200_000)
     interrupts.watch()

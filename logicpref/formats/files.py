@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import time
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,8 @@ from logicpref.errors import InputError
 from logicpref.problems import Place
 
 PathLike = str | os.PathLike[str]
+
+_RETRY_PAUSES = (0.02, 0.1, 0.3, 0.6, 1.0)  # seconds; a reader that is only passing is done by then
 
 
 @contextmanager
@@ -63,9 +66,19 @@ def write_atomically(path: PathLike, content: str | bytes) -> None:
                 os.fsync(stream.fileno())
             if target.exists():
                 _copy_access(target, draft)
-            draft.replace(target)
+            _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _replace(new: Path, old: Path) -> None:
+    """Windows refuses while another process, such as a virus scanner, has the old file open."""
+    for pause in _RETRY_PAUSES if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            new.replace(old)
+            return
+        time.sleep(pause)
+    new.replace(old)
 
 
 def _copy_access(old: Path, new: Path) -> None:
