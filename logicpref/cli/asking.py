@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, cast
 
 import click
@@ -17,7 +16,7 @@ from logicpref.cli.resuming import file_for_answers, going_on, model_and_items, 
 from logicpref.cli.status import Status
 from logicpref.errors import InputError
 from logicpref.formats import retain as retaining
-from logicpref.formats.csv.layouts import Layout
+from logicpref.formats.csv.layouts import Layout, names_columns
 from logicpref.formats.files import extension, identity
 from logicpref.formats.interviews import AnswerFile, case_statements
 from logicpref.model.given import Given, features_in
@@ -63,7 +62,7 @@ def ask(
         options.check_output(output, layout.items, layout.people, population)
     saved = AnswerFile(output) if output else None
     sources = [file for file in files if not output or identity(file) != identity(output)]
-    model, items = model_and_items(sources, saved, cast(str, layout.items), given)
+    model, items = model_and_items(sources, saved, cast(str, layout.items), given, layout.decimal)
     if problem is not None:
         problem = features_in(model, given) | problem
     case = _case_to_retain(files, model, problem, retain)
@@ -136,7 +135,7 @@ def _converse(
 
 
 def _population(path: str | None, layout: Layout, model: Model) -> Model | None:
-    if path is None and replace(layout, items=None) != Layout():
+    if path is None and names_columns(layout):
         raise InputError("the options that name columns are for --population.")
     return None if path is None else load_data([path], layout, like=model)
 

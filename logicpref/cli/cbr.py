@@ -92,7 +92,9 @@ def recommend(
       logicpref recommend examples/recipes.cpn --problem 'season=winter, minutes=60'
     """
     model = with_solutions_listed(load_data(files, layout))
-    catalogue = load_catalogue(layout.items, model, settings["given"]) if layout.items else None
+    catalogue = None
+    if layout.items:
+        catalogue = load_catalogue(layout.items, model, settings["given"], layout.decimal)
     result = recommendation.recommend(model, items=catalogue, scale=not no_scale, **settings)
     if as_json:
         for record in result.to_json():

@@ -1,17 +1,18 @@
 """The options that say how to read a CSV file of choices, for each command that takes data."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 from functools import wraps
 from typing import Any
 
 import click
 
+from logicpref.cli import options
 from logicpref.cli.inputs import load_model
 from logicpref.cli.output import note
 from logicpref.errors import InputError
 from logicpref.formats.csv.choices import load_choices
-from logicpref.formats.csv.layouts import Layout
+from logicpref.formats.csv.layouts import Layout, names_columns
 from logicpref.formats.files import extension
 from logicpref.formats.io import CSV_EXTENSIONS
 from logicpref.model.alignment import with_data
@@ -27,7 +28,8 @@ _OPTIONS = {
     "--items": ("CSV", "a table of items, with their ids first."),
     "--person": ("COL", "who chose; each person is a case."),
     "--people": ("CSV", "a table of the people's features."),
-    "--weight": ("COL", "how many times a row counts."),
+    "--weight": ("COL", "a survey weight; its scale plays no part."),
+    "--count": ("COL", "how many times a row was observed."),
     "--available": ("COL", "whether an alternative was on offer."),
     "--none": ("COL", "marks the alternative 'none of these'."),
     "--attributes": (_COLUMNS, "the attributes, if not all other columns."),
@@ -43,11 +45,14 @@ def csv_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(command)
     def with_layout(**arguments: Any) -> Any:
         given = {field.name: arguments.pop(field.name) for field in fields(Layout)}
-        groups = dict(map(_group, given.pop("one_hot")))
+        texts = given.pop("one_hot")
+        if len(groups := dict(map(_group, texts))) < len(texts):
+            raise InputError("each --one-hot needs a name of its own.")
         given |= {name: _names(",".join(v)) for name, v in given.items() if isinstance(v, tuple)}
         layout = Layout(**given, one_hot=groups)
         return command(layout=layout, **arguments)
 
+    with_layout = options.decimal(with_layout)
     for flag, (metavar, text) in reversed(_OPTIONS.items()):
         option = click.option(flag, metavar=metavar, multiple="," in metavar, help=f"CSV: {text}")
         with_layout = option(with_layout)
@@ -69,7 +74,7 @@ def load_data(files: Sequence[str], layout: Layout, like: Model | None = None) -
     """A CSV file may come with `.cpn` files, whose statements about its columns are then kept."""
     tables = [file for file in files if extension(file) in CSV_EXTENSIONS]
     if not tables:
-        if replace(layout, items=None) != Layout():
+        if names_columns(layout):
             raise InputError("the options that name columns are for a .csv or .tsv file.")
         return load_model(files)
     if len(tables) > 1:

@@ -14,6 +14,7 @@ from logicpref.formats.io import dump
 from logicpref.formats.results import Written
 from logicpref.model.given import Given
 from logicpref.model.model import Model, Query
+from logicpref.model.tables.sheet import DecimalName
 from logicpref.phrases import count
 from logicpref.reasoning.answers import Answer
 from logicpref.reasoning.consistency import Consistency, consistency
@@ -30,6 +31,7 @@ from logicpref.views.worths import plot_utility
 @options.output("The picture: .dot or .mmd, or with Graphviz .svg, .png or .pdf.")
 @click.option("--order", is_flag=True, help="Draw which outcomes beat which.")
 @options.items("Draw the order over this catalogue.")
+@options.decimal
 @options.given
 @click.option("-q", "--query", metavar="'A > B'", help="Draw why this holds, or why not.")
 @click.option("--cycle", is_flag=True, help="Draw how the model contradicts itself.")
@@ -43,6 +45,7 @@ def draw(
     output: str,
     order: bool,
     items: str | None,
+    decimal: DecimalName | None,
     given: Given,
     query: str | None,
     cycle: bool,
@@ -62,7 +65,7 @@ def draw(
     if sum(map(bool, (order or (items and not query), query, cycle, utility))) > 1:
         raise click.UsageError("Draw one thing at a time.")
     options.check_output(output, *files, items)
-    model, catalogue = load_model_and_items(files, items, given)
+    model, catalogue = load_model_and_items(files, items, given, decimal)
     if utility:
         note(*plot_utility(model, output, dpi=dpi))
         return _wrote(output, "", as_json)

@@ -11,6 +11,7 @@ from logicpref.formats.io import CSV_EXTENSIONS, TABLE_EXTENSIONS, entries_of, l
 from logicpref.model.given import Given
 from logicpref.model.model import Model
 from logicpref.model.tables.catalogue import Catalogue
+from logicpref.model.tables.sheet import DecimalName
 from logicpref.reasoning.consistency import plainly_inconsistent
 from logicpref.views.text import Toned
 
@@ -28,22 +29,25 @@ def load_model(files: Sequence[str]) -> Model:
 
 
 def load_model_and_items(
-    files: Sequence[str], path: str | None, given: Given | None
+    files: Sequence[str], path: str | None, given: Given | None, decimal: DecimalName | None
 ) -> tuple[Model, Catalogue | None]:
     if path is None:
         return load_model(files), None
     if set(map(extension, files)).intersection(TABLE_EXTENSIONS):
         model = load_model(files)
-        return model, load_catalogue(path, model, given)
-    return read_with_items(entries_of(files), files[0], partial(load_catalogue, path, given=given))
+        return model, load_catalogue(path, model, given, decimal)
+    items_for = partial(load_catalogue, path, given=given, decimal=decimal)
+    return read_with_items(entries_of(files), files[0], items_for)
 
 
-def load_catalogue(path: PathLike, model: Model, given: Given | None) -> Catalogue:
+def load_catalogue(
+    path: PathLike, model: Model, given: Given | None, decimal: DecimalName | None
+) -> Catalogue:
     """Imported here, because most queries need no table."""
     from logicpref.formats.csv.catalogue import load_items
     from logicpref.views.rankings import set_aside_lines
 
-    items = load_items(path, model, given=given)
+    items = load_items(path, model, given=given, decimal=decimal)
     note(*items.notes, *set_aside_lines(items.set_aside))
     return items
 

@@ -12,6 +12,7 @@ from logicpref.errors import InputError
 from logicpref.formats.cpn.reader import read_given, read_settings
 from logicpref.formats.files import PathLike, extension, identity
 from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.model.tables.sheet import DECIMAL_MARKS
 from logicpref.problems import Place
 from logicpref.solvers.cluster import on_cluster
 
@@ -89,6 +90,13 @@ given = click.option(
 
 def items(what: str) -> Callable[[F], F]:
     return click.option("--items", metavar="CSV", help=what)
+
+
+decimal = click.option(
+    "--decimal",
+    type=click.Choice(list(DECIMAL_MARKS)),
+    help="The decimal mark of a table, where a number such as 1.299 leaves it open.",
+)
 
 
 def _checked_dpi(_context: object, _option: object, dpi: float | None) -> float | None:

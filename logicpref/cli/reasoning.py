@@ -13,6 +13,7 @@ from logicpref.formats.answers import read_answers
 from logicpref.formats.cpn.reader import read_query
 from logicpref.model.given import Given
 from logicpref.model.model import Query
+from logicpref.model.tables.sheet import DecimalName
 from logicpref.phrases import count
 from logicpref.reasoning import checking, verification
 from logicpref.reasoning.answers import Answer
@@ -51,6 +52,7 @@ def check(files: tuple[str, ...], strict: bool, timeout: float, as_json: bool) -
 @options.files
 @click.option("-q", "--query", "asked", multiple=True, metavar="'A > B'", help="Ask this instead.")
 @options.items("A catalogue, whose ids a query may use.")
+@options.decimal
 @options.given
 @click.option("--engine", type=click.Choice(ENGINES), default="auto", help="How to decide.")
 @click.option("--verify", is_flag=True, help="Have clingo check each answer.")
@@ -62,6 +64,7 @@ def query(
     files: tuple[str, ...],
     asked: tuple[str, ...],
     items: str | None,
+    decimal: DecimalName | None,
     given: Given,
     engine: Engine,
     verify: bool,
@@ -79,7 +82,7 @@ def query(
     """
     if given and not items:
         raise InputError("in a query, --given only fills in what the catalogue of --items lacks.")
-    model, catalogue = load_model_and_items(files, items, given)
+    model, catalogue = load_model_and_items(files, items, given, decimal)
     queries = [read_query(model, text, "-q", catalogue) for text in asked] or model.queries
     if not as_json:
         note_if_inconsistent(model)

@@ -15,6 +15,7 @@ from logicpref.formats.interviews import AnswerFile, Occasion, is_answer_file
 from logicpref.model.given import Given
 from logicpref.model.model import Model
 from logicpref.model.tables.catalogue import Catalogue
+from logicpref.model.tables.sheet import DecimalName
 from logicpref.model.tables.variables import catalogue_alone
 from logicpref.model.wishes import tests_in
 from logicpref.phrases import Advice, Option
@@ -35,24 +36,33 @@ def file_for_answers(files: Sequence[str], output: str | None, has_problem: bool
 
 
 def model_and_items(
-    files: Sequence[str], saved: AnswerFile | None, path: str | None, given: Given
+    files: Sequence[str],
+    saved: AnswerFile | None,
+    path: str | None,
+    given: Given,
+    decimal: DecimalName | None,
 ) -> tuple[Model, Catalogue | None]:
     if files or not (saved and saved.has_a_model(beyond_variables=bool(path))):
         if not (files or path):
             raise InputError(Advice("give a model, or a catalogue with ", Option("items"), "."))
-        stated, items = load_model_and_items(files, path, given) if files else _alone(path, saved)
+        if files:
+            stated, items = load_model_and_items(files, path, given, decimal)
+        else:
+            stated, items = _alone(path, saved, decimal)
         model = saved.model(files, stated) if saved else stated
     else:
         model = saved.model((), None)
-        items = load_catalogue(path, model, given) if path else None
+        items = load_catalogue(path, model, given, decimal) if path else None
     note_if_inconsistent(model)
     return model, items
 
 
-def _alone(path: Any, saved: AnswerFile | None) -> tuple[Model, Catalogue]:
+def _alone(
+    path: Any, saved: AnswerFile | None, decimal: DecimalName | None
+) -> tuple[Model, Catalogue]:
     declared = saved.declared() if saved else None
     earlier = {each.name: list(each.index) for each in declared.variables} if declared else {}
-    model, items = catalogue_alone(read_sheet(path), earlier)
+    model, items = catalogue_alone(read_sheet(path, decimal=decimal), earlier)
     note(*items.notes, *set_aside_lines(items.set_aside))
     return model, items
 

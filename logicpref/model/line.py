@@ -107,13 +107,16 @@ class NumberLine(Sequence[str]):
 class OpenNumberLine(NumberLine):
     """Takes any number, and notes it down. Codes then follow the order of arrival."""
 
+    name: str = field(default="", compare=False)
+    """That of its variable, for the error when there are too many numbers."""
     seen: dict[Decimal, int] = field(default_factory=dict, compare=False)
 
     def __len__(self) -> int:
         return 2 * limits.NUMBERS.most
 
     def code(self, number: Decimal) -> int:
-        limits.NUMBERS.check(len(self.seen) + (number not in self.seen), "up to here, one variable")
+        if number not in self.seen:
+            limits.NUMBERS.check(len(self.seen) + 1, f"up to here, {self.name}")
         return self.seen.setdefault(number, len(self.seen))
 
     def number(self, code: int) -> Decimal:

@@ -1,4 +1,9 @@
-"""Exact decimal numbers, and the one way to read them: in a file, an option or a table's cell."""
+"""Exact decimal numbers, and the one way to read them: in a file, an option or a table's cell.
+
+`readings` gives what a text means with a decimal point and with a decimal comma. Most texts have
+one meaning. `1.299` and `1,299` have two, and `number_of` refuses those for which no convention
+settles it. In a table, other cells can settle it too: see `tables/decimals.py`.
+"""
 
 import math
 import re
@@ -20,10 +25,12 @@ EXACT = Context(prec=1_000)
 INFINITY = Decimal("Infinity")
 
 _LONGEST = 500  # characters; no number within the limits needs as many
-_SIGNS = "$€£¥₹%"
-_POINT_SIGNS = "$£¥₹"  # where these are money, a comma never marks decimals
+_CURRENCIES = "$€£¥₹"
+_SIGNS = _CURRENCIES + "%"
+_POINT_CURRENCIES = "$£¥₹"  # prices in these are usually written with a comma for thousands
 _SIGN = re.compile(rf"^([+-]?) ?[{_SIGNS}] ?| ?[{_SIGNS}]$")
 _PLAIN = re.compile(r"[+-]?[0-9]{1,20}(?:\.[0-9]{1,2}|\.[0-9]{4,20})?")
+_MARK_AND_THREE = re.compile(r"[.,]\d{3}(?!\d)")  # a quick test that rules out most texts
 
 
 def _style(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -42,14 +49,11 @@ def readings(text: str) -> dict[str, Decimal]:
         return dict.fromkeys("." if "." in text else _STYLES, Decimal(text))
     text = normalize("NFKC", text[:_LONGEST]).replace("\u2212", "-").strip()
     bare = _SIGN.sub(r"\1", text, count=1)
-    found = {
+    return {
         mark: Decimal(re.sub(rf"[^0-9eE+{mark}-]", "", bare).replace(",", "."))
         for mark, style in _STYLES.items()
         if len(text) < _LONGEST and style.fullmatch(bare)
     }
-    if "." in found and any(sign in text for sign in _POINT_SIGNS):
-        return {".": found["."]}
-    return found
 
 
 def signs_in(text: str) -> set[str]:
@@ -57,10 +61,19 @@ def signs_in(text: str) -> set[str]:
     return set(_SIGNS).intersection(text)
 
 
+def has_currency(text: str) -> bool:
+    return any(sign in text for sign in _CURRENCIES)
+
+
+def is_grouped_price(text: str) -> bool:
+    """Whether a text with two readings is like `$1,299`, whose comma marks thousands by custom."""
+    return "," in text and any(sign in text for sign in _POINT_CURRENCIES)
+
+
 def number_of(value: object, decimal_mark: str | None = None) -> Decimal:
     """A Python number, or text as people write numbers and prices.
 
-    `1,299` and `1.299 €` can each be read in two ways. They need the `decimal_mark`.
+    `1,299`, `$1.299` and `1.299 €` can each be read in two ways. They need the `decimal_mark`.
     """
     if isinstance(value, str):
         return _number_in(str(value), decimal_mark)
@@ -71,7 +84,11 @@ def number_of(value: object, decimal_mark: str | None = None) -> Decimal:
 
 @lru_cache(maxsize=2**15)  # a catalogue is gone through several times, and its columns repeat
 def _number_in(text: str, decimal_mark: str | None) -> Decimal:
-    number = _from_text(text, decimal_mark)
+    return within_limits(_from_text(text, decimal_mark))
+
+
+def within_limits(number: Decimal) -> Decimal:
+    """The same number. Raises `LimitError` if it has too many digits."""
     size, places = number.adjusted(), decimals_in(number)
     if number and (size >= limits.NUMBER_DIGITS or places > limits.NUMBER_DECIMALS):
         raise LimitError(
@@ -92,15 +109,25 @@ def _from_text(text: str, decimal_mark: str | None) -> Decimal:
         small, large = map(text_of, sorted(found.values(), key=abs))
         raise InputError(
             f"{str(text)!r} may be {large} or {small}: its {'comma' if ',' in text else 'point'} "
-            "may mark thousands or decimals. Write it without a mark for thousands.",
+            "may mark thousands or decimals. Write {large} or {clear_text(small)}.",
             code="bad-number",
         )
     return found["." if "." in found else ","]
 
 
 def is_ambiguous(text: str) -> bool:
-    """A plain `1.299` has a decimal point, unless something else says otherwise."""
-    return ("," in text or "€" in text) and len(set(readings(text).values())) > 1
+    """Whether it cannot be read by itself. A plain `1.299` can, and so can `$1,299`."""
+    is_customary = is_grouped_price(text) or not ("," in text or has_currency(text))
+    return not is_customary and has_two_readings(text)
+
+
+def has_two_readings(text: str) -> bool:
+    return _MARK_AND_THREE.search(text) is not None and len(set(readings(text).values())) > 1
+
+
+def clear_text(text: str) -> str:
+    """A plain number so that it has one reading wherever it stands: `1.299` becomes `1.2990`."""
+    return text + "0" if has_two_readings(text) else text
 
 
 def decimals_in(number: Decimal) -> int:

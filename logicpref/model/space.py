@@ -78,7 +78,7 @@ class Space:
 
     def opened(self) -> "Space":
         """A space that takes any numbers, to find out which are in use."""
-        return self.with_lines({x: OpenNumberLine() for x in self.lines})
+        return self.with_lines({x: OpenNumberLine(name=self.names[x]) for x in self.lines})
 
     def marked(self, code: Callable[["Space"], object]) -> "Space":
         """This space, with a mark at each number that `code` meets as it codes something in it."""

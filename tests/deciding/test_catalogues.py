@@ -98,7 +98,7 @@ def test_a_short_list_and_a_file_in_which_text_stays_text(cli, write, tmp_path):
     arguments = "rank", write("a.cpn", SHOP + "total vat: 2.50"), "--items", tmp_path / "a.csv"
     run = cli(*arguments, "--top", 2, "-o", tmp_path / "out.csv")
     assert ("@home" in run.out, "007" in run.out, "3 more" in run.out) == (True, False, True)
-    written = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
+    written = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert [row["name"] for row in written] == ["'=1+1", "'@home", "'-x", "007", 'a,"b"']
     assert [written[1][key] for key in ("layer", "beaten_by", "price", "vat")] == [
         "2",

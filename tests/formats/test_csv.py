@@ -63,14 +63,14 @@ def test_the_other_layouts(write):
         lp.load_choices(write("b.csv", "who,a,b\np1,1,9"), by_id)
 
 
-def test_ranks_weights_one_hots_and_people(write):
+def test_ranks_counts_one_hots_and_people(write):
     text = "who,t,place,w,red,blue\nann,1,2,2,1,0\nann,1,1,2,0,1\nann,1,2,2,0,0\nann,1,,2,1,0"
     people = write("people.csv", "id,age,zip,diet\nbob,50,1,any\nAnn,31,2,")
     layout = lp.Layout(
         rank="place",
         task="t",
         person="who",
-        weight="w",
+        count="w",
         people=people,
         nominal="zip",
         one_hot={"colour": ["red", "blue"]},

@@ -7,17 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.errors import CsvError
-from logicpref.formats.csv.attributes import chosen_columns, variable_like, variable_of
+from logicpref.formats.csv.attributes import Attribute, chosen_columns, variable_like, variable_of
 from logicpref.formats.csv.hints import one_hot_hints
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.csv.nones import find_nones
 from logicpref.model.arrays import Bools, Codes, Ints
 from logicpref.model.comparisons import NONE_OF_THESE
 from logicpref.model.model import Model
-from logicpref.model.numbers import is_ambiguous, readings
+from logicpref.model.numbers import readings
 from logicpref.model.space import Space
-from logicpref.model.tables.cells import ways_to_read, without_na
 from logicpref.model.tables.columns import columns_for
+from logicpref.model.tables.decimals import with_gaps_in_numbers
 from logicpref.model.tables.sheet import Column, Sheet, fold
 from logicpref.model.variable import Variable
 from logicpref.phrases import count, listing
@@ -52,7 +52,7 @@ class Alternatives:
                 f'Read as "none of these": {count(int(self._is_none.sum()), "alternative")}.'
             )
         self.columns = [
-            c if fold(c.name) in self._nominal else _with_gaps_in_numbers(c) for c in columns
+            c if fold(c.name) in self._nominal else with_gaps_in_numbers(c) for c in columns
         ]
         self.incomplete = np.logical_or.reduce([c.missing for c in self.columns]) & ~self._is_none
 
@@ -65,19 +65,20 @@ class Alternatives:
         """For pairs of alternatives. Only those `among` some are looked at."""
         alike = among.copy()
         if among.any():
-            for _, codes in self._variables(first[among], second[among]):
+            for _, codes, _ in self._variables(first[among], second[among]):
                 alike &= codes[first] == codes[second]
         return alike
 
     def coded(self, *used: Ints) -> Coded:
-        variables, columns = [], []
-        for variable, codes in self._variables(*used):
+        variables, columns, notes = [], [], list(self._notes)
+        for variable, codes, own_notes in self._variables(*used):
             variables.append(variable)
             columns.append(codes.astype(np.int16))
-        notes = self._notes + list(self._remarks(variables))
+            notes += own_notes
+        notes += self._remarks(variables)
         return Coded(Space(tuple(variables)), np.stack(columns, axis=1), notes)
 
-    def _variables(self, *used: Ints) -> Iterator[tuple[Variable, Ints]]:
+    def _variables(self, *used: Ints) -> Iterator[Attribute]:
         is_used = np.zeros(len(self._is_none), dtype=bool)
         for rows in used:
             is_used[rows] = True
@@ -87,12 +88,10 @@ class Alternatives:
         for x, whole in enumerate(self.columns):
             column = whole.only(is_used)
             if self._like:
-                variable, codes = variable_like(column, self._like.space[x], self.columns)
+                found = variable_like(column, self._like.space[x])
             else:
-                variable, codes = variable_of(
-                    column, self.columns, nominal=fold(column.name) in self._nominal
-                )
-            yield variable, np.where(self._is_none, NONE_OF_THESE, codes)
+                found = variable_of(column, nominal=fold(column.name) in self._nominal)
+            yield found._replace(codes=np.where(self._is_none, NONE_OF_THESE, found.codes))
 
     def _remarks(self, variables: list[Variable]) -> Iterator[str]:
         if self._like:
@@ -108,12 +107,6 @@ class Alternatives:
                 yield from () if fold(column.name) in self._nominal else _mixed(variable)
 
 
-def _with_gaps_in_numbers(column: Column) -> Column:
-    """Among numbers, `NA` is a blank. Among names, it may be a name."""
-    blanked = without_na(column)
-    return blanked if any(blanked.levels) and ways_to_read(blanked.levels) else column
-
-
 def _lookalikes(variable: Variable) -> Iterator[str]:
     bare = {value: fold(value).strip(".,;:!\"' ") for value in variable.values}
     times = Counter(bare.values())
@@ -123,7 +116,7 @@ def _lookalikes(variable: Variable) -> Iterator[str]:
 
 def _mixed(variable: Variable) -> Iterator[str]:
     """A stray word turns a column of numbers into one of names, which should not pass unseen."""
-    words = sorted(value for value in variable.values if not readings(value) or is_ambiguous(value))
+    words = sorted(value for value in variable.values if not readings(value))
     if words and 3 * len(words) <= len(variable.values) - len(words):
         strays = listing(map(repr, words))
         yield f"{variable.name} is read as names, and not as numbers, because of {strays}."

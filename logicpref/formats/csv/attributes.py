@@ -1,14 +1,13 @@
 """Turns the columns that describe alternatives into variables and codes."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Context, Decimal
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from logicpref import limits
-from logicpref.errors import CsvError, InputError
+from logicpref.errors import CsvError
 from logicpref.formats.csv.layouts import Layout
 from logicpref.model.alignment import UNSEEN
 from logicpref.model.arrays import Ints
@@ -16,7 +15,8 @@ from logicpref.model.binning import MOST_LISTED
 from logicpref.model.line import NumberLine
 from logicpref.model.names import canonical
 from logicpref.model.numbers import readings, text_of
-from logicpref.model.tables.cells import MISSING, codes_of, exact_numbers, flags, folded
+from logicpref.model.tables.cells import MISSING, flags, folded, match_levels
+from logicpref.model.tables.decimals import are_numbers, numbers, require_numbers
 from logicpref.model.tables.sheet import Column, Sheet, fold
 from logicpref.model.variable import Variable
 from logicpref.problems import Place
@@ -47,61 +47,64 @@ def with_one_hots(sheet: Sheet, layout: Layout) -> Sheet:
 
 def chosen_columns(sheet: Sheet, layout: Layout) -> list[Column]:
     wanted = [*layout.attributes, *layout.one_hot] if layout.attributes else sheet.names
-    ignored = set(map(fold, layout.ignore))
+    dummies = {fold(part) for parts in layout.one_hot.values() for part in parts}
+    ignored = set(map(fold, layout.ignore)) | dummies.difference(map(fold, layout.one_hot))
     columns = (sheet.column(name) for name in wanted if name and fold(name) not in ignored)
     return list(dict.fromkeys(columns))
 
 
-def variable_of(
-    column: Column, others: Sequence[Column], *, nominal: bool
-) -> tuple[Variable, Ints]:
-    """A column of numbers can be any number. Codes are `MISSING` where a cell is empty."""
-    if not nominal and all(readings(level) for level in column.levels if level):
-        try:
-            variable, codes = on_a_line(column, Variable(column.name, NumberLine()), others)
-        except InputError:
-            if len(column.levels) > MOST_LISTED:
-                raise
-        else:
-            marks = cast(NumberLine, variable.line).marks
-            if len(marks) > 1 and set(marks) not in _CODES_OF_TWO:
-                return variable, codes
-            return Variable(column.name, tuple(map(text_of, marks))), np.where(
-                codes < 0, codes, codes // 2
-            )
+class Attribute(NamedTuple):
+    """A variable, each row's code or `MISSING`, and notes on how its numbers were read."""
+
+    variable: Variable
+    codes: Ints
+    notes: list[str]
+
+
+def variable_of(column: Column, *, nominal: bool) -> Attribute:
+    """A column of numbers can be any number. Any other column lists its values."""
+    if not nominal and _measures_something(column):
+        variable, codes, notes = on_a_line(column, Variable(column.name, NumberLine()))
+        marks = cast(NumberLine, variable.line).marks
+        if len(marks) < 2 or set(marks) in _CODES_OF_TWO:
+            variable = Variable(column.name, tuple(map(text_of, marks)))
+            codes = np.where(codes < 0, codes, codes // 2)
+        return Attribute(variable, codes, notes)
     names, codes = folded(column, sort=True)
     limits.VALUES.check(len(names), f"the column {column.name}", Place(column.file))
-    return Variable(column.name, tuple(names)), codes
+    return Attribute(Variable(column.name, tuple(names)), codes, [])
 
 
-def on_a_line(
-    column: Column, variable: Variable, others: Sequence[Column]
-) -> tuple[Variable, Ints]:
-    """A `numbers` variable with a mark at each of a column's numbers, and each row's code."""
-    found = exact_numbers(column, others).numbers
-    wrong = np.array([bool(level) and each is None for level, each in zip(column.levels, found)])
-    if wrong.any():
-        raise column.error(wrong[column.codes], "{} is not a number.")
+def _measures_something(column: Column) -> bool:
+    """A few levels with different signs, such as the discounts `$5` and `10%`, are names."""
+    if len(column.levels) <= MOST_LISTED:
+        return are_numbers(column.levels)
+    return all(map(readings, filter(None, column.levels)))
+
+
+def on_a_line(column: Column, variable: Variable) -> Attribute:
+    """A `numbers` variable with a mark at each of a column's numbers."""
+    found, notes = numbers(column)
+    require_numbers(column, found)
     digits = _MOST_DIGITS
     while len(marks := set(found) - {None}) > limits.NUMBERS.most - limits.STATED_NUMBERS.most:
         found = [each and Context(prec=digits).plus(each) for each in found]
         digits -= 1
     line = NumberLine.through(cast(set[Decimal], marks))
     codes = [MISSING if each is None else line.code(each) for each in found]
-    return replace(variable, values=line), np.array(codes)[column.codes]
+    return Attribute(replace(variable, values=line), np.array(codes)[column.codes], notes)
 
 
-def variable_like(
-    column: Column, known: Variable, others: Sequence[Column]
-) -> tuple[Variable, Ints]:
+def variable_like(column: Column, known: Variable) -> Attribute:
     """A model's variable, with any values that it has never seen added at the end."""
     if known.line:
-        return on_a_line(column, known, others)
-    codes = codes_of(column, known)
+        return on_a_line(column, known)
+    of_levels, _, notes = match_levels(column, known)
+    codes = np.array(of_levels)[column.codes]
     if not (unseen := codes == UNSEEN).any():
-        return known, codes
-    names, fresh = folded(
-        Column(column.name, column.levels, column.codes[unseen], column.file, column.lines)
-    )
+        return Attribute(known, codes, notes)
+    if known.bins:
+        raise column.error(unseen, "{} is not a number.")
+    names, fresh = folded(column.rows(unseen))
     codes[unseen] = len(known.values) + fresh
-    return Variable(known.name, (*known.values, *names)), codes
+    return Attribute(Variable(known.name, (*known.values, *names)), codes, notes)

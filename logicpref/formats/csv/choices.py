@@ -15,16 +15,18 @@ from logicpref.formats.csv.headers import without_extra_headers
 from logicpref.formats.csv.layouts import Layout, in_header
 from logicpref.formats.csv.pairs import AlternativePairs, read_pairs
 from logicpref.formats.csv.people import cases_of
-from logicpref.formats.csv.reader import read_table
+from logicpref.formats.csv.reader import read_sheet
+from logicpref.formats.csv.weights import row_weights
 from logicpref.formats.csv.wide import lengthened
 from logicpref.formats.files import PathLike
-from logicpref.model.arrays import Bools, Floats, Ints
+from logicpref.model.arrays import Bools, Ints
 from logicpref.model.cases import Cases
 from logicpref.model.comparisons import NO_CASE, Comparisons
 from logicpref.model.model import Model, require_model
 from logicpref.model.net import Net
-from logicpref.model.tables.cells import folded, numbers
-from logicpref.model.tables.sheet import Sheet, categorical_columns, fold
+from logicpref.model.tables.cells import folded
+from logicpref.model.tables.frames import categorical_columns
+from logicpref.model.tables.sheet import Sheet, fold
 from logicpref.phrases import Advice, Option, count, listing, suggest
 from logicpref.problems import Place
 
@@ -45,13 +47,15 @@ def load_choices(
         needs = Option("people"), " needs ", Option("person")
         raise InputError(Advice(*needs, ", the column that says who chose."))
     layout = replace(layout, nominal=[*layout.nominal, *categorical_columns(path)])
-    sheet, notes = without_extra_headers(read_table(path, partial(in_header, layout)))
-    as_written = sheet
+    read = partial(read_sheet, decimal=layout.decimal)
+    sheet, notes = without_extra_headers(read(path, partial(in_header, layout)))
+    as_written, notes = sheet, [*sheet.notes, *notes]
     if wide := lengthened(sheet, layout):
         sheet, layout, notes = wide.sheet, wide.layout, notes + wide.notes
     pairs = read_pairs(sheet, layout)
-    people = None if layout.people is None else read_table(layout.people)
-    _require_columns([*layout.ignore, *layout.nominal], [as_written, pairs.alternatives, people])
+    people = None if layout.people is None else read(layout.people)
+    named = [name for name in (*layout.ignore, *layout.nominal) if name not in layout.one_hot]
+    _require_columns(named, [as_written, pairs.alternatives, people])
     cases, case_of, remarks = Cases(), np.full(len(sheet), NO_CASE), list[str]()
     if layout.person:
         names, found = folded(sheet.column(layout.person))
@@ -60,9 +64,10 @@ def load_choices(
     alternatives = Alternatives(with_one_hots(pairs.alternatives, layout), layout, like)
     cells = len(pairs.better) * limits.pair_cells(len(alternatives.columns))
     limits.DATA_CELLS.check(cells, "the list of comparisons", Place(sheet.file))
-    weights = _weights(sheet, layout)[pairs.row]
-    usable = _usable(pairs, alternatives, weights, sheet.lines[pairs.row])
-    notes += [*pairs.notes, *remarks, *usable.notes]
+    weights = row_weights(sheet, layout)
+    is_weightless = ((weights.weights == 0) | (weights.counts == 0))[pairs.row]
+    usable = _usable(pairs, alternatives, is_weightless, sheet.lines[pairs.row])
+    notes += [*pairs.notes, *remarks, *weights.notes, *usable.notes]
     if not usable.rows.any():
         why = (part for note in notes for part in (" ", note))
         raise InputError(Advice("no comparison is left.", *why), Place(sheet.file), "no-data")
@@ -75,7 +80,7 @@ def load_choices(
     data = Comparisons.of(
         codes[better],
         codes[worse],
-        weight=weights[usable.rows],
+        weight=weights.of_pairs(row, pairs.task[usable.rows]),
         tie=pairs.tie[usable.rows],
         case=case_of[row],
         twins=np.bincount(pairs.choice, usable.twins)[choice],
@@ -87,7 +92,9 @@ def load_choices(
     steady = np.flatnonzero((data.better == data.worse).all(axis=0))
     if len(steady) and not like:
         remark = f"Never different within a pair: {listing(space.names[x] for x in steady)}."
-        hints.append(Advice(remark, " See ", Option("ignore"), "."))
+        hints.append(
+            Advice(remark, " To leave such a column out, name it in ", Option("ignore"), ".")
+        )
     return Model(Net(space), data, cases=cases, notes=(*notes, *hints)).with_choices(data)
 
 
@@ -107,14 +114,14 @@ class _Usable(NamedTuple):
 
 
 def _usable(
-    pairs: AlternativePairs, alternatives: Alternatives, weights: Floats, lines: Ints
+    pairs: AlternativePairs, alternatives: Alternatives, is_weightless: Bools, lines: Ints
 ) -> _Usable:
     incomplete = alternatives.incomplete[pairs.better] | alternatives.incomplete[pairs.worse]
     identical = ~incomplete & alternatives.are_alike(pairs.better, pairs.worse, among=~incomplete)
     faults = {
         "with a missing cell": incomplete,
         "of identical outcomes": identical,
-        "of weight 0": weights == 0,
+        "of weight 0": is_weightless,
     }
     kept = np.ones(len(lines), dtype=bool)
     notes = []
@@ -125,13 +132,3 @@ def _usable(
             )
         kept &= ~rows
     return _Usable(kept, identical & ~pairs.tie, notes)
-
-
-def _weights(sheet: Sheet, layout: Layout) -> Floats:
-    if not layout.weight:
-        return np.ones(len(sheet))
-    column = sheet.column(layout.weight)
-    weights = numbers(column)
-    if (wrong := ~((weights >= 0) & (weights <= 1e12))).any():
-        raise column.error(wrong, "{} is not a weight from 0 to 1e12.")
-    return weights

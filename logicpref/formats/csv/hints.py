@@ -75,12 +75,17 @@ def _holds_choices(column: Column) -> bool:
     return is_flag(replace(column, levels=[level.removeprefix("-") for level in column.levels]))
 
 
-def availability_hints(columns: Sequence[Column], is_picked: Bools) -> Iterator[str]:
+def availability_hints(
+    columns: Sequence[Column], layout: Layout, is_picked: Bools
+) -> Iterator[str]:
     """A column of yes and no that is never no for what was picked, by its name or too often."""
-    for column in filter(is_flag, columns):
-        is_off = flags(column) == 0
+    dummies = (part for parts in layout.one_hot.values() for part in parts)
+    has_a_role = set(map(fold, ["", layout.none or "", *layout.attributes, *dummies]))
+    for column in (c for c in columns if fold(c.name) not in has_a_role and is_flag(c)):
+        states = flags(column)
+        is_off = states == 0
         is_likely = re.search(_ROLES["available"], fold(column.name)) or is_off.sum() >= _TOO_OFTEN
-        if is_likely and is_off.any() and not (is_off & is_picked).any():
+        if is_likely and is_off.any() and (states[is_picked] == 1).all():
             remark = (
                 f"Nothing was ever picked where {column.name} is off. If it was not on offer, add "
             )

@@ -2,13 +2,32 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from logicpref.arguments import require_items, require_path, require_range, require_type
+from logicpref.arguments import (
+    require_choice,
+    require_items,
+    require_path,
+    require_range,
+    require_type,
+)
 from logicpref.formats.files import PathLike
-from logicpref.model.tables.sheet import fold, is_frame
+from logicpref.model.tables.frames import is_frame
+from logicpref.model.tables.sheet import DECIMAL_MARKS, DecimalName, fold
 
 SIDE = re.compile(r"(better|worse)[_ .-](.+)", re.IGNORECASE)
+
+_SINGLE_COLUMNS = (
+    "choice",
+    "rank",
+    "better",
+    "worse",
+    "person",
+    "weight",
+    "count",
+    "available",
+    "none",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +37,9 @@ class Layout:
     A row per alternative needs `choice` or `rank`, and `task`. A row per task needs just `choice`.
     Pairs of ids need `better`, `worse` and `items`. Columns named `better_X` and `worse_X` need
     nothing.
+
+    `weight` is a survey weight, whose scale plays no part. `count` is a number of repeats.
+    `decimal` is "point" or "comma", and says how to read `1.299` where its column does not tell.
     """
 
     choice: str | None = None
@@ -29,15 +51,19 @@ class Layout:
     person: str | None = None
     people: PathLike | None = None
     weight: str | None = None
+    count: str | None = None
     attributes: Sequence[str] = ()
     ignore: Sequence[str] = ()
     nominal: Sequence[str] = ()
     one_hot: Mapping[str, Sequence[str]] = field(default_factory=dict)
     available: str | None = None
     none: str | None = None
+    decimal: DecimalName | None = None
 
     def __post_init__(self) -> None:
-        for name in ("choice", "rank", "better", "worse", "person", "weight", "available", "none"):
+        if self.decimal is not None:
+            require_choice("decimal mark", self.decimal, DECIMAL_MARKS)
+        for name in _SINGLE_COLUMNS:
             require_type(name, getattr(self, name), str | None, "a column's name")
         for name in ("task", "attributes", "ignore", "nominal"):
             if isinstance(single := getattr(self, name), str):
@@ -57,6 +83,11 @@ def _require_names(what: str, names: Iterable[str]) -> None:
     require_items(what, names)
     for name in names:
         require_type(f"each of {what}", name, str, "a name")
+
+
+def names_columns(layout: Layout) -> bool:
+    """Whether it has any option that makes sense only for a table of choices."""
+    return replace(layout, items=None, decimal=None) != Layout()
 
 
 def in_header(layout: Layout, cell: str) -> bool:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.model.arrays import Bools, present
-from logicpref.model.tables.cells import flags, folded, without_na
+from logicpref.model.tables.cells import flags, folded
+from logicpref.model.tables.decimals import without_na
 from logicpref.model.tables.sheet import Column
 
 

@@ -12,11 +12,12 @@ from logicpref import limits
 from logicpref.errors import CsvError, InputError
 from logicpref.formats.csv.hints import availability_hints, missing_options
 from logicpref.formats.csv.layouts import SIDE, Layout
-from logicpref.formats.csv.reader import read_table
+from logicpref.formats.csv.reader import read_sheet
 from logicpref.model.arrays import Bools, Floats, Ints
-from logicpref.model.tables.cells import flags, fold_id, folded, numbers, without_na
-from logicpref.model.tables.columns import rows_by_id
-from logicpref.model.tables.sheet import Column, Sheet, fold
+from logicpref.model.tables.cells import flags, fold_id, folded
+from logicpref.model.tables.columns import rows_by_id, split_ids
+from logicpref.model.tables.decimals import floats, without_na
+from logicpref.model.tables.sheet import Column, Sheet, fold, shared_mark
 from logicpref.phrases import Advice, Option, count
 from logicpref.problems import Place
 
@@ -52,9 +53,11 @@ def read_pairs(sheet: Sheet, layout: Layout) -> AlternativePairs:
     for name in filter(partial(getattr, layout), ("available", "none")):
         raise InputError(Advice(Option(name), " is for a row per alternative, or a row per task."))
     if layout.better and layout.worse and layout.items is not None:
-        items = read_table(layout.items)
-        better, worse = (_item_rows(sheet.column(c), items) for c in (layout.better, layout.worse))
-        return _by_pair(sheet, layout, replace(items, columns=items.columns[1:]), better, worse)
+        items = read_sheet(layout.items, decimal=layout.decimal)
+        ids, attributes = split_ids(items)
+        better, worse = (_item_rows(sheet.column(c), ids) for c in (layout.better, layout.worse))
+        pairs = _by_pair(sheet, layout, replace(items, columns=attributes), better, worse)
+        return pairs._replace(notes=[*items.notes, *pairs.notes])
     if not (layout.choice or layout.rank or by_id) and (stacked := _stacked(sheet)):
         rows, alternatives = np.arange(len(sheet)), Sheet(sheet.file, stacked, stacked[0].lines)
         return _by_pair(sheet, layout, alternatives, rows, rows + len(sheet))
@@ -75,9 +78,10 @@ def _tasks(sheet: Sheet, layout: Layout) -> Ints:
     return np.asarray(np.argsort(np.argsort(first))[keys])
 
 
-def _ranks(column: Column, task: Ints) -> Floats:
+def _ranks(column: Column, task: Ints) -> tuple[Floats, list[str]]:
     """One number below 1 is a code for no rank, if it is negative or a task has it twice."""
-    ranks = np.nan_to_num(numbers(without_na(column)), nan=inf)
+    ranks, notes = floats(without_na(column))
+    ranks = np.nan_to_num(ranks, nan=inf)
     is_low = ranks < 1
     if len(np.unique(ranks[is_low])) == 1 and (
         ranks.min() < 0 or np.bincount(task[is_low]).max() > 1
@@ -86,11 +90,11 @@ def _ranks(column: Column, task: Ints) -> Floats:
             "{} would rank above 1. If it means no rank, leave it blank; if not, count from 1."
         )
         raise column.error(is_low, message)
-    return ranks
+    return ranks, notes
 
 
-def _places(sheet: Sheet, layout: Layout, task: Ints) -> Floats:
-    """The less, the better. An alternative with no rank is infinitely far back."""
+def _places(sheet: Sheet, layout: Layout, task: Ints) -> tuple[Floats, list[str]]:
+    """Each row's place, and notes. The less, the better, and no rank is infinitely far back."""
     if layout.rank:
         return _ranks(sheet.column(layout.rank), task)
     column = sheet.column(layout.choice or "")
@@ -100,15 +104,15 @@ def _places(sheet: Sheet, layout: Layout, task: Ints) -> Floats:
         for v, worst in zip(column.levels, is_worst)
     ]
     is_chosen = flags(without_na(replace(column, levels=levels))) == 1
-    return np.select([is_chosen, is_worst[column.codes]], [_CHOSEN, _LEAST], _NEITHER).astype(float)
+    places = np.select([is_chosen, is_worst[column.codes]], [_CHOSEN, _LEAST], _NEITHER)
+    return places.astype(float), []
 
 
-def _on_offer(sheet: Sheet, layout: Layout, place: Floats) -> Bools:
+def _on_offer(sheet: Sheet, layout: Layout, is_picked: Bools) -> Bools:
     if not layout.available:
         return np.ones(len(sheet), dtype=bool)
     column = sheet.column(layout.available)
     on_offer = np.asarray(flags(column) == 1)
-    is_picked = place == _CHOSEN if layout.choice else np.isfinite(place)
     if (is_picked & ~on_offer).any():
         raise column.error(
             is_picked & ~on_offer, "{} says that this was not on offer, yet it was picked."
@@ -118,8 +122,9 @@ def _on_offer(sheet: Sheet, layout: Layout, place: Floats) -> Bools:
 
 def _by_alternative(sheet: Sheet, layout: Layout) -> AlternativePairs:
     task = _tasks(sheet, layout)
-    place = _places(sheet, layout, task)
-    rows = np.flatnonzero(_on_offer(sheet, layout, place))
+    place, notes = _places(sheet, layout, task)
+    is_picked = place == _CHOSEN if layout.choice else np.isfinite(place)
+    rows = np.flatnonzero(_on_offer(sheet, layout, is_picked))
     last = np.zeros(task.max() + 1) - inf
     np.maximum.at(last, task[rows], place[rows])
     is_leading = np.isfinite(place) if layout.rank else place < last[task]
@@ -135,14 +140,15 @@ def _by_alternative(sheet: Sheet, layout: Layout) -> AlternativePairs:
         layout.rank,
         layout.person,
         layout.weight,
+        layout.count,
         layout.available,
         *layout.task,
     ]
     taken = [sheet.column(name) for name in roles if name]
     alternatives = replace(sheet, columns=[c for c in sheet.columns if c not in taken])
-    notes = list(_remarks(sheet, layout, task, place, task[better]))
+    notes += _remarks(sheet, layout, task, place, task[better])
     if not layout.available:
-        notes += availability_hints(alternatives.columns, np.isin(np.arange(len(sheet)), better))
+        notes += availability_hints(alternatives.columns, layout, is_picked)
     return AlternativePairs(
         alternatives, better, worse, tie, better, np.cumsum(starts), task[better], notes
     )
@@ -177,7 +183,7 @@ def _remarks(sheet: Sheet, layout: Layout, task: Ints, place: Floats, used: Ints
 def _by_pair(
     sheet: Sheet, layout: Layout, alternatives: Sheet, better: Ints, worse: Ints
 ) -> AlternativePairs:
-    """AlternativePairs in a row that have one task and one winner are one choice."""
+    """Pairs in a row that have one task and one winner are one choice."""
     task = _tasks(sheet, layout) if layout.task else np.arange(len(sheet))
     rows = np.flatnonzero((better >= 0) & (worse >= 0))
     blank = len(sheet) - len(rows)
@@ -190,11 +196,11 @@ def _by_pair(
     return AlternativePairs(alternatives, better, worse, ties, rows, np.cumsum(starts), task, notes)
 
 
-def _item_rows(ids: Column, items: Sheet) -> Ints:
-    known = rows_by_id(items.columns[0])
+def _item_rows(ids: Column, item_ids: Column) -> Ints:
+    known = rows_by_id(item_ids)
     rows = np.array([known.get(fold_id(level), -1) for level in ids.levels])[ids.codes]
     if (unknown := (rows < 0) & ~ids.missing).any():
-        raise ids.error(unknown, f"there is no item {{}} in the first column of {items.file}.")
+        raise ids.error(unknown, f"there is no item {{}} in the first column of {item_ids.file}.")
     return np.asarray(rows)
 
 
@@ -214,5 +220,6 @@ def _stacked(sheet: Sheet) -> list[Column]:
         top, bottom = both["better"], both["worse"]
         codes = np.concatenate([top.codes, bottom.codes + len(top.levels)])
         name = top.name[len("better_") :].strip()
-        stacked.append(Column(name, top.levels + bottom.levels, codes, sheet.file, lines))
+        levels, mark = top.levels + bottom.levels, shared_mark([top, bottom])
+        stacked.append(Column(name, levels, codes, sheet.file, lines, top.notation, mark))
     return stacked

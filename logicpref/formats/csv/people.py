@@ -1,12 +1,16 @@
-"""A person is a case, with features from a table of people."""
+"""A person is a case, with features from a table of people.
+
+A column of numbers is a numeric feature, and any other a nominal one. A blank cell is missing.
+"""
 
 import numpy as np
 
 from logicpref.formats.csv.layouts import Layout
 from logicpref.model.arrays import Floats
 from logicpref.model.cases import Cases, Feature
-from logicpref.model.tables.cells import fold_id, folded, numbers, ways_to_read
-from logicpref.model.tables.columns import rows_by_id
+from logicpref.model.tables.cells import fold_id, folded
+from logicpref.model.tables.columns import rows_by_id, split_ids
+from logicpref.model.tables.decimals import are_numbers, floats, with_gaps_in_numbers
 from logicpref.model.tables.sheet import Column, Sheet, fold
 from logicpref.phrases import count
 
@@ -15,24 +19,29 @@ def cases_of(names: list[str], people: Sheet | None, layout: Layout) -> tuple[Ca
     """The cases, and notes on them. The table's id is its person column, or else its first."""
     if people is None:
         return Cases((), tuple(names), np.empty((len(names), 0))), []
-    ids = people.get(layout.person or "") or people.columns[0]
+    ids, columns = split_ids(people)
+    if named := people.get(layout.person or ""):
+        ids, columns = named, [column for column in people.columns if column is not named]
     known = rows_by_id(ids)
     rows = np.array([known.get(fold_id(name), -1) for name in names])
     ignored, nominal = set(map(fold, layout.ignore)), set(map(fold, layout.nominal))
     described = [
         _feature(column, nominal=fold(column.name) in nominal)
-        for column in people.columns
-        if column is not ids and column.name and fold(column.name) not in ignored
+        for column in columns
+        if column.name and fold(column.name) not in ignored and not column.holds_collections
     ]
-    values = np.array([amounts[rows] for _, amounts in described]).reshape(-1, len(names)).T
+    values = np.array([amounts[rows] for _, amounts, _ in described]).reshape(-1, len(names)).T
     values[rows < 0] = np.nan
-    absent = int((rows < 0).sum())
-    notes = [f"{people.file} has no row for {count(absent, 'person')}."] if absent else []
-    return Cases(tuple(feature for feature, _ in described), tuple(names), values), notes
+    notes = [*people.notes, *(note for _, _, own in described for note in own)]
+    if absent := int((rows < 0).sum()):
+        notes.append(f"{people.file} has no row for {count(absent, 'person')}.")
+    return Cases(tuple(feature for feature, _, _ in described), tuple(names), values), notes
 
 
-def _feature(column: Column, *, nominal: bool) -> tuple[Feature, Floats]:
-    if column.missing.all() or (not nominal and ways_to_read(column.levels)):
-        return Feature(column.name, "number"), numbers(column)
+def _feature(column: Column, *, nominal: bool) -> tuple[Feature, Floats, list[str]]:
+    """The feature, each row's number or code, and notes."""
+    column = column if nominal else with_gaps_in_numbers(column)
+    if column.missing.all() or (not nominal and are_numbers(column.levels)):
+        return Feature(column.name, "number"), *floats(column)
     names, codes = folded(column, sort=True)
-    return Feature(column.name, "nominal", tuple(names)), np.where(codes < 0, np.nan, codes)
+    return Feature(column.name, "nominal", tuple(names)), np.where(codes < 0, np.nan, codes), []

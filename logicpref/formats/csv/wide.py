@@ -12,8 +12,9 @@ from logicpref.errors import CsvError
 from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.csv.stems import TAKING_NONE, Stems, in_usual_form, is_a_name, stems_for
 from logicpref.model.arrays import Bools, Ints
-from logicpref.model.tables.cells import fold_id, is_flag, ways_to_read, without_na
-from logicpref.model.tables.sheet import Column, Sheet, fold
+from logicpref.model.tables.cells import fold_id, is_flag
+from logicpref.model.tables.decimals import are_numbers, is_na, without_na
+from logicpref.model.tables.sheet import Column, Sheet, fold, shared_mark
 from logicpref.phrases import Advice, Option, listing, suggest
 from logicpref.problems import Place
 
@@ -38,7 +39,8 @@ def lengthened(sheet: Sheet, layout: Layout) -> Lengthened | None:
     spellings = {e: c.name[-len(e) :] for columns in stems.values() for e, c in columns.items()}
     used = [choice, *(column for own in stems.values() for column in own.values())]
     others = [column for column in sheet.columns if column not in used]
-    _require_no_misspelling(stems, spellings, others)
+    ignored = set(map(fold, layout.ignore))
+    _require_no_misspelling(stems, spellings, [c for c in others if fold(c.name) not in ignored])
     layout, taking_none = _with_stems_checked(layout, stems, choice)
     picked = _picked(without_na(choice), list(spellings), taking_none)
 
@@ -47,9 +49,9 @@ def lengthened(sheet: Sheet, layout: Layout) -> Lengthened | None:
     long = _Long(sheet, task, alternative)
     columns, is_blank = long.attributes(stems, spellings, layout.available)
     is_chosen = alternative == picked[task]
-    roles = {fold(name) for name in (layout.person, layout.weight) if name}
+    roles = {fold(name) for name in (layout.person, layout.weight, layout.count) if name}
     kept = (column for column in others if fold(column.name) in roles)
-    columns += [long.column(c.name, c.levels, c.codes[task]) for c in kept]
+    columns += [replace(c, codes=c.codes[task], lines=c.lines[task]) for c in kept]
     columns.append(long.column(choice.name, ["0", "1"], is_chosen.astype(int)))
     columns.append(long.column(_TASK, list(map(str, range(len(sheet)))), task))
     # A blank alternative that is never chosen is one that a task did not have.
@@ -74,7 +76,8 @@ def _require_no_misspelling(
         if ending not in own and alike:
             column, usual = names[alike[0]], listing(c.name for c in own.values())
             message = f"{stem} has no column for {spellings[ending]}. If that is {column.name}, "
-            raise CsvError(f"{message}name it like {usual}.", Place(column.file))
+            advice = f"name it like {usual}. If not, add ", Option("ignore", column.name), "."
+            raise CsvError(Advice(message, *advice), Place(column.file))
 
 
 def _with_stems_checked(layout: Layout, stems: Stems, choice: Column) -> tuple[Layout, str | None]:
@@ -106,7 +109,8 @@ def _picked(choice: Column, endings: list[str], taking_none: str | None) -> Ints
             Advice(message, *advice), place._replace(line=int(choice.lines[found.argmin()]))
         )
     if "0" in chosen - {*endings, taking_none} and endings[-1] not in chosen:
-        message = f"{choice.name} has 0 and never {endings[-1]}. If it counts from 0, add 1 to it."
+        message = f"{choice.name} has 0 and never {endings[-1]}."
+        message += " If it counts from 0, add 1 to it." if endings[-1].isdigit() else ""
         raise CsvError(
             Advice(message, ' If 0 is "none of these", add ', Option("none", "0"), "."), place
         )
@@ -144,16 +148,15 @@ class _Long(NamedTuple):
 
     def _stacked(self, name: str, columns: Sequence[Column | None]) -> Column:
         """An alternative that has no such column has none of it, as a car has no waiting time."""
-        present_levels = [level for column in columns if column for level in column.levels]
-        levels = ["", "0" if ways_to_read(present_levels) else "none"]
+        parts = list(filter(None, columns))
+        cells = [level for part in parts for level in part.levels if not is_na(level)]
+        levels = ["", "0" if are_numbers(cells) else "none"]
         codes = np.zeros((len(self.sheet), len(columns) + 1), dtype=np.int32)
         for at, column in enumerate(columns):
             codes[:, at] = 1 if column is None else column.codes + len(levels)
             levels += column.levels if column else []
-        mark = next((column.decimal_mark for column in columns if column), None)
-        return replace(
-            self.column(name, levels, codes[self.task, self.alternative]), decimal_mark=mark
-        )
+        stacked = self.column(name, levels, codes[self.task, self.alternative])
+        return replace(stacked, notation=parts[0].notation, decimal_mark=shared_mark(parts))
 
 
 def _remarks(

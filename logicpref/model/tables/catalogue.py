@@ -1,25 +1,29 @@
-"""A catalogue: a row for each item, with an id and a column for each variable."""
+"""A catalogue: a row for each item, with an id and a column for each variable.
+
+`read_catalogue` matches each column with a model's variable. An item with a cell that is blank, or
+is no value of its variable, is set aside with the reason. A fault of a whole column is an error.
+"""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+import re
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from difflib import get_close_matches
 from types import MappingProxyType
-from typing import Any, NamedTuple, cast
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from logicpref.arguments import require_items
 from logicpref.errors import CsvError, InputError
 from logicpref.model.arrays import Codes
 from logicpref.model.given import Given, fixed_by, narrowed
 from logicpref.model.model import Model
-from logicpref.model.numbers import Value, plain, readings, text_of
+from logicpref.model.numbers import Value, plain
+from logicpref.model.quoting import quote
 from logicpref.model.space import OutcomeLike
-from logicpref.model.tables.cells import codes_of, exact_numbers, fold_id, is_yes_or_no
+from logicpref.model.tables.cells import fold_id, match_levels
 from logicpref.model.tables.columns import rows_by_id
-from logicpref.model.tables.sheet import Column, Sheet, fold, is_frame, sheet_of
+from logicpref.model.tables.frames import is_frame, sheet_of
+from logicpref.model.tables.sheet import Column, Sheet, fold
 from logicpref.model.variable import Variable
 from logicpref.phrases import Advice, Option, listing, suggest
 from logicpref.problems import Place
@@ -28,6 +32,7 @@ Items = Mapping[str, OutcomeLike] | Iterable[OutcomeLike]
 """Outcomes by name, or a data frame, or just outcomes, which are named by their numbers from 0."""
 
 _REASONS_SHOWN = 3
+_NUMBER_WITH_UNIT = re.compile(r"[^\W\d]{0,4} ?[+-]?[0-9][0-9.,]* ?[^0-9]*")  # 2 kg, or USD 5
 
 
 class Catalogue(dict[str, dict[str, Any]]):
@@ -71,7 +76,7 @@ def coded_items(model: Model, items: Items | None, given: Given | None = None) -
 def items_by_name(model: Model, items: Items | None, given: Given | None) -> Catalogue:
     """Each item in the form in which it came, but a dict with whatever `given` adds to it."""
     if is_frame(items):
-        return read_catalogue(sheet_of(items), model, given, list(map(str, cast(Any, items).index)))
+        return read_catalogue(sheet_of(items), model, given)
     if items is None:
         items = {name: name for name in model.named}
     if isinstance(items, str | os.PathLike):
@@ -92,49 +97,58 @@ def filled(outcome: OutcomeLike, fixed: Mapping[str, Value]) -> Any:
     return {**fixed, **outcome} if fixed and isinstance(outcome, Mapping) else outcome
 
 
-def read_catalogue(
-    sheet: Sheet, model: Model, given: Given | None, row_names: Sequence[str] | None = None
-) -> Catalogue:
-    """`row_names` serve as ids if the sheet has no column for them."""
+def read_catalogue(sheet: Sheet, model: Model, given: Given | None) -> Catalogue:
+    """The items of a table, as outcomes of a model. What is `given` needs no column."""
     space, fixed = model.space, fixed_by(model, given)
     columns = {v.name: column for v in space.variables if (column := sheet.get(v.name))}
-    _require_columns(sheet, [name for name in space.names if name not in {*columns, *fixed}])
-    derived = {fold(total.name) for total in model.totals}
-    others = [c for c in sheet.columns if c not in columns.values() and fold(c.name) not in derived]
-    if not others and row_names is None:
+    totals = {fold(total.name) for total in model.totals}
+    derived = [c for c in sheet.columns if fold(c.name) in totals and c not in columns.values()]
+    taken = [*columns.values(), *derived]
+    _require_columns(sheet, [name for name in space.names if name not in columns | fixed], taken)
+    ids = _ids(sheet, taken)
+    if ids is None:
         raise CsvError("a catalogue needs a column of ids beside the variables.", Place(sheet.file))
-    if not others and row_names is not None:
-        rows = np.arange(len(sheet))
-        others = [Column("index", list(row_names), rows, sheet.file, sheet.lines)]
-    ids = next((column for column in others if fold(column.name) == "id"), others[0])
-    numeric = [
-        column for name, column in columns.items() if _takes_numbers(space[space.index[name]])
-    ]
-    notes = [
-        f"The column {column.name} is not used: the model works that total out for itself."
-        for column in sheet.columns
-        if fold(column.name) in derived
-    ]
-    cells = {name: [value] * len(sheet) for name, value in fixed.items()}
-    for name, column in columns.items():
-        cells[name] = cast(Any, _cells(column, space[space.index[name]], numeric, notes))
-    catalogue = _sorted_out(ids, {name: cast(Any, cells[name]) for name in space.names})
-    catalogue.notes = tuple(notes)
+    if fold(ids.name) == "id":
+        advice = " Give each item an id of its own."
+    elif ids is sheet.index:
+        advice = " The index has the ids. Give each item its own, or add a column called 'id'."
+    else:
+        advice = " If another column has the ids, call that one 'id'."
+    rows_by_id(ids.rows(~ids.missing), advice)
+    catalogue = read_items(ids, columns, model, fixed)
+    unused = "The column {} is not used: the model works that total out for itself."
+    catalogue.notes = (*sheet.notes, *(unused.format(c.name) for c in derived), *catalogue.notes)
     return catalogue
 
 
-def _require_columns(sheet: Sheet, missing: list[str]) -> None:
-    if missing:
-        message = f"there is no column for {listing(missing)}. It has {listing(sheet.names, 20)}. "
-        for name in missing:
-            if alike := [
-                own for own in sheet.names if fold(name) in fold(own)
-            ] or get_close_matches(name, sheet.names):
-                raise CsvError(
-                    f"{message}If {alike[0]} is {name}, give both one name.", Place(sheet.file)
-                )
-        advice = "If all items have the same value, pass that with ", Option("given"), "."
-        raise CsvError(Advice(message, *advice), Place(sheet.file))
+def _ids(sheet: Sheet, taken: list[Column]) -> Column | None:
+    """The column `id`, or else a data frame's own index, or else the first column that is free."""
+    free = [c for c in sheet.columns if c not in taken and not c.holds_collections]
+    for column in free:
+        if fold(column.name) == "id" and column not in sheet.index_levels:
+            return column
+    if any(level not in taken for level in sheet.index_levels):
+        return sheet.index
+    # R and pandas leave the first column without a name. Any other such column is a last resort.
+    named = (column for column in free if column.name or column is sheet.columns[0])
+    return next(named, free[0] if free else sheet.index)
+
+
+def _require_columns(sheet: Sheet, missing: list[str], taken: list[Column]) -> None:
+    if not missing:
+        return
+    names = [name for name in sheet.names if name]
+    message = f"there is no column for {listing(missing)}. It has {listing(names, 20)}. "
+    free = [column.name for column in sheet.columns if column not in taken]
+    for name in missing:
+        if alike := [own for own in free if fold(name) in fold(own)] or get_close_matches(
+            name, free
+        ):
+            raise CsvError(
+                f"{message}If {alike[0]} is {name}, give both one name.", Place(sheet.file)
+            )
+    advice = "If all items have the same value, pass that with ", Option("given"), "."
+    raise CsvError(Advice(message, *advice), Place(sheet.file))
 
 
 class _Fault(NamedTuple):
@@ -143,59 +157,45 @@ class _Fault(NamedTuple):
     reason: str
 
 
-def _takes_numbers(variable: Variable) -> bool:
-    return bool(variable.bins) or variable.is_numeric
+def read_items(
+    ids: Column, columns: Mapping[str, Column], model: Model, fixed: Mapping[str, Value]
+) -> Catalogue:
+    """Each variable has one of the `columns`, or else one `fixed` value for all items."""
+    cells: dict[str, list[Value | _Fault]] = {}
+    notes: list[str] = []
+    for variable in model.space.variables:
+        if column := columns.get(variable.name):
+            codes, numbers, own_notes = match_levels(column, variable)
+            levels = [_value(variable, *each) for each in zip(column.levels, codes, numbers)]
+            cells[variable.name] = [levels[code] for code in column.codes.tolist()]
+            notes += own_notes
+        else:
+            cells[variable.name] = [fixed[variable.name]] * len(ids.codes)
+    catalogue = _sorted_out(ids, cells)
+    catalogue.notes = tuple(notes)
+    return catalogue
 
 
-def _cells(
-    column: Column, variable: Variable, numeric: list[Column], notes: list[str]
-) -> list[Value | _Fault]:
-    """Each row's value. A cell is matched with the listed values first, and then as a number."""
-    listed = {} if variable.line else _listed_values(column, variable)
-    unmatched = replace(column, levels=["" if each in listed else each for each in column.levels])
-    numbers: list[Decimal | None] = [None] * len(column.levels)
-    if _takes_numbers(variable):
-        numbers, own_notes = exact_numbers(unmatched, numeric)
-        notes += own_notes
-    levels = [
-        listed[level] if level in listed else _value(variable, level, number)
-        for level, number in zip(column.levels, numbers)
-    ]
-    return [levels[code] for code in column.codes.tolist()]
-
-
-def _listed_values(column: Column, variable: Variable) -> dict[str, str]:
-    """The value that each level names. Numbers are left for the whole sheet to tell."""
-    levels = column.levels
-    if _takes_numbers(variable) and not is_yes_or_no(variable):
-        levels = [each for each in levels if each in variable.index or not readings(each)]
-    alone = replace(column, levels=levels, codes=np.arange(len(levels)))
-    codes = codes_of(alone, replace(variable, bins=())).tolist()
-    return {level: variable.values[code] for level, code in zip(levels, codes) if code >= 0}
-
-
-def _value(variable: Variable, level: str, number: Decimal | None) -> Value | _Fault:
+def _value(variable: Variable, level: str, code: int, number: Decimal | None) -> Value | _Fault:
     name = variable.name
     if not level:
         return _Fault(f"its {name} is blank. Fill it in.")
+    if code >= 0:
+        return variable.values[code]
     if number is not None and variable.line:
         return plain(number)
-    if number is not None and variable.bins:
-        return variable.values[variable.code(text_of(number))]
-    if number is not None and number in variable.numbers:
-        return variable.values[variable.numbers.index(number)]
     if variable.line or variable.bins:
-        hint = "Write just a number, with no unit, as the other rows have it."
+        has_unit = _NUMBER_WITH_UNIT.fullmatch(level)
+        hint = "Write just a number, with no unit." if has_unit else "Write one number there."
         return _Fault(f"its {name} is {level[:60]!r}, which is not a number. {hint}")
     hint = suggest(level, variable.values)
-    if number is not None:
-        hint = f"Add it to the values of {name}, or declare 'numbers {name}'."
+    if number is not None and variable.is_numeric:
+        hint = f"Add it to the values of {name}, or replace them with 'numbers {quote(name)}'."
     return _Fault(f"its {name} is {level[:60]!r}, which the model does not have. {hint}")
 
 
-def _sorted_out(ids: Column, cells: Mapping[str, list[Value | _Fault]]) -> Catalogue:
+def _sorted_out(ids: Column, cells: Mapping[str, list[Any]]) -> Catalogue:
     """The items that have every value, and the others set aside."""
-    rows_by_id(ids.rows(~ids.missing), " If another column has the ids, call that one 'id'.")
     catalogue, set_aside = Catalogue(), {}
     for row, values in enumerate(zip(*cells.values())):
         line = int(ids.lines[row])

@@ -17,6 +17,13 @@ def columns_for(sheet: Sheet, space: Space) -> list[Column]:
     return [sheet.column(name) for name in space.names]
 
 
+def split_ids(sheet: Sheet) -> tuple[Column, list[Column]]:
+    """The ids, and the other columns. The ids are a data frame's index, or the first column."""
+    if sheet.index and (sheet.index_levels or not sheet.columns):
+        return sheet.index, [column for column in sheet.columns if column not in sheet.index_levels]
+    return sheet.columns[0], sheet.columns[1:]
+
+
 def rows_by_id(ids: Column, advice: str = "") -> dict[str, int]:
     """The row of each id, in the form in which cells are matched."""
     if ids.missing.any():

@@ -1,11 +1,14 @@
-"""A table as columns of text, whether it came from a file or from a data frame."""
+"""A table as columns of text, whether it came from a file or from a data frame.
 
-import sys
+A column keeps each distinct cell once, as a *level*, and a code for each row. So the work of
+reading cells is done once for each level, however many rows there are.
+"""
+
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import cached_property
-from numbers import Real
-from typing import Any
+from typing import Literal
 from unicodedata import normalize
 
 import numpy as np
@@ -13,13 +16,42 @@ import numpy as np
 from logicpref.errors import CsvError, InputError
 from logicpref.model.arrays import Bools, Ints, present
 from logicpref.model.names import canonical
-from logicpref.phrases import suggest
+from logicpref.phrases import Advice, Option, suggest
 from logicpref.problems import Place
+
+DecimalName = Literal["point", "comma"]
+DECIMAL_MARKS = {"point": ".", "comma": ","}
+
+_FORMULA = re.compile(r"['\s]*[=+@-]")
+
+
+def escaped(text: str) -> str:
+    """With a `'` before text that a spreadsheet would run as a formula. `cell_text` undoes it."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def cell_text(raw: str) -> str:
+    """A cell without its padding, and without the `'` that keeps it from being a formula."""
+    text = canonical(raw).strip()
+    return text[1:].lstrip() if text.startswith("'") and _FORMULA.match(text) else text
 
 
 def fold(text: str) -> str:
     """The form in which cells and headers are matched."""
     return " ".join(normalize("NFKC", text).casefold().split())
+
+
+@dataclass(frozen=True, eq=False)
+class Notation:
+    """What a whole table tells about how its numbers are written. All its columns share this."""
+
+    columns: Sequence[tuple[str, Sequence[str]]] = ()
+    """The name and the levels of every column, as they were read."""
+    stated_mark: str | None = None
+    """The decimal mark that the user gave."""
+    assumes_point: bool = False
+    """Whether `1.299` is a decimal if nothing else tells, as in a comma-separated file."""
+    is_frame: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +63,11 @@ class Column:
     codes: Ints
     file: str
     lines: Ints
+    notation: Notation = Notation()
     decimal_mark: str | None = None
     """Known only if the cells were numbers before they became text."""
+    holds_collections: bool = False
+    """Whether its cells were lists or the like in a data frame. Those are never taken for ids."""
 
     def __getitem__(self, row: int) -> str:
         return self.levels[int(self.codes[row])]
@@ -59,11 +94,16 @@ class Column:
         codes[kept] = own.codes
         return replace(self, levels=[*own.levels, ""], codes=codes)
 
-    def error(self, rows: Bools, message: str) -> InputError:
+    def error(self, rows: Bools, message: str, *advice: str | Option) -> InputError:
         """An error at the first of these rows. `{}` in the message stands for its cell."""
         row = int(rows.argmax())
         text = f"column {self.name}: " + message.replace("{}", repr(self[row][:60]), 1)
-        return CsvError(text, Place(self.file, int(self.lines[row])))
+        return CsvError(Advice(text, *advice), Place(self.file, int(self.lines[row])))
+
+
+def shared_mark(parts: Sequence[Column]) -> str | None:
+    """The `decimal_mark` of a column that is made of these. A part that was text has none."""
+    return "." if all(part.decimal_mark or part.missing.all() for part in parts) else None
 
 
 @dataclass(frozen=True)
@@ -71,6 +111,12 @@ class Sheet:
     file: str
     columns: list[Column]
     lines: Ints
+    notes: tuple[str, ...] = ()
+    """Whatever the reader did not take just as it stood."""
+    index: Column | None = None
+    """The row labels of a data frame, with all the levels of its index joined."""
+    index_levels: tuple[Column, ...] = ()
+    """Those levels, unless the index only numbers the rows. Named ones are `columns` too."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -80,7 +126,8 @@ class Sheet:
         return [column.name for column in self.columns]
 
     def rows(self, kept: Bools) -> "Sheet":
-        return Sheet(self.file, [column.rows(kept) for column in self.columns], self.lines[kept])
+        columns = [column.rows(kept) for column in self.columns]
+        return Sheet(self.file, columns, self.lines[kept], self.notes)
 
     def get(self, name: str) -> Column | None:
         exact = [column for column in self.columns if column.name == name]
@@ -94,42 +141,3 @@ class Sheet:
             message = f"there is no column {name!r}. {suggest(name, self.names)}"
             raise CsvError(message, Place(self.file))
         return found
-
-
-def is_frame(items: object) -> bool:
-    """Whoever has a data frame has imported pandas, which is too slow to import for a look."""
-    return "pandas" in sys.modules and isinstance(items, sys.modules["pandas"].DataFrame)
-
-
-def categorical_columns(table: Any) -> list[str]:
-    """Those of a data frame. A file does not say which it has."""
-    kinds = table.dtypes.items() if is_frame(table) else ()
-    return [str(name) for name, kind in kinds if kind.name == "category"]
-
-
-def sheet_of(frame: Any) -> Sheet:
-    """A data frame's columns, and before them its index if that is more than a count of rows.
-
-    Its rows count as lines from 1.
-    """
-    name, lines = "the data frame", np.arange(1, len(frame) + 1)
-    if not len(frame):
-        raise InputError("the data frame has no rows.", code="no-data")
-    if frame.index.nlevels > 1:
-        frame = frame.reset_index(allow_duplicates=True)
-    series = [(label, frame.iloc[:, at]) for at, label in enumerate(frame.columns)]
-    if frame.index.name is not None or frame.index.dtype.kind not in "iu":
-        series.insert(0, (frame.index.name or "", frame.index.to_series()))
-    columns = []
-    for label, cells in series:
-        codes, levels = cells.astype(str).where(cells.notna(), "").factorize()
-        texts = [canonical(level).strip() for level in levels]
-        if cells.dtype.kind == "f":  # one blank turns whole numbers, and ids, into floats
-            texts = [text.removesuffix(".0") for text in texts]
-        mark = (
-            "."
-            if any(isinstance(cell, Real | Decimal) for cell in cells.dropna().unique())
-            else None
-        )
-        columns.append(Column(canonical(str(label)).strip(), texts, codes, name, lines, mark))
-    return Sheet(name, columns, lines)

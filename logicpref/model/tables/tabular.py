@@ -23,13 +23,16 @@ class Tabular:
 
 
 def table_of(result: Tabular) -> dict[str, Sequence[Any]]:
-    """A variable may have the name of another column. The later of the two then ends in `_`."""
+    """A variable may have the name of an earlier column, such as `layer`, which then ends in `_`.
+
+    The variable keeps its name, so that the table can be read back as a catalogue.
+    """
     table: dict[str, Sequence[Any]] = {}
-    for name, cells in result._columns():
+    for name, cells in reversed(result._columns()):
         while name in table:
             name += "_"
         table[name] = cells
-    return table
+    return dict(reversed(table.items()))
 
 
 def columns_of(rows: Sequence[Mapping[str, Any]]) -> Columns:

@@ -1,9 +1,12 @@
-"""The variables of a catalogue that comes without a model: its columns, but for the first."""
+"""The variables of a catalogue that comes without a model: its columns, but for that of the ids.
 
+A column that is mostly numbers can be any number. Any other lists its values, unless nearly every
+item has its own, as with titles and links.
+"""
+
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from numbers import Real
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -13,19 +16,23 @@ from logicpref.errors import CsvError
 from logicpref.model.binning import MOST_LISTED
 from logicpref.model.line import NumberLine
 from logicpref.model.model import Model
-from logicpref.model.names import canonical
 from logicpref.model.net import Net
 from logicpref.model.numbers import readings
-from logicpref.model.space import Outcome, Space
-from logicpref.model.tables.catalogue import Catalogue, Items, read_catalogue
-from logicpref.model.tables.cells import fold_id, folded, is_flag, without_na
-from logicpref.model.tables.sheet import Column, Sheet, is_frame, sheet_of
+from logicpref.model.space import Space
+from logicpref.model.tables.catalogue import Catalogue, Items, read_items
+from logicpref.model.tables.cells import fold_id, folded, is_flag
+from logicpref.model.tables.columns import rows_by_id, split_ids
+from logicpref.model.tables.decimals import MOSTLY, without_na
+from logicpref.model.tables.frames import is_frame, sheet_of, sheet_of_dicts
+from logicpref.model.tables.sheet import Column, Sheet, fold
 from logicpref.model.variable import Variable
 from logicpref.phrases import listing
 from logicpref.problems import Place
 
-_MOSTLY = 0.75  # of a column's rows; if so many are numbers, the other cells are slips
-
+# `Unnamed: 0` is what pandas calls the column of row labels when it reads its own CSV file back.
+_NAME_OF_IDS = re.compile(
+    r"(?i:^$|(\b|_)(id|sku|ean|isbn|key|code|no|nr|index|name|rownames|unnamed: 0)\.?$)|[a-z]I[dD]$"
+)
 
 Earlier = Mapping[str, Sequence[str]]
 """For some variables, values that they had before, though no item may have them now."""
@@ -39,55 +46,65 @@ def with_own_variables(items: Items, earlier: Earlier) -> tuple[Model, Catalogue
     named = items if isinstance(items, Mapping) else dict(enumerate(items))
     for outcome in named.values():
         require_type("without a model, each item", outcome, Mapping, "a dict of values")
-    outcomes = cast(list[Outcome], list(named.values()))
-    cells = {"": list(named)}
-    for name in dict.fromkeys(name for outcome in outcomes for name in outcome):
-        cells[name] = [outcome.get(name) for outcome in outcomes]
-    lines = np.arange(1, len(named) + 1)
-    columns = []
-    for name, own in cells.items():
-        texts = ["" if cell is None else canonical(str(cell)).strip() for cell in own]
-        levels, codes = np.unique(np.array(texts, dtype=object), return_inverse=True)
-        mark = "." if any(isinstance(cell, Real) for cell in own) else None
-        columns.append(
-            Column(canonical(str(name)), levels.tolist(), codes, "the items", lines, mark)
-        )
-    return catalogue_alone(Sheet("the items", columns, lines), earlier)
+    return catalogue_alone(sheet_of_dicts(cast(Any, named)), earlier)
 
 
 def catalogue_alone(sheet: Sheet, earlier: Earlier) -> tuple[Model, Catalogue]:
-    ids, *columns = sheet.columns
+    """A model with no rules, whose variables are the table's columns, and the table's items."""
+    ids, columns = _split(sheet)
     variables = {column: _variable(column, earlier) for column in columns if column.name}
     kept = {column: variable for column, variable in variables.items() if variable}
     if not kept:
-        message = "no column beside the first, which has the ids, describes the items."
+        message = "no column beside that of the ids describes the items."
         raise CsvError(message, Place(sheet.file), "no-data")
-    used = replace(sheet, columns=[replace(ids, name=ids.name or "id"), *kept])
-    for column in kept:
-        used.column(column.name)
+    used = Sheet(sheet.file, list(kept), sheet.lines)
+    by_name = {column.name: used.column(column.name) for column in kept}
+    if ids is sheet.index:
+        advice = " The index has the ids. Give each item its own."
+    else:
+        advice = " If another column has the ids, put that one first."
+    rows_by_id(ids.rows(~ids.missing), advice)
     model = Model.of(Net(Space(tuple(kept.values()))))
-    catalogue = read_catalogue(used, model, None)
+    catalogue = read_items(ids, by_name, model, {})
+    notes = [*sheet.notes, *catalogue.notes]
     if idle := [column.name for column in variables if column not in kept]:
-        catalogue.notes += (
-            f"Left out, as empty or different for nearly every item: {listing(idle)}.",
-        )
-    if "id" not in fold_id(ids.name or "id") and all(map(readings, ids.levels)):
-        catalogue.notes += (f"The first column, {ids.name}, is taken for the ids.",)
+        notes.append(f"Left out, as empty or different for nearly every item: {listing(idle)}.")
+    if not _NAME_OF_IDS.search(ids.name) and all(map(readings, ids.levels)):
+        notes.append(f"The first column, {ids.name}, is taken for the ids.")
+    catalogue.notes = tuple(notes)
     return model, catalogue
 
 
+def _split(sheet: Sheet) -> tuple[Column, list[Column]]:
+    """The ids and the other columns. A data frame's row numbers serve if no column suits."""
+    if sheet.index is None or sheet.index_levels:
+        return split_ids(sheet)
+    called_id = [column for column in sheet.columns if fold(column.name) == "id"]
+    ids = next(iter(called_id or filter(_looks_like_ids, sheet.columns[:1])), sheet.index)
+    return ids, [column for column in sheet.columns if column is not ids]
+
+
+def _looks_like_ids(column: Column) -> bool:
+    """Prices also differ from row to row, so numbers must be named as ids are."""
+    names, _ = folded(column)
+    if column.holds_collections or len(names) < (~column.missing).sum() or not names:
+        return False
+    are_numbers = sum(map(bool, map(readings, names))) >= MOSTLY * len(names)
+    return bool(_NAME_OF_IDS.search(column.name)) or not (are_numbers or is_flag(column))
+
+
 def _variable(column: Column, earlier: Earlier) -> Variable | None:
-    """None for a blank column, and for text such as a title or a link."""
+    """None for a blank column, for lists, and for text such as a title or a link."""
     filled = without_na(column)
     rows = int((~filled.missing).sum())
-    if not rows:
+    if not rows or column.holds_collections:
         return None
     is_number = np.array([bool(readings(level)) for level in filled.levels])
     is_yes_or_no = is_flag(filled) or set(map(fold_id, filled.levels)) <= {"", "1", "2"}
-    if is_number[filled.codes].sum() >= _MOSTLY * rows and not is_yes_or_no:
+    if is_number[filled.codes].sum() >= MOSTLY * rows and not is_yes_or_no:
         return Variable(column.name, NumberLine())
     names, _ = folded(filled if is_yes_or_no else column, sort=True)
-    if len(names) > max(MOST_LISTED, _MOSTLY * rows):
+    if len(names) > max(MOST_LISTED, MOSTLY * rows):
         return None
     names = [*names, *(each for each in earlier.get(column.name, ()) if each not in names)]
     limits.VALUES.check(len(names), f"the column {column.name}", Place(column.file))
