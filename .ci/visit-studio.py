@@ -1,13 +1,17 @@
 """Starts the installed studio, and fetches an example's page and the editor's script."""
 
+import os
 import re
 import subprocess
+from pathlib import Path
 from urllib.parse import urljoin
 from urllib.request import ProxyHandler, build_opener
 
 fetch = build_opener(ProxyHandler({})).open
 command = ["logicpref", "studio", "--no-browser"]
-with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as studio:
+# The example must be the installed one, and not one with this user's recovered typing.
+environment = os.environ | {"XDG_CONFIG_HOME": str(Path("config").absolute())}
+with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as studio:
     try:
         address = studio.stdout.readline().strip()
         page = fetch(f"{address}?example=laptops").read().decode()

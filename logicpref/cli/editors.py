@@ -3,6 +3,7 @@
 import sys
 import threading
 from importlib.util import find_spec
+from pathlib import Path
 
 import click
 
@@ -41,7 +42,8 @@ def studio(
 ) -> Status:
     """Write a model in the browser, with its picture and answers kept up to date.
 
-    Without a file, it offers some examples to start from. Ctrl-C ends it.
+    Without a file, it offers some examples to start from. Ctrl-C ends it. Unsaved typing and
+    interview answers are kept, and come back at the next start.
 
     \b
     Example:
@@ -62,9 +64,9 @@ def studio(
             # Some ways to open a browser return only once it is closed.
             threading.Thread(target=click.launch, args=[address], daemon=True).start()
 
-    project = project_of(files, items) if files or items else None
-    serve(project, port, timeout, announce)
-    for file in project.files if project else ():
-        if file.path and file.typed.is_changed:
-            note(f"{file.name} has unsaved typing, which is still in the browser's tab.")
+    recovery_folder = Path(click.get_app_dir("logicpref", roaming=False)) / "recovery"
+    project = project_of(files, items, recovery_folder) if files or items else None
+    for opened in serve(project, recovery_folder, port, timeout, announce):
+        for line in opened.notes_on_unsaved_work():
+            note(line)
     return Status.DONE

@@ -1,10 +1,20 @@
-// The editor in the browser. It owns the text: the server only hears of it, and annotates it.
-// Each text has a version, and whatever comes back about an older one is dropped.
+// The editor in the browser. The server holds the text (see files.py), and this follows it.
+//
+// Typing shows at once, and goes to the server as changes to the last revision that it confirmed.
+// Only one set of changes is under way at a time. If another tab's change gets there first, the
+// server ignores ours; we then receive that change, move ours past it, and send them again. This is
+// operational transformation with a central authority, as in CodeMirror's package "collab", which
+// NiceGUI does not ship.
 import * as CM from "nicegui-codemirror";
 
-const SEND_PAUSE_MS = 40;
+// NiceGUI drops a message of over 999,900 characters. It encodes ours twice more as JSON, which
+// turns a quotation mark or a backslash into four characters.
+const CHUNK_LENGTH = 200_000;
+const HIGHLIGHT_PAUSE_MS = 40; // too short to notice, but it merges the events of one scroll
 const LINES_AHEAD = 60; // are coloured before they scroll into view
-const NOT_SAVED = "Not saved: the studio does not answer. Copy your text, or start it on the same port again.";
+const OFFLINE = "The studio does not answer, so nothing can be changed or saved. If it has ended, " +
+  "start it again and open the new address.";
+const UNSENT = "Your last change may not have reached it. Copy that change before you close this tab.";
 const ICONS = { keyword: "keyword", name: "variable", value: "enum", outcome: "constant", case: "class" };
 
 // Decorations that follow their text through edits, until they are replaced.
@@ -23,6 +33,22 @@ function layer() {
 const words = layer();
 const notes = layer();
 const spotlight = layer();
+
+const fromServer = CM.Annotation.define();
+const setup = new CM.Compartment();
+const readOnly = new CM.Compartment();
+
+function characterCount(doc) {
+  let count = 0;
+  for (const part of doc.iter()) for (const _ of part) count += 1;
+  return count;
+}
+
+// The same as `fingerprint` in files.py.
+async function fingerprint(doc) {
+  const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(doc.toString()));
+  return [...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
 
 function element(tag, className, textContent) {
   return Object.assign(document.createElement(tag), { className, textContent });
@@ -59,68 +85,114 @@ function marks(doc, list, decoration) {
 }
 
 export default {
-  template: "<div></div>",
-  props: { text: String, base: String, name: String },
+  template: `<div><div v-if="warning" class="notice offline" role="alert">{{ warning }}</div>
+    <div ref="host" class="host"></div></div>`,
+  props: { text: String, revision: Number, limit: Number }, // as they were when the page was made
+  data: () => ({ warning: "" }),
 
   mounted() {
-    const kept = JSON.parse(sessionStorage.getItem(this.name)) ?? { text: this.text, base: this.base };
-    Object.assign(this, { version: 1, sent: 0, currentBase: kept.base, waiting: new Map(), asked: 0 });
+    Object.assign(this, {
+      confirmed: this.revision,
+      sent: null, // the changes that are under way
+      unsent: CM.ChangeSet.empty(this.text.length), // those that were typed after them
+      whenConfirmed: [],
+      waiting: new Map(),
+      asked: 0,
+    });
     addEventListener("keydown", (event) => {
       if (event.key !== "s" || !(event.ctrlKey || event.metaKey) || !this.$el.offsetParent) return;
       event.preventDefault();
-      this.save();
+      this.save("save");
     });
+    addEventListener("beforeunload", (event) => this.sent && event.preventDefault());
     const languageData = [{ autocomplete: (context) => this.complete(context), commentTokens: { line: "#" } }];
     this.view = new CM.EditorView({
-      doc: kept.text,
-      parent: this.$el,
+      doc: this.text,
+      parent: this.$refs.host,
       extensions: [
-        CM.basicSetup,
+        setup.of(CM.basicSetup),
+        readOnly.of([]),
         CM.EditorView.lineWrapping,
         CM.EditorView.contentAttributes.of({ "aria-label": "The model's text" }),
         CM.EditorState.languageData.of(() => languageData),
+        CM.EditorState.transactionFilter.of((transaction) => this.withinLimit(transaction)),
         CM.hoverTooltip((_, offset) => this.describe(offset)),
         CM.EditorView.updateListener.of((update) => this.noteUpdate(update)),
         [words.field, notes.field, spotlight.field],
       ],
     });
+    this.$nextTick(() => {
+      // NiceGUI makes the socket only after it has mounted the elements.
+      window.socket.on("connect", () => this.noteConnection(true));
+      window.socket.on("disconnect", () => this.noteConnection(false));
+    });
     this.highlight();
   },
 
   methods: {
-    typed() {
-      return { text: this.view.state.doc.toString(), base: this.currentBase, version: this.version };
+    // Typing that the server cannot hear would be kept nowhere, so none is taken.
+    noteConnection(isConnected) {
+      this.warning = isConnected ? "" : `${OFFLINE} ${this.sent ? UNSENT : ""}`;
+      this.view.dispatch({ effects: readOnly.reconfigure(CM.EditorState.readOnly.of(!isConnected)) });
+      if (isConnected && this.sent) this.transmit(); // the server ignores it if it has it already
     },
-    keep() {
-      try {
-        sessionStorage.setItem(this.name, JSON.stringify(this.typed()));
-      } catch {
-        sessionStorage.removeItem(this.name); // it is full, and the server has a copy
-      }
+    withinLimit(transaction) {
+      if (!transaction.docChanged || transaction.newDoc.length <= this.limit) return transaction;
+      const count = characterCount(transaction.newDoc);
+      if (count <= this.limit || count <= characterCount(transaction.startState.doc)) return transaction;
+      const [wanted, most] = [count, this.limit].map((number) => number.toLocaleString("en-US"));
+      const message = `Not inserted: the text would have ${wanted} characters, and the studio's limit is ${most}.`;
+      Quasar.Notify.create({ message, type: "negative" });
+      return [];
     },
     noteUpdate(update) {
+      for (const transaction of update.transactions) {
+        if (!transaction.annotation(fromServer)) this.unsent = this.unsent.compose(transaction.changes);
+      }
       if (update.docChanged) {
-        this.version += 1;
-        this.keep();
         this.view.scrollDOM.classList.add("outdated");
+        this.send();
       }
       if (update.docChanged || update.viewportChanged) {
         clearTimeout(this.timer);
-        this.timer = setTimeout(() => this.highlight(), SEND_PAUSE_MS);
+        this.timer = setTimeout(() => this.highlight(), HIGHLIGHT_PAUSE_MS);
       }
     },
     send() {
-      if (this.sent !== this.version) this.$emit("typed", this.typed());
-      this.sent = this.version;
+      if (this.sent) return;
+      if (this.unsent.empty) {
+        for (const resolve of this.whenConfirmed.splice(0)) resolve();
+      } else {
+        [this.sent, this.unsent] = [this.unsent, CM.ChangeSet.empty(this.unsent.newLength)];
+        this.transmit();
+      }
+    },
+    transmit() {
+      const splices = [];
+      this.sent.iterChanges((from, to, _from, _to, insert) => splices.push([from, to, insert.toString()]));
+      const json = JSON.stringify(splices);
+      const count = Math.ceil(json.length / CHUNK_LENGTH);
+      for (let index = 0; index < count; index++) {
+        const chunk = json.slice(index * CHUNK_LENGTH, (index + 1) * CHUNK_LENGTH);
+        this.$emit("typed", { revision: this.confirmed, index, count, chunk });
+      }
+    },
+    async allConfirmed() {
+      while (this.sent) await new Promise((resolve) => this.whenConfirmed.push(resolve));
+    },
+    shows(revision) {
+      return revision === this.confirmed && !this.sent;
     },
     // Resolves to the server's answer, or to null if the text has changed meanwhile.
     async ask(what, details) {
-      this.send();
-      const [id, version] = [++this.asked, this.version];
-      this.$emit("asked", { id, what, ...details });
+      const { doc } = this.view.state;
+      await this.allConfirmed();
+      if (doc !== this.view.state.doc) return null;
+      const id = ++this.asked;
+      this.$emit("asked", { id, what, revision: this.confirmed, ...details });
       const result = await new Promise((resolve) => this.waiting.set(id, resolve));
       this.waiting.delete(id);
-      return version === this.version ? result : null;
+      return doc === this.view.state.doc ? result : null;
     },
     async highlight() {
       const { state, viewport } = this.view;
@@ -151,11 +223,31 @@ export default {
     },
 
     // The server calls these.
+    confirm(revision) {
+      [this.confirmed, this.sent] = [revision, null];
+      this.send();
+    },
+    receive(revision, json, kind, isOwn) {
+      const ours = this.sent ? this.sent.compose(this.unsent) : this.unsent;
+      const splices = JSON.parse(json).map(([from, to, insert]) => ({ from, to, insert }));
+      const theirs = CM.ChangeSet.of(splices, ours.length);
+      [this.confirmed, this.sent, this.unsent] = [revision, null, ours.map(theirs)];
+      const annotations = [fromServer.of(true), CM.Transaction.addToHistory.of(isOwn)];
+      this.view.dispatch({ changes: theirs.map(ours, true), annotations, filter: false });
+      if (kind === "loaded") this.clearHistory();
+      this.send();
+    },
+    // Undo must not reach back past a text that was loaded. It would bring back typing that started
+    // from another version of the file, and saving that would give no warning.
+    clearHistory() {
+      this.view.dispatch({ effects: setup.reconfigure([]) });
+      this.view.dispatch({ effects: setup.reconfigure(CM.basicSetup) });
+    },
     answer(id, result) {
       this.waiting.get(id)?.(result);
     },
-    annotate(version, problems, verdicts) {
-      if (version !== this.version) return;
+    annotate(revision, problems, verdicts) {
+      if (!this.shows(revision)) return;
       this.view.scrollDOM.classList.remove("outdated");
       const { doc } = this.view.state;
       const widgets = verdicts.map(({ line, text, tone }) =>
@@ -177,31 +269,23 @@ export default {
       this.view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true });
       this.view.focus();
     },
-    replace(version, place, insert) {
-      if (version !== this.version) return;
+    replace(revision, place, insert) {
+      if (!this.shows(revision)) return;
       this.view.dispatch({ changes: { ...rangeOf(this.view.state.doc, place), insert } });
       this.view.focus();
     },
-    append(text) {
+    // The server saves only if its text has the fingerprint of the one that is shown here.
+    async save(mode) {
+      if (this.warning) return Quasar.Notify.create({ message: `Not saved. ${OFFLINE}`, type: "negative" });
+      await this.allConfirmed();
       const { doc } = this.view.state;
-      const gap = doc.line(doc.lines).length ? "\n" : "";
-      this.view.dispatch({ changes: { from: doc.length, insert: `${gap}${text}\n` } });
-      this.spotlight([doc.lines + gap.length]);
+      const shown = await fingerprint(doc);
+      if (doc !== this.view.state.doc) return this.save(mode);
+      this.$emit("save", { mode, fingerprint: shown });
     },
-    load(version, text, base) {
-      if (version !== this.version) return;
-      this.currentBase = base;
-      this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert: text } });
-    },
-    save(overwrite = false) {
-      if (!window.socket.connected) return Quasar.Notify.create({ message: NOT_SAVED, type: "negative" });
-      this.send();
-      this.$emit("save", { overwrite });
-    },
-    rebase(base) {
-      this.currentBase = base;
-      this.keep();
-      this.$emit("typed", this.typed()); // keys pressed during the save went out with the old base
+    // After more typing, the mark "not saved" is back, and the message would contradict it.
+    reportSaved(revision, name) {
+      if (this.shows(revision)) Quasar.Notify.create({ message: `Saved ${name}.`, timeout: 1200 });
     },
   },
 };

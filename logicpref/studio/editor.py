@@ -1,63 +1,93 @@
-"""The server's side of the editor in `editor.js`."""
+"""The server's side of the editor in `editor.js`, for one file in one tab.
+
+It passes the tab's typing to the `OpenFile`, and every change of that file back to the tab. It also
+answers the tab's requests for highlighting, completions and descriptions.
+"""
 
 import asyncio
+import json
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import nicegui.elements.codemirror  # noqa: F401  (it makes CodeMirror's modules known to the page)
 from nicegui import events, ui
 
+from logicpref import limits
 from logicpref.editing.completion import complete
 from logicpref.editing.descriptions import describe
 from logicpref.editing.draft import Draft, Edit, last_line
 from logicpref.editing.review import Review
 from logicpref.problems import Place
-from logicpref.studio.files import OpenFile, Typed
+from logicpref.studio.files import Change, OpenFile, fingerprint
+from logicpref.studio.splices import Splice
 from logicpref.studio.widgets import tone_of
+
+SaveMode = Literal["save", "overwrite", "download"]
 
 _PROBLEMS_MARKED = 500
 
 
 class Editor(ui.element, component="editor.js"):
-    """`draft` gives the text of all editors, as this one has last heard it."""
+    """`draft` gives the latest text of all files. `on_save` is called to save or download it."""
 
     def __init__(
         self,
         file: OpenFile,
         draft: Callable[[], Draft],
-        on_typed: Callable[[], object],
-        on_save: Callable[["Editor", bool], object],
+        on_save: Callable[["Editor", SaveMode], object],
     ) -> None:
         super().__init__()
-        self.file, self.typed = file, file.typed
-        self._version = self._reviewed_version = 0
-        self._draft, self._on_typed = draft, on_typed
-        self.props.update(
-            text=self.typed.text, base=self.typed.base, name=str(file.path or file.name)
-        )
-        self.on("typed", self._hear)
+        self.file, self._draft, self._on_save = file, draft, on_save
+        self._reviewed_revision = -1
+        self._chunks: list[str] = []
+        self._answering = asyncio.Lock()
+        self.props.update(text=file.text, revision=file.revision, limit=limits.EDITED.most)
+        self.on("typed", self._receive_chunk)
         self.on("asked", self._answer)
-        self.on("save", lambda event: on_save(self, event.args["overwrite"]))
+        self.on("save", self._save)
+        file.text_changed.subscribe(self._send_change)
 
-    def _hear(self, event: events.GenericEventArguments) -> None:
-        # Half of a surrogate pair can be pasted, but is no text.
-        text = event.args["text"].encode(errors="replace").decode()
-        self.typed = Typed(text, event.args["base"])
-        is_new, self._version = event.args["version"] != self._version, event.args["version"]
-        # A page that has just been opened must not take the place of another one's typing.
-        if self._version > 1 or not self.file.typed.is_changed:
-            self.file.typed = self.typed
-        if is_new:
-            self._on_typed()
+    def _receive_chunk(self, event: events.GenericEventArguments) -> None:
+        """Typing arrives as JSON, which is cut into chunks if it is long."""
+        sent = event.args
+        if sent["index"] == 0:
+            self._chunks = []
+        if sent["index"] != len(self._chunks):
+            return  # a chunk was lost with the connection, and the tab will send them all again
+        self._chunks.append(sent["chunk"])
+        if len(self._chunks) == sent["count"]:
+            splices = [Splice(*each) for each in json.loads("".join(self._chunks))]
+            self._chunks = []
+            self.file.type(sent["revision"], splices, self)
+
+    def _send_change(self, change: Change) -> None:
+        is_own = change.author is self
+        if is_own and change.kind == "typed":
+            self.run_method("confirm", self.file.revision)
+        else:
+            splices = json.dumps(change.splices)  # NiceGUI's encoder refuses a lone surrogate
+            self.run_method("receive", self.file.revision, splices, change.kind, is_own)
+
+    def _save(self, event: events.GenericEventArguments) -> None:
+        """Only the very text that the tab shows is saved."""
+        if event.args["fingerprint"] == fingerprint(self.file.text):
+            self._on_save(self, event.args["mode"])
+        else:
+            message = "Not saved: the text changed at that moment. Look it over, and save again."
+            ui.notify(message, type="warning")
 
     async def _answer(self, event: events.GenericEventArguments) -> None:
-        asked = event.args
+        """One request at a time, so that in a large file those that typing outdates are skipped."""
+        asked, result = event.args, None
         find = {"words": _words, "completions": _completions, "description": _description}
-        result = await asyncio.to_thread(find[asked["what"]], self._draft(), self.file.name, asked)
+        async with self._answering:
+            if asked["revision"] == self.file.revision:
+                draft = self._draft()
+                result = await asyncio.to_thread(find[asked["what"]], draft, self.file.name, asked)
         self.run_method("answer", asked["id"], result)
 
     def annotate(self, review: Review) -> None:
-        self._reviewed_version = self._version
+        self._reviewed_revision = self.file.revision
         levels = [("error", review.errors), ("warning", review.warnings)]
         problems = [
             {**self._visible(problem.place), "level": level, "message": problem.message}
@@ -65,7 +95,7 @@ class Editor(ui.element, component="editor.js"):
             for problem in found[:_PROBLEMS_MARKED]
             if problem.place and problem.place.file == self.file.name and problem.place.line
         ]
-        self.run_method("annotate", self._version, problems, list(self._verdicts(review)))
+        self.run_method("annotate", self.file.revision, problems, list(self._verdicts(review)))
 
     def _visible(self, place: Place) -> dict[str, int]:
         """Past the end of its line, it is the last character; and without a column, the line."""
@@ -91,22 +121,18 @@ class Editor(ui.element, component="editor.js"):
 
     def apply(self, edit: Edit) -> None:
         """An edit that the last review offered, unless the text has changed since."""
-        self.run_method("replace", self._reviewed_version, _span(edit.place), edit.text)
+        self.run_method("replace", self._reviewed_revision, _span(edit.place), edit.text)
 
-    def append(self, text: str) -> None:
-        self.run_method("append", text)
+    def append(self, statements: str) -> None:
+        """Add lines at the end and light the first. Ctrl-Z in this tab takes them back."""
+        self.run_method("spotlight", [self.file.append(statements, self)])
 
-    def load(self, typed: Typed) -> None:
-        """Unless there is typing that the server has not heard of. Undo takes it back."""
-        self.run_method("load", self._version, *typed)
+    def request_save(self, mode: SaveMode) -> None:
+        """Ask the tab to save, which it does once the server has all of its typing."""
+        self.run_method("save", mode)
 
-    def request_save(self, *, overwrite: bool = False) -> None:
-        """By way of the browser, which has the latest text."""
-        self.run_method("save", overwrite)
-
-    def note_saved(self, typed: Typed) -> None:
-        self.typed = typed
-        self.run_method("rebase", typed.base)
+    def report_saved(self, name: str) -> None:
+        self.run_method("reportSaved", self.file.revision, name)
 
 
 def _span(place: Place) -> dict[str, int]:

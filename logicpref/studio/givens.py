@@ -1,13 +1,12 @@
 """The field for what is given: to the best outcomes, the catalogue and the interview alike."""
 
-from collections.abc import Callable
 from itertools import islice
 
 from nicegui import events, ui
 
 from logicpref.model.model import Model
 from logicpref.model.spelling import Spelling
-from logicpref.studio.projects import Project
+from logicpref.studio.elicitation import Elicitation
 
 _OFFERED = 2_000
 
@@ -15,40 +14,50 @@ _OFFERED = 2_000
 class Givens:
     """A value of a variable can be picked from a list, and any other condition typed.
 
-    The `conditions` are this page's own. The project has them only for the next page to start from.
+    The field shows the givens of the `Elicitation`, which all tabs share.
     """
 
-    def __init__(self, project: Project, on_change: Callable[[], object]) -> None:
-        self._project, self._on_change = project, on_change
-        self.conditions = list(project.given)
+    def __init__(self, elicitation: Elicitation) -> None:
+        self._elicitation = elicitation
         self._variable_of: dict[str, int] = {}
         self.field = ui.select(
-            list(project.given),
+            self._givens,
             label="Given: pick a value, or type a condition such as price < 1200",
-            value=list(project.given),
+            value=self._givens,
             multiple=True,
             new_value_mode="add-unique",
             on_change=self._changed,
         )
         self.field.props("use-chips dense outlined options-dense").classes("givens")
+        elicitation.givens_changed.subscribe(self._follow)
+
+    @property
+    def _givens(self) -> list[str]:
+        return list(self._elicitation.current.givens)
+
+    def _follow(self) -> None:
+        self._list_options()
+        self.field.value = self._givens
 
     def offer(self, model: Model) -> None:
         spelling, space = Spelling(model.space), model.space
         listed = (x for x in range(len(space)) if x not in space.lines)
         settings = ((spelling.setting(x, v), x) for x in listed for v in range(space.sizes[x]))
         self._variable_of = dict(islice(settings, _OFFERED))
-        options = list(dict.fromkeys([*self._variable_of, *self.conditions]))
+        self._list_options()
+
+    def _list_options(self) -> None:
+        """The field drops a value that is not among its options, so the givens are listed too."""
+        options = list(dict.fromkeys([*self._variable_of, *self._givens]))
         if options != self.field.options:
-            self.field.set_options(options)
+            self.field.set_options(options, value=self._givens)
 
     def _changed(self, event: events.ValueChangeEventArguments[list[str]]) -> None:
         """A second value of one variable takes the place of the first."""
+        if event.value == self._givens:
+            return  # the field has only followed the shared state
         latest = {self._variable_of.get(text, text): text for text in event.value or []}
-        given = list(latest.values())
         self.field.run_method("updateInputValue", "")
         self.field.run_method("hidePopup")
-        if given != event.value:
-            self.field.value = given
-        elif given != self.conditions:
-            self.conditions[:] = self._project.given = given
-            self._on_change()
+        self._elicitation.set_givens(latest.values())
+        self.field.value = self._givens

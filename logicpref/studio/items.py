@@ -10,7 +10,7 @@ from logicpref.errors import InputError
 from logicpref.formats.csv.catalogue import load_items
 from logicpref.model.model import Model
 from logicpref.model.tables.catalogue import Catalogue
-from logicpref.studio.saving import LOOK_SECONDS
+from logicpref.studio.files import LOOK_SECONDS
 
 
 def watch_items(path: str, on_change: Callable[[], object]) -> None:

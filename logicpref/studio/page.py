@@ -1,4 +1,8 @@
-"""The page: what is typed on one side is reviewed, and answered on the other."""
+"""The page: what is typed on one side is reviewed, and answered on the other.
+
+Each browser tab has a `Page` of its own. It holds only what is in view. The text, the givens and
+the interview's answers belong to the `Project`, whose changes every page follows.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -53,6 +57,8 @@ class Page:
             ui.space()
             if has_home:
                 ui.link("All examples", "/")
+        self._client = ui.context.client
+        self._recovery_problems = text("", "notice unkept").props("role=alert")
         with box("sides", "main"):
             self._writing = Writing(project.files, self._start_review)
             with box("answers card", "section").props('aria-label="The answers"') as answers:
@@ -61,7 +67,17 @@ class Page:
         if project.items:
             watch_items(project.items, self._start_review)
         self._show_tab()
-        ui.context.client.on_delete(self._drop_work)
+        self._show_recovery_problems()
+        for file in project.files:
+            file.status_changed.subscribe(self._show_recovery_problems)
+        project.elicitation.status_changed.subscribe(self._show_recovery_problems)
+        project.elicitation.givens_changed.subscribe(self._givens_changed)
+        self._client.on_connect(self._start_review)
+        self._client.on_disconnect(self._start_review)
+
+    def _show_recovery_problems(self) -> None:
+        self._recovery_problems.text = next(iter(self._project.recovery_problems), "")
+        self._recovery_problems.set_visibility(bool(self._recovery_problems.text))
 
     def _add_answers(self, first_tab: str) -> None:
         with ui.tabs() as self._tabs:
@@ -73,9 +89,8 @@ class Page:
         )
         self._caveats = text("", "notice")
         self._caveats.set_visibility(False)
-        self._givens = Givens(self._project, self._givens_changed)
-        writing, conditions = self._writing, self._givens.conditions
-        desk = Desk(self._project, self._timeout, conditions, writing.append, writing.spotlight)
+        self._givens = Givens(self._project.elicitation)
+        desk = Desk(self._project, self._timeout, self._writing.append, self._writing.spotlight)
         self._net = NetPanel(desk, self._reviewer.stop, self._start_review)
         self._interview = InterviewPanel(desk)
         self._panels: dict[str, Panel] = {
@@ -97,9 +112,13 @@ class Page:
             panel.set_shown(chosen == name)
 
     def _start_review(self) -> None:
+        """End all work on the old text. A tab that was closed starts none, though it lingers."""
+        self._reviewer.drop()
         self._net.grow_stale()
         for panel in self._panels.values():
             panel.grow_stale()
+        if not self._client.has_socket_connection:
+            return
         items = self._project.items
         items_for = partial(items_for_queries, items) if items else None
         draft = self._writing.draft
@@ -122,11 +141,6 @@ class Page:
     def _givens_changed(self) -> None:
         for name in _UNDER_GIVENS:
             self._panels[name].renew()
-
-    def _drop_work(self) -> None:
-        self._reviewer.drop()
-        for panel in self._panels.values():
-            panel.drop_work()
 
 
 def _caveats(review: Review) -> Iterator[str]:

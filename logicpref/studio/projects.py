@@ -1,29 +1,54 @@
-"""What a studio works on: the files that it was given, or one of the examples."""
+"""What a studio works on: the files that it was given, or one of the examples.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+A `Project` is the one state that all tabs share. Opening it takes up any unsaved work that an
+earlier run left in the folder of recovery files. Typing is found again by the path of its file,
+and givens and answers by the paths of all the files together.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from logicpref.asking.results import Reply
 from logicpref.errors import InputError
 from logicpref.formats.csv.reader import read_sheet
 from logicpref.formats.files import extension, identity
 from logicpref.formats.io import TABLE_EXTENSIONS, dumps, load
 from logicpref.model.tables.variables import catalogue_alone
+from logicpref.phrases import count
 from logicpref.problems import Place
 from logicpref.resources import resource, resource_path
+from logicpref.studio.elicitation import Elicitation
 from logicpref.studio.files import OpenFile
+from logicpref.studio.recovery import RecoveryFile
 
 
-@dataclass
+@dataclass(frozen=True)
 class Project:
-    """It outlives any page, so a reload keeps what was `given` and the interview's `answers`."""
-
     files: list[OpenFile]
-    items: str | None = None
-    given: list[str] = field(default_factory=list)
-    answers: list[Reply] = field(default_factory=list)
+    items: str | None
+    elicitation: Elicitation
+
+    @property
+    def recovery_problems(self) -> list[str]:
+        recoveries = [*(file.recovery for file in self.files), self.elicitation.recovery]
+        return [problem for each in recoveries for problem in each.problems]
+
+    def notes_on_unsaved_work(self) -> Iterator[str]:
+        """What to tell the user when the studio ends."""
+        for file in self.files:
+            if file.is_unsaved:
+                yield f"{file.name} has unsaved typing. {_fate(file.recovery)}"
+        if answers := self.elicitation.current.answers:
+            number = count(len(answers), "unsaved answer")
+            yield f"The interview has {number}. {_fate(self.elicitation.recovery)}"
+
+
+def _fate(recovery: RecoveryFile) -> str:
+    if recovery.write_error:
+        return "This work could not be kept on disk. Copy what the browser still shows."
+    return "This work is kept, and comes back when you open the same model in the studio."
 
 
 class Example(NamedTuple):
@@ -56,27 +81,40 @@ EXAMPLES = {
 }
 
 
-def example_project(name: str) -> Project:
-    file = OpenFile(f"{name}.cpn", text=resource(f"examples/{name}.cpn"))
+def example_project(name: str, recovery_folder: Path) -> Project:
+    template = resource(f"examples/{name}.cpn")
+    file = OpenFile(f"{name}.cpn", f"example {name}", template, recovery_folder)
     items = str(resource_path(f"examples/{name}.csv")) if EXAMPLES[name].has_items else None
-    return Project([file], items)
+    return _project([file], items, recovery_folder)
 
 
-def project_of(files: Sequence[str], items: str | None) -> Project:
+def project_of(files: Sequence[str], items: str | None, recovery_folder: Path) -> Project:
     """With only a catalogue, the model starts as the declarations of its columns."""
     sheet = read_sheet(items) if items else None
-    if sheet and not files:
-        text = dumps(catalogue_alone(sheet, {})[0])
-        return Project([OpenFile(f"{Path(str(items)).stem}.cpn", text=text)], items)
-    distinct = {identity(file): file for file in files}.values()
-    return Project(list(map(_opened, distinct)), items)
+    if items and sheet and not files:
+        template, key = dumps(catalogue_alone(sheet, {})[0]), f"columns of {_canonical(items)}"
+        opened = [OpenFile(f"{Path(items).stem}.cpn", key, template, recovery_folder)]
+    else:
+        distinct = {identity(file): file for file in files}.values()
+        opened = [_opened(file, recovery_folder) for file in distinct]
+    return _project(opened, items, recovery_folder)
 
 
-def _opened(file: str) -> OpenFile:
+def _project(files: list[OpenFile], items: str | None, recovery_folder: Path) -> Project:
+    key = f"responses to {sorted(file.key for file in files)}"
+    return Project(files, items, Elicitation(RecoveryFile(recovery_folder, key)))
+
+
+def _opened(file: str, recovery_folder: Path) -> OpenFile:
     """Another format is shown as `.cpn` text. A file that is not there yet starts empty."""
-    path = Path(file)
+    path, key = Path(file).absolute(), _canonical(file)
     if extension(file) in (".xml", *TABLE_EXTENSIONS):
-        return OpenFile(f"{file}.cpn", text=dumps(load(file)))
-    if not path.absolute().parent.is_dir():
+        return OpenFile(f"{file}.cpn", key, dumps(load(file)), recovery_folder)
+    if not path.parent.is_dir():
         raise InputError("this is not a file in a folder that exists.", Place(file), "file")
-    return OpenFile(file, path.absolute())
+    return OpenFile(file, key, path, recovery_folder)
+
+
+def _canonical(path: str) -> str:
+    """The same from any working folder. An inode would not do, since each save makes a new one."""
+    return os.path.normcase(os.path.realpath(path))

@@ -1,83 +1,76 @@
-"""Saving, and what happens when another program changes a file meanwhile."""
+"""The buttons that save and revert a file, and the notices about its state.
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+They show the state of the `OpenFile` whose editor is in view, so they look the same in every tab.
+"""
+
+from collections.abc import Callable
 from pathlib import Path
 
 from nicegui import ui
 
 from logicpref.errors import InputError
-from logicpref.studio.editor import Editor
-from logicpref.studio.files import ChangedOnDiskError
-from logicpref.studio.widgets import box, button, text
-
-LOOK_SECONDS = 1.5  # between two looks at the files on disk
+from logicpref.studio.editor import Editor, SaveMode
+from logicpref.studio.files import ChangedOnDiskError, SetAside
+from logicpref.studio.widgets import SetAsideList, box, button, text
 
 
 class Saving:
-    """The buttons for the editor that is `shown`. `on_news` hears of saves and deletions."""
+    """`shown` gives the editor that is in view. The buttons go into the current container."""
 
-    def __init__(self, shown: Callable[[], Editor], on_news: Callable[[], object]) -> None:
-        self._shown, self._on_news = shown, on_news
-        button("Revert", lambda: self._revert(shown()), "undo")
-        self._save = button("Save", lambda: shown().request_save(), main=True)
+    def __init__(self, shown: Callable[[], Editor]) -> None:
+        self._shown = shown
+        self._unwritable: set[str] = set()
+        button("Revert", self._revert, "undo")
+        self._download = button("Download", lambda: shown().request_save("download"), "download")
+        self._save = button("Save", lambda: shown().request_save("save"), main=True)
 
-    def add_warning(self) -> None:
-        with box("notice").props("role=alert") as self._warning:
-            self._change = text("")
-            button("Overwrite it", lambda: self._shown().request_save(overwrite=True))
-            button("Load it instead", lambda: self._revert(self._shown()))
+    def add_notices(self) -> None:
+        with box("notice conflict").props("role=alert") as self._warning:
+            self._conflict = text("")
+            self._keep = button("", self._keep_typing)
+            button("Load it instead", self._revert)
+        self._set_aside = SetAsideList[SetAside](
+            lambda entry: self._shown().file.restore(entry),
+            lambda entry: self._shown().file.delete(entry),
+        )
 
-    def show_buttons(self) -> None:
-        can_save = self._shown().file.path is not None
-        self._save.set_text("Save" if can_save else "Download")
-        self._save.set_icon("save" if can_save else "download")
-        self._warn(None)
+    def show_status(self) -> None:
+        file = self._shown().file
+        self._save.set_text("Save" if file.path else "Download")
+        self._save.set_icon("save" if file.path else "download")
+        self._download.set_visibility(file.name in self._unwritable)
+        self._conflict.text = file.conflict or ""
+        self._keep.set_text("Overwrite it" if file.path else "Keep my text")
+        self._warning.set_visibility(file.conflict is not None)
+        self._set_aside.show(file.set_aside)
 
-    def watch(self, editors: Sequence[Editor]) -> None:
-        """A file without unsaved typing follows the disk."""
-
-        def look() -> None:
-            for editor in editors:
-                change = editor.file.change_since(editor.typed)
-                if change and not editor.typed.is_changed:
-                    with suppress(InputError):
-                        editor.load(editor.file.stored())
-                        change = None
-                if editor is self._shown():
-                    self._warn(change)
-            self._on_news()
-
-        ui.timer(LOOK_SECONDS, look)
-
-    def _warn(self, change: str | None) -> None:
-        self._change.text = change or ""
-        self._warning.set_visibility(change is not None)
-
-    def save(self, editor: Editor, overwrite: bool) -> None:
-        name = Path(editor.file.name).name
-        if editor.file.path is None:
-            ui.download.content(editor.typed.text, name, "text/plain")
+    def save(self, editor: Editor, mode: SaveMode) -> None:
+        """A file that cannot be written gets a Download button, as another way to take it along."""
+        file, name = editor.file, Path(editor.file.name).name
+        if file.path is None or mode == "download":
+            ui.download.content(file.text, name, "text/plain")
             return
         try:
-            editor.note_saved(editor.file.save(editor.typed, overwrite=overwrite))
+            file.save(overwrite=mode == "overwrite")
         except ChangedOnDiskError:
-            self._warn(editor.file.change_since(editor.typed))
             ui.notify(f"Not saved: {name} has changed on disk.", type="warning")
         except InputError as error:
+            self._unwritable.add(file.name)
             ui.notify(f"Not saved: {error}", type="negative")
         else:
-            self._warn(None)
-            ui.notify(f"Saved {name}.", timeout=1200)
-            self._on_news()
+            self._unwritable.discard(file.name)
+            editor.report_saved(name)
+        self.show_status()
 
-    def _revert(self, editor: Editor) -> None:
-        if editor.file.is_missing:
-            ui.notify("There is no such file on disk to go back to.", type="warning")
-            return
+    def _keep_typing(self) -> None:
+        editor = self._shown()
+        if editor.file.path:
+            editor.request_save("overwrite")
+        else:
+            editor.file.ignore_new_template()
+
+    def _revert(self) -> None:
         try:
-            editor.load(editor.file.stored())
+            self._shown().file.revert()
         except InputError as error:
             ui.notify(str(error), type="negative")
-        else:
-            self._warn(None)

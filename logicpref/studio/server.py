@@ -4,13 +4,12 @@ import secrets
 import socket
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
-from nicegui import app, core, ui
+from nicegui import app, ui
 
-from logicpref import limits
 from logicpref.editing.worker import drop_all_work
 from logicpref.errors import InputError
 from logicpref.studio.guard import LOOPBACK, Guard
@@ -18,7 +17,6 @@ from logicpref.studio.page import Page, set_up_look
 from logicpref.studio.projects import EXAMPLES, Project, example_project
 from logicpref.studio.welcome import welcome
 
-_BYTES_PER_CHARACTER = 12  # at the worst, as two escapes in JSON
 _RECONNECT_SECONDS = 30  # a browser that draws a large net answers late
 _SHUTDOWN_SECONDS = 1
 _ICON = (
@@ -29,15 +27,23 @@ _ICON = (
 
 
 def serve(
-    project: Project | None, port: int, timeout: float, announce: Callable[[str], object]
-) -> None:
-    """Until Ctrl-C. `announce` gets the address as soon as it can be opened."""
+    project: Project | None,
+    recovery_folder: Path,
+    port: int,
+    timeout: float,
+    announce: Callable[[str], object],
+) -> list[Project]:
+    """Serve a project, or else the examples, until Ctrl-C. Return the projects that were open.
+
+    `announce` gets the address as soon as it can be opened.
+    """
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         raise InputError(f"cannot listen on port {port}: {error.strerror}.") from None
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
-    _add_page(project, timeout)
+    examples: dict[str, Project] = {}
+    _add_page(project, examples, recovery_folder, timeout)
     site = FastAPI(openapi_url=None)
     ui.run_with(
         site,
@@ -51,13 +57,11 @@ def serve(
         show_welcome_message=False,
         gzip_middleware_factory=None,
     )
-    core.sio.eio.max_http_buffer_size = limits.EDITED.most * _BYTES_PER_CHARACTER
     app.on_startup(lambda: announce(f"http://{LOOPBACK}:{port}/{token}/"))
     config = uvicorn.Config(
         Guard(site, port, token),
         log_level="warning",
         proxy_headers=False,
-        ws_max_size=core.sio.eio.max_http_buffer_size,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
     try:
@@ -65,10 +69,13 @@ def serve(
             uvicorn.Server(config).run([listener])
     finally:
         drop_all_work()
+    return [project] if project else list(examples.values())
 
 
-def _add_page(project: Project | None, timeout: float) -> None:
-    opened_example = cache(example_project)
+def _add_page(
+    project: Project | None, examples: dict[str, Project], recovery_folder: Path, timeout: float
+) -> None:
+    """An example is put into `examples` when a tab first opens it."""
 
     @ui.page("/")
     def page(example: str = "") -> None:
@@ -76,6 +83,8 @@ def _add_page(project: Project | None, timeout: float) -> None:
         if project:
             Page(project, timeout, "catalogue" if project.items else "net")
         elif example in EXAMPLES:
-            Page(opened_example(example), timeout, EXAMPLES[example].first_tab, has_home=True)
+            if example not in examples:
+                examples[example] = example_project(example, recovery_folder)
+            Page(examples[example], timeout, EXAMPLES[example].first_tab, has_home=True)
         else:
             welcome()

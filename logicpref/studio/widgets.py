@@ -1,7 +1,8 @@
 """The few pieces that the page is built from. All of them show text as text."""
 
-from collections.abc import Callable, Collection, Iterable
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+from typing import Any, Generic, Protocol, TypeVar
 
 from nicegui import ui
 from nicegui.elements.mixins.text_element import TextElement
@@ -12,6 +13,15 @@ from logicpref.views.html import lines_html
 from logicpref.views.text import Line, inert, shown
 
 _ROWS_ON_A_CARD = 16
+_FIRST_CLICK = "(event) => event.detail < 2 && emit()"
+
+
+class _Described(Protocol):
+    @property
+    def description(self) -> str: ...
+
+
+_Entry = TypeVar("_Entry", bound=_Described)
 
 
 def box(classes: str = "", tag: str = "div") -> ui.element:
@@ -97,3 +107,27 @@ class Activity:
         self._on_stop()
         mark(self._root, "stopped", True)
         self._label.text = "Stopped before the end."
+
+
+class SetAsideList(Generic[_Entry]):
+    """A row for each piece of work that was set aside, with buttons to restore and to delete it."""
+
+    def __init__(
+        self, restore: Callable[[_Entry], object], delete: Callable[[_Entry], object]
+    ) -> None:
+        self._actions = {"Restore": restore, "Delete": delete}
+        self._entries: list[_Entry] = []
+        self.root = box("set-aside").props("role=status")
+
+    def show(self, entries: Sequence[_Entry]) -> None:
+        if list(entries) == self._entries:
+            return
+        self._entries = list(entries)
+        with self.root.clear():
+            for entry in entries:
+                with box("notice"):
+                    text(entry.description)
+                    for label, action in self._actions.items():
+                        # The second half of a double click would hit the row that moves up.
+                        each = ui.button(label).props("no-caps flat")
+                        each.on("click", partial(action, entry), js_handler=_FIRST_CLICK)

@@ -1,4 +1,8 @@
-"""The side of the page where the model is written: the editors, and the list of problems."""
+"""The side of the page where the model is written: the editors, and the list of problems.
+
+There is an editor for each file, of which one is in view. Their texts belong to the `OpenFile`s, so
+this side only follows the events of those files, whichever tab caused them.
+"""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -9,10 +13,11 @@ from nicegui import ui
 from logicpref.editing.draft import Draft
 from logicpref.editing.reading import fix_for
 from logicpref.editing.review import Review
+from logicpref.errors import InputError
 from logicpref.phrases import count
 from logicpref.problems import Place, Problem
 from logicpref.studio.editor import Editor
-from logicpref.studio.files import OpenFile
+from logicpref.studio.files import LOOK_SECONDS, OpenFile
 from logicpref.studio.saving import Saving
 from logicpref.studio.widgets import box, button, choice, mark, text
 
@@ -23,21 +28,30 @@ class Writing:
     """`draft` has the text of all files. `on_typed` hears when it changes."""
 
     def __init__(self, files: Sequence[OpenFile], on_typed: Callable[[], object]) -> None:
-        self._on_typed = on_typed
-        self.draft = Draft({file.name: file.typed.text for file in files})
+        self._files, self._on_typed = files, on_typed
+        self._look_at_disk()
+        self.draft = Draft({file.name: file.text for file in files})
         with box("writing card", "section").props('aria-label="The model"'):
             with box("toolbar"):
                 self._tabs = {file.name: self._tab(file) for file in files}
                 ui.space()
-                self._saving = Saving(lambda: self._editors[self._shown], self._mark_unsaved)
-            self._saving.add_warning()
+                self._saving = Saving(lambda: self._editors[self._shown])
+            self._saving.add_notices()
             self._editors = {
-                file.name: Editor(file, lambda: self.draft, self._hear, self._saving.save)
-                for file in files
+                file.name: Editor(file, lambda: self.draft, self._saving.save) for file in files
             }
             self._problems = box("problems").props('aria-live=polite aria-label="Problems"')
         self._show(files[0].name)
-        self._saving.watch(list(self._editors.values()))
+        for file in files:
+            file.text_changed.subscribe(self._follow_text)
+            file.status_changed.subscribe(self._show_status)
+            if file.is_recovered:
+                ui.notify(f"Your unsaved typing in {Path(file.name).name} has been recovered.")
+        ui.timer(LOOK_SECONDS, self._look_at_disk)
+
+    def _look_at_disk(self) -> None:
+        for file in self._files:
+            file.look_at_disk()
 
     def _tab(self, file: OpenFile) -> ui.element:
         with choice("file", partial(self._show, file.name)) as tab:
@@ -49,21 +63,26 @@ class Writing:
         for each, editor in self._editors.items():
             editor.classes("editor").set_visibility(each == name)
             mark(self._tabs[each], "chosen", each == name)
-        self._saving.show_buttons()
+        self._show_status()
 
-    def _hear(self) -> None:
-        self.draft = Draft({name: editor.typed.text for name, editor in self._editors.items()})
-        self._mark_unsaved()
+    def _follow_text(self) -> None:
+        self.draft = Draft({file.name: file.text for file in self._files})
         mark(self._problems, "stale", True)
         self._on_typed()
 
-    def _mark_unsaved(self) -> None:
-        for name, editor in self._editors.items():
-            is_only_here = editor.file.is_missing and bool(editor.typed.text)
-            mark(self._tabs[name], "unsaved", editor.typed.is_changed or is_only_here)
+    def _show_status(self) -> None:
+        for file in self._files:
+            mark(self._tabs[file.name], "unsaved", file.is_unsaved)
+        self._saving.show_status()
 
-    def append(self, statements: str) -> None:
-        self._editors[self._shown].append(statements)
+    def append(self, statements: str) -> bool:
+        """Add lines to the file in view. The result is False if they do not fit into it."""
+        try:
+            self._editors[self._shown].append(statements)
+        except InputError as error:
+            ui.notify(f"Not added: {error}", type="negative")
+            return False
+        return True
 
     def spotlight(self, places: Sequence[Place]) -> None:
         for editor in self._editors.values():

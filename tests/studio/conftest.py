@@ -3,6 +3,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -10,35 +11,54 @@ from playwright.sync_api import expect, sync_playwright
 PATIENCE_MS = 60_000  # only a failing test waits so long
 
 
-@pytest.fixture
-def studio(tmp_path):
-    """Starts `logicpref studio` in the test's folder, and gives the address that it prints."""
-    running = []
+@pytest.fixture(autouse=True)
+def user_folder(tmp_path_factory, monkeypatch):
+    """Stands in for the folder in which each system keeps an application's files."""
+    folder = tmp_path_factory.mktemp("user")
+    for name in ("XDG_CONFIG_HOME", "LOCALAPPDATA", "HOME"):
+        monkeypatch.setenv(name, str(folder))
+    return folder
 
-    def start(*arguments):
-        command = [
-            sys.executable,
-            "-m",
-            "logicpref",
-            "studio",
-            "--no-browser",
-            *map(str, arguments),
-        ]
+
+class Studios:
+    """A call starts `logicpref studio` in the test's folder, and gives the address it prints."""
+
+    def __init__(self, folder):
+        self.folder, self.running = folder, []
+
+    def __call__(self, *arguments):
+        command = [sys.executable, "-m", "logicpref", "studio", "--no-browser", *arguments]
         # NiceGUI behaves otherwise where it sees this variable.
         environment = {k: v for k, v in os.environ.items() if k != "PYTEST_CURRENT_TEST"}
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        running.append(subprocess.Popen(command, cwd=tmp_path, env=environment, **pipes))
-        return running[-1].stdout.readline().strip()
+        self.running.append(subprocess.Popen(command, cwd=self.folder, env=environment, **pipes))
+        return self.running[-1].stdout.readline().strip()
 
-    yield start
-    for process in running:
+    def kill(self):
+        """End the latest studio without giving it a chance to write anything."""
+        process = self.running.pop()
+        process.kill()
+        assert "Traceback" not in process.communicate(timeout=60)[1]
+
+    def interrupt(self):
+        """End the latest studio with Ctrl-C, and return its notes on unsaved work."""
+        process = self.running.pop()
         process.send_signal(signal.SIGINT)
         try:
-            _, said = process.communicate(timeout=60)
+            notes = process.communicate(timeout=60)[1].splitlines()[1:]
         finally:
             process.kill()
-        surprises = [line for line in said.splitlines()[1:] if "unsaved typing" not in line]
-        assert (process.returncode, surprises) == (0, [])
+        assert (process.returncode, [line for line in notes if "unsaved" not in line]) == (0, [])
+        return notes
+
+
+@pytest.fixture
+def studio(tmp_path):
+    studios = Studios(tmp_path)
+    yield studios
+    with ExitStack() as ending:
+        for _ in studios.running:
+            ending.callback(studios.interrupt)
 
 
 @pytest.fixture(scope="module")
@@ -55,19 +75,35 @@ def browser():
 @pytest.fixture
 def visit(browser, studio):
     """Opens a studio's page. It must raise no error, and ask for nothing from another place."""
-    context, faults = browser.new_context(), []
+    context, faults, own = browser.new_context(), [], ["data:", "blob:"]
     context.set_default_timeout(PATIENCE_MS)
 
+    def note_message(said):
+        is_of_an_ended_studio = "net::ERR_" in said.text
+        if said.type == "error" and not is_of_an_ended_studio:
+            faults.append(said.text)
+
+    context.on("weberror", lambda raised: faults.append(raised.error))
+    context.on("console", note_message)
+    context.on("request", lambda sent: sent.url.startswith(tuple(own)) or faults.append(sent.url))
+
     def visit(*arguments, width=1400):
-        address, page = studio(*arguments), context.new_page()
-        own = (address, "data:", "blob:")
+        own.append(studio(*arguments))
+        page = context.new_page()
         page.set_viewport_size({"width": width, "height": 900})
-        page.on("pageerror", faults.append)
-        page.on("console", lambda said: said.type == "error" and faults.append(said.text))
-        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
-        page.goto(address)
+        page.goto(own[-1])
         return page
 
     yield visit
     context.close()
     assert faults == []
+
+
+def type_at_end(page, text):
+    page.locator(".cm-content:visible").click()
+    page.keyboard.press("Control+End")
+    page.keyboard.type(text)
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).first.press("Enter")

@@ -1,28 +1,18 @@
 import re
 import shutil
 
-import pytest
 from playwright.sync_api import expect
 
 import logicpref as lp
 from logicpref.model.quoting import quote
 from tests.conftest import endless
-
-
-def type_at_end(page, text):
-    page.locator(".cm-content:visible").click()
-    page.keyboard.press("Control+End")
-    page.keyboard.type(text)
+from tests.studio.conftest import press, type_at_end
 
 
 def paste_over_all(page, text):
     page.locator(".cm-content:visible").click()
     page.keyboard.press("Control+A")
     page.keyboard.insert_text(text)
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).first.press("Enter")
 
 
 def test_writing_a_model(visit, examples, tmp_path):
@@ -108,22 +98,6 @@ def test_a_catalogue_and_an_interview_in_a_narrow_window(visit, examples, tmp_pa
     with (tmp_path / "laptops.csv").open("a") as items:
         items.write("Dream,1,0.1,32,14,99,blue\n")
     expect(page.locator("tr:has(td.layer.top)")).to_have_text([re.compile("Dream")])
-
-
-@pytest.mark.long
-def test_a_reload_does_not_displace_the_typing_of_another_tab(visit, write):
-    first = visit(write("a.cpn", "var a: x, y\n"))
-    type_at_end(first, "# older")
-    expect(first.locator(".word-comment")).to_have_text("# older")
-    second = first.context.new_page()
-    second.goto(first.url)
-    type_at_end(second, ", and newer")
-    expect(second.locator(".problems")).to_contain_text("No problems")
-    expect(second.locator(".word-comment")).to_have_text("# older, and newer")
-    second.close()
-    first.reload()
-    expect(first.locator(".word-comment")).to_have_text("# older")
-    assert "and newer" in first.request.get(first.url).text()
 
 
 def test_the_examples(visit):

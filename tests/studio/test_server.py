@@ -2,10 +2,7 @@ import socket
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
-import pytest
-
 import logicpref as lp
-from logicpref.studio.files import ChangedOnDiskError, Typed
 from logicpref.studio.projects import EXAMPLES, example_project, project_of
 
 UPGRADE = {
@@ -45,22 +42,12 @@ def test_what_stops_it_from_starting_is_said(cli, write, tmp_path, monkeypatch):
     assert run.status == 2 and "[studio]" in run.err
 
 
-def test_a_new_file_is_made_by_saving_unless_another_came_first(tmp_path):
-    (file,) = project_of([str(tmp_path / "new.cpn")], None).files
-    typed = Typed("var a: x", file.typed.base)
-    assert not file.path.exists()
-    assert not file.save(typed).is_changed
-    with pytest.raises(ChangedOnDiskError):
-        file.save(typed._replace(text="var b: x"))
-    assert file.path.read_text() == "var a: x"
-
-
-def test_examples_other_formats_and_a_bare_catalogue_open_as_text_with_no_file(examples):
-    projects = list(map(example_project, EXAMPLES))
-    projects.append(project_of([str(examples / "moods.arff")], None))
-    projects.append(project_of([], str(examples / "laptops.csv")))
+def test_examples_other_formats_and_a_bare_catalogue_open_as_text_with_no_file(examples, tmp_path):
+    projects = [example_project(name, tmp_path) for name in EXAMPLES]
+    projects.append(project_of([str(examples / "moods.arff")], None, tmp_path))
+    projects.append(project_of([], str(examples / "laptops.csv"), tmp_path))
     for project in projects:
         (file,) = project.files
-        model = lp.loads(file.typed.text)
+        model = lp.loads(file.text)
         assert file.path is None
         assert not project.items or len(lp.load_items(project.items, model)) == 40

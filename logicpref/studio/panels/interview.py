@@ -1,5 +1,11 @@
-"""The interview, as two cards."""
+"""The interview, as two cards.
 
+The answers belong to the project's `Elicitation`. A key or a button only changes them there, and
+the panel of every tab then works out the next question. Until it is shown, that panel takes no
+keys or clicks, so none can act on answers that are out of date.
+"""
+
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -14,7 +20,7 @@ from logicpref.model.model import Model
 from logicpref.model.space import Outcome
 from logicpref.solvers.deadline import Deadline
 from logicpref.studio.panels.panel import Desk, Panel
-from logicpref.studio.widgets import box, button, choice, lines, text, value_rows
+from logicpref.studio.widgets import SetAsideList, box, button, choice, lines, text, value_rows
 from logicpref.views.interviews import InterviewView, percent, sides_of
 from logicpref.views.text import Line
 
@@ -41,6 +47,15 @@ class InterviewPanel(Panel):
         self.body.props("tabindex=0")
         # Whatever is clicked is about to be replaced, and the keys should still work.
         self.body.on("click", js_handler="(event) => event.currentTarget.focus()")
+        self._elicitation = shared = desk.project.elicitation
+        self._set_aside = SetAsideList(shared.restore, shared.delete)
+        self._set_aside.root.move(self._root, target_index=0)
+        self._show_set_aside()
+        shared.answers_changed.subscribe(self._follow_answers)
+        shared.status_changed.subscribe(self._show_set_aside)
+
+    def _show_set_aside(self) -> None:
+        self._set_aside.show(self._elicitation.set_aside)
 
     def press(self, key: str) -> None:
         if key in _KEYS:
@@ -66,46 +81,48 @@ class InterviewPanel(Panel):
             timeout=desk.timeout,
             total_timeout=lifetime,
         )
-        try:
-            interview = interview.with_answers(desk.project.answers)
-        except InputError as error:
-            job.report(self._show_misfit, str(error))
-            return
-        job.report(self._show, _standing(model, interview))
+        self._report_standing(job, model, interview, self._elicitation.current.answers)
 
-    def _go_on(self, answers: list[Reply]) -> None:
-        """Until the next question is there, keys and clicks do nothing."""
+    def _follow_answers(self) -> None:
+        """Go on from the interview that is shown, if possible, since setting one up takes long."""
         now, model, self._now = self._now, self.model, None
-        if now is None or model is None:
+        if now is None or model is None or self._lifetime.passed or not self._root.visible:
+            self.renew()
             return
-        self.desk.project.answers = answers
+        answers = self._elicitation.current.answers
 
         def work(job: Job) -> None:
-            job.report(self._show, _standing(model, now.interview.with_answers(answers)))
+            self._report_standing(job, model, now.interview, answers)
 
-        if self._lifetime.passed:
-            self.renew()
+        self.start(work)
+
+    def _report_standing(
+        self, job: Job, model: Model, interview: Interview, answers: Sequence[Reply]
+    ) -> None:
+        try:
+            interview = interview.with_answers(answers)
+        except InputError as error:
+            job.report(self._show_misfit, str(error))
         else:
-            self.start(work)
+            job.report(self._show, _standing(model, interview))
 
     def _answer(self, answer: Choice) -> None:
         if self._now and (question := self._now.question):
-            self._go_on(
-                [*self.desk.project.answers, Reply(question.first, question.second, answer)]
-            )
+            reply = Reply(question.first, question.second, answer)
+            self._elicitation.set_answers([*self._elicitation.current.answers, reply])
 
     def _undo(self) -> None:
-        self._go_on(self.desk.project.answers[:-1])
-
-    def _start_again(self) -> None:
-        self.desk.project.answers = []
-        self.renew()
+        if self._now:
+            self._elicitation.set_answers(self._elicitation.current.answers[:-1])
 
     def _add_to_model(self) -> None:
-        """From then on they count as the model's own comparisons."""
-        if self._now and (statements := answer_statements(self._now.interview)):
-            self.desk.project.answers, self._now = [], None
-            self.desk.append("\n".join(statements))
+        """From then on they count as the model's own comparisons.
+
+        The text is changed first, so that the answers are on disk at every moment.
+        """
+        statements = answer_statements(self._now.interview) if self._now else []
+        if statements and self.desk.append("\n".join(statements)):
+            self._elicitation.set_answers([])
 
     def _show(self, now: _Standing) -> None:
         self._now, asked = now, now.interview.asked
@@ -143,12 +160,12 @@ class InterviewPanel(Panel):
             text(f"{percent(now.confidence)} sure", "quiet")
         with box("toolbar centred"):
             button("Add the answers to the model", self._add_to_model, "add")
-            button("Start again", self._start_again, "restart_alt")
+            button("Start again", self._elicitation.start_again, "restart_alt")
 
     def _show_misfit(self, reason: str) -> None:
         with self.anew():
             text(f"The answers so far do not fit this model: {reason}", "refusal")
-            button("Start again", self._start_again, "restart_alt")
+            button("Start again", self._elicitation.start_again, "restart_alt")
 
 
 def _standing(model: Model, interview: Interview) -> _Standing:

@@ -27,12 +27,11 @@ class Desk(NamedTuple):
 
     project: Project
     timeout: float
-    conditions: Sequence[str]
-    append: Callable[[str], None]
+    append: Callable[[str], bool]
     spotlight: Callable[[Sequence[Place]], None]
 
     def given(self) -> Given:
-        return read_given(", ".join(self.conditions), "given")
+        return read_given(", ".join(self.project.elicitation.current.givens), "given")
 
     def items(self, model: Model) -> Catalogue | None:
         path = self.project.items
