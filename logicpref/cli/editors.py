@@ -11,6 +11,7 @@ from logicpref.cli import options
 from logicpref.cli.output import note, show
 from logicpref.cli.status import Status
 from logicpref.errors import InputError
+from logicpref.model.tables.sheet import DecimalName
 
 
 @click.command()
@@ -34,11 +35,17 @@ def lsp(timeout: float) -> Status:
 @click.command()
 @click.argument("files", metavar="[FILE]...", nargs=-1)
 @options.items("A catalogue to rank, and to ask about.")
+@options.decimal
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="0 takes a free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @options.timeout()
 def studio(
-    files: tuple[str, ...], items: str | None, port: int, no_browser: bool, timeout: float
+    files: tuple[str, ...],
+    items: str | None,
+    decimal: DecimalName | None,
+    port: int,
+    no_browser: bool,
+    timeout: float,
 ) -> Status:
     """Write a model in the browser, with its picture and answers kept up to date.
 
@@ -65,7 +72,7 @@ def studio(
             threading.Thread(target=click.launch, args=[address], daemon=True).start()
 
     recovery_folder = Path(click.get_app_dir("logicpref", roaming=False)) / "recovery"
-    project = project_of(files, items, recovery_folder) if files or items else None
+    project = project_of(files, items, recovery_folder, decimal) if files or items else None
     for opened in serve(project, recovery_folder, port, timeout, announce):
         for line in opened.notes_on_unsaved_work():
             note(line)

@@ -7,10 +7,10 @@ from pathlib import Path
 from nicegui import ui
 
 from logicpref.errors import InputError
-from logicpref.formats.csv.catalogue import load_items
 from logicpref.model.model import Model
 from logicpref.model.tables.catalogue import Catalogue
 from logicpref.studio.files import LOOK_SECONDS
+from logicpref.studio.projects import ItemsFile
 
 
 def watch_items(path: str, on_change: Callable[[], object]) -> None:
@@ -31,9 +31,9 @@ def _time_saved(path: str) -> int | None:
     return None
 
 
-def items_for_queries(path: str, model: Model) -> Catalogue:
+def items_for_queries(items: ItemsFile, model: Model) -> Catalogue:
     try:
-        return load_items(path, model)
+        return items.load(model)
     except InputError as error:
         return _Misfit(model, error)
 

@@ -65,7 +65,7 @@ class Page:
                 self._add_answers(first_tab)
         answers.on("keydown", self._press, js_handler=_PLAIN_KEYS)
         if project.items:
-            watch_items(project.items, self._start_review)
+            watch_items(project.items.path, self._start_review)
         self._show_tab()
         self._show_recovery_problems()
         for file in project.files:

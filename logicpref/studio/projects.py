@@ -12,9 +12,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from logicpref.errors import InputError
+from logicpref.formats.csv.catalogue import load_items
 from logicpref.formats.csv.reader import read_sheet
 from logicpref.formats.files import extension, identity
 from logicpref.formats.io import TABLE_EXTENSIONS, dumps, load
+from logicpref.model.given import Given
+from logicpref.model.model import Model
+from logicpref.model.tables.catalogue import Catalogue
+from logicpref.model.tables.sheet import DecimalName
 from logicpref.model.tables.variables import catalogue_alone
 from logicpref.phrases import count
 from logicpref.problems import Place
@@ -24,10 +29,20 @@ from logicpref.studio.files import OpenFile
 from logicpref.studio.recovery import RecoveryFile
 
 
+class ItemsFile(NamedTuple):
+    """The file of a catalogue, with its decimal mark if the user has stated one."""
+
+    path: str
+    decimal: DecimalName | None = None
+
+    def load(self, model: Model, given: Given | None = None) -> Catalogue:
+        return load_items(self.path, model, given=given, decimal=self.decimal)
+
+
 @dataclass(frozen=True)
 class Project:
     files: list[OpenFile]
-    items: str | None
+    items: ItemsFile | None
     elicitation: Elicitation
 
     @property
@@ -84,23 +99,29 @@ EXAMPLES = {
 def example_project(name: str, recovery_folder: Path) -> Project:
     template = resource(f"examples/{name}.cpn")
     file = OpenFile(f"{name}.cpn", f"example {name}", template, recovery_folder)
-    items = str(resource_path(f"examples/{name}.csv")) if EXAMPLES[name].has_items else None
+    has_items = EXAMPLES[name].has_items
+    items = ItemsFile(str(resource_path(f"examples/{name}.csv"))) if has_items else None
     return _project([file], items, recovery_folder)
 
 
-def project_of(files: Sequence[str], items: str | None, recovery_folder: Path) -> Project:
+def project_of(
+    files: Sequence[str],
+    items: str | None,
+    recovery_folder: Path,
+    decimal: DecimalName | None = None,
+) -> Project:
     """With only a catalogue, the model starts as the declarations of its columns."""
-    sheet = read_sheet(items) if items else None
+    sheet = read_sheet(items, decimal=decimal) if items else None
     if items and sheet and not files:
         template, key = dumps(catalogue_alone(sheet, {})[0]), f"columns of {_canonical(items)}"
         opened = [OpenFile(f"{Path(items).stem}.cpn", key, template, recovery_folder)]
     else:
         distinct = {identity(file): file for file in files}.values()
         opened = [_opened(file, recovery_folder) for file in distinct]
-    return _project(opened, items, recovery_folder)
+    return _project(opened, ItemsFile(items, decimal) if items else None, recovery_folder)
 
 
-def _project(files: list[OpenFile], items: str | None, recovery_folder: Path) -> Project:
+def _project(files: list[OpenFile], items: ItemsFile | None, recovery_folder: Path) -> Project:
     key = f"responses to {sorted(file.key for file in files)}"
     return Project(files, items, Elicitation(RecoveryFile(recovery_folder, key)))
 

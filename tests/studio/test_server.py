@@ -50,4 +50,16 @@ def test_examples_other_formats_and_a_bare_catalogue_open_as_text_with_no_file(e
         (file,) = project.files
         model = lp.loads(file.text)
         assert file.path is None
-        assert not project.items or len(lp.load_items(project.items, model)) == 40
+        assert not project.items or len(project.items.load(model)) == 40
+
+
+def test_the_decimal_mark_reaches_the_catalogue(cli, write, monkeypatch):
+    served = []
+    monkeypatch.setattr("logicpref.studio.server.serve", lambda each, *_: served.append(each) or [])
+    items = write("items.csv", "name,price\np,1.299\nq,2.499\n")
+    model = write("a.cpn", "numbers price\nprefer price: lower\n")
+    for files in ([], [model]):
+        for mark in ("point", "comma"):
+            assert cli("studio", *files, "--items", items, "--decimal", mark).status == 0
+    prices = [each.items.load(lp.load(model))["p"]["price"] for each in served]
+    assert prices == [1.299, 1299] * 2

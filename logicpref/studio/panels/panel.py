@@ -10,7 +10,6 @@ from nicegui import ui
 from logicpref.editing.worker import Job, Worker
 from logicpref.errors import InputError, LogicprefError, UndecidedError
 from logicpref.formats.cpn.reader import read_given
-from logicpref.formats.csv.catalogue import load_items
 from logicpref.model.given import Given
 from logicpref.model.model import Model
 from logicpref.model.tables.catalogue import Catalogue
@@ -34,8 +33,8 @@ class Desk(NamedTuple):
         return read_given(", ".join(self.project.elicitation.current.givens), "given")
 
     def items(self, model: Model) -> Catalogue | None:
-        path = self.project.items
-        return load_items(path, model, given=self.given()) if path else None
+        items = self.project.items
+        return items.load(model, self.given()) if items else None
 
 
 class Panel(ABC):
