@@ -1,5 +1,6 @@
 import io
 import json
+import sys
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -106,6 +107,15 @@ class Clock:
 def clock(monkeypatch):
     monkeypatch.setattr(deadline, "now", Clock())
     return deadline.now
+
+
+@pytest.fixture(autouse=True)
+def user_folder(tmp_path_factory, monkeypatch):
+    """Stands in for the folder in which each system keeps an application's recovery files."""
+    folder = tmp_path_factory.mktemp("user")
+    name = {"win32": "LOCALAPPDATA", "darwin": "HOME"}.get(sys.platform, "XDG_CONFIG_HOME")
+    monkeypatch.setenv(name, str(folder))
+    return folder
 
 
 @pytest.fixture(autouse=True)

@@ -12,7 +12,13 @@ from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
 from logicpref.cli.dialogues import Dialogue, WithPerson, WithProgram
 from logicpref.cli.output import note
-from logicpref.cli.resuming import file_for_answers, going_on, model_and_items, occasion_of
+from logicpref.cli.resuming import (
+    RecoverableAnswers,
+    file_for_answers,
+    going_on,
+    model_and_items,
+    occasion_of,
+)
 from logicpref.cli.status import Status
 from logicpref.errors import InputError
 from logicpref.formats import retain as retaining
@@ -69,24 +75,24 @@ def ask(
     occasion = occasion_of(sources, population, given, problem)
     if saved:
         occasion = going_on(saved.occasion(), occasion, output)
+    store = saved or RecoverableAnswers([*files, layout.items, population], occasion)
     interview = Interview(
         model,
         items,
         population=_population(population, layout, model),
-        answers=saved.answers(model) if saved else (),
+        answers=store.answers(model),
         **settings,
     )
-    if not saved:
-        note("Without -o, your answers are written only if you retain the case at the end.")
-    elif dropped := saved.begin(interview, model, given, occasion):
+    if saved and (dropped := saved.begin(interview, model, given, occasion)):
         note(f"{output} keeps {count(dropped, 'line')} that the model does not have, as comments.")
     if interview.asked:
-        note(f"Going on from {count(interview.asked, 'answer')} in {output}.")
+        source = f"in {output}" if output else "of an interview that was cut off"
+        note(f"Going on from {count(interview.asked, 'answer')} {source}.")
 
     dialogue: Dialogue = WithProgram() if as_json else WithPerson(model)
     is_retained = False
     try:
-        _converse(interview, dialogue, saved, questions)
+        _converse(interview, dialogue, store, questions)
         if output:
             _tell_how_to_go_on(interview, output)
         offer = f"Keep this as {case} in {' '.join(files)}?"
@@ -97,7 +103,9 @@ def ask(
     finally:
         if not (saved or is_retained) and _has_feedback(interview):
             statements = case_statements(interview, case or "new", problem)
-            note("Your answers are in no file. To keep them, add these lines:", *statements)
+            note("Your answers are not retained. To keep them, add these lines:", *statements)
+    if isinstance(store, RecoverableAnswers):
+        store.discard()
     return Status.DONE
 
 
@@ -112,7 +120,10 @@ def _tell_how_to_go_on(interview: Interview, output: str) -> None:
 
 
 def _converse(
-    interview: Interview, dialogue: Dialogue, saved: AnswerFile | None, questions: int | None
+    interview: Interview,
+    dialogue: Dialogue,
+    store: AnswerFile | RecoverableAnswers,
+    questions: int | None,
 ) -> None:
     last = None if questions is None else interview.asked + questions
     while interview.question and (
@@ -123,12 +134,10 @@ def _converse(
             break
         if command != "undo":
             interview.answer(cast(Choice, command))
-            if saved:
-                saved.add(interview)
+            store.add(interview)
         elif interview.asked:
             interview.undo()
-            if saved:
-                saved.take_back(interview)
+            store.take_back(interview)
         else:
             note("There is no answer to take back.")
     dialogue.end(interview)

@@ -3,7 +3,6 @@
 import sys
 import threading
 from importlib.util import find_spec
-from pathlib import Path
 
 import click
 
@@ -71,7 +70,7 @@ def studio(
             # Some ways to open a browser return only once it is closed.
             threading.Thread(target=click.launch, args=[address], daemon=True).start()
 
-    recovery_folder = Path(click.get_app_dir("logicpref", roaming=False)) / "recovery"
+    recovery_folder = options.recovery_folder()
     project = project_of(files, items, recovery_folder, decimal) if files or items else None
     for opened in serve(project, recovery_folder, port, timeout, announce):
         for line in opened.notes_on_unsaved_work():

@@ -113,6 +113,11 @@ dpi = click.option(
 no_scale = click.option("--no-scale", is_flag=True, help="Compare features in their raw units.")
 
 
+def recovery_folder() -> Path:
+    """Return the user's own folder for work that has no file yet."""
+    return Path(click.get_app_dir("logicpref", roaming=False)) / "recovery"
+
+
 def check_output(path: str, *inputs: PathLike | None) -> None:
     """Refuse, before any work is done, an output that cannot be written or would destroy input."""
     target = Path(os.path.realpath(path))

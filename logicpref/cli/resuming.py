@@ -1,17 +1,22 @@
 """What `ask` starts from: its files, a catalogue, and the answers of an earlier run."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import click
 
+from logicpref.asking.interview import Interview
+from logicpref.asking.results import Reply
+from logicpref.cli import options
 from logicpref.cli.inputs import load_catalogue, load_model_and_items, note_if_inconsistent
 from logicpref.cli.output import note
 from logicpref.errors import InputError
 from logicpref.formats.csv.reader import read_sheet
-from logicpref.formats.files import identity
+from logicpref.formats.files import PathLike, identity
 from logicpref.formats.interviews import AnswerFile, Occasion, is_answer_file
+from logicpref.formats.recovery import RecoveryFile
 from logicpref.model.given import Given
 from logicpref.model.model import Model
 from logicpref.model.tables.catalogue import Catalogue
@@ -20,6 +25,37 @@ from logicpref.model.tables.variables import catalogue_alone
 from logicpref.model.wishes import tests_in
 from logicpref.phrases import Advice, Option
 from logicpref.views.rankings import set_aside_lines
+
+
+class RecoverableAnswers:
+    """Keeps the answers of an interview that has no file of its own, until it ends in order.
+
+    After a kill, the next interview with the same files and the same problem finds them.
+    """
+
+    def __init__(self, paths: Iterable[PathLike | None], occasion: Occasion) -> None:
+        key = repr(("ask", [os.path.realpath(path) for path in paths if path], *occasion))
+        self._file = RecoveryFile(options.recovery_folder(), key)
+        self._has_warned = False
+
+    def answers(self, model: Model) -> list[Reply]:
+        def parse(state: Any) -> list[Reply]:
+            return [Reply(model.outcome(a), model.outcome(b), answer) for a, b, answer in state]
+
+        found = [reply for replies in self._file.recover(parse) for reply in replies]
+        note(*self._file.problems)
+        return found
+
+    def add(self, interview: Interview) -> None:
+        self._file.write(interview.answers_by_outcome or None)
+        if self._file.write_error and not self._has_warned:
+            note(self._file.write_error)
+            self._has_warned = True
+
+    take_back = add
+
+    def discard(self) -> None:
+        self._file.write(None)
 
 
 def file_for_answers(files: Sequence[str], output: str | None, has_problem: bool) -> str | None:

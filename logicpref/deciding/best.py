@@ -86,7 +86,7 @@ class Front(Tabular):
     between: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        """The `optima`, each as a line of `best --json`, and the keys of the line that follows."""
+        """The `optima`, each in its own JSON form, and whether the list is complete."""
         record = {"optima": [each.to_json() for each in self.optima], "complete": self.complete}
         return record | ({"between": list(self.between)} if self.between else {})
 

@@ -1,6 +1,7 @@
 """What there is to tell about a name: for a variable, its values, parents and rules."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from logicpref.editing.draft import Draft, Mention, Symbol, mentions_in
 from logicpref.editing.roles import VARIABLES
@@ -24,7 +25,7 @@ def describe(draft: Draft, mention: Mention) -> str | None:
         lines = _variable(draft, symbol)
     else:
         declaring = draft.mentions_of(symbol, draft.declaring(draft.statements()))
-        lines = _cited([each.source for each in declaring if each.role.declares])
+        lines = _cited(draft, [each.source for each in declaring if each.role.declares])
     return "\n".join(map(inert, lines))
 
 
@@ -37,10 +38,10 @@ def _variable(draft: Draft, symbol: Symbol) -> Iterator[str]:
     parents = dict.fromkeys(name for rule in rules for name in _tested(rule))
     yield f"Parents: {listing(map(quote, parents), _VALUES_SHOWN) or 'none'}"
     yield "Rules:" if rules else "No rule orders it."
-    yield from _cited(rules, "  ")
+    yield from _cited(draft, rules, "  ")
     if others := [source for source in about if _orders(source) is None]:
         yield "Also in:"
-        yield from _cited(others, "  ")
+        yield from _cited(draft, others, "  ")
 
 
 def _orders(source: Source) -> str | None:
@@ -59,8 +60,9 @@ def _tested(rule: Source) -> Iterator[str]:
             yield str(role.word)
 
 
-def _cited(sources: Sequence[Source], indent: str = "") -> Iterator[str]:
+def _cited(draft: Draft, sources: Sequence[Source], indent: str = "") -> Iterator[str]:
     for source in sources[:_STATEMENTS_SHOWN]:
-        yield f"{indent}line {source.line}: {clip(' '.join(source.text.split()), _WIDTH)}"
+        where = f"{Path(source.file).name}:" if len(draft.lines) > 1 else "line "
+        yield f"{indent}{where}{source.line}: {clip(' '.join(source.text.split()), _WIDTH)}"
     if len(sources) > _STATEMENTS_SHOWN:
         yield f"{indent}... and {len(sources) - _STATEMENTS_SHOWN:,} more"

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from nicegui import Event
 
 from logicpref.asking.results import Reply
+from logicpref.formats.recovery import RecoveryFile
 from logicpref.phrases import count
-from logicpref.studio.recovery import RecoveryFile
 
 
 class Responses(NamedTuple):

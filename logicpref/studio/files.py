@@ -21,8 +21,8 @@ from logicpref import limits
 from logicpref.errors import InputError
 from logicpref.formats.cpn.source import LINE_BREAK
 from logicpref.formats.files import read_text, write_atomically
+from logicpref.formats.recovery import RecoveryFile
 from logicpref.problems import Place
-from logicpref.studio.recovery import RecoveryFile
 from logicpref.studio.splices import Splice, appending, difference, spliced, well_formed
 
 LOOK_SECONDS = 1.5  # between two looks at the disk: about the time it takes to change windows

@@ -145,6 +145,7 @@ class Page:
 
 def _caveats(review: Review) -> Iterator[str]:
     if review.reading.model and review.reading.is_partial:
-        yield f"These answers leave out {lines_of(review.reading.left_out)}."
-    if review.report and review.report.blamed:
-        yield f"The model contradicts itself, on {lines_of(review.report.blamed)}."
+        lines = lines_of(review.reading.left_out, review.reading.model.places())
+        yield f"These answers leave out {lines}."
+    if (report := review.report) and report.blamed:
+        yield f"The model contradicts itself, on {lines_of(report.blamed, report.model.places())}."

@@ -16,6 +16,7 @@ from logicpref.formats.csv.catalogue import load_items
 from logicpref.formats.csv.reader import read_sheet
 from logicpref.formats.files import extension, identity
 from logicpref.formats.io import TABLE_EXTENSIONS, dumps, load
+from logicpref.formats.recovery import RecoveryFile
 from logicpref.model.given import Given
 from logicpref.model.model import Model
 from logicpref.model.tables.catalogue import Catalogue
@@ -26,7 +27,6 @@ from logicpref.problems import Place
 from logicpref.resources import resource, resource_path
 from logicpref.studio.elicitation import Elicitation
 from logicpref.studio.files import OpenFile
-from logicpref.studio.recovery import RecoveryFile
 
 
 class ItemsFile(NamedTuple):

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import signal
@@ -154,6 +155,22 @@ def test_a_new_case_is_retained_or_printed(cli, recipes):
     after = lp.load(recipes)
     assert after.cases.names[-1] == "case17"
     assert len(after.comparisons) == len(before.comparisons) + 2
+
+
+def test_answers_without_a_file_survive_a_kill(cli, recipes):
+    arguments = ["ask", str(recipes), "--json", "--problem", "season=winter"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-m", "logicpref", *arguments], **pipes) as process:
+        for answer in ("a", "b", "undo", "a"):
+            process.stdout.readline()
+            print(answer, file=process.stdin, flush=True)
+        last = json.loads(process.stdout.readline())
+        assert cli(*arguments).records[0]["asked"] == 0  # these answers are still in use
+        process.kill()
+    assert cli(*arguments[:-1], "season=summer").records[0]["asked"] == 0
+    assert cli(*arguments, "--retain", "mine").records[0] == last
+    assert lp.load(recipes).cases.names[-1] == "mine"
+    assert cli(*arguments).records[0]["asked"] == 0
 
 
 def test_answers_stay_with_their_problem(ask, cli, recipes):

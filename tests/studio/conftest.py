@@ -11,15 +11,6 @@ from playwright.sync_api import expect, sync_playwright
 PATIENCE_MS = 60_000  # only a failing test waits so long
 
 
-@pytest.fixture(autouse=True)
-def user_folder(tmp_path_factory, monkeypatch):
-    """Stands in for the folder in which each system keeps an application's files."""
-    folder = tmp_path_factory.mktemp("user")
-    for name in ("XDG_CONFIG_HOME", "LOCALAPPDATA", "HOME"):
-        monkeypatch.setenv(name, str(folder))
-    return folder
-
-
 class Studios:
     """A call starts `logicpref studio` in the test's folder, and gives the address it prints."""
 

@@ -149,5 +149,5 @@ def test_names_stay_text_and_mermaid_draws_them(visit, write):
     press(page, "second.cpn")
     expect(page.locator(".file.chosen")).to_have_text("second.cpn")
     type_at_end(page, "prefer y: q > p if z = ")
-    expect(page.locator(".notice:visible")).to_have_text(re.compile("leave out line 9"))
+    expect(page.locator(".notice:visible")).to_have_text(re.compile("leave out second.cpn:9"))
     expect(page.locator("img[src=x]")).to_have_count(0)

@@ -1,14 +1,15 @@
-"""Recovery files, which keep unsaved work on disk so that it outlasts the studio's process.
+"""Recovery files, which keep unsaved work on disk so that it outlasts the process.
 
-Each piece of work, such as the typing in one file, has a key. A studio that has something to keep
-under a key makes a folder of its own for it, and holds a lock on that folder while it runs:
+Each piece of work, such as the typing in one file or the answers of one interview, has a key. A
+process that has something to keep under a key makes a folder of its own for it, and holds a lock on
+that folder while it runs:
 
     <recovery folder>/<hash of the key>-<random>/state.json
                                                  lock
 
-The operating system releases the lock when the process ends, even if it is killed. The next studio
+The operating system releases the lock when the process ends, even if it is killed. The next one
 with that key takes over every folder that it can lock, and deletes those folders once it has
-written their contents to its own. So two studios that run at once never touch each other's work.
+written their contents to its own. So two processes that run at once never touch each other's work.
 """
 
 import json
@@ -36,7 +37,7 @@ class RecoveryFile:
     """The recovery file for one key. Nothing is written until there is something to keep.
 
     A failure of the disk raises no error, since the user can still work and save. It is put into
-    `problems` for the page to show.
+    `problems` for the caller to show.
     """
 
     def __init__(self, folder: Path, key: str) -> None:
@@ -53,7 +54,7 @@ class RecoveryFile:
         return [*self._read_errors, *filter(None, [self.write_error])]
 
     def recover(self, parse: Callable[[Any], T]) -> list[T]:
-        """The states that earlier studios left, the newest first. The next `write` replaces them.
+        """The states that earlier runs left, the newest first. The next `write` replaces them.
 
         A file that cannot be read or parsed is left where it is.
         """
@@ -66,7 +67,7 @@ class RecoveryFile:
                 state = parse(json.loads(path.read_bytes()))
                 found.append((path.stat().st_mtime_ns, state))
             except (Timeout, FileNotFoundError):
-                continue  # it belongs to a studio that is running
+                continue  # it belongs to a process that is running
             except (OSError, ValueError, KeyError, TypeError):
                 self._read_errors.append(
                     f"Unsaved work from an earlier run is in {path}, which cannot be read. "
@@ -92,7 +93,7 @@ class RecoveryFile:
             reason = getattr(error, "strerror", None) or error
             self.write_error = (
                 f"Unsaved work cannot be kept in {self._folder}, so it will be lost when the "
-                f"studio ends. Save or download it. The reason is: {reason}"
+                f"program ends, unless you save it. The reason is: {reason}"
             )
         else:
             self.write_error = None
@@ -107,7 +108,7 @@ class RecoveryFile:
 
 
 def _locked(folder: Path) -> BaseFileLock:
-    """Raises `Timeout` at once if another studio holds the lock."""
+    """Raises `Timeout` at once if another process holds the lock."""
     lock = FileLock(folder / "lock", timeout=0, thread_local=False)
     lock.acquire()
     return lock
