@@ -67,6 +67,7 @@ XML_STATEMENTS = Limit(150_000, "statements")
 XML_ELEMENTS = Limit(2_000_000, "conditions, preferences and freed variables")
 XML_TRADE_OFFS = Limit(1_000, "trade-offs", "It frees too many of the variables that it tests.")
 DISTANCE_WEIGHT = 100
+LARGEST_WEIGHT = 1e12  # of a comparison or a solution; sums of many are still precise as floats
 ASP_INTEGERS = Limit(2**31 - 1, "as a sum of counts", "It is too large for clingo.")
 GROUND_RULES = Limit(20_000_000, "ground rules, by estimate", "It is too large for clingo.")
 

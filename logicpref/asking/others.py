@@ -10,8 +10,6 @@ from logicpref.asking.prior import Leaning, Prior
 from logicpref.asking.traits import Trait
 from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.likelihood import MAX_BETA
-from logicpref.cbr.retrieval import nearest
-from logicpref.cbr.vote import usual_k
 from logicpref.errors import InputError
 from logicpref.learning import folds
 from logicpref.learning.evaluation import known_pairs
@@ -90,11 +88,10 @@ def leanings_of_cases(
 ) -> list[Leaning]:
     """Each variable gains by having its ideal value, whose chances the nearest cases vote on."""
     space, base = model.space, CaseBase.of(model)
-    distances = base.distances(model.cases.problem(problem), scale=True)
-    cases = nearest(distances, usual_k(int(base.useful.sum())))
+    near = base.nearest(base.distances(model.cases.problem(problem), scale=True))
     with or_undecided("the nearest cases had voted"):
         voter = base.voter(None, MAX_BETA, deadline)
-        chances = voter.pool(voter.odds(base.memory(cases), deadline), distances[cases])
+        chances = voter.pool(voter.odds(base.memory(near.cases, near.counts), deadline), near)
     found = []
     for x, own in enumerate(np.split(chances, space.offsets[1:])):
         gain = max(_LEAST_GAIN, voter.beta / len(space))

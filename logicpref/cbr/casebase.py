@@ -9,15 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.cbr.distances import DistanceLike, distance_for
-from logicpref.cbr.retrieval import Retriever, nearest
-from logicpref.cbr.vote import Memory, Neighbours, Voter, usual_k
+from logicpref.cbr.retrieval import Neighbours, Retriever, nearest, nearest_by_count
+from logicpref.cbr.vote import Memory, Voter, usual_k
 from logicpref.errors import InputError
 from logicpref.model.arrays import Floats, Ints
-from logicpref.model.cases import Cases
+from logicpref.model.cases import Cases, KnownSolution
 from logicpref.model.comparisons import NO_CASE
 from logicpref.model.feedback import from_comparisons
 from logicpref.model.model import Model
-from logicpref.model.space import Point
 from logicpref.solvers.deadline import Deadline
 
 # The vote's prior and beta are so few numbers that an even sample of the cases is plenty.
@@ -41,9 +40,9 @@ class CaseBase:
         case_of = model.comparisons.case
         self._by_case = np.argsort(case_of, kind="stable")
         self._starts = np.searchsorted(case_of[self._by_case], np.arange(len(model.cases) + 1))
-        self._solutions: dict[int, list[Point]] = defaultdict(list)
-        for case, point in model.cases.solutions:
-            self._solutions[case].append(point)
+        self._solutions: dict[int, list[KnownSolution]] = defaultdict(list)
+        for solution in model.cases.solutions:
+            self._solutions[solution.case].append(solution)
         self.comparisons = np.diff(self._starts)
         self.useful = self.comparisons > 0
         self.useful[[case for case in self._solutions if case != NO_CASE]] = True
@@ -52,6 +51,8 @@ class CaseBase:
                 "no case has feedback. Add 'case' statements, and end comparisons with 'in CASE'.",
                 code="no-data",
             )
+        self.size = round(model.cases.counts[self.useful].sum())
+        """The number of cases with feedback. A weighted one counts as that many repeats."""
         self._retrievers: dict[bool, Retriever] = {}
         self._last_fit: _Fit | None = None
 
@@ -69,22 +70,45 @@ class CaseBase:
             self._retrievers[scale] = Retriever(self._model.cases, scale=scale)
         return np.where(self.useful, self._retrievers[scale].distances(problem), np.inf)
 
+    def nearest(self, distances: Floats, k: int | None = None) -> Neighbours:
+        """The nearest cases, until they count `k` times together."""
+        k = usual_k(self.size) if k is None else k
+        return nearest_by_count(distances, self._model.cases.counts, k)
+
     def rows(self, cases: Ints) -> Ints:
         """The comparisons of these cases, case by case."""
         return np.concatenate([self._by_case[self._starts[c] : self._starts[c + 1]] for c in cases])
 
-    def memory(self, cases: Ints) -> Memory:
-        data = self._model.comparisons[self.rows(cases)]
-        renumbered = replace(data, case=np.repeat(np.arange(len(cases)), self.comparisons[cases]))
-        known = [(at, p) for at, case in enumerate(cases) for p in self._solutions.get(case, [])]
+    def memory(self, cases: Ints, counts: Floats) -> Memory:
+        """If a case is listed several times, its solutions are repeated but not its comparisons."""
+        first = np.sort(np.unique(cases, return_index=True)[1])
+        data = self._model.comparisons[self.rows(cases[first])]
+        renumbered = replace(data, case=np.repeat(first, self.comparisons[cases[first]]))
+        known = [(at, s) for at, case in enumerate(cases) for s in self._solutions.get(case, [])]
         return Memory(
-            len(cases),
+            counts,
             from_comparisons(renumbered),
             np.array([at for at, _ in known], dtype=int),
-            self._model.space.stack([point for _, point in known]),
+            self._model.space.stack([each.point for _, each in known]),
+            np.array([each.weight / self._model.cases.weights[each.case] for _, each in known]),
         )
 
-    def _neighbours(self, cases: Ints) -> dict[int, Neighbours]:
+    def _sample(self) -> tuple[Ints, Floats]:
+        """The cases that the vote is fitted to, and how many times each of them counts.
+
+        They are taken at equal steps from a list in which each weighted case is repeated. A case
+        that counts 2.5 times is in that list three times, and each repeat counts for 2.5 / 3.
+        """
+        cases = np.flatnonzero(self.useful)
+        counts = self._model.cases.counts[cases]
+        repeats = np.maximum(1, np.ceil(counts.round(9)))  # scaling may leave 1 as 1 + 2e-16
+        ends = repeats.cumsum()
+        cells = int(self.comparisons.sum()) * len(self._model.space)
+        stride = 1 + max((ends[-1] - 1) // _FITTED_CASES, cells // _FITTED_CELLS)
+        taken = np.searchsorted(ends[:-1], np.arange(0, ends[-1], stride), side="right")
+        return cases[taken], (counts / repeats)[taken]
+
+    def _neighbours(self, cases: Ints, counts: Floats) -> dict[int, Neighbours]:
         """Of each of these cases among the others, all by their positions here."""
         every = self._model.cases
         some = Cases(
@@ -95,7 +119,7 @@ class CaseBase:
             distances = retriever.distances(problem)
             distances[at] = np.inf
             near = nearest(distances, usual_k(len(cases)))
-            found[at] = Neighbours(near, distances[near])
+            found[at] = Neighbours(near, distances[near], counts[near])
         return found
 
     def voter(self, distance: DistanceLike, max_beta: float, deadline: Deadline) -> Voter:
@@ -103,15 +127,11 @@ class CaseBase:
         last = self._last_fit
         if last and (last.distance, last.max_beta) == (distance, max_beta):
             return last.voter
-        cases = np.flatnonzero(self.useful)
-        cells = int(self.comparisons.sum()) * len(self._model.space)
-        stride = 1 + max((len(cases) - 1) // _FITTED_CASES, cells // _FITTED_CELLS)
+        sample = self._sample()
         voter = Voter(distance_for(self._model, distance), max_beta)
-        memory = self.memory(cases[::stride])
+        memory = self.memory(*sample)
         voter.fit(memory, _FIT_ROUNDS, deadline)
-        voter.fit_neighbourhoods(
-            memory, voter.odds(memory, deadline), self._neighbours(cases[::stride])
-        )
+        voter.fit_neighbourhoods(memory, voter.odds(memory, deadline), self._neighbours(*sample))
         if isinstance(distance, Hashable):
             self._last_fit = _Fit(distance, max_beta, voter)
         return voter

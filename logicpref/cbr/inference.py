@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -17,7 +17,6 @@ from logicpref.constraints.feasibility import Feasibility
 from logicpref.constraints.solving import require_some
 from logicpref.errors import CrossCheckError, InputError, LimitError
 from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.arrays import Ints
 from logicpref.model.binning import with_solutions_listed
 from logicpref.model.feedback import from_comparisons, from_solutions, joined
 from logicpref.model.model import Model, require_model
@@ -106,23 +105,32 @@ def _problem(
     model: Model, case: str | None, distance: DistanceLike, max_beta: float
 ) -> tuple[Likelihood, Feasibility]:
     model = with_solutions_listed(model)
-    chosen = None if case is None else np.array([model.cases.find(case)])
-    problem = model.cases.problem({}) if chosen is None else model.cases.values[chosen[0]]
+    chosen = None if case is None else model.cases.find(case)
+    problem = model.cases.problem({}) if chosen is None else model.cases.values[chosen]
     binding = [constraint for constraint in model.constraints if constraint.binds(problem)]
     feasible = Feasibility(model.space, binding, model.totals)
-    return likelihood_of(model, chosen, distance, max_beta), feasible
+    cases = None if chosen is None else {chosen: 1.0}
+    return likelihood_of(model, cases, distance, max_beta), feasible
 
 
 def likelihood_of(
-    model: Model, cases: Ints | None, distance: DistanceLike, max_beta: float
+    model: Model, cases: Mapping[int, float] | None, distance: DistanceLike, max_beta: float
 ) -> Likelihood:
-    """The likelihood of these cases' feedback, or of all."""
+    """The likelihood of some cases' feedback, or of all.
+
+    `cases` gives the share of its feedback that each case contributes. That is under 1 where
+    a case counts only in part among the k nearest.
+    """
     require_beta(max_beta)
     data, solutions = model.comparisons, model.cases.solutions
     if cases is not None:
-        wanted = set(cases.tolist())
-        data = data[np.isin(data.case, cases)]
-        solutions = tuple(solution for solution in solutions if solution[0] in wanted)
+        data = data[np.isin(data.case, list(cases))]
+        data = replace(data, weight=data.weight * [cases[case] for case in data.case.tolist()])
+        solutions = tuple(
+            each._replace(weight=each.weight * cases[each.case])
+            for each in solutions
+            if each.case in cases
+        )
     feedback = joined([from_comparisons(data), *from_solutions(model.space, solutions)])
     if not len(feedback.weights):
         raise InputError("there is no feedback to go on. Add 'compare' or 'solution' statements.")

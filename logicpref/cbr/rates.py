@@ -8,7 +8,7 @@ from logicpref.cbr.distances import Hamming
 from logicpref.cbr.forecasts import Forecasts, peak_of
 from logicpref.cbr.posteriors import normalised
 from logicpref.cbr.shares import chances_of, logit_of, share_chances, share_fits, shares_given
-from logicpref.model.arrays import Codes, Floats, Ints, logistic
+from logicpref.model.arrays import Floats, Ints, logistic
 from logicpref.model.feedback import Feedback
 from logicpref.model.space import Space
 
@@ -18,6 +18,7 @@ _BETA_ZOOMS = (0.7, 0.4, 0.15, 0.05)  # steps in the log of beta, on the way to 
 # Before any feedback: however many labels there are, a solution is taken to have only a few.
 _USUAL_LABELS = 2.5
 _USUAL_SPREAD = 1.0  # of the logit of their rate
+_CELLS_AT_ONCE = 50_000  # cases times values; their fits for all shares then take about 25 MB
 FIRST_BETA = 10.0  # the middle one of the paper's settings
 
 
@@ -41,27 +42,28 @@ def _with_labels_at(space: Space, rates: Floats) -> Floats:
     return chances
 
 
-def rates_given(space: Space, prior: Floats, odds: Floats) -> Floats:
+def rates_given(space: Space, prior: Floats, odds: Floats, counts: Floats) -> Floats:
     """How far the rates may stray from the common one is learned from all of them together."""
     yes = label_slots(space)
     expected = _with_labels_at(space, (prior[yes].sum() + _usual_rate(space)) / (len(yes) + 1))
-    fits = sum(share_fits(space, prior, own).sum(axis=0, dtype=float) for own in _in_parts(odds))
+    parts = 1 + odds.size // _CELLS_AT_ONCE
+    fits = sum(
+        (times[:, np.newaxis, np.newaxis] * share_fits(space, prior, own)).sum(axis=0)
+        for own, times in zip(np.array_split(odds, parts), np.array_split(counts, parts))
+    )
     found = shares_given(cast(Floats, fits), share_chances(expected, _SPREADS))
     # The values of a variable tell the same story, all but one of them.
     counted = 1 - 1 / np.array(space.sizes)[space.owners]
     return normalised(space, found.mean @ chances_of(counted @ found.log_evidence))
 
 
-def _in_parts(odds: Floats) -> list[Floats]:
-    return np.array_split(odds, 1 + odds.size // 50_000)
-
-
 def with_common_rate_fitted(
-    prior: Floats, feedback: Feedback, solutions: Codes, distance: Hamming, beta: float
+    prior: Floats, feedback: Feedback, in_solutions: Floats, distance: Hamming, beta: float
 ) -> Floats:
     """All labels made rarer or commoner alike, as suits the feedback best at any beta.
 
     Label by label this cannot be told: if few labels always win, each alone would take the credit.
+    `in_solutions` says how many times each value occurs in the known solutions.
     """
     space, yes = distance.space, label_slots(distance.space)
     priors = np.tile(prior, (len(_SHIFTS), 1))
@@ -76,7 +78,7 @@ def with_common_rate_fitted(
         betas *= np.exp(
             step * peak_of(np.array([fit(betas * np.exp(step * s)) for s in (-1, 0, 1)]))
         )
-    scores = fit(betas) + np.log(priors) @ space.one_hot(solutions).sum(axis=0)
+    scores = fit(betas) + np.log(priors) @ in_solutions
     strays = logit_of(priors[:, yes].mean(axis=1)) - logit_of(_usual_rate(space))
     return np.asarray(chances_of(scores - (strays / _USUAL_SPREAD) ** 2 / 2) @ priors)
 

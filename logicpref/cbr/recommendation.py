@@ -12,10 +12,10 @@ from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.distances import DistanceLike, distance_for
 from logicpref.cbr.inference import Ideal, likelihood_of, run_all, run_search
 from logicpref.cbr.likelihood import MAX_BETA, require_beta
-from logicpref.cbr.retrieval import as_near, nearest
-from logicpref.cbr.vote import usual_k
+from logicpref.cbr.retrieval import as_near
 from logicpref.constraints.feasibility import Feasibility
-from logicpref.errors import InfeasibleError, InputError
+from logicpref.constraints.solving import allowed_items
+from logicpref.errors import InputError
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Codes
 from logicpref.model.binning import with_solutions_listed
@@ -46,9 +46,12 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Neighbour:
+    """`count` is how many of the `k` nearest cases it stands for: 1, unless cases have weights."""
+
     case: str
     distance: float
     comparisons: int
+    count: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -100,7 +103,8 @@ def recommend(
 
     `problem` gives features, and `given` fixes variables. `compare` runs all of the paper's
     searches and ranks by the likeliest result. Without `scale`, features keep their raw units.
-    By default `k` is a quarter of the cases, from 3 to 15.
+    By default `k` is a quarter of the cases, from 3 to 15. A case whose solution has a weight
+    counts as that many cases.
     """
     require_model(model)
     require_choice("search", search, PREDICTORS)
@@ -113,10 +117,10 @@ def recommend(
     require_type("given", given, Mapping, "a dict of values")
     deadline = deadline_for(timeout)
     space, base, measure = model.space, CaseBase.of(model), distance_for(model, distance)
-    k = usual_k(int(base.useful.sum())) if k is None else k
-    require_whole("k", k, 1)
+    if k is not None:
+        require_whole("k", k, 1)
     distances = base.distances(model.cases.problem(problem), scale=scale)
-    cases = nearest(distances, k)
+    near = base.nearest(distances, k)
     feasible = Feasibility.of(narrowed(model, {**problem, **given}))
 
     searches: tuple[Ideal, ...] = ()
@@ -124,10 +128,13 @@ def recommend(
         with or_undecided("the vote was done"):
             voting = deadline.with_grace()
             voter = base.voter(distance, max_beta, voting)
-            odds = voter.odds(base.memory(cases), voting)
-        belief = Belief.voted(voter.pool(odds, distances[cases]), measure)
+            odds = voter.odds(base.memory(near.cases, near.counts), voting)
+        belief = Belief.voted(voter.pool(odds, near), measure)
     else:
-        likelihood = likelihood_of(model, cases, distance, max_beta)
+        shares = near.counts / model.cases.counts[near.cases]
+        likelihood = likelihood_of(
+            model, dict(zip(near.cases.tolist(), shares.tolist())), distance, max_beta
+        )
         if search == "compare":
             searches = run_all(likelihood, feasible, timeout)
         else:
@@ -154,10 +161,10 @@ def recommend(
         for at in np.argsort(costs.round(12), kind="stable")[:top]
     ]
     neighbours = [
-        Neighbour(model.cases.names[case], float(distances[case]), int(base.comparisons[case]))
-        for case in cases
+        Neighbour(model.cases.names[case], float(far), int(base.comparisons[case]), float(count))
+        for case, far, count in zip(*near)
     ]
-    left_out = as_near(distances, cases) - len(cases)
+    left_out = as_near(distances, near.cases) - len(near.cases)
     return Recommendation(
         search, tuple(solutions), tuple(neighbours), searches, tuple(forbidden), left_out
     )
@@ -168,9 +175,7 @@ def _feasible_items(items: CodedItems, feasible: Feasibility) -> tuple[list[str]
     names, outcomes = items.names, items.codes
     if not names:
         raise InputError("there are no items to rank.", code="no-data")
-    allowed = feasible.allowed(outcomes)
-    if not allowed.any():
-        raise InfeasibleError("a constraint or a given value rules out every item.")
+    allowed = allowed_items(feasible, outcomes)
     kept = [name for name, is_allowed in zip(names, allowed) if is_allowed]
     forbidden = [name for name, is_allowed in zip(names, allowed) if not is_allowed]
     return kept, outcomes[allowed], forbidden

@@ -25,6 +25,7 @@ from logicpref.cbr.rates import (
     rates_given,
     with_common_rate_fitted,
 )
+from logicpref.cbr.retrieval import Neighbours
 from logicpref.cbr.shares import chances_of, share_chances, share_fits, shares_given
 from logicpref.model.arrays import Codes, Floats, Ints
 from logicpref.model.feedback import Feedback
@@ -45,20 +46,18 @@ _USUAL_SPREAD = 2.5  # until then, like problems are taken to have like solution
 _PREDICTED_CELLS = 40_000  # cases times values, on which those two are tried: about 0.2 s
 
 
-class Neighbours(NamedTuple):
-    """Some cases, nearest first, and their distances."""
-
-    cases: Ints
-    distances: Floats
-
-
 class Memory(NamedTuple):
-    """The feedback of `size` cases numbered from 0, and the known solutions of some of them."""
+    """The feedback of some cases, which are numbered from 0, and how many times each counts.
 
-    size: int
+    Each of the known `solutions` belongs to the case in `solved`. Its weight in `solution_weights`
+    is relative to the heaviest solution of the same case.
+    """
+
+    counts: Floats
     feedback: Feedback
     solved: Ints
     solutions: Codes
+    solution_weights: Floats
 
 
 class Voter:
@@ -91,27 +90,28 @@ class Voter:
             self._set_prior(self._better_prior(memory, odds))
 
     def _better_prior(self, memory: Memory, odds: Floats) -> Floats:
-        rates = rates_given(self._space, self.prior, odds)
+        rates = rates_given(self._space, self.prior, odds, memory.counts)
         if self._wide is None or not len(label_slots(self._space)):
             return rates
         rates = normalised(self._space, np.sqrt(rates * self.prior))
-        feedback, solutions = memory.feedback, memory.solutions
-        return with_common_rate_fitted(rates, feedback, solutions, self._wide, self.beta)
+        times = memory.counts[memory.solved] * memory.solution_weights
+        in_solutions = times @ self._space.one_hot(memory.solutions)
+        return with_common_rate_fitted(rates, memory.feedback, in_solutions, self._wide, self.beta)
 
     def fit_neighbourhoods(
         self, memory: Memory, odds: Floats, neighbours: Mapping[int, Neighbours]
     ) -> None:
         """For cases with these odds, some of which have these `neighbours` among the others."""
-        if memory.size < _FEWEST_TO_LEARN_FROM:
+        if memory.counts.sum() < _FEWEST_TO_LEARN_FROM:
             return
         cases = [case for case, own in neighbours.items() if len(own.cases)]
         scores = np.zeros(self._trust.size)
         for case in cases[:: 1 + len(cases) * len(self.prior) // _PREDICTED_CELLS]:
-            pools = self._pools(odds[neighbours[case].cases], neighbours[case].distances)
+            pools = self._pools(odds[neighbours[case].cases], neighbours[case])
             forecasts = pools.reshape(len(scores), -1)
             if self._wide is None or case in memory.solved:
                 by_variable = np.add.reduceat(forecasts * odds[case], self._space.offsets, axis=-1)
-                scores += np.log(by_variable).sum(axis=-1)
+                scores += memory.counts[case] * np.log(by_variable).sum(axis=-1)
             else:
                 own = memory.feedback.rows(np.flatnonzero(memory.feedback.case == case))
                 scores += Forecasts.of(forecasts, own, self._wide).log_likelihoods(self.beta)
@@ -121,30 +121,32 @@ class Voter:
         """Per case, how likely its feedback is under each value."""
         return self._weigh(memory, np.empty(0), deadline)[0]
 
-    def pool(self, odds: Floats, distances: Floats) -> Floats:
-        """The chance of each value in a problem whose neighbours have these odds and distances."""
-        return np.asarray(np.tensordot(self._trust, self._pools(odds, distances), 2))
+    def pool(self, odds: Floats, neighbours: Neighbours) -> Floats:
+        """The chance of each value in a problem with these neighbours, which have these odds."""
+        return np.asarray(np.tensordot(self._trust, self._pools(odds, neighbours), 2))
 
-    def _pools(self, odds: Floats, distances: Floats) -> Floats:
+    def _pools(self, odds: Floats, neighbours: Neighbours) -> Floats:
         """For each fading and each spread."""
-        fits = np.tensordot(_says(distances), share_fits(self._space, self.prior, odds), 1)
+        fits = np.tensordot(_says(neighbours), share_fits(self._space, self.prior, odds), 1)
         return normalised(self._space, shares_given(fits, self._share_chances).mean.swapaxes(1, 2))
 
     def _weigh(self, memory: Memory, betas: Floats, deadline: Deadline) -> tuple[Floats, Floats]:
         """The cases' odds at the present beta, and a score for each of the `betas`."""
-        weighing = Weighing(memory.feedback, memory.size, self.prior, self.beta, betas)
+        weighing = Weighing(memory.feedback, len(memory.counts), self.prior, self.beta, betas)
         fits, scores = weigh(weighing, self._distance, deadline)
-        solved = self._space.one_hot(memory.solutions).astype(float)
+        solved = self._space.one_hot(memory.solutions) * memory.solution_weights[:, np.newaxis]
         np.add.at(fits, memory.solved, _KNOWN * solved)
         return odds_of(self._space, fits), scores
 
 
-def _says(distances: Floats) -> Floats:
-    """For each fading, each neighbour's say, which is 1 on average."""
+def _says(neighbours: Neighbours) -> Floats:
+    """For each fading, each neighbour's say. The says have the same sum as the counts."""
+    _, distances, counts = neighbours
     reach = np.ptp(distances)
     lag = (distances - distances.min()) / reach if reach > 1e-6 * distances.max() else 0 * distances
     says = np.exp(-np.outer(_FADINGS, lag))
-    return np.asarray(says / says.mean(axis=1, keepdims=True), dtype=np.float32)
+    mean = np.average(says, axis=1, weights=counts, keepdims=True)
+    return np.asarray(counts * says / mean, dtype=np.float32)
 
 
 def usual_k(cases: int) -> int:

@@ -190,9 +190,9 @@ class _Statements:
         yield from _settings(settings or [], sorts=["feature"])
 
     @staticmethod
-    def solution(outcome: OutcomeText, within: tuple[str, Word] | None) -> Iterator[Role]:
+    def solution(outcome: OutcomeText, options: dict[str, Word]) -> Iterator[Role]:
         yield from _outcome(outcome)
-        yield from _options(dict([within] if within else []))
+        yield from _options(options)
 
 
 def _numbers(words: Iterable[Word | None]) -> Iterator[Role]:

@@ -9,8 +9,9 @@ import numpy as np
 from logicpref.cbr.distances import Hamming
 from logicpref.cbr.exact import exact
 from logicpref.cbr.likelihood import MAX_BETA, Likelihood
+from logicpref.cbr.retrieval import Neighbours
 from logicpref.cbr.searches import enumerate_all, hill
-from logicpref.cbr.vote import Memory, Neighbours, Voter
+from logicpref.cbr.vote import Memory, Voter
 from logicpref.constraints.feasibility import Feasibility
 from logicpref.model.arrays import Codes, Floats, logistic
 from logicpref.model.feedback import Feedback, joined
@@ -77,7 +78,7 @@ class VoteAgent(Agent):
 
     def predict(self, neighbours: Neighbours) -> Point:
         odds = np.array([self._odds[case] for case in neighbours.cases])
-        self._chances = self._voter.pool(odds, neighbours.distances)
+        self._chances = self._voter.pool(odds, neighbours)
         return self._space.least(-self._chances)
 
     def retain(self, feedback: Feedback, neighbours: Neighbours) -> None:
@@ -98,12 +99,13 @@ class VoteAgent(Agent):
 
     def _recall(self, cases: list[Feedback]) -> Memory:
         numbered = [own._replace(case=np.full(len(own.case), at)) for at, own in enumerate(cases)]
-        return Memory(len(cases), joined(numbered), np.empty(0, int), self._space.stack([]))
+        no_solutions = np.empty(0, int), self._space.stack([]), np.empty(0)
+        return Memory(np.ones(len(cases)), joined(numbered), *no_solutions)
 
 
 def _nearest(known: list[tuple[float, int]], k: int) -> Neighbours:
     distances, cases = np.array(sorted(known)[:k]).T
-    return Neighbours(cases.astype(int), distances)
+    return Neighbours(cases.astype(int), distances, np.ones(len(cases)))
 
 
 class AskingAgent(VoteAgent):

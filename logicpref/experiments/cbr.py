@@ -12,11 +12,10 @@ from logicpref.arguments import require_range, require_whole
 from logicpref.cbr.vote import DEFAULT_K
 from logicpref.errors import InputError
 from logicpref.experiments.agents import ENUMERATED, AskingAgent, PaperAgent, VoteAgent
-from logicpref.experiments.episodes import FIRST_CASES, Episodes, play, supervised
+from logicpref.experiments.episodes import FIRST_CASES, Episodes, episode_count, play, supervised
 from logicpref.experiments.study import Record, Study
 from logicpref.limits import DEFAULT_TIMEOUT
 from logicpref.model.arrays import Floats
-from logicpref.model.comparisons import NO_CASE
 from logicpref.model.model import Model
 from logicpref.solvers.deadline import Deadline, deadline_for
 from logicpref.solvers.jobs import Progress, is_parallel, quietly, run_jobs
@@ -76,7 +75,7 @@ def usual_total_timeout(model: Model) -> float | None:
 
 
 def _is_large(model: Model) -> bool:
-    return len(model.cases) * len(model.space) > _MANY_CELLS
+    return max(len(model.cases), episode_count(model.cases)) * len(model.space) > _MANY_CELLS
 
 
 def settings_for(pairs: int | None, beta: float | None) -> Sequence[tuple[int, float]]:
@@ -93,7 +92,7 @@ def cbr_study(
     for pairs, beta in plan.settings:
         require_whole("the number of pairs", pairs, 1, 1000)
         require_range("beta", beta, 0, 1e4)
-    if len({case for case, _ in model.cases.solutions} - {NO_CASE}) <= FIRST_CASES:
+    if episode_count(model.cases) <= FIRST_CASES:
         raise InputError(f"the study needs more than {FIRST_CASES} cases with a known solution.")
     deadline = deadline_for(plan.total_timeout)
     most = max(plan.k or 0, DEFAULT_K, *SUPERVISED_KS)

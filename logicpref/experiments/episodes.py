@@ -10,16 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.cbr.retrieval import Retriever, nearest
-from logicpref.cbr.vote import Neighbours
+from logicpref.cbr.retrieval import Neighbours, Retriever, nearest, systematic_sample
 from logicpref.experiments.agents import Agent, random_pairs
 from logicpref.model.arrays import Codes, Floats, logistic
+from logicpref.model.cases import Cases
 from logicpref.model.comparisons import NO_CASE
 from logicpref.model.feedback import Feedback
 from logicpref.model.model import Model
 from logicpref.model.space import Point, Space
 
 FIRST_CASES = 3
+# Weights may sum to billions. The time to find all neighbours grows with the square of the number
+# of episodes, and is a few seconds at this many.
+_MOST_REPEATED = 10_000
 
 
 class Episodes(NamedTuple):
@@ -31,22 +34,40 @@ class Episodes(NamedTuple):
 
     @classmethod
     def of(cls, model: Model, seed: int, k: int, *, scale: bool) -> "Episodes":
-        solved = {case: point for case, point in model.cases.solutions if case != NO_CASE}
-        order = np.random.default_rng(seed).permutation(list(solved))
+        """A weighted case is met as many times as it counts. Fractions are rounded at random."""
+        solved = _true_solutions(model.cases)
+        cases, offset = np.array(list(solved)), np.random.default_rng([seed, 1]).random()
+        met = systematic_sample(model.cases.counts[cases], episode_count(model.cases), offset)
+        order = np.random.default_rng(seed).permutation(cases[met])
         retriever, neighbours = Retriever(model.cases, scale=scale), []
         for episode, case in enumerate(order):
             distances = retriever.distances(model.cases.values[case])[order[:episode]]
             found = nearest(distances, k)
-            neighbours.append(Neighbours(found, distances[found]))
+            neighbours.append(Neighbours(found, distances[found], np.ones(len(found))))
         return cls(model.space, model.space.stack([solved[case] for case in order]), neighbours)
 
     def with_k(self, k: int) -> "Episodes":
-        fewer = [Neighbours(cases[:k], distances[:k]) for cases, distances in self.neighbours]
+        fewer = [Neighbours(c[:k], far[:k], times[:k]) for c, far, times in self.neighbours]
         return self._replace(neighbours=fewer)
 
     def losses(self, predictions: Codes) -> Floats:
         """The Hamming loss of each episode but the first few."""
         return np.asarray((predictions != self.truths[FIRST_CASES:]).mean(axis=1))
+
+
+def episode_count(cases: Cases) -> int:
+    """The solved cases with their repeats. If those are too many, each gets fewer in proportion."""
+    solved = list(_true_solutions(cases))
+    return min(round(cases.counts[solved].sum()), max(len(solved), _MOST_REPEATED))
+
+
+def _true_solutions(cases: Cases) -> dict[int, Point]:
+    """Where a case has several solutions, the truth is the last of the heaviest."""
+    return {
+        case: point
+        for case, point, weight in cases.solutions
+        if case != NO_CASE and weight == cases.weights[case]
+    }
 
 
 def noisy_feedback(rng: np.random.Generator, truth: Codes, pairs: Codes, beta: float) -> Feedback:

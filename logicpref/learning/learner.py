@@ -200,6 +200,6 @@ def similar_cases(
     data: Model, problem: Floats, k: int | None = None, *, scale: bool = True
 ) -> Ints:
     base = CaseBase.of(data)
-    k = quarter_of(int(base.useful.sum())) if k is None else k
+    k = quarter_of(base.size) if k is None else k
     distances = base.distances(problem, scale=scale)
-    return nearest(distances, as_near(distances, nearest(distances, k)))
+    return nearest(distances, as_near(distances, base.nearest(distances, k).cases))

@@ -124,9 +124,10 @@ def with_solutions_listed(model: Model) -> Model:
 
 def _with_solutions_listed(model: Model) -> Model:
     data, cases = model.comparisons, model.cases
-    solutions = model.space.stack([point for _, point in cases.solutions])
+    solutions = model.space.stack([solution.point for solution in cases.solutions])
     binning = Binning(model.space, data.better, data.worse, solutions)
     points = map(tuple, binning.rows(solutions).tolist())
+    binned = tuple(each._replace(point=point) for each, point in zip(cases.solutions, points))
     parts = (
         tuple(Part(binning.conditions(where), amount) for where, amount in total.parts)
         for total in model.totals
@@ -135,7 +136,7 @@ def _with_solutions_listed(model: Model) -> Model:
         Net(binning.space),
         data.mapped(binning.rows),
         tuple(replace(c, conditions=binning.conditions(c.conditions)) for c in model.constraints),
-        cases=replace(cases, solutions=tuple(zip((case for case, _ in cases.solutions), points))),
+        cases=replace(cases, solutions=binned),
         distance_weights=model.distance_weights,
         totals=tuple(replace(total, parts=own) for total, own in zip(model.totals, parts)),
     )

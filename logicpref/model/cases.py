@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import isfinite
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from logicpref.arguments import require_type
 from logicpref.errors import InputError
 from logicpref.model.arrays import ArrayRecord, Floats
+from logicpref.model.comparisons import NO_CASE
 from logicpref.model.names import index_of, position
 from logicpref.model.space import Point
 
@@ -48,6 +49,14 @@ class Feature:
         return position(str(value), self.index, f"{self.name} has no value")
 
 
+class KnownSolution(NamedTuple):
+    """The best outcome of a case, or of `NO_CASE`. It was observed `weight` times."""
+
+    case: int
+    point: Point
+    weight: float = 1.0
+
+
 @dataclass(frozen=True, eq=False)
 class Cases(ArrayRecord):
     """`values[case, feature]` is a feature's code, or NaN where it is missing."""
@@ -55,7 +64,7 @@ class Cases(ArrayRecord):
     features: tuple[Feature, ...] = ()
     names: tuple[str, ...] = ()
     values: Floats = field(default_factory=lambda: np.empty((0, 0)))
-    solutions: tuple[tuple[int, Point], ...] = ()
+    solutions: tuple[KnownSolution, ...] = ()
 
     def __len__(self) -> int:
         return len(self.names)
@@ -67,6 +76,27 @@ class Cases(ArrayRecord):
     @cached_property
     def feature_index(self) -> dict[str, int]:
         return index_of([feature.name for feature in self.features])
+
+    @cached_property
+    def weights(self) -> Floats:
+        """The weight of each case: that of its heaviest solution, or 1 if it has no solution."""
+        weights = np.zeros(len(self))
+        for case, _, weight in self.solutions:
+            if case != NO_CASE:
+                weights[case] = max(weights[case], weight)
+        return np.where(weights > 0, weights, 1.0)
+
+    @cached_property
+    def counts(self) -> Floats:
+        """How many cases each one stands for, which is normally its weight.
+
+        If the weights of the solved cases average under 1, they are scaled up to that, so that
+        shares which sum to 1 do not make the whole case base count as a single case.
+        """
+        counts = self.weights.copy()
+        if solved := sorted({solution.case for solution in self.solutions} - {NO_CASE}):
+            counts[solved] /= min(1, counts[solved].mean())
+        return counts
 
     def find(self, name: str) -> int:
         return position(name, self.index, "there is no case")

@@ -7,8 +7,9 @@ import numpy as np
 
 from logicpref import limits
 from logicpref.model.arrays import Codes, Floats, Ints
+from logicpref.model.cases import KnownSolution
 from logicpref.model.comparisons import Comparisons
-from logicpref.model.space import Point, Space
+from logicpref.model.space import Space
 
 
 class Feedback(NamedTuple):
@@ -29,14 +30,15 @@ def from_comparisons(data: Comparisons) -> Feedback:
     return joined([forward, ties._replace(winners=ties.losers, losers=ties.winners)])
 
 
-def from_solutions(space: Space, solutions: Sequence[tuple[int, Point]]) -> list[Feedback]:
-    """A known solution beats each outcome that is one change away."""
+def from_solutions(space: Space, solutions: Sequence[KnownSolution]) -> list[Feedback]:
+    """A known solution beats each outcome that is one change away. Each pair has its weight."""
     limits.DATA_CELLS.check(len(solutions) * len(space) * len(space.owners), "this feedback")
     found = []
-    for case, point in solutions:
+    for case, point, weight in solutions:
         losers = space.neighbours(point)
         winners = np.broadcast_to(space.stack([point]), losers.shape)
-        found.append(Feedback(winners, losers, np.ones(len(losers)), np.full(len(losers), case)))
+        pairs = len(losers)
+        found.append(Feedback(winners, losers, np.full(pairs, weight), np.full(pairs, case)))
     return found
 
 

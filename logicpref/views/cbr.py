@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from logicpref.cbr.inference import Ideal
 from logicpref.cbr.likelihood import TOLERANCE
-from logicpref.cbr.recommendation import Recommendation, Suggestion
+from logicpref.cbr.recommendation import Neighbour, Recommendation, Suggestion
 from logicpref.formats.cpn.writer import Writer
 from logicpref.model.model import Model
 from logicpref.model.quoting import quote
@@ -86,7 +86,7 @@ class CbrView:
         yield ""
         yield from _confidences(result.solutions[0])
         yield ""
-        near = (f"{quote(each.case)} ({each.distance:.2f})" for each in result.neighbours)
+        near = map(_neighbour, result.neighbours)
         yield f"From {count(len(result.neighbours), 'case')}, by distance: {listing(near, 15)}."
         if result.equally_near:
             yield f"Just as near, but past -k: {count(result.equally_near, 'case')}."
@@ -101,6 +101,11 @@ class CbrView:
             name = [each.name or ""] if named else []
             rows.append([str(at), *name, self._outcome(each.outcome), f"{each.distance:.3f}"])
         return Table(["", *(["item"] if named else []), "solution", distance], rows)
+
+
+def _neighbour(neighbour: Neighbour) -> str:
+    times = "" if neighbour.count == 1 else f", counted {neighbour.count:.3g} times"
+    return f"{quote(neighbour.case)} ({neighbour.distance:.2f}{times})"
 
 
 def _best_of(results: Sequence[Ideal]) -> Ideal:

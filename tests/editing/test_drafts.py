@@ -50,7 +50,7 @@ query usual > usual with (main = fish) expect entailed
 case monday (season = summer, guests = 2)
 compare usual > hot ~ (fish, "dry white", large, yes, no, 5) weight 2 in monday
 choose hot over usual, none in monday
-solution hot in monday
+solution hot in monday weight 3
 """
 HEAD = WHOLE[: WHOLE.index("prefer")] + "total cost: 1\noutcome usual = hot\ncase monday\n"
 VARIABLES = ["main", "wine", "size", "spicy", "cold", "price"]

@@ -59,11 +59,31 @@ def test_the_label_file_wins(write):
         ("1,a,90", "1,a,inf", "a.arff:6:5: .* limit"),
         ("1,a,90", "1,a", "a.arff:6:4: .* one value for each"),
         ("{a,b}", "{a,a}", "listed twice"),
+        ("1,a,90", "1,a,90,{-2}", "a.arff:6:9: .* from 0 to 1e.12, not '-2'"),
+        ("1,a,90", "1,a,90,{1e13}", "a.arff:6:9: .* from 0 to"),
+        ("1,a,90", "1,a,90,{?}", "a.arff:6:9: .* from 0 to"),
+        ("1,a,90", "{0 1},{NaN}", "a.arff:6:8: .* from 0 to"),
+        ("1,a,90", "1,a,90,{2", "a.arff:6:8: .* one value for each"),
     ],
 )
 def test_errors(write, old, new, message):
     with pytest.raises(lp.InputError, match=message):
         lp.load(write("a.arff", ARFF.replace(old, new)))
+
+
+def test_convert_keeps_the_weights_of_dense_and_sparse_rows(cli, write, tmp_path):
+    path = write("a.arff", ARFF.replace("1,a,90\n0,?,0", "1,a,90,{100}\n{1 ?},{0.25}"))
+    assert cli("convert", path, tmp_path / "a.cpn").status == 0
+    weighted = CPN.replace("in case1", "in case1 weight 100").replace(
+        "in case2", "in case2 weight .25"
+    )
+    assert lp.load(tmp_path / "a.cpn") == lp.load(path) == lp.loads(weighted) != lp.loads(CPN)
+
+
+def test_a_row_of_weight_zero_is_left_out_and_the_others_keep_their_names(write):
+    model = lp.load(write("a.arff", ARFF.replace("0,?,0", "1,b,5,{0}\n0,?,0")))
+    assert model == lp.loads(CPN.replace("case2", "case3"))
+    assert model.notes == ("Left out, for a weight of 0: 1 row.",)
 
 
 def test_reference_files(data):

@@ -15,7 +15,7 @@ from logicpref.formats.arff.table import ArffReader, ArffTable, Attribute
 from logicpref.formats.files import PathLike, read_text
 from logicpref.formats.xml.tree import read_tree
 from logicpref.model.arrays import Floats
-from logicpref.model.cases import Cases, Feature
+from logicpref.model.cases import Cases, Feature, KnownSolution
 from logicpref.model.model import Model
 from logicpref.model.names import canonical, index_of
 from logicpref.model.net import Net
@@ -65,7 +65,10 @@ def _label_columns(path: Path, relation: str, names: list[str]) -> list[int]:
 
 
 def _case_base(table: ArffTable, labels: list[int]) -> Model:
-    _, attributes, cells, weighted = table
+    """Each case is named after the number of its row. A row of weight 0 counts as absent."""
+    attributes, kept = table.attributes, np.flatnonzero(table.weights)
+    dropped = len(table.weights) - len(kept)
+    cells, weights = table.cells[kept] if dropped else table.cells, table.weights[kept]
     space = Space(tuple(_label(attributes[at], cells[:, at]) for at in labels))
     others = sorted(set(range(len(attributes))) - set(labels))
     unread = [attributes[at].name for at in others if attributes[at].kind == "other"]
@@ -73,13 +76,14 @@ def _case_base(table: ArffTable, labels: list[int]) -> Model:
     features = tuple(_feature(attributes[at]) for at in columns)
     known = np.flatnonzero(~np.isnan(cells[:, labels]).any(axis=1))
     points = map(tuple, cells[:, labels][known].astype(int).tolist())
-    names = tuple(f"case{number}" for number in range(1, len(cells) + 1))
-    cases = Cases(features, names, cells[:, columns], tuple(zip(known.tolist(), points)))
+    solutions = tuple(map(KnownSolution, known.tolist(), points, weights[known].tolist()))
+    names = tuple(f"case{row + 1}" for row in kept.tolist())
+    cases = Cases(features, names, cells[:, columns], solutions)
     notes = [f"Left out, as free text or nested rows: {listing(unread)}."] if unread else []
     if unknown := len(cells) - len(known):
         notes.append(f"A label is missing in {count(unknown, 'case')}, kept without a solution.")
-    if weighted:
-        notes.append(f"A case has no weight, so that of {count(weighted, 'row')} is not used.")
+    if dropped:
+        notes.append(f"Left out, for a weight of 0: {count(dropped, 'row')}.")
     return replace(Model.of(Net(space)), cases=cases, notes=tuple(notes))
 
 

@@ -60,12 +60,12 @@ class Attribute(NamedTuple):
 
 
 class ArffTable(NamedTuple):
-    """`cells` has a column for each attribute. `weighted` counts the rows that have a weight."""
+    """`cells` has a column for each attribute. `weights` has the weight of each row."""
 
     relation: str
     attributes: list[Attribute]
     cells: Floats
-    weighted: int
+    weights: Floats
 
 
 class _WordError(Exception):
@@ -89,12 +89,12 @@ class ArffReader:
                 line.strip()[:1] not in ("", "%") for line in self._lines[self._number :]
             )
             limits.DATA_CELLS.check(rows_left * len(attributes), "this file", Place(self._file))
-            cells, rows, weighted = np.zeros((rows_left, len(attributes))), 0, 0
+            cells, weights, rows = np.zeros((rows_left, len(attributes))), np.ones(rows_left), 0
             for rows, words in enumerate(lines, 1):
-                weighted += _read_row(words, attributes, cells[rows - 1])
+                weights[rows - 1] = _read_row(words, attributes, cells[rows - 1])
         except _WordError as error:
             raise ArffError(error.message, self._place_of(error.at)) from None
-        return ArffTable(relation, attributes, cells[:rows], weighted)
+        return ArffTable(relation, attributes, cells[:rows], weights[:rows])
 
     def _lines_with_words(self) -> Iterator[list[str]]:
         for number, line in enumerate(self._lines, 1):
@@ -175,13 +175,11 @@ def _listed(words: list[str]) -> dict[str, int]:
     return codes
 
 
-def _read_row(words: list[str], attributes: list[Attribute], cells: Floats) -> bool:
-    """Fills in the cells, which start as 0. Returns whether the row has a weight other than 1."""
-    weight = "1"
+def _read_row(words: list[str], attributes: list[Attribute], cells: Floats) -> float:
+    """Fills in the cells, which start as 0, and returns the row's weight."""
+    weight = 1.0
     if len(words) > 3 and is_bare_word(words[-3], "{") and is_bare_word(words[-1], "}"):
-        words, weight = words[:-3], words[-2]
-        if not _NUMBER.fullmatch(weight):
-            raise _WordError("a row's weight is a number.", len(words) + 1)
+        words, weight = words[:-3], _weight(words[-2], len(words) - 2)
     columns = _sparse_columns(words, len(attributes)) if is_bare_word(words[0], "{") else None
     if columns is None and len(words) != len(attributes):
         message = (
@@ -195,7 +193,18 @@ def _read_row(words: list[str], attributes: list[Attribute], cells: Floats) -> b
             cells[column] = attributes[column].cell(words[at])
         except ValueError as error:
             raise _WordError(str(error), at) from None
-    return float(weight.rstrip("dDfF")) != 1
+    return weight
+
+
+def _weight(word: str, at: int) -> float:
+    weight = float(word.rstrip("dDfF")) if _NUMBER.fullmatch(word) else math.nan
+    if not 0 <= weight <= limits.LARGEST_WEIGHT:
+        message = (
+            "a row's weight says how many times the row counts. It must be a number from 0 to "
+            f"{limits.LARGEST_WEIGHT:g}, not {word[:60]!r}."
+        )
+        raise _WordError(message, at)
+    return weight
 
 
 def _sparse_columns(words: list[str], width: int) -> list[int]:

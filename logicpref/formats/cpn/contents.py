@@ -13,7 +13,7 @@ from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
 from logicpref.formats.cpn.outcomes import OutcomeReader
 from logicpref.formats.cpn.syntax import OutcomeText, Setting, Test, Word, WordError
 from logicpref.formats.cpn.utilities import Utilities, amount_in
-from logicpref.model.cases import Cases, number
+from logicpref.model.cases import Cases, KnownSolution, number
 from logicpref.model.comparisons import NO_CASE, NONE_OF_THESE, Comparisons
 from logicpref.model.constraints import Constraint, FeatureTest, TotalTest
 from logicpref.model.intervals import COMPARATORS
@@ -46,7 +46,7 @@ class Contents(Utilities):
         self._cases: dict[str, int] = {}
         self._mentioned_cases: set[str] = set()
         self._problems = array("d")
-        self._solutions: list[tuple[int, Point]] = []
+        self._solutions: list[KnownSolution] = []
         self._better, self._worse = array("h"), array("h")
         self._details = array("d")
         self._files: dict[str, int] = {}
@@ -146,10 +146,7 @@ class Contents(Utilities):
         self, at: Place, options: dict[str, Word]
     ) -> Callable[[Point, Point, bool, int, int], None]:
         """A function that adds a pair to the task of one statement."""
-        weight = amount_in(options["weight"]) if "weight" in options else 1.0
-        if weight <= 0:
-            raise WordError("a weight is a positive number.", options["weight"], "bad-number")
-        case, task = self._case(options.get("in")), self._rows()
+        weight, case, task = _weight_in(options), self._case(options.get("in")), self._rows()
         file = self._files.setdefault(at.file, len(self._files))
 
         def record(better: Point, worse: Point, tie: bool, twins: int, choice: int) -> None:
@@ -159,8 +156,9 @@ class Contents(Utilities):
 
         return record
 
-    def solution(self, at: Place, outcome: OutcomeText, within: tuple[str, Word] | None) -> None:
-        self._solutions.append((self._case(within[1] if within else None), self._outcome(outcome)))
+    def solution(self, at: Place, outcome: OutcomeText, options: dict[str, Word]) -> None:
+        case, point = self._case(options.get("in")), self._outcome(outcome)
+        self._solutions.append(KnownSolution(case, point, _weight_in(options)))
 
     def _find_feature(self, name: str) -> int:
         return position(name, self._feature_index, "there is no feature")
@@ -217,3 +215,12 @@ class Contents(Utilities):
             ranges=self._ranges,
         )
         return model.with_choices(choices)
+
+
+def _weight_in(options: dict[str, Word]) -> float:
+    if "weight" not in options:
+        return 1.0
+    weight = amount_in(options["weight"], limits.LARGEST_WEIGHT)
+    if weight <= 0:
+        raise WordError("a weight is a positive number.", options["weight"], "bad-number")
+    return weight

@@ -73,11 +73,11 @@ class Utilities(Preferences):
         return low, high
 
 
-def amount_in(word: Word) -> float:
+def amount_in(word: Word, largest: float = _LARGEST) -> float:
     """A number small enough that sums of many stay finite."""
     amount = lookup(number, word)
-    if abs(amount) > _LARGEST:
-        raise WordError(f"this number is too large; the limit is {_LARGEST:g}.", word, "bad-number")
+    if abs(amount) > largest:
+        raise WordError(f"this number is too large; the limit is {largest:g}.", word, "bad-number")
     return amount
 
 

@@ -53,7 +53,7 @@ class Writer(Spelling):
             map(self._query, model.queries),
             self._cases(),
             self._comparisons(),
-            (f"solution {self.outcome(p)}{self._within(c)}" for c, p in model.cases.solutions),
+            self._solutions(),
         ]
         return "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
 
@@ -182,15 +182,18 @@ class Writer(Spelling):
             else:
                 text = f"choose {self._alternative(better)} over "
                 text += ", ".join(map(self._alternative, others))
-            weight = data.weight.item(start)
-            weighted = "" if weight == 1 else f" weight {number_text(weight)}"
-            yield f"{text}{self._within(data.case.item(start))}{weighted}"
+            yield text + self._options(data.case.item(start), data.weight.item(start))
+
+    def _solutions(self) -> Iterator[str]:
+        for case, point, weight in self._model.cases.solutions:
+            yield f"solution {self.outcome(point)}{self._options(case, weight)}"
 
     def _alternative(self, point: Sequence[int]) -> str:
         return "none" if point[0] == NONE_OF_THESE else self.outcome(point)
 
-    def _within(self, case: int) -> str:
-        return "" if case == NO_CASE else f" in {quote(self._model.cases.names[case])}"
+    def _options(self, case: int, weight: float) -> str:
+        within = "" if case == NO_CASE else f" in {quote(self._model.cases.names[case])}"
+        return within + ("" if weight == 1 else f" weight {number_text(weight)}")
 
 
 def _feature_value(feature: Feature, code: float) -> str:

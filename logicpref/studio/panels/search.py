@@ -27,7 +27,8 @@ class SearchPanel(Panel):
             job.report(self.say, _NOTHING)
             return
         model = with_solutions_listed(model)
-        with_feedback = {*model.comparisons.case.tolist(), *dict(model.cases.solutions)}
+        solved = (solution.case for solution in model.cases.solutions)
+        with_feedback = {*model.comparisons.case.tolist(), *solved}
         cases = [name for at, name in enumerate(model.cases.names) if at in with_feedback]
         case = self._case if self._case in cases else None
         results = compare_searches(model, case=case, timeout=job.deadline.within(self.desk.timeout))
