@@ -16,7 +16,19 @@ from logicpref.phrases import listing
 from logicpref.problems import Place
 
 CSV_EXTENSIONS = (".csv", ".tsv")
-PREFLIB_EXTENSIONS = (".soc", ".soi", ".toc", ".toi")
+# The kinds from .wmd on are graphs, which the reader refuses by name.
+PREFLIB_EXTENSIONS = (
+    ".soc",
+    ".soi",
+    ".toc",
+    ".toi",
+    ".cat",
+    ".wmd",
+    ".tog",
+    ".mjg",
+    ".wmg",
+    ".pwg",
+)
 TABLE_EXTENSIONS = (*CSV_EXTENSIONS, *PREFLIB_EXTENSIONS, ".arff")
 
 

@@ -1,7 +1,8 @@
-"""Reads PrefLib's files of rankings: `.soc`, `.soi`, `.toc` and `.toi`.
+"""Reads PrefLib's files of rankings (`.soc`, `.soi`, `.toc`, `.toi`) and of categories (`.cat`).
 
 Lines that start with `#` name the alternatives. Each other line, such as `5: 1,{2,3},4`, has a
-number of voters and their ranking, best first and with ties in braces.
+number of voters and their ranking, best first and with ties in braces. In a `.cat` file each
+place is a category, such as "yes" or "no", which may be empty.
 """
 
 import re
@@ -15,7 +16,7 @@ import numpy as np
 from logicpref import limits
 from logicpref.errors import InputError
 from logicpref.formats.cpn.source import LINE_BREAK
-from logicpref.formats.files import PathLike, read_text
+from logicpref.formats.files import PathLike, extension, read_text
 from logicpref.model.arrays import Floats, Ints
 from logicpref.model.comparisons import Comparisons
 from logicpref.model.model import Model
@@ -26,6 +27,13 @@ from logicpref.model.variable import Variable
 from logicpref.phrases import count
 from logicpref.problems import Place
 
+_UNSUPPORTED = {
+    ".wmd": "a weighted matching graph",
+    ".tog": "a tournament graph",
+    ".mjg": "a majority graph",
+    ".wmg": "a weighted majority graph",
+    ".pwg": "a pairwise graph",
+}
 _VARIABLE = "alternative"
 _NAME = re.compile(r"#\s*ALTERNATIVE NAME\s+([0-9]{1,9})\s*:(.*)", re.IGNORECASE)
 _NUMBER = r"\s*+[0-9]{1,9}+\s*+"
@@ -35,7 +43,14 @@ _MOST_REPEATED_PAIRS = 100_000  # past so many, the voters of one line are a wei
 
 
 def read_preflib(path: PathLike) -> Model:
-    """An alternative that a ranking leaves out is below all that it has."""
+    """What a ranking leaves out is below all that it has. What has no category is not compared."""
+    if kind := _UNSUPPORTED.get(extension(path)):
+        raise InputError(
+            f"PrefLib's {extension(path)} files hold {kind}, which logicpref does not read. "
+            "It reads rankings (.soc, .soi, .toc and .toi) and categories (.cat).",
+            Place(str(path)),
+            "file",
+        )
     names: dict[int, str] = {}
     orders = []
     for number, line in enumerate(LINE_BREAK.split(read_text(path)), 1):
@@ -54,7 +69,8 @@ def read_preflib(path: PathLike) -> Model:
         space = Space((Variable(_VARIABLE, values),))
     except InputError as error:
         raise error.at(Place(str(path))) from None
-    return _model(space, list(names), [order for order in orders if order.voters])
+    cast = [order for order in orders if order.voters]
+    return _model(space, list(names), cast, has_categories=extension(path) == ".cat")
 
 
 class _Order(NamedTuple):
@@ -90,7 +106,9 @@ def _ranks(order: _Order, code_of: Mapping[int, int]) -> Floats:
     return ranks
 
 
-def _model(space: Space, numbers: list[int], orders: list[_Order]) -> Model:
+def _model(
+    space: Space, numbers: list[int], orders: list[_Order], *, has_categories: bool
+) -> Model:
     file, code_of = orders[0].place.file, {number: code for code, number in enumerate(numbers)}
     most_pairs = [len(numbers) * sum(map(len, order.tiers)) for order in orders]
     limits.DATA_CELLS.check(
@@ -101,7 +119,8 @@ def _model(space: Space, numbers: list[int], orders: list[_Order]) -> Model:
     for order in orders:
         ranks = _ranks(order, code_of)
         ranked = np.argsort(ranks, kind="stable")
-        first, second = np.triu_indices(int(np.isfinite(ranks).sum()), 1, len(ranked))
+        placed = int(np.isfinite(ranks).sum())
+        first, second = np.triu_indices(placed, 1, placed if has_categories else len(ranked))
         better, worse = ranked[first], ranked[second]
         for _ in range(order.voters if repeats else 1):
             details = (1 if repeats else order.voters, len(parts), order.place.line)
@@ -111,6 +130,8 @@ def _model(space: Space, numbers: list[int], orders: list[_Order]) -> Model:
                 )
             )
     better, worse, tie, weight, task, line = np.hstack(parts)
+    if not len(better):
+        raise InputError("no line here compares two alternatives.", Place(file), "no-data")
     starts = (
         (np.diff(better, prepend=-1) != 0)
         | (np.diff(task, prepend=-1) != 0)
@@ -129,5 +150,6 @@ def _model(space: Space, numbers: list[int], orders: list[_Order]) -> Model:
     voters = sum(order.voters for order in orders)
     note = f"Read {count(voters, 'ranking')} of {count(len(numbers), 'alternative')}."
     if any(sum(map(len, order.tiers)) < len(numbers) for order in orders):
-        note += " Those that a ranking leaves out are taken to be below all that it has."
+        fate = "not compared" if has_categories else "taken to be below all that it has"
+        note += f" Those that a ranking leaves out are {fate}."
     return Model(Net(space), data, notes=(note,))

@@ -174,6 +174,20 @@ def test_a_wrong_ranking(line, message, write):
         lp.load(write("a.soc", PREFLIB + line))
 
 
+def test_preflib_categories_are_tiers_and_what_has_none_is_not_compared(write):
+    model = lp.load(write("a.cat", PREFLIB + "2: {1,2}, {}, 3\n1: {}, 4, 1\n1: {}, {}, {}\n1: 2"))
+    twice = ["compare (a) ~ (b)", "compare (a) > (c)", "compare (b) > (c)"] * 2
+    assert choices_in(model) == [*twice, "compare (d) > (a)"]
+    with pytest.raises(lp.InputError, match="no line here compares"):
+        lp.load(write("a.cat", PREFLIB + "3: 1, {}"))
+
+
+@pytest.mark.parametrize("kind", ["wmd", "tog", "mjg", "wmg", "pwg"])
+def test_preflibs_graphs_are_refused_by_name(kind, write):
+    with pytest.raises(lp.InputError, match=rf"PrefLib's \.{kind} files hold a .*graph"):
+        lp.load(write(f"a.{kind}", PREFLIB + "1, 2, 1.0"))
+
+
 def test_the_stored_choices_still_open_whole():
     model = lp.load(ROOT / "tests" / "stored" / "choices.cpn")
     assert lp.loads(lp.dumps(model)) == model
