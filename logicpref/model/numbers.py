@@ -109,7 +109,7 @@ def _from_text(text: str, decimal_mark: str | None) -> Decimal:
         small, large = map(text_of, sorted(found.values(), key=abs))
         raise InputError(
             f"{str(text)!r} may be {large} or {small}: its {'comma' if ',' in text else 'point'} "
-            "may mark thousands or decimals. Write {large} or {clear_text(small)}.",
+            f"may mark thousands or decimals. Write {large} or {clear_text(small)}.",
             code="bad-number",
         )
     return found["." if "." in found else ","]

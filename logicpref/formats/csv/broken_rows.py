@@ -6,6 +6,7 @@ next quote, often rows later.
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -36,40 +37,53 @@ class QuoteCheck:
             first, *later = _LINE_BREAK.split(cell)
             lines[-1] += first.split(self._dialect.separator) if later else [first]
             lines += [line.split(self._dialect.separator) for line in later]
-        like_rows = list(map(self._looks_like_a_row, lines))
-        # The first or the last line alone can look so by chance, as it has the row's real cells.
-        if sum(like_rows) > 1 or any(like_rows[1:-1]):
-            raise self._error(start, f"swallows the rows up to line {end}")
+        likeness = list(map(self._likeness_to_a_row, lines))
+        # The first or the last line alone can look like a row by chance, as it has the row's real
+        # cells. Then another must do so too, if only by half, as where a price is "on request".
+        second, best = sorted([0, *likeness])[-2:]
+        if (best == 1 and second >= 1 / 2) or 1 in likeness[1:-1]:
+            if_meant = " If all that is one cell, remove its line breaks."
+            raise self._error(start, f"swallows the rows up to line {end}", if_meant)
 
     def require_no_swallowed_cells(self, row: Row) -> None:
         """For a short row. It is whole again if a cell with a quote inside is split."""
         start, _, cells = row
         separator = self._dialect.separator
         parts = [part for c in cells for part in (c.split(separator) if '"' in c else [c])]
-        if len(parts) > len(cells) and self._looks_like_a_row(parts):
+        if len(parts) > len(cells) and self._likeness_to_a_row(parts) == 1:
             raise self._error(start, "swallows the next cell")
 
-    def _error(self, line: int, effect: str) -> CsvError:
+    def _error(self, line: int, effect: str, more: str = "") -> CsvError:
         advice = 'Close it where its cell ends, or remove it. Within quotes, write a quote as "".'
-        return CsvError(f"a quote that opens here {effect}. {advice}", Place(self._file, line))
+        message = f"a quote that opens here {effect}. {advice}{more}"
+        return CsvError(message, Place(self._file, line))
 
     @cached_property
     def _lengths(self) -> set[int]:
-        length = len(self._dialect.header[2])
-        is_short_header = all(len(cells) > length for cells in self._dialect.sample)
-        return {length, length + is_short_header}
+        """That of the header, and the commonest among the rows."""
+        commonest = Counter(map(len, self._dialect.sample)).most_common(1)
+        return {len(self._dialect.header[2]), *(length for length, _ in commonest if length > 1)}
 
     @cached_property
     def _numeric(self) -> list[int]:
-        whole = [cells for cells in self._dialect.sample if len(cells) in self._lengths]
+        """A row of several lines and of another length than the header may be the broken one."""
+        length = len(self._dialect.header[2])
+        whole = [
+            cells
+            for cells in self._dialect.sample
+            if len(cells) == length or not _LINE_BREAK.search("".join(cells))
+        ]
         return number_columns(whole, min(self._lengths))
 
-    def _looks_like_a_row(self, cells: Sequence[str]) -> bool:
+    def _likeness_to_a_row(self, cells: Sequence[str]) -> float:
+        """The share of the columns of numbers that these cells suit, if there is one for each."""
         if len(cells) not in self._lengths:
-            return False
-        if self._numeric:
-            return all(is_gap(cells[at]) or is_number(cells[at]) for at in self._numeric)
-        return not any(cell.startswith(" ") for cell in cells[1:])  # as prose has after a comma
+            return 0
+        own = [cells[at].strip('"') for at in self._numeric]
+        # Prose has a space after each comma, so such a line must have every number to count.
+        if any(cell.startswith(" ") for cell in cells[1:]):
+            return bool(own) and all(map(is_number, own))
+        return sum(is_gap(cell) or is_number(cell) for cell in own) / len(own) if own else 1
 
 
 def is_under_short_header(header: Sequence[str], lengths: Ints, tails: Mapping[int, int]) -> bool:

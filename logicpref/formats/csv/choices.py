@@ -1,4 +1,9 @@
-"""Reads a survey, or a log of choices, as a model that holds comparisons."""
+"""Reads a survey, or a log of choices, as a model that holds comparisons.
+
+A row per task is first turned into a row per alternative (`wide.py`). Each layout then gives pairs
+of a better and a worse alternative (`pairs.py`). Pairs that say nothing are set aside and counted.
+The rest give the variables their values (`alternatives.py`), and are weighted (`weights.py`).
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -53,7 +58,8 @@ def load_choices(
     if wide := lengthened(sheet, layout):
         sheet, layout, notes = wide.sheet, wide.layout, notes + wide.notes
     pairs = read_pairs(sheet, layout)
-    people = None if layout.people is None else read(layout.people)
+    is_person = {fold(layout.person or "")}.__contains__
+    people = None if layout.people is None else read(layout.people, is_person)
     named = [name for name in (*layout.ignore, *layout.nominal) if name not in layout.one_hot]
     _require_columns(named, [as_written, pairs.alternatives, people])
     cases, case_of, remarks = Cases(), np.full(len(sheet), NO_CASE), list[str]()

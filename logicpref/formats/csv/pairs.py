@@ -10,9 +10,10 @@ import numpy as np
 
 from logicpref import limits
 from logicpref.errors import CsvError, InputError
-from logicpref.formats.csv.hints import availability_hints, missing_options
+from logicpref.formats.csv.hints import availability_hints
 from logicpref.formats.csv.layouts import SIDE, Layout
 from logicpref.formats.csv.reader import read_sheet
+from logicpref.formats.csv.suggestions import missing_options
 from logicpref.model.arrays import Bools, Floats, Ints
 from logicpref.model.tables.cells import flags, fold_id, folded
 from logicpref.model.tables.columns import rows_by_id, split_ids

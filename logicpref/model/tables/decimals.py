@@ -39,7 +39,8 @@ from logicpref.phrases import Option
 MOSTLY = 0.75
 """If this share of a column's cells are numbers, the others are taken for slips or gaps."""
 
-_NOT_AVAILABLE = {"na", "n/a", "#n/a", "nan", "null", "<na>", "."}
+_SPREADSHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+_NOT_AVAILABLE = {"na", "n/a", "nan", "null", "<na>", ".", *_SPREADSHEET_ERRORS}
 _MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
 
 

@@ -24,7 +24,7 @@ from logicpref.model.tables.cells import fold_id, folded, is_flag
 from logicpref.model.tables.columns import rows_by_id, split_ids
 from logicpref.model.tables.decimals import MOSTLY, without_na
 from logicpref.model.tables.frames import is_frame, sheet_of, sheet_of_dicts
-from logicpref.model.tables.sheet import Column, Sheet, fold
+from logicpref.model.tables.sheet import Column, Sheet
 from logicpref.model.variable import Variable
 from logicpref.phrases import listing
 from logicpref.problems import Place
@@ -76,11 +76,14 @@ def catalogue_alone(sheet: Sheet, earlier: Earlier) -> tuple[Model, Catalogue]:
 
 
 def _split(sheet: Sheet) -> tuple[Column, list[Column]]:
-    """The ids and the other columns. A data frame's row numbers serve if no column suits."""
-    if sheet.index is None or sheet.index_levels:
+    """The ids and the other columns.
+
+    The ids are a data frame's own index, or the first column if it looks like ids, or the column
+    `id`. Failing these, they are a data frame's row numbers, or a file's first column after all.
+    """
+    if sheet.index_levels or not sheet.columns or _looks_like_ids(sheet.columns[0]):
         return split_ids(sheet)
-    called_id = [column for column in sheet.columns if fold(column.name) == "id"]
-    ids = next(iter(called_id or filter(_looks_like_ids, sheet.columns[:1])), sheet.index)
+    ids = sheet.get("id") or sheet.index or sheet.columns[0]
     return ids, [column for column in sheet.columns if column is not ids]
 
 
