@@ -15,6 +15,8 @@ def climbed_table(cells: Cells, noise: float, deadline: Deadline) -> Bools:
     """Row by row, the order that scores best beside the other rows, until none changes."""
     evidence = cells.evidence
     choice = cells.votes(evidence.weight) > 0
+    if not len(cells):  # no comparison says anything about this variable, so the table has no rows
+        return choice
     earned = np.array([math.log(2 * noise), 0, math.log(2 - 2 * noise)])
     high, low = np.tril_indices(evidence.size, -1)
     row_of = cells.cell // evidence.pairs
