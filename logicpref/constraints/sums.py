@@ -15,6 +15,10 @@ from logicpref.solvers.cpsat import CpSat
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause
 
+# CP-SAT refuses a model if the ranges of all its variables sum to more than 2^63. Totals may take
+# an eighth of that, which leaves the rest for what callers add, such as the terms of a likelihood.
+_ROOM_FOR_TOTALS = 2**60
+
 
 class SumSearch(OutcomeSearch):
     def __init__(self, feasible: Feasibility, deadline: Deadline) -> None:
@@ -25,6 +29,7 @@ class SumSearch(OutcomeSearch):
             self.solver.model.add_exactly_one(
                 [self.solver.literal(bits.equals(value)) for value in range(bits.size)]
             )
+        self._room = _ROOM_FOR_TOTALS
         self.sum_of = cache(self._sum_of)
         self._is_met = cache(self._switch_just_where)
 
@@ -83,11 +88,21 @@ class SumSearch(OutcomeSearch):
         return switch
 
     def _sum_of(self, total: int) -> Any:
+        """Return the total, in its units, as a CP-SAT expression.
+
+        That is normally an integer variable, so that all the tests of a total share one sum. Once
+        there is no room for another variable's range, it is the sum over the literals itself. That
+        always fits in 64 bits: a total has at most 10^15 units, and `_terms` repeats an amount for
+        at most the 1,000 values of one variable.
+        """
         parts = self.feasible.totals[total].parts_in_units
         lowest_sum = sum(min(0, units) for _, units in parts)
         highest_sum = sum(max(0, units) for _, units in parts)
-        variable = self.solver.model.new_int_var(lowest_sum, highest_sum, "")
         terms = [term for conditions, units in parts for term in self._terms(conditions, units)]
+        if highest_sum - lowest_sum > self._room:
+            return self.solver.sum_of(terms)
+        self._room -= highest_sum - lowest_sum
+        variable = self.solver.model.new_int_var(lowest_sum, highest_sum, "")
         self.solver.model.add(variable == self.solver.sum_of(terms))
         return variable
 

@@ -5,7 +5,7 @@ from math import gcd, inf
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from logicpref.errors import TooLargeError
+from logicpref.errors import LimitError, TooLargeError
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause
 from logicpref.solvers.waiting import run_anytime, run_stoppable
@@ -30,7 +30,7 @@ def minimise(model: Any, watched: Sequence[Any], deadline: Deadline) -> Minimum:
     cp_model, solver = library(), _solver()
     status = run_anytime(lambda: solver.solve(model), solver.stop_search, deadline)
     if status == cp_model.MODEL_INVALID:
-        raise AssertionError(f"CP-SAT refused a model: {model.validate()}")
+        raise _refusal_of(model)
     if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
         return Minimum([solver.value(each) for each in watched], solver.best_objective_bound)
     return Minimum(None, inf if status == cp_model.INFEASIBLE else -inf)
@@ -51,6 +51,17 @@ def best_model(
         least=-sum(weight // unit * each for each, (_, weight) in zip(met, soft)), presolve=True
     )
     return problem.true_literals(variables)
+
+
+def _refusal_of(model: Any) -> Exception:
+    """The error for an invalid model. Unless its numbers are too large, that is a bug here."""
+    reason = model.validate()
+    if "overflow" not in reason:
+        return AssertionError(f"CP-SAT refused a model: {reason}")
+    return LimitError(
+        "this search needs sums that are too large for the 64-bit integers of CP-SAT. Use fewer "
+        "comparisons, smaller weights or another search."
+    )
 
 
 def _solver() -> Any:
@@ -131,7 +142,7 @@ class CpSat:
             )
         status = run_stoppable(lambda: solver.solve(model), solver.stop_search, self._deadline)
         if status == cp_model.MODEL_INVALID:
-            raise AssertionError(f"CP-SAT refused a model: {model.validate()}")
+            raise _refusal_of(model)
         if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
             raise TooLargeError
         if status == cp_model.OPTIMAL:
