@@ -67,6 +67,9 @@ XML_STATEMENTS = Limit(150_000, "statements")
 XML_ELEMENTS = Limit(2_000_000, "conditions, preferences and freed variables")
 XML_TRADE_OFFS = Limit(1_000, "trade-offs", "It frees too many of the variables that it tests.")
 DISTANCE_WEIGHT = 100
+# The limit on an amount in a utility, and on its error. Numbers may differ by only 1e-100, so a
+# learned worth per unit can pass 1e100. This limit times any number still has a finite square.
+LARGEST_WORTH = 1e120
 LARGEST_WEIGHT = 1e12  # of a comparison or a solution; sums of many are still precise as floats
 ASP_INTEGERS = Limit(2**31 - 1, "as a sum of counts", "It is too large for clingo.")
 GROUND_RULES = Limit(20_000_000, "ground rules, by estimate", "It is too large for clingo.")

@@ -23,6 +23,11 @@ from logicpref.solvers.jobs import quietly
 _FEWEST_DRAWS, _MOST_DRAWS = 400, 2_000  # a chance is then right to within three points, or one
 _MOST_CELLS = 4_000_000  # draws times items: some 30 ms
 
+# Single precision has seven digits, so larger worths that cancel would lose their third decimal.
+# Its range ends at 1e38, which a slope or a number may pass although their product is small.
+_LARGEST_SINGLE_WORTH = 1e3
+_LARGEST_SINGLE_FACTOR = 1e30
+
 
 class Field(NamedTuple):
     """Some outcomes, with a row of their `utilities` for each draw, and the `pick` among them."""
@@ -58,9 +63,12 @@ class Offer(ABC):
 
 
 def utilities_of(rows: Floats, posterior: Posterior) -> Floats:
-    """Against the average of these outcomes, for which single precision is enough."""
-    centred = (rows - rows.mean(axis=0)).astype(np.float32)
-    return np.asarray(posterior.draws.astype(np.float32) @ centred.T)
+    """Against the average of these outcomes. Single precision is quicker, and usually enough."""
+    centred = rows - rows.mean(axis=0)
+    sizes, amounts = (np.abs(each).max(axis=0, initial=0) for each in (centred, posterior.draws))
+    fits = (sizes * amounts < _LARGEST_SINGLE_WORTH) & (sizes + amounts < _LARGEST_SINGLE_FACTOR)
+    precision = np.float32 if fits.all() else np.float64
+    return np.asarray(posterior.draws.astype(precision) @ centred.astype(precision).T)
 
 
 class Listing(Offer):

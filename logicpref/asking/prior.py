@@ -26,7 +26,7 @@ from logicpref.model.model import Model
 from logicpref.model.net import Net
 from logicpref.model.numbers import INFINITY
 from logicpref.model.rules import Rule, Tiers, ordinary
-from logicpref.model.utility import Slope, Term, floats_of, utilities
+from logicpref.model.utility import Slope, Term, floats_of, utilities, vary_enough
 from logicpref.model.variable import Direction
 
 # These are standard deviations in utility, where 1 turns even odds into nearly three to one.
@@ -116,9 +116,10 @@ class _Leanings:
         """Whatever the rules say."""
         if self.classes < 2:
             return
+        is_ordered = self._variable.bins or self._variable.is_numeric
         if self._variable.line:
             yield from self._of_any_number()
-        elif self.classes > 2 and (self._variable.bins or self._variable.is_numeric):
+        elif self.classes > 2 and is_ordered and vary_enough(self._numbers):
             yield from self._of_listed_numbers()
         else:
             yield from (Leaning(self._x, {self._term(values): 1}) for values in self._seen)
@@ -142,13 +143,15 @@ class _Leanings:
 
     def _of_any_number(self) -> Iterator[Leaning]:
         line = cast(NumberLine, self._variable.line)
+        if not vary_enough(self._numbers):
+            return
         marks = list(map(line.number, present(self._codes)))
-        if len(marks) > MOST_LISTED:
+        numbers = np.array(marks, dtype=float)
+        if len(marks) > MOST_LISTED or not all(map(vary_enough, map(np.array, pairwise(numbers)))):
             yield Leaning(self._x, {Slope(self._x, 1): 1 / self._numbers.std()})
             return
         ends = pairwise([-INFINITY, *marks[1:-1], INFINITY])
         stretches = [Slope(self._x, 1, (), low, high) for low, high in ends]
-        numbers = np.array(marks, dtype=float)
         for worths in _shapes(numbers, self._numbers):
             slopes = np.diff(worths) / np.diff(numbers)
             yield Leaning(self._x, dict(zip(stretches, slopes.tolist())))
@@ -182,6 +185,8 @@ class _Leanings:
         }
 
     def _direction(self, direction: Direction, scope: Conditions) -> dict[Trait, float]:
+        if not vary_enough(self._numbers):
+            return {}
         whole = Slope(self._x, 1, scope)
         signs = {whole: 1 if direction.word == "higher" else -1}
         if direction.centre is not None:

@@ -12,6 +12,7 @@ from math import prod
 
 import numpy as np
 
+from logicpref import limits
 from logicpref.asking.offers import Field, Listing, Offer, utilities_of
 from logicpref.asking.posterior import Posterior
 from logicpref.asking.traits import Traits
@@ -72,7 +73,7 @@ def _round_numbers(low: Decimal, high: Decimal, step: Decimal) -> list[Decimal]:
     parts = _NUMBERS_IN_A_RANGE - 1
     width = EXACT.subtract(high, low)
     # Two significant digits of the width keep the numbers round, and still apart.
-    unit = Decimal(1).scaleb(width.adjusted() - 2)
+    unit = Decimal(1).scaleb(max(width.adjusted() - 2, -limits.NUMBER_DECIMALS))
     unit = max(unit, step) if width >= parts * step else unit
     inner = (EXACT.fma(width, Decimal(at) / parts, low) for at in range(1, parts))
     return [number.quantize(unit, context=EXACT) for number in inner] if width else []

@@ -42,7 +42,7 @@ def contender_groups(utilities: Floats, pick: int) -> Iterator[Ints]:
 
 def questions_among(utilities: Floats) -> Questions:
     """`utilities` has a row for each draw and a column for each contender."""
-    utilities = utilities[:: 1 + len(utilities) // (_DRAWS + 1)].astype(np.float32)
+    utilities = utilities[:: 1 + len(utilities) // (_DRAWS + 1)]
     first, second = np.triu_indices(utilities.shape[1], 1)
     means = utilities.mean(axis=0)
     first_wins = (1 + np.tanh((utilities[:, first] - utilities[:, second]) / 2)) / 2

@@ -11,9 +11,7 @@ from logicpref.model.conditions import rows_meeting
 from logicpref.model.model import Model
 from logicpref.model.sampling import statements_of
 from logicpref.model.space import Space
-from logicpref.model.utility import Slope, Term
-
-_DIGITS = 4  # of an amount that is written
+from logicpref.model.utility import Slope, Term, rounded_amount
 
 Trait = Term | Slope
 """With the amount 1."""
@@ -28,6 +26,8 @@ class Traits:
         in_order: list[Trait] = [*terms, *slopes]
         self.column = {trait: at for at, trait in enumerate(in_order)}
         self.owners = np.array([owners[trait] for trait in self.column], dtype=int)
+        marks = {x: np.array(line.marks, dtype=float) for x, line in model.space.lines.items()}
+        self._reaches = [1.0] * len(terms) + [each.reach(marks[each.variable]) for each in slopes]
         self._carrier = statements_of(
             replace(model, utility=tuple(terms), slopes=tuple(slopes), term_errors={})
         )
@@ -49,7 +49,7 @@ class Traits:
     def model_with(self, amounts: Floats) -> Model:
         """The model's statements, with this utility."""
         carrier = self._carrier
-        rounded = [float(f"{round(amount, 12):.{_DIGITS}g}") for amount in amounts.tolist()]
+        rounded = list(map(rounded_amount, amounts.tolist(), self._reaches))
         terms = (term._replace(amount=own) for term, own in zip(carrier.utility, rounded) if own)
         of_slopes = zip(carrier.slopes, rounded[len(carrier.utility) :])
         slopes = (slope._replace(amount=own) for slope, own in of_slopes if own)

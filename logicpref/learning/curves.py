@@ -17,7 +17,7 @@ from logicpref.learning.logit import Logit, errors_of, refit
 from logicpref.learning.tasks import Choices
 from logicpref.model.arrays import Floats
 from logicpref.model.binning import MOST_LISTED, even_cuts, tidy
-from logicpref.model.numbers import EXACT, INFINITY, mirrored
+from logicpref.model.numbers import EXACT, INFINITY, is_within_limits, mirrored
 from logicpref.solvers.deadline import Deadline
 
 _FEW_PARTS, _MANY_PARTS = 4, 8  # of the data, whose cuts are tried as knots and as peaks
@@ -124,7 +124,9 @@ class _Shaper:
 
     def _around(self, centre: Decimal) -> Curve:
         distances = _inner_cuts(np.abs(self._measure.sample - float(centre)), _FEW_PARTS - 1)
-        above = [EXACT.add(centre, distance) for distance in distances]
+        # Each distance gives a knot on both sides, and the model must be able to name both.
+        usable = (d for d in distances if is_within_limits(EXACT.add(centre.copy_abs(), d)))
+        above = [EXACT.add(centre, distance) for distance in usable]
         knots = (*(mirrored(knot, centre) for knot in reversed(above)), centre, *above)
         outward = range(len(above) + 1)
         ties = (*(Tie(at, 1) for at in reversed(outward)), *(Tie(at, -1) for at in outward))

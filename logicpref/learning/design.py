@@ -16,7 +16,7 @@ from logicpref.model.comparisons import NONE_OF_THESE, Comparisons
 from logicpref.model.masks import full
 from logicpref.model.net import Net
 from logicpref.model.numbers import INFINITY
-from logicpref.model.utility import Slope
+from logicpref.model.utility import Slope, vary_enough
 
 # A ridge is one over the variance of a normal prior. Worths of about 1 are what surveys show, and
 # interactions are taken to be half that size. A number's slope, for one standard deviation of it,
@@ -88,13 +88,18 @@ _SAMPLED_ROWS = 20_000  # enough for the mean, the spread and a few quantiles
 
 
 class Basis:
-    """What all designs for some data share. Bins count as the numbers 0, 1, 2 and so on."""
+    """What all designs for some data share. Bins count as the numbers 0, 1, 2 and so on.
+
+    A variable is `too_close` if its numbers differ, but by too little for a slope. They all count
+    as 0.
+    """
 
     def __init__(self, net: Net, data: Comparisons) -> None:
         self.space, self.classes = net.space, net.classes
         self.has_none = bool(data.has_none().any())
         self.measures: dict[int, Measure] = {}
         self.ranges: dict[int, tuple[float, float]] = {}
+        self.too_close: list[int] = []
         for x, variable in enumerate(self.space.variables):
             if variable.line or (variable.bins and x not in self.classes.variables):
                 codes = np.concatenate([data.better[:, x], data.worse[:, x]])
@@ -102,6 +107,9 @@ class Basis:
                 numbers = np.arange(len(variable.values), dtype=float)
                 if variable.line:
                     numbers[1::2] = variable.line.marks
+                if np.ptp(codes) and not vary_enough(numbers[codes]):
+                    self.too_close.append(x)
+                    numbers[:] = 0
                 self.ranges[x] = numbers[codes.min()], numbers[codes.max()]
                 self.measures[x] = Measure(
                     numbers, numbers[codes[:: 1 + len(codes) // _SAMPLED_ROWS]]

@@ -23,6 +23,7 @@ from logicpref.model.model import Model, require_model
 from logicpref.model.names import canonical, position
 from logicpref.model.sampling import statements_of, with_statements_of
 from logicpref.model.tables.cells import fold_id
+from logicpref.model.utility import vary_enough
 from logicpref.phrases import Advice, Option, count
 from logicpref.reasoning.checking import contradictions
 from logicpref.reasoning.stages import has_no_knot
@@ -178,7 +179,10 @@ def _with_what_is_kept(learned: Model, data: Model) -> Model:
 def _range_of(data: Model, x: int) -> tuple[Decimal, Decimal]:
     codes = np.concatenate([data.choices.better[:, x], data.choices.worse[:, x]])
     seen = present(codes[codes != NONE_OF_THESE])
-    low, high = (float(data.space.lines[x].number(code)) for code in (seen[0], seen[-1]))
+    least, most = (data.space.lines[x].number(code) for code in (seen[0], seen[-1]))
+    low, high = float(least), float(most)
+    if not vary_enough(np.array([low, high])):
+        return least, most
     return tidy(low, high - low), tidy(high, high - low)
 
 

@@ -206,6 +206,11 @@ class Methods:
     def _remarks(self, utility: Utility, findings: Findings) -> tuple[str, ...]:
         names, money = self._stated.space.names, self._settings.money
         remarks: list[str] = []
+        for x in utility.logit.design.basis.too_close:
+            remarks.append(
+                f"The numbers of {names[x]} agree in their first 12 digits, so a utility cannot "
+                "tell them apart. Subtract what they have in common."
+            )
         for x in utility.ill_suited:
             advice = " If they are codes, add ", Option("nominal", names[x]), "."
             remarks.append(

@@ -5,7 +5,6 @@ Each amount is a *contrast*: a sum of the coefficients with some factors, which 
 
 from dataclasses import replace
 from math import prod
-from typing import Any
 
 import numpy as np
 
@@ -15,10 +14,9 @@ from logicpref.model.arrays import Floats
 from logicpref.model.comparisons import NONE_OF_THESE
 from logicpref.model.conditions import Condition
 from logicpref.model.model import Model
-from logicpref.model.utility import Slope, Term
+from logicpref.model.utility import Slope, Term, rounded_amount
 
 _DECIMALS = 3  # of a worth
-_DIGITS = 4  # of a slope, whose unit may be anything
 _ERROR_DIGITS = 3
 
 
@@ -99,11 +97,14 @@ def with_utility(
             if amount or len(variables) == 1:
                 conditions = tuple(Condition(x, 1 << value) for x, value in zip(variables, cell))
                 terms.append(Term(conditions, float(amount) + 0.0))
-                errors.append(_rounded(own_errors[cell], _ERROR_DIGITS))
+                errors.append(_rounded_error(own_errors[cell]))
+    ranges = contrasts.design.basis.ranges
     slopes = (
         slope._replace(
-            amount=_rounded(contrast @ coefficients, _DIGITS),
-            error=_rounded(errors_of(contrast, covariance), _ERROR_DIGITS),
+            amount=rounded_amount(
+                float(contrast @ coefficients), slope.reach(np.array(ranges[slope.variable]))
+            ),
+            error=_rounded_error(errors_of(contrast, covariance)),
         )
         for slope, contrast in contrasts.slopes
     )
@@ -119,6 +120,5 @@ def with_utility(
     )
 
 
-def _rounded(amount: Any, digits: int) -> float:
-    """What is left of a zero after rounding errors is zero again."""
-    return float(f"{round(float(amount), 40):.{digits}g}") + 0.0
+def _rounded_error(error: Floats) -> float:
+    return float(f"{float(error):.{_ERROR_DIGITS}g}")

@@ -9,12 +9,13 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
+from logicpref import limits
 from logicpref.model.arrays import Codes, Floats, Ints, present
 from logicpref.model.conditions import Condition, Conditions
 from logicpref.model.masks import mask_of
 from logicpref.model.model import Model
 from logicpref.model.net import Net
-from logicpref.model.numbers import EXACT, between, number_of, text_of
+from logicpref.model.numbers import EXACT, between, is_within_limits, number_of, text_of
 from logicpref.model.space import Space
 from logicpref.model.totals import Part
 from logicpref.model.utility import floats_of
@@ -23,12 +24,19 @@ from logicpref.model.variable import Variable
 MOST_LISTED = 12  # numbers; with no more than so many in the data, each stays a value of its own
 _BINS = 8
 _STEPS_IN_A_SPREAD = 500  # a cut is rounded to no finer than this, which drops float noise too
+_FLOAT_PRECISION = 1e-14  # as a share of a number; any digits that are finer are float noise
 
 
 def tidy(number: float, spread: float) -> Decimal:
-    """A round number near this one, for data that is spread so widely."""
-    power = math.floor(math.log10((spread or abs(number) or 1) / _STEPS_IN_A_SPREAD))
-    return number_of(text_of(Decimal(round(number / 10.0**power)).scaleb(power, EXACT)))
+    """A round number near this one, for data that is spread so widely.
+
+    It is always within the limits on a number's digits, so that a model which names it can be read.
+    """
+    step = max((spread or abs(number) or 1) / _STEPS_IN_A_SPREAD, abs(number) * _FLOAT_PRECISION)
+    power = max(-limits.NUMBER_DECIMALS, math.floor(math.log10(step)))
+    most_steps = 10 ** (limits.NUMBER_DIGITS - power) - 1
+    steps = max(-most_steps, min(most_steps, round(number / 10.0**power)))
+    return number_of(text_of(Decimal(steps).scaleb(power, EXACT)))
 
 
 def even_cuts(numbers: Floats, parts: int) -> list[Decimal]:
@@ -62,7 +70,7 @@ def listed(variable: Variable, seen: Ints) -> Listed:
     assert line is not None
     numbers = list(map(line.number, present(seen))) or [Decimal(0)]
     if len(numbers) <= MOST_LISTED:
-        cuts = [between(low, high)[0] for low, high in pairwise(numbers)]
+        cuts = [_cut_between(low, high) for low, high in pairwise(numbers)]
         few = replace(variable, values=tuple(map(text_of, numbers)))
     else:
         cuts = even_cuts(floats_of(line, seen), _BINS)
@@ -76,6 +84,12 @@ def listed(variable: Variable, seen: Ints) -> Listed:
     codes = np.zeros(len(line), dtype=np.int16)
     codes[1::2] = [bisect_right(cuts, mark) for mark in line.marks]
     return Listed(few, codes, cuts)
+
+
+def _cut_between(low: Decimal, high: Decimal) -> Decimal:
+    """A cut belongs to the part above it, so `high` serves if no number between can be written."""
+    (cut,) = between(low, high)
+    return cut if is_within_limits(cut) else high
 
 
 class Binning:

@@ -87,10 +87,14 @@ def _number_in(text: str, decimal_mark: str | None) -> Decimal:
     return within_limits(_from_text(text, decimal_mark))
 
 
+def is_within_limits(number: Decimal) -> bool:
+    size, places = number.adjusted(), decimals_in(number)
+    return not number or (size < limits.NUMBER_DIGITS and places <= limits.NUMBER_DECIMALS)
+
+
 def within_limits(number: Decimal) -> Decimal:
     """The same number. Raises `LimitError` if it has too many digits."""
-    size, places = number.adjusted(), decimals_in(number)
-    if number and (size >= limits.NUMBER_DIGITS or places > limits.NUMBER_DECIMALS):
+    if not is_within_limits(number):
         raise LimitError(
             f"this number is past the limit of {limits.NUMBER_DIGITS} digits before the point and "
             f"{limits.NUMBER_DECIMALS} after it."

@@ -1,11 +1,13 @@
 """An additive utility: the terms whose conditions an outcome meets sum to its worth."""
 
+import math
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 
+from logicpref import limits
 from logicpref.model.arrays import Codes, Floats, Ints
 from logicpref.model.conditions import Conditions, can_hold, conjoin, rows_meeting
 from logicpref.model.line import NumberLine
@@ -13,6 +15,12 @@ from logicpref.model.masks import full, members, only
 from logicpref.model.numbers import INFINITY, text_of
 from logicpref.model.space import Space
 from logicpref.model.variable import Variable
+
+_DIGITS = 4  # significant digits of a learned amount, which is never known any better
+_FLOAT_DIGITS = 17  # so many digits write any float exactly
+# Floats have 16 digits, and a few of those are lost in sums. So a worth that is smaller than this,
+# or a difference that is a smaller share of two numbers, cannot be told from a rounding error.
+_NOISE = 1e-12
 
 
 class Term(NamedTuple):
@@ -38,6 +46,10 @@ class Slope(NamedTuple):
         low, high = float(self.low), float(self.high)
         return np.asarray(np.clip(numbers, low, high) - (low if self.low.is_finite() else 0))
 
+    def reach(self, numbers: Floats) -> float:
+        """The most units, of either sign, that it counts for any of these numbers."""
+        return float(np.abs(self.units(numbers)).max(initial=0))
+
     def worths(self, space: Space, outcomes: Codes) -> Floats:
         numbers = floats_of(space.lines[self.variable], outcomes[:, self.variable])
         return self.amount * self.units(numbers) * rows_meeting(outcomes, self.conditions)
@@ -53,6 +65,30 @@ class Slope(NamedTuple):
         """In words, with a space before them."""
         start = f" from {text_of(self.low)}" if self.low.is_finite() else ""
         return start + (f" to {text_of(self.high)}" if self.high.is_finite() else "")
+
+
+def vary_enough(numbers: Floats) -> bool:
+    """Whether some numbers differ within their first 12 digits, which a slope needs.
+
+    A slope that told apart any closer numbers would make utilities so large that the worths of all
+    other variables were lost to rounding.
+    """
+    return bool(np.ptp(numbers) > _NOISE * np.abs(numbers).max())
+
+
+def rounded_amount(amount: float, reach: float = 1.0) -> float:
+    """Round a learned amount that is multiplied by at most `reach` units, whatever their scale.
+
+    It keeps four significant digits, and more where the product needs them to be right to about
+    three decimals, as with a slope on years. If the product is mere rounding noise, it becomes 0.
+    The result is within the limit on a worth, so that it can be read again.
+    """
+    amount = max(-limits.LARGEST_WORTH, min(limits.LARGEST_WORTH, amount))
+    product = abs(amount) * reach
+    if 0 < product < _NOISE:
+        return 0.0
+    digits = min(_FLOAT_DIGITS, _DIGITS + math.floor(math.log10(max(1, product))))
+    return float(f"{amount:.{digits}g}") + 0.0
 
 
 def floats_of(line: NumberLine, codes: Ints) -> Floats:

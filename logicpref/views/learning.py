@@ -13,6 +13,7 @@ from logicpref.phrases import count, listing
 from logicpref.views.text import Line, Table, Toned
 
 _WORTHS_SHOWN = 80  # rows; a longer table is for the file, or for --json
+_MOST_DIGITS = 12  # on one side of the point; more would not fit the table, so an exponent is used
 
 CUT_SHORT = Toned("Time ran out: this is the best net found so far. See --timeout.", "unsure")
 
@@ -77,7 +78,7 @@ def worth_lines(learned: Learned) -> Iterator[Line]:
     for at, each in enumerate(worths):
         is_first = not at or worths[at - 1].variable != each.variable
         importance = learned.importance.get(each.variable) if is_first else None
-        figures = (_figure(cells[at], _decimals(each, name)) for name, cells in columns.items())
+        figures = (_figure(cells[at], each, name) for name, cells in columns.items())
         share = "" if importance is None else f"{importance:.0%}"
         rows.append([each.variable if is_first else "", share, each.value, *figures])
     yield Table(["attribute", "importance", "value", *columns], rows)
@@ -94,17 +95,17 @@ def worth_lines(learned: Learned) -> Iterator[Line]:
         yield Toned(remark, "faint")
 
 
-def _decimals(worth: Worth, column: str) -> int:
-    """A slope's unit may be small, and so may money's. Those get as many as four digits take."""
-    size = abs(worth.pay or 0) if column in ("would pay", "its error") else abs(worth.worth)
-    if size >= 10:
-        return 2
-    is_small_slope = worth.value.startswith("per unit") and 0 < size < 0.1
-    return 3 - math.floor(math.log10(size)) if is_small_slope else 4
-
-
-def _figure(amount: float | None, decimals: int) -> str:
-    return "" if amount is None else f"{round(amount, decimals) + 0.0:,.{decimals}f}"
+def _figure(amount: float | None, worth: Worth, column: str) -> str:
+    """One cell of a worth's row. Slopes and money may have any scale, and keep four digits."""
+    if amount is None:
+        return ""
+    is_money = column in ("would pay", "its error")
+    size = abs(worth.pay or 0) if is_money else abs(worth.worth)
+    is_small = size < 0.001 if is_money else size < 0.1 and worth.value.startswith("per unit")
+    decimals = 3 - math.floor(math.log10(size)) if is_small and size else 2 if size >= 10 else 4
+    if decimals > _MOST_DIGITS or size >= 10**_MOST_DIGITS:
+        return f"{amount:.3e}"
+    return f"{round(amount, decimals) + 0.0:,.{decimals}f}"
 
 
 def conflict_lines(shares: Shares) -> Iterator[Line]:

@@ -3,6 +3,7 @@
 from decimal import Decimal
 from typing import Any
 
+from logicpref import limits
 from logicpref.formats.cpn.declarations import Declarations, lookup
 from logicpref.formats.cpn.preferences import Preferences
 from logicpref.formats.cpn.syntax import Test, Word, WordError
@@ -12,8 +13,6 @@ from logicpref.model.quoting import quote
 from logicpref.model.space import Space
 from logicpref.model.utility import Slope, Term
 from logicpref.problems import Place
-
-_LARGEST = 1e12
 
 
 class Utilities(Preferences):
@@ -44,8 +43,12 @@ class Utilities(Preferences):
         slope = Slope(x, amount_in(amount), self._conditions(tests or []), low, high)
         if self.space[x].line:
             self._slopes.append(slope._replace(error=None if error is None else _error(error)))
-        else:
-            self._terms += lookup(lambda _: list(slope.as_terms(self.space[x])), name)
+            return
+        terms = lookup(lambda _: list(slope.as_terms(self.space[x])), name)
+        if any(abs(term.amount) > limits.LARGEST_WORTH for term in terms):
+            message = f"this makes a value worth more than the limit of {limits.LARGEST_WORTH:g}."
+            raise WordError(message, amount, "bad-number")
+        self._terms += terms
 
     def range(self, at: Place, name: Word, start: Word, stop: Word) -> None:
         x = self._variable(name)
@@ -73,7 +76,7 @@ class Utilities(Preferences):
         return low, high
 
 
-def amount_in(word: Word, largest: float = _LARGEST) -> float:
+def amount_in(word: Word, largest: float = limits.LARGEST_WORTH) -> float:
     """A number small enough that sums of many stay finite."""
     amount = lookup(number, word)
     if abs(amount) > largest:
