@@ -36,6 +36,9 @@ VARIABLES = Limit(50_000, "variables")
 VALUES = Limit(1_000, "values")
 NUMBERS = Limit(16_000, "different numbers", "Round them.")  # each takes two of an int16's codes
 STATED_NUMBERS = Limit(100, "different numbers in rules and trade-offs, mirror images included")
+CHOSEN_NUMBERS = Limit(  # with two samples between each two, these are as many as `VALUES`
+    332, "numbers for best to tell apart", "Name fewer in constraints, or rank a catalogue."
+)
 NUMBER_DIGITS = 30
 NUMBER_DECIMALS = 100
 TOTAL_UNITS = Limit(10**15, "of its smallest units", "Round its amounts.")  # a float holds these

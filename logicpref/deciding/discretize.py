@@ -30,7 +30,7 @@ def discretized(
         return model
     finite = sampled(model, {x: own.numbers for x, own in candidates.items()}, _SAMPLES)
     for x, line in finite.space.lines.items():
-        limits.VALUES.check(len(line), f"for best, {space.names[x]}")
+        limits.CHOSEN_NUMBERS.check(len(line.marks), space.names[x], space[x].place)
     ranges = [range_constraint(finite, x, own.numbers) for x, own in candidates.items()]
     pins = finite.space.settings(
         {n: value for n, value in fixed.items() if space.index[n] in space.lines}

@@ -47,8 +47,6 @@ def learn_utility(
 ) -> Utility:
     design = basis.main_effects()
     part = folds.sample(data, min(_LARGEST_SAMPLE, _SAMPLE_CELLS // max(1, design.width)), seed)
-    if folds.has_people(part, FOLDS) and part.weight.min() > 1:
-        part = replace(part, weight=part.weight / part.weight.mean())  # these are not repeats
     # The fold rides along in the place of the case.
     choices = Choices.of(replace(part, case=folds.by_person(part, FOLDS, seed)))
     logit = with_curves(fit_logit(design, choices, deadline), choices, straight, deadline)

@@ -17,7 +17,7 @@ def save_study(
     """Returns the names of the files written. `kind` is the format of the plots."""
     tables = {f"{name}-{key}.csv": rows for key, rows in study.items() if rows}
     for file, rows in tables.items():
-        write_atomically(folder / file, _csv(rows))
+        write_atomically(folder / file, _csv(rows).encode("utf-8-sig"))  # the mark is for Excel
     pictures = {f"{name}-{key}.{kind}": plot for key, plot in plots.items()}
     for file, plot in pictures.items():
         save_plot(plot, folder / file, dpi)

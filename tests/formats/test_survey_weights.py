@@ -61,6 +61,22 @@ def test_a_count_equals_repeating_the_rows(roles):
     assert figures(read(table, count="n", **roles)) == pytest.approx(figures(repeated), rel=1e-5)
 
 
+def test_counts_above_one_are_repeats_for_people_too():
+    """Two wins in three for the middle size are chance, unless each was seen many times."""
+    rows = [
+        (f"p{at}", *((2, other) if (at + turn) % 3 else (other, 2)), 40)
+        for at in range(12)
+        for turn, other in enumerate((1, 3))
+    ]
+    table = pd.DataFrame(rows, columns=["who", "better_size", "worse_size", "n"])
+    counted = lp.load_choices(table, lp.Layout(person="who", count="n"))
+    repeated = lp.load_choices(
+        table.loc[table.index.repeat(40)].reset_index(drop=True), lp.Layout(person="who")
+    )
+    first, second = (lp.learn(each, method="tradeoff") for each in (counted, repeated))
+    assert first.log_likelihood == pytest.approx(second.log_likelihood, rel=1e-4)
+
+
 @pytest.mark.parametrize(
     ("text", "options"),
     [

@@ -32,6 +32,7 @@ _END = "\ud800"  # no UTF-8 file can hold this
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _YEAR = re.compile(r"(19|20)[0-9]{2}")  # the one kind of number that often names a column
 _SAMPLE_ROWS = 200  # enough to outvote any titles, and quick to split four times
+_SAMPLE_COLUMNS = 100  # enough to tell a header from data, however wide the table is
 _TITLE_ROWS = 20  # a report's preamble is shorter, and a match further down would be data
 
 
@@ -153,6 +154,7 @@ def _likeness_to_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> f
     A number above numbers speaks for data, and so does a cell that its column repeats. A word above
     numbers speaks for a header, and counts a little more, as headers may hold a few numbers.
     """
+    others, cells = [row for row in below if row != cells], cells[:_SAMPLE_COLUMNS]
     numeric = set(number_columns(below, len(cells)))
     likeness = 0.0
     for at, cell in enumerate(cells):
@@ -161,5 +163,5 @@ def _likeness_to_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> f
         if at in numeric:
             likeness += 1 if is_number(cell) else -1.5
         else:
-            likeness += any(row[at : at + 1] == [cell] and row != cells for row in below)
+            likeness += any(row[at : at + 1] == [cell] for row in others)
     return likeness
