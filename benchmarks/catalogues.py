@@ -12,7 +12,7 @@ import numpy as np
 import logicpref as lp
 from benchmarks.deciding import constrained
 from benchmarks.measure import duration, isolated, table, timed
-from logicpref.model.masks import only
+from logicpref.base.masks import only
 from logicpref.solvers import cpsat
 
 ITEMS = 10_000

@@ -10,8 +10,8 @@ import numpy as np
 import logicpref as lp
 from benchmarks.measure import duration, isolated, table, timed
 from benchmarks.nets import lexicographic, random_net
-from logicpref.constraints.feasibility import Feasibility
-from logicpref.constraints.solving import require_some
+from logicpref.feasibility.feasibility import Feasibility
+from logicpref.feasibility.solving import require_some
 from logicpref.solvers.deadline import Deadline
 
 SEEDS = range(5)

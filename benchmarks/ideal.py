@@ -8,7 +8,7 @@ import numpy as np
 import logicpref as lp
 from benchmarks.measure import duration, table, timed
 from logicpref.experiments.search import random_case, search_study
-from logicpref.model.cases import Cases, Feature
+from logicpref.model.parts.cases import Cases, Feature
 
 SIZES = [(12, 45), (17, 60), (20, 90), (30, 90), (50, 500), (100, 2000), (100, 1000)]
 SEARCHES = ["exact", "convex", "cpsat", "enumerate"]

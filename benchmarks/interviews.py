@@ -10,9 +10,9 @@ import numpy as np
 import logicpref as lp
 from benchmarks.measure import duration, table, timed
 from benchmarks.surveys import survey_layouts
-from logicpref.formats.csv.reader import read_sheet
-from logicpref.model.tables.variables import catalogue_alone
+from logicpref.catalogue.without_model import catalogue_alone
 from logicpref.solvers.jobs import run_jobs
+from logicpref.tables.reader import read_sheet
 
 NEEDS_DATA = True
 PEOPLE = 300

@@ -7,9 +7,9 @@ import numpy as np
 
 import logicpref as lp
 from benchmarks.measure import duration, isolated, table, timed
-from logicpref.learning.design import Basis
-from logicpref.learning.tasks import Choices
-from logicpref.learning.tradeoff import plain_logit
+from logicpref.learning.utility.design import Basis
+from logicpref.learning.utility.fit_utility import plain_logit
+from logicpref.learning.utility.tasks import Choices
 from logicpref.solvers.deadline import Deadline
 
 SIZES = [2, 3, 3, 4, 4, 5, 5, 6, 8, 10]

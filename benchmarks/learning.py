@@ -5,9 +5,9 @@ from itertools import combinations
 
 import logicpref as lp
 from benchmarks.measure import duration, isolated, table
-from logicpref.errors import OutOfTimeError
-from logicpref.learning.evidence import Evidence
-from logicpref.learning.formulas import fitting_table
+from logicpref.base.errors import OutOfTimeError
+from logicpref.learning.cpnet.evidence import Evidence
+from logicpref.learning.cpnet.formulas import fitting_table
 from logicpref.solvers.deadline import Deadline
 
 BASELINE_LIMIT = 120

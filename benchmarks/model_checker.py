@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measure import timed
-from logicpref.model.masks import members
-from logicpref.reasoning.fixing import fix
+from logicpref.base.masks import members
+from logicpref.reasoning.prefilters.fixing import fix
 
 PROGRAM = "berkeley-abc"
 ENGINES = ("bmc3", "pdr")

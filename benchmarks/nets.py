@@ -7,10 +7,10 @@ from itertools import combinations, islice, pairwise, product
 import numpy as np
 
 import logicpref as lp
-from logicpref.model.masks import members
-from logicpref.reasoning.fixing import fix
-from logicpref.reasoning.greedy import greedy_steps
-from logicpref.reasoning.transparent import differing, reason
+from logicpref.base.masks import members
+from logicpref.reasoning.prefilters.fixing import fix
+from logicpref.reasoning.prefilters.greedy import greedy_steps
+from logicpref.reasoning.prefilters.transparent import differing, reason
 
 
 def random_net(

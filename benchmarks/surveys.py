@@ -9,7 +9,7 @@ import logicpref as lp
 from benchmarks.measure import duration, table, timed
 from logicpref.experiments.choices import NEW_FOLDS, choices_study
 from logicpref.learning import folds
-from logicpref.model.utility import floats_of
+from logicpref.model.parts.utility import floats_of
 
 NEEDS_DATA = True
 

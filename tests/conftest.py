@@ -11,7 +11,7 @@ from hypothesis import settings
 import logicpref as lp
 from logicpref.cli.run import run
 from logicpref.experiments import learnability
-from logicpref.model.flips import compiling
+from logicpref.model.cpnet.flips import compiling
 from logicpref.solvers import deadline
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -12,7 +12,7 @@ from functools import cache
 from itertools import product
 
 import logicpref as lp
-from logicpref.reasoning.proofs import changes_in
+from logicpref.reasoning.proofs.forms import changes_in
 from tests.oracle import RELATIONS, closure
 
 LISTED = {"a": ["a0", "a1"], "b": ["b0", "b1", "b2"]}

@@ -7,9 +7,9 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
 import logicpref as lp
-from logicpref.deciding import lexicographic
-from logicpref.model.flips import compiling
-from logicpref.reasoning import cycles
+from logicpref.model.cpnet.flips import compiling
+from logicpref.optimize import lexicographic
+from logicpref.reasoning.consistency import cycles
 from tests.against_oracle import ask, edited, hold_best, hold_consistency, hold_diff, hold_rank
 from tests.number_oracle import (
     hold_answer,

@@ -7,7 +7,7 @@ import pytest
 
 import logicpref as lp
 from benchmarks.nets import hard_pairs, random_net
-from tests.cli.test_deciding import LOOP
+from tests.cli.test_choosing import LOOP
 from tests.conftest import ROOT, endless
 
 NET = random_net(12, seed=1, forbid=[{"x0": "a", "x5": "b"}, {"x1": "b", "x7": "a"}])

@@ -11,8 +11,8 @@ import pytest
 
 import logicpref as lp
 from benchmarks.__main__ import SECTIONS, rewritten
+from logicpref.base.problems import Code
 from logicpref.cli.commands import logicpref
-from logicpref.problems import Code
 from tests.conftest import ROOT, some_long
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

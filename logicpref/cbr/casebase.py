@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from logicpref.base.arrays import Floats, Ints
+from logicpref.base.errors import InputError
 from logicpref.cbr.distances import DistanceLike, distance_for
 from logicpref.cbr.retrieval import Neighbours, Retriever, nearest, nearest_by_count
-from logicpref.cbr.vote import Memory, Voter, usual_k
-from logicpref.errors import InputError
-from logicpref.model.arrays import Floats, Ints
-from logicpref.model.cases import Cases, KnownSolution
-from logicpref.model.comparisons import NO_CASE
-from logicpref.model.feedback import from_comparisons
+from logicpref.cbr.vote.vote import Memory, Voter, usual_k
 from logicpref.model.model import Model
+from logicpref.model.parts.cases import Cases, KnownSolution
+from logicpref.model.parts.comparisons import NO_CASE
+from logicpref.model.parts.feedback import from_comparisons
 from logicpref.solvers.deadline import Deadline
 
 # The vote's prior and beta are so few numbers that an even sample of the cases is plenty.

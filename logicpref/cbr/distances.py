@@ -5,11 +5,11 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from logicpref.arguments import require_choice
-from logicpref.errors import InputError
-from logicpref.model.arrays import Codes, Floats, Ints
+from logicpref.base.arguments import require_choice
+from logicpref.base.arrays import Codes, Floats, Ints
+from logicpref.base.errors import InputError
+from logicpref.model.domain.space import Space
 from logicpref.model.model import Model
-from logicpref.model.space import Space
 
 DistanceName = Literal["hamming", "weighted", "jaccard"]
 DISTANCES = get_args(DistanceName)

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref import limits
-from logicpref.arguments import require_range
+from logicpref.base import limits
+from logicpref.base.arguments import require_range
+from logicpref.base.arrays import Codes, Floats, logistic, softplus, totals
 from logicpref.cbr.distances import Distance, Hamming, cells_at_once
-from logicpref.model.arrays import Codes, Floats, logistic, softplus, totals
-from logicpref.model.feedback import Feedback
-from logicpref.model.space import Point
+from logicpref.model.domain.space import Point
+from logicpref.model.parts.feedback import Feedback
 
 MAX_BETA = 100.0
 TOLERANCE = 1e-3

@@ -6,24 +6,24 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from logicpref.arguments import require_choice, require_flags, require_type, require_whole
-from logicpref.cbr.belief import Belief
+from logicpref.base.arguments import require_choice, require_flags, require_type, require_whole
+from logicpref.base.arrays import Codes
+from logicpref.base.errors import InputError
+from logicpref.base.limits import DEFAULT_TIMEOUT
+from logicpref.catalogue.items import CodedItems, Items, coded_items
 from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.distances import DistanceLike, distance_for
-from logicpref.cbr.inference import Ideal, likelihood_of, run_all, run_search
+from logicpref.cbr.ideal.inference import Ideal, likelihood_of, run_all, run_search
 from logicpref.cbr.likelihood import MAX_BETA, require_beta
 from logicpref.cbr.retrieval import as_near
-from logicpref.constraints.feasibility import Feasibility
-from logicpref.constraints.solving import allowed_items
-from logicpref.errors import InputError
-from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.arrays import Codes
-from logicpref.model.binning import with_solutions_listed
-from logicpref.model.given import Given, narrowed
+from logicpref.cbr.vote.belief import Belief
+from logicpref.feasibility.feasibility import Feasibility
+from logicpref.feasibility.solving import allowed_items
 from logicpref.model.model import Model, require_model
-from logicpref.model.tables.catalogue import CodedItems, Items, coded_items
-from logicpref.model.tables.tabular import Columns, Tabular, columns_of, if_any
+from logicpref.model.transform.binning import with_solutions_listed
+from logicpref.model.transform.given import Given, narrowed
 from logicpref.solvers.deadline import Timeout, deadline_for, or_undecided
+from logicpref.tables.results import Columns, Tabular, columns_of, if_any
 
 Predictor = Literal["vote", "hill", "exact", "enumerate", "convex", "cpsat", "compare"]
 PREDICTORS = get_args(Predictor)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.model.arrays import Bools, Floats, Ints
-from logicpref.model.cases import Cases
+from logicpref.base.arrays import Bools, Floats, Ints
+from logicpref.model.parts.cases import Cases
 
 # So many equally near cases give each value's share to within about 3 points. With a problem that
 # names no feature, all the cases are equally near, and to use them all would be slow.

@@ -4,8 +4,9 @@ from typing import Any
 
 import click
 
-from logicpref.cbr import inference, recommendation
+from logicpref.cbr import recommendation
 from logicpref.cbr.distances import DISTANCES
+from logicpref.cbr.ideal import inference
 from logicpref.cbr.likelihood import MAX_BETA
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
@@ -14,9 +15,9 @@ from logicpref.cli.options import F
 from logicpref.cli.output import show, show_json
 from logicpref.cli.status import Status
 from logicpref.formats import retain as retaining
-from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.results import Retained
-from logicpref.model.binning import with_solutions_listed
+from logicpref.model.transform.binning import with_solutions_listed
+from logicpref.surveys.layouts import Layout
 from logicpref.views.cbr import CbrView
 
 

@@ -7,16 +7,16 @@ from typing import Any
 
 import click
 
+from logicpref.base.errors import InputError
+from logicpref.base.files import extension
 from logicpref.cli import options
 from logicpref.cli.inputs import load_model
 from logicpref.cli.output import note
-from logicpref.errors import InputError
-from logicpref.formats.csv.choices import load_choices
-from logicpref.formats.csv.layouts import Layout, names_columns
-from logicpref.formats.files import extension
 from logicpref.formats.io import CSV_EXTENSIONS
-from logicpref.model.alignment import with_data
 from logicpref.model.model import Model
+from logicpref.model.transform.alignment import with_data
+from logicpref.surveys.choices import load_choices
+from logicpref.surveys.layouts import Layout, names_columns
 
 _COLUMNS = "COL[,COL]"
 _OPTIONS = {

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from logicpref.arguments import require_choice
+from logicpref.base.arguments import require_choice
 from logicpref.cli.output import drop_output
 from logicpref.cli.status import Status
 
@@ -14,12 +14,12 @@ _TASKS = {
         "studio": "editors",
         "lsp": "editors",
         "check": "reasoning",
-        "diff": "deciding",
+        "diff": "choosing",
         "draw": "files",
         "convert": "files",
     },
-    "Ask what is better": {"query": "reasoning", "why": "deciding", "verify": "reasoning"},
-    "Choose": {"best": "deciding", "rank": "deciding", "ask": "asking"},
+    "Ask what is better": {"query": "reasoning", "why": "choosing", "verify": "reasoning"},
+    "Choose": {"best": "choosing", "rank": "choosing", "ask": "ask"},
     "Learn from choices": {"learn": "learning", "evaluate": "learning", "shares": "learning"},
     "Recommend from cases": {"ideal": "cbr", "recommend": "cbr", "retain": "cbr"},
     "Study": {"generate": "generate", "experiment": "experiments"},

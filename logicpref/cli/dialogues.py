@@ -6,9 +6,9 @@ from typing import Protocol, cast
 
 import click
 
-from logicpref.asking.interview import Interview
-from logicpref.asking.results import Question
 from logicpref.cli.output import note, show, show_json
+from logicpref.elicitation.interview import Interview
+from logicpref.elicitation.results import Question
 from logicpref.model.model import Model
 from logicpref.views.interviews import InterviewView
 

@@ -6,11 +6,11 @@ from importlib.util import find_spec
 
 import click
 
+from logicpref.base.errors import InputError
 from logicpref.cli import options
 from logicpref.cli.output import note, show
 from logicpref.cli.status import Status
-from logicpref.errors import InputError
-from logicpref.model.tables.sheet import DecimalName
+from logicpref.tables.table import DecimalName
 
 
 @click.command()

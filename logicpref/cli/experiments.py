@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from logicpref.base.files import reporting
+from logicpref.base.phrases import count, listing
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
 from logicpref.cli.inputs import load_model
@@ -20,10 +22,8 @@ from logicpref.experiments import choices as choices_study
 from logicpref.experiments import learnability as learnability_study
 from logicpref.experiments import search as search_study
 from logicpref.experiments.study import Study
-from logicpref.formats.csv.layouts import Layout
-from logicpref.formats.files import reporting
-from logicpref.phrases import count, listing
 from logicpref.solvers.jobs import Progress
+from logicpref.surveys.layouts import Layout
 from logicpref.views import cbr_plots, surveys
 from logicpref.views import learnability as learnability_view
 from logicpref.views.plots import PLOT_FORMATS, Plot

@@ -2,24 +2,24 @@
 
 import click
 
+from logicpref.base.errors import UndecidedError
+from logicpref.base.phrases import count
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
 from logicpref.cli.inputs import load_model_and_items
 from logicpref.cli.output import note, show, show_json
 from logicpref.cli.status import Status
-from logicpref.errors import UndecidedError
 from logicpref.formats.cpn.reader import read_query
-from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.io import dump
 from logicpref.formats.results import Written
-from logicpref.model.given import Given
 from logicpref.model.model import Model, Query
-from logicpref.model.tables.sheet import DecimalName
-from logicpref.phrases import count
-from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.consistency import Consistency, consistency
+from logicpref.model.transform.given import Given
+from logicpref.reasoning.consistency.consistency import Consistency, consistency
+from logicpref.reasoning.proofs.answers import Answer
 from logicpref.reasoning.queries import entails
 from logicpref.solvers.deadline import Allowance, Deadline
+from logicpref.surveys.layouts import Layout
+from logicpref.tables.table import DecimalName
 from logicpref.views.drawing.nets import draw_net
 from logicpref.views.drawing.orders import draw_order
 from logicpref.views.drawing.proofs import draw_named_proof

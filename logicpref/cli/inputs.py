@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 
+from logicpref.base.errors import InputError
+from logicpref.base.files import PathLike, extension
+from logicpref.catalogue.items import Catalogue
 from logicpref.cli.output import note
-from logicpref.errors import InputError
 from logicpref.formats.cpn.reader import read_with_items
-from logicpref.formats.files import PathLike, extension
 from logicpref.formats.io import CSV_EXTENSIONS, TABLE_EXTENSIONS, entries_of, load
-from logicpref.model.given import Given
 from logicpref.model.model import Model
-from logicpref.model.tables.catalogue import Catalogue
-from logicpref.model.tables.sheet import DecimalName
-from logicpref.reasoning.consistency import plainly_inconsistent
+from logicpref.model.transform.given import Given
+from logicpref.reasoning.consistency.consistency import plainly_inconsistent
+from logicpref.tables.table import DecimalName
 from logicpref.views.text import Toned
 
 
@@ -44,7 +44,7 @@ def load_catalogue(
     path: PathLike, model: Model, given: Given | None, decimal: DecimalName | None
 ) -> Catalogue:
     """Imported here, because most queries need no table."""
-    from logicpref.formats.csv.catalogue import load_items
+    from logicpref.catalogue.files import load_items
     from logicpref.views.rankings import set_aside_lines
 
     items = load_items(path, model, given=given, decimal=decimal)

@@ -4,21 +4,21 @@ from typing import Any
 
 import click
 
+from logicpref.base.limits import LEARNING_TIMEOUT
+from logicpref.base.phrases import count
+from logicpref.catalogue.files import write_table
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
 from logicpref.cli.inputs import load_model, load_model_and_items
 from logicpref.cli.output import note, show, show_json
 from logicpref.cli.progress import progress_shown
 from logicpref.cli.status import Status
-from logicpref.deciding import shares as sharing
-from logicpref.formats.csv.catalogue import write_table
-from logicpref.formats.csv.layouts import Layout
 from logicpref.formats.io import dump
 from logicpref.learning import evaluation, learner
-from logicpref.limits import LEARNING_TIMEOUT
-from logicpref.model.given import Given
-from logicpref.model.tables.sheet import DecimalName
-from logicpref.phrases import count
+from logicpref.learning.utility import shares as sharing
+from logicpref.model.transform.given import Given
+from logicpref.surveys.layouts import Layout
+from logicpref.tables.table import DecimalName
 from logicpref.views.learning import (
     CUT_SHORT,
     conflict_lines,

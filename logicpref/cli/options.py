@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 
 import click
 
-from logicpref.arguments import require_dpi
-from logicpref.errors import InputError
+from logicpref.base.arguments import require_dpi
+from logicpref.base.errors import InputError
+from logicpref.base.files import PathLike, extension, identity
+from logicpref.base.limits import DEFAULT_TIMEOUT
+from logicpref.base.problems import Place
 from logicpref.formats.cpn.reader import read_given, read_settings
-from logicpref.formats.files import PathLike, extension, identity
-from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.tables.sheet import DECIMAL_MARKS
-from logicpref.problems import Place
 from logicpref.solvers.cluster import on_cluster
+from logicpref.tables.table import DECIMAL_MARKS
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from logicpref.phrases import Option, spelled
+from logicpref.base.phrases import Option, spelled
 from logicpref.views.text import Cell, Line, Table, Tone, Toned, cell_text, inert
 
 _STYLES: dict[Tone, dict[str, Any]] = {

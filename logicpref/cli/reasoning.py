@@ -4,23 +4,24 @@ from collections.abc import Iterator
 
 import click
 
+from logicpref.base.errors import InputError
+from logicpref.base.phrases import count
 from logicpref.cli import options
 from logicpref.cli.inputs import load_model, load_model_and_items, note_if_inconsistent
 from logicpref.cli.output import note, show, show_json
 from logicpref.cli.status import Status, worst
-from logicpref.errors import InputError
 from logicpref.formats.answers import read_answers
 from logicpref.formats.cpn.reader import read_query
-from logicpref.model.given import Given
 from logicpref.model.model import Query
-from logicpref.model.tables.sheet import DecimalName
-from logicpref.phrases import count
-from logicpref.reasoning import checking, verification
-from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.consistency import consistency_within
-from logicpref.reasoning.engines import ENGINES, Engine
+from logicpref.model.transform.given import Given
+from logicpref.reasoning import verification
+from logicpref.reasoning.consistency.consistency import consistency_within
+from logicpref.reasoning.dominance.engines import ENGINES, Engine
+from logicpref.reasoning.lint import check as checking
+from logicpref.reasoning.proofs.answers import Answer
 from logicpref.reasoning.queries import Asker
 from logicpref.solvers.deadline import Allowance
+from logicpref.tables.table import DecimalName
 from logicpref.views.answers import AnswerView
 from logicpref.views.check import report_lines
 from logicpref.views.text import Toned

@@ -7,23 +7,23 @@ from typing import Any
 
 import click
 
-from logicpref.asking.interview import Interview
-from logicpref.asking.results import Reply
+from logicpref.base.errors import InputError
+from logicpref.base.files import PathLike, identity
+from logicpref.base.phrases import Advice, Option
+from logicpref.catalogue.items import Catalogue
+from logicpref.catalogue.without_model import catalogue_alone
 from logicpref.cli import options
 from logicpref.cli.inputs import load_catalogue, load_model_and_items, note_if_inconsistent
 from logicpref.cli.output import note
-from logicpref.errors import InputError
-from logicpref.formats.csv.reader import read_sheet
-from logicpref.formats.files import PathLike, identity
+from logicpref.elicitation.interview import Interview
+from logicpref.elicitation.results import Reply
 from logicpref.formats.interviews import AnswerFile, Occasion, is_answer_file
 from logicpref.formats.recovery import RecoveryFile
-from logicpref.model.given import Given
+from logicpref.model.domain.condition_specs import tests_in
 from logicpref.model.model import Model
-from logicpref.model.tables.catalogue import Catalogue
-from logicpref.model.tables.sheet import DecimalName
-from logicpref.model.tables.variables import catalogue_alone
-from logicpref.model.wishes import tests_in
-from logicpref.phrases import Advice, Option
+from logicpref.model.transform.given import Given
+from logicpref.tables.reader import read_sheet
+from logicpref.tables.table import DecimalName
 from logicpref.views.rankings import set_aside_lines
 
 

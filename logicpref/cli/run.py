@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import click
 
+from logicpref.base.errors import InputError, LogicprefError, UndecidedError
+from logicpref.base.limits import ERRORS_SHOWN
 from logicpref.cli.commands import logicpref
 from logicpref.cli.output import drop_output, note, with_flags
 from logicpref.cli.status import Status
-from logicpref.errors import InputError, LogicprefError, UndecidedError
-from logicpref.limits import ERRORS_SHOWN
 from logicpref.views.text import Toned
 
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from logicpref.base.problems import Place
 from logicpref.editing.draft import Draft, Symbol
 from logicpref.editing.roles import VARIABLES, Role, roles_in
 from logicpref.editing.unfinished import Unfinished, parse_start
 from logicpref.formats.cpn.source import comment_start, split
-from logicpref.model.numbers import readings
-from logicpref.model.quoting import quote
-from logicpref.problems import Place
+from logicpref.model.domain.numbers import readings
+from logicpref.model.domain.quoting import quote
 
 _WORD = re.compile(r'"(?:[^"\\]|\\.)*+"?|[^\s"(){},:=<>~!]++')
 _PHRASES = {"regardless": "regardless of", "per": "per unit"}

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from logicpref.base.phrases import listing
 from logicpref.editing.draft import Draft, Mention, Symbol, mentions_in
 from logicpref.editing.roles import VARIABLES
 from logicpref.formats.cpn.source import Source
-from logicpref.model.quoting import quote
-from logicpref.phrases import listing
+from logicpref.model.domain.quoting import quote
 from logicpref.views.text import clip, inert
 
 _STATEMENTS_SHOWN = 12

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from logicpref.base.problems import Place
 from logicpref.editing.roles import VARIABLES, Kind, Role, Sort, understand
 from logicpref.formats.cpn.reader import keyword_of
 from logicpref.formats.cpn.source import LINE_BREAK, Source, comment_start, split
-from logicpref.model.numbers import readings
-from logicpref.model.variable import LABEL_VALUES
-from logicpref.problems import Place
+from logicpref.model.domain.numbers import readings
+from logicpref.model.domain.variable import LABEL_VALUES
 
 _DECLARING = ("var", "labels", "numbers", "feature", "total", "outcome", "case")
 

@@ -4,16 +4,16 @@ from collections.abc import Callable, Collection, Sequence
 from math import inf
 from typing import NamedTuple
 
+from logicpref.base.errors import InputError
+from logicpref.base.phrases import suggestion_in
+from logicpref.base.problems import Place, Problem
+from logicpref.catalogue.items import Catalogue
 from logicpref.editing.draft import Draft, Edit, Symbol, mentions_in
 from logicpref.editing.roles import VARIABLES
-from logicpref.errors import InputError
 from logicpref.formats.cpn.reader import keyword_of, read, read_with_items
 from logicpref.formats.cpn.source import Source, code_of
+from logicpref.model.domain.quoting import quote
 from logicpref.model.model import Model
-from logicpref.model.quoting import quote
-from logicpref.model.tables.catalogue import Catalogue
-from logicpref.phrases import suggestion_in
-from logicpref.problems import Place, Problem
 from logicpref.solvers.deadline import Deadline
 
 ItemsFor = Callable[[Model], Catalogue]

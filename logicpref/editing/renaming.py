@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from itertools import groupby
 
+from logicpref.base.errors import InputError
+from logicpref.base.names import canonical
+from logicpref.base.problems import Place
 from logicpref.editing.draft import Draft, Edit, Mention, Symbol, may_spell
 from logicpref.editing.roles import VARIABLES, understand
-from logicpref.errors import InputError
 from logicpref.formats.cpn.reader import keyword_of
 from logicpref.formats.cpn.source import KEYWORDS, Source, code_of, split
-from logicpref.model.names import canonical
-from logicpref.model.numbers import readings
-from logicpref.model.quoting import in_quotes, quote, unquote
-from logicpref.problems import Place
+from logicpref.model.domain.numbers import readings
+from logicpref.model.domain.quoting import in_quotes, quote, unquote
 
 
 def symbol_to_rename(draft: Draft, at: Place) -> Symbol:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from logicpref.base.problems import Code, Problem
 from logicpref.editing.draft import Draft
 from logicpref.editing.reading import ItemsFor, Reading, read_draft
 from logicpref.editing.worker import Job, Worker
 from logicpref.model.model import Model, Query
-from logicpref.problems import Code, Problem
-from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.checking import Report, check
+from logicpref.reasoning.lint.check import Report, check
+from logicpref.reasoning.proofs.answers import Answer
 from logicpref.reasoning.queries import entails
 from logicpref.solvers.deadline import Deadline
 

@@ -15,7 +15,7 @@ from logicpref.formats.cpn.syntax import (
     Test,
     Word,
 )
-from logicpref.model.intervals import COMPARATORS
+from logicpref.model.domain.intervals import COMPARATORS
 
 Kind = Literal["keyword", "number", "name", "value", "outcome", "case"]
 """Variables, features and totals share the kind `name`, as no two of them may be called alike."""

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import ParamSpec
 from weakref import WeakSet
 
-from logicpref.errors import OutOfTimeError
+from logicpref.base.errors import OutOfTimeError
 from logicpref.solvers.deadline import Deadline
 
 P = ParamSpec("P")

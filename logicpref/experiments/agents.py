@@ -6,16 +6,16 @@ from collections.abc import Callable
 
 import numpy as np
 
+from logicpref.base.arrays import Codes, Floats, logistic
 from logicpref.cbr.distances import Hamming
-from logicpref.cbr.exact import exact
+from logicpref.cbr.ideal.exact import exact
+from logicpref.cbr.ideal.searches import enumerate_all, hill
 from logicpref.cbr.likelihood import MAX_BETA, Likelihood
 from logicpref.cbr.retrieval import Neighbours
-from logicpref.cbr.searches import enumerate_all, hill
-from logicpref.cbr.vote import Memory, Voter
-from logicpref.constraints.feasibility import Feasibility
-from logicpref.model.arrays import Codes, Floats, logistic
-from logicpref.model.feedback import Feedback, joined
-from logicpref.model.space import Point, Space
+from logicpref.cbr.vote.vote import Memory, Voter
+from logicpref.feasibility.feasibility import Feasibility
+from logicpref.model.domain.space import Point, Space
+from logicpref.model.parts.feedback import Feedback, joined
 from logicpref.solvers.deadline import Deadline
 
 ENUMERATED = 2**10

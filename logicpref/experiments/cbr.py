@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.arguments import require_range, require_whole
-from logicpref.cbr.vote import DEFAULT_K
-from logicpref.errors import InputError
+from logicpref.base.arguments import require_range, require_whole
+from logicpref.base.arrays import Floats
+from logicpref.base.errors import InputError
+from logicpref.base.limits import DEFAULT_TIMEOUT
+from logicpref.cbr.vote.vote import DEFAULT_K
 from logicpref.experiments.agents import ENUMERATED, AskingAgent, PaperAgent, VoteAgent
 from logicpref.experiments.episodes import FIRST_CASES, Episodes, episode_count, play, supervised
 from logicpref.experiments.study import Record, Study
-from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.arrays import Floats
 from logicpref.model.model import Model
 from logicpref.solvers.deadline import Deadline, deadline_for
 from logicpref.solvers.jobs import Progress, is_parallel, quietly, run_jobs

@@ -7,24 +7,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from logicpref.errors import InputError, LimitError, OutOfTimeError, UndecidedError
+from logicpref.base.arrays import Bools
+from logicpref.base.errors import InputError, LimitError, OutOfTimeError, UndecidedError
 from logicpref.experiments.study import Record, Study
 from logicpref.learning import folds
-from logicpref.learning.design import Basis
+from logicpref.learning.cpnet.nets import NetLearner
 from logicpref.learning.evaluation import evaluate, require_comparisons
 from logicpref.learning.learner import learn, similar_cases
-from logicpref.learning.logit import Logit
-from logicpref.learning.nets import NetLearner
-from logicpref.learning.personal import Population
-from logicpref.learning.readoff import rules_of
-from logicpref.learning.sureness import Sureness
-from logicpref.learning.tasks import Choices
-from logicpref.learning.terms import Contrasts, with_utility
-from logicpref.learning.tradeoff import learn_utility, plain_logit
-from logicpref.model.arrays import Bools
-from logicpref.model.comparisons import Comparisons
+from logicpref.learning.utility.design import Basis
+from logicpref.learning.utility.fit_utility import learn_utility, plain_logit
+from logicpref.learning.utility.logit import Logit
+from logicpref.learning.utility.mixed_logit import Population
+from logicpref.learning.utility.significance import Sureness
+from logicpref.learning.utility.tasks import Choices
+from logicpref.learning.utility.terms import Contrasts, with_utility
+from logicpref.learning.utility.utility_to_cpnet import rules_of
+from logicpref.model.cpnet.net import Net
 from logicpref.model.model import Model
-from logicpref.model.net import Net
+from logicpref.model.parts.comparisons import Comparisons
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.jobs import Progress, quietly, run_jobs
 

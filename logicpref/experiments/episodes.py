@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from logicpref.base.arrays import Codes, Floats, logistic
 from logicpref.cbr.retrieval import Neighbours, Retriever, nearest, systematic_sample
 from logicpref.experiments.agents import Agent, random_pairs
-from logicpref.model.arrays import Codes, Floats, logistic
-from logicpref.model.cases import Cases
-from logicpref.model.comparisons import NO_CASE
-from logicpref.model.feedback import Feedback
+from logicpref.model.domain.space import Point, Space
 from logicpref.model.model import Model
-from logicpref.model.space import Point, Space
+from logicpref.model.parts.cases import Cases
+from logicpref.model.parts.comparisons import NO_CASE
+from logicpref.model.parts.feedback import Feedback
 
 FIRST_CASES = 3
 # Weights may sum to billions. The time to find all neighbours grows with the square of the number

@@ -15,11 +15,11 @@ from logicpref.experiments.samples import generate_comparisons
 from logicpref.experiments.study import Record, Study, averaged
 from logicpref.experiments.targets import generate_net
 from logicpref.learning.learner import learn
-from logicpref.model.comparisons import Comparisons
+from logicpref.model.cpnet.net import Net
 from logicpref.model.model import Model
-from logicpref.model.net import Net
-from logicpref.reasoning.ordering import ordering_rows
-from logicpref.reasoning.transparent import reason_rows
+from logicpref.model.parts.comparisons import Comparisons
+from logicpref.reasoning.prefilters.ordering import ordering_rows
+from logicpref.reasoning.prefilters.transparent import reason_rows
 from logicpref.solvers.jobs import Progress, quietly, run_jobs
 
 

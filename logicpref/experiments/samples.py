@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from logicpref import limits
-from logicpref.arguments import require_flags, require_range, require_whole
-from logicpref.errors import InputError
+from logicpref.base import limits
+from logicpref.base.arguments import require_flags, require_range, require_whole
+from logicpref.base.arrays import Codes
+from logicpref.base.errors import InputError
+from logicpref.base.phrases import count
 from logicpref.experiments.walks import NO_FLIP, Walker
-from logicpref.model.arrays import Codes
-from logicpref.model.comparisons import Comparisons
+from logicpref.model.cpnet.net import Net
 from logicpref.model.model import Model, require_model
-from logicpref.model.net import Net
-from logicpref.phrases import count
-from logicpref.reasoning.transparent import reason_rows
+from logicpref.model.parts.comparisons import Comparisons
+from logicpref.reasoning.prefilters.transparent import reason_rows
 
 _BATCH_CELLS = 2_000_000  # 4 MB of outcomes a side
 _FEWEST_WALKS = 1024  # numpy's overhead makes fewer no quicker

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from logicpref.cbr.inference import ideal
+from logicpref.cbr.ideal.inference import ideal
 from logicpref.cbr.likelihood import TOLERANCE
 from logicpref.experiments.agents import random_pairs
 from logicpref.experiments.episodes import noisy_feedback
 from logicpref.experiments.study import Record, Study, averaged
-from logicpref.model.build import build
 from logicpref.model.model import Model
+from logicpref.model.transform.build import build
 from logicpref.solvers.jobs import Progress, quietly, run_jobs
 
 LABELS = (6, 10, 14, 18)

@@ -4,15 +4,14 @@ from itertools import product
 
 import numpy as np
 
-from logicpref import limits
-from logicpref.arguments import require_whole
-from logicpref.model import graph
-from logicpref.model.conditions import Condition
+from logicpref.base import graph, limits
+from logicpref.base.arguments import require_whole
+from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.rules import Rule
+from logicpref.model.domain.conditions import Condition
+from logicpref.model.domain.space import Space
+from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
-from logicpref.model.net import Net
-from logicpref.model.rules import Rule
-from logicpref.model.space import Space
-from logicpref.model.variable import Variable
 
 _CHANCE = 0.3
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.model.arrays import Bools, Codes, Ints
-from logicpref.model.net import Net
+from logicpref.base.arrays import Bools, Codes, Ints
+from logicpref.model.cpnet.net import Net
 
 NO_FLIP = -1
 

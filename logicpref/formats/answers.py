@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from logicpref.errors import InputError
-from logicpref.formats.files import PathLike, read_text
-from logicpref.problems import Place
+from logicpref.base.errors import InputError
+from logicpref.base.files import PathLike, read_text
+from logicpref.base.problems import Place
 
 
 def read_answers(path: PathLike) -> Iterator[tuple[Place, Any]]:

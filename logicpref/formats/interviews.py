@@ -11,23 +11,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from logicpref.asking.interview import Interview
-from logicpref.asking.results import Choice, Reply
-from logicpref.errors import InputError
+from logicpref.base.errors import InputError
+from logicpref.base.files import PathLike, extension, read_text, write_atomically
+from logicpref.base.phrases import listing
+from logicpref.base.problems import Place
+from logicpref.elicitation.interview import Interview
+from logicpref.elicitation.results import Choice, Reply
 from logicpref.formats.cpn.reader import Entry, read
 from logicpref.formats.cpn.source import LINE_BREAK, split
 from logicpref.formats.cpn.writer import Writer
-from logicpref.formats.files import PathLike, extension, read_text, write_atomically
 from logicpref.formats.io import TABLE_EXTENSIONS, dumps, entries_of
-from logicpref.model.given import Given, narrowed
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.numbers import Value
+from logicpref.model.domain.quoting import quote
+from logicpref.model.domain.space import Space
 from logicpref.model.model import Model
-from logicpref.model.net import Net
-from logicpref.model.numbers import Value
-from logicpref.model.quoting import quote
-from logicpref.model.sampling import statements_of, with_statements_of
-from logicpref.model.space import Space
-from logicpref.phrases import listing
-from logicpref.problems import Place
+from logicpref.model.transform.finite import statements_of, with_statements_of
+from logicpref.model.transform.given import Given, narrowed
 
 _START = "# An interview. Down to the line of dashes, 'logicpref ask' rewrites this file."
 _SOURCES = "# It started from: "

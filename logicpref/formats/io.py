@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 
-from logicpref.arguments import require_type
-from logicpref.errors import InputError, XmlError
+from logicpref.base.arguments import require_type
+from logicpref.base.errors import InputError, XmlError
+from logicpref.base.files import PathLike, extension, identity, read_text, write_atomically
+from logicpref.base.phrases import listing
+from logicpref.base.problems import Place
 from logicpref.formats.cpn.reader import Entry, read
 from logicpref.formats.cpn.source import split
 from logicpref.formats.cpn.writer import Writer
-from logicpref.formats.files import PathLike, extension, identity, read_text, write_atomically
 from logicpref.formats.xml import reader as xml_reader
 from logicpref.formats.xml.tree import read_tree
 from logicpref.formats.xml.writer import left_out, xml_text
 from logicpref.model.model import Model, require_model
-from logicpref.phrases import listing
-from logicpref.problems import Place
 
 CSV_EXTENSIONS = (".csv", ".tsv")
 # The kinds from .wmd on are graphs, which the reader refuses by name.
@@ -73,8 +73,8 @@ def entries_of(paths: Sequence[PathLike]) -> list[Entry]:
 def _load_table(path: PathLike) -> Model:
     """These readers are imported here, because most runs need none of them."""
     from logicpref.formats.arff.cases import read_arff
-    from logicpref.formats.csv.choices import load_choices
     from logicpref.formats.preflib import read_preflib
+    from logicpref.surveys.choices import load_choices
 
     if extension(path) in PREFLIB_EXTENSIONS:
         return read_preflib(path)

@@ -13,19 +13,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref import limits
-from logicpref.errors import InputError
+from logicpref.base import limits
+from logicpref.base.arrays import Floats, Ints
+from logicpref.base.errors import InputError
+from logicpref.base.files import PathLike, extension, read_text
+from logicpref.base.names import canonical
+from logicpref.base.phrases import count
+from logicpref.base.problems import Place
 from logicpref.formats.cpn.source import LINE_BREAK
-from logicpref.formats.files import PathLike, extension, read_text
-from logicpref.model.arrays import Floats, Ints
-from logicpref.model.comparisons import Comparisons
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.space import Space
+from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
-from logicpref.model.names import canonical
-from logicpref.model.net import Net
-from logicpref.model.space import Space
-from logicpref.model.variable import Variable
-from logicpref.phrases import count
-from logicpref.problems import Place
+from logicpref.model.parts.comparisons import Comparisons
 
 _UNSUPPORTED = {
     ".wmd": "a weighted matching graph",

@@ -23,8 +23,8 @@ from typing import Any, TypeVar
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from logicpref.errors import InputError
-from logicpref.formats.files import write_atomically
+from logicpref.base.errors import InputError
+from logicpref.base.files import write_atomically
 
 T = TypeVar("T")
 

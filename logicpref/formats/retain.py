@@ -3,12 +3,10 @@
 import os
 from pathlib import Path
 
-from logicpref import limits
-from logicpref.arguments import require_type
-from logicpref.errors import InputError
-from logicpref.formats.cpn.reader import read
-from logicpref.formats.cpn.source import LINE_BREAK, Source, split
-from logicpref.formats.files import (
+from logicpref.base import limits
+from logicpref.base.arguments import require_type
+from logicpref.base.errors import InputError
+from logicpref.base.files import (
     PathLike,
     decode,
     extension,
@@ -16,9 +14,11 @@ from logicpref.formats.files import (
     reporting,
     write_atomically,
 )
+from logicpref.base.problems import Place
+from logicpref.formats.cpn.reader import read
+from logicpref.formats.cpn.source import LINE_BREAK, Source, split
 from logicpref.formats.io import TABLE_EXTENSIONS
 from logicpref.model.model import Model
-from logicpref.problems import Place
 
 _ANYONE_MAY_LOCK = 0o666  # the lock file stays, and the next writer may be another user
 

@@ -7,20 +7,20 @@ from typing import Any, Literal
 
 import numpy as np
 
-from logicpref.arguments import require_choice, require_function
-from logicpref.errors import InputError
-from logicpref.learning.tasks import Choices
-from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.alignment import UNSEEN, recode, with_numbers_of
-from logicpref.model.arrays import Bools, Floats, logistic, present, softplus
-from logicpref.model.comparisons import Comparisons
+from logicpref.base.arguments import require_choice, require_function
+from logicpref.base.arrays import Bools, Floats, logistic, present, softplus
+from logicpref.base.errors import InputError
+from logicpref.base.limits import DEFAULT_TIMEOUT
+from logicpref.base.phrases import listing
+from logicpref.learning.utility.tasks import Choices
+from logicpref.model.domain.space import Space
 from logicpref.model.model import Model, require_model
-from logicpref.model.space import Space
-from logicpref.phrases import listing
-from logicpref.reasoning.agreement import agrees_with_utility
-from logicpref.reasoning.batches import decide_rows
-from logicpref.reasoning.stages import has_no_knot
-from logicpref.reasoning.transparent import reason_rows
+from logicpref.model.parts.comparisons import Comparisons
+from logicpref.model.transform.alignment import UNSEEN, recode, with_numbers_of
+from logicpref.reasoning.consistency.agreement import agrees_with_utility
+from logicpref.reasoning.consistency.stages import has_no_knot
+from logicpref.reasoning.dominance.batches import decide_rows
+from logicpref.reasoning.prefilters.transparent import reason_rows
 from logicpref.solvers.deadline import Allowance, Timeout
 from logicpref.solvers.jobs import Progress, quietly
 

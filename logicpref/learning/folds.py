@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from logicpref.model.arrays import Ints
-from logicpref.model.comparisons import NO_CASE, Comparisons
+from logicpref.base.arrays import Ints
+from logicpref.model.parts.comparisons import NO_CASE, Comparisons
 
 
 def questions(data: Comparisons) -> Ints:

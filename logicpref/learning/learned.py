@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from logicpref.learning.findings import PersonalWorths, Worth
+from logicpref.learning.utility.summary import PersonalWorths, Worth
+from logicpref.model.cpnet.spelling import Spelling
 from logicpref.model.model import Model
-from logicpref.model.spelling import Spelling
-from logicpref.model.tables.tabular import Columns, Tabular, columns_of, if_any
+from logicpref.tables.results import Columns, Tabular, columns_of, if_any
 
 
 @dataclass(frozen=True)

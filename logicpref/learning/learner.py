@@ -7,28 +7,28 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from logicpref.arguments import require_choice, require_flags, require_function, require_whole
+from logicpref.base.arguments import require_choice, require_flags, require_function, require_whole
+from logicpref.base.arrays import Floats, Ints, present
+from logicpref.base.errors import InputError, NoFitError
+from logicpref.base.limits import LEARNING_TIMEOUT
+from logicpref.base.names import canonical, position
+from logicpref.base.phrases import Advice, Option, count
 from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.retrieval import as_near, nearest
-from logicpref.cbr.vote import quarter_of
-from logicpref.errors import InputError, NoFitError
+from logicpref.cbr.vote.vote import quarter_of
 from logicpref.learning.evaluation import evaluate, require_comparisons
 from logicpref.learning.learned import Learned
 from logicpref.learning.methods import Methods, Settings
-from logicpref.limits import LEARNING_TIMEOUT
-from logicpref.model.arrays import Floats, Ints, present
-from logicpref.model.binning import tidy
-from logicpref.model.comparisons import NO_CASE, NONE_OF_THESE, Comparisons
 from logicpref.model.model import Model, require_model
-from logicpref.model.names import canonical, position
-from logicpref.model.sampling import statements_of, with_statements_of
-from logicpref.model.tables.cells import fold_id
-from logicpref.model.utility import vary_enough
-from logicpref.phrases import Advice, Option, count
-from logicpref.reasoning.checking import contradictions
-from logicpref.reasoning.stages import has_no_knot
+from logicpref.model.parts.comparisons import NO_CASE, NONE_OF_THESE, Comparisons
+from logicpref.model.parts.utility import vary_enough
+from logicpref.model.transform.binning import tidy
+from logicpref.model.transform.finite import statements_of, with_statements_of
+from logicpref.reasoning.consistency.stages import has_no_knot
+from logicpref.reasoning.lint.check import contradictions
 from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
 from logicpref.solvers.jobs import Progress, quietly
+from logicpref.tables.cells import fold_id
 
 Method = Literal["auto", "exact", "noisy", "tradeoff", "logit"]
 METHODS = get_args(Method)

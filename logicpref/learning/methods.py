@@ -6,23 +6,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.errors import InputError, NoFitError
-from logicpref.learning.choosing import choose_method
-from logicpref.learning.design import Basis
-from logicpref.learning.findings import Findings, PersonalWorths, Worth
-from logicpref.learning.logit import Logit, Uncertainty, uncertainty_of
-from logicpref.learning.nets import NetFit, NetLearner
-from logicpref.learning.personal import Population
-from logicpref.learning.readoff import rules_of
-from logicpref.learning.stated import completed
-from logicpref.learning.sureness import Sureness
-from logicpref.learning.tasks import Choices
-from logicpref.learning.terms import Contrasts, with_utility
-from logicpref.learning.tradeoff import Utility, learn_utility, plain_logit
-from logicpref.model.arrays import Ints
-from logicpref.model.comparisons import NO_CASE
+from logicpref.base.arrays import Ints
+from logicpref.base.errors import InputError, NoFitError
+from logicpref.base.phrases import Advice, Option, count, listing
+from logicpref.learning.cpnet.nets import NetFit, NetLearner
+from logicpref.learning.cpnet.stated import completed
+from logicpref.learning.model_selection import choose_method
+from logicpref.learning.utility.design import Basis
+from logicpref.learning.utility.fit_utility import Utility, learn_utility, plain_logit
+from logicpref.learning.utility.logit import Logit, Uncertainty, uncertainty_of
+from logicpref.learning.utility.mixed_logit import Population
+from logicpref.learning.utility.significance import Sureness
+from logicpref.learning.utility.summary import Findings, PersonalWorths, Worth
+from logicpref.learning.utility.tasks import Choices
+from logicpref.learning.utility.terms import Contrasts, with_utility
+from logicpref.learning.utility.utility_to_cpnet import rules_of
 from logicpref.model.model import Model
-from logicpref.phrases import Advice, Option, count, listing
+from logicpref.model.parts.comparisons import NO_CASE
 from logicpref.solvers.deadline import Deadline, or_undecided
 from logicpref.solvers.jobs import Progress, quietly
 

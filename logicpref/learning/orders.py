@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from logicpref.model.arrays import Bools
-from logicpref.model.masks import closure, cover, mask_of, members, pack
-from logicpref.model.rules import Order, Tiers
+from logicpref.base.arrays import Bools
+from logicpref.base.masks import closure, cover, mask_of, members, pack
+from logicpref.model.cpnet.rules import Order, Tiers
 
 T = TypeVar("T")
 

@@ -7,10 +7,10 @@ from contextlib import suppress
 from lsprotocol import types as lsp
 from pygls.workspace import PositionCodec
 
+from logicpref.base.problems import Place
 from logicpref.editing.draft import Draft
 from logicpref.editing.review import TYPING_PAUSE, Review, start_review
 from logicpref.editing.worker import Worker
-from logicpref.problems import Place
 
 
 class Document:

@@ -5,6 +5,7 @@ from itertools import accumulate
 
 from lsprotocol import types as lsp
 
+from logicpref.base.problems import Place, Problem
 from logicpref.editing.completion import complete
 from logicpref.editing.descriptions import describe
 from logicpref.editing.draft import Edit, last_line
@@ -13,7 +14,6 @@ from logicpref.editing.renaming import rename, symbol_to_rename
 from logicpref.editing.review import Review
 from logicpref.formats.cpn.source import comment_start
 from logicpref.lsp.documents import Document
-from logicpref.problems import Place, Problem
 from logicpref.views.answers import AnswerView
 from logicpref.views.text import plain_text
 

@@ -11,8 +11,8 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from logicpref.base.errors import InputError
 from logicpref.editing.worker import drop_all_work
-from logicpref.errors import InputError
 from logicpref.lsp import features
 from logicpref.lsp.documents import Document
 from logicpref.lsp.stdio import run_on_stdio

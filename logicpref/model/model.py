@@ -8,24 +8,24 @@ from typing import Any
 
 import numpy as np
 
-from logicpref.arguments import require_items, require_type
-from logicpref.errors import InputError
-from logicpref.model.arrays import Codes, Floats, logistic
-from logicpref.model.cases import Cases
-from logicpref.model.comparisons import NONE_OF_THESE, Comparisons
-from logicpref.model.constraints import Constraint
-from logicpref.model.grid import Grid
-from logicpref.model.named import NamedStatement, by_names
-from logicpref.model.names import canonical
-from logicpref.model.net import Net
-from logicpref.model.numbers import text_of
-from logicpref.model.recoding import Recoding
-from logicpref.model.space import Outcome, OutcomeLike, Point, Space
-from logicpref.model.totals import Total
-from logicpref.model.utility import Slope, Term, utilities
-from logicpref.model.variable import AnyNumber
-from logicpref.phrases import count, suggest
-from logicpref.problems import Place, Problem
+from logicpref.base.arguments import require_items, require_type
+from logicpref.base.arrays import Codes, Floats, logistic
+from logicpref.base.errors import InputError
+from logicpref.base.names import canonical
+from logicpref.base.phrases import count, suggest
+from logicpref.base.problems import Place, Problem
+from logicpref.model.constraints.nogood import Constraint
+from logicpref.model.cpnet.abstraction import Grid
+from logicpref.model.cpnet.named_statements import NamedStatement, by_names
+from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.recoding import Recoding
+from logicpref.model.domain.numbers import text_of
+from logicpref.model.domain.space import Outcome, OutcomeLike, Point, Space
+from logicpref.model.domain.variable import AnyNumber
+from logicpref.model.parts.cases import Cases
+from logicpref.model.parts.comparisons import NONE_OF_THESE, Comparisons
+from logicpref.model.parts.totals import Total
+from logicpref.model.parts.utility import Slope, Term, utilities
 
 
 @dataclass(frozen=True)

@@ -4,19 +4,19 @@ from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
 from typing import NamedTuple
 
-from logicpref.arguments import kept_items, require_choice, require_flags
-from logicpref.errors import InputError
-from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.arrays import Bools
+from logicpref.base.arguments import kept_items, require_choice, require_flags
+from logicpref.base.arrays import Bools
+from logicpref.base.errors import InputError
+from logicpref.base.limits import DEFAULT_TIMEOUT
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.space import OutcomeLike, Point, Space
 from logicpref.model.model import Model, Query, require_model
-from logicpref.model.net import Net
-from logicpref.model.space import OutcomeLike, Point, Space
-from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.engines import ENGINES, Engine, Finding, decide
-from logicpref.reasoning.proofs import Proof, name_refutation, step_proof
-from logicpref.reasoning.real_steps import real_steps
-from logicpref.reasoning.shorten import shorten
-from logicpref.reasoning.transparent import reason_rows
+from logicpref.reasoning.dominance.engines import ENGINES, Engine, Finding, decide
+from logicpref.reasoning.dominance.shorten import shorten
+from logicpref.reasoning.prefilters.transparent import reason_rows
+from logicpref.reasoning.proofs.answers import Answer
+from logicpref.reasoning.proofs.forms import Proof, name_refutation, step_proof
+from logicpref.reasoning.proofs.real_steps import real_steps
 from logicpref.reasoning.verification import cross_check
 from logicpref.solvers.deadline import Allowance, Deadline, Timeout
 from logicpref.solvers.jobs import run_batches

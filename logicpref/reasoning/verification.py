@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from logicpref.errors import CrossCheckError, InputError, LimitError, OutOfTimeError
-from logicpref.limits import DEFAULT_TIMEOUT
+from logicpref.base.errors import CrossCheckError, InputError, LimitError, OutOfTimeError
+from logicpref.base.limits import DEFAULT_TIMEOUT
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model, require_model
-from logicpref.model.net import Net
-from logicpref.model.space import Outcome
-from logicpref.reasoning.answers import Answer, Verification
 from logicpref.reasoning.asp import checker
-from logicpref.reasoning.proofs import (
+from logicpref.reasoning.proofs.answers import Answer, Verification
+from logicpref.reasoning.proofs.forms import (
     DenialProof,
     changes_in,
     code_refutation,

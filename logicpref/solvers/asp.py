@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from logicpref.resources import resource
+from logicpref.base.resources import resource
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.waiting import run_stoppable
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.model.arrays import Bools, Ints
-from logicpref.model.conditions import Condition
-from logicpref.model.masks import full, members, only
+from logicpref.base.arrays import Bools, Ints
+from logicpref.base.masks import full, members, only
+from logicpref.model.domain.conditions import Condition
 from logicpref.solvers.sat import Clause
 
 

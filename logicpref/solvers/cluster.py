@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from logicpref.errors import InputError
+from logicpref.base.errors import InputError
 
 _CONNECT_SECONDS = 5  # Dask's own 30 is a long wait to hear of a typing error
 

@@ -5,7 +5,7 @@ from math import gcd, inf
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from logicpref.errors import LimitError, TooLargeError
+from logicpref.base.errors import LimitError, TooLargeError
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause
 from logicpref.solvers.waiting import run_anytime, run_stoppable

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from math import inf
 from typing import Any
 
-from logicpref.arguments import require_range
-from logicpref.errors import OutOfTimeError, UndecidedError
+from logicpref.base.arguments import require_range
+from logicpref.base.errors import OutOfTimeError, UndecidedError
 from logicpref.solvers import interrupts
 
 now = time.perf_counter

@@ -9,7 +9,7 @@ from itertools import starmap
 from typing import Any, TypeVar
 from warnings import catch_warnings
 
-from logicpref.arguments import require_whole
+from logicpref.base.arguments import require_whole
 from logicpref.solvers.cluster import cluster_cores
 
 T = TypeVar("T")

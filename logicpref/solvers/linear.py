@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from logicpref.model.arrays import Bools, Floats
+from logicpref.base.arrays import Bools, Floats
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.waiting import run_stoppable
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
-from logicpref.errors import OutOfTimeError
+from logicpref.base.errors import OutOfTimeError
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause, Sat
 from logicpref.solvers.waiting import run_stoppable

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from weakref import finalize
 
-from logicpref.model.arrays import Ints
+from logicpref.base.arrays import Ints
 from logicpref.solvers import interrupts
 from logicpref.solvers.deadline import Deadline
 

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import TypeVar
 
-from logicpref.errors import OutOfTimeError
+from logicpref.base.errors import OutOfTimeError
 from logicpref.solvers import interrupts
 from logicpref.solvers.deadline import Deadline
 

@@ -12,12 +12,12 @@ from typing import Any, Literal
 import nicegui.elements.codemirror  # noqa: F401  (it makes CodeMirror's modules known to the page)
 from nicegui import events, ui
 
-from logicpref import limits
+from logicpref.base import limits
+from logicpref.base.problems import Place
 from logicpref.editing.completion import complete
 from logicpref.editing.descriptions import describe
 from logicpref.editing.draft import Draft, Edit, last_line
 from logicpref.editing.review import Review
-from logicpref.problems import Place
 from logicpref.studio.files import Change, OpenFile, fingerprint
 from logicpref.studio.splices import Splice
 from logicpref.studio.widgets import tone_of

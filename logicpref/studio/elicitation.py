@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from nicegui import Event
 
-from logicpref.asking.results import Reply
+from logicpref.base.phrases import count
+from logicpref.elicitation.results import Reply
 from logicpref.formats.recovery import RecoveryFile
-from logicpref.phrases import count
 
 
 class Responses(NamedTuple):

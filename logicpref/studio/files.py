@@ -17,12 +17,12 @@ from typing import Any, Literal, NamedTuple
 
 from nicegui import Event
 
-from logicpref import limits
-from logicpref.errors import InputError
+from logicpref.base import limits
+from logicpref.base.errors import InputError
+from logicpref.base.files import read_text, write_atomically
+from logicpref.base.problems import Place
 from logicpref.formats.cpn.source import LINE_BREAK
-from logicpref.formats.files import read_text, write_atomically
 from logicpref.formats.recovery import RecoveryFile
-from logicpref.problems import Place
 from logicpref.studio.splices import Splice, appending, difference, spliced, well_formed
 
 LOOK_SECONDS = 1.5  # between two looks at the disk: about the time it takes to change windows

@@ -4,8 +4,8 @@ from itertools import islice
 
 from nicegui import events, ui
 
+from logicpref.model.cpnet.spelling import Spelling
 from logicpref.model.model import Model
-from logicpref.model.spelling import Spelling
 from logicpref.studio.elicitation import Elicitation
 
 _OFFERED = 2_000

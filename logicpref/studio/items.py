@@ -6,9 +6,9 @@ from pathlib import Path
 
 from nicegui import ui
 
-from logicpref.errors import InputError
+from logicpref.base.errors import InputError
+from logicpref.catalogue.items import Catalogue
 from logicpref.model.model import Model
-from logicpref.model.tables.catalogue import Catalogue
 from logicpref.studio.files import LOOK_SECONDS
 from logicpref.studio.projects import ItemsFile
 

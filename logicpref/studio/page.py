@@ -10,9 +10,9 @@ from pathlib import Path
 
 from nicegui import events, ui
 
+from logicpref.base.problems import lines_of
 from logicpref.editing.review import Review, start_review
 from logicpref.editing.worker import Worker
-from logicpref.problems import lines_of
 from logicpref.studio.givens import Givens
 from logicpref.studio.items import items_for_queries, watch_items
 from logicpref.studio.panels.best import BestPanel

@@ -11,22 +11,22 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from logicpref.errors import InputError
-from logicpref.formats.csv.catalogue import load_items
-from logicpref.formats.csv.reader import read_sheet
-from logicpref.formats.files import extension, identity
+from logicpref.base.errors import InputError
+from logicpref.base.files import extension, identity
+from logicpref.base.phrases import count
+from logicpref.base.problems import Place
+from logicpref.base.resources import resource, resource_path
+from logicpref.catalogue.files import load_items
+from logicpref.catalogue.items import Catalogue
+from logicpref.catalogue.without_model import catalogue_alone
 from logicpref.formats.io import TABLE_EXTENSIONS, dumps, load
 from logicpref.formats.recovery import RecoveryFile
-from logicpref.model.given import Given
 from logicpref.model.model import Model
-from logicpref.model.tables.catalogue import Catalogue
-from logicpref.model.tables.sheet import DecimalName
-from logicpref.model.tables.variables import catalogue_alone
-from logicpref.phrases import count
-from logicpref.problems import Place
-from logicpref.resources import resource, resource_path
+from logicpref.model.transform.given import Given
 from logicpref.studio.elicitation import Elicitation
 from logicpref.studio.files import OpenFile
+from logicpref.tables.reader import read_sheet
+from logicpref.tables.table import DecimalName
 
 
 class ItemsFile(NamedTuple):

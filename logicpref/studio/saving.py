@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nicegui import ui
 
-from logicpref.errors import InputError
+from logicpref.base.errors import InputError
 from logicpref.studio.editor import Editor, SaveMode
 from logicpref.studio.files import ChangedOnDiskError, SetAside
 from logicpref.studio.widgets import SetAsideList, box, button, text

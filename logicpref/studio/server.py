@@ -10,8 +10,8 @@ import uvicorn
 from fastapi import FastAPI
 from nicegui import app, ui
 
+from logicpref.base.errors import InputError
 from logicpref.editing.worker import drop_all_work
-from logicpref.errors import InputError
 from logicpref.studio.guard import LOOPBACK, Guard
 from logicpref.studio.page import Page, set_up_look
 from logicpref.studio.projects import EXAMPLES, Project, example_project

@@ -8,7 +8,7 @@ from nicegui import ui
 from nicegui.elements.mixins.text_element import TextElement
 
 from logicpref.editing.review import Review
-from logicpref.model.space import Outcome
+from logicpref.model.domain.space import Outcome
 from logicpref.views.html import lines_html
 from logicpref.views.text import Line, inert, shown
 

@@ -10,12 +10,12 @@ from pathlib import Path
 
 from nicegui import ui
 
+from logicpref.base.errors import InputError
+from logicpref.base.phrases import count
+from logicpref.base.problems import Place, Problem
 from logicpref.editing.draft import Draft
 from logicpref.editing.reading import fix_for
 from logicpref.editing.review import Review
-from logicpref.errors import InputError
-from logicpref.phrases import count
-from logicpref.problems import Place, Problem
 from logicpref.studio.editor import Editor
 from logicpref.studio.files import LOOK_SECONDS, OpenFile
 from logicpref.studio.saving import Saving

@@ -7,19 +7,19 @@ from functools import cached_property, reduce
 from pathlib import Path
 from typing import NamedTuple
 
-from logicpref.errors import InputError
+from logicpref.base.errors import InputError
+from logicpref.base.phrases import count, listing
+from logicpref.base.problems import Place
 from logicpref.formats.cpn.writer import Writer
-from logicpref.model.conditions import Condition
+from logicpref.model.cpnet.move import after
+from logicpref.model.cpnet.rules import Rule
+from logicpref.model.cpnet.statements import NetStatement
+from logicpref.model.domain.conditions import Condition
+from logicpref.model.domain.space import Outcome, Point, Space
 from logicpref.model.model import Model
-from logicpref.model.move import after
-from logicpref.model.rules import Rule
-from logicpref.model.space import Outcome, Point, Space
-from logicpref.model.statements import NetStatement
-from logicpref.phrases import count, listing
-from logicpref.problems import Place
-from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.consistency import Consistency
-from logicpref.reasoning.proofs import (
+from logicpref.reasoning.consistency.consistency import Consistency
+from logicpref.reasoning.proofs.answers import Answer
+from logicpref.reasoning.proofs.forms import (
     Counts,
     DenialProof,
     Proof,
@@ -31,7 +31,7 @@ from logicpref.reasoning.proofs import (
     code_steps,
     net_for,
 )
-from logicpref.reasoning.reasons import reasons_for, variables_behind
+from logicpref.reasoning.proofs.reasons import reasons_for, variables_behind
 from logicpref.views.text import Line, Toned, clip
 
 _OUTCOME_WIDTH = 90

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from logicpref.cbr.inference import Ideal
+from logicpref.base.phrases import count, listing
+from logicpref.cbr.ideal.inference import Ideal
 from logicpref.cbr.likelihood import TOLERANCE
 from logicpref.cbr.recommendation import Neighbour, Recommendation, Suggestion
 from logicpref.formats.cpn.writer import Writer
+from logicpref.model.domain.quoting import quote
 from logicpref.model.model import Model
-from logicpref.model.quoting import quote
-from logicpref.phrases import count, listing
 from logicpref.views.text import Cell, Line, Table, Toned
 
 _BAR = 10

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from math import log10
 
-from logicpref import limits
-from logicpref.model.space import Space
-from logicpref.phrases import count, listing
-from logicpref.problems import lines_of
-from logicpref.reasoning.checking import Report
+from logicpref.base import limits
+from logicpref.base.phrases import count, listing
+from logicpref.base.problems import lines_of
+from logicpref.model.domain.space import Space
+from logicpref.reasoning.lint.check import Report
 from logicpref.views.answers import AnswerView
 from logicpref.views.text import Line, Toned
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 
-from logicpref.deciding.diff import Difference
-from logicpref.model.conditions import Conditions, can_hold
-from logicpref.model.masks import members
+from logicpref.base.masks import members
+from logicpref.base.phrases import listing
+from logicpref.differences.diff import Difference
+from logicpref.model.domain.conditions import Conditions, can_hold
+from logicpref.model.domain.quoting import quote, spelled_value
+from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model
-from logicpref.model.quoting import quote, spelled_value
-from logicpref.model.space import Outcome
-from logicpref.phrases import listing
-from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.proofs import StepProof, code_steps
-from logicpref.reasoning.reasons import variables_behind
+from logicpref.reasoning.proofs.answers import Answer
+from logicpref.reasoning.proofs.forms import StepProof, code_steps
+from logicpref.reasoning.proofs.reasons import variables_behind
 from logicpref.views.answers import AnswerView
 from logicpref.views.text import Line, Toned
 

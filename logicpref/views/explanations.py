@@ -2,15 +2,21 @@
 
 from collections.abc import Collection, Iterator
 
-from logicpref.deciding.additions import ADVICE_SECONDS, indifference_to
-from logicpref.deciding.why import Explanation, Relationship
-from logicpref.model.conditions import meets
-from logicpref.model.move import after
-from logicpref.model.space import Outcome
-from logicpref.phrases import listing
-from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.proofs import DenialProof, Regions, StepProof, code_refutation, code_steps
-from logicpref.reasoning.reasons import reasons_for
+from logicpref.base.phrases import listing
+from logicpref.explain.why import Explanation, Relationship
+from logicpref.model.cpnet.move import after
+from logicpref.model.domain.conditions import meets
+from logicpref.model.domain.space import Outcome
+from logicpref.ranking.additions import ADVICE_SECONDS, indifference_to
+from logicpref.reasoning.proofs.answers import Answer
+from logicpref.reasoning.proofs.forms import (
+    DenialProof,
+    Regions,
+    StepProof,
+    code_refutation,
+    code_steps,
+)
+from logicpref.reasoning.proofs.reasons import reasons_for
 from logicpref.solvers.deadline import Deadline
 from logicpref.views.answers import WHY_NO_PROOF, AnswerView
 from logicpref.views.rankings import unordered_line, with_what_fails

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 
-from logicpref.phrases import listing
+from logicpref.base.phrases import listing
 
 USUAL_FONT = "DejaVu Sans"  # it comes with matplotlib
 _LAST_OF_LATIN = "\u024f"

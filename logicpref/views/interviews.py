@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
-from logicpref.asking.interview import Interview
-from logicpref.asking.results import Finalist, Name, Question, ShortList
-from logicpref.asking.standing import MOST_QUESTIONS
+from logicpref.base.phrases import count, listing
+from logicpref.elicitation.belief_state import MOST_QUESTIONS
+from logicpref.elicitation.interview import Interview
+from logicpref.elicitation.results import Finalist, Name, Question, ShortList
+from logicpref.model.domain.space import Outcome
+from logicpref.model.domain.variable import LABEL_VALUES
 from logicpref.model.model import Model
-from logicpref.model.space import Outcome
-from logicpref.model.variable import LABEL_VALUES
-from logicpref.phrases import count, listing
 from logicpref.views.text import Cell, Line, Table, Toned, inert, shown
 
 _GAPS = 10  # columns that a question's table takes beside its cells

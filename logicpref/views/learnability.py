@@ -4,9 +4,9 @@ import cmath
 from itertools import product
 from typing import Any
 
+from logicpref.base import graph
+from logicpref.base.phrases import count
 from logicpref.experiments.study import Record, Study
-from logicpref.model import graph
-from logicpref.phrases import count
 from logicpref.views.plots import BLUE, GREEN, GREY, ORANGE, RED, Plot, grouped, line, panels
 
 _PREDICTIONS = {"right": BLUE, "wrong": RED, "neither": GREEN}

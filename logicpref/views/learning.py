@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 
-from logicpref.deciding.shares import Shares
+from logicpref.base.phrases import count, listing
 from logicpref.learning.evaluation import Evaluation
-from logicpref.learning.findings import Worth
 from logicpref.learning.learned import Learned
 from logicpref.learning.orders import GUESS
-from logicpref.model.comparisons import Comparisons
-from logicpref.phrases import count, listing
+from logicpref.learning.utility.shares import Shares
+from logicpref.learning.utility.summary import Worth
+from logicpref.model.parts.comparisons import Comparisons
 from logicpref.views.text import Line, Table, Toned
 
 _WORTHS_SHOWN = 80  # rows; a longer table is for the file, or for --json

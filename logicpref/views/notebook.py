@@ -3,16 +3,22 @@
 from collections.abc import Mapping
 from html import escape
 
-from logicpref.deciding.best import Front
-from logicpref.deciding.rank import Ranking
-from logicpref.deciding.why import Explanation
+from logicpref.explain.why import Explanation
 from logicpref.learning.learned import Learned
+from logicpref.model.domain.numbers import Value
 from logicpref.model.model import Model
-from logicpref.model.numbers import Value
-from logicpref.model.tables.tabular import table_of
-from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.proofs import CountProof, DenialProof, RegionProof, StepProof, changes_in
-from logicpref.views.deciding import front_line
+from logicpref.optimize.best import Front
+from logicpref.ranking.rank import Ranking
+from logicpref.reasoning.proofs.answers import Answer
+from logicpref.reasoning.proofs.forms import (
+    CountProof,
+    DenialProof,
+    RegionProof,
+    StepProof,
+    changes_in,
+)
+from logicpref.tables.results import table_of
+from logicpref.views.best import front_line
 from logicpref.views.drawing.nets import draw_net
 from logicpref.views.explanations import ExplanationView
 from logicpref.views.html import lines_html, table_html

@@ -6,9 +6,9 @@ from io import BytesIO
 from typing import Any
 from warnings import catch_warnings, filterwarnings
 
-from logicpref import limits
+from logicpref.base import limits
+from logicpref.base.files import PathLike, extension, write_atomically
 from logicpref.experiments.study import Record
-from logicpref.formats.files import PathLike, extension, write_atomically
 from logicpref.views.fonts import fonts_for
 
 Plot = list[Any]

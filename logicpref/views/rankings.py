@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from logicpref.constraints.feasibility import Citation
-from logicpref.deciding.crowding import Crowding
-from logicpref.deciding.rank import Ranked, Ranking
-from logicpref.phrases import count, listing
+from logicpref.base.phrases import count, listing
+from logicpref.feasibility.feasibility import Citation
+from logicpref.ranking.rank import Ranked, Ranking
+from logicpref.ranking.tie_breaks import Crowding
 from logicpref.views.text import Cell, Line, Table, Toned, shown
 
 _VARIABLES_SHOWN = 8  # with more that differ, a row would not fit a screen

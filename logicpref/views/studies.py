@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from io import StringIO
 from pathlib import Path
 
+from logicpref.base.files import write_atomically
 from logicpref.experiments.study import Record, Study
-from logicpref.formats.files import write_atomically
 from logicpref.views.plots import Plot, save_plot
 from logicpref.views.text import Line, Table, Toned
 

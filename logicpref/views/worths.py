@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from logicpref import limits
-from logicpref.arguments import require_dpi
-from logicpref.errors import InputError
-from logicpref.formats.files import PathLike, extension
-from logicpref.learning.logit import SURE
-from logicpref.model.arrays import Floats
-from logicpref.model.masks import unpack
+from logicpref.base import limits
+from logicpref.base.arguments import require_dpi
+from logicpref.base.arrays import Floats
+from logicpref.base.errors import InputError
+from logicpref.base.files import PathLike, extension
+from logicpref.base.masks import unpack
+from logicpref.base.phrases import Advice, Option
+from logicpref.base.problems import Place
+from logicpref.learning.utility.logit import SURE
+from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model, require_model
-from logicpref.model.utility import Term, local_utility
-from logicpref.model.variable import Variable
-from logicpref.phrases import Advice, Option
-from logicpref.problems import Place
+from logicpref.model.parts.utility import Term, local_utility
 from logicpref.views.plots import BLUE, GREY, ORANGE, PLOT_FORMATS, diverging, panels, save_plot
 from logicpref.views.text import clip, inert
 

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 import logicpref as lp
-from logicpref.cbr import posteriors, ranking
 from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.distances import Hamming
-from logicpref.cbr.posteriors import Weighing
 from logicpref.cbr.retrieval import Retriever
-from logicpref.constraints.feasibility import Feasibility
+from logicpref.cbr.vote import posteriors, ranking
+from logicpref.cbr.vote.posteriors import Weighing
 from logicpref.experiments.cbr import Plan, cbr_study
 from logicpref.experiments.search import random_case
-from logicpref.model.feedback import from_comparisons
+from logicpref.feasibility.feasibility import Feasibility
+from logicpref.model.parts.feedback import from_comparisons
 from logicpref.solvers.deadline import Deadline
 from tests.oracle import Oracle
 from tests.theories import random_model

@@ -11,7 +11,7 @@ from itertools import product
 import pytest
 
 import logicpref as lp
-from logicpref import limits
+from logicpref.base import limits
 from tests.cli.test_faults import COMMAND, PIPES, limited
 from tests.conftest import some_long
 

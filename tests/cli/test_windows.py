@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from logicpref.formats import files
+from logicpref.base import files
 
 
 @pytest.mark.parametrize("rows", [3, 300])

@@ -6,14 +6,14 @@ import re
 import pytest
 
 import logicpref as lp
+from logicpref.base.problems import Place
 from logicpref.editing.completion import complete
 from logicpref.editing.descriptions import describe
 from logicpref.editing.draft import Draft, Symbol, mentions_in
 from logicpref.editing.reading import fix_for, read_draft
 from logicpref.editing.renaming import rename
 from logicpref.formats.cpn.source import KEYWORDS
-from logicpref.model.quoting import quote
-from logicpref.problems import Place
+from logicpref.model.domain.quoting import quote
 from tests.conftest import ROOT
 
 # Every kind of statement, and every spot in which a name can stand.

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import logicpref as lp
-from logicpref.model.numbers import EXACT, text_of
+from logicpref.model.domain.numbers import EXACT, text_of
 
 EXPONENTS = [-100, -60, -19, -5, 13, 28]
 LAYOUT = lp.Layout(choice="chosen", task="task")

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import logicpref as lp
-from logicpref.model.move import Change
-from logicpref.reasoning import transparent
+from logicpref.model.cpnet.move import Change
+from logicpref.reasoning.prefilters import transparent
 from tests.conftest import some_long
 from tests.oracle import Oracle, changed
 from tests.theories import EVERY_KIND, THEORIES, random_model

@@ -9,7 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import logicpref as lp
-from logicpref.deciding import relation
+from logicpref.ranking import dominance_matrix as relation
 from logicpref.solvers import cluster
 from logicpref.solvers.jobs import is_parallel, run_jobs
 

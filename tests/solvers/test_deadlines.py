@@ -9,7 +9,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from logicpref.errors import OutOfTimeError
+from logicpref.base.errors import OutOfTimeError
 from logicpref.solvers import cpsat, interrupts
 from logicpref.solvers.asp import answer_set
 from logicpref.solvers.deadline import Deadline

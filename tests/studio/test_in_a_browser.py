@@ -4,7 +4,7 @@ import shutil
 from playwright.sync_api import expect
 
 import logicpref as lp
-from logicpref.model.quoting import quote
+from logicpref.model.domain.quoting import quote
 from tests.conftest import endless
 from tests.studio.conftest import press, type_at_end
 

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from logicpref import limits
+from logicpref.base import limits
 from tests.studio.conftest import press, type_at_end
 
 TEXT = "var a: x, y\n"

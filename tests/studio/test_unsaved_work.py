@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from logicpref import limits
-from logicpref.asking.results import Reply
-from logicpref.errors import InputError
+from logicpref.base import limits
+from logicpref.base.errors import InputError
+from logicpref.elicitation.results import Reply
 from logicpref.studio.elicitation import Responses
 from logicpref.studio.files import ChangedOnDiskError
 from logicpref.studio.projects import example_project, project_of

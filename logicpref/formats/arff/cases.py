@@ -10,19 +10,19 @@ from pathlib import Path
 
 import numpy as np
 
-from logicpref.errors import ArffError, InputError
+from logicpref.base.arrays import Floats
+from logicpref.base.errors import ArffError, InputError
+from logicpref.base.files import PathLike, read_text
+from logicpref.base.names import canonical, index_of
+from logicpref.base.phrases import count, listing
+from logicpref.base.problems import Place
 from logicpref.formats.arff.table import ArffReader, ArffTable, Attribute
-from logicpref.formats.files import PathLike, read_text
 from logicpref.formats.xml.tree import read_tree
-from logicpref.model.arrays import Floats
-from logicpref.model.cases import Cases, Feature, KnownSolution
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.space import Space
+from logicpref.model.domain.variable import LABEL_VALUES, Variable
 from logicpref.model.model import Model
-from logicpref.model.names import canonical, index_of
-from logicpref.model.net import Net
-from logicpref.model.space import Space
-from logicpref.model.variable import LABEL_VALUES, Variable
-from logicpref.phrases import count, listing
-from logicpref.problems import Place
+from logicpref.model.parts.cases import Cases, Feature, KnownSolution
 
 _TRUTH = {"0": 0, "no": 0, "false": 0, "1": 1, "yes": 1, "true": 1}
 _PART = re.compile(

@@ -10,16 +10,16 @@ from typing import Literal, NamedTuple, cast
 
 import numpy as np
 
-from logicpref import limits
-from logicpref.errors import ArffError
+from logicpref.base import limits
+from logicpref.base.arrays import Floats
+from logicpref.base.errors import ArffError
+from logicpref.base.names import canonical
+from logicpref.base.phrases import count, suggest
+from logicpref.base.problems import Place
 from logicpref.formats.arff.dates import ISO_8601, python_format, seconds_at
 from logicpref.formats.arff.tokens import Quoted, is_bare_word, spans_of, words_of
 from logicpref.formats.cpn.source import LINE_BREAK
-from logicpref.model.arrays import Floats
-from logicpref.model.cases import LARGEST_FEATURE
-from logicpref.model.names import canonical
-from logicpref.phrases import count, suggest
-from logicpref.problems import Place
+from logicpref.model.parts.cases import LARGEST_FEATURE
 
 _NUMERIC = ("numeric", "real", "integer")
 _NUMBER = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?[dDfF]?")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import cast
 
-from logicpref.errors import ArffError
-from logicpref.problems import Place
+from logicpref.base.errors import ArffError
+from logicpref.base.problems import Place
 
 _TOKEN = re.compile(
     r"""[\s,]*+(?:(?P<brace>[{}])|(?P<bare>[^\s,{}%'"][^\s,{}%]*+)"""

@@ -8,23 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from logicpref import limits
+from logicpref.base import limits
+from logicpref.base.names import index_of, position
+from logicpref.base.phrases import suggest
+from logicpref.base.problems import Place
 from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
 from logicpref.formats.cpn.outcomes import OutcomeReader
 from logicpref.formats.cpn.syntax import OutcomeText, Setting, Test, Word, WordError
 from logicpref.formats.cpn.utilities import Utilities, amount_in
-from logicpref.model.cases import Cases, KnownSolution, number
-from logicpref.model.comparisons import NO_CASE, NONE_OF_THESE, Comparisons
-from logicpref.model.constraints import Constraint, FeatureTest, TotalTest
-from logicpref.model.intervals import COMPARATORS
+from logicpref.model.constraints.nogood import Constraint, FeatureTest, TotalTest
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.intervals import COMPARATORS
+from logicpref.model.domain.numbers import number_of
+from logicpref.model.domain.space import Point, Space
 from logicpref.model.model import Model, Query
-from logicpref.model.names import index_of, position
-from logicpref.model.net import Net
-from logicpref.model.numbers import number_of
-from logicpref.model.space import Point, Space
-from logicpref.model.totals import Part, Total
-from logicpref.phrases import suggest
-from logicpref.problems import Place
+from logicpref.model.parts.cases import Cases, KnownSolution, number
+from logicpref.model.parts.comparisons import NO_CASE, NONE_OF_THESE, Comparisons
+from logicpref.model.parts.totals import Part, Total
 
 _DETAILS = ("weight", "tie", "case", "twins", "choice", "task", "line", "file")
 _NOTHING_TO_TEST = "there is no variable or feature"

@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TypeVar
 
-from logicpref import limits
-from logicpref.errors import InputError
+from logicpref.base import limits
+from logicpref.base.errors import InputError
+from logicpref.base.phrases import count, suggest
+from logicpref.base.problems import Place
 from logicpref.formats.cpn.syntax import Scale, Word, WordError
-from logicpref.model.cases import Feature, number
-from logicpref.model.line import NumberLine
-from logicpref.model.variable import LABEL_VALUES, Variable
-from logicpref.phrases import count, suggest
-from logicpref.problems import Place
+from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.domain.variable import LABEL_VALUES, Variable
+from logicpref.model.parts.cases import Feature, number
 
 T = TypeVar("T")
 

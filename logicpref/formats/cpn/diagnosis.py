@@ -4,9 +4,9 @@ import re
 
 from lark import UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 
-from logicpref.errors import CpnError, InputError
+from logicpref.base.errors import CpnError, InputError
+from logicpref.base.phrases import suggest
 from logicpref.formats.cpn.source import KEYWORDS, Source, code_of
-from logicpref.phrases import suggest
 
 _TOKENS = {
     "$END": "the end of the line",

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 
 from lark import Token
 
-from logicpref.errors import InputError
+from logicpref.base.errors import InputError
+from logicpref.base.phrases import suggest
 from logicpref.formats.cpn.declarations import distinct, lookup
 from logicpref.formats.cpn.syntax import OutcomeText, Word, WordError
-from logicpref.model.space import Point, Space
-from logicpref.phrases import suggest
+from logicpref.model.domain.space import Point, Space
 
 Items = list[tuple[Word, Word | None]]
 

@@ -4,27 +4,32 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
 
+from logicpref.base.masks import full, mask_of
+from logicpref.base.names import index_of, position
+from logicpref.base.problems import Place
 from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
 from logicpref.formats.cpn.syntax import DirectionText, Setting, Test, Word, WordError
-from logicpref.model.conditions import Condition, Conditions, conjoin
-from logicpref.model.faults import StatementError, equally_good, paired, require_meaningful
-from logicpref.model.intervals import COMPARATORS
-from logicpref.model.masks import full, mask_of
-from logicpref.model.names import index_of, position
-from logicpref.model.net import Net
-from logicpref.model.numbers import number_of
-from logicpref.model.quoting import quote
-from logicpref.model.rules import Rule, Tiers
-from logicpref.model.space import Space
-from logicpref.model.statements import (
+from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.rules import Rule, Tiers
+from logicpref.model.cpnet.statements import (
     Indifference,
     MovingStatement,
     NetStatement,
     PriorityRule,
     TradeOffRule,
 )
-from logicpref.model.variable import Direction, Variable
-from logicpref.problems import Place
+from logicpref.model.cpnet.validation import (
+    StatementError,
+    equally_good,
+    paired,
+    require_meaningful,
+)
+from logicpref.model.domain.conditions import Condition, Conditions, conjoin
+from logicpref.model.domain.intervals import COMPARATORS
+from logicpref.model.domain.numbers import number_of
+from logicpref.model.domain.quoting import quote
+from logicpref.model.domain.space import Space
+from logicpref.model.domain.variable import Direction, Variable
 
 
 class Preferences:

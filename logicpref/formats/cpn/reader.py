@@ -7,8 +7,10 @@ from dataclasses import replace
 from math import inf
 from typing import NamedTuple
 
-from logicpref import limits
-from logicpref.errors import InputError, LimitError
+from logicpref.base import graph, limits
+from logicpref.base.errors import InputError, LimitError
+from logicpref.base.problems import Place, Problem
+from logicpref.catalogue.items import Catalogue
 from logicpref.formats.cpn.contents import Contents
 from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
 from logicpref.formats.cpn.outcomes import OutcomeReader
@@ -16,15 +18,12 @@ from logicpref.formats.cpn.shortcuts import shortcut
 from logicpref.formats.cpn.sizes import require_room
 from logicpref.formats.cpn.source import Source
 from logicpref.formats.cpn.syntax import OutcomeText, Statement, Test, Word, WordError, parse
-from logicpref.model import graph
-from logicpref.model.build import checked
-from logicpref.model.given import Given
-from logicpref.model.intervals import ValueTest
+from logicpref.model.domain.condition_specs import Tests
+from logicpref.model.domain.intervals import ValueTest
+from logicpref.model.domain.space import Outcome, OutcomeLike, Point, Space
 from logicpref.model.model import Model, Query
-from logicpref.model.space import Outcome, OutcomeLike, Point, Space
-from logicpref.model.tables.catalogue import Catalogue
-from logicpref.model.wishes import Tests
-from logicpref.problems import Place, Problem
+from logicpref.model.transform.build import checked
+from logicpref.model.transform.given import Given
 
 _FIRST_WORD = re.compile(r"\s*([A-Za-z]*)")
 _NAMES, _BINS, _OUTCOMES, _CASES, _LAST_STAGE = range(5)

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
-from logicpref import limits
+from logicpref.base import limits
 from logicpref.formats.cpn.source import Source, code_of
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from logicpref.problems import Place
+from logicpref.base.problems import Place
 
 LINE_BREAK = re.compile(r"\r\n?|\n")
 _NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"?|(?<!\S)#.*')

@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
-from logicpref import limits
-from logicpref.errors import InputError
+from logicpref.base import limits
+from logicpref.base.errors import InputError
+from logicpref.base.names import canonical
+from logicpref.base.problems import Code
+from logicpref.base.resources import resource
 from logicpref.formats.cpn.diagnosis import diagnose
 from logicpref.formats.cpn.source import Source
-from logicpref.model.intervals import ValueTest
-from logicpref.model.names import canonical
-from logicpref.model.quoting import is_bare, quote, unquote
-from logicpref.problems import Code
-from logicpref.resources import resource
+from logicpref.model.domain.intervals import ValueTest
+from logicpref.model.domain.quoting import is_bare, quote, unquote
 
 Word = Token
 Setting = tuple[Word, Word]

@@ -3,16 +3,16 @@
 from decimal import Decimal
 from typing import Any
 
-from logicpref import limits
+from logicpref.base import limits
+from logicpref.base.problems import Place
 from logicpref.formats.cpn.declarations import Declarations, lookup
 from logicpref.formats.cpn.preferences import Preferences
 from logicpref.formats.cpn.syntax import Test, Word, WordError
-from logicpref.model.cases import number
-from logicpref.model.numbers import INFINITY, number_of
-from logicpref.model.quoting import quote
-from logicpref.model.space import Space
-from logicpref.model.utility import Slope, Term
-from logicpref.problems import Place
+from logicpref.model.domain.numbers import INFINITY, number_of
+from logicpref.model.domain.quoting import quote
+from logicpref.model.domain.space import Space
+from logicpref.model.parts.cases import number
+from logicpref.model.parts.utility import Slope, Term
 
 
 class Utilities(Preferences):

@@ -5,16 +5,16 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from math import isnan
 
-from logicpref.model.cases import Feature
-from logicpref.model.comparisons import NO_CASE, NONE_OF_THESE
-from logicpref.model.conditions import Condition
-from logicpref.model.constraints import Constraint, FeatureTest
-from logicpref.model.intervals import COMPARATORS
+from logicpref.model.constraints.nogood import Constraint, FeatureTest
+from logicpref.model.cpnet.spelling import Spelling, braced, membership
+from logicpref.model.domain.conditions import Condition
+from logicpref.model.domain.intervals import COMPARATORS
+from logicpref.model.domain.numbers import text_of
+from logicpref.model.domain.quoting import quote
+from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model, Query
-from logicpref.model.numbers import text_of
-from logicpref.model.quoting import quote
-from logicpref.model.spelling import Spelling, braced, membership
-from logicpref.model.variable import Variable
+from logicpref.model.parts.cases import Feature
+from logicpref.model.parts.comparisons import NO_CASE, NONE_OF_THESE
 
 
 def number_text(value: float) -> str:

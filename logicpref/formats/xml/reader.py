@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 
-from logicpref.errors import XmlError
+from logicpref.base.errors import XmlError
 from logicpref.formats.cpn.reader import Parsed
 from logicpref.formats.cpn.syntax import OutcomeText, Word
 from logicpref.formats.xml.network import NETWORK, network_statements

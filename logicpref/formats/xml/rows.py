@@ -5,8 +5,8 @@ from itertools import pairwise, product
 from math import prod
 from typing import NamedTuple
 
-from logicpref import limits
-from logicpref.errors import XmlError
+from logicpref.base import limits
+from logicpref.base.errors import XmlError
 from logicpref.formats.cpn.reader import Parsed
 from logicpref.formats.cpn.syntax import Setting, Test, Word
 from logicpref.formats.xml.tree import Element

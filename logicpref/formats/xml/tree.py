@@ -6,14 +6,14 @@ from xml.sax import ContentHandler, SAXParseException
 
 from lark import Token
 
-from logicpref import limits
-from logicpref.errors import InputError, XmlError
+from logicpref.base import limits
+from logicpref.base.errors import InputError, XmlError
+from logicpref.base.files import PathLike, read_bytes
+from logicpref.base.names import canonical
+from logicpref.base.phrases import suggest
+from logicpref.base.problems import Place
 from logicpref.formats.cpn.reader import Parsed
 from logicpref.formats.cpn.syntax import Statement, Word, WordError
-from logicpref.formats.files import PathLike, read_bytes
-from logicpref.model.names import canonical
-from logicpref.phrases import suggest
-from logicpref.problems import Place
 
 _DEEPEST = 30  # no net or query needs more than four levels
 

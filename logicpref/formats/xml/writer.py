@@ -6,17 +6,17 @@ from html import escape
 from itertools import pairwise, product
 from math import prod
 
-from logicpref import limits
-from logicpref.errors import InputError, LimitError, TooLargeError
+from logicpref.base import limits
+from logicpref.base.errors import InputError, LimitError, TooLargeError
+from logicpref.base.masks import members
+from logicpref.base.phrases import count, listing
 from logicpref.formats.xml.reader import NET, STATEMENT, VARIABLE
-from logicpref.model.conditions import conjoin
-from logicpref.model.flips.compiling import contexts_left
-from logicpref.model.masks import members
+from logicpref.model.cpnet.flips.compiling import contexts_left
+from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.rules import Rule
+from logicpref.model.domain.conditions import conjoin
+from logicpref.model.domain.space import Space
 from logicpref.model.model import Model
-from logicpref.model.net import Net
-from logicpref.model.rules import Rule
-from logicpref.model.space import Space
-from logicpref.phrases import count, listing
 
 _HELD = ("variable", "rule", "priority")
 

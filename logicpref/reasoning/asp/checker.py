@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from logicpref import limits
-from logicpref.errors import LimitError
-from logicpref.model.masks import members
-from logicpref.model.net import Net
-from logicpref.model.space import Point
+from logicpref.base import limits
+from logicpref.base.errors import LimitError
+from logicpref.base.masks import members
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.space import Point
 from logicpref.reasoning.asp.facts import Facts
-from logicpref.reasoning.asp.walks import can_walk, walk
-from logicpref.reasoning.proofs import Counts, Refutation, Regions, Steps, Walked
+from logicpref.reasoning.asp.reachability import can_walk, walk
+from logicpref.reasoning.proofs.forms import Counts, Refutation, Regions, Steps, Walked
 from logicpref.solvers.asp import answer_set
 from logicpref.solvers.deadline import Deadline
 

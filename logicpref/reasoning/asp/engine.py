@@ -3,16 +3,15 @@
 from itertools import groupby, pairwise, starmap
 from math import prod
 
-from logicpref import limits
-from logicpref.model import graph
-from logicpref.model.conditions import cube_conditions
-from logicpref.model.masks import cover, full, mask_of, strides_of
-from logicpref.model.move import Change, step_between
-from logicpref.model.net import Net
-from logicpref.model.space import Point
+from logicpref.base import graph, limits
+from logicpref.base.masks import cover, full, mask_of, strides_of
+from logicpref.model.cpnet.move import Change, step_between
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.conditions import cube_conditions
+from logicpref.model.domain.space import Point
 from logicpref.reasoning.asp.facts import Facts
-from logicpref.reasoning.asp.walks import can_walk, number_of, walk
-from logicpref.reasoning.proofs import CodedProof, Regions, Steps
+from logicpref.reasoning.asp.reachability import can_walk, number_of, walk
+from logicpref.reasoning.proofs.forms import CodedProof, Regions, Steps
 from logicpref.solvers.asp import answer_set
 from logicpref.solvers.deadline import Deadline
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise, starmap
 
-from logicpref.model.conditions import Condition
-from logicpref.model.masks import members
-from logicpref.model.net import Net
-from logicpref.model.rules import Rule, Tiers
-from logicpref.model.space import Point
-from logicpref.model.statements import MovingStatement, PriorityRule, TradeOffRule
+from logicpref.base.masks import members
+from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.rules import Rule, Tiers
+from logicpref.model.cpnet.statements import MovingStatement, PriorityRule, TradeOffRule
+from logicpref.model.domain.conditions import Condition
+from logicpref.model.domain.space import Point
 
 
 class Facts:

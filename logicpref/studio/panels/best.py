@@ -1,12 +1,12 @@
 """The best outcomes, as they are found."""
 
-from logicpref.deciding.best import Front, Optimum, best
+from logicpref.base.phrases import count
 from logicpref.editing.worker import Job
 from logicpref.model.model import Model
-from logicpref.phrases import count
+from logicpref.optimize.best import Front, Optimum, best
 from logicpref.studio.panels.panel import Desk, Panel
 from logicpref.studio.widgets import box, button, chip, lines, text
-from logicpref.views.deciding import remarks_on
+from logicpref.views.best import remarks_on
 from logicpref.views.text import shown
 
 _SEE_CATALOGUE = (

@@ -5,12 +5,12 @@ from typing import Any
 
 from nicegui import events, ui
 
-from logicpref.deciding.crowding import Crowding
-from logicpref.deciding.rank import Ranking, rank
-from logicpref.deciding.why import why
+from logicpref.catalogue.items import Catalogue
 from logicpref.editing.worker import Job
+from logicpref.explain.why import why
 from logicpref.model.model import Model
-from logicpref.model.tables.catalogue import Catalogue
+from logicpref.ranking.rank import Ranking, rank
+from logicpref.ranking.tie_breaks import Crowding
 from logicpref.studio.panels.panel import Desk, Panel
 from logicpref.studio.widgets import box, button, lines, mark, text
 from logicpref.views.explanations import ExplanationView

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from nicegui import ui
 
-from logicpref.asking.interview import Interview
-from logicpref.asking.results import Choice, Name, Question, Reply
+from logicpref.base.errors import InputError
 from logicpref.editing.worker import Job
-from logicpref.errors import InputError
+from logicpref.elicitation.interview import Interview
+from logicpref.elicitation.results import Choice, Name, Question, Reply
 from logicpref.formats.interviews import answer_statements
+from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model
-from logicpref.model.space import Outcome
 from logicpref.solvers.deadline import Deadline
 from logicpref.studio.panels.panel import Desk, Panel
 from logicpref.studio.widgets import SetAsideList, box, button, choice, lines, text, value_rows

@@ -6,10 +6,10 @@ from functools import partial
 
 from nicegui import ui
 
+from logicpref.base.phrases import count
+from logicpref.base.problems import Place
 from logicpref.editing.review import Review
 from logicpref.model.model import Model
-from logicpref.phrases import count
-from logicpref.problems import Place
 from logicpref.studio.panels.panel import NO_MODEL, Desk
 from logicpref.studio.panels.proof import show_proof
 from logicpref.studio.widgets import Activity, box, choice, mark, text, tone_of

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from nicegui import ui
 
+from logicpref.base.errors import InputError, LogicprefError, UndecidedError
+from logicpref.base.phrases import Option, spelled
+from logicpref.base.problems import Place
+from logicpref.catalogue.items import Catalogue
 from logicpref.editing.worker import Job, Worker
-from logicpref.errors import InputError, LogicprefError, UndecidedError
 from logicpref.formats.cpn.reader import read_given
-from logicpref.model.given import Given
 from logicpref.model.model import Model
-from logicpref.model.tables.catalogue import Catalogue
-from logicpref.phrases import Option, spelled
-from logicpref.problems import Place
+from logicpref.model.transform.given import Given
 from logicpref.studio.projects import Project
 from logicpref.studio.widgets import Activity, box, mark, text
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import partial, reduce
 
+from logicpref.base.problems import Place
+from logicpref.model.cpnet.move import after
+from logicpref.model.domain.space import Outcome, Point
 from logicpref.model.model import Model
-from logicpref.model.move import after
-from logicpref.model.space import Outcome, Point
-from logicpref.problems import Place
-from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.consistency import Consistency
-from logicpref.reasoning.proofs import DenialProof, StepProof, code_refutation, code_steps
+from logicpref.reasoning.consistency.consistency import Consistency
+from logicpref.reasoning.proofs.answers import Answer
+from logicpref.reasoning.proofs.forms import DenialProof, StepProof, code_refutation, code_steps
 from logicpref.studio.widgets import box, button, chip, lines, text
 from logicpref.views.answers import AnswerView
 

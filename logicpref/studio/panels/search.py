@@ -2,10 +2,10 @@
 
 from nicegui import events, ui
 
-from logicpref.cbr.inference import Ideal, compare_searches
+from logicpref.cbr.ideal.inference import Ideal, compare_searches
 from logicpref.editing.worker import Job
-from logicpref.model.binning import with_solutions_listed
 from logicpref.model.model import Model
+from logicpref.model.transform.binning import with_solutions_listed
 from logicpref.studio.panels.panel import Desk, Panel
 from logicpref.studio.widgets import box, chip, lines, text, value_rows
 from logicpref.views.cbr import CbrView, duration

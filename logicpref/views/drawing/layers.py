@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from textwrap import wrap
 
-from logicpref.deciding.rank import Ranking
-from logicpref.phrases import count, listing
+from logicpref.base.phrases import count, listing
+from logicpref.ranking.rank import Ranking
 from logicpref.views.drawing.parts import Edge, Legend, Node, Shade, legend_for
 from logicpref.views.drawing.pictures import Picture
 from logicpref.views.text import GLUE, clip

@@ -3,12 +3,12 @@
 from itertools import pairwise, product
 from textwrap import wrap
 
-from logicpref import limits
+from logicpref.base import limits
+from logicpref.base.masks import members
 from logicpref.formats.cpn.writer import Writer
-from logicpref.model.masks import members
+from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.statements import PriorityRule
 from logicpref.model.model import Model, require_model
-from logicpref.model.net import Net
-from logicpref.model.statements import PriorityRule
 from logicpref.views.drawing.parts import Edge, Legend, Node, legend_for
 from logicpref.views.drawing.pictures import Picture
 from logicpref.views.text import clip

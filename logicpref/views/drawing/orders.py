@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from logicpref import limits
-from logicpref.constraints.feasibility import Feasibility
-from logicpref.deciding.rank import rank
-from logicpref.deciding.relation import Relation
+from logicpref.base import limits
+from logicpref.base.arrays import Bools, Codes
+from logicpref.base.limits import DEFAULT_TIMEOUT
+from logicpref.catalogue.items import Items, coded_items
+from logicpref.feasibility.feasibility import Feasibility
 from logicpref.formats.cpn.writer import Writer
-from logicpref.limits import DEFAULT_TIMEOUT
-from logicpref.model.arrays import Bools, Codes
-from logicpref.model.given import Given, narrowed
+from logicpref.model.domain.space import Space
 from logicpref.model.model import Model, require_model
-from logicpref.model.space import Space
-from logicpref.model.tables.catalogue import Items, coded_items
-from logicpref.reasoning.proofs import StepProof, code_steps
+from logicpref.model.transform.given import Given, narrowed
+from logicpref.ranking.dominance_matrix import Relation
+from logicpref.ranking.rank import rank
+from logicpref.reasoning.proofs.forms import StepProof, code_steps
+from logicpref.reasoning.proofs.reasons import reasons_for
 from logicpref.reasoning.queries import entails
-from logicpref.reasoning.reasons import reasons_for
 from logicpref.solvers.deadline import Allowance, Timeout
 from logicpref.views.answers import AnswerView
 from logicpref.views.drawing.layers import SHADE_MEANINGS, draw_layers, ruled_out_box

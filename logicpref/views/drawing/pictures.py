@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from html import escape
 
-from logicpref.arguments import require_choice, require_dpi
-from logicpref.errors import InputError
-from logicpref.formats.files import PathLike, extension, write_atomically
-from logicpref.problems import Place
+from logicpref.base.arguments import require_choice, require_dpi
+from logicpref.base.errors import InputError
+from logicpref.base.files import PathLike, extension, write_atomically
+from logicpref.base.problems import Place
 from logicpref.views.drawing.dot import dot_lines
 from logicpref.views.drawing.mermaid import mermaid_lines, past_mermaid_limits
 from logicpref.views.drawing.parts import Edge, Legend, Node

@@ -3,20 +3,20 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from textwrap import wrap
 
-from logicpref import limits
-from logicpref.arguments import require_type
-from logicpref.errors import InputError
+from logicpref.base import limits
+from logicpref.base.arguments import require_type
+from logicpref.base.errors import InputError
+from logicpref.base.phrases import count, listing
 from logicpref.formats.cpn.writer import Writer
-from logicpref.model.conditions import Condition, meets
+from logicpref.model.cpnet.move import after
+from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.statements import MovingStatement
+from logicpref.model.domain.conditions import Condition, meets
+from logicpref.model.domain.space import Outcome, Point
 from logicpref.model.model import Model, require_model
-from logicpref.model.move import after
-from logicpref.model.net import Net
-from logicpref.model.space import Outcome, Point
-from logicpref.model.statements import MovingStatement
-from logicpref.phrases import count, listing
-from logicpref.reasoning.answers import Answer
-from logicpref.reasoning.consistency import Consistency
-from logicpref.reasoning.proofs import (
+from logicpref.reasoning.consistency.consistency import Consistency
+from logicpref.reasoning.proofs.answers import Answer
+from logicpref.reasoning.proofs.forms import (
     Counts,
     DenialProof,
     Refutation,

@@ -1,1 +1,0 @@
-"""Interviews: from a few well-chosen questions to a pick."""

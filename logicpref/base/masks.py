@@ -1,0 +1,89 @@
+"""Sets of small integers as the bits of a Python int, and covers of such sets by cubes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import prod
+
+import numpy as np
+
+from logicpref.base.arrays import Bools
+
+
+def mask_of(members: Iterable[int]) -> int:
+    mask = 0
+    for member in members:
+        mask |= 1 << member
+    return mask
+
+
+def members(mask: int) -> list[int]:
+    found = []
+    while mask:
+        bit = mask & -mask
+        found.append(bit.bit_length() - 1)
+        mask ^= bit
+    return found
+
+
+def full(size: int) -> int:
+    return (1 << size) - 1
+
+
+def only(mask: int) -> int:
+    """The member of a set of one."""
+    return mask.bit_length() - 1
+
+
+def lowest(mask: int) -> int:
+    return only(mask & -mask)
+
+
+def pack(cells: Bools) -> int:
+    """The true cells of an array, numbered in row-major order."""
+    return int.from_bytes(np.packbits(cells.ravel(), bitorder="little").tobytes(), "little")
+
+
+def unpack(mask: int, size: int) -> Bools:
+    """For each of `0..size-1`, whether it is a member."""
+    data = (mask & full(size)).to_bytes((size + 7) // 8, "little")
+    return np.unpackbits(np.frombuffer(data, np.uint8), count=size, bitorder="little").view(bool)
+
+
+def closure(successors: Sequence[int]) -> tuple[int, ...]:
+    """The transitive closure of a relation given as each element's set of successors."""
+    reach = list(successors)
+    for middle in range(len(reach)):
+        if beyond := reach[middle]:
+            reach = [mask | beyond if mask >> middle & 1 else mask for mask in reach]
+    return tuple(reach)
+
+
+def strides_of(shape: Sequence[int]) -> tuple[int, ...]:
+    """How far one step along each axis moves in a row-major grid."""
+    return tuple(prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
+def cover(shape: Sequence[int], wanted: int, allowed: int | None = None) -> Iterator[list[int]]:
+    """Large cubes that cover the `wanted` cells of a grid. A cube is a set of values per axis.
+
+    The cubes may overlap and spread over any `allowed` cells. Without that argument they
+    partition `wanted`.
+    """
+    axes = list(zip(shape, strides_of(shape)))
+    while wanted:
+        room = wanted if allowed is None else allowed
+        seed = lowest(wanted)
+        cells = 1 << seed
+        cube = []
+        # Along each axis in turn, copy the cube so far to every value where there is room for it.
+        for size, stride in axes:
+            at = seed // stride % size
+            slab = cells >> at * stride
+            values = 1 << at
+            for value in range(size):
+                moved = slab << value * stride
+                if moved & room == moved:
+                    cells |= moved
+                    values |= 1 << value
+            cube.append(values)
+        wanted &= ~cells
+        yield cube

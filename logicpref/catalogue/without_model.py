@@ -1,0 +1,114 @@
+"""The variables of a catalogue that comes without a model: its columns, but for that of the ids.
+
+A column that is mostly numbers can be any number. Any other lists its values, unless nearly every
+item has its own, as with titles and links.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from logicpref.base import limits
+from logicpref.base.arguments import require_items, require_type
+from logicpref.base.errors import CsvError
+from logicpref.base.phrases import listing
+from logicpref.base.problems import Place
+from logicpref.catalogue.items import Catalogue, Items, read_items
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.domain.numbers import readings
+from logicpref.model.domain.space import Space
+from logicpref.model.domain.variable import Variable
+from logicpref.model.model import Model
+from logicpref.model.transform.binning import MOST_LISTED
+from logicpref.tables.cells import fold_id, folded, is_flag
+from logicpref.tables.columns import rows_by_id, split_ids
+from logicpref.tables.decimals import MOSTLY, without_na
+from logicpref.tables.frames import is_frame, sheet_of, sheet_of_dicts
+from logicpref.tables.table import Column, Sheet
+
+# `Unnamed: 0` is what pandas calls the column of row labels when it reads its own CSV file back.
+_NAME_OF_IDS = re.compile(
+    r"(?i:^$|(\b|_)(id|sku|ean|isbn|key|code|no|nr|index|name|rownames|unnamed: 0)\.?$)|[a-z]I[dD]$"
+)
+
+Earlier = Mapping[str, Sequence[str]]
+"""For some variables, values that they had before, though no item may have them now."""
+
+
+def with_own_variables(items: Items, earlier: Earlier) -> tuple[Model, Catalogue]:
+    """For a data frame, or for dicts of values."""
+    if is_frame(items):
+        return catalogue_alone(sheet_of(items), earlier)
+    require_items("items", items)
+    named = items if isinstance(items, Mapping) else dict(enumerate(items))
+    for outcome in named.values():
+        require_type("without a model, each item", outcome, Mapping, "a dict of values")
+    return catalogue_alone(sheet_of_dicts(cast(Any, named)), earlier)
+
+
+def catalogue_alone(sheet: Sheet, earlier: Earlier) -> tuple[Model, Catalogue]:
+    """A model with no rules, whose variables are the table's columns, and the table's items."""
+    ids, columns = _split(sheet)
+    variables = {column: _variable(column, earlier) for column in columns if column.name}
+    kept = {column: variable for column, variable in variables.items() if variable}
+    if not kept:
+        message = "no column beside that of the ids describes the items."
+        raise CsvError(message, Place(sheet.file), "no-data")
+    used = Sheet(sheet.file, list(kept), sheet.lines)
+    by_name = {column.name: used.column(column.name) for column in kept}
+    if ids is sheet.index:
+        advice = " The index has the ids. Give each item its own."
+    else:
+        advice = " If another column has the ids, put that one first."
+    rows_by_id(ids.rows(~ids.missing), advice)
+    model = Model.of(Net(Space(tuple(kept.values()))))
+    catalogue = read_items(ids, by_name, model, {})
+    notes = [*sheet.notes, *catalogue.notes]
+    if idle := [column.name for column in variables if column not in kept]:
+        notes.append(f"Left out, as empty or different for nearly every item: {listing(idle)}.")
+    if not _NAME_OF_IDS.search(ids.name) and all(map(readings, ids.levels)):
+        notes.append(f"The first column, {ids.name}, is taken for the ids.")
+    catalogue.notes = tuple(notes)
+    return model, catalogue
+
+
+def _split(sheet: Sheet) -> tuple[Column, list[Column]]:
+    """The ids and the other columns.
+
+    The ids are a data frame's own index, or the first column if it looks like ids, or the column
+    `id`. Failing these, they are a data frame's row numbers, or a file's first column after all.
+    """
+    if sheet.index_levels or not sheet.columns or _looks_like_ids(sheet.columns[0]):
+        return split_ids(sheet)
+    ids = sheet.get("id") or sheet.index or sheet.columns[0]
+    return ids, [column for column in sheet.columns if column is not ids]
+
+
+def _looks_like_ids(column: Column) -> bool:
+    """Prices also differ from row to row, so numbers must be named as ids are."""
+    names, _ = folded(column)
+    if column.holds_collections or len(names) < (~column.missing).sum() or not names:
+        return False
+    are_numbers = sum(map(bool, map(readings, names))) >= MOSTLY * len(names)
+    return bool(_NAME_OF_IDS.search(column.name)) or not (are_numbers or is_flag(column))
+
+
+def _variable(column: Column, earlier: Earlier) -> Variable | None:
+    """None for a blank column, for lists, and for text such as a title or a link."""
+    filled = without_na(column)
+    rows = int((~filled.missing).sum())
+    if not rows or column.holds_collections:
+        return None
+    is_number = np.array([bool(readings(level)) for level in filled.levels])
+    is_yes_or_no = is_flag(filled) or set(map(fold_id, filled.levels)) <= {"", "1", "2"}
+    if is_number[filled.codes].sum() >= MOSTLY * rows and not is_yes_or_no:
+        return Variable(column.name, NumberLine())
+    names, _ = folded(filled if is_yes_or_no else column, sort=True)
+    if len(names) > max(MOST_LISTED, MOSTLY * rows):
+        return None
+    names = [*names, *(each for each in earlier.get(column.name, ()) if each not in names)]
+    limits.VALUES.check(len(names), f"the column {column.name}", Place(column.file))
+    return Variable(column.name, tuple(names))

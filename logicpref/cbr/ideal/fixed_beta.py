@@ -1,0 +1,126 @@
+"""The least loss at one beta, as a CP-SAT model. It needs a Hamming distance.
+
+A pair's margin is then an integer that is linear in the solution, and its loss is a convex function
+of that integer, which its chords describe exactly.
+"""
+
+from collections.abc import Iterable
+from math import ceil
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from logicpref.base import limits
+from logicpref.base.arrays import Floats, Ints, logistic, softplus, totals
+from logicpref.base.masks import members
+from logicpref.cbr.distances import Hamming
+from logicpref.feasibility.feasibility import Feasibility
+from logicpref.feasibility.sums import SumSearch
+from logicpref.model.domain.space import Point
+from logicpref.model.parts.feedback import Feedback
+from logicpref.solvers import cpsat
+from logicpref.solvers.deadline import Deadline
+
+_UNITS_PER_TERM = 8  # of the integer loss, within the tolerance
+
+
+class Term(NamedTuple):
+    """All pairs with these `gains`, or the opposite ones. `levels` are its possible margins."""
+
+    gains: Ints
+    levels: Ints
+    forward: float
+    backward: float
+
+    def losses(self, scaled: Floats) -> Floats:
+        return self.forward * softplus(-scaled) + self.backward * softplus(scaled)
+
+
+class FixedBeta:
+    def __init__(
+        self, feedback: Feedback, distance: Hamming, feasible: Feasibility, tolerance: float
+    ) -> None:
+        self._feasible, self._space, self._total = feasible, distance.space, distance.total
+        gains = distance.gains(feedback.winners, feedback.losers)
+        sign = np.sign(np.take_along_axis(gains, (gains != 0).argmax(axis=1)[:, None], axis=1))
+        distinct, which = np.unique(gains * sign, axis=0, return_inverse=True)
+        limits.EXACT_CHORDS.check(int(np.abs(distinct).sum()) // 2, "this search")
+        forward, backward = (
+            totals(which, feedback.weights * side, len(distinct))
+            for side in (sign[:, 0] >= 0, sign[:, 0] < 0)
+        )
+        self._terms = [
+            Term(g, self._levels(g), f, b) for g, f, b in zip(distinct, forward, backward)
+        ]
+        self._separated = np.unique(self._space.owners[distinct.any(axis=0)]).tolist()
+        # Rounding costs each term under two units, so in all it takes a quarter of the tolerance.
+        self._scale = _UNITS_PER_TERM * len(self._terms) / tolerance
+
+    def _levels(self, gains: Ints) -> Ints:
+        sums = 1 << self._total
+        for column in np.flatnonzero(gains > 0).tolist():
+            gain, stays = int(gains[column]), self._space.sizes[self._space.owners[column]] > 2
+            sums = sums << gain | sums >> gain | (sums if stays else 0)
+        return np.array([level - self._total for level in members(sums)])
+
+    def curvature(self, beta: float) -> float:
+        """No solution's loss bends more sharply than this, at this beta or any larger one."""
+        found = 0.0
+        for term in self._terms:
+            margins = term.levels / self._total
+            bends = margins**2 * logistic(beta * margins) * logistic(-beta * margins)
+            found += (term.forward + term.backward) * float(bends.max())
+        return found
+
+    def floor(self, low: float, high: float) -> float:
+        """The loss if each term could have its own solution, and its own beta in this range."""
+        found = 0.0
+        for term in self._terms:
+            margins = term.levels / self._total
+            balance = np.log(max(term.forward, 1e-300)) - np.log(max(term.backward, 1e-300))
+            ends = np.sort([low * margins, high * margins], axis=0)
+            found += float(term.losses(np.clip(balance, *ends)).min())
+        return found
+
+    def least(
+        self, beta: float, cutoff: float, excluded: Iterable[Point], deadline: Deadline
+    ) -> tuple[Point | None, float]:
+        """The best other solution below the cutoff, if any, and a bound on all others' losses."""
+        search = SumSearch(self._feasible, deadline)
+        model, literal, bits = search.solver.model, search.solver.literal, self._feasible.bits
+        booleans = [literal(number) for number in range(1, self._feasible.width + 1)]
+        values = [literal(own.equals(value)) for own in bits for value in range(own.size)]
+        search.add_all(list(map(search.keeping, self._feasible.constraints)))
+        search.add_all([-bits[x].equals(point[x]) for x in self._separated] for point in excluded)
+        ceiling = ceil(cutoff * self._scale)
+        loss = sum(self._loss(model, term, values, beta, ceiling, deadline) for term in self._terms)
+        model.add(loss <= ceiling)
+        model.minimize(loss)
+        found, bound = cpsat.minimise(model, booleans, deadline)
+        point = found and self._feasible.read([at if on else -at for at, on in enumerate(found, 1)])
+        return point or None, min(cutoff, bound / self._scale)
+
+    def _loss(
+        self,
+        model: Any,
+        term: Term,
+        values: list[Any],
+        beta: float,
+        ceiling: int,
+        deadline: Deadline,
+    ) -> Any:
+        """A variable that lies above the term's chords, each rounded down to integers."""
+        deadline.check()
+        table = term.losses(beta * term.levels / self._total) * self._scale
+        loss = model.new_int_var(
+            *(min(int(end), ceiling + 1) for end in (table.min(), table.max())), ""
+        )
+        if len(term.levels) > 1:
+            spacing = int(np.gcd.reduce(np.diff(term.levels)))
+            steps = (term.levels - term.levels[0]) // spacing
+            step = model.new_int_var(0, int(steps[-1]), "")
+            margin = sum(int(term.gains[at]) * values[at] for at in np.flatnonzero(term.gains))
+            model.add(margin == int(term.levels[0]) + spacing * step)
+            for slope in np.unique(np.rint(np.diff(table) / np.diff(steps))).tolist():
+                model.add(loss >= int(slope) * step + int(np.floor((table - slope * steps).min())))
+        return loss

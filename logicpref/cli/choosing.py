@@ -1,0 +1,183 @@
+"""`best`, `rank`, `why` and `diff`."""
+
+from typing import Any
+
+import click
+
+from logicpref.base.errors import InfeasibleError, InputError
+from logicpref.base.phrases import count
+from logicpref.catalogue.files import write_table
+from logicpref.catalogue.items import Catalogue
+from logicpref.cli import options
+from logicpref.cli.inputs import load_model, load_model_and_items, note_if_inconsistent
+from logicpref.cli.output import note, show, show_json
+from logicpref.cli.progress import progress_shown
+from logicpref.cli.status import Status
+from logicpref.differences import diff as comparing
+from logicpref.explain import why as explaining
+from logicpref.formats.cpn.reader import read_outcome
+from logicpref.model.transform.given import Given
+from logicpref.optimize import best as finding
+from logicpref.ranking import rank as ranking
+from logicpref.tables.table import DecimalName
+from logicpref.views.best import front_line, optimum_lines
+from logicpref.views.differences import difference_lines
+from logicpref.views.explanations import ExplanationView
+from logicpref.views.rankings import crowding_lines, ranking_lines
+from logicpref.views.text import Toned
+
+_LISTED_BESIDE_A_FILE = 10
+
+
+@click.command()
+@options.files
+@options.given
+@click.option("--top", default=10, help="Outcomes to list.")
+@options.timeout()
+@options.as_json
+def best(files: tuple[str, ...], given: Given, top: int, timeout: float, as_json: bool) -> Status:
+    """List the feasible outcomes that no feasible outcome dominates.
+
+    \b
+    Example:
+      logicpref best examples/dinner.cpn --given 'wine=white'
+    """
+    model = load_model(files)
+    note_if_inconsistent(model)
+    found: list[finding.Optimum] = []
+
+    def report(optimum: finding.Optimum) -> None:
+        found.append(optimum)
+        if as_json:
+            show_json(optimum.to_json())
+        else:
+            show(optimum_lines(len(found), optimum, found[0]))
+
+    try:
+        front = finding.best(model, given=given, top=top, timeout=timeout, on_found=report)
+    except InfeasibleError as error:
+        if as_json:
+            show_json(error.to_json())
+        raise
+    if as_json:
+        show_json({key: value for key, value in front.to_json().items() if key != "optima"})
+    else:
+        show([front_line(front)])
+    return Status.UNDECIDED if front.timed_out else Status.DONE
+
+
+@click.command()
+@options.files
+@options.items("Rank this catalogue, not the named outcomes.")
+@options.decimal
+@options.given
+@click.option("--top", type=click.IntRange(1), help="Items to list.  [default: all; with -o, 10]")
+@click.option("-o", "--output", metavar="CSV", help="Write the whole ranking here.")
+@options.timeout()
+@options.total_timeout
+@options.jobs
+@options.as_json
+def rank(
+    files: tuple[str, ...],
+    items: str | None,
+    decimal: DecimalName | None,
+    given: Given,
+    top: int | None,
+    output: str | None,
+    as_json: bool,
+    **settings: Any,
+) -> Status:
+    """Sort named outcomes, or a catalogue, into layers of dominance.
+
+    \b
+    Example:
+      logicpref rank examples/laptops.cpn --items examples/laptops.csv --top 5 -o ranking.csv
+    """
+    if output:
+        options.check_table_output(output, *files, items)
+    model, catalogue = load_model_and_items(files, items, given, decimal)
+    note_if_inconsistent(model)
+    with progress_shown() as progress:
+        ranked = ranking.rank(model, catalogue, given=given, progress=progress, **settings)
+    if output:
+        write_table(output, ranked)
+    if as_json:
+        for each in [each for each in ranked if each.layer][:top] if top else ranked:
+            show_json(each.to_json())
+        note(*crowding_lines(ranked.crowding))
+    else:
+        show(ranking_lines(ranked, top or (_LISTED_BESIDE_A_FILE if output else None)))
+    if output:
+        note(f"Wrote {count(len(ranked), 'item')} to {output}.")
+    return Status.UNDECIDED if any(each.undecided for each in ranked) else Status.DONE
+
+
+@click.command()
+@options.files
+@click.argument("first", metavar="A")
+@click.argument("second", metavar="B")
+@options.items("A catalogue, whose ids A and B may be.")
+@options.decimal
+@options.given
+@click.option("--verify", is_flag=True, help="Have clingo check both directions.")
+@options.timeout()
+@options.as_json
+def why(
+    files: tuple[str, ...],
+    first: str,
+    second: str,
+    items: str | None,
+    decimal: DecimalName | None,
+    given: Given,
+    as_json: bool,
+    **settings: Any,
+) -> Status:
+    """Set two items or outcomes side by side, and tell what would settle a doubt.
+
+    \b
+    Example:
+      logicpref why examples/laptops.cpn 'Kestrel 14' 'Osprey Air' --items examples/laptops.csv
+    """
+    model, catalogue = load_model_and_items(files, items, given, decimal)
+    note_if_inconsistent(model)
+    if not (items or model.named or "(" in first + second or "{" in first + second):
+        raise InputError(
+            "the model names no outcomes. To use ids, give the catalogue with --items."
+        )
+    one, other = (read_outcome(model, text, catalogue or Catalogue()) for text in (first, second))
+    explanation = explaining.why(model, one, other, items=catalogue, given=given, **settings)
+    if as_json:
+        show_json(explanation.to_json())
+    else:
+        show(ExplanationView(explanation).lines())
+    checks = (explanation.forward.verified, explanation.backward.verified)
+    if settings["verify"] and explanation.relation != "unknown" and not all(checks):
+        note(Toned("clingo could not finish its check of this answer.", "unsure"))
+        return Status.UNDECIDED
+    return Status.UNDECIDED if explanation.relation == "unknown" else Status.DONE
+
+
+@click.command()
+@click.argument("old_file", metavar="OLD")
+@click.argument("new_file", metavar="NEW")
+@click.option("--verify", is_flag=True, help="Have clingo check each example.")
+@options.timeout()
+@options.as_json
+def diff(old_file: str, new_file: str, verify: bool, timeout: float, as_json: bool) -> Status:
+    """Tell what an edit changed in meaning, with example pairs gained and lost.
+
+    \b
+    Example:
+      logicpref generate --variables 6 --comparisons 30 -o pairs.cpn --target net.cpn
+      logicpref learn pairs.cpn -o learned.cpn
+      logicpref diff net.cpn learned.cpn
+    """
+    old, new = load_model([old_file]), load_model([new_file])
+    note_if_inconsistent(old, old_file)
+    note_if_inconsistent(new, new_file)
+    difference = comparing.diff(old, new, timeout=timeout, verify=verify)
+    if as_json:
+        show_json(difference.to_json())
+    else:
+        show(difference_lines(old, new, difference))
+    return Status.UNDECIDED if difference.relation == "unknown" else Status.DONE

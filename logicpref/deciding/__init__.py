@@ -1,1 +1,0 @@
-"""From a net to a choice: undominated outcomes, and catalogues in layers."""

@@ -1,0 +1,140 @@
+"""When nothing is feasible: which limits on a number would have to be relaxed, and how far.
+
+Relaxing one limit is tried first, beginning with those that the caller gave. If other limits on the
+same number stand in the way too, all those are named, so that following the advice always works.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import partial
+from typing import NamedTuple
+
+from logicpref.base.arrays import Codes
+from logicpref.feasibility.feasibility import Feasibility
+from logicpref.feasibility.sums import SumSearch
+from logicpref.model.constraints.nogood import Constraint
+from logicpref.model.domain.intervals import COMPARATORS
+from logicpref.model.domain.numbers import Value, plain, text_of
+from logicpref.model.domain.quoting import quote
+from logicpref.model.domain.space import Point
+from logicpref.solvers.deadline import Deadline
+
+
+class Budget(NamedTuple):
+    """The total or variable of this name must not be too high if it `is_cap`, and else too low."""
+
+    name: str
+    is_cap: bool
+
+
+class Relaxation(NamedTuple):
+    """Something becomes feasible once all these `limits` allow the budget's number this `amount`.
+
+    `limits` has the citation of each. `is_single` says that they are one statement, or all given.
+    """
+
+    budget: Budget
+    amount: Decimal
+    limits: tuple[str, ...]
+    is_single: bool
+
+    def __str__(self) -> str:
+        relation = "<=" if self.budget.is_cap else ">="
+        wanted = f"{quote(self.budget.name)} {relation} {text_of(self.amount)}"
+        return f"{'both ' * (len(self.limits) == 2)}{' and '.join(self.limits)} to {wanted}"
+
+
+_Nearest = Callable[[Budget, Feasibility], Point | None]
+"""Finds the feasible outcome with the least of a number that is capped, or else the most."""
+
+
+def budgets_in(feasible: Feasibility, constraints: Iterable[Constraint]) -> list[Budget]:
+    """Return the budgets that these constraints set. A cap follows a minimum on the same number."""
+    return sorted(set(filter(None, (_budget_in(feasible, each) for each in constraints))))
+
+
+def amounts_of(relaxations: Iterable[Relaxation]) -> dict[str, Value]:
+    """Return the amounts that a program can act on, because only one limit has to move."""
+    return {each.budget.name: plain(each.amount) for each in relaxations if each.is_single}
+
+
+def relax_total(
+    feasible: Feasibility, budget: Budget, clash: Sequence[Constraint], deadline: Deadline
+) -> Relaxation | None:
+    """Return the least relaxation of a total's limits, or None if other constraints clash too."""
+    at = [total.name for total in feasible.totals].index(budget.name)
+
+    def nearest(budget: Budget, relaxed: Feasibility) -> Point | None:
+        search = SumSearch(feasible, deadline)
+        search.obey(relaxed.constraints)
+        found = search.solver.solve(least=search.sum_of(at) * (1 if budget.is_cap else -1))
+        return feasible.read(search.witness()) if found else None
+
+    return _relax(feasible, budget, clash, nearest)
+
+
+def relax_for_items(feasible: Feasibility, items: Codes) -> tuple[Relaxation, ...]:
+    """Return, for each number that is limited, the least relaxation that lets an item in."""
+
+    def nearest(budget: Budget, relaxed: Feasibility) -> Point | None:
+        points = map(tuple, items[relaxed.allowed(items)].tolist())
+        extreme = min if budget.is_cap else max
+        return extreme(points, key=partial(_amount, feasible, budget), default=None)
+
+    budgets = budgets_in(feasible, feasible.constraints)
+    found = (_relax(feasible, budget, feasible.constraints, nearest) for budget in budgets)
+    return tuple(filter(None, found))
+
+
+def _budget_in(feasible: Feasibility, constraint: Constraint) -> Budget | None:
+    """A constraint's first test of a total, or else its first of a number, if that is a bound."""
+    for total, (relation, _) in constraint.sums[:1]:
+        is_bound = relation in COMPARATORS
+        return Budget(feasible.totals[total].name, relation.startswith(">")) if is_bound else None
+    for x, values in constraint.conditions[:1]:
+        line = feasible.space[x].line
+        if line and len(intervals := line.intervals(values)) == 1 and len(intervals[0].ends()) == 1:
+            return Budget(feasible.space.names[x], intervals[0].high.is_infinite())
+    return None
+
+
+def _relax(
+    feasible: Feasibility, budget: Budget, clash: Sequence[Constraint], nearest: _Nearest
+) -> Relaxation | None:
+    limits = [each for each in feasible.constraints if _budget_in(feasible, each) == budget]
+    for dropped in _ways_to_drop(limits, clash):
+        ids = set(map(id, dropped))
+        kept = [each for each in feasible.constraints if id(each) not in ids]
+        point = nearest(budget, Feasibility(feasible.space, kept, feasible.totals))
+        if point is not None:
+            outcome = feasible.space.stack([point])
+            broken = [each for each in dropped if feasible.rows_breaking(outcome, each).any()]
+            amount, is_single = _amount(feasible, budget, point), len(_by_source(broken)) == 1
+            return Relaxation(budget, amount, feasible.cited(broken), is_single)
+    return None
+
+
+def _ways_to_drop(
+    limits: list[Constraint], clash: Sequence[Constraint]
+) -> Iterator[list[Constraint]]:
+    """Yield the limits of each source that has a part in the clash, and then all limits at once."""
+    sources, clashing = _by_source(limits), set(map(id, clash))
+    yield from (own for own in sources if not clashing.isdisjoint(map(id, own)))
+    if len(sources) > 1:
+        yield limits
+
+
+def _by_source(limits: Iterable[Constraint]) -> list[list[Constraint]]:
+    """Group constraints by their statement. All that were given form one group."""
+    groups = defaultdict(list)
+    for each in limits:
+        groups["given" if each.given else each.place or id(each)].append(each)
+    return list(groups.values())
+
+
+def _amount(feasible: Feasibility, budget: Budget, point: Point) -> Decimal:
+    if (x := feasible.space.index.get(budget.name)) is not None:
+        return feasible.space.lines[x].number(point[x])
+    total = next(total for total in feasible.totals if total.name == budget.name)
+    return total.amount(total.units(point))

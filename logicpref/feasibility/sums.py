@@ -1,0 +1,127 @@
+"""The search for feasible outcomes where totals are tested. Each is one linear sum for CP-SAT."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from logicpref.base.masks import members
+from logicpref.feasibility.feasibility import Feasibility
+from logicpref.feasibility.search import OutcomeSearch, Soft
+from logicpref.model.constraints.nogood import Constraint, TotalTest
+from logicpref.model.domain.conditions import Conditions, left_to_meet
+from logicpref.solvers.bits import met_if
+from logicpref.solvers.cpsat import CpSat
+from logicpref.solvers.deadline import Deadline
+from logicpref.solvers.sat import Clause
+
+# CP-SAT refuses a model if the ranges of all its variables sum to more than 2^63. Totals may take
+# an eighth of that, which leaves the rest for what callers add, such as the terms of a likelihood.
+_ROOM_FOR_TOTALS = 2**60
+
+
+class SumSearch(OutcomeSearch):
+    def __init__(self, feasible: Feasibility, deadline: Deadline) -> None:
+        super().__init__(feasible)
+        self.solver = CpSat(deadline)
+        self.solver.literal(feasible.width)
+        for bits in feasible.bits:
+            self.solver.model.add_exactly_one(
+                [self.solver.literal(bits.equals(value)) for value in range(bits.size)]
+            )
+        self._room = _ROOM_FOR_TOTALS
+        self.sum_of = cache(self._sum_of)
+        self._is_met = cache(self._switch_just_where)
+
+    def add_all(self, clauses: Iterable[Clause]) -> None:
+        self.solver.add_all(clauses)
+
+    def solve(self, assumptions: Sequence[int] = ()) -> bool:
+        return self.solver.solve(assumptions)
+
+    def witness(self) -> list[int]:
+        return self.solver.true_literals(self.feasible.width)
+
+    def most_of(self, soft: Soft, assumptions: Sequence[int] = ()) -> list[int]:
+        # In units of their common divisor, a bound need only come within one to end the search.
+        unit = math.gcd(*(weight for _, weight in soft)) or 1
+        met = self.solver.sum_of((self._implying(clause), own // unit) for clause, own in soft)
+        self.solver.solve(assumptions, least=-met)
+        return self.witness()
+
+    def minimal_core(self, assumptions: list[int]) -> list[int]:
+        """Drop half of them at a time while the rest still clash, then a quarter, and so on."""
+        core, size = assumptions, len(assumptions)
+        while size > 1:
+            size = (size + 1) // 2
+            for dropped in [core[at : at + size] for at in range(0, len(core), size)]:
+                rest = [literal for literal in core if literal not in dropped]
+                core = core if self.solve(rest) else rest
+        return core
+
+    def obey(self, constraints: Iterable[Constraint]) -> None:
+        self.solver.add_as_sums(list(map(self.keeping, constraints)))
+
+    def keeping(self, constraint: Constraint) -> Clause:
+        failures = (test._replace(test=test.test.negated()) for test in constraint.sums)
+        return super().keeping(constraint) + [self._passing(test, {}) for test in failures]
+
+    def breaking(self, constraint: Constraint, settings: Mapping[int, int]) -> Clause:
+        met = super().breaking(constraint, settings)
+        if not (met and constraint.sums):
+            return met
+        switch = self.numbering.switch()
+        needed = [*met, *(self._passing(test, settings) for test in constraint.sums)]
+        self.add_all([-switch, literal] for literal in needed)
+        return [switch]
+
+    def _passing(self, test: TotalTest, settings: Mapping[int, int]) -> int:
+        """A switch that can be on only where the outcome, with these values instead, passes."""
+        terms = []
+        for conditions, units in self.feasible.totals[test.total].parts_on(settings):
+            terms += self._terms(conditions, -units)
+            if (rest := left_to_meet(conditions, settings)) is not None:
+                terms += self._terms(rest, units)
+        switch = self.numbering.switch()
+        changed_sum = self.sum_of(test.total) + self.solver.sum_of(terms)
+        self.solver.add_within(switch, changed_sum, self.feasible.spans(test))
+        return switch
+
+    def _sum_of(self, total: int) -> Any:
+        """Return the total, in its units, as a CP-SAT expression.
+
+        That is normally an integer variable, so that all the tests of a total share one sum. Once
+        there is no room for another variable's range, it is the sum over the literals itself. That
+        always fits in 64 bits: a total has at most 10^15 units, and `_terms` repeats an amount for
+        at most the 1,000 values of one variable.
+        """
+        parts = self.feasible.totals[total].parts_in_units
+        lowest_sum = sum(min(0, units) for _, units in parts)
+        highest_sum = sum(max(0, units) for _, units in parts)
+        terms = [term for conditions, units in parts for term in self._terms(conditions, units)]
+        if highest_sum - lowest_sum > self._room:
+            return self.solver.sum_of(terms)
+        self._room -= highest_sum - lowest_sum
+        variable = self.solver.model.new_int_var(lowest_sum, highest_sum, "")
+        self.solver.model.add(variable == self.solver.sum_of(terms))
+        return variable
+
+    def _terms(self, conditions: Conditions, units: int) -> list[tuple[int, int]]:
+        """Literals of which just one is true where the conditions hold, each with the amount."""
+        if len(conditions) != 1:
+            return [(self._is_met(conditions), units)]
+        ((x, values),) = conditions
+        return [(self.feasible.bits[x].equals(value), units) for value in members(values)]
+
+    def _switch_just_where(self, conditions: Conditions) -> int:
+        switch = self.numbering.switch()
+        only_there = met_if(switch, conditions, self.feasible.bits.__getitem__)
+        self.solver.add_as_sums([*only_there, [switch, *self.feasible.avoid(conditions)]])
+        return switch
+
+    def _implying(self, clause: Clause) -> int:
+        if len(clause) == 1:
+            return clause[0]
+        switch = self.numbering.switch()
+        self.add_all([[-switch, *clause]])
+        return switch

@@ -1,1 +1,0 @@
-"""CSV files as people save them: catalogues, surveys and logs of choices."""

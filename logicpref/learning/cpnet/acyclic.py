@@ -1,0 +1,38 @@
+"""Chooses one scored parent set for each variable, so that the graph has no cycle."""
+
+from collections.abc import Mapping, Sequence
+
+from logicpref.base import graph
+
+Parents = tuple[int, ...]
+
+
+def choose_acyclic(scores: Sequence[Mapping[Parents, float]]) -> dict[int, Parents]:
+    """Break cycles where it costs least, then let each variable take back what it can.
+
+    Every variable must offer the empty set.
+    """
+    ranked = [sorted(options, key=options.__getitem__, reverse=True) for options in scores]
+
+    def best(x: int, banned: set[int]) -> Parents:
+        return next(parents for parents in ranked[x] if banned.isdisjoint(parents))
+
+    banned: list[set[int]] = [set() for _ in scores]
+    chosen = {x: options[0] for x, options in enumerate(ranked)}
+    while cyclic := [set(block) for block in graph.blocks(chosen) if len(block) > 1]:
+        for block in cyclic:
+            _, x, parent = min(
+                (scores[x][chosen[x]] - scores[x][best(x, banned[x] | {parent})], x, parent)
+                for x in block
+                for parent in block.intersection(chosen[x])
+            )
+            banned[x].add(parent)
+            chosen[x] = best(x, banned[x])
+    improved = True
+    while improved:
+        improved = False
+        for x in (x for x in chosen if chosen[x] != ranked[x][0]):
+            better = best(x, set(graph.reachable([x], graph.children_of(chosen).__getitem__)))
+            if scores[x][better] > scores[x][chosen[x]]:
+                chosen[x], improved = better, True
+    return chosen

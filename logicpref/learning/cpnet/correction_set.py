@@ -1,0 +1,33 @@
+"""When no net fits: comparisons without which one does."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from logicpref.base.arrays import Ints
+from logicpref.base.errors import OutOfTimeError
+from logicpref.learning.cpnet.evidence import Observed
+from logicpref.learning.cpnet.exact import learn_exact
+from logicpref.learning.cpnet.noisy import learn_noisy, tally
+from logicpref.model.domain.space import Space
+from logicpref.model.parts.comparisons import Comparisons
+from logicpref.solvers.deadline import Deadline
+
+_SECONDS = 20  # this only words an error, which nobody should wait minutes for
+_NOISY_SHARE = 0.5
+_RETRIED = 60  # each is a whole run of the exact learner; with more, the data is simply noisy
+
+
+def culprits(space: Space, data: Comparisons, max_parents: int, deadline: Deadline) -> Ints:
+    """Start from all that the noisy learner's net fails to entail, and put back what fits."""
+    deadline = deadline.within(_SECONDS)
+    noisy = learn_noisy(space, data, max_parents, deadline.share(_NOISY_SHARE))
+    _, contradicts = tally(noisy.fits, len(data))
+    kept = (contradicts == 0) & ~Observed.as_they_are(data).hopeless
+    suspects = sorted(np.flatnonzero(~kept).tolist(), key=contradicts.__getitem__)
+    with suppress(OutOfTimeError):
+        for row in suspects if len(suspects) <= _RETRIED else []:
+            trial = kept.copy()
+            trial[row] = True
+            kept[row] = learn_exact(space, data[trial], max_parents, deadline) is not None
+    return np.flatnonzero(~kept)

@@ -1,0 +1,124 @@
+"""Puts comparisons into the form in which tables are learned, and the tables' rules back.
+
+As a parent, a `numbers` variable counts by a few values or bins. What is learned of it is a
+direction, so its order always makes sense. Only where that fails may one with few numbers get any
+order of those.
+"""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from decimal import Decimal
+
+from logicpref.base.masks import members
+from logicpref.learning.cpnet.evidence import Fit, Observed
+from logicpref.learning.cpnet.stated import accounted_for, writable
+from logicpref.learning.cpnet.table_to_rules import rules_for
+from logicpref.model.cpnet.rules import Rule
+from logicpref.model.domain.conditions import Condition
+from logicpref.model.domain.intervals import Interval
+from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.domain.numbers import INFINITY
+from logicpref.model.domain.space import Space
+from logicpref.model.domain.variable import Direction
+from logicpref.model.model import Model
+from logicpref.model.parts.comparisons import Comparisons
+from logicpref.model.parts.utility import floats_of
+from logicpref.model.transform.binning import Binning
+
+_CLEARLY = 2  # standard deviations of a count of coin flips
+
+
+class Tabling:
+    """With `any_order`, numbers that are few count as names. `known` directions are kept."""
+
+    def __init__(
+        self,
+        model: Model,
+        data: Comparisons,
+        known: Mapping[int, Direction],
+        *,
+        any_order: bool = False,
+    ) -> None:
+        self._model = model
+        self._binning = Binning(model.space, data.better, data.worse)
+        self.space = self._binning.space
+        self.few = [x for x in model.space.lines if not self.space[x].bins]
+        binned = [x for x, variable in enumerate(model.space.variables) if variable.bins]
+        directed = set(model.space.lines).difference(self.few if any_order else ())
+        self._directed = frozenset(directed.union(() if any_order else binned))
+        peaks = {x: self._peak(x, data) for x in directed}
+        self._known = {x: Direction("near", at) for x, at in peaks.items() if at is not None}
+        self._known |= {x: own for x, own in known.items() if not model.net.rules_of[x]}
+
+    def observed(self, data: Comparisons) -> Observed:
+        """Without what the stated net accounts for."""
+        net = self._model.net
+        if not (net.statements or self._directed or net.space.lines):
+            return Observed.as_they_are(data)
+        better, worse = net.classes.rows(data.better), net.classes.rows(data.worse)
+        contexts = replace(data, better=better, worse=worse).mapped(self._binning.rows)
+        upper, lower = contexts.better.copy(), contexts.worse.copy()
+        for x in self._directed:
+            upper[:, x], lower[:, x] = better[:, x] > worse[:, x], better[:, x] < worse[:, x]
+        settled = accounted_for(self._model, data)
+        settled[:, list(self._known)] = True
+        lower[settled] = upper[settled]
+        hopeless = (better == worse).all(axis=1)
+        return Observed(
+            **vars(contexts), upper=upper, lower=lower, hopeless=hopeless, directed=self._directed
+        )
+
+    def _peak(self, x: int, data: Comparisons) -> Decimal | None:
+        """A centre that the better number is nearer to, if that holds clearly more than one way."""
+        line, variable = self._model.space.lines[x], self.space[x]
+        better, worse = floats_of(line, data.better[:, x]), floats_of(line, data.worse[:, x])
+        weight = data.weight * (better != worse)
+        one_way = max(weight @ (better < worse), weight @ (better > worse))
+        if self._model.net.rules_of[x] or one_way == weight.sum():
+            return None
+        centres = self._binning.listed[x].cuts + ([] if variable.bins else list(variable.numbers))
+        nearer = {c: weight @ (abs(better - float(c)) < abs(worse - float(c))) for c in centres}
+        best = max(nearer, key=nearer.__getitem__)
+        needed = min(weight.sum(), one_way + _CLEARLY * math.sqrt(weight.sum()))
+        return best if nearer[best] >= needed else None
+
+    def rules(self, fits: Iterable[Fit], *, guess: bool) -> tuple[Model, list[Rule]]:
+        """The model with a mark at each cut, and the rules of these tables in its space."""
+        model = self._model
+        cuts = {x: own.cuts for x, own in self._binning.listed.items()}
+        lines = {
+            x: NumberLine.through([*line.marks, *cuts[x]]) for x, line in model.space.lines.items()
+        }
+        model = model.in_space(model.space.with_lines(lines))
+        rules = []
+        for cells, choice in fits:
+            x = cells.evidence.variable
+            if x in self._known:
+                rules.append(Rule(x, (), direction=self._known[x]))
+                continue
+            for rule in rules_for(cells, choice, guess=guess):
+                rule = self._with_real_order(model.space, rule)
+                real = tuple(self._real_condition(model.space, each) for each in rule.conditions)
+                rules += [replace(rule, conditions=each) for each in writable(model.space, real)]
+        return model, rules
+
+    def _with_real_order(self, space: Space, rule: Rule) -> Rule:
+        x = rule.variable
+        if x in self._directed:
+            direction = Direction("higher" if rule.tiers[0] == (1,) else "lower")
+            return replace(rule, tiers=space[x].tiers(direction), direction=direction)
+        if x not in space.lines:
+            return rule
+        codes = list(map(space.lines[x].code, self.space[x].numbers))
+        return replace(
+            rule, tiers=tuple(tuple(codes[value] for value in tier) for tier in rule.tiers)
+        )
+
+    def _real_condition(self, space: Space, condition: Condition) -> Condition:
+        x, values = condition
+        if x not in space.lines:
+            return condition
+        ends = [-INFINITY, *self._binning.listed[x].cuts, INFINITY]
+        intervals = (Interval(ends[at], ends[at + 1], has_low=at > 0) for at in members(values))
+        return Condition(x, space.lines[x].mask(intervals))

@@ -1,0 +1,93 @@
+"""A cheap first look at very many parent sets, by a majority vote in each row."""
+
+from collections.abc import Iterator
+from math import lgamma, log, prod
+
+import numpy as np
+
+from logicpref.base.arrays import Floats, Ints
+from logicpref.learning.cpnet.evidence import Evidence
+from logicpref.solvers.deadline import Deadline
+
+_BEAM_COLUMNS = 60_000  # sets in the beam, times all values of all variables
+_NARROWEST_BEAM = 30
+_CHUNK_CELLS = 4_000_000  # 16 MB of vote totals at a time
+_BLOCK_CELLS = 400_000  # so that one block of comparisons stays in the processor's cache
+_LARGEST_TABLE = 100_000  # rows times values; no data that fits in memory would fill more
+
+
+def penalty(evidence: Evidence, rows: Ints | int, parents: int) -> Floats:
+    """The length of a table's description: an order for each row, and a name for each parent."""
+    return np.asarray(rows * lgamma(evidence.size + 1) + parents * log(len(evidence.space)))
+
+
+class Screen:
+    """Grows parent sets one variable at a time, keeping a beam of the best of each size.
+
+    The beam is wide enough to miss no set of three among 35 binary variables.
+    """
+
+    def __init__(self, evidence: Evidence, strength: Floats, deadline: Deadline) -> None:
+        self._evidence = evidence
+        self._deadline = deadline
+        self._sizes = np.array(evidence.space.sizes)
+        self._votes = np.tile(strength * evidence.sign, 2).astype(np.float32)
+        self._pair = np.tile(evidence.pair, 2)
+        self._beam: list[tuple[int, ...]] = [()]
+
+    def grow(self) -> list[tuple[int, ...]]:
+        """The best sets of the next size, best first."""
+        evidence, sizes = self._evidence, self._sizes
+        # A table that costs more than all the votes together cannot pay for itself.
+        affordable = min(_LARGEST_TABLE, float(np.abs(self._votes).sum()))
+        beam = [b for b in self._beam if prod(evidence.shape(b)) * evidence.size <= affordable]
+        self._beam = []
+        if not beam:
+            return []
+        size = len(beam[0]) + 1
+        rows = np.array([prod(evidence.shape(parents)) for parents in beam])
+        score = np.concatenate(list(self._margins(np.array(beam, dtype=int), int(rows.max()))))
+        score -= penalty(evidence, rows[:, None] * sizes, size)
+        score[:, (sizes < 2) | (np.arange(len(sizes)) == evidence.variable)] = -np.inf
+        for at, parents in enumerate(beam):
+            score[at, list(parents)] = -np.inf
+        width = max(_NARROWEST_BEAM, _BEAM_COLUMNS // int(sizes.sum()))
+        best = np.argsort(-score, axis=None, kind="stable")[: width * size]
+        best = best[np.isfinite(score.ravel()[best])]
+        grown = (
+            tuple(sorted((*beam[b], x)))
+            for b, x in (divmod(at, len(sizes)) for at in best.tolist())
+        )
+        self._beam = list(dict.fromkeys(grown))[:width]
+        return self._beam
+
+    def _margins(self, beam: Ints, rows: int) -> Iterator[Floats]:
+        """For each set of the beam and each further parent, the winning margins of all cells."""
+        from scipy.sparse import csc_array
+
+        cells, columns = rows * self._evidence.pairs, int(self._sizes.sum())
+        contexts = self._evidence.outcomes().reshape(-1, len(self._sizes))
+        step = max(1, _CHUNK_CELLS // (cells * columns))
+        for sets in (beam[start : start + step] for start in range(0, len(beam), step)):
+            totals = np.zeros((len(sets) * cells, columns), dtype=np.float32)
+            height = max(64, _BLOCK_CELLS // max(len(sets), columns))
+            for start in range(0, len(contexts), height):
+                self._deadline.check()
+                block = slice(start, start + height)
+                values = contexts[block]
+                row = np.zeros((len(values), len(sets)), dtype=np.int32)
+                for parent in sets.T:
+                    row = row * self._sizes[parent].astype(np.int32) + values[:, parent]
+                cell = row * self._evidence.pairs + self._pair[block, None]
+                cell += np.arange(len(sets), dtype=np.int32) * cells
+                ballots = csc_array(
+                    (
+                        np.repeat(self._votes[block], len(sets)),
+                        cell.ravel(),
+                        np.arange(len(values) + 1) * len(sets),
+                    ),
+                    shape=(len(totals), len(values)),
+                )
+                totals += ballots @ self._evidence.space.one_hot(values)
+            margins = np.abs(totals).reshape(len(sets), cells, columns).sum(axis=1)
+            yield np.add.reduceat(margins, self._evidence.space.offsets, axis=1) / 4

@@ -1,0 +1,147 @@
+"""What the input states is kept as it is. Learned rules only fill in the rest."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product, starmap
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.base.arrays import Bools
+from logicpref.base.errors import InputError, TooLargeError
+from logicpref.base.masks import full
+from logicpref.model.cpnet.equivalence import Classes
+from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.rules import Rule
+from logicpref.model.domain.conditions import (
+    Condition,
+    Conditions,
+    can_hold,
+    rows_meeting,
+    uncovered,
+)
+from logicpref.model.domain.space import Space
+from logicpref.model.model import Model
+from logicpref.model.parts.comparisons import Comparisons
+from logicpref.model.transform.build import checked
+from logicpref.reasoning.consistency.consistency import consistency_within
+from logicpref.reasoning.dominance.batches import cheap_verdicts
+from logicpref.solvers.deadline import Allowance, Deadline
+
+
+def accounted_for(model: Model, data: Comparisons) -> Bools:
+    """For each comparison and variable: whether the statements leave nothing to learn from it.
+
+    That is so if they entail the whole comparison or this variable's change, or if a priority puts
+    another variable that differs above it.
+    """
+    settled = np.zeros(data.better.shape, dtype=bool)
+    if not model.net.statements:
+        return settled
+    net = model.grid.net
+    better, worse = map(net.classes.rows, model.grid.pairs(model.space, data.better, data.worse))
+    settled[cheap_verdicts(net, better, worse).yes] = True
+    for x, flips in net.moves.flips.items():
+        for context in (better, worse):
+            settled[:, x] |= flips.allows_rows(context.T, better[:, x], worse[:, x])
+    for priority in net.priorities:
+        holds = rows_meeting(better, priority.conditions) | rows_meeting(worse, priority.conditions)
+        for x, later in priority.freeing():
+            settled[np.ix_(holds & (better[:, x] != worse[:, x]), np.array(list(later)))] = True
+    return settled
+
+
+class Completed(NamedTuple):
+    """The learned rules of the variables that are `left_out` would clash with what is stated."""
+
+    net: Net
+    left_out: list[int]
+
+
+def completed(stated: Net, learned: Sequence[Rule], deadline: Deadline) -> Completed:
+    if not stated.statements:
+        return Completed(Net(stated.space, tuple(learned)), [])
+    fitting: dict[int, list[Rule]] = defaultdict(list)
+    for rule in learned:
+        fitting[rule.variable] += _beside(stated, _on_classes(stated.classes, rule))
+    was_consistent = _is_consistent(stated, deadline)
+
+    def with_rules(net: Net, rules: Iterable[Rule]) -> Net | None:
+        with suppress(InputError):
+            wider = checked(Model.of(replace(net, rules=(*net.rules, *rules)))).net
+            return wider if not was_consistent or _is_consistent(wider, deadline) else None
+        return None
+
+    if whole := with_rules(stated, itertools.chain(*fitting.values())):
+        return Completed(whole, [])
+    net, left_out = stated, []
+    for x, rules in fitting.items():
+        pieces: Iterable[list[Rule]] = [rules]
+        if with_rules(net, rules) is None:
+            pieces = ([step] for rule in rules for step in _steps_of(rule))
+            left_out.append(x)
+        for piece in pieces:
+            net = (not deadline.passed and with_rules(net, piece)) or net
+    return Completed(net, left_out)
+
+
+def _is_consistent(net: Net, deadline: Deadline) -> bool:
+    return bool(
+        consistency_within(Model.of(net), Allowance(deadline.with_grace()), short=False).consistent
+    )
+
+
+def _on_classes(classes: Classes, rule: Rule) -> Rule:
+    """The data was read by representatives, so the other members of their classes go with them."""
+    x = rule.variable
+    tiers = ([v for v in tier if v == classes.representative(x, v)] for tier in rule.tiers)
+    conditions = (
+        Condition(y, classes.by_representatives(y, values)) for y, values in rule.conditions
+    )
+    return replace(rule, tiers=tuple(map(tuple, filter(None, tiers))), conditions=tuple(conditions))
+
+
+def _beside(stated: Net, rule: Rule) -> list[Rule]:
+    """The rule where no stated one applies, and where those that do leave values unordered."""
+    x, own = rule.variable, stated.rules_of[rule.variable]
+    says_nothing = len(rule.tiers) < 2 and (rule.tiers or not rule.direction)
+    never_matters = stated.classes.of(x, 0) == full(stated.space.sizes[x])
+    if says_nothing or never_matters or not can_hold(rule.conditions):
+        return []
+    if not own:
+        return [rule]
+    if any(each.otherwise for each in own):  # one more ordinary rule would switch that one off
+        return []
+    if rule.otherwise:
+        return [rule]
+    size = stated.space.sizes[x]
+    whole = [each.conditions for each in own if each.direction or len(each.tiers) == size]
+    with suppress(TooLargeError):
+        pieces = uncovered(stated.space.sizes, whole, rule.conditions)
+        return [
+            replace(rule, conditions=c) for piece in pieces for c in writable(stated.space, piece)
+        ]
+    return []
+
+
+def writable(space: Space, conditions: Conditions) -> Iterator[Conditions]:
+    """A condition on a number has no `or`."""
+
+    def ways(x: int, values: int) -> list[Condition]:
+        if x not in space.lines:
+            return [Condition(x, values)]
+        return [
+            Condition(x, space.lines[x].mask([each])) for each in space.lines[x].intervals(values)
+        ]
+
+    return product(*starmap(ways, conditions))
+
+
+def _steps_of(rule: Rule) -> list[Rule]:
+    """The rule whole, and then each two of its values, nearest first."""
+    gaps = range(1, len(rule.tiers)) if not rule.direction else ()
+    pairs = (pair for gap in gaps for pair in zip(rule.tiers, rule.tiers[gap:]))
+    return [rule, *(replace(rule, tiers=pair) for pair in pairs if pair != rule.tiers)]

@@ -1,0 +1,126 @@
+"""`auto`: a net alone or a utility, by which of them predicts held-out comparisons better."""
+
+import math
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.base.arrays import Floats
+from logicpref.base.errors import LimitError, OutOfTimeError
+from logicpref.learning import folds
+from logicpref.learning.cpnet.nets import NetFit, NetLearner
+from logicpref.learning.utility.design import Basis
+from logicpref.learning.utility.fit_utility import learn_utility
+from logicpref.learning.utility.tasks import Choices
+from logicpref.model.domain.space import Space
+from logicpref.model.model import Model
+from logicpref.model.parts.comparisons import Comparisons
+from logicpref.reasoning.dominance.batches import cheap_verdicts
+from logicpref.solvers.deadline import Deadline
+
+_HANDFUL = 20  # comparisons; on fewer, nothing can be held out, and only a utility generalises
+_PROBE_SIZE = 20_000  # comparisons; a fifth of them measure a share to within one point
+_FOLDS = 5
+_ENOUGH_HELD_OUT = 300  # comparisons; with fewer in one fold, the next is tried too
+_EXACT_SHARE = 0.4  # of the time; most must be left for the method that is chosen
+_PROBE_SHARE = 0.3
+_CLEARLY = 2  # standard errors of the difference
+_WORTH_A_CHANGE = 0.05  # of accuracy: for less, data gets the method that is usual for its kind
+_HEAD_START = 0.15  # for a net that entails every comparison, as it hardly could by luck
+
+
+_ONE_NET_FITS = "One net entails every comparison that no statement contradicts."
+
+
+class Selection(NamedTuple):
+    """The method, why it was chosen, and for `exact` its result."""
+
+    method: str
+    why: str
+    exact: NetFit | None = None
+
+
+class Scores(NamedTuple):
+    """The shares of held-out comparisons that each gets right, and the difference's error."""
+
+    net: float
+    utility: float
+    error: float
+
+    def __str__(self) -> str:
+        return (
+            f"A utility predicted {self.utility:.0%} of held-out comparisons, and a net alone "
+            f"{self.net:.0%}, with a coin toss where it was undecided."
+        )
+
+
+def choose_method(
+    learner: NetLearner, data: Comparisons, is_survey: bool, seed: int, deadline: Deadline
+) -> Selection:
+    """A survey gets a utility, and plain pairs get a net, unless the other is clearly better."""
+    if len(data) < _HANDFUL:
+        why = "There are too few comparisons to hold some out, and a utility needs the fewest."
+        return Selection("tradeoff", why)
+    try:
+        exact = None
+        with suppress(OutOfTimeError):
+            exact = learner.exact(data, deadline.share(_EXACT_SHARE))
+        if exact and not is_survey and exact.share_told_by_others() >= 1 - _HEAD_START:
+            return Selection("exact", _ONE_NET_FITS, exact)
+        scores = _held_out(learner, data, bool(exact), seed, deadline.share(_PROBE_SHARE))
+    except LimitError as error:
+        why = f"The data is past what a net alone can be learned from: {error}"
+        return Selection("tradeoff", why)
+    if scores is None:
+        why = "Time ran out before methods could be compared."
+        return Selection("tradeoff", why) if is_survey else _net(exact, why)
+    clearly = max(_CLEARLY * scores.error, _WORTH_A_CHANGE)
+    lead_needed = clearly if is_survey else -max(clearly, _HEAD_START if exact else 0)
+    if scores.net - scores.utility < lead_needed:
+        return Selection("tradeoff", str(scores))
+    return _net(exact, str(scores))
+
+
+def _net(exact: NetFit | None, why: str) -> Selection:
+    return Selection("exact", f"{_ONE_NET_FITS} {why}", exact) if exact else Selection("noisy", why)
+
+
+def _held_out(
+    learner: NetLearner, data: Comparisons, is_exact: bool, seed: int, deadline: Deadline
+) -> Scores | None:
+    data = folds.sample(data, _PROBE_SIZE, seed)
+    fold = folds.by_person(data, _FOLDS, seed)
+    basis = Basis(learner.stated.net, data)
+    by_net, by_utility = np.full((2, len(data)), np.nan)
+    with suppress(OutOfTimeError):
+        for rows in (fold == number for number in range(_FOLDS)):
+            train, test = data[~rows], data[rows]
+            if len(train) and len(test) and np.isfinite(by_net).sum() < _ENOUGH_HELD_OUT:
+                deadline.check()
+                logit = learn_utility(basis, train, learner.max_parents, seed, deadline).logit
+                by_utility[rows] = (1 + np.sign(logit.margins(Choices.of(test)).round(9))) / 2
+                fit = learner.exact(train, deadline) if is_exact else None
+                fit = fit or learner.noisy(train, deadline, solve=False)
+                by_net[rows] = _right(fit.model(deadline, guess=True)[0], basis.space, test)
+    rows = np.isfinite(by_net)
+    return _scores(data[rows], by_net[rows], by_utility[rows]) if rows.any() else None
+
+
+def _scores(data: Comparisons, by_net: Floats, by_utility: Floats) -> Scores:
+    """One person's answers are alike, and so are the pairs of one task. The error allows for it."""
+    weight = data.weight / data.weight.sum()
+    lead = by_net - by_utility
+    groups = data.case if folds.has_people(data, 2) else data.task
+    by_group = np.bincount(groups, weight * (lead - weight @ lead))
+    return Scores(float(weight @ by_net), float(weight @ by_utility), math.hypot(*by_group))
+
+
+def _right(model: Model, space: Space, test: Comparisons) -> Floats:
+    """1 where the net plainly entails a comparison, 0 where its reverse, and otherwise a half."""
+    net, (better, worse) = model.grid.net, model.grid.pairs(space, test.better, test.worse)
+    forward, backward = (
+        cheap_verdicts(net, better, worse).yes,
+        cheap_verdicts(net, worse, better).yes,
+    )
+    return np.asarray((1.0 + forward - backward) / 2)

@@ -1,0 +1,150 @@
+"""The multinomial logit over each choice, with a ridge penalty, fitted by Newton's method."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.base.arrays import Floats
+from logicpref.learning.utility.design import Block, Design
+from logicpref.learning.utility.tasks import Choices
+from logicpref.model.parts.comparisons import NO_CASE
+from logicpref.solvers.deadline import Deadline
+
+ROUNDING_RIDGE = 1e-12
+"""Times a Hessian's largest entry. Under huge weights a fixed ridge would be lost to rounding."""
+
+SURE = 1.96
+"""Standard errors: the usual 95%."""
+
+_CHUNK_CELLS = 500_000  # 4 MB of the dense matrix at a time
+_CELLS_KEPT = 4_000_000  # a smaller matrix is made once, and not again for each step
+_STEPS = 40  # Newton's method needs under ten, and the rest allow for halving
+_CONVERGED = 1e-5  # twice the log-likelihood that one more step would gain
+_FEWEST_PEOPLE = 10  # with fewer, errors by person are too unsteady to be of use
+
+
+@dataclass(frozen=True, eq=False)
+class Logit:
+    """`precision` is the Hessian of the loss with the `ridge`. The log-likelihood is without it."""
+
+    design: Design
+    coefficients: Floats
+    precision: Floats
+    ridge: Floats
+    log_likelihood: float
+
+    def margins(self, choices: Choices) -> Floats:
+        parts = (matrix @ self.coefficients for _, _, matrix in in_chunks(self.design, choices))
+        return np.concatenate(list(parts))
+
+
+def in_chunks(design: Design, choices: Choices) -> Iterator[tuple[slice, Choices, Floats]]:
+    for rows in choices.chunks(1 + _CHUNK_CELLS // max(1, design.width)):
+        part = choices if rows == slice(None) else choices[rows]
+        yield rows, part, design.matrix(part)
+
+
+def fit_logit(
+    design: Design,
+    choices: Choices,
+    deadline: Deadline,
+    ridge: Floats | None = None,
+    start: Floats | None = None,
+) -> Logit:
+    def parts() -> Iterator[Margins]:
+        return ((part, matrix, 0.0) for _, part, matrix in in_chunks(design, choices))
+
+    ridge = design.ridge if ridge is None else ridge
+    is_small = len(choices) * design.width <= _CELLS_KEPT
+    found = newton(list(parts()).copy if is_small else parts, ridge, start, deadline)
+    return Logit(design, found.coefficients, found.precision, ridge, found.log_likelihood)
+
+
+Margins = tuple[Choices, Floats, Floats | float]
+"""Some choices, whose margins are a matrix times the coefficients, plus an offset."""
+
+
+class Expansion(NamedTuple):
+    """The loss with its penalty, to the second order, around some coefficients."""
+
+    coefficients: Floats
+    log_likelihood: float
+    loss: float
+    descent: Floats
+    precision: Floats
+
+
+def newton(
+    parts: Callable[[], Iterable[Margins]], ridge: Floats, start: Floats | None, deadline: Deadline
+) -> Expansion:
+    """At the deadline it stops after the step that it is on."""
+
+    def expand(coefficients: Floats) -> Expansion:
+        log_likelihood, descent, hessian = 0.0, -ridge * coefficients, np.diag(ridge)
+        for choices, matrix, offset in parts():
+            odds = choices.odds(matrix @ coefficients + offset)
+            whitened = odds.whitened(matrix)
+            log_likelihood += odds.log_likelihood
+            descent += odds.slopes @ matrix
+            hessian += whitened.T @ whitened
+        hessian += np.eye(len(ridge)) * ROUNDING_RIDGE * hessian.max(initial=0)
+        loss = float(ridge @ coefficients**2 / 2) - log_likelihood
+        return Expansion(coefficients, log_likelihood, loss, descent, hessian)
+
+    current = expand(np.zeros(len(ridge)) if start is None else start)
+    step = np.linalg.solve(current.precision, current.descent)
+    for _ in range(_STEPS):
+        if step @ current.descent < _CONVERGED:
+            return current._replace(coefficients=current.coefficients + step)
+        if (trial := expand(current.coefficients + step)).loss > current.loss:
+            step /= 2
+            continue
+        current = trial
+        step = np.linalg.solve(current.precision, current.descent)
+        if deadline.passed:
+            break
+    return current
+
+
+def refit(logit: Logit, blocks: Sequence[Block], choices: Choices, deadline: Deadline) -> Logit:
+    """With other blocks. Those that stay start from where they were."""
+    old, design = logit.design, Design(logit.design.basis, blocks)
+    start = np.zeros(design.width)
+    for block in set(blocks).intersection(old.blocks):
+        start[design.columns[block]] = logit.coefficients[old.columns[block]]
+    return fit_logit(design, choices, deadline, start=start)
+
+
+class Uncertainty(NamedTuple):
+    """Covariances of the coefficients: `plain`, as if all tasks were independent, and `by_person`.
+
+    The latter allows for one person's answers being alike. It is None unless people repeat.
+    """
+
+    plain: Floats
+    by_person: Floats | None = None
+
+    @property
+    def reported(self) -> Floats:
+        return self.plain if self.by_person is None else self.by_person
+
+
+def uncertainty_of(logit: Logit, choices: Choices) -> Uncertainty:
+    """The errors by person are the sandwich, in which the penalty counts as one more person."""
+    plain = np.linalg.inv(logit.precision)
+    people, person = np.unique(choices.case, return_inverse=True)
+    if people[0] == NO_CASE or not _FEWEST_PEOPLE <= len(people) < len(choices.starts):
+        return Uncertainty(plain)
+    scores = np.zeros((len(people), logit.design.width))
+    for rows, part, matrix in in_chunks(logit.design, choices):
+        slopes = part.odds(matrix @ logit.coefficients).slopes
+        np.add.at(scores, person[rows], matrix * slopes[:, np.newaxis])
+    spread = scores.T @ scores * len(people) / (len(people) - 1)
+    return Uncertainty(plain, plain @ (spread + np.diag(logit.ridge)) @ plain)
+
+
+def errors_of(contrasts: Floats, covariance: Floats) -> Floats:
+    """The standard error of each sum of coefficients."""
+    return np.asarray(np.sqrt(np.maximum(0, ((contrasts @ covariance) * contrasts).sum(axis=-1))))

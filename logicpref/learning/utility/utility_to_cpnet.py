@@ -1,0 +1,118 @@
+"""Reads the net off a utility. The rounded terms give the orders, so that the two agree."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from math import prod
+
+import numpy as np
+
+from logicpref.base import limits
+from logicpref.base.arrays import Floats
+from logicpref.learning.orders import BEYOND_THE_DATA, merged, order_of, rules_that_give
+from logicpref.learning.utility.design import Curve
+from logicpref.learning.utility.significance import Sureness
+from logicpref.learning.utility.terms import Contrasts
+from logicpref.model.cpnet.rules import Order, Rule
+from logicpref.model.domain.conditions import cube_conditions
+from logicpref.model.domain.space import Space
+from logicpref.model.domain.variable import Direction
+from logicpref.model.model import Model
+from logicpref.model.parts.utility import Term, local_utility, terms_by_variable
+from logicpref.model.transform.binning import MOST_LISTED
+
+_DECIMALS = 6  # sums of rounded terms that agree to so many are equal
+
+
+def rules_of(model: Model, contrasts: Contrasts, is_sure: Sureness, *, guess: bool) -> list[Rule]:
+    """What is not sure is left out, or else given in a rule that is marked as a guess."""
+    rules: list[Rule] = []
+    for x, terms in enumerate(terms_by_variable(model.space, model.utility)):
+        if x in model.space.lines:
+            curves = (
+                b for b in contrasts.design.blocks if isinstance(b, Curve) and b.variable == x
+            )
+            rules += (
+                rule for each in curves for rule in _of_curve(model, contrasts, each, is_sure)
+            )
+        else:
+            rules += _orders(model.space, contrasts, x, terms, is_sure)
+    return [rule for rule in rules if guess or not rule.comment]
+
+
+def _of_curve(model: Model, contrasts: Contrasts, curve: Curve, is_sure: Sureness) -> list[Rule]:
+    """A direction is sure if the slope of each stretch is."""
+    x = curve.variable
+    slopes = [slope for slope in model.slopes if slope.variable == x]
+    direction = Direction("higher" if slopes[0].amount > 0 else "lower")
+    signs = np.full(len(slopes), 1 if slopes[0].amount > 0 else -1)
+    if curve.centre is not None:
+        direction = Direction("near", curve.centre)
+        signs = np.array([1 if slope.high <= curve.centre else -1 for slope in slopes])
+    if not all(slope.amount * sign > 0 for slope, sign in zip(slopes, signs)):
+        return _among_few_numbers(model, contrasts, curve, is_sure)
+    rows = np.array([row for slope, row in contrasts.slopes if slope.variable == x])
+    spread = contrasts.design.basis.measures[x].sample.std()
+    if is_sure(rows * spread * signs[:, np.newaxis]).all() and not curve.plateaus():
+        return [Rule(x, (), direction=direction)]
+    guessed = Rule(x, (), comment=BEYOND_THE_DATA, direction=direction)
+    return [*_among_few_numbers(model, contrasts, curve, is_sure), guessed]
+
+
+def _among_few_numbers(
+    model: Model, contrasts: Contrasts, curve: Curve, is_sure: Sureness
+) -> list[Rule]:
+    """Where no direction is sure, the data may still order the numbers that it has."""
+    x = curve.variable
+    numbers = np.unique(contrasts.design.basis.measures[x].sample)
+    if len(numbers) > MOST_LISTED or not curve.knots:
+        return []
+    rows = contrasts.of_number(x, numbers)
+    slopes = (slope for slope in model.slopes if slope.variable == x)
+    worths = sum((slope.amount * slope.units(numbers) for slope in slopes), 0 * numbers)
+    sure = np.array([is_sure(own - rows) for own in rows]) & (worths[:, np.newaxis] > worths)
+    on_plateaus = sum((each.units(numbers) for each in curve.plateaus()), 0 * numbers)
+    sloping = numbers - on_plateaus
+    sure &= np.abs(sloping[:, np.newaxis] - sloping) > np.diff(numbers).min() / 2
+    marks = np.array(model.space.lines[x].marks, dtype=float)
+    codes = (2 * np.searchsorted(marks, numbers) + 1).tolist()
+    return [
+        Rule(x, tuple(tuple(codes[at] for at in tier) for tier in tiers))
+        for tiers in rules_that_give(order_of(sure))
+    ]
+
+
+def _orders(
+    space: Space, contrasts: Contrasts, x: int, terms: Sequence[Term], is_sure: Sureness
+) -> list[Rule]:
+    """A partner that never changes the order drops out as the rows are merged."""
+    partners = sorted({y for term in terms for y, _ in term.conditions} - {x})
+    shape = [space.sizes[y] for y in partners]
+    limits.TABLE_ROWS.check(prod(shape) * space.sizes[x], space.names[x])
+    worths = local_utility(space, terms, [*partners, x]).round(_DECIMALS)
+    sure_rows: dict[Order, list[int]] = defaultdict(list)
+    guessed_rows: dict[Order, list[int]] = defaultdict(list)
+    for row, context in enumerate(np.ndindex(*shape)):
+        above = worths[context][:, np.newaxis] > worths[context]
+        own = _of_each_value(contrasts, x, dict(zip(partners, context)))
+        sure = np.zeros_like(above)
+        for value, lower in enumerate(above):
+            sure[value, lower] = is_sure(own[value] - own[lower])
+        known, whole = order_of(sure), order_of(above)
+        sure_rows[known].append(row)
+        if whole != known:
+            guessed_rows[whole].append(row)
+    return [
+        Rule(x, tiers, cube_conditions(partners, shape, cube), comment=comment)
+        for rows_with, comment in ((sure_rows, ""), (guessed_rows, BEYOND_THE_DATA))
+        for cube, order in merged(shape, rows_with)
+        for tiers in rules_that_give(order)
+    ]
+
+
+def _of_each_value(contrasts: Contrasts, x: int, context: Mapping[int, int]) -> Floats:
+    tables = (
+        table[tuple(slice(None) if y == x else context.get(y, 0) for y in variables)]
+        for variables, table in contrasts.tables.items()
+        if x in variables
+    )
+    return np.asarray(sum(tables))

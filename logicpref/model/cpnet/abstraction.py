@@ -1,0 +1,152 @@
+"""One finite net that answers every question about a net with `numbers` variables.
+
+Statements name only a few numbers, and treat all those in one gap between them alike. So all that
+matters of a question's two numbers is their gaps and their order. Each gap gets two *slots*, which
+are marks that stand for a question's numbers. What lies around the slots gets samples, which stand
+for the numbers that a proof may pass through.
+
+A real move can always go a little further in its gap, and that matters where it frees something or
+leads to the other side of a centre. Such a variable is *endless*. It gets two samples in each gap,
+so that there is room for one such move, and *silent* moves between the two, which renew that room.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property
+from itertools import pairwise, permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.base import limits
+from logicpref.base.arrays import Codes, Ints
+from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.recoding import Recoding, centres_in, stated_numbers
+from logicpref.model.cpnet.rules import Rule
+from logicpref.model.cpnet.statements import PriorityRule, Trade, TradeOffRule
+from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.domain.numbers import INFINITY, between, mirrored
+from logicpref.model.domain.space import Outcome, Space
+
+_SLOTS = 2
+
+
+class Slots(NamedTuple):
+    """For each of some numbers: its slot if it comes `first` in a pair, or `second`, by `rank`.
+
+    Numbers come in their own order, or by their distance from the centre if there is one.
+    """
+
+    first: Ints
+    second: Ints
+    rank: Ints
+
+
+class Grid:
+    """For a net without numbers, both `net` and `exact` are that net itself.
+
+    All moves of `net` are real ones, and it has all that the cheap tests need. Only `exact`, which
+    has the silent moves too, leaves out no way from one slot to another.
+    """
+
+    def __init__(self, net: Net) -> None:
+        self.net = net
+        self.endless: list[int] = []
+        self._stated: dict[int, NumberLine] = {}
+        if not net.space.lines:
+            return
+        centres, freeing = centres_in(net), variables_that_free(net)
+        for x, numbers in stated_numbers(net).items():
+            has_direction = any(rule.direction for rule in net.rules_of[x])
+            if has_direction and (x in centres or x in freeing):
+                self.endless.append(x)
+            line = self._stated[x] = NumberLine.through(
+                numbers, 1 + (x in self.endless), centres.get(x)
+            )
+            limits.STATED_NUMBERS.check(len(line.marks), net.space.names[x], net.space[x].place)
+        lines = {x: with_slots(line, ()) for x, line in self._stated.items()}
+        self.net = Recoding(net.space, net.space.with_lines(lines)).net(net)
+
+    @cached_property
+    def exact(self) -> Net:
+        return with_silent_moves(self.net, self.endless)
+
+    def space_for(self, *outcomes: Outcome) -> Space:
+        """The net's space, with the numbers of up to two outcomes in its slots. No code changes."""
+        space = self.net.space
+        numbers = space.numbers_in(*outcomes)
+        return space.with_lines({x: with_slots(self._stated[x], numbers[x]) for x in numbers})
+
+    def slots(self, space: Space, outcomes: Codes) -> dict[int, Slots]:
+        """For each `numbers` variable, where these outcomes of another space go."""
+        return {x: self._slots(x, line, outcomes[:, x]) for x, line in space.lines.items()}
+
+    def _slots(self, x: int, line: NumberLine, codes: Ints) -> Slots:
+        stated, fine = self._stated[x], self.net.space.lines[x]
+        distinct, which = np.unique(codes, return_inverse=True)
+        numbers = list(map(line.number, distinct.tolist()))
+        keys = [_folded(stated, number) for number in numbers]
+        rank_of = {key: rank for rank, key in enumerate(sorted(set(keys)))}
+        rows = []
+        for number, key in zip(numbers, keys):
+            at = bisect_left(stated.marks, number)
+            if stated.marks[at : at + 1] == (number,):
+                first = second = number
+            else:
+                start = at * (_SLOTS + 1)
+                first, second = fine.marks[start : start + _SLOTS]
+                if key != number:  # below the centre, the higher slot is the nearer one
+                    first, second = second, first
+            rows.append((fine.code(first), fine.code(second), rank_of[key]))
+        return Slots(*np.array(rows, dtype=np.int16).reshape(-1, 3)[which].T)
+
+    def pairs(self, space: Space, better: Codes, worse: Codes) -> tuple[Codes, Codes]:
+        """Pairs of outcomes of another space, as pairs of the net's that have the same verdicts."""
+        if not space.lines:
+            return better, worse
+        both = np.vstack([better, worse])
+        others = np.roll(np.arange(len(both)), len(better))
+        for x, (first, second, rank) in self.slots(space, both).items():
+            both[:, x] = np.where(rank > rank[others], second, first)
+        return both[: len(better)], both[len(better) :]
+
+
+def with_silent_moves(net: Net, variables: Iterable[int]) -> Net:
+    silent = [
+        TradeOffRule((Trade(x, one, other),))
+        for x in variables
+        for samples in net.space.lines[x].codes_in_gaps()
+        for one, other in permutations(samples)
+    ]
+    return replace(net, trade_offs=(*net.trade_offs, *silent)) if silent else net
+
+
+def variables_that_free(net: Net) -> dict[int, set[int]]:
+    """The variables whose flips can free others, each with those others."""
+    found: dict[int, set[int]] = defaultdict(set)
+    for statement in net.wider_statements:
+        if isinstance(statement, Rule):
+            found[statement.variable].update(statement.frees)
+        elif isinstance(statement, PriorityRule):
+            for x, later in statement.freeing():
+                found[x] |= later
+    return dict(found)
+
+
+def _folded(line: NumberLine, number: Decimal) -> Decimal:
+    """Of a number and its mirror image, the one that is not below the centre."""
+    return number if line.centre is None else max(number, mirrored(number, line.centre))
+
+
+def with_slots(stated: NumberLine, numbers: Iterable[Decimal]) -> NumberLine:
+    """The line with two more marks in each gap: these numbers where they fall, and round ones."""
+    wanted = sorted({_folded(stated, number) for number in numbers})
+    marks = list(stated.marks)
+    for low, high in pairwise([-INFINITY, *stated.marks, INFINITY]):
+        if stated.centre is None or low >= stated.centre:
+            inside = [number for number in wanted if low < number < high]
+            marks += inside + between(max([low, *inside]), high, _SLOTS - len(inside))
+    return NumberLine.through(marks, stated.samples, stated.centre)

@@ -1,0 +1,99 @@
+"""What can be asked about the flips of one variable."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Mapping
+from typing import NamedTuple
+
+from logicpref.base.arrays import Bools, Ints
+from logicpref.model.cpnet.move import Move
+from logicpref.model.cpnet.rules import Order
+from logicpref.model.domain.conditions import Conditions, Context
+
+_RESTRICTIONS_KEPT = 256  # every way to fix some of five binary parents
+
+
+class Bound(NamedTuple):
+    """In this context, the variable can flip from `value` to none but the `targets`."""
+
+    context: Conditions
+    value: int
+    targets: int
+
+
+class Flips(ABC):
+    """In each context, a variable can flip from its value to any that its rules put below."""
+
+    knows_essential = False
+    """Whether every parent that `essential` keeps is sure to change something."""
+
+    def __init__(self, variable: int, size: int, parents: tuple[int, ...]) -> None:
+        self.variable = variable
+        self.size = size
+        self.parents = parents
+        self._restrictions: dict[tuple[int | None, ...], Flips] = {}
+
+    @abstractmethod
+    def order(self, context: Context) -> Order:
+        """The transitive closure of the rules that apply."""
+
+    def allows(self, context: Context, source: int, target: int) -> bool:
+        return bool(self.order(context)[source] >> target & 1)
+
+    @abstractmethod
+    def allows_rows(self, columns: Ints, sources: Ints, targets: Ints) -> Bools:
+        """`allows` for many contexts, which are given as one array for each variable."""
+
+    @property
+    @abstractmethod
+    def moves(self) -> tuple[Move, ...]:
+        """Moves such that each flip is one of them, or a run of them in one context."""
+
+    @abstractmethod
+    def move_to(self, point: Context, target: int) -> Move:
+        """An allowed flip at this point, as a move with no `unless`."""
+
+    @property
+    @abstractmethod
+    def reach(self) -> Order:
+        """For each value, where one or more flips can take it if the parents change at will.
+
+        It never says too little. It says too much only of an `otherwise` rule that is dead for
+        reasons too tangled to see.
+        """
+
+    def given(self, fixed: Mapping[int, int]) -> "Flips":
+        """The flips that are left when some variables keep one value."""
+        values = tuple(map(fixed.get, self.parents))
+        if values.count(None) == len(values):
+            return self
+        found = self._restrictions.get(values)
+        if found is None:
+            if len(self._restrictions) >= _RESTRICTIONS_KEPT:
+                self._restrictions.clear()
+            found = self._restrictions[values] = self._restricted(fixed)
+        return found
+
+    @abstractmethod
+    def _restricted(self, fixed: Mapping[int, int]) -> "Flips": ...
+
+    @property
+    @abstractmethod
+    def essential(self) -> "Flips":
+        """The same flips, without the parents that are easily seen to change nothing."""
+
+    @abstractmethod
+    def gaps(self) -> Iterator[Conditions]:
+        """The contexts in which nothing is ordered, in disjoint pieces. May be too large."""
+
+    @abstractmethod
+    def clash(self) -> dict[int, int] | None:
+        """A context in which the rules put a value above itself, if any. May be too large."""
+
+    def bounds(self) -> Iterator[Bound] | None:
+        """All that cannot flip, where that is as short to list as what can."""
+        return None
+
+    @property
+    def pattern(self) -> Hashable | None:
+        """A small key that is equal where flips differ only in the numbers of their variables."""
+        return None

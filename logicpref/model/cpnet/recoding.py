@@ -1,0 +1,132 @@
+"""Carries what is coded in one space into another, whose lines are cut at other numbers."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.base.arrays import Codes
+from logicpref.base.errors import InputError
+from logicpref.base.masks import mask_of
+from logicpref.model.cpnet.move import Change, after
+from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.rules import Rule, Tiers
+from logicpref.model.cpnet.statements import Indifference, NetStatement, Trade, TradeOffRule
+from logicpref.model.domain.conditions import Condition, Conditions
+from logicpref.model.domain.intervals import Interval, ends_of
+from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.domain.numbers import text_of
+from logicpref.model.domain.quoting import quote
+from logicpref.model.domain.space import Point, Space
+
+
+class Recoding(NamedTuple):
+    """The `new` lines must have a mark at every number that is named in what is carried over."""
+
+    old: Space
+    new: Space
+
+    def code(self, x: int, code: int) -> int:
+        if x not in self.old.lines:
+            return code
+        return self.new.lines[x].code(self.old.lines[x].number(code))
+
+    def mask(self, x: int, mask: int) -> int:
+        if x not in self.old.lines:
+            return mask
+        return self.new.lines[x].mask(self.old.lines[x].intervals(mask))
+
+    def conditions(self, conditions: Conditions) -> Conditions:
+        return tuple([Condition(x, self.mask(x, values)) for x, values in conditions])
+
+    def point(self, point: Point) -> Point:
+        return after(point, tuple(Change(x, self.code(x, point[x])) for x in self.old.lines))
+
+    def rows(self, outcomes: Codes) -> Codes:
+        recoded = outcomes.copy()
+        for x in self.old.lines:
+            distinct, which = np.unique(outcomes[:, x], return_inverse=True)
+            recoded[:, x] = np.array([self.code(x, code) for code in distinct.tolist()])[which]
+        return recoded
+
+    def statement(self, statement: NetStatement) -> NetStatement:
+        if isinstance(statement, Indifference):
+            return replace(statement, values=self.mask(statement.variable, statement.values))
+        statement = replace(statement, conditions=self.conditions(statement.conditions))
+        if isinstance(statement, Rule):
+            return replace(statement, tiers=self._tiers(statement))
+        if isinstance(statement, TradeOffRule):
+            trades = (Trade(x, self.code(x, u), self.code(x, v)) for x, u, v in statement.trades)
+            return replace(statement, trades=tuple(trades))
+        return statement
+
+    def _tiers(self, rule: Rule) -> Tiers:
+        x = rule.variable
+        if x not in self.old.lines:
+            return rule.tiers
+        if rule.direction:
+            return self.new[x].tiers(rule.direction)
+        return tuple(tuple([self.code(x, code) for code in tier]) for tier in rule.tiers)
+
+    def net(self, net: Net) -> Net:
+        if self.new is net.space:
+            return net
+        return Net.of(self.new, list(map(self.statement, net.statements)))
+
+
+def stated_intervals(net: Net) -> dict[int, set[Interval]]:
+    """For each `numbers` variable, the intervals and single numbers that the statements name."""
+    lines = net.space.lines
+    found: dict[int, set[Interval]] = {x: set() for x in lines}
+    for statement in net.statements:
+        for x, values in _named_sets(statement):
+            if x in lines:
+                found[x].update(lines[x].intervals(values))
+    return found
+
+
+def stated_numbers(net: Net) -> dict[int, set[Decimal]]:
+    """For each `numbers` variable, the numbers that the net's statements name."""
+    return {x: ends_of(intervals) for x, intervals in stated_intervals(net).items()}
+
+
+def _named_sets(statement: NetStatement) -> Iterator[tuple[int, int]]:
+    if isinstance(statement, Indifference):
+        yield statement.variable, statement.values
+        return
+    yield from statement.conditions
+    if isinstance(statement, Rule) and not statement.direction:
+        yield statement.variable, mask_of(code for tier in statement.tiers for code in tier)
+    if isinstance(statement, TradeOffRule):
+        yield from ((x, mask_of(sides)) for x, *sides in statement.trades)
+
+
+def centres_in(net: Net) -> dict[int, Decimal]:
+    """What each `numbers` variable should be near. With two, mirror images would never end."""
+    found: dict[int, Decimal] = {}
+    for rule in net.rules:
+        x, centre = rule.variable, rule.direction and rule.direction.centre
+        if x in net.space.lines and centre is not None and found.setdefault(x, centre) != centre:
+            name = net.space.names[x]
+            raise InputError(
+                f"another rule wants {name} near {text_of(found[x])}, and a numbers variable has "
+                "just one centre. Use the same one, or list its values with "
+                f"'var {quote(name)}: ...'.",
+                rule.place,
+                "bad-statement",
+            )
+    return found
+
+
+def cut_at(net: Net, numbers: Mapping[int, Iterable[Decimal]], samples: int = 0) -> Net:
+    """The same net, with marks at just these numbers, its own, and their mirror images."""
+    if not net.space.lines:
+        return net
+    centres = centres_in(net)
+    lines = {
+        x: NumberLine.through([*stated, *numbers.get(x, ())], samples, centres.get(x))
+        for x, stated in stated_numbers(net).items()
+    }
+    return Recoding(net.space, net.space.with_lines(lines)).net(net)

@@ -1,0 +1,67 @@
+"""Conditions as a program writes them: a value, a list of values, or text such as `"< 16"`."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import TypeVar
+
+from logicpref.base.arguments import require_items
+from logicpref.base.errors import InputError
+from logicpref.base.masks import members
+from logicpref.base.names import canonical
+from logicpref.model.domain.intervals import ValueTest, tests_for
+from logicpref.model.domain.numbers import Value
+from logicpref.model.domain.variable import Variable
+
+
+class Tests(tuple[ValueTest, ...]):
+    """A wish that has been read already."""
+
+
+Wish = Value | Collection[Value] | Tests
+"""What one variable or total should be."""
+
+_Name = TypeVar("_Name")
+
+_COMPARISON = re.compile(r"\s*([<>!]=|[<>])(.*)", re.DOTALL)
+_NEXT_COMPARISON = re.compile(r",(?=\s*[<>!])")
+
+
+def tests_in(wish: Wish, names: Collection[str] = ()) -> Sequence[ValueTest]:
+    """All of these must pass. Text that is one of the values' `names` is never a comparison."""
+    if isinstance(wish, Tests):
+        return wish
+    if isinstance(wish, str) and canonical(wish) not in names and _COMPARISON.fullmatch(wish):
+        return list(map(_comparison, _NEXT_COMPARISON.split(wish)))
+    if isinstance(wish, str) or not isinstance(wish, Iterable):
+        return [ValueTest("in", (wish,))]
+    require_items("values", wish)
+    return [ValueTest("in", tuple(wish))]
+
+
+def _comparison(text: str) -> ValueTest:
+    found = _COMPARISON.fullmatch(text)
+    if found is None:
+        raise InputError(f"{text.strip()!r} is not a comparison such as '< 16' or '!= 16'.")
+    return ValueTest("not in" if found[1] == "!=" else found[1], (found[2].strip(),))
+
+
+def wish_for(variable: Variable, values: int) -> Wish:
+    """A set of values, in a form that `tests_in` reads."""
+    if variable.line is None:
+        return one_or_several(variable.values, members(values))
+    return wish_of(tests_for(variable.line.intervals(values)) or [])
+
+
+def wish_of(tests: Sequence[ValueTest]) -> Wish:
+    """Tests that must all pass, as a value, a tuple of values, or text such as `">= 5, < 9"`."""
+    if len(tests) == 1 and tests[0].relation == "in":
+        return one_or_several(tests[0].values, range(len(tests[0].values)))
+    parts = []
+    for relation, values in tests:
+        groups = [values] if relation == "in" else [(value,) for value in values]
+        parts += [ValueTest(relation, group).written() for group in groups]
+    return ", ".join(parts)
+
+
+def one_or_several(names: Sequence[_Name], codes: Sequence[int]) -> _Name | tuple[_Name, ...]:
+    return names[codes[0]] if len(codes) == 1 else tuple(names[code] for code in codes)

@@ -1,0 +1,135 @@
+"""Conditions on outcomes, which rules, moves, constraints and utility terms all share."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.base import limits
+from logicpref.base.arrays import Bools, Ints
+from logicpref.base.errors import TooLargeError
+from logicpref.base.masks import full, lowest, only, unpack
+
+Context = Sequence[int] | Mapping[int, int]
+"""The value of each variable, or at least of those that will be asked for."""
+
+
+class Condition(NamedTuple):
+    """A variable has one of a set of values, given as a bit mask."""
+
+    variable: int
+    values: int
+
+
+Conditions = tuple[Condition, ...]
+"""All of these hold. Each variable is named once."""
+
+
+def conjoin(conditions: Iterable[tuple[int, int]]) -> Conditions:
+    """The same conjunction with each variable named once."""
+    merged: dict[int, int] = {}
+    for variable, values in conditions:
+        merged[variable] = merged.get(variable, values) & values
+    return tuple(map(Condition._make, merged.items()))
+
+
+def exactly(context: Context, variables: Iterable[int]) -> Conditions:
+    """The conditions that these variables have just the values that they have in the context."""
+    return tuple([Condition(x, 1 << context[x]) for x in variables])
+
+
+def cube_conditions(variables: Sequence[int], shape: Sequence[int], cube: list[int]) -> Conditions:
+    """A cube of `masks.cover` as conditions, leaving out the axes that it spans."""
+    return tuple(
+        Condition(variable, values)
+        for variable, size, values in zip(variables, shape, cube)
+        if values != full(size)
+    )
+
+
+def can_hold(conditions: Conditions) -> bool:
+    return all(values for _, values in conditions)
+
+
+def example_of(conditions: Conditions) -> dict[int, int]:
+    """A value for each variable that is named, such that the conditions hold."""
+    return {variable: lowest(values) for variable, values in conditions}
+
+
+def meets(context: Context, conditions: Iterable[tuple[int, int]]) -> bool:
+    return all(values >> context[variable] & 1 for variable, values in conditions)
+
+
+def rows_meeting(outcomes: Ints, conditions: Iterable[tuple[int, int]]) -> Bools:
+    met = np.ones(len(outcomes), dtype=bool)
+    for variable, values in conditions:
+        column = outcomes[:, variable]
+        if values.bit_count() == 1:
+            met &= column == only(values)
+        else:
+            met &= unpack(values, int(column.max(initial=0)) + 1)[column]
+    return met
+
+
+def left_to_meet(conditions: Conditions, fixed: Mapping[int, int]) -> Conditions | None:
+    """The conditions on variables that are not fixed; None if a fixed one fails its condition."""
+    left = []
+    for condition in conditions:
+        if condition.variable not in fixed:
+            left.append(condition)
+        elif not condition.values >> fixed[condition.variable] & 1:
+            return None
+    return tuple(left)
+
+
+def escapes(context: Context, others: Iterable[Conditions]) -> Iterator[Condition]:
+    """For each of some conjunctions that the context does not meet, a reason why not."""
+    for conditions in others:
+        x = next(x for x, values in conditions if not values >> context[x] & 1)
+        yield Condition(x, 1 << context[x])
+
+
+def uncovered(
+    sizes: Sequence[int],
+    covers: Iterable[Conditions],
+    within: Conditions = (),
+    effort: int = limits.GAP_EFFORT,
+) -> Iterator[Conditions]:
+    """The contexts `within` some conditions that meet none of the `covers`, in disjoint pieces.
+
+    It splits on the cover that is nearest to holding, as a SAT solver would. The problem is as hard
+    as SAT, so it raises `TooLargeError` once it has looked at a cover `effort` times.
+    """
+    open_covers = [
+        {x: values for x, values in conditions if values != full(sizes[x])}
+        for conditions in covers
+        if can_hold(conditions)
+    ]
+    for x, values in within:
+        open_covers = _narrowed(open_covers, x, values)
+    pieces = [(dict(within), open_covers)]
+    while pieces:
+        piece, open_covers = pieces.pop()
+        if not open_covers:
+            yield conjoin(piece.items())
+        elif nearest := min(open_covers, key=len):
+            effort -= len(open_covers)
+            if effort < 0:
+                raise TooLargeError
+            x, values = next(iter(nearest.items()))
+            possible = piece.get(x, full(sizes[x]))
+            for half in (possible & values, possible & ~values):
+                pieces.append((piece | {x: half}, _narrowed(open_covers, x, half)))
+
+
+def _narrowed(covers: list[dict[int, int]], variable: int, possible: int) -> list[dict[int, int]]:
+    """What is left to meet of the covers that can still hold, if a variable has these values."""
+    left = []
+    for cover in covers:
+        if variable not in cover:
+            left.append(cover)
+        elif not possible & ~cover[variable]:
+            left.append({x: values for x, values in cover.items() if x != variable})
+        elif possible & cover[variable]:
+            left.append(cover)
+    return left

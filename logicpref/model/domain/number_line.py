@@ -1,0 +1,126 @@
+"""The values of a `numbers` variable: the number line, cut at the numbers that are in use."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from logicpref.base import limits
+from logicpref.base.errors import InputError
+from logicpref.base.masks import full, mask_of, members
+from logicpref.model.domain.intervals import Interval, Intervals
+from logicpref.model.domain.numbers import INFINITY, between, mirrored, text_of
+
+
+@dataclass(frozen=True)
+class NumberLine(Sequence[str]):
+    """Codes run from low to high, through the `marks` and the open *gaps* between and beyond them.
+
+    So a condition on numbers is a set of codes, like any other. A gap has one code, which stands
+    for all its numbers. With `samples`, it has so many numbers of its own instead, and the line is
+    an ordinary finite domain. With a `centre`, marks and samples lie alike on both sides of it.
+    """
+
+    marks: tuple[Decimal, ...] = ()
+    samples: int = 0
+    centre: Decimal | None = None
+
+    @classmethod
+    def through(
+        cls, numbers: Iterable[Decimal], samples: int = 0, centre: Decimal | None = None
+    ) -> "NumberLine":
+        marks = set(numbers)
+        if centre is not None:
+            marks |= {centre, *(mirrored(mark, centre) for mark in marks)}
+        return cls(tuple(sorted(marks)), samples, centre)
+
+    @cached_property
+    def _stride(self) -> int:
+        """The codes of one gap and the mark after it."""
+        return max(1, self.samples) + 1
+
+    def __len__(self) -> int:
+        return (len(self.marks) + 1) * self._stride - 1
+
+    def __getitem__(self, code: Any) -> Any:
+        if not 0 <= code < len(self):
+            raise IndexError(code)
+        return text_of(self.number(code))
+
+    def is_mark(self, code: int) -> bool:
+        return (code + 1) % self._stride == 0
+
+    def gap(self, code: int) -> Interval:
+        """The one that a code is in, or that ends at it."""
+        at = code // self._stride
+        low = self.marks[at - 1] if at else -INFINITY
+        return Interval(low, self.marks[at] if at < len(self.marks) else INFINITY)
+
+    def codes_in_gaps(self) -> Iterator[range]:
+        return (range(at, at + self._stride - 1) for at in range(0, len(self), self._stride))
+
+    def mirror(self, code: int) -> int:
+        return len(self) - 1 - code
+
+    def number(self, code: int) -> Decimal:
+        """For a gap, this is a sample."""
+        if self.is_mark(code):
+            return self.marks[code // self._stride]
+        if self.centre is not None and code < self.mirror(code):
+            return mirrored(self.number(self.mirror(code)), self.centre)
+        low, high, *_ = self.gap(code)
+        return between(low, high, self._stride - 1)[code % self._stride]
+
+    @cached_property
+    def _codes(self) -> dict[Decimal, int]:
+        return {mark: (at + 1) * self._stride - 1 for at, mark in enumerate(self.marks)}
+
+    def code(self, number: Decimal) -> int:
+        if number not in self._codes:
+            message = f"{text_of(number)} has no code, as the model does not name this number."
+            raise InputError(message, code="bad-outcome")
+        return self._codes[number]
+
+    def mask(self, intervals: Iterable[Interval]) -> int:
+        """The codes of some intervals, whose ends must be marks."""
+        mask = 0
+        for low, high, has_low, has_high in intervals:
+            start = self.code(low) + (not has_low) if low.is_finite() else 0
+            stop = self.code(high) + has_high if high.is_finite() else len(self)
+            mask |= full(stop) & ~full(start)
+        return mask
+
+    def intervals(self, mask: int) -> Intervals:
+        """What `mask` takes. The set must have all of a gap, or none."""
+        edges = members(mask ^ mask << 1)
+        runs = zip(edges[::2], edges[1::2])
+        return tuple(self._interval(start, stop - 1) for start, stop in runs)
+
+    def _interval(self, first: int, last: int) -> Interval:
+        low = self.gap(first).high if self.is_mark(first) else self.gap(first).low
+        return Interval(low, self.gap(last).high, self.is_mark(first), self.is_mark(last))
+
+
+@dataclass(frozen=True)
+class OpenNumberLine(NumberLine):
+    """Takes any number, and notes it down. Codes then follow the order of arrival."""
+
+    name: str = field(default="", compare=False)
+    """That of its variable, for the error when there are too many numbers."""
+    seen: dict[Decimal, int] = field(default_factory=dict, compare=False)
+
+    def __len__(self) -> int:
+        return 2 * limits.NUMBERS.most
+
+    def code(self, number: Decimal) -> int:
+        if number not in self.seen:
+            limits.NUMBERS.check(len(self.seen) + 1, f"up to here, {self.name}")
+        return self.seen.setdefault(number, len(self.seen))
+
+    def number(self, code: int) -> Decimal:
+        return next(islice(self.seen, code, None))
+
+    def mask(self, intervals: Iterable[Interval]) -> int:
+        return mask_of(self.code(end) for interval in intervals for end in interval.ends())

@@ -1,0 +1,177 @@
+"""Exact decimal numbers, and the one way to read them: in a file, an option or a table's cell.
+
+`readings` gives what a text means with a decimal point and with a decimal comma. Most texts have
+one meaning. `1.299` and `1,299` have two, and `number_of` refuses those for which no convention
+settles it. In a table, other cells can settle it too: see `tables/decimals.py`.
+"""
+
+import math
+import re
+import reprlib
+from decimal import Context, Decimal
+from functools import lru_cache
+from numbers import Real
+from unicodedata import normalize
+
+from logicpref.base import limits
+from logicpref.base.errors import InputError, LimitError
+
+Value = str | int | float
+"""What an outcome gives a variable: the name of a listed value, or a number."""
+
+EXACT = Context(prec=1_000)
+"""Sums and differences of numbers within the limits are never rounded in this context."""
+
+INFINITY = Decimal("Infinity")
+
+_LONGEST = 500  # characters; no number within the limits needs as many
+_CURRENCIES = "$€£¥₹"
+_SIGNS = _CURRENCIES + "%"
+_POINT_CURRENCIES = "$£¥₹"  # prices in these are usually written with a comma for thousands
+_SIGN = re.compile(rf"^([+-]?) ?[{_SIGNS}] ?| ?[{_SIGNS}]$")
+_PLAIN = re.compile(r"[+-]?[0-9]{1,20}(?:\.[0-9]{1,2}|\.[0-9]{4,20})?")
+_MARK_AND_THREE = re.compile(r"[.,]\d{3}(?!\d)")  # a quick test that rules out most texts
+
+
+def _style(decimal: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"[1-9][0-9]{{0,2}}(?:[{thousands} '’][0-9]{{3}})+|[0-9]+"  # noqa: RUF001
+    return re.compile(
+        rf"[+-]?(?:(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]{{1,3}})?"
+    )
+
+
+_STYLES = {".": _style(".", ","), ",": _style(",", ".")}
+
+
+def readings(text: str) -> dict[str, Decimal]:
+    """What the text says if `.` marks decimals, and if `,` does. Empty if it is no number."""
+    if _PLAIN.fullmatch(text):
+        return dict.fromkeys("." if "." in text else _STYLES, Decimal(text))
+    text = normalize("NFKC", text[:_LONGEST]).replace("\u2212", "-").strip()
+    bare = _SIGN.sub(r"\1", text, count=1)
+    return {
+        mark: Decimal(re.sub(rf"[^0-9eE+{mark}-]", "", bare).replace(",", "."))
+        for mark, style in _STYLES.items()
+        if len(text) < _LONGEST and style.fullmatch(bare)
+    }
+
+
+def signs_in(text: str) -> set[str]:
+    """The signs of money, or of a percentage, that a number has."""
+    return set(_SIGNS).intersection(text)
+
+
+def has_currency(text: str) -> bool:
+    return any(sign in text for sign in _CURRENCIES)
+
+
+def is_grouped_price(text: str) -> bool:
+    """Whether a text with two readings is like `$1,299`, whose comma marks thousands by custom."""
+    return "," in text and any(sign in text for sign in _POINT_CURRENCIES)
+
+
+def number_of(value: object, decimal_mark: str | None = None) -> Decimal:
+    """A Python number, or text as people write numbers and prices.
+
+    `1,299`, `$1.299` and `1.299 €` can each be read in two ways. They need the `decimal_mark`.
+    """
+    if isinstance(value, str):
+        return _number_in(str(value), decimal_mark)
+    if isinstance(value, (float, int, Decimal, Real)) and not isinstance(value, bool):
+        return _number_in(str(value), ".")
+    raise InputError(f"{reprlib.repr(value)} is not a number.", code="bad-number")
+
+
+@lru_cache(maxsize=2**15)  # a catalogue is gone through several times, and its columns repeat
+def _number_in(text: str, decimal_mark: str | None) -> Decimal:
+    return within_limits(_from_text(text, decimal_mark))
+
+
+def is_within_limits(number: Decimal) -> bool:
+    size, places = number.adjusted(), decimals_in(number)
+    return not number or (size < limits.NUMBER_DIGITS and places <= limits.NUMBER_DECIMALS)
+
+
+def within_limits(number: Decimal) -> Decimal:
+    """The same number. Raises `LimitError` if it has too many digits."""
+    if not is_within_limits(number):
+        raise LimitError(
+            f"this number is past the limit of {limits.NUMBER_DIGITS} digits before the point and "
+            f"{limits.NUMBER_DECIMALS} after it."
+        )
+    return number
+
+
+def _from_text(text: str, decimal_mark: str | None) -> Decimal:
+    found = readings(text)
+    if not found:
+        message = f"{str(text)[:60]!r} is not a number such as 1299 or 12.5."
+        raise InputError(message, code="bad-number")
+    if decimal_mark in found:
+        return found[decimal_mark]
+    if is_ambiguous(text):
+        small, large = map(text_of, sorted(found.values(), key=abs))
+        raise InputError(
+            f"{str(text)!r} may be {large} or {small}: its {'comma' if ',' in text else 'point'} "
+            f"may mark thousands or decimals. Write {large} or {clear_text(small)}.",
+            code="bad-number",
+        )
+    return found["." if "." in found else ","]
+
+
+def is_ambiguous(text: str) -> bool:
+    """Whether it cannot be read by itself. A plain `1.299` can, and so can `$1,299`."""
+    is_customary = is_grouped_price(text) or not ("," in text or has_currency(text))
+    return not is_customary and has_two_readings(text)
+
+
+def has_two_readings(text: str) -> bool:
+    return _MARK_AND_THREE.search(text) is not None and len(set(readings(text).values())) > 1
+
+
+def clear_text(text: str) -> str:
+    """A plain number so that it has one reading wherever it stands: `1.299` becomes `1.2990`."""
+    return text + "0" if has_two_readings(text) else text
+
+
+def decimals_in(number: Decimal) -> int:
+    """How many digits it needs after the point."""
+    return max(0, -int(number.normalize(EXACT).as_tuple().exponent))
+
+
+def text_of(number: Decimal) -> str:
+    if number.is_infinite():
+        return "inf" if number > 0 else "-inf"
+    return format(number.normalize(EXACT), "f") if number else "0"
+
+
+def plain(number: Decimal) -> Value:
+    """As Python and JSON hold it. One with more digits than a float has stays text, and exact."""
+    if number == int(number):
+        return int(number)
+    return float(number) if Decimal(repr(float(number))) == number else text_of(number)
+
+
+def mirrored(number: Decimal, centre: Decimal) -> Decimal:
+    """The number that is as far from the centre, on its other side."""
+    return EXACT.subtract(EXACT.add(centre, centre), number)
+
+
+def between(low: Decimal, high: Decimal, wanted: int = 1) -> list[Decimal]:
+    """So many round numbers strictly between two others, in order. Either may be infinite."""
+    if low.is_infinite() and high > 0:
+        low = Decimal(0)  # most numbers are prices and sizes, for which -1 would be an odd example
+    if low.is_infinite():
+        return [number.copy_negate() for number in between(high.copy_negate(), INFINITY, wanted)][
+            ::-1
+        ]
+    if high.is_infinite():
+        high = EXACT.add(low, max(low.copy_abs(), Decimal(wanted + 1)))
+    power = EXACT.subtract(high, low).adjusted()
+    while True:
+        first = math.floor(low.scaleb(-power, EXACT)) + 1
+        room = math.ceil(high.scaleb(-power, EXACT)) - first
+        if room >= wanted:
+            multiples = (first + (2 * at + 1) * room // (2 * wanted) for at in range(wanted))
+            return [Decimal(multiple).scaleb(power, EXACT) for multiple in multiples]
+        power -= 1

@@ -1,0 +1,241 @@
+"""A model's variables, and the translation between its outcomes and integer codes."""
+
+import operator
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+from math import prod
+from typing import Any, TypeAlias, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logicpref.base import limits
+from logicpref.base.arguments import require_items
+from logicpref.base.arrays import Codes, Floats, Ints, present
+from logicpref.base.errors import InputError
+from logicpref.base.masks import strides_of
+from logicpref.base.names import index_of, position
+from logicpref.base.phrases import count, listing
+from logicpref.model.domain.number_line import NumberLine, OpenNumberLine
+from logicpref.model.domain.numbers import Value, number_of
+from logicpref.model.domain.variable import Variable
+
+Point: TypeAlias = tuple[int, ...]
+"""One outcome, coded."""
+Outcome: TypeAlias = Mapping[str, Any]
+"""One outcome by names: text for a listed value, and a number for a `numbers` variable."""
+
+OutcomeLike: TypeAlias = str | Mapping[str, Value] | Sequence[Value] | Set[str] | NDArray[Any]
+"""An outcome's name, its values by variable or position, its set of labels, or a code array."""
+
+
+@dataclass(frozen=True)
+class Space:
+    """The variables of a model, in the order of positional outcomes."""
+
+    variables: tuple[Variable, ...]
+
+    def __post_init__(self) -> None:
+        limits.VARIABLES.check(len(self.index), "the model")
+
+    def __len__(self) -> int:
+        return len(self.variables)
+
+    def __getitem__(self, variable: int) -> Variable:
+        return self.variables[variable]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(variable.name for variable in self.variables)
+
+    @cached_property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(len(variable.values) for variable in self.variables)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return index_of(self.names)
+
+    @cached_property
+    def lines(self) -> dict[int, NumberLine]:
+        """Those of the `numbers` variables."""
+        return {x: v.line for x, v in enumerate(self.variables) if v.line is not None}
+
+    @property
+    def is_finite(self) -> bool:
+        return all(line.samples for line in self.lines.values())
+
+    def with_lines(self, lines: Mapping[int, NumberLine]) -> "Space":
+        if all(self.lines[x] == line for x, line in lines.items()):
+            return self
+        variables = list(self.variables)
+        for x, line in lines.items():
+            variables[x] = replace(variables[x], values=line)
+        return Space(tuple(variables))
+
+    def opened(self) -> "Space":
+        """A space that takes any numbers, to find out which are in use."""
+        return self.with_lines({x: OpenNumberLine(name=self.names[x]) for x in self.lines})
+
+    def marked(self, code: Callable[["Space"], object]) -> "Space":
+        """This space, with a mark at each number that `code` meets as it codes something in it."""
+        if not self.lines:
+            return self
+        trial = self.opened()
+        code(trial)
+        seen = {x: cast(OpenNumberLine, line).seen for x, line in trial.lines.items()}
+        return self.with_lines(
+            {x: NumberLine.through([*self.lines[x].marks, *seen[x]]) for x in seen}
+        )
+
+    def numbers_in(self, *outcomes: "Outcome") -> dict[int, list[Decimal]]:
+        """The numbers that some outcomes, whole or not, give each `numbers` variable."""
+        names = {x: self.names[x] for x in self.lines}
+        return {x: [number_of(o[n]) for o in outcomes if n in o] for x, n in names.items()}
+
+    def require_listed(self, purpose: str, advice: str) -> None:
+        """For work that goes through the values of every variable."""
+        if self.lines:
+            names = listing(self.names[x] for x in self.lines)
+            message = f"{purpose} needs listed values, but {names} can be any number. "
+            raise InputError(message + advice, self[min(self.lines)].place, "bad-statement")
+
+    @cached_property
+    def size(self) -> int:
+        """The number of outcomes."""
+        return prod(self.sizes)
+
+    @cached_property
+    def offsets(self) -> Ints:
+        """Where each variable starts in a list of all values of all variables."""
+        return np.cumsum([0, *self.sizes[:-1]])
+
+    @cached_property
+    def owners(self) -> Ints:
+        """The variable of each entry in that list."""
+        return np.repeat(np.arange(len(self)), self.sizes)
+
+    def one_hot(self, outcomes: Codes) -> Floats:
+        """For each outcome, a 1 at each of its values in that list."""
+        rows = np.zeros((len(outcomes), len(self.owners)), dtype=np.float32)
+        np.put_along_axis(rows, outcomes + self.offsets, 1, axis=1)
+        return rows
+
+    def numbered(self, start: int, stop: int) -> Codes:
+        """Outcomes `start..stop-1`, counted with the last variable changing fastest."""
+        numbers = np.arange(start, min(stop, self.size))[:, np.newaxis]
+        return np.asarray(numbers // np.array(strides_of(self.sizes)) % self.sizes, dtype=np.int16)
+
+    def least(self, amounts: Floats) -> Point:
+        """The outcome of each variable's first value with the least amount in that list."""
+        return tuple([int(own.argmin()) for own in np.split(amounts, self.offsets[1:])])
+
+    def neighbours(self, point: Sequence[int] | Codes) -> Codes:
+        """The outcomes that differ from this one in a single variable."""
+        owners = self.owners
+        values = np.arange(len(owners)) - self.offsets[owners]
+        other = values != np.asarray(point)[owners]
+        rows = np.tile(np.asarray(point, dtype=np.int16), (int(other.sum()), 1))
+        rows[np.arange(len(rows)), owners[other]] = values[other]
+        return rows
+
+    def find(self, name: str) -> int:
+        return position(name, self.index, "there is no variable")
+
+    def label(self, name: str) -> int:
+        variable = self.find(name)
+        if not self[variable].label:
+            message = f"{name} is not a label: write {name} = {self[variable].values[0]}."
+            raise InputError(message, code="bad-outcome")
+        return variable
+
+    def settings(self, values: Mapping[str, Value]) -> dict[int, int]:
+        """Code the values of some of the variables."""
+        return {(x := self.find(name)): self[x].code(value) for name, value in values.items()}
+
+    def complete(self, settings: Mapping[int, int], *, labels_off: bool = False) -> Point:
+        """The outcome with these values. With `labels_off`, a label left out is `no`."""
+        if len(settings) < len(self):
+            left_out = (v for x, v in enumerate(self.variables) if x not in settings)
+            if missing := [v.name for v in left_out if not (labels_off and v.label)]:
+                message = f"an outcome gives every variable; this lacks {listing(missing)}."
+                raise InputError(message, code="bad-outcome")
+        return tuple([settings.get(x, 0) for x in range(len(self))])
+
+    def require_length(self, length: int) -> None:
+        if length != len(self):
+            raise InputError(
+                f"this outcome has {count(length, 'value')}, but the model has "
+                f"{count(len(self), 'variable')}: {listing(self.names)}.",
+                code="bad-outcome",
+            )
+
+    def point(self, outcome: OutcomeLike) -> Point:
+        """Code one outcome."""
+        if isinstance(outcome, np.ndarray) and self.holds_codes(outcome):
+            return self._coded_point(outcome)
+        if isinstance(outcome, Mapping):
+            with suppress(KeyError, TypeError):  # the usual cases, several times faster
+                if len(outcome) == len(self) and self.lines:
+                    return tuple([v.code(outcome[v.name]) for v in self.variables])
+                if len(outcome) == len(self):
+                    return tuple([v.index[outcome[v.name]] for v in self.variables])  # type: ignore[index]
+            return self.complete(self.settings(outcome))
+        if isinstance(outcome, Set):
+            return self.complete({self.label(name): 1 for name in outcome}, labels_off=True)
+        if isinstance(outcome, str) or not isinstance(outcome, Sequence | np.ndarray):
+            raise InputError(f"{outcome!r} is not an outcome: give a value for each variable.")
+        self.require_length(len(outcome))
+        return tuple(variable.code(value) for variable, value in zip(self.variables, outcome))
+
+    def holds_codes(self, outcomes: object) -> bool:
+        """Beside a `numbers` variable, only the type from `encode` tells codes from numbers."""
+        if not isinstance(outcomes, np.ndarray):
+            return False
+        return bool(outcomes.dtype == np.int16) if self.lines else outcomes.dtype.kind not in "UO"
+
+    def _coded_point(self, codes: NDArray[Any]) -> Point:
+        """For one row, plain Python checks the codes sooner than numpy does."""
+        if codes.shape == (len(self),) and codes.dtype.kind in "iu" and not self.lines:
+            point = tuple(codes.tolist())
+            if min(point) >= 0 and all(map(operator.lt, point, self.sizes)):
+                return point
+        return tuple(self.encode(codes[np.newaxis])[0].tolist())
+
+    def encode(self, outcomes: Iterable[OutcomeLike]) -> Codes:
+        """Outcomes as a code array, one a row. A code array is checked and passed through."""
+        require_items("outcomes", outcomes)
+        if not (isinstance(outcomes, np.ndarray) and self.holds_codes(outcomes)):
+            return self.stack([self.point(outcome) for outcome in outcomes])
+        if outcomes.ndim != 2 or outcomes.dtype.kind not in "iub":
+            raise InputError("a code array holds integers, with a row for each outcome.")
+        self.require_length(outcomes.shape[1])
+        if outcomes.size and not self._in_domains(outcomes):
+            raise InputError("a code is the position of a value in its domain, counted from 0.")
+        return outcomes.astype(np.int16, copy=False)
+
+    def _in_domains(self, outcomes: Ints) -> bool:
+        in_gaps = (
+            not line.is_mark(code)
+            for x, line in self.lines.items()
+            for code in present(outcomes[:, x].clip(0))
+        )
+        if outcomes.min() < 0 or any(in_gaps):
+            return False
+        # The first test is far quicker, and settles it where all domains are as large.
+        return bool(outcomes.max() < min(self.sizes) or (outcomes < self.sizes).all())
+
+    def stack(self, points: Sequence[Sequence[int]]) -> Codes:
+        return np.array(points, dtype=np.int16).reshape(len(points), len(self))
+
+    def decode(self, point: Iterable[int]) -> dict[str, Any]:
+        """A coded outcome as `{variable: value}`."""
+        if self.lines:
+            return {v.name: v.value(int(code)) for v, code in zip(self.variables, point)}
+        return {v.name: v.values[code] for v, code in zip(self.variables, point)}
+
+    def describe(self, settings: Iterable[tuple[int, int]]) -> str:
+        return ", ".join(f"{self[x].name} = {self[x].values[value]}" for x, value in settings)

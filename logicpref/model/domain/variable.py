@@ -1,0 +1,157 @@
+"""A variable, and the translation between its values and their codes."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from numbers import Real
+from typing import Literal, NamedTuple
+
+from logicpref.base import limits
+from logicpref.base.errors import InputError
+from logicpref.base.masks import full, mask_of
+from logicpref.base.names import canonical, index_of, position
+from logicpref.base.phrases import listing
+from logicpref.base.problems import Place
+from logicpref.model.domain.intervals import COMPARATORS, ValueTest
+from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.domain.numbers import EXACT, Value, number_of, plain, readings, text_of
+from logicpref.model.domain.quoting import quote
+
+LABEL_VALUES = ("no", "yes")
+
+
+class AnyNumber(tuple[str, ...]):
+    """In place of the values of a `numbers` variable: those of them that a model names."""
+
+
+class Direction(NamedTuple):
+    """Which numbers are better: the `lower`, the `higher`, or those `near` a centre."""
+
+    word: Literal["lower", "higher", "near"]
+    centre: Decimal | None = None
+
+    def __str__(self) -> str:
+        return self.word if self.centre is None else f"{self.word} {text_of(self.centre)}"
+
+    def cost(self, number: Decimal) -> Decimal:
+        """The less, the better."""
+        if self.centre is not None:
+            return EXACT.subtract(number, self.centre).copy_abs()
+        return number if self.word == "lower" else number.copy_negate()
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A name and its values, which are listed or else a `NumberLine` of numbers.
+
+    With `bins`, value i stands for `bins[i-1] <= number < bins[i]`.
+    """
+
+    name: str
+    values: Sequence[str]
+    label: bool = False
+    bins: tuple[float, ...] = ()
+    place: Place | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.line:
+            limits.NUMBERS.check(len(self.line.marks), self.name)
+            return
+        limits.VALUES.check(len(self.values), self.name)
+        if not self.index:
+            raise InputError(f"{self.name} needs at least one value.", code="bad-statement")
+
+    @cached_property
+    def line(self) -> NumberLine | None:
+        return self.values if isinstance(self.values, NumberLine) else None
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """The code of each listed value."""
+        return {} if self.line else index_of(self.values)
+
+    def value(self, code: int) -> Value:
+        return self.values[code] if self.line is None else plain(self.line.number(code))
+
+    def code(self, value: Value) -> int:
+        """A listed value is matched by its text first, and then as a number or by its bin."""
+        if self.line:
+            return self.line.code(number_of(value))
+        if isinstance(value, str) and value in self.index:
+            return self.index[value]
+        if not (isinstance(value, str) and canonical(value) in self.index):
+            if self.bins and readings(str(value)):
+                return bisect_right(self.bins, float(number_of(value)))
+            with suppress(InputError, ValueError):
+                return self.numbers.index(number_of(value))
+            if isinstance(value, Real) and self.is_numeric:
+                value = str(value)
+        return position(value, self.index, f"{self.name} has no value")  # type: ignore[arg-type]
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether its values can be used as numbers."""
+        with suppress(InputError):
+            return bool(self.line or self.numbers)
+        return False
+
+    @cached_property
+    def numbers(self) -> tuple[Decimal, ...]:
+        """The number of each code. Raises `InputError` if the listed values are not numbers."""
+        if self.line:
+            return tuple(map(self.line.number, range(len(self.line))))
+        spelled: dict[Decimal, str] = {}
+        for value in self.values:
+            if self.bins or not readings(value):
+                kind = "a bin" if self.bins else "not a number"
+                raise InputError(
+                    f"{self.name} cannot be used as a number, as its value {value!r} is {kind}. "
+                    "Name its values instead, as in an order 'a > b' or a test 'in {a, b}'.",
+                    code="bad-number",
+                )
+            if (twin := spelled.setdefault(number_of(value), value)) != value:
+                raise InputError(
+                    f"{self.name} cannot be used as a number, as its values {twin} and {value} are "
+                    "the same number. Name its values instead, or rename one.",
+                    code="bad-number",
+                )
+        return tuple(spelled)
+
+    def passing(self, test: ValueTest) -> int:
+        """The set of values that pass a test."""
+        if self.line:
+            return self.line.mask(test.intervals())
+        if test.relation not in COMPARATORS:
+            listed = mask_of(map(self.code, test.values))
+            return listed if test.relation == "in" else listed ^ full(len(self.values))
+        if self.bins:
+            return self._bins_passing(test)
+        (interval,) = test.intervals()
+        return mask_of(code for code, number in enumerate(self.numbers) if interval.has(number))
+
+    def _bins_passing(self, test: ValueTest) -> int:
+        bound = float(number_of(test.values[0]))
+        if bound not in self.bins or test.relation not in ("<", ">="):
+            cuts = listing(text_of(number_of(cut)) for cut in self.bins)
+            raise InputError(
+                f"{self.name} is cut into bins, so it can only be tested with < or >= at a cut: "
+                f"{cuts}. To compare exact numbers, declare it as 'numbers {quote(self.name)}'.",
+                code="bad-number",
+            )
+        below = full(self.bins.index(bound) + 1)
+        return below if test.relation == "<" else below ^ full(len(self.values))
+
+    def tiers(self, direction: Direction) -> tuple[tuple[int, ...], ...]:
+        """Its values, best first. A line without samples has too many to list, and gives none."""
+        if self.line and not self.line.samples:
+            return ()
+        is_by_bins = self.bins and direction.centre is None
+        numbers = map(Decimal, range(len(self.values))) if is_by_bins else self.numbers
+        by_cost = defaultdict(list)
+        for code, number in enumerate(numbers):
+            by_cost[direction.cost(number)].append(code)
+        return tuple(tuple(by_cost[cost]) for cost in sorted(by_cost))

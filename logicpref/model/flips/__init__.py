@@ -1,1 +1,0 @@
-"""The flips that one variable's rules allow. Only this package knows how they are held."""

@@ -1,0 +1,108 @@
+"""Totals: sums of money or anything else, which each outcome has."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.base import limits
+from logicpref.base.arrays import Codes, Ints
+from logicpref.base.problems import Place
+from logicpref.model.domain.conditions import Conditions, Context, meets, rows_meeting
+from logicpref.model.domain.intervals import Intervals
+from logicpref.model.domain.numbers import EXACT, Value, decimals_in, plain
+
+UnitRange = tuple[int, int]
+"""The whole numbers from one to another, both included."""
+
+
+class Part(NamedTuple):
+    """One `total` statement: an amount that counts where the conditions hold."""
+
+    conditions: Conditions
+    amount: Decimal
+
+
+@dataclass(frozen=True)
+class Total:
+    """Sums are exact, as they are counted in *units*: cents, if no amount has more decimals."""
+
+    name: str
+    parts: tuple[Part, ...]
+    place: Place | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        limits.TOTAL_UNITS.check(self._reach, f"the total {self.name}", self.place)
+
+    @cached_property
+    def _decimals(self) -> int:
+        return max((decimals_in(part.amount) for part in self.parts), default=0)
+
+    @cached_property
+    def parts_in_units(self) -> list[tuple[Conditions, int]]:
+        return [(conditions, int(self._scaled(amount))) for conditions, amount in self.parts]
+
+    @cached_property
+    def _parts_by_variable(self) -> dict[int, list[int]]:
+        found = defaultdict(list)
+        for at, part in enumerate(self.parts):
+            for x, _ in part.conditions:
+                found[x].append(at)
+        return dict(found)
+
+    def parts_on(self, variables: Iterable[int]) -> list[tuple[Conditions, int]]:
+        """Those of `parts_in_units` that test one of these variables."""
+        positions = {at for x in variables for at in self._parts_by_variable.get(x, ())}
+        return [self.parts_in_units[at] for at in sorted(positions)]
+
+    @cached_property
+    def _reach(self) -> int:
+        """No sum is further from 0."""
+        return sum(abs(units) for _, units in self.parts_in_units)
+
+    def _scaled(self, amount: Decimal) -> Decimal:
+        return amount.scaleb(self._decimals, EXACT)
+
+    def amount(self, units: int) -> Decimal:
+        return Decimal(units).scaleb(-self._decimals, EXACT)
+
+    def units(self, point: Context) -> int:
+        return sum(units for conditions, units in self.parts_in_units if meets(point, conditions))
+
+    def rise(self, old: Context, new: Context, changed: Iterable[int]) -> int:
+        """In units, between two outcomes that differ only in these variables."""
+        parts = self.parts_on(changed)
+        return sum(units * (meets(new, where) - meets(old, where)) for where, units in parts)
+
+    def units_of_rows(self, outcomes: Codes) -> Ints:
+        sums = np.zeros(len(outcomes), dtype=np.int64)
+        for conditions, units in self.parts_in_units:
+            sums[rows_meeting(outcomes, conditions)] += units
+        return sums
+
+    def spans(self, intervals: Intervals) -> list[UnitRange]:
+        """The sums, in units, that lie in these intervals."""
+        beyond = Decimal(self._reach + 1)
+        found = []
+        for interval in intervals:
+            low = max(self._scaled(interval.low), -beyond)
+            high = min(self._scaled(interval.high), beyond)
+            first = math.ceil(low) if interval.has_low else math.floor(low) + 1
+            last = math.floor(high) if interval.has_high else math.ceil(high) - 1
+            if first <= last:
+                found.append((first, last))
+        return found
+
+
+def totals_of_rows(totals: Sequence[Total], outcomes: Codes) -> list[dict[str, Value]]:
+    """Each outcome's totals, by name."""
+    found: list[dict[str, Value]] = [{} for _ in outcomes]
+    for total in totals:
+        for own, units in zip(found, total.units_of_rows(outcomes).tolist()):
+            own[total.name] = plain(total.amount(units))
+    return found

@@ -1,1 +1,0 @@
-"""Tables of cells: catalogues on their way in, and results on their way out."""

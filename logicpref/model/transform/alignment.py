@@ -1,0 +1,79 @@
+"""Recodes outcomes from one space into another that has the same variables by name."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from logicpref.base.arrays import Codes
+from logicpref.base.errors import InputError
+from logicpref.base.phrases import listing
+from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.domain.space import Space
+from logicpref.model.domain.variable import Variable
+from logicpref.model.model import Model
+
+UNSEEN = -3  # apart from the codes for none of these, and for a blank cell
+
+
+def recode(outcomes: Codes, source: Space, target: Space) -> Codes:
+    """A value that the target does not have becomes `UNSEEN`."""
+    if source == target:
+        return outcomes
+    for one, other, owner in ((target, source, "the data"), (source, target, "the model")):
+        if missing := [name for name in one.names if name not in other.index]:
+            raise InputError(
+                f"variables are matched by name, and {owner} lacks {listing(missing)}."
+            )
+    recoded = np.empty_like(outcomes)
+    for x, variable in enumerate(target.variables):
+        column = source.index[variable.name]
+        if source[column].bins and source[column].bins != variable.bins:
+            raise InputError(
+                f"the data and the model cut {variable.name} into different bins. "
+                "Give the data as its CSV file, whose numbers are then read into the model's bins."
+            )
+        codes = _codes_in(variable, source[column])
+        recoded[:, x] = np.array(codes)[outcomes[:, column]]
+    return recoded
+
+
+def with_numbers_of(space: Space, other: Space) -> Space:
+    """The space, with a code for each number that the other has for one of its variables."""
+    lines = {}
+    for x, line in space.lines.items():
+        if space.names[x] in other.index:
+            theirs = other[other.index[space.names[x]]]
+            lines[x] = NumberLine.through(
+                [*line.marks, *(theirs.line.marks if theirs.line else theirs.numbers)]
+            )
+    return space.with_lines(lines)
+
+
+def with_data(stated: Model, data: Model) -> Model:
+    """A model that holds no observations of its own, with those of data about its variables."""
+    if len(stated.choices) or len(stated.cases) or stated.cases.features:
+        raise InputError(
+            "both files have comparisons or cases. Convert the CSV file to .cpn first."
+        )
+    for known, own in zip(stated.space.variables, data.space.variables):
+        if new := () if known.line else own.values[len(known.values) :]:
+            message = f"the data has {known.name} = {listing(new)}. Add that to its values."
+            raise InputError(message, known.place, "unknown-name")
+    model = stated.in_space(with_numbers_of(stated.space, data.space))
+    choices = data.choices.mapped(partial(recode, source=data.space, target=model.space))
+    return replace(model, cases=data.cases, notes=data.notes).with_choices(choices)
+
+
+def _codes_in(target: Variable, source: Variable) -> list[int]:
+    """The target's code for each of the source's. Data never has the code of a gap."""
+    codes = [UNSEEN] * len(source.values)
+    for code in range(1, len(codes), 2) if source.line else range(len(codes)):
+        value = source.value(code)
+        if target.line or source.line:
+            with suppress(InputError):
+                codes[code] = target.code(value)
+        else:
+            codes[code] = target.index.get(str(value), UNSEEN)
+    return codes

@@ -1,0 +1,156 @@
+"""Cuts `numbers` variables into a few values, for the work that needs them listed."""
+
+import math
+from bisect import bisect_right
+from dataclasses import replace
+from decimal import Decimal
+from itertools import pairwise
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from logicpref.base import limits
+from logicpref.base.arrays import Codes, Floats, Ints, present
+from logicpref.base.masks import mask_of
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.conditions import Condition, Conditions
+from logicpref.model.domain.numbers import EXACT, between, is_within_limits, number_of, text_of
+from logicpref.model.domain.space import Space
+from logicpref.model.domain.variable import Variable
+from logicpref.model.model import Model
+from logicpref.model.parts.totals import Part
+from logicpref.model.parts.utility import floats_of
+
+MOST_LISTED = 12  # numbers; with no more than so many in the data, each stays a value of its own
+_BINS = 8
+_STEPS_IN_A_SPREAD = 500  # a cut is rounded to no finer than this, which drops float noise too
+_FLOAT_PRECISION = 1e-14  # as a share of a number; any digits that are finer are float noise
+
+
+def tidy(number: float, spread: float) -> Decimal:
+    """A round number near this one, for data that is spread so widely.
+
+    It is always within the limits on a number's digits, so that a model which names it can be read.
+    """
+    step = max((spread or abs(number) or 1) / _STEPS_IN_A_SPREAD, abs(number) * _FLOAT_PRECISION)
+    power = max(-limits.NUMBER_DECIMALS, math.floor(math.log10(step)))
+    most_steps = 10 ** (limits.NUMBER_DIGITS - power) - 1
+    steps = max(-most_steps, min(most_steps, round(number / 10.0**power)))
+    return number_of(text_of(Decimal(steps).scaleb(power, EXACT)))
+
+
+def even_cuts(numbers: Floats, parts: int) -> list[Decimal]:
+    """For parts of about equal counts. Each cut is the lowest number of its part, made tidy."""
+    cuts: list[float] = []
+    rest = np.sort(numbers)
+    # Each part takes its share of what is left, so that one very common number costs only one.
+    while len(cuts) < parts - 1:
+        rest = rest[rest > rest[(len(rest) - 1) // (parts - len(cuts))]]
+        if not len(rest):
+            break
+        cuts.append(float(rest[0]))
+    spread = float(np.subtract(*np.percentile(numbers, [95, 5]))) or float(np.ptp(numbers))
+    return sorted({tidy(cut, spread) for cut in cuts or [float(numbers.max())]})
+
+
+class Listed(NamedTuple):
+    """A `numbers` variable as one with a few values.
+
+    `codes` has the value for each code of its line, and `cuts` lie between the values.
+    """
+
+    variable: Variable
+    codes: Ints
+    cuts: list[Decimal]
+
+
+def listed(variable: Variable, seen: Ints) -> Listed:
+    """Each number that was `seen` is a value if there are few, and otherwise they go into bins."""
+    line = variable.line
+    assert line is not None
+    numbers = list(map(line.number, present(seen))) or [Decimal(0)]
+    if len(numbers) <= MOST_LISTED:
+        cuts = [_cut_between(low, high) for low, high in pairwise(numbers)]
+        few = replace(variable, values=tuple(map(text_of, numbers)))
+    else:
+        cuts = even_cuts(floats_of(line, seen), _BINS)
+        words = list(map(text_of, cuts))
+        names = (
+            f"under_{words[0]}",
+            *(f"{a}_to_{b}" for a, b in pairwise(words)),
+            f"{words[-1]}_up",
+        )
+        few = replace(variable, values=names, bins=tuple(map(float, cuts)))
+    codes = np.zeros(len(line), dtype=np.int16)
+    codes[1::2] = [bisect_right(cuts, mark) for mark in line.marks]
+    return Listed(few, codes, cuts)
+
+
+def _cut_between(low: Decimal, high: Decimal) -> Decimal:
+    """A cut belongs to the part above it, so `high` serves if no number between can be written."""
+    (cut,) = between(low, high)
+    return cut if is_within_limits(cut) else high
+
+
+class Binning:
+    """A space in which each `numbers` variable is `listed`, by what some outcomes have."""
+
+    def __init__(self, space: Space, *outcomes: Codes) -> None:
+        self._old = space
+        self.listed = {
+            x: listed(space[x], np.concatenate([each[:, x] for each in outcomes]))
+            for x in space.lines
+        }
+        variables = (
+            self.listed[x].variable if x in self.listed else v
+            for x, v in enumerate(space.variables)
+        )
+        self.space = Space(tuple(variables)) if self.listed else space
+
+    def rows(self, outcomes: Codes) -> Codes:
+        if not self.listed:
+            return outcomes
+        recoded = outcomes.copy()
+        for x, own in self.listed.items():
+            recoded[:, x] = own.codes[outcomes[:, x]]
+        return recoded
+
+    def conditions(self, conditions: Conditions) -> Conditions:
+        return tuple(Condition(x, self._mask(x, values)) for x, values in conditions)
+
+    def _mask(self, x: int, values: int) -> int:
+        if x not in self.listed:
+            return values
+        variable, line = self.space[x], self._old.lines[x]
+        if variable.bins:
+            self._old.require_listed("a constraint on solutions", "List its values with 'var'.")
+        return mask_of(at for at, n in enumerate(variable.numbers) if values >> line.code(n) & 1)
+
+
+def with_solutions_listed(model: Model) -> Model:
+    """The case base and its constraints, with no `numbers` variable. It is made only once."""
+    if not model.space.lines:
+        return model
+    if "listed" not in vars(model):
+        vars(model)["listed"] = _with_solutions_listed(model)
+    return cast(Model, vars(model)["listed"])
+
+
+def _with_solutions_listed(model: Model) -> Model:
+    data, cases = model.comparisons, model.cases
+    solutions = model.space.stack([solution.point for solution in cases.solutions])
+    binning = Binning(model.space, data.better, data.worse, solutions)
+    points = map(tuple, binning.rows(solutions).tolist())
+    binned = tuple(each._replace(point=point) for each, point in zip(cases.solutions, points))
+    parts = (
+        tuple(Part(binning.conditions(where), amount) for where, amount in total.parts)
+        for total in model.totals
+    )
+    return Model(
+        Net(binning.space),
+        data.mapped(binning.rows),
+        tuple(replace(c, conditions=binning.conditions(c.conditions)) for c in model.constraints),
+        cases=replace(cases, solutions=binned),
+        distance_weights=model.distance_weights,
+        totals=tuple(replace(total, parts=own) for total, own in zip(model.totals, parts)),
+    )

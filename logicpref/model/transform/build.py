@@ -1,0 +1,223 @@
+"""Builds a model in Python, without text."""
+
+import itertools
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from typing import Any, TypeVar, cast
+
+from numpy.typing import ArrayLike
+
+from logicpref.base.arguments import kept_items, require_flags, require_items, require_type
+from logicpref.base.errors import InputError
+from logicpref.base.masks import full, mask_of
+from logicpref.base.names import canonical, index_of
+from logicpref.model.constraints.nogood import Constraint, TotalTest
+from logicpref.model.cpnet.named_statements import (
+    Indifferent,
+    NamedStatement,
+    Prefer,
+    Priority,
+    TradeOff,
+    Values,
+)
+from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.rules import Rule, Tiers
+from logicpref.model.cpnet.statements import (
+    Indifference,
+    MovingStatement,
+    NetStatement,
+    PriorityRule,
+    TradeOffRule,
+)
+from logicpref.model.cpnet.validation import (
+    StatementError,
+    equally_good,
+    paired,
+    require_meaningful,
+)
+from logicpref.model.domain.condition_specs import Wish, tests_in
+from logicpref.model.domain.conditions import Condition, Conditions, conjoin
+from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.domain.numbers import Value, number_of
+from logicpref.model.domain.space import OutcomeLike, Space
+from logicpref.model.domain.variable import LABEL_VALUES, AnyNumber, Direction, Variable
+from logicpref.model.model import Model
+from logicpref.model.parts.comparisons import Comparisons
+from logicpref.model.parts.totals import Part, Total
+
+T = TypeVar("T")
+
+
+def build(
+    variables: Mapping[str, Sequence[str] | type[float]] | None = None,
+    rules: Iterable[NamedStatement] = (),
+    *,
+    labels: Iterable[str] = (),
+    forbid: Iterable[Mapping[str, Wish]] = (),
+    outcomes: Mapping[str, OutcomeLike] | None = None,
+    better: Iterable[OutcomeLike] = (),
+    worse: Iterable[OutcomeLike] = (),
+    weights: ArrayLike = 1.0,
+    ties: ArrayLike = False,
+    totals: Mapping[str, Iterable[tuple[Value, Mapping[str, Wish]]]] | None = None,
+) -> Model:
+    """A model from Python values. Labels follow the variables; `better[i]` beats `worse[i]`.
+
+    A variable that can be any number has `float` for its values. Each of the `totals` is a list of
+    amounts, each with the conditions under which it counts.
+    """
+    for what, named in {"variables": variables, "outcomes": outcomes, "totals": totals}.items():
+        require_type(what, named, Mapping | None, "a dict")
+    declared = [_variable(name, values) for name, values in (variables or {}).items()]
+    declared += [
+        Variable(canonical(name), LABEL_VALUES, label=True) for name in _in_order("labels", labels)
+    ]
+    if not declared:
+        raise InputError("a model needs at least one variable or label.")
+    rules, forbid = kept_items("rules", rules), kept_items("forbid", forbid)
+    better, worse = kept_items("outcomes", better), kept_items("outcomes", worse)
+    parts = {canonical(name): kept_items("a total", own) for name, own in (totals or {}).items()}
+    index_of([*(variable.name for variable in declared), *parts])
+
+    def model_in(space: Space) -> Model:
+        pairs = space.encode(better).copy(), space.encode(worse).copy()
+        return Model(
+            Net.of(space, [coded(space, rule) for rule in rules]),
+            Comparisons.of(*pairs, weight=weights, tie=ties),
+            constraints=tuple(_constraint(space, list(parts), wishes) for wishes in forbid),
+            named={canonical(name): space.point(each) for name, each in (outcomes or {}).items()},
+            totals=tuple(_total(space, name, own) for name, own in parts.items()),
+        )
+
+    return checked(model_in(Space(tuple(declared)).marked(model_in)))
+
+
+def checked(model: Model) -> Model:
+    """Statements about numbers are held against each other as the grid is made."""
+    _ = model.grid
+    return model
+
+
+def _variable(name: str, values: Sequence[str] | type[float]) -> Variable:
+    if values is float or isinstance(values, AnyNumber):
+        return Variable(canonical(name), NumberLine())
+    listed = _in_order("values", cast(Sequence[str], values))
+    return Variable(canonical(name), tuple(map(canonical, listed)))
+
+
+def _total(space: Space, name: str, parts: Iterable[tuple[Value, Mapping[str, Wish]]]) -> Total:
+    found = []
+    for part in parts:
+        if not (isinstance(part, tuple | list) and len(part) == 2):
+            raise InputError(f"a part of a total is an amount and its conditions, not {part!r}.")
+        found.append(Part(_conditions(space, part[1]), number_of(part[0])))
+    return Total(name, tuple(found))
+
+
+def _constraint(space: Space, totals: list[str], wishes: Mapping[str, Wish]) -> Constraint:
+    require_type("conditions", wishes, Mapping, "a dict of values")
+    sums = tuple(
+        TotalTest.of(totals.index(name), test)
+        for name, wish in wishes.items()
+        if name in totals
+        for test in tests_in(wish)
+    )
+    on_variables = {name: wish for name, wish in wishes.items() if name not in totals}
+    return Constraint(_conditions(space, on_variables), sums=sums)
+
+
+def _several(values: Wish) -> list[Any]:
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        return [values]
+    require_items("values", values)
+    return list(values)
+
+
+def _in_order(what: str, items: Iterable[T]) -> list[T]:
+    """A set has no order, and the letters of a text are hardly ever what was meant."""
+    if isinstance(items, Set | str) or not isinstance(items, Iterable):
+        raise InputError(f"{what} must be a list or a tuple, not {items!r}.")
+    return list(items)
+
+
+def _conditions(space: Space, wishes: Mapping[str, Wish]) -> Conditions:
+    require_type("conditions", wishes, Mapping, "a dict of values")
+    by_variable = {space.find(name): wish for name, wish in wishes.items()}
+    return conjoin(
+        Condition(x, space[x].passing(test))
+        for x, wish in by_variable.items()
+        for test in tests_in(wish, space[x].index)
+    )
+
+
+def coded(space: Space, statement: NamedStatement) -> NetStatement:
+    require_type("a rule", statement, NamedStatement, "a Prefer, Priority, TradeOff or Indifferent")
+    found: MovingStatement
+    if isinstance(statement, Indifferent):
+        return _indifference(space, statement)
+    if isinstance(statement, Priority):
+        tiers = _tiers(statement.order, space.find)
+        found = PriorityRule(tiers, _conditions(space, statement.when))
+    elif isinstance(statement, TradeOff):
+        found = _trade_off(space, statement)
+    else:
+        found = _rule(space, statement)
+    require_meaningful(space, found)
+    return found
+
+
+def _tiers(order: Sequence[Wish], code: Callable[[Any], int]) -> Tiers:
+    named = [_several(tier) for tier in _in_order("an order", order)]
+    if len(named) < 2 or not all(named):
+        raise StatementError(f"the order {order!r} must put something above something else.")
+    tiers = [list(map(code, tier)) for tier in named]
+    seen: set[int] = set()
+    for name, each in zip(itertools.chain(*named), itertools.chain(*tiers)):
+        if each in seen:
+            raise InputError(f"{name!r} is listed twice.", code="duplicate")
+        seen.add(each)
+    return tuple(tuple(sorted(tier)) for tier in tiers)
+
+
+def _direction(text: str) -> Direction:
+    match text.lower().split(maxsplit=1):
+        case ["lower"]:
+            return Direction("lower")
+        case ["higher"]:
+            return Direction("higher")
+        case ["near", centre]:
+            return Direction("near", number_of(centre))
+    raise InputError(f"an order is a list, 'lower', 'higher' or such as 'near 14', not {text!r}.")
+
+
+def _freed(space: Space, names: Values) -> tuple[int, ...]:
+    return tuple(sorted(set(map(space.find, _several(names)))))
+
+
+def _rule(space: Space, rule: Prefer) -> Rule:
+    require_flags(otherwise=rule.otherwise)
+    variable = space.find(rule.variable)
+    direction = _direction(rule.order) if isinstance(rule.order, str) else None
+    tiers = (
+        space[variable].tiers(direction) if direction else _tiers(rule.order, space[variable].code)
+    )
+    conditions = _conditions(space, rule.when)
+    if conditions and rule.otherwise:
+        raise StatementError(f"an otherwise rule of {rule.variable} takes no conditions.")
+    frees = _freed(space, rule.regardless_of)
+    return Rule(variable, tiers, conditions, rule.otherwise, frees=frees, direction=direction)
+
+
+def _trade_off(space: Space, trade_off: TradeOff) -> TradeOffRule:
+    for side in (trade_off.better, trade_off.worse):
+        require_type("a side of a trade-off", side, Mapping, "a dict of values")
+    trades = paired(space, space.settings(trade_off.better), space.settings(trade_off.worse))
+    conditions = _conditions(space, trade_off.when)
+    return TradeOffRule(trades, conditions, _freed(space, trade_off.regardless_of))
+
+
+def _indifference(space: Space, statement: Indifferent) -> Indifference:
+    x = space.find(statement.variable)
+    if statement.values is None:
+        return Indifference(x, full(space.sizes[x]))
+    values = mask_of(map(space[x].code, _several(statement.values)))
+    return equally_good(space, x, values)

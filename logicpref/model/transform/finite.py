@@ -1,0 +1,77 @@
+"""A model with `numbers` variables, on just the numbers that its statements name."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from logicpref.model.cpnet.recoding import centres_in, stated_intervals
+from logicpref.model.domain.intervals import Interval, ends_of
+from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.model import Model
+from logicpref.model.parts.cases import Cases
+from logicpref.model.transform.alignment import with_numbers_of
+
+
+def named_intervals(model: Model) -> dict[int, set[Interval]]:
+    """For each `numbers` variable, the intervals that any condition or order of the model names."""
+    found, lines = stated_intervals(model.net), model.space.lines
+    parts = [part for total in model.totals for part in total.parts]
+    conditioned: Iterable[Any] = (*model.constraints, *model.utility, *model.slopes, *parts)
+    for x, values in (condition for each in conditioned for condition in each.conditions):
+        if x in lines:
+            found[x].update(lines[x].intervals(values))
+    return found
+
+
+def named_numbers(model: Model) -> dict[int, set[Decimal]]:
+    """By any statement but those that give whole outcomes."""
+    found = {x: ends_of(intervals) for x, intervals in named_intervals(model).items()}
+    for slope in model.slopes:
+        found[slope.variable].update(Interval(slope.low, slope.high).ends())
+    for x, ends in model.ranges.items():
+        found[x].update(ends)
+    return found
+
+
+def statements_of(model: Model) -> Model:
+    """Without its outcomes and observations, and without marks for their numbers."""
+    bare = replace(
+        model,
+        comparisons=Model.of(model.net).comparisons,
+        with_none=None,
+        named={},
+        queries=(),
+        cases=replace(model.cases, solutions=()),
+    )
+    lines = {x: NumberLine.through(numbers) for x, numbers in named_numbers(model).items()}
+    return bare.in_space(model.space.with_lines(lines))
+
+
+def with_statements_of(learned: Model, stated: Model) -> Model:
+    """A learned net and utility, with the constraints, totals and features of another model."""
+    kept = statements_of(stated)
+    space = with_numbers_of(learned.space, kept.space)
+    kept = kept.in_space(space)
+    features = stated.cases.features if any(c.tests for c in stated.constraints) else ()
+    return replace(
+        learned.in_space(space),
+        constraints=kept.constraints,
+        totals=kept.totals,
+        cases=Cases(features, values=np.empty((0, len(features)))),
+        distance_weights=stated.distance_weights,
+    )
+
+
+def sampled(model: Model, more: Mapping[int, Iterable[Decimal]], samples: int) -> Model:
+    """Its statements on a finite space, which has `more` numbers too. Slopes become terms."""
+    bare, centres = statements_of(model), centres_in(model.net)
+    lines = {
+        x: NumberLine.through([*line.marks, *more.get(x, ())], samples, centres.get(x))
+        for x, line in bare.space.lines.items()
+    }
+    finite = bare.in_space(bare.space.with_lines(lines))
+    terms = (term for s in finite.slopes for term in s.as_terms(finite.space[s.variable]))
+    return replace(finite, utility=(*finite.utility, *terms), slopes=())

@@ -1,0 +1,88 @@
+"""What is given with a question: the values that are fixed, and limits on the rest."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from logicpref.base.arguments import require_type
+from logicpref.base.errors import InputError
+from logicpref.base.names import canonical, position
+from logicpref.model.constraints.nogood import Constraint, GivenTest, TotalTest
+from logicpref.model.domain.condition_specs import Wish, tests_in
+from logicpref.model.domain.conditions import Condition
+from logicpref.model.domain.intervals import COMPARATORS, ValueTest
+from logicpref.model.domain.numbers import Value
+from logicpref.model.domain.space import Space
+from logicpref.model.domain.variable import Variable
+from logicpref.model.model import Model
+from logicpref.model.parts.totals import Total
+
+Given = Mapping[str, Wish]
+"""For some variables, totals and features: a value, a list of values, or text such as `"< 16"`."""
+
+
+def narrowed(model: Model, given: Given | None) -> Model:
+    """The model with just the constraints that bind, and one more for each thing that is given."""
+    features = features_in(model, given)
+    tests = [(name, test) for name, test in _tests(model, given) if name not in features]
+
+    def constraints(space: Space) -> list[Constraint]:
+        return [_constraint(space, model.totals, name, test) for name, test in tests]
+
+    wider = model.in_space(model.space.marked(constraints))
+    problem = model.cases.problem(features)
+    binding = (constraint for constraint in wider.constraints if constraint.binds(problem))
+    return wider.with_constraints([*constraints(wider.space), *binding])
+
+
+def features_in(model: Model, given: Given | None) -> dict[str, Value]:
+    """What is given of the problem."""
+    features = {}
+    for name, test in _tests(model, given):
+        if name in model.cases.feature_index:
+            if test.relation != "in" or len(test.values) != 1:
+                raise InputError(f"{name} is a feature of the problem, so give it just one value.")
+            features[name] = test.values[0]
+    return features
+
+
+def fixed_by(model: Model, given: Given | None) -> dict[str, Value]:
+    """The variables that are given just one value."""
+    fixed = {}
+    space = model.space.opened()
+    for name, (relation, values) in _tests(model, given):
+        if name in space.index and relation == "in" and len(values) == 1:
+            variable = space[space.index[name]]
+            fixed[name] = variable.value(variable.code(_as_listed(variable, values[0])))
+    return fixed
+
+
+def _tests(model: Model, given: Given | None) -> Iterator[tuple[str, ValueTest]]:
+    require_type("given", given, Mapping | None, "a dict of values")
+    listed = {variable.name: variable.index for variable in model.space.variables}
+    listed |= {feature.name: feature.index for feature in model.cases.features}
+    listed |= {total.name: {} for total in model.totals}
+    for name, wish in (given or {}).items():
+        position(name, dict.fromkeys(listed, 0), "there is no variable")
+        yield from ((canonical(name), test) for test in tests_in(wish, listed[canonical(name)]))
+
+
+def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTest) -> Constraint:
+    """It forbids the opposite of what is given."""
+    try:
+        if name not in space.index:
+            total = [total.name for total in totals].index(name)
+            opposite = TotalTest.of(total, test.negated())
+            return Constraint((), given=GivenTest(name, test), sums=(opposite,))
+        variable = space[space.index[name]]
+        if test.relation not in COMPARATORS:
+            test = test._replace(values=tuple(_as_listed(variable, value) for value in test.values))
+        others = Condition(space.index[name], variable.passing(test.negated()))
+    except InputError as error:
+        if name in str(error):
+            raise
+        raise InputError(f"the given {name}: {error}", code=error.problems[0].code) from None
+    return Constraint((others,), given=GivenTest(name, test))
+
+
+def _as_listed(variable: Variable, value: Value) -> Value:
+    """A Python number may stand for a listed value, or fall in a bin."""
+    return value if variable.line else variable.values[variable.code(str(value))]

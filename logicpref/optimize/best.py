@@ -1,0 +1,249 @@
+"""`best`: the feasible outcomes that nothing feasible dominates, and what each had to give up."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from logicpref.base.arguments import require_function, require_whole
+from logicpref.base.errors import GaveUpError, TooLargeError
+from logicpref.base.limits import DEFAULT_TIMEOUT
+from logicpref.feasibility.feasibility import Feasibility
+from logicpref.feasibility.solving import require_some
+from logicpref.model.cpnet.move import Change, after
+from logicpref.model.domain.numbers import Value
+from logicpref.model.domain.space import Outcome, Point
+from logicpref.model.model import Model, require_model
+from logicpref.model.parts.totals import totals_of_rows
+from logicpref.model.parts.utility import utilities
+from logicpref.model.transform.given import Given, fixed_by, narrowed
+from logicpref.optimize.candidates import ByUtility
+from logicpref.optimize.discretize import discretized
+from logicpref.optimize.equivalents import Members
+from logicpref.optimize.explicit_front import walked_front
+from logicpref.optimize.lexicographic import ByUtilityFirst, Lexicographic, scores_for
+from logicpref.optimize.ordered_front import ordered_front
+from logicpref.optimize.ranges import RangeCandidates, candidates_in_ranges
+from logicpref.reasoning.consistency.agreement import agrees_with_utility
+from logicpref.reasoning.consistency.cycles import find_cycle
+from logicpref.reasoning.consistency.stages import Stage, stages
+from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
+from logicpref.tables.results import Columns, Tabular, columns_of, if_any
+
+# Once the list is full, all that is left is to say whether there are more. That is worth a moment,
+# or half as long again as the list took.
+_LAST_LOOK_SECONDS = 0.5
+_LAST_LOOK_SHARE = 0.5
+_CONSISTENCY_SHARE = 0.5  # if that stays unknown, the other half is left for walking
+
+
+@dataclass(frozen=True)
+class Concession:
+    """A variable would be better at `preferred`, but these constraints forbid that change."""
+
+    variable: str
+    preferred: str
+    blocked_by: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """`as_good` has, for some variables, other feasible values that are equally good.
+
+    `open_bounds` has a strict bound, such as `"< 18"`, for each variable whose number is only the
+    nearest to that bound at the model's resolution. Numbers nearer to it would be better still.
+    """
+
+    outcome: Outcome
+    concessions: tuple[Concession, ...]
+    utility: float | None
+    as_good: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    totals: Mapping[str, Value] = field(default_factory=dict)
+    open_bounds: Mapping[str, str] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        concessions = [vars(c) | {"blocked_by": list(c.blocked_by)} for c in self.concessions]
+        record = {"outcome": self.outcome, "concessions": concessions, "utility": self.utility}
+        as_good = {name: list(values) for name, values in self.as_good.items()}
+        remarks = {"as_good": as_good, "open_bounds": dict(self.open_bounds)}
+        return record | {"totals": dict(self.totals)} | {k: v for k, v in remarks.items() if v}
+
+
+@dataclass(frozen=True)
+class Front(Tabular):
+    """`complete` says that there is provably no other outcome.
+
+    `timed_out` says that the search gave up. With `too_large` it did so for want of memory, and
+    more time would not help.
+
+    `between` names the `numbers` variables for which only the two ends of an interval are listed,
+    although every number between them is undominated too. The list is then not complete.
+    """
+
+    optima: tuple[Optimum, ...]
+    complete: bool
+    timed_out: bool
+    too_large: bool = False
+    between: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        """The `optima`, each in its own JSON form, and whether the list is complete."""
+        record = {"optima": [each.to_json() for each in self.optima], "complete": self.complete}
+        return record | ({"between": list(self.between)} if self.between else {})
+
+    def _columns(self) -> Columns:
+        return [
+            *columns_of([each.outcome for each in self.optima]),
+            *columns_of([each.totals for each in self.optima]),
+            *if_any("utility", [each.utility for each in self.optima]),
+        ]
+
+    def _repr_html_(self) -> str:
+        from logicpref.views.notebook import front_html
+
+        return front_html(self)
+
+
+def best(
+    model: Model,
+    *,
+    given: Given | None = None,
+    top: int | None = 10,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    on_found: Callable[[Optimum], object] | None = None,
+) -> Front:
+    """Up to `top` undominated feasible outcomes; with a utility, those that it rates highest.
+
+    Of equivalent outcomes, one is listed.
+
+    `given` fixes or limits variables and totals, and supplies features that constraints test.
+    `on_found` gets each outcome as soon as it is certain. Raises `InfeasibleError` if the
+    constraints leave nothing.
+    """
+    require_model(model)
+    if top is not None:
+        require_whole("top", top, 1)
+    if on_found is not None:
+        require_function("on_found", on_found)
+    deadline = deadline_for(timeout)
+    fixed, model = fixed_by(model, given), narrowed(model, given)
+    ranges = candidates_in_ranges(model, fixed, "rank")
+    model = discretized(model, fixed, ranges)
+    feasible = Feasibility.of(model)
+    members = Members(model, feasible, deadline)
+    optima: list[Optimum] = []
+    points: list[Point] = []
+    try:
+        require_some(feasible, deadline)
+        for point in _front(model, feasible, members, deadline):
+            if len(optima) == top:
+                return Front(tuple(optima), complete=False, timed_out=False)
+            points.append(point)
+            optima.append(_explained(model, feasible, members, point, ranges))
+            if on_found:
+                on_found(optima[-1])
+            if len(optima) == top:
+                deadline.shorten(max(_LAST_LOOK_SECONDS, deadline.elapsed * _LAST_LOOK_SHARE))
+    except GaveUpError as error:
+        fell_short = len(optima) != top
+        too_large = fell_short and isinstance(error, TooLargeError)
+        return Front(tuple(optima), complete=False, timed_out=fell_short, too_large=too_large)
+    between = tuple(model.space.names[x] for x in ranges if _skips(model, x, ranges[x], points))
+    return Front(tuple(optima), complete=not between, timed_out=False, between=between)
+
+
+def _skips(model: Model, x: int, candidates: RangeCandidates, front: list[Point]) -> bool:
+    """Return whether the front leaves out undominated numbers of a variable.
+
+    Numbers between two candidates are undominated just if both candidates are, all else equal.
+    """
+    line, plain = model.space.lines[x], model.net.classes.point
+    listed = set(map(plain, front))
+    for point in front:
+        if (following := candidates.skipped.get(line.number(point[x]))) is not None:
+            twin = plain(after(point, (Change(x, line.code(following)),)))
+            if twin in listed and twin != plain(point):
+                return True
+    return False
+
+
+def _front(
+    model: Model, feasible: Feasibility, members: Members, deadline: Deadline
+) -> Iterator[Point]:
+    net = model.net
+    if agrees_with_utility(model, deadline):
+        by_utility = ByUtility(model.utility, feasible, deadline)
+        return map(members.best_of, ordered_front(net, by_utility, deadline))
+    order = stages(net, deadline)
+    scores = scores_for(net, order, deadline)
+    if scores is None or not _is_consistent(model, set(order).difference(scores), deadline):
+        front = map(members.best_of, walked_front(net, feasible, members, deadline))
+        return _sorted_by_utility(model, front) if model.utility else front
+    if model.utility:
+        by_both = ByUtilityFirst(model.utility, net, order, scores, feasible, deadline)
+        return map(members.best_of, ordered_front(net, by_both, deadline, in_order=False))
+    candidates = Lexicographic(net, order, scores, feasible, deadline)
+    return map(members.best_of, ordered_front(net, candidates, deadline))
+
+
+def _is_consistent(model: Model, unscored: Iterable[Stage], deadline: Deadline) -> bool:
+    """False where that is not known, too."""
+    if not any(stage.knot for stage in unscored):
+        return True
+    try:
+        return find_cycle(model.net, deadline.share(_CONSISTENCY_SHARE)) is None
+    except GaveUpError:
+        return False
+
+
+def _sorted_by_utility(model: Model, front: Iterator[Point]) -> Iterator[Point]:
+    """Where the net has no order to go by, the whole front must be known first."""
+    points: list[Point] = []
+    gave_up = None
+    try:
+        points.extend(front)
+    except GaveUpError as error:
+        gave_up = error
+    worth = utilities(model.utility, model.space.stack(points))
+    yield from (points[at] for at in (-worth).argsort(kind="stable"))
+    if gave_up:
+        raise gave_up
+
+
+def _explained(
+    model: Model,
+    feasible: Feasibility,
+    members: Members,
+    point: Point,
+    ranges: Mapping[int, RangeCandidates],
+) -> Optimum:
+    space = model.space
+    improvements = list(model.net.moves.improvements(point))
+    concessions = tuple(
+        Concession(
+            space.names[change.variable],
+            space[change.variable].values[change.value],
+            feasible.cited(feasible.broken_by(point, change)),
+        )
+        for change in improvements
+        if change.variable not in space.lines
+    )
+    worth = float(utilities(model.utility, space.stack([point]))[0]) if model.utility else None
+    as_good = {
+        space.names[x]: tuple(space[x].values[value] for value in values)
+        for x in sorted(model.net.classes.variables)
+        if (values := members.as_good(point, x))
+    }
+    (totals,) = totals_of_rows(model.totals, space.stack([point]))
+    open_bounds = {
+        space.names[x]: str(bound)
+        for x, own in ranges.items()
+        for bound in own.open_bounds.get(space.lines[x].number(point[x]), ())
+        if _is_better(model, point, Change(x, point[x] - bound.sign), improvements)
+    }
+    return Optimum(space.decode(point), concessions, worth, as_good, totals, open_bounds)
+
+
+def _is_better(model: Model, point: Point, change: Change, improvements: list[Change]) -> bool:
+    """Return whether the rules favour this change, or else the utility does."""
+    old, new = utilities(model.utility, model.space.stack([point, after(point, (change,))]))
+    return change in improvements or bool(new > old)

@@ -1,0 +1,53 @@
+"""Feasible outcomes, one at a time, each after all those that beat it."""
+
+from collections.abc import Iterable, Sequence
+
+from logicpref.feasibility.feasibility import Feasibility
+from logicpref.feasibility.search import Soft
+from logicpref.feasibility.solving import search_for
+from logicpref.model.domain.space import Point
+from logicpref.model.parts.utility import Term
+from logicpref.solvers.deadline import Deadline
+from logicpref.solvers.maxsat import WEIGHT_RESOLUTION
+from logicpref.solvers.sat import Clause
+
+
+class Candidates:
+    """Any feasible outcome that has not been ruled out."""
+
+    def __init__(self, feasible: Feasibility, deadline: Deadline) -> None:
+        self._feasible = feasible
+        self._deadline = deadline
+        self.search = search_for(feasible, deadline)
+
+    def rule_out(self, clauses: Iterable[Clause]) -> None:
+        self.search.add_all(list(clauses))
+
+    def next(self) -> Point | None:
+        return self._feasible.read(self.search.witness()) if self.search.solve() else None
+
+    def _soft_clauses(self, terms: Sequence[Term], scale: float) -> Soft:
+        """Weighted clauses that an outcome meets more of, the more these terms give it."""
+        soft = []
+        for conditions, amount in terms:
+            if amount >= 0:
+                soft.append(([self.search.holding(conditions)], round(amount * scale)))
+            elif avoided := self._feasible.avoid(conditions):
+                soft.append((avoided, round(-amount * scale)))
+        return soft
+
+    def _utility_clauses(self, terms: Sequence[Term]) -> Soft:
+        terms = [term for term in terms if term.conditions]
+        largest = max((abs(term.amount) for term in terms), default=0)
+        return self._soft_clauses(terms, WEIGHT_RESOLUTION / (largest or 1))
+
+
+class ByUtility(Candidates):
+    """Greatest utility first."""
+
+    def __init__(self, terms: Sequence[Term], feasible: Feasibility, deadline: Deadline) -> None:
+        super().__init__(feasible, deadline)
+        self._soft = self._utility_clauses(terms)
+
+    def next(self) -> Point | None:
+        return self._feasible.read(self.search.most_of(self._soft)) if self.search.solve() else None

@@ -1,0 +1,61 @@
+"""Turns a model with `numbers` variables into a finite one that has the same best outcomes.
+
+Each variable keeps the candidate numbers of its range, or the one number that was given. Sample
+numbers are added between those. They are never feasible, but a flipping sequence may pass through
+them, so dominance among the candidates is the same as over the real numbers.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from logicpref.base import limits
+from logicpref.model.cpnet.abstraction import with_silent_moves
+from logicpref.model.cpnet.moves import Moves
+from logicpref.model.domain.conditions import left_to_meet
+from logicpref.model.domain.numbers import Value
+from logicpref.model.model import Model
+from logicpref.model.parts.utility import Term
+from logicpref.model.transform.finite import sampled
+from logicpref.optimize.ranges import RangeCandidates, range_constraint
+
+_SAMPLES = 2  # in each gap, as a `Grid` has
+
+
+def discretized(
+    model: Model, fixed: Mapping[str, Value], candidates: Mapping[int, RangeCandidates]
+) -> Model:
+    """Return the finite model. Each `numbers` variable is either `fixed` or has `candidates`."""
+    space = model.space
+    if not space.lines:
+        return model
+    finite = sampled(model, {x: own.numbers for x, own in candidates.items()}, _SAMPLES)
+    for x, line in finite.space.lines.items():
+        limits.CHOSEN_NUMBERS.check(len(line.marks), space.names[x], space[x].place)
+    ranges = [range_constraint(finite, x, own.numbers) for x, own in candidates.items()]
+    pins = finite.space.settings(
+        {n: value for n, value in fixed.items() if space.index[n] in space.lines}
+    )
+    held = _held(finite.net.moves, pins)
+    # Silent moves make the search far harder, so they are left out wherever that is safe.
+    creeping = [x for x in model.grid.endless if x not in held and finite.net.moves.dependents[x]]
+    return replace(
+        finite,
+        net=with_silent_moves(finite.net, creeping),
+        constraints=(*finite.constraints, *ranges),
+        utility=tuple(_given(finite.utility, pins)),
+    )
+
+
+def _held(moves: Moves, pins: Mapping[int, int]) -> dict[int, int]:
+    """The given numbers that could never return once they changed. Each holds others in place."""
+    held: dict[int, int] = {}
+    for x in [x for x in moves.flips if x in pins] * 2:
+        if not moves.reach(x, pins[x], held) >> pins[x] & 1:
+            held[x] = pins[x]
+    return held
+
+
+def _given(terms: Iterable[Term], pins: Mapping[int, int]) -> Iterator[Term]:
+    for conditions, amount in terms:
+        if (rest := left_to_meet(conditions, pins)) is not None:
+            yield Term(rest, amount)

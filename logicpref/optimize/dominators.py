@@ -1,0 +1,137 @@
+"""Finds a feasible outcome that beats a candidate, and all else that falls to the same moves.
+
+This needs a consistent net, where whatever beats an outcome dominates it.
+"""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from logicpref.base.masks import mask_of
+from logicpref.feasibility.search import OutcomeSearch
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.conditions import Condition, conjoin, meets
+from logicpref.model.domain.space import Point
+from logicpref.reasoning.dominance.engines import needed_proof
+from logicpref.reasoning.dominance.sat.bmc import Sweeps
+from logicpref.reasoning.dominance.shorten import shorten
+from logicpref.reasoning.prefilters.ordering import testable
+from logicpref.reasoning.proofs.forms import Counts, Region, Regions, Steps, Walked
+from logicpref.solvers.bits import Numbering, unmet
+from logicpref.solvers.deadline import Deadline
+from logicpref.solvers.sat import Clause
+
+_HORIZON = 4  # as in a query: four sweeps find nearly every rival, and the front finds the rest
+
+
+class Rival(NamedTuple):
+    """A feasible outcome, and the steps from it to the candidate."""
+
+    outcome: Point
+    steps: Steps
+
+
+class Rivals:
+    def __init__(self, net: Net, search: OutcomeSearch, deadline: Deadline) -> None:
+        self._net = net
+        self._moves = net.moves
+        self._search = search
+        self._feasible = search.feasible
+        self._deadline = deadline
+
+    @cached_property
+    def _sweeps(self) -> Sweeps:
+        sweeps = Sweeps(self._moves, self._deadline)
+        sweeps.extend(_HORIZON)
+        start = sweeps.bits.__getitem__
+        sweeps.sat.add_all(unmet(each.conditions, start) for each in self._feasible.constraints)
+        return sweeps
+
+    @cached_property
+    def _numbering(self) -> Numbering:
+        return self._sweeps.numbering_past(_HORIZON)
+
+    def nearby(self, candidate: Point) -> Rival | None:
+        """A rival a few sweeps away. Where there is none, there may still be one farther off."""
+        if self._feasible.tests_totals:  # sweeps are clauses, and know nothing of sums
+            return None
+        sweeps, sat = self._sweeps, self._sweeps.sat
+        same = {x: bits.equals(candidate[x]) for x, bits in sweeps.bits.items()}
+        differs = self._numbering.switch()
+        sat.add([-differs, *(-literal for literal in same.values())])
+        sat.prefer([sweeps.at(x, at).equals(candidate[x]) for at in range(_HORIZON) for x in same])
+        wanted = [differs, *(sweeps.at(x, _HORIZON).equals(candidate[x]) for x in same)]
+        rival = None
+        if sat.attempt(wanted):
+            start, steps = sweeps.solution()
+            # The fewer variables a rival changes, the more outcomes its moves rule out.
+            for x in reversed(same):
+                if start[x] != candidate[x]:
+                    kept = [same[y] for y in same if y == x or start[y] == candidate[y]]
+                    if sat.attempt(wanted + kept):
+                        start, steps = sweeps.solution()
+            rival = Rival(tuple([start[x] for x in range(len(candidate))]), steps)
+        sat.add([-differs])
+        return rival
+
+    def still_to_come(self, candidate: Point) -> Rival | None:
+        """A rival among the outcomes left in the search. The proof of each no rules many out."""
+        search, feasible = self._search, self._feasible
+        asking = search.numbering.switch()
+        search.add_all([[-asking, *clause] for clause in self._not_plainly_worse(candidate)])
+        rival = None
+        while rival is None and search.solve([asking]):
+            other = feasible.read(search.witness())
+            proof = needed_proof(self._net, other, candidate, self._deadline)
+            if isinstance(proof, Regions):
+                held = (Condition(x, self._net.classes.of(x, candidate[x])) for x in proof.fixed)
+                inside = (search.holding(conjoin(each.items())) for each in proof.unreachable)
+                search.add_all([[-asking, *feasible.avoid(held), *inside]])
+            elif isinstance(proof, Counts | Walked):
+                alike = (Condition(x, self._net.classes.of(x, other[x])) for x in proof.variables())
+                search.add_all([[-asking, *feasible.avoid(alike)]])
+            else:
+                rival = Rival(other, proof or [])
+        search.add_all([[-asking]])
+        return rival
+
+    def _not_plainly_worse(self, candidate: Point) -> Iterator[Clause]:
+        """Clauses that leave out the outcomes whose claim the ordering query would refute."""
+        moves, bits, class_of = self._moves, self._feasible.bits, self._net.classes.of
+        settled: dict[int, int] = {}
+        for x in testable(moves):
+            if all(other in settled for other in moves.depends_on[x]):
+                unsettled = [-settled[other] for other in moves.depends_on[x]]
+                own, order = class_of(x, candidate[x]), moves.flips[x].order(candidate)
+                better = mask_of(value for value, below in enumerate(order) if below & own)
+                settled[x] = self._search.numbering.switch()
+                yield [*unsettled, *bits[x].among(own | better)]
+                yield [*unsettled, *bits[x].outside(own), settled[x]]
+
+    def clause_against(self, rival: Rival) -> Clause:
+        """Rules out each outcome that the rival's moves reach from a feasible one.
+
+        That other start has the rival's values on all that the moves can change, and the outcome's
+        own values elsewhere.
+        """
+        steps = shorten(self._moves, rival.outcome, rival.steps, self._deadline)
+        needs, changed = self._moves.effect_of(rival.outcome, steps)
+        reached = needs | changed
+        clause = self._feasible.avoid(reached.items())
+        touched = {id(each): each for x in changed for each in self._feasible.touching[x]}
+        for constraint in touched.values():
+            if constraint.sums:
+                clause += self._search.breaking(constraint, {x: rival.outcome[x] for x in changed})
+                continue
+            tests = constraint.conditions
+            unmet_now = [test for test in tests if not meets(rival.outcome, [test])]
+            if not any(_stays_unmet(test, reached, changed) for test in unmet_now):
+                x, values = unmet_now[0]
+                clause += self._feasible.bits[x].among(values)
+        return list(dict.fromkeys(clause))
+
+
+def _stays_unmet(condition: Condition, reached: Region, changed: Collection[int]) -> bool:
+    """Whether a condition that the rival fails is failed by every other start too."""
+    x, values = condition
+    return x in changed or (x in reached and not reached[x] & values)

@@ -1,0 +1,199 @@
+"""Candidates in a lexicographic order, in which whatever beats an outcome comes before it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
+from itertools import product, takewhile
+from typing import Any
+
+import numpy as np
+
+from logicpref.base.arrays import Codes
+from logicpref.base.masks import members
+from logicpref.feasibility.feasibility import Feasibility
+from logicpref.feasibility.sums import SumSearch
+from logicpref.model.cpnet.move import Change
+from logicpref.model.cpnet.moves import Moves
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.conditions import meets
+from logicpref.model.domain.space import Point
+from logicpref.model.parts.utility import Term
+from logicpref.optimize.candidates import Candidates
+from logicpref.reasoning.consistency.ranking_functions import falling_score
+from logicpref.reasoning.consistency.stages import Stage
+from logicpref.reasoning.dominance.explicit_search import StateGraph
+from logicpref.solvers.deadline import Deadline
+
+_LARGEST_KNOT = 2**12  # its states are ranked again in each new context, in about 10 ms
+_CONTEXTS_KEPT = 5_000  # the rankings of that many of the largest knots take about 100 MB
+
+Choice = tuple[Change, ...]
+"""A value for each variable of a stage."""
+
+
+def scores_for(
+    net: Net, stages: Sequence[Stage], deadline: Deadline
+) -> dict[Stage, Sequence[Term]] | None:
+    """A score for each knot that is too large to rank; None if one has none."""
+    scores: dict[Stage, Sequence[Term]] = {}
+    for stage in stages:
+        if stage.knot and not StateGraph.suits(stage.knot, _LARGEST_KNOT):
+            terms = falling_score(stage.knot, net.classes, deadline)
+            if terms is None:
+                return None
+            scores[stage] = terms
+    return scores
+
+
+class Lexicographic(Candidates):
+    """Stage by stage, the best choice that still leaves a way to finish.
+
+    In a consistent net, the states of a small knot are ordered by their longest run of moves, and
+    those of a large one by one of the `scores` that its moves lower. Under a budget most choices
+    fail, so CP-SAT is told the order, and makes them all in one search.
+    """
+
+    def __init__(
+        self,
+        net: Net,
+        stages: Sequence[Stage],
+        scores: Mapping[Stage, Sequence[Term]],
+        feasible: Feasibility,
+        deadline: Deadline,
+    ) -> None:
+        super().__init__(feasible, deadline)
+        self._moves = net.moves
+        self._classes = net.classes
+        self._stages = stages
+        self._soft = {stage: self._soft_clauses(terms, 1) for stage, terms in scores.items()}
+        self._ranked_states = lru_cache(maxsize=_CONTEXTS_KEPT)(self._rank_states)
+        self._nothing_above = cache(self._literals_for_nothing_above)
+        self._witness: list[int] = []
+        """A model of the clauses that has all the choices so far."""
+
+    def next(self) -> Point | None:
+        return self._first([])
+
+    def _first(self, assumptions: Sequence[int]) -> Point | None:
+        """Choose for the stages in turn. Each round takes one or more of them."""
+        if not self.search.solve(assumptions):
+            return None
+        self._witness = self.search.witness()
+        point = [0] * len(self._feasible.bits)
+        chosen = list(assumptions)
+        left = self._stages
+        stride = len(left)
+        while left:
+            if left[0] in self._soft:
+                taken, wanted = 1, self._take(self._highest_scoring(left[0], chosen), point)
+            elif isinstance(self.search, SumSearch) and not left[0].knot:
+                taken, wanted = self._all_in_order(self.search, left, chosen, point)
+            else:
+                taken, wanted = self._their_best(left[:stride], chosen, point)
+            chosen += wanted
+            left, stride = left[taken:], 2 * taken
+        return self._feasible.read(self._witness)
+
+    def _all_in_order(
+        self, search: SumSearch, stages: Sequence[Stage], chosen: list[int], point: list[int]
+    ) -> tuple[int, list[int]]:
+        """All the stages up to the next knot, in one search."""
+        variables = [stage.variables[0] for stage in takewhile(lambda each: not each.knot, stages)]
+        search.solver.solve(
+            chosen, first=[each for x in variables for each in self._nothing_above(x)]
+        )
+        return len(variables), self._take(self._read(search.witness(), variables), point)
+
+    def _their_best(
+        self, stages: Sequence[Stage], chosen: list[int], point: list[int]
+    ) -> tuple[int, list[int]]:
+        """Most stages get their best choice, so many are tried at once, and fewer on failure."""
+        stages = list(takewhile(lambda stage: stage not in self._soft, stages))
+        while len(stages) > 1:
+            best = (self._take(next(self._choices(stage, point)), point) for stage in stages)
+            wanted = [literal for literals in best for literal in literals]
+            if self._can_finish(chosen, wanted):
+                return len(stages), wanted
+            stages = stages[: len(stages) // 2]
+        choices = (self._take(choice, point) for choice in self._choices(stages[0], point))
+        return 1, next(each for each in choices if self._can_finish(chosen, each))
+
+    def _highest_scoring(self, stage: Stage, chosen: list[int]) -> Choice:
+        return self._read(self.search.most_of(self._soft[stage], chosen), stage.variables)
+
+    def _read(self, witness: list[int], variables: Iterable[int]) -> Choice:
+        self._witness = witness
+        return tuple(Change(x, self._feasible.bits[x].read(witness)) for x in variables)
+
+    def _literals_for_nothing_above(self, x: int) -> list[int]:
+        """For each value, a literal that is false where the rules put it above the one that x has.
+
+        A better value has fewer above it. So to make these true in turn is to choose a best one.
+        """
+        search, bits = self.search, self._feasible.bits[x]
+        above = [search.numbering.switch() for _ in range(bits.size)]
+        for move in self._moves.flips[x].moves:
+            elsewhere = self._feasible.avoid(move.context()) + list(
+                map(search.holding, move.unless)
+            )
+            for source, target in product(members(move.sources(x)), members(move.sets[0].values)):
+                reached = (bits.equals(target), above[target])
+                search.add_all([*elsewhere, -literal, above[source]] for literal in reached)
+        return [-switch for switch in above]
+
+    def _take(self, choice: Choice, point: list[int]) -> list[int]:
+        """Put the choice into the point, and return the literals that keep to its classes."""
+        for x, value in choice:
+            point[x] = value
+        bits, class_of = self._feasible.bits, self._classes.of
+        return [literal for x, value in choice for literal in bits[x].within(class_of(x, value))]
+
+    def _can_finish(self, chosen: list[int], wanted: list[int]) -> bool:
+        if all(self._witness[abs(literal) - 1] == literal for literal in wanted):
+            return True
+        if not self.search.solve(chosen + wanted):
+            return False
+        self._witness = self.search.witness()
+        return True
+
+    def _choices(self, stage: Stage, point: list[int]) -> Iterator[Choice]:
+        """Best first, given the earlier stages' values in the point."""
+        if stage.knot:
+            context = tuple([point[x] for x in stage.knot.outside])
+            for values in self._ranked_states(stage.knot, context):
+                yield tuple(map(Change, stage.knot.flips, values.tolist()))
+        else:
+            (x,) = stage.variables
+            order = self._moves.flips[x].order(point)
+            for value in sorted(range(len(order)), key=lambda value: -order[value].bit_count()):
+                yield (Change(x, value),)
+
+    def _rank_states(self, knot: Moves, context: tuple[int, ...]) -> Codes:
+        in_context = knot.among(knot.flips, dict(zip(knot.outside, context)))
+        heights = StateGraph(in_context).heights(self._deadline)
+        states = np.argsort(-heights, kind="stable")
+        return np.array(np.unravel_index(states, [knot.sizes[x] for x in knot.flips]), np.int16).T
+
+
+class ByUtilityFirst(Lexicographic):
+    """Greatest utility first, and then lexicographic. One may come before another that beats it."""
+
+    def __init__(self, terms: Sequence[Term], *lexicographic: Any) -> None:
+        super().__init__(*lexicographic)
+        self._utility = terms
+        self._worth = self._utility_clauses(terms)
+        self._level: int | None = None
+        """A switch that keeps each term at least as good as it is in the last optimum."""
+
+    def next(self) -> Point | None:
+        if self._level is not None and (point := self._first([self._level])):
+            return point
+        if not self.search.solve():
+            return None
+        optimum = self._feasible.read(self.search.most_of(self._worth))
+        self._level = self.search.numbering.switch()
+        for conditions, amount in self._utility:
+            if amount > 0 and meets(optimum, conditions):
+                self.rule_out([[-self._level, self.search.holding(conditions)]])
+            elif amount < 0 and not meets(optimum, conditions):
+                self.rule_out([[-self._level, *self._feasible.avoid(conditions)]])
+        return self._first([self._level])

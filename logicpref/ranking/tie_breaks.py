@@ -1,0 +1,81 @@
+"""When most items are in the first layer, finds the statement that would part them the most."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from logicpref.base import graph
+from logicpref.base.errors import GaveUpError, UndecidedError
+from logicpref.model.cpnet.named_statements import Priority
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.space import Outcome
+from logicpref.model.model import Model
+from logicpref.ranking.additions import ADVICE_SECONDS, added, indifference_to, priority_over
+from logicpref.ranking.dominance_matrix import Relation
+from logicpref.ranking.layers import layers_of
+from logicpref.reasoning.lint.warnings import unordered_variables
+from logicpref.reasoning.prefilters.pair_sets import ItemValues
+from logicpref.solvers.deadline import Allowance, Deadline
+from logicpref.solvers.jobs import quietly
+
+_FEWEST_ITEMS = 3  # two that are incomparable are a question for `why`
+_MOST_ITEMS = 400  # an even sample of so many tells the statements apart, in 10 ms
+
+
+@dataclass(frozen=True)
+class Crowding:
+    """`first` of the `ranked` items are in the first layer.
+
+    The `statement`, if one helps, would leave `left` of `tried` of those there. The items differ in
+    the `unordered` variables, which no statement orders, and that alone keeps them apart. The
+    statement in `indifference`, if there is a valid one, says that those do not matter.
+    """
+
+    first: int
+    ranked: int
+    statement: str | None
+    left: int
+    tried: int
+    unordered: tuple[str, ...]
+    indifference: str | None
+
+
+def crowding_of(model: Model, first_layer: Sequence[Outcome], ranked: int) -> Crowding | None:
+    """None unless most of the ranked items are in the first layer, and are not all equivalent."""
+    if len(first_layer) < _FEWEST_ITEMS or 2 * len(first_layer) <= ranked:
+        return None
+    tried = first_layer[:: math.ceil(len(first_layer) / _MOST_ITEMS)]
+    net, values = model.grid.net, ItemValues(model.grid, model.space, model.encode(tried))
+    differing = [x for x in net.moves.flips if values.differ_in(x)]
+    if not differing:
+        return None
+    unordered = tuple(net.space.names[x] for x in unordered_variables(net) if x in differing)
+    statement, left = None, len(tried)
+    deadline = Deadline(ADVICE_SECONDS)
+    indifference = indifference_to(model, unordered, deadline)
+    with suppress(GaveUpError, UndecidedError):
+        for priority in _priorities(net, differing):
+            deadline.check()
+            addition = added(model, [priority], deadline)
+            if addition and (size := _first_layer_size(addition.model, tried, deadline)) < left:
+                statement, left = addition.text, size
+    return Crowding(len(first_layer), ranked, statement, left, len(tried), unordered, indifference)
+
+
+def _priorities(net: Net, differing: Sequence[int]) -> Iterator[Priority]:
+    """Each variable above all the others, but for those that are above it already."""
+    for x in differing:
+        above = graph.reachable([x], lambda y: net.moves.depends_on[y])
+        if priority := priority_over(net, x, sorted(set(differing).difference(above))):
+            yield priority
+
+
+def _first_layer_size(model: Model, items: Sequence[Outcome], deadline: Deadline) -> int:
+    model = model.including(items)
+    relation = Relation(model, model.encode(items), Allowance(deadline))
+    size = int(np.count_nonzero(layers_of(relation, deadline, quietly, most=1).number))
+    deadline.check()
+    return size

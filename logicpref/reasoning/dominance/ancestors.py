@@ -1,0 +1,66 @@
+"""Small pieces of a part, each with all that it depends on. A no in one is a no for the whole."""
+
+import operator
+from collections.abc import Iterator, Sequence
+from functools import cached_property, reduce
+from math import prod
+
+from logicpref.base import limits
+from logicpref.base.masks import mask_of, members
+from logicpref.model.cpnet.moves import Moves
+from logicpref.reasoning.dominance.explicit_search import StateGraph
+
+_FIRST_PIECE = 12  # variables; a smaller search takes no less time
+_GROWTH = 1.5
+_WALK_GROWTH = 8  # in outcomes, so that all the smaller walks cost little beside the last
+
+
+class Ancestors:
+    """Pieces grow from the ancestors of the `hard` variables. Sets of variables are bit masks."""
+
+    def __init__(self, part: Moves, hard: Sequence[int]) -> None:
+        self._part, self._hard = part, hard
+
+    @cached_property
+    def _smallest_first(self) -> list[int]:
+        part = self._part
+        above: dict[int, int] = {}
+        for block in part.blocks if part.families or part.has_later_parents else zip(part.flips):
+            parents = (above.get(other, 0) for x in block for other in part.depends_on[x])
+            above |= dict.fromkeys(block, reduce(operator.or_, parents, mask_of(block)))
+        return sorted(dict.fromkeys(above[x] for x in self._hard), key=int.bit_count)
+
+    def growing(self) -> Iterator[Moves]:
+        """Each has half as many variables again as the last, up to half of the part."""
+        union, wanted = 0, float(_FIRST_PIECE)
+        for own in self._smallest_first:
+            union |= own
+            if 2 * union.bit_count() > len(self._part.flips):
+                return
+            if union.bit_count() >= wanted:
+                wanted = union.bit_count() * _GROWTH
+                yield self._part.among(members(union), {})
+
+    def walkable(self) -> Iterator[Moves]:
+        """The smallest first. The last is the part itself, if it is small enough."""
+        outcomes: dict[int, int] = {}
+        groups: list[int] = []  # the sets so far, joined wherever they overlap
+        for own in self._smallest_first:
+            if self._outcomes(own) <= limits.WALKED_OUTCOMES:
+                joined = reduce(operator.or_, (group for group in groups if group & own), own)
+                groups = [group for group in groups if not group & own] + [joined]
+                outcomes |= {each: self._outcomes(each) for each in (own, joined)}
+        kept: list[int] = []
+        for own in sorted(outcomes, key=outcomes.__getitem__, reverse=True):
+            if outcomes[own] <= limits.WALKED_OUTCOMES and not any(
+                own & other == own and outcomes[other] < _WALK_GROWTH * outcomes[own]
+                for other in kept
+            ):
+                kept.append(own)
+        pieces = (self._part.among(members(own), {}) for own in reversed(kept))
+        return (piece for piece in pieces if StateGraph.suits(piece, limits.WALKED_OUTCOMES))
+
+    def _outcomes(self, variables: int) -> int:
+        if variables.bit_count() > 4 * limits.WALKED_OUTCOMES.bit_length():
+            return limits.WALKED_OUTCOMES + 1
+        return prod(self._part.sizes[x] for x in members(variables))

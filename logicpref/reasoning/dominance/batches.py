@@ -1,0 +1,141 @@
+"""Decides many queries at once: the cheap tests on all of them, and then a solver on the rest."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.base import graph
+from logicpref.base.arrays import Bools, Codes
+from logicpref.base.errors import OutOfTimeError
+from logicpref.model.cpnet.abstraction import Grid
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.space import Point
+from logicpref.reasoning.dominance.engines import Finding, decide
+from logicpref.reasoning.prefilters.greedy import greedy_rows
+from logicpref.reasoning.prefilters.ordering import ordering_rows
+from logicpref.reasoning.prefilters.transparent import reason_rows
+from logicpref.reasoning.proofs.answers import Verdict
+from logicpref.reasoning.proofs.forms import Refutation
+from logicpref.solvers.deadline import Allowance
+from logicpref.solvers.jobs import Progress, quietly
+
+_VERDICTS_KEPT = 100_000  # some 20 MB for parts of 20 variables
+
+
+class _Part(NamedTuple):
+    """Variables that depend on each other. They are `seen` along with any steady ones they test."""
+
+    own: list[int]
+    seen: list[int]
+
+
+class PairDecider:
+    """Decides pair after pair of one net, where no proof of a yes is wanted.
+
+    Each independent part of the net must lead from the one outcome to the other. A part's verdict
+    is kept, since many pairs are alike there.
+    """
+
+    def __init__(self, net: Net, allowance: Allowance) -> None:
+        self._net = net
+        self._allowance = allowance
+        self._known: dict[tuple[int, bytes], bool] = {}
+
+    @cached_property
+    def _parts(self) -> list[_Part]:
+        moves = self._net.moves
+        steady = {
+            x for x, flips in moves.flips.items() if not (x in moves.changing or any(flips.reach))
+        }
+        links = {
+            x: [y for y in others if y not in steady] for x, others in moves.depends_on.items()
+        }
+        return [
+            _Part(own, sorted(set(own).union(*(moves.depends_on[x] for x in own))))
+            for own in graph.components(links)
+        ]
+
+    def decide(self, better: Codes, worse: Codes) -> Finding:
+        better, worse = self._net.classes.rows(np.array([better, worse]))
+        differs, pair = better != worse, np.array([better, worse])
+        target, asked = better.copy(), {}
+        for number, part in enumerate(self._parts):
+            if differs[part.own].any():
+                key = number, pair[:, part.seen].tobytes()
+                if key not in self._known:
+                    asked[key] = part
+                    target[part.own] = worse[part.own]
+                elif not self._known[key]:
+                    return Finding("not_entailed", "known")
+        if differs.any() and not asked:
+            return Finding("entailed", "known")
+        finding = self._search(tuple(better.tolist()), tuple(target.tolist()))
+        if len(self._known) > _VERDICTS_KEPT:
+            self._known.clear()
+        for key, part in asked.items():
+            if finding.verdict == "entailed":
+                self._known[key] = True
+            elif isinstance(finding.proof, Refutation) and finding.proof.variables() <= set(
+                part.seen
+            ):
+                self._known[key] = False
+        return finding
+
+    def _search(self, first: Point, second: Point) -> Finding:
+        if self._allowance.total.passed:
+            return Finding("unknown", OutOfTimeError.obstacle)
+        return decide(self._net, first, second, self._allowance.start())
+
+
+class Verdicts(NamedTuple):
+    """For each pair, whether it is `entailed`, and whether the search gave up on that."""
+
+    entailed: Bools
+    unknown: Bools
+
+
+class CheapVerdicts(NamedTuple):
+    """Pairs in neither are still open."""
+
+    yes: Bools
+    no: Bools
+
+
+def cheap_verdicts(net: Net, better: Codes, worse: Codes) -> CheapVerdicts:
+    better, worse = net.classes.rows(better), net.classes.rows(worse)
+    no = ordering_rows(net.moves, better, worse) | (better == worse).all(axis=1)
+    yes = np.zeros(len(better), dtype=bool)
+    better, worse = better[~no], worse[~no]
+    yes[~no] = reason_rows(net, better, worse) | greedy_rows(net.moves, better, worse)
+    return CheapVerdicts(yes, no)
+
+
+def decide_rows(
+    grid: Grid,
+    better: Codes,
+    worse: Codes,
+    wanted: Bools,
+    allowance: Allowance,
+    progress: Progress = quietly,
+) -> Verdicts:
+    """Exact on the `wanted` rows. The others are passed over, and come back as not entailed."""
+    entailed, unknown = np.zeros((2, len(better)), dtype=bool)
+    rows = np.flatnonzero(wanted)
+    if len(rows):
+        cheap = cheap_verdicts(grid.net, better[rows], worse[rows])
+        entailed[rows] = cheap.yes
+        rows = rows[~(cheap.yes | cheap.no)]
+    decider = PairDecider(grid.exact, allowance)
+    verdicts: dict[bytes, Verdict] = {}
+    for done, row in enumerate(rows):
+        if allowance.total.passed:
+            unknown[rows[done:]] = True
+            break
+        progress("deciding comparisons", done, len(rows))
+        key = better[row].tobytes() + worse[row].tobytes()
+        if key not in verdicts:
+            verdicts[key] = decider.decide(better[row], worse[row]).verdict
+        entailed[row] = verdicts[key] == "entailed"
+        unknown[row] = verdicts[key] == "unknown"
+    return Verdicts(entailed, unknown)

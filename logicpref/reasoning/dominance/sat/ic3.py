@@ -1,0 +1,208 @@
+"""Proves regions unreachable by IC3 (Bradley 2011), also called property-directed reachability.
+
+Frame k holds every state that k steps can reach; it is what is left when the lemmas (regions) of
+level k and above are taken away. Once two frames are equal, their lemmas are never entered at all.
+"""
+
+import itertools
+from collections.abc import Generator, Iterator, Mapping
+from enum import Enum, auto
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from logicpref.base import graph
+from logicpref.base.masks import full, members
+from logicpref.model.cpnet.moves import Moves
+from logicpref.model.domain.conditions import meets
+from logicpref.model.domain.space import Point
+from logicpref.reasoning.dominance.sat.frames import Frames
+from logicpref.reasoning.proofs.forms import Region
+from logicpref.solvers.deadline import Deadline
+
+# Each question leaves a dead switch behind, which every later model carries. A new solver costs
+# about as much as this many questions, plus one for each variable that it has to load again.
+_SPENT_SWITCHES = 500
+
+
+class Standing(Enum):
+    """What is known of a target that has not been proved unreachable."""
+
+    OPEN = auto()
+    REACHABLE = auto()
+
+
+class Unreachable(NamedTuple):
+    """Regions that no step enters, of which one holds the target."""
+
+    regions: list[Region]
+
+
+class _Obligation(NamedTuple):
+    """A region to exclude from the frame of this level. The lowest and newest goes first."""
+
+    level: int
+    age: int
+    region: Region
+
+
+def _covers(outer: Region, inner: Region) -> bool:
+    return all(x in inner and not inner[x] & ~values for x, values in outer.items())
+
+
+class Ic3:
+    """Lemmas hold whatever the target is, so the target may change between calls to `advance`."""
+
+    def __init__(
+        self, part: Moves, start: Point, fixed: Mapping[int, int], deadline: Deadline
+    ) -> None:
+        self._part, self._fixed = part, fixed
+        self._start = start
+        self._deadline = deadline
+        self._lemmas: list[list[Region]] = [[], []]
+        self._restart()
+
+    def _restart(self) -> None:
+        """Start a new solver, without the switches that single questions have used up."""
+        self._frames = Frames(self._part, self._fixed, self._deadline)
+        self._spent = 0
+        self._switches = [self._frames.switch() for _ in self._lemmas]
+        self._pinned: set[int] = set()
+        for level, lemmas in enumerate(self._lemmas):
+            for lemma in lemmas:
+                self._exclude(lemma, level)
+
+    def advance(self, target: Region) -> Generator[None, None, Unreachable | Standing]:
+        """Clear the last frame of the target and add a frame, yielding often."""
+        blocked = yield from self._block(target)
+        if not blocked:
+            return Standing.REACHABLE
+        self._lemmas.append([])
+        self._switches.append(self._frames.switch())
+        for level in range(1, len(self._lemmas) - 1):
+            yield from self._push_up(level)
+            if not self._lemmas[level]:
+                closed = [lemma for lemmas in self._lemmas[level:] for lemma in lemmas]
+                return Unreachable(self._needed(closed, target))
+        return Standing.OPEN
+
+    def pursue(self, target: Region) -> Iterator[Unreachable | None]:
+        """Advance for one target, yielding often. It ends if the target is reachable."""
+        while (result := (yield from self.advance(target))) is not Standing.REACHABLE:
+            yield result if isinstance(result, Unreachable) else None
+
+    def _push_up(self, level: int) -> Iterator[None]:
+        """Raise each lemma of this level that still holds one step later."""
+        for lemma in list(self._lemmas[level]):
+            if lemma in self._lemmas[level] and self._shut(lemma, level + 1, excluded=True):
+                self._learn(lemma, level + 1)
+            yield
+
+    def _block(self, target: Region) -> Generator[None, None, bool]:
+        """Exclude the target from the last frame, unless steps lead to it from the start."""
+        last = len(self._lemmas) - 1
+        ages = itertools.count(0, -1)
+        queue = [_Obligation(last, next(ages), target)]
+        while queue:
+            yield
+            if self._spent > _SPENT_SWITCHES + len(self._frames.old):
+                self._restart()
+            level, _, region = queue[0]
+            if any(_covers(lemma, region) for known in self._lemmas[level:] for lemma in known):
+                heappop(queue)
+            elif lemma := self._shut(region, level):
+                heappop(queue)
+                level = self._learn_as_high_as_it_holds(self._widen(lemma, level), level)
+                if level < last:
+                    heappush(queue, _Obligation(level + 1, next(ages), region))
+            else:
+                earlier = self._frames.predecessor(region)
+                if self._has_start(earlier):
+                    return False
+                heappush(queue, _Obligation(level - 1, next(ages), earlier))
+        return True
+
+    def _has_start(self, region: Region) -> bool:
+        return meets(self._start, region.items())
+
+    def _shut(self, region: Region, level: int, *, excluded: bool = False) -> Region | None:
+        """If no step from frame `level - 1` enters the region from outside: a wider such region.
+
+        `excluded` says that this frame lies outside the region already.
+        """
+        frames = self._frames
+        entering = frames.entering(region)
+        assumptions = self._switches[level - 1 :]
+        if level == 1:
+            self._pin_start()
+        elif not excluded:
+            from_outside = frames.switch()
+            frames.sat.add([-from_outside, *frames.outside(region)])
+            frames.retire(from_outside)
+            self._spent += 1
+            assumptions.append(from_outside)
+        if frames.sat.solve(assumptions + list(entering)):
+            return None
+        ruled_out = [entering[literal] for literal in frames.sat.core() if literal in entering]
+        # The wider region must leave out the start, as this one does.
+        if all(value != self._start[x] for x, value in ruled_out):
+            ruled_out.append(
+                next(c for c in entering.values() if c.value == self._start[c.variable])
+            )
+        wider: Region = {}
+        for x, value in ruled_out:
+            wider[x] = wider.get(x, full(self._part.sizes[x])) & ~(1 << value)
+        return wider
+
+    def _pin_start(self) -> None:
+        """Make frame 0 the start, on the variables that have been loaded since the last time."""
+        frames = self._frames
+        for x in frames.old.keys() - self._pinned:
+            frames.sat.add([-self._switches[0], frames.old[x].equals(self._start[x])])
+            self._pinned.add(x)
+
+    def _widen(self, lemma: Region, level: int) -> Region:
+        """Drop what the lemma does not need: first whole variables, then single values."""
+        for x in list(lemma):
+            if x in lemma:
+                without = {y: values for y, values in lemma.items() if y != x}
+                lemma = self._try(without, level) or lemma
+        for x in list(lemma):
+            everything = full(self._part.sizes[x])
+            for value in members(everything & ~lemma.get(x, everything)):
+                more = lemma.get(x, everything) | 1 << value
+                if more not in (lemma.get(x), everything):
+                    lemma = self._try(lemma | {x: more}, level) or lemma
+        return lemma
+
+    def _try(self, region: Region, level: int) -> Region | None:
+        return None if self._has_start(region) else self._shut(region, level)
+
+    def _learn_as_high_as_it_holds(self, lemma: Region, level: int) -> int:
+        while level < len(self._lemmas) - 1 and (higher := self._shut(lemma, level + 1)):
+            lemma = higher
+            level += 1
+        self._learn(lemma, level)
+        return level
+
+    def _learn(self, lemma: Region, level: int) -> None:
+        for known in self._lemmas[1 : level + 1]:
+            known[:] = [other for other in known if not _covers(lemma, other)]
+        self._lemmas[level].append(lemma)
+        self._exclude(lemma, level)
+
+    def _exclude(self, lemma: Region, level: int) -> None:
+        self._frames.sat.add([-self._switches[level], *self._frames.outside(lemma)])
+
+    def _needed(self, closed: list[Region], target: Region) -> list[Region]:
+        """The lemma that holds the target, and those that keep it shut, and so on."""
+        frames = Frames(self._part, self._fixed, self._deadline)
+        lemmas = {frames.switch(): lemma for lemma in sorted(closed, key=len)}
+        frames.sat.add_all([[-switch, *frames.outside(lemma)] for switch, lemma in lemmas.items()])
+
+        def support(switch: int) -> list[int]:
+            if frames.sat.solve([switch, *frames.entering(lemmas[switch]), *lemmas]):
+                raise AssertionError("a lemma of a closed frame can be entered")
+            return [other for other in frames.sat.core() if other in lemmas]
+
+        first = next(switch for switch, lemma in lemmas.items() if _covers(lemma, target))
+        return [lemmas[switch] for switch in graph.reachable([first], support)]

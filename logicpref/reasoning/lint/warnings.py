@@ -1,0 +1,225 @@
+"""Finds likely slips in a model that is valid as it stands."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, pairwise
+from math import prod
+
+import numpy as np
+
+from logicpref.base import limits
+from logicpref.base.arrays import Bools
+from logicpref.base.errors import InfeasibleError, OutOfTimeError, TooLargeError
+from logicpref.base.masks import full, members
+from logicpref.base.phrases import count, listing
+from logicpref.base.problems import Code, Problem
+from logicpref.feasibility.feasibility import Feasibility
+from logicpref.feasibility.solving import require_some
+from logicpref.model.cpnet.flips.compiling import contexts_left
+from logicpref.model.cpnet.move import Move
+from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.rules import applying, parents_in
+from logicpref.model.cpnet.statements import MovingStatement
+from logicpref.model.domain.conditions import Conditions, example_of
+from logicpref.model.domain.intervals import worded
+from logicpref.model.domain.space import Space
+from logicpref.model.model import Model
+from logicpref.model.transform.finite import sampled, statements_of
+from logicpref.reasoning.consistency.agreement import moves_against_utility
+from logicpref.reasoning.dominance.sat.contexts import beyond_flips
+from logicpref.reasoning.lint.priority_chains import split_chains
+from logicpref.solvers.deadline import Deadline
+
+_GAPS_SHOWN = 3
+_GAPS_COUNTED = 1_000  # a few rules can leave far more pieces than could ever be added up
+
+
+def slips(model: Model, deadline: Deadline) -> list[Problem]:
+    net = model.grid.net
+    found = [*_unordered_variables(net), *_dead_statements(net)]
+    try:
+        for x, rules in enumerate(net.rules_of):
+            deadline.check()
+            found += _rule_slips(net, x, deadline) if rules else []
+        found += split_chains(net, deadline)
+        found += utility_conflicts(model, deadline)
+        found += _infeasible(model, deadline)
+    except OutOfTimeError:
+        found.append(Problem("time ran out before every rule was looked at.", code="unchecked"))
+    return [*found, *_dead_constraints(model), *_self_comparisons(model)]
+
+
+def _unordered_variables(net: Net) -> Iterator[Problem]:
+    idle = [net.space[x] for x in unordered_variables(net)]
+    if net.statements and idle:
+        names = listing(variable.name for variable in idle)
+        message = f"no rule orders {names}, so outcomes that differ there are incomparable."
+        yield Problem(message, idle[0].place, "unordered-variable")
+
+
+def unordered_variables(net: Net) -> list[int]:
+    """Those that no move can change, although their values are not all equally good."""
+    return [
+        x
+        for x, rules in enumerate(net.rules_of)
+        if not (rules or x in net.moves.changing or _never_matters(net, x))
+    ]
+
+
+def _never_matters(net: Net, x: int) -> bool:
+    return net.classes.of(x, 0) == full(net.space.sizes[x])
+
+
+def _dead_statements(net: Net) -> Iterator[Problem]:
+    statements: Sequence[MovingStatement] = (*net.priorities, *net.trade_offs)
+    for statement in statements:
+        if name := _impossible(net.space, statement.conditions):
+            message = f"this statement can never apply: no value of {name} meets its conditions."
+            yield Problem(message, statement.place, "dead-rule")
+    for priority in net.priorities:
+        leaders = (x for tier in priority.tiers[:-1] for x in tier)
+        if idle := [net.space.names[x] for x in leaders if not net.rules_of[x]]:
+            message = f"no rule orders {listing(idle)}, so this priority gives it no weight."
+            advice = "Order it with 'prefer', or take it out of the priority."
+            yield Problem(f"{message} {advice}", priority.place, "idle-priority")
+
+
+def _rule_slips(net: Net, x: int, deadline: Deadline) -> Iterator[Problem]:
+    try:
+        yield from _gaps(net, x)
+        yield from _dead_rules(net, x)
+    except TooLargeError:
+        message = f"the rules of {net.space.names[x]} overlap too much to find what they leave out."
+        yield Problem(message, net.rules_of[x][0].place, "unchecked")
+    yield from _idle_parents(net, x, deadline)
+
+
+def _gaps(net: Net, x: int) -> Iterator[Problem]:
+    space, parents = net.space, net.parents[x]
+    gaps = list(islice(net.moves.flips[x].gaps(), _GAPS_COUNTED + 1))
+    if not gaps:
+        return
+    shown = [_words(space, gap) for gap in gaps[:_GAPS_SHOWN]] + ["..."] * (len(gaps) > _GAPS_SHOWN)
+    where = f"when {'; or '.join(shown)}" if gaps[0] else "anywhere"
+    contexts = _contexts_within(space, parents, ())
+    countable = contexts < limits.LARGEST_SPELLED_OUT and space.lines.keys().isdisjoint(parents)
+    if len(gaps) <= _GAPS_COUNTED and countable:
+        missing = sum(_contexts_within(space, parents, gap) for gap in gaps)
+        where += f" ({missing:,} of {count(contexts, 'context')})"
+    message = f"no rule orders {space.names[x]} {where}. Add one, or an 'otherwise' rule."
+    yield Problem(message, net.rules_of[x][0].place, "missing-rule")
+
+
+def _contexts_within(space: Space, parents: Sequence[int], conditions: Conditions) -> int:
+    tested = dict(conditions)
+    return prod(tested[p].bit_count() if p in tested else space.sizes[p] for p in parents)
+
+
+def _dead_rules(net: Net, x: int) -> Iterator[Problem]:
+    rules = net.rules_of[x]
+    for rule in rules:
+        if name := _impossible(net.space, rule.conditions):
+            message = f"this rule can never apply: no value of {name} meets its conditions."
+            yield Problem(message, rule.place, "dead-rule")
+    fallbacks = [rule for rule in rules if rule.otherwise]
+    if fallbacks and next(contexts_left(net.space.sizes, x, rules), None) is None:
+        message = "this rule can never apply: the other rules cover every context."
+        yield from (Problem(message, rule.place, "dead-rule") for rule in fallbacks)
+
+
+def _idle_parents(net: Net, x: int, deadline: Deadline) -> Iterator[Problem]:
+    names = net.space.names
+    # A parent may leave the order alone, and still say where a rule holds regardless of others.
+    freeing = [rule for rule in net.rules_of[x] if rule.frees]
+    if any(rule.otherwise for rule in freeing):
+        return
+    for parent in net.parents[x]:
+        if parent not in parents_in(freeing) and not _matters(net, parent, x, deadline):
+            rule = next(rule for rule in net.rules_of[x] if parent in dict(rule.conditions))
+            message = f"{names[parent]} never changes the order of {names[x]}."
+            advice = "Drop it from the conditions, or mend a rule."
+            yield Problem(f"{message} {advice}", rule.place, "idle-parent")
+
+
+def _matters(net: Net, parent: int, x: int, deadline: Deadline) -> bool:
+    flips, sizes = net.moves.flips[x].essential, net.space.sizes
+    if parent not in flips.parents:
+        return False
+    if flips.knows_essential:
+        return True
+    # All its values give the same flips if each gives no more than the next, round in a ring.
+    ring = [flips.given({parent: value}) for value in range(sizes[parent])]
+    steps = pairwise([*ring, ring[0]])
+    return any(beyond_flips(sizes, one.moves, other, deadline) for one, other in steps)
+
+
+def utility_conflicts(model: Model, deadline: Deadline) -> list[Problem]:
+    """Return a warning for each statement that prefers what the model's utility rates lower.
+
+    A number's worth is a straight line between the numbers that the model names, so two samples in
+    each interval show which way it runs.
+    """
+    if not (model.has_utility and model.net.statements):
+        return []
+    finite = sampled(model, {}, samples=2) if model.space.lines else model
+    found = (_against_utility(finite, move) for move in moves_against_utility(finite, deadline))
+    return list({problem.place or problem: problem for problem in found}.values())
+
+
+def _against_utility(model: Model, move: Move) -> Problem:
+    space, x = model.space, move.sets[0].variable
+    point = [example_of(move.needs).get(y, 0) for y in range(len(space))]
+    where = _words(space, move.context())
+    against = f"against the utility{where and ' when '}{where}."
+    for statement in model.net.wider_statements if move.frees or len(move.sets) > 1 else ():
+        for own in model.net.family_maker.moves_of(statement):
+            if (own.sets, own.frees) == (move.sets, move.frees) and own.applies(point):
+                return Problem(f"this statement goes {against}", statement.place, "against-utility")
+    message = f"the rules of {space.names[x]} go {against}"
+    rules = applying(model.net.rules_of[x], point)
+    return Problem(message, rules[0].place if rules else None, "against-utility")
+
+
+def _infeasible(model: Model, deadline: Deadline) -> list[Problem]:
+    """In every problem, so only the constraints that test no feature count."""
+    always = [constraint for constraint in model.constraints if not constraint.tests]
+    if not always:
+        return []
+    try:
+        require_some(Feasibility.of(statements_of(model.with_constraints(always))), deadline)
+    except InfeasibleError as error:
+        return [Problem(error.args[0], max(error.places, default=None), "infeasible")]
+    return []
+
+
+def _dead_constraints(model: Model) -> Iterator[Problem]:
+    for constraint in model.constraints:
+        if name := _impossible(model.space, constraint.conditions):
+            message = f"this constraint forbids nothing: no value of {name} meets its conditions."
+            yield Problem(message, constraint.place, "dead-constraint")
+
+
+def _self_comparisons(model: Model) -> Iterator[Problem]:
+    data, classes = model.comparisons, model.net.classes
+    identical = (data.better == data.worse).all(axis=1)
+    equivalent = (classes.rows(data.better) == classes.rows(data.worse)).all(axis=1) & ~identical
+    faults: list[tuple[Bools, str, Code]] = [
+        (identical, "itself", "self-comparison"),
+        (equivalent, "an equivalent one", "contradicted-comparison"),
+    ]
+    for alike, loser, code in faults:
+        if len(rows := np.flatnonzero(alike & ~data.tie)):
+            message = f"an outcome is said to beat {loser} in {count(len(rows), 'comparison')}."
+            yield Problem(message, data.place(rows[0]), code)
+
+
+def _impossible(space: Space, conditions: Conditions) -> str | None:
+    return next((space.names[x] for x, values in conditions if not values), None)
+
+
+def _words(space: Space, conditions: Conditions) -> str:
+    return listing(
+        worded(space.names[x], space.lines[x].intervals(values))
+        if x in space.lines
+        else f"{space[x].name} = {' or '.join(space[x].values[v] for v in members(values))}"
+        for x, values in conditions
+    )

@@ -1,0 +1,71 @@
+"""A quick, incomplete yes where moves change several variables: never move but to the target.
+
+It is what `reason` is to plain nets. The variables that differ each get two turns, and on its turn
+a variable takes the move that brings the most variables to their targets.
+"""
+
+import numpy as np
+
+from logicpref.base.arrays import Bools, Codes, Ints
+from logicpref.model.cpnet.move import Change, Family
+from logicpref.model.cpnet.moves import Moves
+from logicpref.model.domain.conditions import meets, rows_meeting
+from logicpref.model.domain.space import Point
+from logicpref.reasoning.proofs.forms import Steps
+
+
+def greedy_steps(moves: Moves, better: Point, worse: Point) -> Steps | None:
+    differing = [x for x in moves.flips if better[x] != worse[x]]
+    for turns in (differing + differing[::-1], differing[::-1] + differing):
+        current = list(better)
+        left = set(differing)
+        steps = []
+        for x in turns:
+            if x in left and (changed := _widest_change(moves, x, current, worse, left)):
+                steps.append(tuple([Change(y, worse[y]) for y in changed]))
+                left.difference_update(changed)
+                for y in changed:
+                    current[y] = worse[y]
+        if not left:
+            return steps
+    return None
+
+
+def _widest_change(
+    moves: Moves, x: int, current: list[int], worse: Point, left: set[int]
+) -> list[int]:
+    """Those of the variables `left` that one move, which sets x, can bring to their targets."""
+    widest = [x] if moves.flips[x].allows(current, current[x], worse[x]) else []
+    for family in moves.changing.get(x, ()):
+        if x in family.sets and any(
+            meets(worse, move.sets) and move.applies(current) for move in family.moves
+        ):
+            widest = max(widest, [*family.sets, *sorted(family.frees & left)], key=len)
+    return widest
+
+
+def greedy_rows(moves: Moves, better: Codes, worse: Codes) -> Bools:
+    """The same idea for many pairs, in which every move that applies is taken, parents first."""
+    if not moves.families:
+        return np.zeros(len(better), dtype=bool)
+    current, target = better.T.copy(), worse.T.copy()
+    for x in (*moves.flips, *reversed(list(moves.flips))):
+        for family in moves.changing.get(x, ()):
+            if x == family.sets[0]:
+                rows = _rows_with_a_move(family, current, target)
+                changed = np.ix_(np.array([*family.sets, *family.frees]), rows)
+                current[changed] = target[changed]
+        flipped = moves.flips[x].allows_rows(current, current[x], target[x])
+        current[x, flipped] = target[x, flipped]
+    return np.asarray((current == target).all(axis=0) & (better != worse).any(axis=1))
+
+
+def _rows_with_a_move(family: Family, current: Codes, target: Codes) -> Ints:
+    """Both arrays have a row for each variable, and a column for each pair."""
+    found = np.zeros(current.shape[1], dtype=bool)
+    for move in family.moves:
+        applies = rows_meeting(target.T, move.sets) & rows_meeting(current.T, move.needs)
+        for conditions in move.unless:
+            applies &= ~rows_meeting(current.T, conditions)
+        found |= applies
+    return np.flatnonzero(found)

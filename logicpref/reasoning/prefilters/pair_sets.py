@@ -1,0 +1,123 @@
+"""Sets of pairs of items, as bits: a row for each first item, and a bit for each second one."""
+
+import operator
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, reduce
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logicpref.base.arrays import Bools, Codes
+from logicpref.base.masks import unpack
+from logicpref.model.cpnet.abstraction import Grid
+from logicpref.model.domain.conditions import rows_meeting
+from logicpref.model.domain.space import Space
+
+PairSet: TypeAlias = NDArray[np.uint8]
+"""It may have just one row or one column, which then holds for them all."""
+
+ALL, NONE = np.full((1, 1), 255, dtype=np.uint8), np.zeros((1, 1), dtype=np.uint8)
+
+Relates = Sequence[int]
+"""For each value of the first item, the set of values of the second that a pair may have."""
+
+
+class ItemValues:
+    """Where each item stands in a grid's net. In a pair, a number takes one of two slots."""
+
+    def __init__(self, grid: Grid, space: Space, items: Codes) -> None:
+        self.slots = grid.slots(space, items)
+        first, second = items.copy(), items.copy()
+        for x, slots in self.slots.items():
+            first[:, x], second[:, x] = slots.first, slots.second
+        self.first, self.second = map(grid.net.classes.rows, (first, second))
+        self._sizes = grid.net.space.sizes
+        self.meeting = cache(self._meeting)
+        self.partners = cache(self._partners)
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    def pair(self, a: int, b: int) -> tuple[Codes, Codes]:
+        one, other = self.first[a].copy(), self.first[b].copy()
+        for x, slots in self.slots.items():
+            if slots.rank[a] > slots.rank[b]:
+                one[x] = self.second[a, x]
+            elif slots.rank[a] < slots.rank[b]:
+                other[x] = self.second[b, x]
+        return one, other
+
+    def differ_in(self, x: int) -> bool:
+        """Whether some two items have values of this variable that are not equally good."""
+        has_two_slots = x in self.slots and (self.first[:, x] != self.second[:, x]).any()
+        return bool(np.ptp(self.first[:, x]) or (has_two_slots and np.ptp(self.slots[x].rank)))
+
+    def _meeting(self, x: int, values: int) -> Bools:
+        """No statement tells the two slots of a gap apart."""
+        return rows_meeting(self.first, [(x, values)])
+
+    def _partners(self, x: int, relates: Relates, *, in_second_slot: bool) -> PairSet:
+        """For each value of the first item, the items that it is related to."""
+        column = (self.second if in_second_slot else self.first)[:, x]
+        table = np.array([unpack(values, self._sizes[x]) for values in relates])
+        return np.packbits(table[:, column], axis=1)
+
+
+class Pairs:
+    """The pairs whose first items are these `rows`."""
+
+    def __init__(self, items: ItemValues, rows: slice) -> None:
+        self._items = items
+        self._rows = rows
+        self.shape = len(items.first[rows]), (len(items) + 7) // 8
+        self.first = cache(self._first)
+        self.second = cache(self._second)
+        self.related = cache(self._related)
+        self._by_rank = cache(self._earlier_and_later)
+
+    def forget(self) -> None:
+        """The caches refer to their owner, so only a search for garbage would free them."""
+        for cached in (self.first, self.second, self.related, self._by_rank):
+            cached.cache_clear()
+
+    def second_items(self, pairs: PairSet) -> Bools:
+        """For each item, whether it is the second of one of these pairs."""
+        in_any_row = np.bitwise_or.reduce(np.broadcast_to(pairs, self.shape))
+        return np.unpackbits(in_any_row, count=len(self._items)).view(bool)
+
+    def _first(self, x: int, values: int) -> PairSet:
+        """Those whose first item has one of these values."""
+        return np.where(self._items.meeting(x, values)[self._rows, np.newaxis], ALL, NONE)
+
+    def _second(self, x: int, values: int) -> PairSet:
+        return np.packbits(self._items.meeting(x, values))[np.newaxis]
+
+    def _related(self, x: int, relates: Relates) -> PairSet:
+        items, own = self._items, self._items.first[self._rows, x]
+        level: PairSet = items.partners(x, relates, in_second_slot=False)
+        if x not in items.slots:
+            return level[own]
+        earlier, later = self._by_rank(x)
+        if_earlier = items.partners(x, relates, in_second_slot=True)[own]
+        if_later = level[items.second[self._rows, x]]
+        return some([earlier & if_earlier, later & if_later, ~(earlier | later) & level[own]])
+
+    def _earlier_and_later(self, x: int) -> tuple[PairSet, PairSet]:
+        rank = self._items.slots[x].rank.astype(np.int16)  # four times as quick to compare
+        own = rank[self._rows, np.newaxis]
+        return np.packbits(own < rank, axis=1), np.packbits(own > rank, axis=1)
+
+
+def every(sets: Iterable[PairSet]) -> PairSet:
+    """The result may be one of the sets itself, so it must not be changed in place."""
+    return _joined(operator.and_, sets, ALL)
+
+
+def some(sets: Iterable[PairSet]) -> PairSet:
+    return _joined(operator.or_, sets, NONE)
+
+
+def _joined(join: Callable[..., PairSet], sets: Iterable[PairSet], neutral: PairSet) -> PairSet:
+    others = (each for each in sets if each is not neutral)
+    return reduce(join, others, next(others, neutral))

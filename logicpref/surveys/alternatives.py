@@ -1,0 +1,122 @@
+"""The alternatives of a table of choices, as outcomes. Only those that are used give values."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.base.arrays import Bools, Codes, Ints
+from logicpref.base.errors import CsvError
+from logicpref.base.phrases import count, listing
+from logicpref.base.problems import Place
+from logicpref.model.domain.numbers import readings
+from logicpref.model.domain.space import Space
+from logicpref.model.domain.variable import Variable
+from logicpref.model.model import Model
+from logicpref.model.parts.comparisons import NONE_OF_THESE
+from logicpref.surveys.attributes import Attribute, chosen_columns, variable_like, variable_of
+from logicpref.surveys.hints import one_hot_hints
+from logicpref.surveys.layouts import Layout
+from logicpref.surveys.no_choice import find_nones
+from logicpref.tables.columns import columns_for
+from logicpref.tables.decimals import with_gaps_in_numbers
+from logicpref.tables.table import Column, Sheet, fold
+
+
+class Coded(NamedTuple):
+    """There is a row of `codes` for each alternative."""
+
+    space: Space
+    codes: Codes
+    notes: list[str]
+
+
+class Alternatives:
+    def __init__(self, sheet: Sheet, layout: Layout, like: Model | None) -> None:
+        self._like = like
+        self._nominal = set(map(fold, layout.nominal))
+        self._notes: list[str] = []
+        marker = sheet.column(layout.none) if layout.none else None
+        columns = (
+            columns_for(sheet, like.space) if like else self._filled(chosen_columns(sheet, layout))
+        )
+        self._is_none = np.zeros(len(sheet), dtype=bool)
+        if columns and (layout.choice or layout.rank):
+            self._is_none, markers = find_nones(columns, marker)
+            columns = columns if like else [column for column in columns if column not in markers]
+        if not columns:
+            raise CsvError("no column is left to describe the alternatives.", Place(sheet.file))
+        if self._is_none.any():
+            self._notes.append(
+                f'Read as "none of these": {count(int(self._is_none.sum()), "alternative")}.'
+            )
+        self.columns = [
+            c if fold(c.name) in self._nominal else with_gaps_in_numbers(c) for c in columns
+        ]
+        self.incomplete = np.logical_or.reduce([c.missing for c in self.columns]) & ~self._is_none
+
+    def _filled(self, columns: list[Column]) -> list[Column]:
+        blank = [column for column in columns if column.missing.all()]
+        self._notes += [f"Left out, as it is empty: the column {column.name}." for column in blank]
+        return [column for column in columns if column not in blank]
+
+    def are_alike(self, first: Ints, second: Ints, among: Bools) -> Bools:
+        """For pairs of alternatives. Only those `among` some are looked at."""
+        alike = among.copy()
+        if among.any():
+            for _, codes, _ in self._variables(first[among], second[among]):
+                alike &= codes[first] == codes[second]
+        return alike
+
+    def coded(self, *used: Ints) -> Coded:
+        variables, columns, notes = [], [], list(self._notes)
+        for variable, codes, own_notes in self._variables(*used):
+            variables.append(variable)
+            columns.append(codes.astype(np.int16))
+            notes += own_notes
+        notes += self._remarks(variables)
+        return Coded(Space(tuple(variables)), np.stack(columns, axis=1), notes)
+
+    def _variables(self, *used: Ints) -> Iterator[Attribute]:
+        is_used = np.zeros(len(self._is_none), dtype=bool)
+        for rows in used:
+            is_used[rows] = True
+        is_used &= ~self._is_none
+        if not is_used.any():
+            raise CsvError('every alternative is "none of these".', Place(self.columns[0].file))
+        for x, whole in enumerate(self.columns):
+            column = whole.only(is_used)
+            if self._like:
+                found = variable_like(column, self._like.space[x])
+            else:
+                found = variable_of(column, nominal=fold(column.name) in self._nominal)
+            yield found._replace(codes=np.where(self._is_none, NONE_OF_THESE, found.codes))
+
+    def _remarks(self, variables: list[Variable]) -> Iterator[str]:
+        if self._like:
+            for variable, old in zip(variables, self._like.space.variables):
+                if variable != old and not old.line:
+                    new = listing(variable.values[len(old.values) :])
+                    yield f"New to the model: {variable.name} = {new}."
+            return
+        yield from one_hot_hints(self.columns)
+        for column, variable in zip(self.columns, variables):
+            if not variable.line:
+                yield from _lookalikes(variable)
+                yield from () if fold(column.name) in self._nominal else _mixed(variable)
+
+
+def _lookalikes(variable: Variable) -> Iterator[str]:
+    bare = {value: fold(value).strip(".,;:!\"' ") for value in variable.values}
+    times = Counter(bare.values())
+    if alike := [repr(value) for value, key in bare.items() if times[key] > 1]:
+        yield f"Kept apart, though they look alike: {listing(alike)} in {variable.name}."
+
+
+def _mixed(variable: Variable) -> Iterator[str]:
+    """A stray word turns a column of numbers into one of names, which should not pass unseen."""
+    words = sorted(value for value in variable.values if not readings(value))
+    if words and 3 * len(words) <= len(variable.values) - len(words):
+        strays = listing(map(repr, words))
+        yield f"{variable.name} is read as names, and not as numbers, because of {strays}."

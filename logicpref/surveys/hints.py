@@ -1,0 +1,54 @@
+"""Notes on columns that were read as plain attributes, but look like something else.
+
+Each note names the option that would read them so. It is only suggested, and never acted on.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+import numpy as np
+
+from logicpref.base.arrays import Bools
+from logicpref.base.phrases import Advice, Option
+from logicpref.surveys.layouts import Layout
+from logicpref.tables.cells import flags, is_flag
+from logicpref.tables.table import Column, fold
+
+_TOO_OFTEN = 30  # rows: so many that were never picked are no coincidence
+_NAME_OF_AVAILABILITY = re.compile(r"avail|offer|stock|shown|^av\b|^av_")
+
+
+def availability_hints(
+    columns: Sequence[Column], layout: Layout, is_picked: Bools
+) -> Iterator[str]:
+    """A column of yes and no that is never no for what was picked, by its name or too often."""
+    dummies = (part for parts in layout.one_hot.values() for part in parts)
+    has_a_role = set(map(fold, ["", layout.none or "", *layout.attributes, *dummies]))
+    for column in (c for c in columns if fold(c.name) not in has_a_role and is_flag(c)):
+        states = flags(column)
+        is_off = states == 0
+        is_likely = _NAME_OF_AVAILABILITY.search(fold(column.name)) or is_off.sum() >= _TOO_OFTEN
+        if is_likely and is_off.any() and (states[is_picked] == 1).all():
+            remark = (
+                f"Nothing was ever picked where {column.name} is off. If it was not on offer, add "
+            )
+            yield Advice(remark, Option("available", column.name), ".")
+
+
+def one_hot_hints(columns: Sequence[Column]) -> Iterator[str]:
+    """Three or more yes-or-no columns in a row, of which at most one is ever yes."""
+    in_use = {fold(column.name) for column in columns}
+    names = (name for n in count(1) if fold(name := f"NAME{n if n > 1 else ''}") not in in_use)
+    run: list[str] = []
+    taken = np.False_
+    for column in [*columns, None]:
+        on = flags(column) == 1 if column and is_flag(column) else None
+        if on is None or (on & taken).any():
+            if len(run) >= 3:
+                option = Option("one_hot", {next(names): run})
+                yield Advice("Some columns look like one variable. If so, add: ", option)
+            run, taken = [], np.False_
+        if column and on is not None and on.any():
+            run.append(column.name)
+            taken = taken | on

@@ -1,0 +1,96 @@
+"""What the columns of a table of choices mean."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from logicpref.base.arguments import (
+    require_choice,
+    require_items,
+    require_path,
+    require_range,
+    require_type,
+)
+from logicpref.base.files import PathLike
+from logicpref.tables.frames import is_frame
+from logicpref.tables.table import DECIMAL_MARKS, DecimalName, fold
+
+SIDE = re.compile(r"(better|worse)[_ .-](.+)", re.IGNORECASE)
+
+_SINGLE_COLUMNS = (
+    "choice",
+    "rank",
+    "better",
+    "worse",
+    "person",
+    "weight",
+    "count",
+    "available",
+    "none",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """Which columns of a CSV file of choices mean what; docs/surveys.md has examples.
+
+    A row per alternative needs `choice` or `rank`, and `task`. A row per task needs just `choice`.
+    Pairs of ids need `better`, `worse` and `items`. Columns named `better_X` and `worse_X` need
+    nothing.
+
+    `weight` is a survey weight, whose scale plays no part. `count` is a number of repeats.
+    `decimal` is "point" or "comma", and says how to read `1.299` where its column does not tell.
+    """
+
+    choice: str | None = None
+    rank: str | None = None
+    task: Sequence[str] = ()
+    better: str | None = None
+    worse: str | None = None
+    items: PathLike | None = None
+    person: str | None = None
+    people: PathLike | None = None
+    weight: str | None = None
+    count: str | None = None
+    attributes: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    nominal: Sequence[str] = ()
+    one_hot: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    available: str | None = None
+    none: str | None = None
+    decimal: DecimalName | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal is not None:
+            require_choice("decimal mark", self.decimal, DECIMAL_MARKS)
+        for name in _SINGLE_COLUMNS:
+            require_type(name, getattr(self, name), str | None, "a column's name")
+        for name in ("task", "attributes", "ignore", "nominal"):
+            if isinstance(single := getattr(self, name), str):
+                object.__setattr__(self, name, (single,))
+            _require_names(name, getattr(self, name))
+        for path in (self.items, self.people):
+            if path is not None and not is_frame(path):
+                require_path(path)
+        require_type("one_hot", self.one_hot, Mapping, "a dict of each variable's columns")
+        _require_names("one_hot", self.one_hot)
+        for name, columns in self.one_hot.items():
+            _require_names(f"the columns of {name}", columns)
+            require_range(f"the number of columns of {name}", len(list(columns)), 1)
+
+
+def _require_names(what: str, names: Iterable[str]) -> None:
+    require_items(what, names)
+    for name in names:
+        require_type(f"each of {what}", name, str, "a name")
+
+
+def names_columns(layout: Layout) -> bool:
+    """Whether it has any option that makes sense only for a table of choices."""
+    return replace(layout, items=None, decimal=None) != Layout()
+
+
+def in_header(layout: Layout, cell: str) -> bool:
+    """Whether a cell is one that the header must have, and a title would not."""
+    roles = [layout.choice, layout.rank, layout.better, layout.worse, *layout.task]
+    return bool(SIDE.fullmatch(cell)) or cell in [fold(name) for name in roles if name]

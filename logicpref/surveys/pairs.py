@@ -1,0 +1,226 @@
+"""The layouts of choices. Each gives alternatives, and pairs of a better and a worse one."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.base import limits
+from logicpref.base.arrays import Bools, Floats, Ints
+from logicpref.base.errors import CsvError, InputError
+from logicpref.base.phrases import Advice, Option, count
+from logicpref.base.problems import Place
+from logicpref.surveys.hints import availability_hints
+from logicpref.surveys.layouts import SIDE, Layout
+from logicpref.surveys.suggestions import missing_options
+from logicpref.tables.cells import flags, fold_id, folded
+from logicpref.tables.columns import rows_by_id, split_ids
+from logicpref.tables.decimals import floats, without_na
+from logicpref.tables.reader import read_sheet
+from logicpref.tables.table import Column, Sheet, fold, shared_mark
+
+_WORST = {"-1", "-1.0", "-1,0", "\u22121", "worst"}
+_CHOSEN, _NEITHER, _LEAST = 0, 1, 2
+"""Places under a column of choices, as if it held ranks."""
+
+
+class AlternativePairs(NamedTuple):
+    """`better` and `worse` are rows of `alternatives`; `row` is the pair's row of the data.
+
+    The pairs of one `choice` follow each other.
+    """
+
+    alternatives: Sheet
+    better: Ints
+    worse: Ints
+    tie: Bools
+    row: Ints
+    choice: Ints
+    task: Ints
+    notes: list[str]
+
+
+def read_pairs(sheet: Sheet, layout: Layout) -> AlternativePairs:
+    by_id = layout.better or layout.worse
+    if sum(map(bool, (layout.choice, layout.rank, by_id))) > 1:
+        choice, rank, better_id, worse_id = map(Option, ("choice", "rank", "better", "worse"))
+        options = choice, ", ", rank, " and ", better_id, " with ", worse_id
+        raise InputError(Advice("give only one of ", *options, "."))
+    if (layout.choice or layout.rank) and layout.task:
+        return _by_alternative(sheet, layout)
+    for name in filter(partial(getattr, layout), ("available", "none")):
+        raise InputError(Advice(Option(name), " is for a row per alternative, or a row per task."))
+    if layout.better and layout.worse and layout.items is not None:
+        items = read_sheet(layout.items, decimal=layout.decimal)
+        ids, attributes = split_ids(items)
+        better, worse = (_item_rows(sheet.column(c), ids) for c in (layout.better, layout.worse))
+        pairs = _by_pair(sheet, layout, replace(items, columns=attributes), better, worse)
+        return pairs._replace(notes=[*items.notes, *pairs.notes])
+    if not (layout.choice or layout.rank or by_id) and (stacked := _stacked(sheet)):
+        rows, alternatives = np.arange(len(sheet)), Sheet(sheet.file, stacked, stacked[0].lines)
+        return _by_pair(sheet, layout, alternatives, rows, rows + len(sheet))
+    raise CsvError(missing_options(sheet, layout), Place(sheet.file))
+
+
+def _tasks(sheet: Sheet, layout: Layout) -> Ints:
+    """Each row's task, numbered as they first appear. A task belongs to its person."""
+    keys = np.zeros(len(sheet), dtype=np.int64)
+    for name in [*filter(None, [layout.person]), *layout.task]:
+        column = sheet.column(name)
+        if column.missing.any():
+            raise column.error(column.missing, "this cell is empty, so the row has no task.")
+        names, codes = folded(column)
+        _, first, keys = np.unique(
+            keys * len(names) + codes, return_index=True, return_inverse=True
+        )
+    return np.asarray(np.argsort(np.argsort(first))[keys])
+
+
+def _ranks(column: Column, task: Ints) -> tuple[Floats, list[str]]:
+    """One number below 1 is a code for no rank, if it is negative or a task has it twice."""
+    ranks, notes = floats(without_na(column))
+    ranks = np.nan_to_num(ranks, nan=inf)
+    is_low = ranks < 1
+    if len(np.unique(ranks[is_low])) == 1 and (
+        ranks.min() < 0 or np.bincount(task[is_low]).max() > 1
+    ):
+        message = (
+            "{} would rank above 1. If it means no rank, leave it blank; if not, count from 1."
+        )
+        raise column.error(is_low, message)
+    return ranks, notes
+
+
+def _places(sheet: Sheet, layout: Layout, task: Ints) -> tuple[Floats, list[str]]:
+    """Each row's place, and notes. The less, the better, and no rank is infinitely far back."""
+    if layout.rank:
+        return _ranks(sheet.column(layout.rank), task)
+    column = sheet.column(layout.choice or "")
+    is_worst = np.array([fold(level) in _WORST for level in column.levels])
+    levels = [
+        "0" if worst else "1" if fold(v) == "best" else v
+        for v, worst in zip(column.levels, is_worst)
+    ]
+    is_chosen = flags(without_na(replace(column, levels=levels))) == 1
+    places = np.select([is_chosen, is_worst[column.codes]], [_CHOSEN, _LEAST], _NEITHER)
+    return places.astype(float), []
+
+
+def _on_offer(sheet: Sheet, layout: Layout, is_picked: Bools) -> Bools:
+    if not layout.available:
+        return np.ones(len(sheet), dtype=bool)
+    column = sheet.column(layout.available)
+    on_offer = np.asarray(flags(column) == 1)
+    if (is_picked & ~on_offer).any():
+        raise column.error(
+            is_picked & ~on_offer, "{} says that this was not on offer, yet it was picked."
+        )
+    return on_offer
+
+
+def _by_alternative(sheet: Sheet, layout: Layout) -> AlternativePairs:
+    task = _tasks(sheet, layout)
+    place, notes = _places(sheet, layout, task)
+    is_picked = place == _CHOSEN if layout.choice else np.isfinite(place)
+    rows = np.flatnonzero(_on_offer(sheet, layout, is_picked))
+    last = np.zeros(task.max() + 1) - inf
+    np.maximum.at(last, task[rows], place[rows])
+    is_leading = np.isfinite(place) if layout.rank else place < last[task]
+    better, worse = _within_tasks(task, rows[is_leading[rows]], rows, Place(sheet.file))
+    tie = (place[better] == place[worse]) & (better < worse) & bool(layout.rank)
+    # An alternative is picked over all below it at once. Its ties come before that.
+    kept = np.flatnonzero((place[better] < place[worse]) | tie)
+    kept = kept[np.lexsort((~tie[kept], better[kept], place[better[kept]], task[better[kept]]))]
+    better, worse, tie = better[kept], worse[kept], tie[kept]
+    starts = (np.diff(better, prepend=-1) != 0) | tie | np.roll(tie, 1)
+    roles = [
+        layout.choice,
+        layout.rank,
+        layout.person,
+        layout.weight,
+        layout.count,
+        layout.available,
+        *layout.task,
+    ]
+    taken = [sheet.column(name) for name in roles if name]
+    alternatives = replace(sheet, columns=[c for c in sheet.columns if c not in taken])
+    notes += _remarks(sheet, layout, task, place, task[better])
+    if not layout.available:
+        notes += availability_hints(alternatives.columns, layout, is_picked)
+    return AlternativePairs(
+        alternatives, better, worse, tie, better, np.cumsum(starts), task[better], notes
+    )
+
+
+def _within_tasks(task: Ints, leading: Ints, rows: Ints, file: Place) -> tuple[Ints, Ints]:
+    """Each of the `leading` rows with each of the `rows` of its task."""
+    sizes = np.bincount(task[rows], minlength=task.max() + 1)
+    partners = sizes[task[leading]]
+    cells = int(partners.sum()) * limits.pair_cells(0)
+    limits.DATA_CELLS.check(cells, "the list of pairs within tasks", file)
+    first = np.repeat(leading, partners)
+    within = np.arange(len(first)) - np.repeat(np.cumsum(partners) - partners, partners)
+    by_task = rows[np.argsort(task[rows], kind="stable")]
+    return first, by_task[(np.cumsum(sizes) - sizes)[task[first]] + within]
+
+
+def _remarks(sheet: Sheet, layout: Layout, task: Ints, place: Floats, used: Ints) -> Iterator[str]:
+    if len(idle := np.flatnonzero(~np.isin(task, used))):
+        tasks = count(len(np.unique(task[idle])), "task")
+        yield f"Set aside: {tasks} with no choice, the first on line {sheet.lines[idle[0]]}."
+    if layout.choice and (several := int((np.bincount(task[place == _CHOSEN]) > 1).sum())):
+        remark = f"Several are chosen in {count(several, 'task')}; each beats all the rest."
+        hint = " If task ids repeat from person to person, add ", Option("person"), "."
+        yield remark if layout.person else Advice(remark, *hint)
+    if layout.rank and place.min() < 1:
+        yield f"The best rank is taken to be {place.min():g}. If that means no rank, blank it."
+    if unranked := int(np.isinf(place).sum()):
+        yield f"Put below all that are ranked: {count(unranked, 'alternative')} with no rank."
+
+
+def _by_pair(
+    sheet: Sheet, layout: Layout, alternatives: Sheet, better: Ints, worse: Ints
+) -> AlternativePairs:
+    """Pairs in a row that have one task and one winner are one choice."""
+    task = _tasks(sheet, layout) if layout.task else np.arange(len(sheet))
+    rows = np.flatnonzero((better >= 0) & (worse >= 0))
+    blank = len(sheet) - len(rows)
+    notes = [f"Set aside: {count(blank, 'pair')} with a missing id."] if blank else []
+    better, worse, task = better[rows], worse[rows], task[rows]
+    starts = np.diff(task, prepend=-1) != 0
+    for column in alternatives.columns if layout.task else ():
+        starts |= np.diff(column.codes[better], prepend=-1) != 0
+    ties = np.zeros(len(rows), dtype=bool)
+    return AlternativePairs(alternatives, better, worse, ties, rows, np.cumsum(starts), task, notes)
+
+
+def _item_rows(ids: Column, item_ids: Column) -> Ints:
+    known = rows_by_id(item_ids)
+    rows = np.array([known.get(fold_id(level), -1) for level in ids.levels])[ids.codes]
+    if (unknown := (rows < 0) & ~ids.missing).any():
+        raise ids.error(unknown, f"there is no item {{}} in the first column of {item_ids.file}.")
+    return np.asarray(rows)
+
+
+def _stacked(sheet: Sheet) -> list[Column]:
+    """Each `better_X` column, with its `worse_X` below it."""
+    sides: dict[str, dict[str, Column]] = {}
+    for column in sheet.columns:
+        if named := SIDE.fullmatch(column.name):
+            sides.setdefault(fold(named[2]), {})[named[1].lower()] = column
+    lines = np.tile(sheet.lines, 2)
+    stacked = []
+    for both in sides.values():
+        if len(both) < 2:
+            (lone,) = both.values()
+            message = f"the column {lone.name} has no partner: each better_X needs a worse_X."
+            raise CsvError(message, Place(sheet.file))
+        top, bottom = both["better"], both["worse"]
+        codes = np.concatenate([top.codes, bottom.codes + len(top.levels)])
+        name = top.name[len("better_") :].strip()
+        levels, mark = top.levels + bottom.levels, shared_mark([top, bottom])
+        stacked.append(Column(name, levels, codes, sheet.file, lines, top.notation, mark))
+    return stacked

@@ -1,0 +1,47 @@
+"""A person is a case, with features from a table of people.
+
+A column of numbers is a numeric feature, and any other a nominal one. A blank cell is missing.
+"""
+
+import numpy as np
+
+from logicpref.base.arrays import Floats
+from logicpref.base.phrases import count
+from logicpref.model.parts.cases import Cases, Feature
+from logicpref.surveys.layouts import Layout
+from logicpref.tables.cells import fold_id, folded
+from logicpref.tables.columns import rows_by_id, split_ids
+from logicpref.tables.decimals import are_numbers, floats, with_gaps_in_numbers
+from logicpref.tables.table import Column, Sheet, fold
+
+
+def cases_of(names: list[str], people: Sheet | None, layout: Layout) -> tuple[Cases, list[str]]:
+    """The cases, and notes on them. The table's id is its person column, or else its first."""
+    if people is None:
+        return Cases((), tuple(names), np.empty((len(names), 0))), []
+    ids, columns = split_ids(people)
+    if named := people.get(layout.person or ""):
+        ids, columns = named, [column for column in people.columns if column is not named]
+    known = rows_by_id(ids)
+    rows = np.array([known.get(fold_id(name), -1) for name in names])
+    ignored, nominal = set(map(fold, layout.ignore)), set(map(fold, layout.nominal))
+    described = [
+        _feature(column, nominal=fold(column.name) in nominal)
+        for column in columns
+        if column.name and fold(column.name) not in ignored and not column.holds_collections
+    ]
+    values = np.array([amounts[rows] for _, amounts, _ in described]).reshape(-1, len(names)).T
+    values[rows < 0] = np.nan
+    notes = [*people.notes, *(note for _, _, own in described for note in own)]
+    if absent := int((rows < 0).sum()):
+        notes.append(f"{people.file} has no row for {count(absent, 'person')}.")
+    return Cases(tuple(feature for feature, _, _ in described), tuple(names), values), notes
+
+
+def _feature(column: Column, *, nominal: bool) -> tuple[Feature, Floats, list[str]]:
+    """The feature, each row's number or code, and notes."""
+    column = column if nominal else with_gaps_in_numbers(column)
+    if column.missing.all() or (not nominal and are_numbers(column.levels)):
+        return Feature(column.name, "number"), *floats(column)
+    names, codes = folded(column, sort=True)
+    return Feature(column.name, "nominal", tuple(names)), np.where(codes < 0, np.nan, codes), []

@@ -1,0 +1,123 @@
+"""Finds the rows of a CSV file that a parser accepts, but whose cells land in the wrong columns.
+
+One cause is a separator in a cell without quotes, as in the price 1,299. It gives its row a cell
+too many, and shifts the rest. The other is a stray quote, which makes one cell of all up to the
+next quote, often rows later.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from logicpref.base.arrays import Ints
+from logicpref.base.errors import CsvError
+from logicpref.base.problems import Place
+from logicpref.tables.dialect import Dialect, Row, is_gap, is_number, number_columns
+
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+
+
+class QuoteCheck:
+    """Tells a cell that holds several lines of text from one that has swallowed rows.
+
+    A swallowed line has a cell for each column, with numbers where the other rows have them.
+    """
+
+    def __init__(self, dialect: Dialect, file: str) -> None:
+        self._dialect, self._file = dialect, file
+
+    def require_no_swallowed_rows(self, row: Row) -> None:
+        """For a row of several lines."""
+        start, end, cells = row
+        lines: list[list[str]] = [[]]
+        for cell in cells:
+            first, *later = _LINE_BREAK.split(cell)
+            lines[-1] += first.split(self._dialect.separator) if later else [first]
+            lines += [line.split(self._dialect.separator) for line in later]
+        likeness = list(map(self._likeness_to_a_row, lines))
+        # The first or the last line alone can look like a row by chance, as it has the row's real
+        # cells. Then another must do so too, if only by half, as where a price is "on request".
+        second, best = sorted([0, *likeness])[-2:]
+        if (best == 1 and second >= 1 / 2) or 1 in likeness[1:-1]:
+            if_meant = " If all that is one cell, remove its line breaks."
+            raise self._error(start, f"swallows the rows up to line {end}", if_meant)
+
+    def require_no_swallowed_cells(self, row: Row) -> None:
+        """For a short row. It is whole again if a cell with a quote inside is split."""
+        start, _, cells = row
+        separator = self._dialect.separator
+        parts = [part for c in cells for part in (c.split(separator) if '"' in c else [c])]
+        if len(parts) > len(cells) and self._likeness_to_a_row(parts) == 1:
+            raise self._error(start, "swallows the next cell")
+
+    def _error(self, line: int, effect: str, more: str = "") -> CsvError:
+        advice = 'Close it where its cell ends, or remove it. Within quotes, write a quote as "".'
+        message = f"a quote that opens here {effect}. {advice}{more}"
+        return CsvError(message, Place(self._file, line))
+
+    @cached_property
+    def _lengths(self) -> set[int]:
+        """That of the header, and the commonest among the rows."""
+        commonest = Counter(map(len, self._dialect.sample)).most_common(1)
+        return {len(self._dialect.header[2]), *(length for length, _ in commonest if length > 1)}
+
+    @cached_property
+    def _numeric(self) -> list[int]:
+        """A row of several lines and of another length than the header may be the broken one."""
+        length = len(self._dialect.header[2])
+        whole = [
+            cells
+            for cells in self._dialect.sample
+            if len(cells) == length or not _LINE_BREAK.search("".join(cells))
+        ]
+        return number_columns(whole, min(self._lengths))
+
+    def _likeness_to_a_row(self, cells: Sequence[str]) -> float:
+        """The share of the columns of numbers that these cells suit, if there is one for each."""
+        if len(cells) not in self._lengths:
+            return 0
+        own = [cells[at].strip('"') for at in self._numeric]
+        # Prose has a space after each comma, so such a line must have every number to count.
+        if any(cell.startswith(" ") for cell in cells[1:]):
+            return bool(own) and all(map(is_number, own))
+        return sum(is_gap(cell) or is_number(cell) for cell in own) / len(own) if own else 1
+
+
+def is_under_short_header(header: Sequence[str], lengths: Ints, tails: Mapping[int, int]) -> bool:
+    """Whether every row has just one cell more than the header, and that is not always blank.
+
+    `lengths` has each row's number of cells. `tails` has the filled width of those rows that reach
+    past the header's last name.
+    """
+    return bool((lengths == len(header) + 1).all()) and max(tails.values(), default=0) > len(header)
+
+
+def require_no_extra_cells(
+    named: int, length: int, lengths: Ints, tails: Mapping[int, int], file: str, lines: Ints
+) -> None:
+    """The header has `length` cells, of which number `named` is the last with a name.
+
+    Blank cells past the header are harmless only if all the rows have as many. Blank cells that end
+    the header are columns only if all the rows reach them. Short rows play no part.
+    """
+    reaching = lengths[lengths >= named]
+    common = int(reaching.min()) if len(reaching) else named
+    width = min(length, common)
+    is_broken = lengths > max(length, common)
+    is_broken[[row for row, filled in tails.items() if filled > width]] = True
+    if is_broken.any():
+        row = int(np.argmax(is_broken))
+        cells, is_blank = int(lengths[row]), tails.get(row, 0) <= width
+        others = f"other rows have {common}" if common > length else f"the header has {width}"
+        message = f"this row has {cells} cells, but {others}."
+        if cells == common:
+            message = f"this row has a cell in column {tails[row]}, but the header has {width}."
+        advice = " A cell with the separator in it needs quotes."
+        if is_blank:
+            advice += " If none has, remove the separator at the end."
+        elif cells == common:
+            advice += " If none has, give the header a name for each column."
+        raise CsvError(message + advice, Place(file, int(lines[row])))

@@ -1,0 +1,99 @@
+"""Reads a column's cells as names, as yes and no, or as the values of a variable.
+
+Letter case and spacing play no part in a match. Numbers are read by `decimals.py`.
+"""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.base.arrays import Ints
+from logicpref.model.domain.numbers import readings
+from logicpref.model.domain.variable import Variable
+from logicpref.model.transform.alignment import UNSEEN
+from logicpref.tables.decimals import numbers
+from logicpref.tables.table import Column, cell_text, fold
+
+MISSING = -2
+TRUTH = {
+    **dict.fromkeys(["1", "1.0", "1,0", "true", "t", "yes", "y", "x"], 1),
+    **dict.fromkeys(["0", "0.0", "0,0", "false", "f", "no", "n"], 0),
+}
+
+
+def fold_id(text: str) -> str:
+    """Like `fold`, but `7.0` is the id 7, as a spreadsheet or pandas may have written it."""
+    return re.sub(r"^([0-9]+)[.,]0+$", r"\1", fold(text))
+
+
+def folded(column: Column, *, sort: bool = False) -> tuple[list[str], Ints]:
+    """The distinct cells, each in its commonest spelling, and each row's number or `MISSING`."""
+    counts = np.bincount(column.codes, minlength=len(column.levels)).tolist()
+    keys = list(map(fold_id, column.levels))
+    spellings: dict[str, Counter[str]] = {}
+    for key, level, times in zip(keys, column.levels, counts):
+        if key and times:
+            spellings.setdefault(key, Counter())[level] += times
+    number = {key: at for at, key in enumerate(sorted(spellings) if sort else spellings)}
+    names = [spellings[key].most_common(1)[0][0] for key in number]
+    return names, np.array([number.get(key, MISSING) for key in keys], dtype=np.int32)[column.codes]
+
+
+def flags(column: Column) -> Ints:
+    """Each row as 1, 0 or `MISSING`."""
+    found = np.array([TRUTH.get(fold(v), UNSEEN) if v else MISSING for v in column.levels])
+    if (found == UNSEEN).any():
+        raise column.error(found[column.codes] == UNSEEN, "{} is not 1, 0, true, false, yes or no.")
+    return np.asarray(found[column.codes])
+
+
+def is_flag(column: Column) -> bool:
+    return all(fold(level) in TRUTH for level in column.levels if level)
+
+
+def is_yes_or_no(variable: Variable) -> bool:
+    values = variable.values
+    return len(values) == 2 and {TRUTH.get(fold(value)) for value in values} == {0, 1}
+
+
+class Matches(NamedTuple):
+    """For each level, the code of its value, or `MISSING` or `UNSEEN`; and any number it has."""
+
+    codes: list[int]
+    numbers: list[Decimal | None]
+    notes: list[str]
+
+
+def match_levels(column: Column, variable: Variable) -> Matches:
+    """A cell is matched with the listed values by its text first, and then by its number or bin."""
+    by_text: dict[str, int] = {}
+    by_number: dict[Decimal, int] = {}
+    for code, value in enumerate(variable.index):
+        by_text.setdefault(fold(cell_text(value)), code)
+        if (number := readings(value).get(".")) is not None:
+            by_number.setdefault(number, code)
+    if not variable.line and is_yes_or_no(variable):
+        truths = [TRUTH[fold(value)] for value in variable.values]
+        by_text = {word: truths.index(truth) for word, truth in TRUTH.items()} | by_text
+    named = {
+        level: match
+        for level in (column.levels if by_text else ())
+        if (match := variable.index.get(level, by_text.get(fold(level)))) is not None
+    }
+    found: list[Decimal | None] = [None] * len(column.levels)
+    notes: list[str] = []
+    if variable.line or variable.bins or by_number:
+        found, notes = numbers(column, skipped=named)
+
+    def code_of(level: str, number: Decimal | None) -> int:
+        if number is None:
+            return named.get(level, UNSEEN) if level else MISSING
+        if variable.bins:
+            return bisect_right(variable.bins, float(number))
+        return by_number.get(number, UNSEEN)
+
+    return Matches(list(map(code_of, column.levels, found)), found, notes)

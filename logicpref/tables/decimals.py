@@ -1,0 +1,209 @@
+"""Reads a column's cells as numbers. Every reader of tables gets its numbers from here.
+
+`1.299` and `1,299` each mean two things. The first of these that tells which mark is the decimal
+one settles them:
+
+1. Another cell of the same column, such as `999.50`.
+2. The mark that the user stated.
+3. The table's other columns of numbers, if they agree.
+4. In a comma-separated file, the custom that a point marks decimals.
+
+The last two are only indirect evidence. They never make an amount of money a decimal, and they
+must agree with the size of the column's other numbers. If nothing settles a cell, that is an error.
+"""
+
+import math
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.base.arrays import Bools, Floats
+from logicpref.base.errors import InputError, LimitError
+from logicpref.base.phrases import Option
+from logicpref.model.domain.numbers import (
+    clear_text,
+    has_currency,
+    has_two_readings,
+    is_grouped_price,
+    readings,
+    signs_in,
+    text_of,
+    within_limits,
+)
+from logicpref.model.parts.cases import LARGEST_FEATURE
+from logicpref.tables.table import DECIMAL_MARKS, Column, Notation
+
+MOSTLY = 0.75
+"""If this share of a column's cells are numbers, the others are taken for slips or gaps."""
+
+_SPREADSHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+_NOT_AVAILABLE = {"na", "n/a", "nan", "null", "<na>", ".", *_SPREADSHEET_ERRORS}
+_MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
+
+
+class Numbers(NamedTuple):
+    """The number of each level, if it is one, and notes on any that had two readings."""
+
+    of_levels: list[Decimal | None]
+    notes: list[str]
+
+
+def numbers(column: Column, skipped: Container[str] = ()) -> Numbers:
+    """The exact numbers of a variable. `skipped` levels get none, but serve as evidence."""
+    found = _parsed(column, skipped)
+    for code, number in enumerate(found.of_levels):
+        try:
+            if number is not None:
+                within_limits(number)
+        except LimitError as error:
+            raise column.error(column.codes == code, str(error)) from None
+    return found
+
+
+def floats(column: Column) -> tuple[Floats, list[str]]:
+    """Each row's number, or NaN where it is blank, and notes. Any other cell is an error."""
+    found, notes = _parsed(column, ())
+    require_numbers(column, found)
+    values = np.array([math.nan if number is None else float(number) for number in found])
+    if (too_large := np.abs(values) > LARGEST_FEATURE).any():
+        raise column.error(too_large[column.codes], f"{{}} is past {LARGEST_FEATURE:g}, the limit.")
+    return values[column.codes], notes
+
+
+def require_numbers(column: Column, found: Sequence[Decimal | None]) -> None:
+    wrong = np.array([bool(level) and each is None for level, each in zip(column.levels, found)])
+    if wrong[column.codes].any():
+        raise column.error(wrong[column.codes], "{} is not a number.")
+
+
+def are_numbers(levels: Sequence[str]) -> bool:
+    """Whether all cells but the blank ones are numbers, of at most one currency."""
+    return all(map(readings, filter(None, levels))) and len(signs_in("".join(levels))) < 2
+
+
+def without_na(column: Column) -> Column:
+    """With a blank for each way in which programs write a missing number."""
+    return replace(column, levels=["" if is_na(level) else level for level in column.levels])
+
+
+def with_gaps_in_numbers(column: Column) -> Column:
+    """Among numbers, `NA` is a blank. Among names, it may be a name."""
+    if not any(map(is_na, column.levels)):
+        return column
+    blanked = without_na(column)
+    return blanked if any(blanked.levels) and are_numbers(blanked.levels) else column
+
+
+def is_na(cell: str) -> bool:
+    return cell.lower() in _NOT_AVAILABLE
+
+
+def marks_shown(levels: Iterable[str]) -> set[str]:
+    """The marks that some cell can only be using for decimals, or cannot be using for thousands."""
+    found = (readings(level) for level in levels if "." in level or "," in level)
+    return {mark for ways in found if len(ways) == 1 for mark in ways}
+
+
+def _parsed(column: Column, skipped: Container[str]) -> Numbers:
+    ways = [{} if level in skipped else readings(level) for level in column.levels]
+    _require_one_currency(column, ways)
+    is_unsure = np.array([len(own) > 1 and own["."] != own[","] for own in ways], dtype=bool)
+    mark, notes = _decimal_mark(column, is_unsure) if is_unsure.any() else (".", [])
+    other = "," if mark == "." else "."
+    return Numbers([own.get(mark, own.get(other)) for own in ways], notes)
+
+
+def _require_one_currency(column: Column, ways: list[dict[str, Decimal]]) -> None:
+    if len(signs_in("".join(column.levels))) < 2:
+        return
+    signs = [signs_in(level) if own else set() for level, own in zip(column.levels, ways)]
+    first = next(filter(None, signs), None)
+    other = np.array([bool(own) and own != first for own in signs])
+    if first and other.any():
+        message = f"{{}} cannot be compared with amounts in {min(first)}. Convert them all to one."
+        raise column.error(other[column.codes], message)
+
+
+def _decimal_mark(column: Column, is_unsure: Bools) -> tuple[str, list[str]]:
+    """The mark for the levels that have two readings, and a note unless the reason is plain."""
+    unsure = [level for level, flag in zip(column.levels, is_unsure) if flag]
+    stated = column.notation.stated_mark
+
+    def noted(mark: str, reason: str) -> tuple[str, list[str]]:
+        number = text_of(readings(unsure[0])[mark])
+        return mark, [f"In {column.name}, {unsure[0]} is read as {number}, as {reason}."]
+
+    own = {column.decimal_mark} if column.decimal_mark else marks_shown(column.levels)
+    if len(own) == 1:
+        (mark,) = own
+        if stated in (None, mark) or column.decimal_mark:
+            return mark, []
+        return noted(mark, f"other cells of that column have a decimal {_MARK_NAMES[mark]}")
+    if stated:
+        return stated, []
+    if own:
+        raise _unsettled(column, is_unsure, ", as this column marks decimals with both . and ,")
+    if any(map(is_grouped_price, unsure)) and all("," in level for level in unsure):
+        return ".", []
+
+    elsewhere = _marks_of_table(column.notation)
+    if len(elsewhere) == 1:
+        ((mark, witness),) = elsewhere.items()
+        reason = f"the column {witness} has a decimal {_MARK_NAMES[mark]}"
+    elif column.notation.assumes_point and not any("," in level for level in unsure):
+        mark, reason = ".", "nothing in the table shows that a point marks thousands"
+    else:
+        raise _unsettled(column, is_unsure)
+    is_decimal = is_unsure & np.array([mark in level for level in column.levels])
+    if is_decimal.any() and has_currency("".join(column.levels)):
+        raise _unsettled(column, is_decimal)
+    if not _suits_the_other_numbers(column, unsure[0], mark):
+        raise _unsettled(column, is_unsure)
+    is_as_usual = len(elsewhere) == 1 and mark == "." and mark in unsure[0]
+    return (mark, []) if is_as_usual else noted(mark, reason)
+
+
+def _marks_of_table(notation: Notation) -> dict[str, str]:
+    """Each decimal mark that a column of numbers shows, with the name of one such column."""
+    found: dict[str, str] = {}
+    for at, (name, levels) in enumerate(notation.columns, 1):
+        marks = marks_shown(levels)
+        if not marks and any(is_grouped_price(each) and readings(each) for each in levels):
+            marks = {"."}
+        if marks.difference(found):
+            cells = [level for level in levels if level and not is_na(level)]
+            if sum(map(bool, map(readings, cells))) >= MOSTLY * len(cells):
+                found = dict.fromkeys(marks, name or str(at)) | found
+    return found
+
+
+def _suits_the_other_numbers(column: Column, cell: str, mark: str) -> bool:
+    """Beside 999, a price of 1.299 is too doubtful to read as about one, whatever else says so."""
+    sure = (readings(level) for level in column.levels if not has_two_readings(level))
+    sizes = [abs(float(min(ways.values()))) for ways in sure if ways]
+    if not 0 < (typical := float(np.median(sizes or [0]))) < math.inf:
+        return True
+    ways = readings(cell)
+    distances = {
+        each: abs(ways[each].copy_abs().ln() - Decimal(math.log(typical))) for each in ways
+    }
+    return distances[mark] == min(distances.values())
+
+
+def _unsettled(column: Column, levels: Bools, reason: str = "") -> InputError:
+    """An error at the first row with one of these levels, which says how to get either reading."""
+    rows = levels[column.codes]
+    ways = readings(column[int(rows.argmax())])
+    for_small, for_large = sorted(ways, key=lambda mark: abs(ways[mark]))
+    large, small = text_of(ways[for_large]), text_of(ways[for_small])
+    message = f"{{}} may be {large} or {small}{reason}. "
+    if column.notation.is_frame:
+        return column.error(rows, message + "Convert this column from text to numbers.")
+    first, second = (Option("decimal", _MARK_NAMES[mark]) for mark in (for_large, for_small))
+    rewrite = f"Write {large} or {clear_text(small)}, or add "
+    return column.error(
+        rows, message, rewrite, first, " for the one, or ", second, " for the other."
+    )

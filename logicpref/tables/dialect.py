@@ -1,0 +1,167 @@
+"""Splits a CSV text into rows, and finds its separator and its header.
+
+Each separator is tried on the first rows. Titles may stand above the header, and the header may
+have blank cells or be a cell short, so its width alone does not tell it from a title or from data.
+It is the row with the most names that the caller expects. Failing that, it is the first full row,
+unless that row looks like the data under it: then it is the nearest row above that does not.
+"""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import NamedTuple
+
+from logicpref.base.errors import CsvError, InputError
+from logicpref.base.phrases import listing
+from logicpref.base.problems import Place
+from logicpref.model.domain.numbers import readings
+from logicpref.tables.decimals import MOSTLY, is_na
+from logicpref.tables.table import cell_text, fold
+
+Expected = Callable[[str], bool]
+"""Tells whether a folded cell is a name that the header should have."""
+
+Row = tuple[int, int, list[str]]
+"""The first and the last line of a row, which differ if a cell has a line break; and its cells."""
+
+_SEPARATORS = "\t;,|"
+_END = "\ud800"  # no UTF-8 file can hold this
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
+_YEAR = re.compile(r"(19|20)[0-9]{2}")  # the one kind of number that often names a column
+_SAMPLE_ROWS = 200  # enough to outvote any titles, and quick to split four times
+_SAMPLE_COLUMNS = 100  # enough to tell a header from data, however wide the table is
+_TITLE_ROWS = 20  # a report's preamble is shorter, and a match further down would be data
+
+
+class Dialect(NamedTuple):
+    """`sample` has the cells of the first rows under the header."""
+
+    separator: str
+    header: Row
+    sample: list[list[str]]
+
+
+def rows_of(text: str, separator: str, file: str) -> Iterator[Row]:
+    """The rows that are not empty."""
+    # The mark at the end is a row of its own, unless an open quote swallows it.
+    lines = chain((line[0] for line in _LINE.finditer(text)), ["\n", _END])
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = 1
+    with suppress(csv.Error):
+        for row in reader:
+            if row and row[-1].endswith(_END):
+                if row == [_END]:
+                    return
+                break
+            end = reader.line_num
+            if "".join(row).strip():
+                yield start, end, row
+            start = end + 1
+    raise CsvError(
+        "a quote that opens here is never closed. Close or remove it.", Place(file, start)
+    )
+
+
+def filled_width(cells: Sequence[str]) -> int:
+    """The number of cells without the blank ones at the end."""
+    return max((at for at, cell in enumerate(cells, 1) if cell.strip()), default=0)
+
+
+def number_columns(sample: Sequence[Sequence[str]], width: int) -> list[int]:
+    """The positions at which the rows mostly have numbers."""
+    found = []
+    for at in range(width):
+        cells = [cell for row in sample if at < len(row) and not is_gap(cell := row[at])]
+        if cells and sum(map(is_number, cells)) >= MOSTLY * len(cells):
+            found.append(at)
+    return found
+
+
+def is_number(cell: str) -> bool:
+    return bool(readings(cell_text(cell)))
+
+
+def is_gap(cell: str) -> bool:
+    return not cell.strip() or is_na(cell.strip())
+
+
+def find_dialect(text: str, file: str, expected: Expected) -> Dialect:
+    """The separator that shows the most expected names, and then gives most rows one length."""
+    best: tuple[tuple[int, int, int], Dialect] | None = None
+    unclosed = []
+    for separator in _SEPARATORS:
+        rows: list[Row] = []
+        try:
+            rows.extend(islice(rows_of(text, separator, file), _SAMPLE_ROWS))
+        except InputError as error:
+            unclosed.append(error)
+        table = [cells for _, _, cells in rows]
+        widths = Counter(width for width in map(filled_width, table) if width > 1)
+        if widths:
+            usual = max(widths, key=lambda width: (widths[width], width))
+            at = _header_position(table, usual, expected)
+            lengths = Counter(map(len, table[at + 1 :]))
+            length = len(table[at])  # rows may be one longer, under R's header or with a last mark
+            fitting = max(lengths[length], lengths[length + 1], lengths[usual])
+            score = _expected_names(table[at], expected), fitting, usual
+            if best is None or score > best[0]:
+                best = score, Dialect(separator, rows[at], table[at + 1 :])
+    if best is None:
+        message = "expected a header and rows, with commas, semicolons or tabs between the cells."
+        raise unclosed[0] if unclosed else CsvError(message, Place(file, 1))
+    (names_found, _, _), dialect = best
+    line, _, header = dialect.header
+    is_named = names_found or fold(header[0]) in ("", "id")
+    if not is_named and _likeness_to_data(header, dialect.sample) > 0:
+        raise CsvError(
+            f"this row looks like data, and not like a header: {listing(header)}. "
+            "Start the table with a row that names each column in words.",
+            Place(file, line),
+        )
+    return dialect
+
+
+def _expected_names(cells: Sequence[str], expected: Expected) -> int:
+    return sum(map(expected, {fold(cell_text(cell)) for cell in cells}))
+
+
+def _header_position(table: list[list[str]], usual: int, expected: Expected) -> int:
+    """`usual` is the commonest number of cells in a row."""
+    # The first cell counts as filled, because R and pandas leave the first column without a name.
+    filled = [1 + sum(bool(cell.strip()) for cell in cells[1:]) for cells in table]
+    matches = [_expected_names(cells, expected) for cells in table[:_TITLE_ROWS]]
+    if any(matches):
+        return max(range(len(matches)), key=lambda at: (matches[at], min(filled[at], usual), -at))
+    full = [at for at, number in enumerate(filled) if number >= usual]
+    first = (full or [at for at, number in enumerate(filled) if number > 1])[0]
+    below = table[first + 1 :]
+    likeness = _likeness_to_data(table[first], below)
+    above = [at for at in reversed(range(first)) if filled[at] > 1]
+    if likeness > 0:
+        return next((at for at in above if _likeness_to_data(table[at], below) <= 0), first)
+    if likeness == 0 and above:  # nothing but distinct words: a header spans most of the table
+        spans = filled_width(table[above[0]]) >= usual and 2 * filled[above[0]] > usual
+        return above[0] if spans else first
+    return first
+
+
+def _likeness_to_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> float:
+    """Positive if a row looks like the rows below it, and negative if it looks like their header.
+
+    A number above numbers speaks for data, and so does a cell that its column repeats. A word above
+    numbers speaks for a header, and counts a little more, as headers may hold a few numbers.
+    """
+    others, cells = [row for row in below if row != cells], cells[:_SAMPLE_COLUMNS]
+    numeric = set(number_columns(below, len(cells)))
+    likeness = 0.0
+    for at, cell in enumerate(cells):
+        if is_gap(cell) or _YEAR.fullmatch(cell.strip()):
+            continue
+        if at in numeric:
+            likeness += 1 if is_number(cell) else -1.5
+        else:
+            likeness += any(row[at : at + 1] == [cell] for row in others)
+    return likeness

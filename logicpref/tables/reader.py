@@ -1,0 +1,157 @@
+"""Reads a CSV file into columns, whatever its separator, title rows and empty rows.
+
+`dialect.py` finds the header. The rows under it are coded a chunk at a time, so that a large file
+is never held as Python strings. Cells past the header's last name are kept apart until all rows are
+known: only then can `broken_rows.py` tell a column without a name from a row with a cell too many.
+"""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import count, dropwhile, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from logicpref.base import limits
+from logicpref.base.arguments import require_choice
+from logicpref.base.arrays import Ints
+from logicpref.base.errors import CsvError
+from logicpref.base.files import PathLike, read_text
+from logicpref.base.phrases import listing
+from logicpref.base.problems import Place
+from logicpref.tables.broken_rows import (
+    QuoteCheck,
+    is_under_short_header,
+    require_no_extra_cells,
+)
+from logicpref.tables.dialect import Expected, Row, filled_width, find_dialect, rows_of
+from logicpref.tables.frames import is_frame, sheet_of
+from logicpref.tables.table import (
+    DECIMAL_MARKS,
+    Column,
+    DecimalName,
+    Notation,
+    Sheet,
+    cell_text,
+    fold,
+)
+
+_CHUNK_ROWS = 2_000  # enough to keep the loops in C, and few enough to take little memory
+
+
+def read_sheet(
+    source: PathLike, expected: Expected = lambda _: False, *, decimal: DecimalName | None = None
+) -> Sheet:
+    """A CSV file, or a data frame in its place.
+
+    `expected` knows some names of the header, which tells it from a title. `decimal` says how to
+    read a number such as `1.299` where its own column does not tell.
+    """
+    if decimal is not None:
+        require_choice("decimal mark", decimal, DECIMAL_MARKS)
+    stated_mark = DECIMAL_MARKS.get(decimal or "")
+    if is_frame(source):
+        return sheet_of(source, stated_mark)
+    file, text = str(source), read_text(source)
+    csv.field_size_limit(max(csv.field_size_limit(), len(text) + 1))
+    dialect = find_dialect(text, file, expected)
+    header_line, header_end, header = dialect.header
+    names = list(map(cell_text, header[: filled_width(header)]))
+
+    def rows() -> Iterator[Row]:
+        return dropwhile(lambda row: row[0] <= header_line, rows_of(text, dialect.separator, file))
+
+    quotes = QuoteCheck(dialect, file)
+    if header_end > header_line:
+        quotes.require_no_swallowed_rows(dialect.header)
+    # Short rows are filled up, so a small file can hold very many cells.
+    if (text.count("\n") + text.count("\r")) * len(names) > limits.DATA_CELLS.most:
+        limits.DATA_CELLS.check(sum(len(names) for _ in rows()), "this file", Place(file))
+    body = _read_body(rows(), len(names), quotes)
+    if body is None:
+        message = f"there are no rows under the header {listing(names)}."
+        raise CsvError(message, Place(file, header_line))
+    names, notes = _names_for(body, names, header, file)
+    limits.DATA_CELLS.check(len(names) * len(body.lines), "this file", Place(file))
+    coded = [*body.columns, *_tail_columns(body, len(names) - len(body.columns))]
+    as_read = [(name, levels) for name, (levels, _) in zip(names, coded)]
+    notation = Notation(as_read, stated_mark, assumes_point=dialect.separator == ",")
+    columns = [Column(name, *own, file, body.lines, notation) for name, own in zip(names, coded)]
+    return Sheet(file, columns, body.lines, tuple(notes))
+
+
+class _Body(NamedTuple):
+    """The levels and codes of the `columns` up to the header's last name, and what lies past it.
+
+    `lengths` has each row's number of cells, and `tails` the further cells of rows that have any.
+    """
+
+    columns: list[tuple[list[str], Ints]]
+    lines: Ints
+    lengths: Ints
+    tails: dict[int, list[str]]
+
+
+def _read_body(rows: Iterator[Row], width: int, quotes: QuoteCheck) -> _Body | None:
+    numbering: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(width)]
+    chunks: list[Ints] = []
+    lines: list[int] = []
+    lengths: list[int] = []
+    tails = {}
+    while chunk := list(islice(rows, _CHUNK_ROWS)):
+        starts, ends, table = zip(*chunk)
+        own_lengths = list(map(len, table))
+        if starts != ends or set(own_lengths) != {width}:
+            for at, (start, end, cells) in enumerate(chunk):
+                if end > start:
+                    quotes.require_no_swallowed_rows(chunk[at])
+                if len(cells) < width:
+                    quotes.require_no_swallowed_cells(chunk[at])
+                    cells.extend([""] * (width - len(cells)))
+                elif "".join(tail := cells[width:]).strip():
+                    tails[len(lines) + at] = tail[: filled_width(tail)]
+        coded = [
+            list(map(numbers.__getitem__, own)) for numbers, own in zip(numbering, zip(*table))
+        ]
+        chunks.append(np.array(coded, dtype=np.int32))
+        lines += starts
+        lengths += own_lengths
+    if not lines:
+        return None
+    levels = (list(map(cell_text, own)) for own in numbering)
+    columns = list(zip(levels, np.concatenate(chunks, axis=1)))
+    return _Body(columns, np.array(lines), np.array(lengths), tails)
+
+
+def _names_for(
+    body: _Body, names: list[str], header: list[str], file: str
+) -> tuple[list[str], list[str]]:
+    """A name for every column, which is blank if the header has none; and notes on those."""
+    widths = {row: len(names) + len(tail) for row, tail in body.tails.items()}
+    unnamed = [""] * (max(widths.values(), default=len(names)) - len(names))
+    if is_under_short_header(header, body.lengths, widths) and _has_row_names(body, names):
+        note = (
+            f"The header of {file} is one cell short, as R writes it. So each row's first cell "
+            f"is taken for its name, and the second for its {names[0]}."
+        )
+        return ["", *names, *unnamed[1:]], [note]
+    require_no_extra_cells(len(names), len(header), body.lengths, widths, file, body.lines)
+    if not unnamed:
+        return names, []
+    line = body.lines[min(widths)]
+    return names + unnamed, [f"Line {line} of {file} has a cell past the last column with a name."]
+
+
+def _has_row_names(body: _Body, names: list[str]) -> bool:
+    levels, _ = body.columns[0]
+    are_distinct = len(set(levels) - {""}) == len(body.lines)
+    return are_distinct and bool(names[0]) and "id" not in map(fold, names)
+
+
+def _tail_columns(body: _Body, number: int) -> Iterable[tuple[list[str], Ints]]:
+    for at in range(number):
+        numbering: dict[str, int] = defaultdict(count().__next__)
+        tails = (body.tails.get(row, ()) for row in range(len(body.lines)))
+        codes = [numbering[tail[at] if at < len(tail) else ""] for tail in tails]
+        yield list(map(cell_text, numbering)), np.array(codes, dtype=np.int32)

@@ -1,0 +1,81 @@
+"""What `best` prints."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from textwrap import wrap
+
+from logicpref.base.phrases import count, listing
+from logicpref.model.domain.quoting import quote, spelled_value
+from logicpref.model.domain.space import Outcome
+from logicpref.optimize.best import Front, Optimum
+from logicpref.views.text import GLUE, Line, Toned
+
+_WIDTH = 96
+_SPELLED_OUT = 8
+_WISHES_SHOWN = 4  # for one reason; a budget stands in the way of nearly everything
+
+
+def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Line]:
+    """In a large space, each outcome after the first is given by how it differs from that one."""
+    brief = number > 1 and len(optimum.outcome) > _SPELLED_OUT
+    listed = {n: v for n, v in optimum.outcome.items() if not brief or v != first.outcome[n]}
+    figures = [f"{quote(name)} {spelled_value(amount)}" for name, amount in optimum.totals.items()]
+    figures += [] if optimum.utility is None else [f"utility {optimum.utility:.2f}"]
+    besides = f"  ({', '.join(each.replace(' ', GLUE) for each in figures)})" if figures else ""
+    text = ("as 1, but " if brief else "") + _settings(listed) + besides
+    label = f"{number}. "
+    for line in wrap(
+        text,
+        _WIDTH,
+        initial_indent=label,
+        subsequent_indent=" " * len(label),
+        break_on_hyphens=False,
+    ):
+        yield line.replace(GLUE, " ")
+    for remark in remarks_on(optimum, first if brief else None):
+        yield Toned(" " * len(label) + remark.text, remark.tone)
+
+
+def remarks_on(optimum: Optimum, known: Optimum | None = None) -> Iterator[Toned]:
+    """Open bounds, what would do as well, and what had to be given up.
+
+    Whatever also holds of a `known` outcome is left out.
+    """
+    for name, bound in optimum.open_bounds.items():
+        if not (known and known.open_bounds.get(name) == bound):
+            nearest = spelled_value(optimum.outcome[name])
+            remark = f"the bound {quote(name)} {bound} is open, so numbers nearer to it than"
+            yield Toned(f"{remark} {nearest} would be better still", "faint")
+    for name, values in optimum.as_good.items():
+        is_same = known and optimum.outcome[name] == known.outcome[name]
+        if not (known and is_same and values == known.as_good.get(name)):
+            others = " or ".join(map(quote, values))
+            yield Toned(f"{quote(name)} = {others} would do as well", "faint")
+    blocked: dict[tuple[str, ...], list[str]] = defaultdict(list)
+    for each in optimum.concessions:
+        if not (known and each in known.concessions):
+            blocked[each.blocked_by].append(f"{quote(each.variable)} = {quote(each.preferred)}")
+    for constraints, wishes in blocked.items():
+        why = f"is ruled out by {listing(constraints)}" if constraints else "leads back here"
+        if len(wishes) > _WISHES_SHOWN:
+            wishes = [f"each of {listing(wishes, _WISHES_SHOWN)}"]
+        yield from (Toned(f"{wish} would be better, but {why}", "faint") for wish in wishes)
+
+
+def _settings(values: Outcome) -> str:
+    settings = (f"{quote(name)} = {spelled_value(value)}" for name, value in values.items())
+    return ", ".join(setting.replace(" ", GLUE) for setting in settings)
+
+
+def front_line(front: Front) -> Line:
+    found = count(len(front.optima), "undominated outcome")
+    if front.complete:
+        return Toned(f"{found}; the list is complete.", "good")
+    if front.between:
+        names = listing(front.between)
+        return f"{found}; numbers of {names} between the listed ones are undominated too."
+    if front.too_large:
+        return Toned(f"{found}; the rest is too large to search, so there may be more.", "unsure")
+    if front.timed_out:
+        return Toned(f"{found}; time ran out, so there may be more. See --timeout.", "unsure")
+    return f"{found}; there may be more. See --top."

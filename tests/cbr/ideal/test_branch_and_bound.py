@@ -1,0 +1,113 @@
+"""The branch and bound, and its floors, against enumeration."""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+
+import logicpref as lp
+from logicpref.cbr.ideal import branch_and_bound as convex
+from logicpref.cbr.ideal import exact
+from logicpref.cbr.ideal.inference import likelihood_of
+from logicpref.cbr.ideal.lower_bounds import floors_of
+from logicpref.cbr.ideal.relaxation import Nodes, Regression, Relaxation
+from logicpref.cbr.ideal.searches import Found
+from logicpref.experiments.episodes import noisy_feedback
+from logicpref.experiments.search import random_case
+from tests.oracle import Oracle
+
+
+def surveyed(seed, variables=7):
+    """Enough pairs for the floors to bend, with all kinds of domain, weight and constraint."""
+    rng = np.random.default_rng(seed)
+    sizes = rng.choice([1, 2, 2, 3, 4] if seed % 2 else [2], variables)
+    sizes[:2] = 2
+    pairs = rng.integers(sizes, size=(2, rng.choice([12, 60, 200]), variables))
+    if seed % 5 == 0:
+        pairs[1, :, 0] = pairs[0, :, 0]  # no pair differs here
+    if seed % 7 == 0:
+        pairs[:, ::2, 1] = pairs[:, ::2, 0]  # and these two go together
+    data = noisy_feedback(rng, rng.integers(sizes), pairs, rng.choice([1, 5, 30]))
+    names = [f"x{x}" for x in range(variables)]
+    costs = [(int(rng.integers(-2, 9)), {name: "a"}) for name in names]
+    forbid = [{"x0": "a", name: "a"} for name in names[1 : 1 + seed % 3]]
+    model = lp.build(
+        {name: list("abcd"[:size]) for name, size in zip(names, sizes)},
+        forbid=forbid + [{"cost": "> 17"}] * (seed % 4 == 1),
+        totals={"cost": [*costs, (3, {"x0": "b", "x1": "b"})]},
+        better=data.winners,
+        worse=data.losers,
+        weights=rng.choice([0.5, 1, 3], len(data.weights)) * rng.choice([0.1, 1, 1000]),
+        ties=rng.random(len(data.weights)) < 0.1,
+    )
+    return replace(model, distance_weights={0: 3, 1: 2} if seed % 3 == 0 else {})
+
+
+def test_a_floor_holds_from_any_blend():
+    bent = tight = 0
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        model = surveyed(seed, 5)
+        likelihood = likelihood_of(model, None, None, 100)
+        regression = Regression(likelihood.feedback, likelihood.distance)
+        opened = rng.permutation(np.flatnonzero(regression.scales))[: rng.integers(1, 5)]
+        values = rng.integers(model.space.sizes, size=(3, 5)).T.astype(np.int16)
+        low, beta, high = np.sort(rng.random((3, 3)) * rng.choice([3, 20, 100]), axis=0)
+        exists = regression.exists[:, opened, np.newaxis]
+        amounts = rng.random((*exists.shape[:2], 3)) ** 6 * exists
+        lean = beta * (amounts / amounts.sum(axis=0) - exists / exists.sum(axis=0))
+        nodes = Nodes(values, np.full(3, -np.inf), low, high, beta, lean)
+        relaxation = Relaxation.of(regression, opened, values)
+        floors = floors_of(relaxation, nodes, regression.reach[opened].sum(axis=0))
+        bent += floors.surcharge.all()
+
+        fillings = np.array(list(product(*map(range, regression.sizes[opened]))))
+        for node, share in product(range(3), (0, 0.3, 1)):
+            outcomes = np.tile(values[:, node], (len(fillings), 1))
+            outcomes[:, opened] = fillings
+            at = low[node] + share * (high[node] - low[node])
+            costs = floors.costs[fillings, np.arange(len(opened)), node].sum(axis=1)
+            claimed = floors.constant[node] + (floors.linear[node] + costs) * at
+            claimed += floors.square[node] * at**2
+            losses = likelihood.losses(outcomes, at)
+            assert (claimed <= losses).all()
+            assert floors.least(nodes)[node] <= losses.min()
+            tight += (claimed > 0.99 * losses).any()
+    assert bent > 25
+    assert tight > 100
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_it_finds_the_optimum_from_the_worst_start(seed, monkeypatch):
+    model = surveyed(seed)
+    best = lp.ideal(model, search="enumerate")
+
+    def worst(likelihood, feasible, deadline):
+        outcomes = model.space.numbered(0, model.space.size)
+        outcomes = outcomes[feasible.allowed(outcomes)]
+        losses, betas = likelihood.score(outcomes)
+        return Found(likelihood.best_of(outcomes[[np.where(betas > 0, losses, 0).argmax()]]))
+
+    monkeypatch.setattr(exact, "hill", worst)
+    monkeypatch.setattr(convex, "_MOST_NODES", [128, 2][seed % 3 == 1])
+    found = lp.ideal(model, search="convex")
+    tolerance = likelihood_of(model, None, None, 100).tolerance
+    assert found.status == "optimal"
+    assert found.log_likelihood == pytest.approx(best.log_likelihood, abs=tolerance)
+    assert found.bound >= best.log_likelihood * (1 + 1e-9)
+    assert Oracle(model).feasible(model.point(found.outcome))
+
+
+def test_a_search_that_is_cut_short_at_any_point_has_a_true_bound(clock):
+    model = random_case(12, 30, 4, 3)
+    best = lp.ideal(model, search="enumerate").log_likelihood
+    clock.tick = 1
+    results = [lp.ideal(model, search="convex", timeout=looks) for looks in range(0, 400, 25)]
+    assert all(each.log_likelihood <= best + 1e-9 <= each.bound + 2e-9 for each in results)
+    assert [results[0].status, results[-1].status] == ["feasible", "optimal"]
+
+
+def test_fifty_labels_are_proved():
+    model = random_case(50, 500, 10, 0)
+    assert lp.ideal(model).status == "optimal"
