@@ -12,7 +12,7 @@ from benchmarks.measure import duration, table, timed
 from benchmarks.surveys import survey_layouts
 from logicpref.catalogue.without_model import catalogue_alone
 from logicpref.solvers.jobs import run_jobs
-from logicpref.tables.reader import read_sheet
+from logicpref.tables.reader import read_table
 
 NEEDS_DATA = True
 PEOPLE = 300
@@ -101,7 +101,7 @@ def replayed(data, person, answers, seeds):
     """Whether the pick is a top car after 5 and 8 questions: random, chosen, with a population."""
     wins = Counter(a for (a, _), answer in answers.items() if answer == "a")
     top = {car for car, times in wins.items() if times == max(wins.values())}
-    model, items = catalogue_alone(read_sheet(data / "choices" / "items1.csv"), {})
+    model, items = catalogue_alone(read_table(data / "choices" / "items1.csv"), {})
     survey = lp.load_choices(*survey_layouts(data)["prefs1"], like=model)
     others = survey.with_choices(survey.choices[survey.choices.case != survey.cases.find(person)])
     found = []

@@ -86,8 +86,8 @@ class Step(Circuit):
                 allowing[target].append(applies)
         allowed = list(map(self.any_of, allowing))
         if len(allowed) == 2:
-            wish = self.input()
-            goes_to = [self.all_of([wish, signal]) for signal in allowed]
+            spec = self.input()
+            goes_to = [self.all_of([spec, signal]) for signal in allowed]
         else:
             goes_to = self.first_wished(allowed)
         self.assign(x, goes_to)

@@ -56,8 +56,8 @@ def long_table(survey):
     is_chosen[len(winners) :] = False
     columns = []
     for x, variable in enumerate(survey.space.variables):
-        if variable.line:
-            numbers = floats_of(variable.line, outcomes[:, x])
+        if variable.numeric_domain:
+            numbers = floats_of(variable.numeric_domain, outcomes[:, x])
             columns.append(numbers / numbers.std())  # xlogit's search needs a tame scale
         else:
             columns += [outcomes[:, x] == value for value in range(1, len(variable.values))]

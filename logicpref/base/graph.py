@@ -37,7 +37,7 @@ def components(parents: Parents) -> list[list[int]]:
     return sorted(found, key=len)
 
 
-def blocks(parents: Parents) -> list[list[int]]:
+def strongly_connected_components(parents: Parents) -> list[list[int]]:
     """The strongly connected components, parents first (Kosaraju's algorithm)."""
     children = children_of(parents)
     found = []

@@ -15,9 +15,9 @@ from logicpref.model.domain.numbers import clear_text
 from logicpref.model.model import Model, require_model
 from logicpref.model.transform.given import Given
 from logicpref.tables.decimals import marks_shown
-from logicpref.tables.reader import read_sheet
+from logicpref.tables.reader import read_table
 from logicpref.tables.results import Tabular, table_of
-from logicpref.tables.table import DecimalName, escaped, fold
+from logicpref.tables.table import DecimalName, escaped, normalized
 
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
@@ -33,7 +33,7 @@ def load_items(
     read a number such as `1.299` where its own column does not tell.
     """
     require_model(model)
-    sheet = read_sheet(path, set(map(fold, model.space.names)).__contains__, decimal=decimal)
+    sheet = read_table(path, set(map(normalized, model.space.names)).__contains__, decimal=decimal)
     return read_catalogue(sheet, model, given)
 
 

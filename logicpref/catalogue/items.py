@@ -22,11 +22,11 @@ from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import OutcomeLike
 from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
-from logicpref.model.transform.given import Given, fixed_by, narrowed
-from logicpref.tables.cells import fold_id, match_levels
+from logicpref.model.transform.given import Given, conditioned_on, fixed_by
+from logicpref.tables.cells import match_levels, normalized_id
 from logicpref.tables.columns import rows_by_id
-from logicpref.tables.frames import is_frame, sheet_of
-from logicpref.tables.table import Column, Sheet, fold
+from logicpref.tables.frames import is_frame, table_of_frame
+from logicpref.tables.table import Column, Table, normalized
 
 Items = Mapping[str, OutcomeLike] | Iterable[OutcomeLike]
 """Outcomes by name, or a data frame, or just outcomes, which are named by their numbers from 0."""
@@ -49,9 +49,9 @@ class Catalogue(dict[str, dict[str, Any]]):
         if name in self:
             return name
         for each, reason in self.set_aside.items():
-            if fold_id(each) == fold_id(name):
+            if normalized_id(each) == normalized_id(name):
                 raise InputError(f"{each} was set aside: {reason}", code="bad-outcome")
-        return next((each for each in self if fold_id(each) == fold_id(name)), None)
+        return next((each for each in self if normalized_id(each) == normalized_id(name)), None)
 
 
 class CodedItems(NamedTuple):
@@ -64,19 +64,21 @@ class CodedItems(NamedTuple):
 
 
 def coded_items(model: Model, items: Items | None, given: Given | None = None) -> CodedItems:
-    """The items, or else the named outcomes. The model is `narrowed` to what is given."""
-    if items is not None and model.space.holds_codes(items) and not model.space.lines:
+    """The items, or else the named outcomes. The model is `conditioned_on` to what is given."""
+    if items is not None and model.space.holds_codes(items) and not model.space.numeric_domains:
         codes = model.encode(items)
-        return CodedItems(narrowed(model, given), list(map(str, range(len(codes)))), codes, {})
+        return CodedItems(
+            conditioned_on(model, given), list(map(str, range(len(codes)))), codes, {}
+        )
     named = items_by_name(model, items, given)
-    model = narrowed(model.including(named.values()), given)
+    model = conditioned_on(model.including(named.values()), given)
     return CodedItems(model, list(named), model.encode(named.values()), named.set_aside)
 
 
 def items_by_name(model: Model, items: Items | None, given: Given | None) -> Catalogue:
     """Each item in the form in which it came, but a dict with whatever `given` adds to it."""
     if is_frame(items):
-        return read_catalogue(sheet_of(items), model, given)
+        return read_catalogue(table_of_frame(items), model, given)
     if items is None:
         items = {name: name for name in model.named}
     if isinstance(items, str | os.PathLike):
@@ -97,18 +99,20 @@ def filled(outcome: OutcomeLike, fixed: Mapping[str, Value]) -> Any:
     return {**fixed, **outcome} if fixed and isinstance(outcome, Mapping) else outcome
 
 
-def read_catalogue(sheet: Sheet, model: Model, given: Given | None) -> Catalogue:
+def read_catalogue(sheet: Table, model: Model, given: Given | None) -> Catalogue:
     """The items of a table, as outcomes of a model. What is `given` needs no column."""
     space, fixed = model.space, fixed_by(model, given)
     columns = {v.name: column for v in space.variables if (column := sheet.get(v.name))}
-    totals = {fold(total.name) for total in model.totals}
-    derived = [c for c in sheet.columns if fold(c.name) in totals and c not in columns.values()]
+    totals = {normalized(total.name) for total in model.totals}
+    derived = [
+        c for c in sheet.columns if normalized(c.name) in totals and c not in columns.values()
+    ]
     taken = [*columns.values(), *derived]
     _require_columns(sheet, [name for name in space.names if name not in columns | fixed], taken)
     ids = _ids(sheet, taken)
     if ids is None:
         raise CsvError("a catalogue needs a column of ids beside the variables.", Place(sheet.file))
-    if fold(ids.name) == "id":
+    if normalized(ids.name) == "id":
         advice = " Give each item an id of its own."
     elif ids is sheet.index:
         advice = " The index has the ids. Give each item its own, or add a column called 'id'."
@@ -121,11 +125,11 @@ def read_catalogue(sheet: Sheet, model: Model, given: Given | None) -> Catalogue
     return catalogue
 
 
-def _ids(sheet: Sheet, taken: list[Column]) -> Column | None:
+def _ids(sheet: Table, taken: list[Column]) -> Column | None:
     """The column `id`, or else a data frame's own index, or else the first column that is free."""
     free = [c for c in sheet.columns if c not in taken and not c.holds_collections]
     for column in free:
-        if fold(column.name) == "id" and column not in sheet.index_levels:
+        if normalized(column.name) == "id" and column not in sheet.index_levels:
             return column
     if any(level not in taken for level in sheet.index_levels):
         return sheet.index
@@ -134,16 +138,16 @@ def _ids(sheet: Sheet, taken: list[Column]) -> Column | None:
     return next(named, free[0] if free else sheet.index)
 
 
-def _require_columns(sheet: Sheet, missing: list[str], taken: list[Column]) -> None:
+def _require_columns(sheet: Table, missing: list[str], taken: list[Column]) -> None:
     if not missing:
         return
     names = [name for name in sheet.names if name]
     message = f"there is no column for {listing(missing)}. It has {listing(names, 20)}. "
     free = [column.name for column in sheet.columns if column not in taken]
     for name in missing:
-        if alike := [own for own in free if fold(name) in fold(own)] or get_close_matches(
-            name, free
-        ):
+        if alike := [
+            own for own in free if normalized(name) in normalized(own)
+        ] or get_close_matches(name, free):
             raise CsvError(
                 f"{message}If {alike[0]} is {name}, give both one name.", Place(sheet.file)
             )
@@ -182,9 +186,9 @@ def _value(variable: Variable, level: str, code: int, number: Decimal | None) ->
         return _Fault(f"its {name} is blank. Fill it in.")
     if code >= 0:
         return variable.values[code]
-    if number is not None and variable.line:
+    if number is not None and variable.numeric_domain:
         return plain(number)
-    if variable.line or variable.bins:
+    if variable.numeric_domain or variable.bins:
         has_unit = _NUMBER_WITH_UNIT.fullmatch(level)
         hint = "Write just a number, with no unit." if has_unit else "Write one number there."
         return _Fault(f"its {name} is {level[:60]!r}, which is not a number. {hint}")

@@ -17,17 +17,17 @@ from logicpref.base.phrases import listing
 from logicpref.base.problems import Place
 from logicpref.catalogue.items import Catalogue, Items, read_items
 from logicpref.model.cpnet.net import Net
-from logicpref.model.domain.number_line import NumberLine
 from logicpref.model.domain.numbers import readings
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Space
 from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
 from logicpref.model.transform.binning import MOST_LISTED
-from logicpref.tables.cells import fold_id, folded, is_flag
+from logicpref.tables.cells import factorize, is_flag, normalized_id
 from logicpref.tables.columns import rows_by_id, split_ids
 from logicpref.tables.decimals import MOSTLY, without_na
-from logicpref.tables.frames import is_frame, sheet_of, sheet_of_dicts
-from logicpref.tables.table import Column, Sheet
+from logicpref.tables.frames import is_frame, table_of_dicts, table_of_frame
+from logicpref.tables.table import Column, Table
 
 # `Unnamed: 0` is what pandas calls the column of row labels when it reads its own CSV file back.
 _NAME_OF_IDS = re.compile(
@@ -41,15 +41,15 @@ Earlier = Mapping[str, Sequence[str]]
 def with_own_variables(items: Items, earlier: Earlier) -> tuple[Model, Catalogue]:
     """For a data frame, or for dicts of values."""
     if is_frame(items):
-        return catalogue_alone(sheet_of(items), earlier)
+        return catalogue_alone(table_of_frame(items), earlier)
     require_items("items", items)
     named = items if isinstance(items, Mapping) else dict(enumerate(items))
     for outcome in named.values():
         require_type("without a model, each item", outcome, Mapping, "a dict of values")
-    return catalogue_alone(sheet_of_dicts(cast(Any, named)), earlier)
+    return catalogue_alone(table_of_dicts(cast(Any, named)), earlier)
 
 
-def catalogue_alone(sheet: Sheet, earlier: Earlier) -> tuple[Model, Catalogue]:
+def catalogue_alone(sheet: Table, earlier: Earlier) -> tuple[Model, Catalogue]:
     """A model with no rules, whose variables are the table's columns, and the table's items."""
     ids, columns = _split(sheet)
     variables = {column: _variable(column, earlier) for column in columns if column.name}
@@ -57,7 +57,7 @@ def catalogue_alone(sheet: Sheet, earlier: Earlier) -> tuple[Model, Catalogue]:
     if not kept:
         message = "no column beside that of the ids describes the items."
         raise CsvError(message, Place(sheet.file), "no-data")
-    used = Sheet(sheet.file, list(kept), sheet.lines)
+    used = Table(sheet.file, list(kept), sheet.lines)
     by_name = {column.name: used.column(column.name) for column in kept}
     if ids is sheet.index:
         advice = " The index has the ids. Give each item its own."
@@ -75,7 +75,7 @@ def catalogue_alone(sheet: Sheet, earlier: Earlier) -> tuple[Model, Catalogue]:
     return model, catalogue
 
 
-def _split(sheet: Sheet) -> tuple[Column, list[Column]]:
+def _split(sheet: Table) -> tuple[Column, list[Column]]:
     """The ids and the other columns.
 
     The ids are a data frame's own index, or the first column if it looks like ids, or the column
@@ -89,7 +89,7 @@ def _split(sheet: Sheet) -> tuple[Column, list[Column]]:
 
 def _looks_like_ids(column: Column) -> bool:
     """Prices also differ from row to row, so numbers must be named as ids are."""
-    names, _ = folded(column)
+    names, _ = factorize(column)
     if column.holds_collections or len(names) < (~column.missing).sum() or not names:
         return False
     are_numbers = sum(map(bool, map(readings, names))) >= MOSTLY * len(names)
@@ -103,10 +103,10 @@ def _variable(column: Column, earlier: Earlier) -> Variable | None:
     if not rows or column.holds_collections:
         return None
     is_number = np.array([bool(readings(level)) for level in filled.levels])
-    is_yes_or_no = is_flag(filled) or set(map(fold_id, filled.levels)) <= {"", "1", "2"}
+    is_yes_or_no = is_flag(filled) or set(map(normalized_id, filled.levels)) <= {"", "1", "2"}
     if is_number[filled.codes].sum() >= MOSTLY * rows and not is_yes_or_no:
-        return Variable(column.name, NumberLine())
-    names, _ = folded(filled if is_yes_or_no else column, sort=True)
+        return Variable(column.name, NumericDomain())
+    names, _ = factorize(filled if is_yes_or_no else column, sort=True)
     if len(names) > max(MOST_LISTED, MOSTLY * rows):
         return None
     names = [*names, *(each for each in earlier.get(column.name, ()) if each not in names)]

@@ -21,7 +21,7 @@ from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.solving import allowed_items
 from logicpref.model.model import Model, require_model
 from logicpref.model.transform.binning import with_solutions_listed
-from logicpref.model.transform.given import Given, narrowed
+from logicpref.model.transform.given import Given, conditioned_on
 from logicpref.solvers.deadline import Timeout, deadline_for, or_undecided
 from logicpref.tables.results import Columns, Tabular, columns_of, if_any
 
@@ -121,7 +121,7 @@ def recommend(
         require_whole("k", k, 1)
     distances = base.distances(model.cases.problem(problem), scale=scale)
     near = base.nearest(distances, k)
-    feasible = Feasibility.of(narrowed(model, {**problem, **given}))
+    feasible = Feasibility.of(conditioned_on(model, {**problem, **given}))
 
     searches: tuple[Ideal, ...] = ()
     if search == "vote":

@@ -23,7 +23,7 @@ from logicpref.tables.table import DecimalName
 from logicpref.views.best import front_line, optimum_lines
 from logicpref.views.differences import difference_lines
 from logicpref.views.explanations import ExplanationView
-from logicpref.views.rankings import crowding_lines, ranking_lines
+from logicpref.views.rankings import ranking_lines, tie_break_lines
 from logicpref.views.text import Toned
 
 _LISTED_BESIDE_A_FILE = 10
@@ -104,7 +104,7 @@ def rank(
     if as_json:
         for each in [each for each in ranked if each.layer][:top] if top else ranked:
             show_json(each.to_json())
-        note(*crowding_lines(ranked.crowding))
+        note(*tie_break_lines(ranked.crowding))
     else:
         show(ranking_lines(ranked, top or (_LISTED_BESIDE_A_FILE if output else None)))
     if output:

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from logicpref.base.phrases import Option, spelled
-from logicpref.views.text import Cell, Line, Table, Tone, Toned, cell_text, inert
+from logicpref.views.text import Cell, Line, TextTable, Tone, Toned, cell_text, inert
 
 _STYLES: dict[Tone, dict[str, Any]] = {
     "good": {"fg": "green", "bold": True},
@@ -32,9 +32,9 @@ _PIPED_WIDTH = 160  # a file has no width, and a folded cell is hard to search f
 
 def show(lines: Iterable[Line], *, err: bool = False) -> None:
     for line in lines:
-        if isinstance(line, Table) and len(line.rows) > _ROWS_FITTED:
+        if isinstance(line, TextTable) and len(line.rows) > _ROWS_FITTED:
             show(_plain(line), err=err)
-        elif isinstance(line, Table):
+        elif isinstance(line, TextTable):
             click.echo(_drawn(line), err=err)
         else:
             cells = line if isinstance(line, list) else [line]
@@ -77,12 +77,12 @@ def _styled(cell: Cell) -> str:
     return inert(with_flags(cell))
 
 
-def _is_numeric(table: Table, column: int) -> bool:
+def _is_numeric(table: TextTable, column: int) -> bool:
     """Columns of numbers are set to the right."""
     return all(cell_text(row[column]).lstrip("-+<>")[:1] in "0123456789" for row in table.rows)
 
 
-def _plain(table: Table) -> Iterator[str]:
+def _plain(table: TextTable) -> Iterator[str]:
     """A long table, with no cell folded."""
     from rich.cells import cell_len
 
@@ -96,7 +96,7 @@ def _plain(table: Table) -> Iterator[str]:
     yield "\n".join(line.rstrip() for line in (header, "─" * cell_len(header), *rows))
 
 
-def _drawn(table: Table) -> str:
+def _drawn(table: TextTable) -> str:
     import rich.box
     import rich.console
     import rich.table

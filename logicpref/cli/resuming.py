@@ -22,7 +22,7 @@ from logicpref.formats.recovery import RecoveryFile
 from logicpref.model.domain.condition_specs import tests_in
 from logicpref.model.model import Model
 from logicpref.model.transform.given import Given
-from logicpref.tables.reader import read_sheet
+from logicpref.tables.reader import read_table
 from logicpref.tables.table import DecimalName
 from logicpref.views.rankings import set_aside_lines
 
@@ -98,7 +98,7 @@ def _alone(
 ) -> tuple[Model, Catalogue]:
     declared = saved.declared() if saved else None
     earlier = {each.name: list(each.index) for each in declared.variables} if declared else {}
-    model, items = catalogue_alone(read_sheet(path, decimal=decimal), earlier)
+    model, items = catalogue_alone(read_table(path, decimal=decimal), earlier)
     note(*items.notes, *set_aside_lines(items.set_aside))
     return model, items
 

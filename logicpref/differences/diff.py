@@ -74,7 +74,7 @@ def diff(
     ground = common_ground(old, new)
     space = ground.old.space
     gained, lost = _both_ways(ground, deadline.share(_SEARCH_SHARE))
-    if space.lines:
+    if space.numeric_domains:
         gained, lost = _real(gained, ground, old, deadline), _real(lost, ground, new, deadline)
 
     def examples(found: Surplus) -> tuple[Example, ...]:

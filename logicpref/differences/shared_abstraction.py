@@ -5,10 +5,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from logicpref.base.masks import mask_of
-from logicpref.model.cpnet.abstraction import with_slots
+from logicpref.model.cpnet.abstraction import with_representatives
 from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.recoding import Recoding, centres_in
-from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Space
 from logicpref.model.model import Model
 from logicpref.model.transform.build import coded
@@ -30,25 +30,29 @@ class CommonGround(NamedTuple):
 
 
 def common_ground(old: Model, new: Model) -> CommonGround:
-    if not old.space.lines:
+    if not old.space.numeric_domains:
         same_space = new.space == old.space
         return CommonGround(old.net, new.net if same_space else _net_in(old.space, new), {}, True)
-    bare = old.space.with_lines(dict.fromkeys(old.space.lines, NumberLine()))
+    bare = old.space.with_numeric_domains(dict.fromkeys(old.space.numeric_domains, NumericDomain()))
     space = bare.marked(lambda trial: (_net_in(trial, old), _net_in(trial, new)))
     nets = _net_in(space, old), _net_in(space, new)
-    centres = {x: {own[x] for own in map(centres_in, nets) if x in own} for x in space.lines}
-    lines = {x: _line(line.marks, centres[x]) for x, line in space.lines.items()}
-    recoding = Recoding(space, space.with_lines(lines))
-    marks = {x: mask_of(map(line.code, line.marks)) for x, line in lines.items()}
+    centres = {
+        x: {own[x] for own in map(centres_in, nets) if x in own} for x in space.numeric_domains
+    }
+    lines = {x: _line(line.breakpoints, centres[x]) for x, line in space.numeric_domains.items()}
+    recoding = Recoding(space, space.with_numeric_domains(lines))
+    breakpoints = {x: mask_of(map(line.code, line.breakpoints)) for x, line in lines.items()}
     is_exhaustive = all(len(own) <= 1 for own in centres.values())
-    return CommonGround(recoding.net(nets[0]), recoding.net(nets[1]), marks, is_exhaustive)
+    return CommonGround(recoding.net(nets[0]), recoding.net(nets[1]), breakpoints, is_exhaustive)
 
 
 def _net_in(space: Space, model: Model) -> Net:
     return Net.of(space, [coded(space, statement) for statement in model.rules])
 
 
-def _line(stated: Sequence[Decimal], centres: set[Decimal]) -> NumberLine:
+def _line(stated: Sequence[Decimal], centres: set[Decimal]) -> NumericDomain:
     if len(centres) > 1:
-        return with_slots(NumberLine.through([*stated, *centres], _SAMPLES), ())
-    return with_slots(NumberLine.through(stated, _SAMPLES, min(centres, default=None)), ())
+        return with_representatives(NumericDomain.through([*stated, *centres], _SAMPLES), ())
+    return with_representatives(
+        NumericDomain.through(stated, _SAMPLES, min(centres, default=None)), ()
+    )

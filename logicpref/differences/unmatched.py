@@ -52,7 +52,7 @@ class UnmatchedSteps:
             self._before(x)
         self._make_one_of(moves)
         self._differs = {x: self._switch_for_differing(x) for x in self._new}
-        self._equivalent = self._numbering.switch()
+        self._equivalent = self._numbering.selector()
         for x in self._new:
             self._keep_class(x, other.classes, unless=[-self._equivalent])
         for move in _moves_changing(other.moves, sets[0]):
@@ -97,17 +97,17 @@ class UnmatchedSteps:
         return self._new[x] if x in self._new else self._before(x)
 
     def _switch_for(self, conditions: Conditions) -> int:
-        switch = self._numbering.switch()
-        self._sat.add_all(met_if(switch, conditions, self._before))
-        return switch
+        selector = self._numbering.selector()
+        self._sat.add_all(met_if(selector, conditions, self._before))
+        return selector
 
     def _make_one_of(self, moves: Sequence[Move]) -> None:
-        chosen = [self._numbering.switch() for _ in moves]
+        chosen = [self._numbering.selector() for _ in moves]
         self._sat.add(chosen)
-        for switch, move in zip(chosen, moves):
-            self._sat.add_all(met_if(switch, move.needs, self._before))
-            self._sat.add_all(met_if(switch, move.sets, self._after))
-            self._sat.add_all([[-switch, *unmet(each, self._before)] for each in move.unless])
+        for selector, move in zip(chosen, moves):
+            self._sat.add_all(met_if(selector, move.needs, self._before))
+            self._sat.add_all(met_if(selector, move.sets, self._after))
+            self._sat.add_all([[-selector, *unmet(each, self._before)] for each in move.unless])
 
     def _keep_class(self, x: int, classes: Classes, unless: Sequence[int] = ()) -> None:
         old, new = self._before(x), self._new[x]
@@ -116,12 +116,12 @@ class UnmatchedSteps:
 
     def _switch_for_differing(self, x: int) -> int:
         """While it is on, the variable leaves the class that the other net puts it in."""
-        old, new, switch = self._before(x), self._new[x], self._numbering.switch()
+        old, new, selector = self._before(x), self._new[x], self._numbering.selector()
         for value in range(old.size):
             self._sat.add(
-                [-switch, -old.equals(value), *new.outside(self._other_classes.of(x, value))]
+                [-selector, -old.equals(value), *new.outside(self._other_classes.of(x, value))]
             )
-        return switch
+        return selector
 
 
 def _moves_changing(moves: Moves, x: int) -> Iterator[Move]:

@@ -15,7 +15,7 @@ from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.solving import allowed_items
 from logicpref.model.model import Model
 from logicpref.model.transform.given import Given
-from logicpref.ranking.dominance_matrix import Relation
+from logicpref.ranking.dominance_matrix import DominanceMatrix
 from logicpref.ranking.layers import layers_of
 from logicpref.solvers.deadline import Allowance
 from logicpref.solvers.jobs import quietly
@@ -115,7 +115,7 @@ def _undominated(model: Model, outcomes: Codes, allowance: Allowance) -> Bools:
     """The first layer. An item of it on which a search gave up counts only if all are such."""
     if not model.net.statements:
         return np.ones(len(outcomes), dtype=bool)
-    relation = Relation(model, outcomes, allowance)
+    relation = DominanceMatrix(model, outcomes, allowance)
     is_first = layers_of(relation, allowance.total, quietly, most=1).number == 1
     if relation.gave_up:
         doubted = [

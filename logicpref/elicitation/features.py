@@ -26,8 +26,13 @@ class Traits:
         in_order: list[Trait] = [*terms, *slopes]
         self.column = {trait: at for at, trait in enumerate(in_order)}
         self.owners = np.array([owners[trait] for trait in self.column], dtype=int)
-        marks = {x: np.array(line.marks, dtype=float) for x, line in model.space.lines.items()}
-        self._reaches = [1.0] * len(terms) + [each.reach(marks[each.variable]) for each in slopes]
+        breakpoints = {
+            x: np.array(line.breakpoints, dtype=float)
+            for x, line in model.space.numeric_domains.items()
+        }
+        self._reaches = [1.0] * len(terms) + [
+            each.reach(breakpoints[each.variable]) for each in slopes
+        ]
         self._carrier = statements_of(
             replace(model, utility=tuple(terms), slopes=tuple(slopes), term_errors={})
         )

@@ -199,7 +199,7 @@ def _prior(
 ) -> Prior:
     if problem is not None and population is not None:
         raise InputError("start from a population, or from the cases near a problem, but not both.")
-    if problem is not None and not model.space.lines:
+    if problem is not None and not model.space.numeric_domains:
         return prior_of(offer.model, leanings_of_cases(model, problem, deadline))
     if problem is not None:
         population = nearest_people(model, problem)

@@ -22,8 +22,8 @@ from logicpref.learning.cpnet.stated import writable
 from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.rules import Rule, Tiers, ordinary
 from logicpref.model.domain.conditions import Condition, Conditions, uncovered
-from logicpref.model.domain.number_line import NumberLine
 from logicpref.model.domain.numbers import INFINITY
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.variable import Direction
 from logicpref.model.model import Model
 from logicpref.model.parts.utility import Slope, Term, floats_of, utilities, vary_enough
@@ -117,7 +117,7 @@ class _Leanings:
         if self.classes < 2:
             return
         is_ordered = self._variable.bins or self._variable.is_numeric
-        if self._variable.line:
+        if self._variable.numeric_domain:
             yield from self._of_any_number()
         elif self.classes > 2 and is_ordered and vary_enough(self._numbers):
             yield from self._of_listed_numbers()
@@ -127,8 +127,8 @@ class _Leanings:
     @cached_property
     def _numbers(self) -> Floats:
         variable = self._variable
-        if variable.line:
-            return floats_of(variable.line, self._codes)
+        if variable.numeric_domain:
+            return floats_of(variable.numeric_domain, self._codes)
         listed = range(len(variable.values)) if variable.bins else variable.numbers
         return np.asarray(np.array(listed, dtype=float)[self._codes])
 
@@ -142,7 +142,7 @@ class _Leanings:
             yield Leaning(self._x, dict(zip(terms, worths.tolist())))
 
     def _of_any_number(self) -> Iterator[Leaning]:
-        line = cast(NumberLine, self._variable.line)
+        line = cast(NumericDomain, self._variable.numeric_domain)
         if not vary_enough(self._numbers):
             return
         marks = list(map(line.number, present(self._codes)))
@@ -159,7 +159,7 @@ class _Leanings:
     def of_rule(self, rule: Rule) -> Iterator[Leaning]:
         pattern: dict[Trait, float] = {}
         for scope in self._scopes(rule) if self.classes > 1 else ():
-            if self._variable.line and rule.direction:
+            if self._variable.numeric_domain and rule.direction:
                 pattern |= self._direction(rule.direction, scope)
             elif len(rule.tiers) > 1:
                 pattern |= self._tiers(rule.tiers, scope)

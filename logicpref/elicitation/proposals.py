@@ -22,11 +22,11 @@ from logicpref.elicitation.posterior import Posterior
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.solving import require_some
 from logicpref.model.cpnet.net import Net
-from logicpref.model.domain.number_line import NumberLine
 from logicpref.model.domain.numbers import EXACT, Value
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.model import Model
 from logicpref.model.transform.finite import statements_of
-from logicpref.model.transform.given import Given, fixed_by, narrowed
+from logicpref.model.transform.given import Given, conditioned_on, fixed_by
 from logicpref.optimize.best import Front, best
 from logicpref.optimize.ranges import candidates_in_ranges, range_constraint
 from logicpref.reasoning.dominance.batches import cheap_verdicts
@@ -45,7 +45,7 @@ _FEWEST_CHALLENGERS = 8  # if constraints leave fewer of the changes, a solver l
 
 def proposing_offer(model: Model, given: Given | None, seed: int, allowance: Allowance) -> Offer:
     fixed = fixed_by(model, given)
-    model = _with_numbers_in_range(narrowed(model, given), fixed)
+    model = _with_numbers_in_range(conditioned_on(model, given), fixed)
     feasible = Feasibility.of(model)
     with or_undecided("a feasible outcome was found"):
         require_some(feasible, allowance.start())
@@ -62,8 +62,11 @@ def _with_numbers_in_range(model: Model, fixed: Mapping[str, Value]) -> Model:
         x: {*own.numbers, *_round_numbers(*model.ranges[x], own.step)}
         for x, own in candidates_in_ranges(model, fixed, "ask").items()
     }
-    lines = {x: NumberLine.through([*offered[x], *model.space.lines[x].marks]) for x in offered}
-    model = model.in_space(model.space.with_lines(lines))
+    lines = {
+        x: NumericDomain.through([*offered[x], *model.space.numeric_domains[x].breakpoints])
+        for x in offered
+    }
+    model = model.in_space(model.space.with_numeric_domains(lines))
     ranges = (range_constraint(model, x, numbers) for x, numbers in offered.items())
     return model.with_constraints([*model.constraints, *ranges])
 
@@ -155,7 +158,7 @@ class Proposals(Offer):
     def _by_rules(self, learned: Model) -> Front:
         """The utility settles the variables that no move changes, and the rules settle the rest."""
         (liked,) = self._best(replace(learned, net=Net(learned.space)), self._fixed, top=1).optima
-        moves, names = self.model.grid.net.moves, learned.space.names
+        moves, names = self.model.abstraction.net.moves, learned.space.names
         is_ordered = (x in moves.changing or any(moves.flips[x].reach) for x in range(len(names)))
         settled = {name: liked.outcome[name] for name, own in zip(names, is_ordered) if not own}
         return self._best(
@@ -184,12 +187,12 @@ class Proposals(Offer):
 
     def _unbeaten(self, pick: Codes, others: Codes) -> Codes:
         """The pick, and then those that differ from it and that it does not plainly dominate."""
-        outcomes, grid = np.vstack([pick, others]), self.model.grid
+        outcomes, abstraction = np.vstack([pick, others]), self.model.abstraction
         classes = self.model.net.classes.rows(outcomes)
         firsts = {classes[at].tobytes(): at for at in reversed(range(len(outcomes)))}
         outcomes = outcomes[sorted(firsts.values())]
-        pairs = grid.pairs(self.model.space, np.tile(pick, (len(outcomes), 1)), outcomes)
-        return outcomes[~cheap_verdicts(grid.net, *pairs).yes]
+        pairs = abstraction.pairs(self.model.space, np.tile(pick, (len(outcomes), 1)), outcomes)
+        return outcomes[~cheap_verdicts(abstraction.net, *pairs).yes]
 
     def easy_to_compare(self, first: Codes, second: Codes) -> Bools:
         """Or else as easy as any is."""

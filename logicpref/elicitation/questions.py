@@ -63,10 +63,14 @@ def first_open(model: Model, first: Codes, second: Codes, allowance: Allowance) 
     """The first pair of which the model is shown to entail neither direction."""
     if not model.net.statements:
         return 0 if len(first) else None
-    grid = model.grid
-    better, worse = grid.pairs(model.space, np.vstack([first, second]), np.vstack([second, first]))
-    cheap = cheap_verdicts(grid.net, better, worse)
-    is_equivalent = (grid.net.classes.rows(better) == grid.net.classes.rows(worse)).all(axis=1)
+    abstraction = model.abstraction
+    better, worse = abstraction.pairs(
+        model.space, np.vstack([first, second]), np.vstack([second, first])
+    )
+    cheap = cheap_verdicts(abstraction.net, better, worse)
+    is_equivalent = (
+        abstraction.net.classes.rows(better) == abstraction.net.classes.rows(worse)
+    ).all(axis=1)
     is_decided = (cheap.yes | is_equivalent).reshape(2, -1).any(axis=0)
     distinct, ids = np.unique(np.vstack([first, second]), axis=0, return_inverse=True)
     starts, ends = ids.ravel(), np.roll(ids.ravel(), len(first))
@@ -75,7 +79,7 @@ def first_open(model: Model, first: Codes, second: Codes, allowance: Allowance) 
         rows = np.array([at, at + len(first)])
         if reaches[starts[rows], ends[rows]].any():
             continue
-        found = decide_rows(grid, better[rows], worse[rows], ~cheap.no[rows], allowance)
+        found = decide_rows(abstraction, better[rows], worse[rows], ~cheap.no[rows], allowance)
         if not (found.entailed | found.unknown).any():
             return at
         for row in rows[found.entailed]:

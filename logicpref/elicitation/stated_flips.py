@@ -43,7 +43,9 @@ def flip_margins(model: Model, sample: Codes, traits: Traits) -> Floats:
     if not pairs:
         return np.zeros((0, len(traits)))
     better, worse = np.array(pairs[:room]).swapaxes(0, 1)
-    allowed = reason_rows(model.grid.net, *model.grid.pairs(model.space, better, worse))
+    allowed = reason_rows(
+        model.abstraction.net, *model.abstraction.pairs(model.space, better, worse)
+    )
     margins = traits.of(model.space, better[allowed]) - traits.of(model.space, worse[allowed])
     return np.asarray(margins)
 
@@ -53,7 +55,7 @@ def _value_pairs(model: Model, x: int, codes: list[int]) -> list[tuple[int, int]
     if len(codes) <= MOST_LISTED:
         return list(combinations(codes, 2))
     steps = list(pairwise(codes))
-    return [steps[0], steps[-1]] if x in model.space.lines else steps
+    return [steps[0], steps[-1]] if x in model.space.numeric_domains else steps
 
 
 def posterior_within_rules(

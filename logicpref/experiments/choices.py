@@ -18,7 +18,7 @@ from logicpref.learning.utility.design import Basis
 from logicpref.learning.utility.fit_utility import learn_utility, plain_logit
 from logicpref.learning.utility.logit import Logit
 from logicpref.learning.utility.mixed_logit import Population
-from logicpref.learning.utility.significance import Sureness
+from logicpref.learning.utility.significance import Significance
 from logicpref.learning.utility.tasks import Choices
 from logicpref.learning.utility.terms import Contrasts, with_utility
 from logicpref.learning.utility.utility_to_cpnet import rules_of
@@ -145,5 +145,5 @@ def model_of(logit: Logit) -> Model:
     model = with_utility(
         Model.of(Net(logit.design.space)), contrasts, logit.coefficients, no_errors
     )
-    rules = rules_of(model, contrasts, Sureness(logit, [no_errors], None), guess=True)
+    rules = rules_of(model, contrasts, Significance(logit, [no_errors], None), guess=True)
     return replace(model, net=Net(model.space, tuple(rules)))

@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple
 
 from logicpref.model.cpnet.named_statements import Indifferent, NamedStatement, Prefer, TradeOff
-from logicpref.model.domain.condition_specs import Wish
+from logicpref.model.domain.condition_specs import ConditionSpec
 from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model
 from logicpref.ranking.additions import added, priority_over
@@ -27,7 +27,7 @@ class Sides(NamedTuple):
 
 def sides_of(model: Model, first: Outcome, second: Outcome) -> Sides:
     """A value counts for an outcome if it is better in either's context, and worse in neither."""
-    net, space = model.grid.net, model.grid.space_for(first, second)
+    net, space = model.abstraction.net, model.abstraction.space_for(first, second)
     a, b = (net.classes.point(space.point(outcome)) for outcome in (first, second))
     sides = Sides([], [], [])
     for x, flips in net.moves.flips.items():
@@ -158,9 +158,9 @@ class _Drafter:
     def _values(self, outcome: Outcome, variables: Iterable[int]) -> dict[str, Any]:
         return {self._names[x]: outcome[self._names[x]] for x in variables}
 
-    def _conditions_on(self, variables: Iterable[int]) -> dict[str, Wish]:
+    def _conditions_on(self, variables: Iterable[int]) -> dict[str, ConditionSpec]:
         """Those with classes are left out, as no condition may tell equally good values apart."""
-        classes = self._model.grid.net.classes
+        classes = self._model.abstraction.net.classes
         return dict(
             self._values(self._winner, (x for x in variables if x not in classes.variables))
         )

@@ -15,7 +15,7 @@ from logicpref.model.domain.numbers import Value
 from logicpref.model.domain.space import Outcome, OutcomeLike
 from logicpref.model.model import Model, require_model
 from logicpref.model.parts.totals import totals_of_rows
-from logicpref.model.transform.given import Given, fixed_by, narrowed
+from logicpref.model.transform.given import Given, conditioned_on, fixed_by
 from logicpref.reasoning.proofs.answers import Answer
 from logicpref.reasoning.proofs.forms import Proof
 from logicpref.reasoning.queries import entails
@@ -119,7 +119,7 @@ def why(
     sides = sides_of(model, one, other)
     deadline = deadline_for(timeout)
     found = settlements(model, one, other, deadline) if relation == "incomparable" else []
-    wider = narrowed(model.including([one, other]), given)
+    wider = conditioned_on(model.including([one, other]), given)
     codes = wider.encode([one, other])
     forbidden_by, totals = (
         Feasibility.of(wider).forbidden_by(codes),

@@ -67,7 +67,7 @@ def relax_total(
 
     def nearest(budget: Budget, relaxed: Feasibility) -> Point | None:
         search = SumSearch(feasible, deadline)
-        search.obey(relaxed.constraints)
+        search.add_constraints(relaxed.constraints)
         found = search.solver.solve(least=search.sum_of(at) * (1 if budget.is_cap else -1))
         return feasible.read(search.witness()) if found else None
 
@@ -93,7 +93,7 @@ def _budget_in(feasible: Feasibility, constraint: Constraint) -> Budget | None:
         is_bound = relation in COMPARATORS
         return Budget(feasible.totals[total].name, relation.startswith(">")) if is_bound else None
     for x, values in constraint.conditions[:1]:
-        line = feasible.space[x].line
+        line = feasible.space[x].numeric_domain
         if line and len(intervals := line.intervals(values)) == 1 and len(intervals[0].ends()) == 1:
             return Budget(feasible.space.names[x], intervals[0].high.is_infinite())
     return None
@@ -135,6 +135,6 @@ def _by_source(limits: Iterable[Constraint]) -> list[list[Constraint]]:
 
 def _amount(feasible: Feasibility, budget: Budget, point: Point) -> Decimal:
     if (x := feasible.space.index.get(budget.name)) is not None:
-        return feasible.space.lines[x].number(point[x])
+        return feasible.space.numeric_domains[x].number(point[x])
     total = next(total for total in feasible.totals if total.name == budget.name)
     return total.amount(total.units(point))

@@ -103,7 +103,7 @@ class Feasibility:
         return [citations[own] for own in broken]
 
     @cached_property
-    def touching(self) -> list[list[Constraint]]:
+    def constraints_by_variable(self) -> list[list[Constraint]]:
         """The constraints that mention each variable, or a total that depends on it."""
         found: list[list[Constraint]] = [[] for _ in self.space.variables]
         for constraint in self.constraints:
@@ -115,7 +115,7 @@ class Feasibility:
 
     def broken_by(self, point: Point, change: Change) -> list[Constraint]:
         """The constraints that a feasible outcome would break after this change."""
-        if not self.touching[change.variable]:
+        if not self.constraints_by_variable[change.variable]:
             return []
         changed = after(point, (change,))
         sums = [
@@ -123,7 +123,9 @@ class Feasibility:
             for total, units in zip(self.totals, self._sums_of(point))
         ]
         return [
-            each for each in self.touching[change.variable] if self._breaks(changed, sums, each)
+            each
+            for each in self.constraints_by_variable[change.variable]
+            if self._breaks(changed, sums, each)
         ]
 
     def cited(self, constraints: Iterable[Constraint]) -> tuple[str, ...]:

@@ -8,10 +8,12 @@ from logicpref.model.domain.conditions import rows_meeting
 from logicpref.model.parts.totals import Total
 
 
-def doomed(feasible: Feasibility, outcomes: Codes, settled: set[int], last: int) -> Bools:
+def violated_by_partial(
+    feasible: Feasibility, outcomes: Codes, settled: set[int], last: int
+) -> Bools:
     """Whether each breaks a constraint on the `last` settled variable, whatever the others take."""
     found = np.zeros(len(outcomes), dtype=bool)
-    for constraint in feasible.touching[last]:
+    for constraint in feasible.constraints_by_variable[last]:
         if all(x in settled for x, _ in constraint.conditions):
             broken = rows_meeting(outcomes, constraint.conditions)
             for test in constraint.sums:

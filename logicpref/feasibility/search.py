@@ -29,7 +29,7 @@ class OutcomeSearch(ABC):
     def __init__(self, feasible: Feasibility) -> None:
         self.feasible = feasible
         self.numbering = Numbering(feasible.width)
-        self._switches: dict[Conditions, int] = {}
+        self._selectors: dict[Conditions, int] = {}
 
     @abstractmethod
     def add_all(self, clauses: Iterable[Clause]) -> None: ...
@@ -49,7 +49,7 @@ class OutcomeSearch(ABC):
     def minimal_core(self, assumptions: list[int]) -> list[int]:
         """Of assumptions that clash, some that do so with none to spare."""
 
-    def obey(self, constraints: Iterable[Constraint]) -> None:
+    def add_constraints(self, constraints: Iterable[Constraint]) -> None:
         self.add_all(list(map(self.keeping, constraints)))
 
     def keeping(self, constraint: Constraint) -> Clause:
@@ -58,10 +58,10 @@ class OutcomeSearch(ABC):
 
     def holding(self, conditions: Conditions) -> int:
         """A switch that can be on only where the conditions hold."""
-        if conditions not in self._switches:
-            switch = self._switches[conditions] = self.numbering.switch()
-            self.add_all(met_if(switch, conditions, self.feasible.bits.__getitem__))
-        return self._switches[conditions]
+        if conditions not in self._selectors:
+            selector = self._selectors[conditions] = self.numbering.selector()
+            self.add_all(met_if(selector, conditions, self.feasible.bits.__getitem__))
+        return self._selectors[conditions]
 
     def breaking(self, constraint: Constraint, settings: Mapping[int, int]) -> Clause:
         """It says that the constraint would be broken if the outcome had these values instead."""

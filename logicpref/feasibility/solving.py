@@ -20,7 +20,7 @@ from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.search import OutcomeSearch, SatSearch
 from logicpref.feasibility.sums import SumSearch
 from logicpref.model.constraints.nogood import Constraint
-from logicpref.model.domain.condition_specs import wish_of
+from logicpref.model.domain.condition_specs import spec_of
 from logicpref.model.domain.numbers import text_of
 from logicpref.model.domain.space import Point
 from logicpref.solvers.deadline import Deadline
@@ -37,7 +37,7 @@ def open_search(feasible: Feasibility, deadline: Deadline) -> OutcomeSearch:
 
 def search_for(feasible: Feasibility, deadline: Deadline) -> OutcomeSearch:
     search = open_search(feasible, deadline)
-    search.obey(feasible.constraints)
+    search.add_constraints(feasible.constraints)
     return search
 
 
@@ -93,7 +93,7 @@ def _infeasible(
     tests = defaultdict(list)
     for name, test in (constraint.given for constraint in clash if constraint.given):
         tests[name].append(test)
-    given = {name: wish_of(own) for name, own in tests.items()}
+    given = {name: spec_of(own) for name, own in tests.items()}
     return InfeasibleError(message, tuple(places), amounts_of(relaxations), given)
 
 
@@ -122,10 +122,10 @@ def _needed_among(
 ) -> list[Constraint]:
     """Return a minimal subset of the suspects that leaves nothing feasible beside those `held`."""
     search = open_search(feasible, deadline)
-    search.obey(held)
+    search.add_constraints(held)
     if not (suspects and search.solve()):
         return []
-    groups = {search.numbering.switch(): own for own in _by_statement(suspects)}
+    groups = {search.numbering.selector(): own for own in _by_statement(suspects)}
     search.add_all([[-at, *search.keeping(each)] for at, own in groups.items() for each in own])
     core = set(search.minimal_core(list(groups)))
     return [each for selector, own in groups.items() if selector in core for each in own]

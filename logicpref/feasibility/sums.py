@@ -31,7 +31,7 @@ class SumSearch(OutcomeSearch):
             )
         self._room = _ROOM_FOR_TOTALS
         self.sum_of = cache(self._sum_of)
-        self._is_met = cache(self._switch_just_where)
+        self._is_met = cache(self._reify_exactly)
 
     def add_all(self, clauses: Iterable[Clause]) -> None:
         self.solver.add_all(clauses)
@@ -59,7 +59,7 @@ class SumSearch(OutcomeSearch):
                 core = core if self.solve(rest) else rest
         return core
 
-    def obey(self, constraints: Iterable[Constraint]) -> None:
+    def add_constraints(self, constraints: Iterable[Constraint]) -> None:
         self.solver.add_as_sums(list(map(self.keeping, constraints)))
 
     def keeping(self, constraint: Constraint) -> Clause:
@@ -70,10 +70,10 @@ class SumSearch(OutcomeSearch):
         met = super().breaking(constraint, settings)
         if not (met and constraint.sums):
             return met
-        switch = self.numbering.switch()
+        selector = self.numbering.selector()
         needed = [*met, *(self._passing(test, settings) for test in constraint.sums)]
-        self.add_all([-switch, literal] for literal in needed)
-        return [switch]
+        self.add_all([-selector, literal] for literal in needed)
+        return [selector]
 
     def _passing(self, test: TotalTest, settings: Mapping[int, int]) -> int:
         """A switch that can be on only where the outcome, with these values instead, passes."""
@@ -82,10 +82,10 @@ class SumSearch(OutcomeSearch):
             terms += self._terms(conditions, -units)
             if (rest := left_to_meet(conditions, settings)) is not None:
                 terms += self._terms(rest, units)
-        switch = self.numbering.switch()
+        selector = self.numbering.selector()
         changed_sum = self.sum_of(test.total) + self.solver.sum_of(terms)
-        self.solver.add_within(switch, changed_sum, self.feasible.spans(test))
-        return switch
+        self.solver.add_within(selector, changed_sum, self.feasible.spans(test))
+        return selector
 
     def _sum_of(self, total: int) -> Any:
         """Return the total, in its units, as a CP-SAT expression.
@@ -113,15 +113,15 @@ class SumSearch(OutcomeSearch):
         ((x, values),) = conditions
         return [(self.feasible.bits[x].equals(value), units) for value in members(values)]
 
-    def _switch_just_where(self, conditions: Conditions) -> int:
-        switch = self.numbering.switch()
-        only_there = met_if(switch, conditions, self.feasible.bits.__getitem__)
-        self.solver.add_as_sums([*only_there, [switch, *self.feasible.avoid(conditions)]])
-        return switch
+    def _reify_exactly(self, conditions: Conditions) -> int:
+        selector = self.numbering.selector()
+        only_there = met_if(selector, conditions, self.feasible.bits.__getitem__)
+        self.solver.add_as_sums([*only_there, [selector, *self.feasible.avoid(conditions)]])
+        return selector
 
     def _implying(self, clause: Clause) -> int:
         if len(clause) == 1:
             return clause[0]
-        switch = self.numbering.switch()
-        self.add_all([[-switch, *clause]])
-        return switch
+        selector = self.numbering.selector()
+        self.add_all([[-selector, *clause]])
+        return selector

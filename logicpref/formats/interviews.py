@@ -27,7 +27,7 @@ from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Space
 from logicpref.model.model import Model
 from logicpref.model.transform.finite import statements_of, with_statements_of
-from logicpref.model.transform.given import Given, narrowed
+from logicpref.model.transform.given import Given, conditioned_on
 
 _START = "# An interview. Down to the line of dashes, 'logicpref ask' rewrites this file."
 _SOURCES = "# It started from: "
@@ -212,7 +212,7 @@ def _statements_text(model: Model) -> str:
 
 
 def _given_as_constraints(model: Model, given: Given) -> list[str]:
-    model = narrowed(model, given)
+    model = conditioned_on(model, given)
     return [Writer(model).constraint(each) for each in model.constraints if each.given]
 
 

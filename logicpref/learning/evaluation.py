@@ -18,7 +18,7 @@ from logicpref.model.model import Model, require_model
 from logicpref.model.parts.comparisons import Comparisons
 from logicpref.model.transform.alignment import UNSEEN, recode, with_numbers_of
 from logicpref.reasoning.consistency.agreement import agrees_with_utility
-from logicpref.reasoning.consistency.stages import has_no_knot
+from logicpref.reasoning.consistency.stages import has_no_cyclic_component
 from logicpref.reasoning.dominance.batches import decide_rows
 from logicpref.reasoning.prefilters.transparent import reason_rows
 from logicpref.solvers.deadline import Allowance, Timeout
@@ -98,16 +98,16 @@ def evaluate(
     all_margins = model.utilities(everything.better) - model.utilities(everything.worse)
     is_real = ~everything.has_none()
     pairs, margins = everything if is_real.all() else everything[is_real], all_margins[is_real]
-    grid = model.grid
-    better, worse = grid.pairs(model.space, pairs.better, pairs.worse)
-    entailed = reason_rows(grid.net, better, worse)
-    reverse = reason_rows(grid.net, worse, better)
+    abstraction = model.abstraction
+    better, worse = abstraction.pairs(model.space, pairs.better, pairs.worse)
+    entailed = reason_rows(abstraction.net, better, worse)
+    reverse = reason_rows(abstraction.net, worse, better)
     unknown = np.zeros(len(pairs), dtype=bool)
-    one_way = has_no_knot(grid.net, allowance.start())
+    one_way = has_no_cyclic_component(abstraction.net, allowance.start())
     if engine == "auto":
         # Where no cycle can be, one direction rules out the other. So does an agreeing utility.
         agreed = agrees_with_utility(model, allowance.start())
-        settle = partial(decide_rows, grid, allowance=allowance, progress=progress)
+        settle = partial(decide_rows, abstraction, allowance=allowance, progress=progress)
         ruled_out = (reverse & one_way) | (agreed & (margins < 0))
         onward = settle(better, worse, ~entailed & ~ruled_out)
         entailed |= onward.entailed

@@ -24,11 +24,11 @@ from logicpref.model.parts.comparisons import NO_CASE, NONE_OF_THESE, Comparison
 from logicpref.model.parts.utility import vary_enough
 from logicpref.model.transform.binning import tidy
 from logicpref.model.transform.finite import statements_of, with_statements_of
-from logicpref.reasoning.consistency.stages import has_no_knot
+from logicpref.reasoning.consistency.stages import has_no_cyclic_component
 from logicpref.reasoning.lint.check import contradictions
 from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
 from logicpref.solvers.jobs import Progress, quietly
-from logicpref.tables.cells import fold_id
+from logicpref.tables.cells import normalized_id
 
 Method = Literal["auto", "exact", "noisy", "tradeoff", "logit"]
 METHODS = get_args(Method)
@@ -137,7 +137,7 @@ def _money(data: Model, name: str | None) -> int | None:
     if name is None:
         return None
     x = _matched(name, data.space.index, "there is no variable")
-    if x not in data.space.lines:
+    if x not in data.space.numeric_domains:
         message = (
             f"money is counted in numbers, but the values of {data.space.names[x]} are listed."
         )
@@ -149,14 +149,16 @@ def _money(data: Model, name: str | None) -> int | None:
 
 def _matched(name: str, index: Mapping[str, int], lacking: str) -> int:
     """As cells are matched, unless that could mean two."""
-    alike = [at for known, at in index.items() if fold_id(known) == fold_id(canonical(name))]
+    alike = [
+        at for known, at in index.items() if normalized_id(known) == normalized_id(canonical(name))
+    ]
     return alike[0] if len(alike) == 1 else position(name, index, lacking)
 
 
 def _require_suited(method: str, settings: Settings, data: Comparisons) -> None:
     if method in ("exact", "noisy") and (settings.personal or settings.money is not None):
-        wish = Option("personal" if settings.personal else "money")
-        raise InputError(Advice(wish, " needs a utility: use ", Option("method", "tradeoff"), "."))
+        spec = Option("personal" if settings.personal else "money")
+        raise InputError(Advice(spec, " needs a utility: use ", Option("method", "tradeoff"), "."))
     if settings.personal and (data.case == NO_CASE).all():
         raise InputError(Advice("the data does not say who chose. See ", Option("person"), "."))
 
@@ -165,21 +167,21 @@ def _against_stated(data: Model, deadline: Deadline) -> Ints:
     """As rows of all its choices."""
     if not (data.net.statements and len(data.comparisons)):
         return np.arange(0)
-    consistent = has_no_knot(data.grid.net, deadline)
+    consistent = has_no_cyclic_component(data.abstraction.net, deadline)
     contradicted = contradictions(data, deadline, consistent=consistent).contradicted
     return np.asarray(np.flatnonzero(~data.choices.has_none())[contradicted])
 
 
 def _with_what_is_kept(learned: Model, data: Model) -> Model:
     """The data's constraints and totals, and the range of each of its numbers."""
-    ranges = {x: data.ranges.get(x) or _range_of(data, x) for x in data.space.lines}
+    ranges = {x: data.ranges.get(x) or _range_of(data, x) for x in data.space.numeric_domains}
     return with_statements_of(statements_of(replace(learned, ranges=ranges)), data)
 
 
 def _range_of(data: Model, x: int) -> tuple[Decimal, Decimal]:
     codes = np.concatenate([data.choices.better[:, x], data.choices.worse[:, x]])
     seen = present(codes[codes != NONE_OF_THESE])
-    least, most = (data.space.lines[x].number(code) for code in (seen[0], seen[-1]))
+    least, most = (data.space.numeric_domains[x].number(code) for code in (seen[0], seen[-1]))
     low, high = float(least), float(most)
     if not vary_enough(np.array([low, high])):
         return least, most

@@ -16,7 +16,7 @@ from logicpref.learning.utility.design import Basis
 from logicpref.learning.utility.fit_utility import Utility, learn_utility, plain_logit
 from logicpref.learning.utility.logit import Logit, Uncertainty, uncertainty_of
 from logicpref.learning.utility.mixed_logit import Population
-from logicpref.learning.utility.significance import Sureness
+from logicpref.learning.utility.significance import Significance
 from logicpref.learning.utility.summary import Findings, PersonalWorths, Worth
 from logicpref.learning.utility.tasks import Choices
 from logicpref.learning.utility.terms import Contrasts, with_utility
@@ -92,7 +92,7 @@ class Methods:
         """It has people, choices among several, or numbers."""
         data = self._data
         has_tasks = len(data.starts()) < len(data) or (data.case != NO_CASE).any()
-        return bool(has_tasks or self._stated.space.lines)
+        return bool(has_tasks or self._stated.space.numeric_domains)
 
     def exact(self, deadline: Deadline) -> Draft:
         with or_undecided("a net was found or ruled out"):
@@ -160,9 +160,9 @@ class Methods:
             logit, own = population.personal(person)
             uncertainty = Uncertainty(uncertainty.reported + own)
             findings = Findings(contrasts, logit.coefficients, uncertainty)
-            is_sure = Sureness(logit, [uncertainty.plain], None)
+            is_sure = Significance(logit, [uncertainty.plain], None)
         else:
-            is_sure = Sureness.of(logit, choices, uncertainty)
+            is_sure = Significance.of(logit, choices, uncertainty)
         model = with_utility(self._stated, contrasts, logit.coefficients, uncertainty.reported)
         net, left_out = completed(
             model.net, rules_of(model, contrasts, is_sure, guess=settings.guess), deadline

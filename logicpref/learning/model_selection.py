@@ -118,7 +118,10 @@ def _scores(data: Comparisons, by_net: Floats, by_utility: Floats) -> Scores:
 
 def _right(model: Model, space: Space, test: Comparisons) -> Floats:
     """1 where the net plainly entails a comparison, 0 where its reverse, and otherwise a half."""
-    net, (better, worse) = model.grid.net, model.grid.pairs(space, test.better, test.worse)
+    net, (better, worse) = (
+        model.abstraction.net,
+        model.abstraction.pairs(space, test.better, test.worse),
+    )
     forward, backward = (
         cheap_verdicts(net, better, worse).yes,
         cheap_verdicts(net, worse, better).yes,

@@ -15,7 +15,7 @@ from logicpref.base.names import canonical
 from logicpref.base.phrases import count, suggest
 from logicpref.base.problems import Place, Problem
 from logicpref.model.constraints.nogood import Constraint
-from logicpref.model.cpnet.abstraction import Grid
+from logicpref.model.cpnet.abstraction import FiniteAbstraction
 from logicpref.model.cpnet.named_statements import NamedStatement, by_names
 from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.recoding import Recoding
@@ -82,8 +82,8 @@ class Model:
         return self.net.space
 
     @cached_property
-    def grid(self) -> Grid:
-        return Grid(self.net)
+    def abstraction(self) -> FiniteAbstraction:
+        return FiniteAbstraction(self.net)
 
     @property
     def variables(self) -> dict[str, tuple[str, ...]]:
@@ -92,7 +92,9 @@ class Model:
         A `numbers` variable has those that the model names, in a tuple that `build` knows.
         """
         return {
-            v.name: AnyNumber(map(text_of, v.line.marks)) if v.line else tuple(v.values)
+            v.name: AnyNumber(map(text_of, v.numeric_domain.breakpoints))
+            if v.numeric_domain
+            else tuple(v.values)
             for v in self.space.variables
         }
 
@@ -172,7 +174,7 @@ class Model:
     def _with_same_moves(self, **changes: Any) -> "Model":
         """Like `replace`, but the grid is not made again."""
         model = replace(self, **changes)
-        vars(model)["grid"] = self.grid
+        vars(model)["abstraction"] = self.abstraction
         return model
 
     @property

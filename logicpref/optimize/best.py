@@ -15,11 +15,11 @@ from logicpref.model.domain.space import Outcome, Point
 from logicpref.model.model import Model, require_model
 from logicpref.model.parts.totals import totals_of_rows
 from logicpref.model.parts.utility import utilities
-from logicpref.model.transform.given import Given, fixed_by, narrowed
+from logicpref.model.transform.given import Given, conditioned_on, fixed_by
 from logicpref.optimize.candidates import ByUtility
 from logicpref.optimize.discretize import discretized
-from logicpref.optimize.equivalents import Members
-from logicpref.optimize.explicit_front import walked_front
+from logicpref.optimize.equivalents import Equivalents
+from logicpref.optimize.explicit_front import explicit_front
 from logicpref.optimize.lexicographic import ByUtilityFirst, Lexicographic, scores_for
 from logicpref.optimize.ordered_front import ordered_front
 from logicpref.optimize.ranges import RangeCandidates, candidates_in_ranges
@@ -125,11 +125,11 @@ def best(
     if on_found is not None:
         require_function("on_found", on_found)
     deadline = deadline_for(timeout)
-    fixed, model = fixed_by(model, given), narrowed(model, given)
+    fixed, model = fixed_by(model, given), conditioned_on(model, given)
     ranges = candidates_in_ranges(model, fixed, "rank")
     model = discretized(model, fixed, ranges)
     feasible = Feasibility.of(model)
-    members = Members(model, feasible, deadline)
+    members = Equivalents(model, feasible, deadline)
     optima: list[Optimum] = []
     points: list[Point] = []
     try:
@@ -156,7 +156,7 @@ def _skips(model: Model, x: int, candidates: RangeCandidates, front: list[Point]
 
     Numbers between two candidates are undominated just if both candidates are, all else equal.
     """
-    line, plain = model.space.lines[x], model.net.classes.point
+    line, plain = model.space.numeric_domains[x], model.net.classes.point
     listed = set(map(plain, front))
     for point in front:
         if (following := candidates.skipped.get(line.number(point[x]))) is not None:
@@ -167,7 +167,7 @@ def _skips(model: Model, x: int, candidates: RangeCandidates, front: list[Point]
 
 
 def _front(
-    model: Model, feasible: Feasibility, members: Members, deadline: Deadline
+    model: Model, feasible: Feasibility, members: Equivalents, deadline: Deadline
 ) -> Iterator[Point]:
     net = model.net
     if agrees_with_utility(model, deadline):
@@ -176,7 +176,7 @@ def _front(
     order = stages(net, deadline)
     scores = scores_for(net, order, deadline)
     if scores is None or not _is_consistent(model, set(order).difference(scores), deadline):
-        front = map(members.best_of, walked_front(net, feasible, members, deadline))
+        front = map(members.best_of, explicit_front(net, feasible, members, deadline))
         return _sorted_by_utility(model, front) if model.utility else front
     if model.utility:
         by_both = ByUtilityFirst(model.utility, net, order, scores, feasible, deadline)
@@ -212,7 +212,7 @@ def _sorted_by_utility(model: Model, front: Iterator[Point]) -> Iterator[Point]:
 def _explained(
     model: Model,
     feasible: Feasibility,
-    members: Members,
+    members: Equivalents,
     point: Point,
     ranges: Mapping[int, RangeCandidates],
 ) -> Optimum:
@@ -225,7 +225,7 @@ def _explained(
             feasible.cited(feasible.broken_by(point, change)),
         )
         for change in improvements
-        if change.variable not in space.lines
+        if change.variable not in space.numeric_domains
     )
     worth = float(utilities(model.utility, space.stack([point]))[0]) if model.utility else None
     as_good = {
@@ -237,7 +237,7 @@ def _explained(
     open_bounds = {
         space.names[x]: str(bound)
         for x, own in ranges.items()
-        for bound in own.open_bounds.get(space.lines[x].number(point[x]), ())
+        for bound in own.open_bounds.get(space.numeric_domains[x].number(point[x]), ())
         if _is_better(model, point, Change(x, point[x] - bound.sign), improvements)
     }
     return Optimum(space.decode(point), concessions, worth, as_good, totals, open_bounds)

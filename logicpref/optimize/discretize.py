@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from logicpref.base import limits
-from logicpref.model.cpnet.abstraction import with_silent_moves
+from logicpref.model.cpnet.abstraction import with_stutter_steps
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.domain.conditions import left_to_meet
 from logicpref.model.domain.numbers import Value
@@ -18,7 +18,7 @@ from logicpref.model.parts.utility import Term
 from logicpref.model.transform.finite import sampled
 from logicpref.optimize.ranges import RangeCandidates, range_constraint
 
-_SAMPLES = 2  # in each gap, as a `Grid` has
+_SAMPLES = 2  # in each gap, as a `FiniteAbstraction` has
 
 
 def discretized(
@@ -26,21 +26,23 @@ def discretized(
 ) -> Model:
     """Return the finite model. Each `numbers` variable is either `fixed` or has `candidates`."""
     space = model.space
-    if not space.lines:
+    if not space.numeric_domains:
         return model
     finite = sampled(model, {x: own.numbers for x, own in candidates.items()}, _SAMPLES)
-    for x, line in finite.space.lines.items():
-        limits.CHOSEN_NUMBERS.check(len(line.marks), space.names[x], space[x].place)
+    for x, line in finite.space.numeric_domains.items():
+        limits.CHOSEN_NUMBERS.check(len(line.breakpoints), space.names[x], space[x].place)
     ranges = [range_constraint(finite, x, own.numbers) for x, own in candidates.items()]
     pins = finite.space.settings(
-        {n: value for n, value in fixed.items() if space.index[n] in space.lines}
+        {n: value for n, value in fixed.items() if space.index[n] in space.numeric_domains}
     )
     held = _held(finite.net.moves, pins)
     # Silent moves make the search far harder, so they are left out wherever that is safe.
-    creeping = [x for x in model.grid.endless if x not in held and finite.net.moves.dependents[x]]
+    creeping = [
+        x for x in model.abstraction.endless if x not in held and finite.net.moves.dependents[x]
+    ]
     return replace(
         finite,
-        net=with_silent_moves(finite.net, creeping),
+        net=with_stutter_steps(finite.net, creeping),
         constraints=(*finite.constraints, *ranges),
         utility=tuple(_given(finite.utility, pins)),
     )

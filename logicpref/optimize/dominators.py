@@ -13,7 +13,7 @@ from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.conditions import Condition, conjoin, meets
 from logicpref.model.domain.space import Point
 from logicpref.reasoning.dominance.engines import needed_proof
-from logicpref.reasoning.dominance.sat.bmc import Sweeps
+from logicpref.reasoning.dominance.sat.bmc import Bmc
 from logicpref.reasoning.dominance.shorten import shorten
 from logicpref.reasoning.prefilters.ordering import testable
 from logicpref.reasoning.proofs.forms import Counts, Region, Regions, Steps, Walked
@@ -24,14 +24,14 @@ from logicpref.solvers.sat import Clause
 _HORIZON = 4  # as in a query: four sweeps find nearly every rival, and the front finds the rest
 
 
-class Rival(NamedTuple):
+class Dominator(NamedTuple):
     """A feasible outcome, and the steps from it to the candidate."""
 
     outcome: Point
     steps: Steps
 
 
-class Rivals:
+class Dominators:
     def __init__(self, net: Net, search: OutcomeSearch, deadline: Deadline) -> None:
         self._net = net
         self._moves = net.moves
@@ -40,8 +40,8 @@ class Rivals:
         self._deadline = deadline
 
     @cached_property
-    def _sweeps(self) -> Sweeps:
-        sweeps = Sweeps(self._moves, self._deadline)
+    def _sweeps(self) -> Bmc:
+        sweeps = Bmc(self._moves, self._deadline)
         sweeps.extend(_HORIZON)
         start = sweeps.bits.__getitem__
         sweeps.sat.add_all(unmet(each.conditions, start) for each in self._feasible.constraints)
@@ -51,13 +51,13 @@ class Rivals:
     def _numbering(self) -> Numbering:
         return self._sweeps.numbering_past(_HORIZON)
 
-    def nearby(self, candidate: Point) -> Rival | None:
+    def nearby(self, candidate: Point) -> Dominator | None:
         """A rival a few sweeps away. Where there is none, there may still be one farther off."""
         if self._feasible.tests_totals:  # sweeps are clauses, and know nothing of sums
             return None
         sweeps, sat = self._sweeps, self._sweeps.sat
         same = {x: bits.equals(candidate[x]) for x, bits in sweeps.bits.items()}
-        differs = self._numbering.switch()
+        differs = self._numbering.selector()
         sat.add([-differs, *(-literal for literal in same.values())])
         sat.prefer([sweeps.at(x, at).equals(candidate[x]) for at in range(_HORIZON) for x in same])
         wanted = [differs, *(sweeps.at(x, _HORIZON).equals(candidate[x]) for x in same)]
@@ -70,14 +70,14 @@ class Rivals:
                     kept = [same[y] for y in same if y == x or start[y] == candidate[y]]
                     if sat.attempt(wanted + kept):
                         start, steps = sweeps.solution()
-            rival = Rival(tuple([start[x] for x in range(len(candidate))]), steps)
+            rival = Dominator(tuple([start[x] for x in range(len(candidate))]), steps)
         sat.add([-differs])
         return rival
 
-    def still_to_come(self, candidate: Point) -> Rival | None:
+    def still_to_come(self, candidate: Point) -> Dominator | None:
         """A rival among the outcomes left in the search. The proof of each no rules many out."""
         search, feasible = self._search, self._feasible
-        asking = search.numbering.switch()
+        asking = search.numbering.selector()
         search.add_all([[-asking, *clause] for clause in self._not_plainly_worse(candidate)])
         rival = None
         while rival is None and search.solve([asking]):
@@ -91,7 +91,7 @@ class Rivals:
                 alike = (Condition(x, self._net.classes.of(x, other[x])) for x in proof.variables())
                 search.add_all([[-asking, *feasible.avoid(alike)]])
             else:
-                rival = Rival(other, proof or [])
+                rival = Dominator(other, proof or [])
         search.add_all([[-asking]])
         return rival
 
@@ -104,11 +104,11 @@ class Rivals:
                 unsettled = [-settled[other] for other in moves.depends_on[x]]
                 own, order = class_of(x, candidate[x]), moves.flips[x].order(candidate)
                 better = mask_of(value for value, below in enumerate(order) if below & own)
-                settled[x] = self._search.numbering.switch()
+                settled[x] = self._search.numbering.selector()
                 yield [*unsettled, *bits[x].among(own | better)]
                 yield [*unsettled, *bits[x].outside(own), settled[x]]
 
-    def clause_against(self, rival: Rival) -> Clause:
+    def clause_against(self, rival: Dominator) -> Clause:
         """Rules out each outcome that the rival's moves reach from a feasible one.
 
         That other start has the rival's values on all that the moves can change, and the outcome's
@@ -118,7 +118,9 @@ class Rivals:
         needs, changed = self._moves.effect_of(rival.outcome, steps)
         reached = needs | changed
         clause = self._feasible.avoid(reached.items())
-        touched = {id(each): each for x in changed for each in self._feasible.touching[x]}
+        touched = {
+            id(each): each for x in changed for each in self._feasible.constraints_by_variable[x]
+        }
         for constraint in touched.values():
             if constraint.sums:
                 clause += self._search.breaking(constraint, {x: rival.outcome[x] for x in changed})

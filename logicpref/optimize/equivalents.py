@@ -15,7 +15,7 @@ from logicpref.reasoning.consistency.agreement import parts_a_class
 from logicpref.solvers.deadline import Deadline
 
 
-class Members:
+class Equivalents:
     """Chooses among the feasible outcomes that are equivalent to a given one."""
 
     def __init__(self, model: Model, feasible: Feasibility, deadline: Deadline) -> None:

@@ -12,7 +12,7 @@ from logicpref.model.cpnet.moves import Moves
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.space import Point
 from logicpref.optimize.candidates import Candidates
-from logicpref.optimize.equivalents import Members
+from logicpref.optimize.equivalents import Equivalents
 from logicpref.solvers.deadline import Deadline
 
 # In an inconsistent net a climb need never end. By this many flips for each variable it has almost
@@ -21,8 +21,8 @@ _CLIMB_FLIPS_PER_VARIABLE = 20
 _OVERHEAD_CELLS = 20  # an outcome's tuple and dict entry take the room of about so many values
 
 
-def walked_front(
-    net: Net, feasible: Feasibility, members: Members, deadline: Deadline
+def explicit_front(
+    net: Net, feasible: Feasibility, members: Equivalents, deadline: Deadline
 ) -> Iterator[Point]:
     """Settles all that lies above a candidate at once. It ends quietly only after the last."""
     candidates = Candidates(feasible, deadline)
@@ -92,4 +92,7 @@ def _groups(above: dict[Point, list[Point]]) -> Iterator[list[Point]]:
     points = list(above)
     numbers = {point: number for number, point in enumerate(points)}
     parents = {numbers[p]: [numbers[q] for q in above[p] if q in numbers] for p in points}
-    return ([points[number] for number in block] for block in graph.blocks(parents))
+    return (
+        [points[number] for number in block]
+        for block in graph.strongly_connected_components(parents)
+    )

@@ -16,7 +16,10 @@ def unimprovable(moves: Moves, search: OutcomeSearch) -> Iterator[Clause]:
     @cache
     def forbidden(x: int, value: int) -> Clause:
         """Some constraint would be broken if x had this value."""
-        ways = (search.breaking(constraint, {x: value}) for constraint in feasible.touching[x])
+        ways = (
+            search.breaking(constraint, {x: value})
+            for constraint in feasible.constraints_by_variable[x]
+        )
         return [literal for way in ways for literal in way]
 
     for x, flips in moves.flips.items():

@@ -18,7 +18,7 @@ from logicpref.model.domain.conditions import meets
 from logicpref.model.domain.space import Point
 from logicpref.model.parts.utility import Term
 from logicpref.optimize.candidates import Candidates
-from logicpref.reasoning.consistency.ranking_functions import falling_score
+from logicpref.reasoning.consistency.ranking_functions import ranking_function
 from logicpref.reasoning.consistency.stages import Stage
 from logicpref.reasoning.dominance.explicit_search import StateGraph
 from logicpref.solvers.deadline import Deadline
@@ -37,7 +37,7 @@ def scores_for(
     scores: dict[Stage, Sequence[Term]] = {}
     for stage in stages:
         if stage.knot and not StateGraph.suits(stage.knot, _LARGEST_KNOT):
-            terms = falling_score(stage.knot, net.classes, deadline)
+            terms = ranking_function(stage.knot, net.classes, deadline)
             if terms is None:
                 return None
             scores[stage] = terms
@@ -130,7 +130,7 @@ class Lexicographic(Candidates):
         A better value has fewer above it. So to make these true in turn is to choose a best one.
         """
         search, bits = self.search, self._feasible.bits[x]
-        above = [search.numbering.switch() for _ in range(bits.size)]
+        above = [search.numbering.selector() for _ in range(bits.size)]
         for move in self._moves.flips[x].moves:
             elsewhere = self._feasible.avoid(move.context()) + list(
                 map(search.holding, move.unless)
@@ -138,7 +138,7 @@ class Lexicographic(Candidates):
             for source, target in product(members(move.sources(x)), members(move.sets[0].values)):
                 reached = (bits.equals(target), above[target])
                 search.add_all([*elsewhere, -literal, above[source]] for literal in reached)
-        return [-switch for switch in above]
+        return [-selector for selector in above]
 
     def _take(self, choice: Choice, point: list[int]) -> list[int]:
         """Put the choice into the point, and return the literals that keep to its classes."""
@@ -190,7 +190,7 @@ class ByUtilityFirst(Lexicographic):
         if not self.search.solve():
             return None
         optimum = self._feasible.read(self.search.most_of(self._worth))
-        self._level = self.search.numbering.switch()
+        self._level = self.search.numbering.selector()
         for conditions, amount in self._utility:
             if amount > 0 and meets(optimum, conditions):
                 self.rule_out([[-self._level, self.search.holding(conditions)]])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.space import Point
 from logicpref.optimize.candidates import Candidates
-from logicpref.optimize.dominators import Rival, Rivals
+from logicpref.optimize.dominators import Dominator, Dominators
 from logicpref.optimize.improvable import unimprovable
 from logicpref.reasoning.dominance.engines import steps_if_entailed
 from logicpref.solvers.deadline import Deadline
@@ -24,7 +24,7 @@ def ordered_front(
     search = candidates.search
     front: list[Point] = []
     # Often the first outcome is the only one, and no rival is ever needed.
-    rivals = Rivals(net, search, deadline)
+    rivals = Dominators(net, search, deadline)
     if not in_order:
         candidates.rule_out(unimprovable(net.moves, search))
     while (candidate := candidates.next()) is not None:
@@ -45,12 +45,12 @@ def ordered_front(
 
 def _rival_among(
     front: list[Point], candidate: Point, net: Net, deadline: Deadline
-) -> Rival | None:
+) -> Dominator | None:
     def distance(other: Point) -> int:
         return sum(map(operator.ne, other, candidate))
 
     for other in sorted(front, key=distance):
         deadline.check()
         if steps := steps_if_entailed(net, other, candidate, deadline):
-            return Rival(other, steps)
+            return Dominator(other, steps)
     return None

@@ -23,8 +23,8 @@ from logicpref.model.constraints.nogood import Constraint
 from logicpref.model.cpnet.recoding import centres_in
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.domain.intervals import Interval
-from logicpref.model.domain.number_line import NumberLine
 from logicpref.model.domain.numbers import EXACT, Value, decimals_in, mirrored, text_of
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.quoting import quote
 from logicpref.model.model import Model
 from logicpref.model.transform.finite import named_intervals, statements_of
@@ -67,7 +67,7 @@ def candidates_in_ranges(
     The model must already hold what was given as constraints. A variable without a range is an
     `InputError`, whose advice names the `catalogue_command` that would serve instead.
     """
-    free = [x for x in model.space.lines if model.space.names[x] not in fixed]
+    free = [x for x in model.space.numeric_domains if model.space.names[x] not in fixed]
     if unbounded := [x for x in free if x not in model.ranges]:
         raise _without_a_range(model, unbounded, catalogue_command)
     if not free:
@@ -76,7 +76,9 @@ def candidates_in_ranges(
     intervals, centres = named_intervals(statements), centres_in(model.net)
     found = {}
     for x in free:
-        in_use = NumberLine.through(model.space.lines[x].marks, centre=centres.get(x)).marks
+        in_use = NumericDomain.through(
+            model.space.numeric_domains[x].breakpoints, centre=centres.get(x)
+        ).breakpoints
         step = Decimal(1).scaleb(-max(map(decimals_in, in_use)))
         found[x] = _candidates(statements, x, _open_bounds(intervals[x]), step, centres.get(x))
     return found
@@ -84,7 +86,7 @@ def candidates_in_ranges(
 
 def range_constraint(model: Model, x: int, numbers: Iterable[Decimal]) -> Constraint:
     """Return the constraint that a variable takes one of these numbers, which must have codes."""
-    line = model.space.lines[x]
+    line = model.space.numeric_domains[x]
     others = full(len(line)) ^ mask_of(map(line.code, numbers))
     low, high = map(text_of, model.ranges[x])
     label = f"the range of {model.space.names[x]} ({low} to {high})"
@@ -116,7 +118,7 @@ def _open_bounds(intervals: Iterable[Interval]) -> set[OpenBound]:
 def _candidates(
     model: Model, x: int, bounds: set[OpenBound], step: Decimal, centre: Decimal | None
 ) -> RangeCandidates:
-    line, (low, high) = model.space.lines[x], model.ranges[x]
+    line, (low, high) = model.space.numeric_domains[x], model.ranges[x]
     in_range = Interval(low, high, has_low=True, has_high=True)
     allowed = line.mask([in_range]) & ~_forbidden_outright(model, x)
     open_bounds = defaultdict(list)
@@ -129,7 +131,7 @@ def _candidates(
             open_bounds[nearest].append(bound)
         elif not _as_feasible_as(model, x, gap) & allowed & _holding_a_number(line, step):
             open_bounds[bound.nearest(step.scaleb(-1))].append(bound)
-    numbers = {*line.marks, *open_bounds}
+    numbers = {*line.breakpoints, *open_bounds}
     if centre is not None:
         numbers |= {centre, *(mirrored(number, centre) for number in numbers)}
     ordered = sorted(filter(in_range.has, numbers))
@@ -168,7 +170,7 @@ def _tested(conditions: Iterable[Condition], x: int) -> Iterator[int]:
     return (values for variable, values in conditions if variable == x)
 
 
-def _holding_a_number(line: NumberLine, step: Decimal) -> int:
+def _holding_a_number(line: NumericDomain, step: Decimal) -> int:
     """Return the set of codes that stand for at least one multiple of the step."""
-    narrow = (Interval(a, b) for a, b in pairwise(line.marks) if EXACT.subtract(b, a) == step)
+    narrow = (Interval(a, b) for a, b in pairwise(line.breakpoints) if EXACT.subtract(b, a) == step)
     return full(len(line)) ^ line.mask(narrow)

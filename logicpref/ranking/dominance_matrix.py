@@ -10,10 +10,10 @@ from logicpref.base.arguments import require_whole
 from logicpref.base.arrays import Bools, Codes, Ints
 from logicpref.model.domain.conditions import rows_meeting
 from logicpref.model.model import Model
-from logicpref.reasoning.consistency.stages import has_no_knot
+from logicpref.reasoning.consistency.stages import has_no_cyclic_component
 from logicpref.reasoning.dominance.batches import PairDecider
-from logicpref.reasoning.dominance.engines import Finding
-from logicpref.reasoning.prefilters.all_pairs import Refuter, Screen, surely_entailed
+from logicpref.reasoning.dominance.engines import DominanceResult
+from logicpref.reasoning.prefilters.all_pairs import Prefilter, Refuter, surely_entailed
 from logicpref.reasoning.prefilters.pair_sets import ItemValues, Pairs, every
 from logicpref.reasoning.prefilters.pair_table import PairTable
 from logicpref.reasoning.proofs.forms import Regions
@@ -25,7 +25,7 @@ _UNPACKED_ROWS = 250  # of a table at once, so that a byte can count them
 _PARALLEL_WORK = 4_000  # pairs times variables; less is done before other processes have started
 
 
-class Relation:
+class DominanceMatrix:
     """`yes[a, b]` and `no[a, b]` say whether a > b is entailed; `unknown`, that the search gave up.
 
     It starts from what the cheap tests say of every pair.
@@ -34,10 +34,10 @@ class Relation:
     def __init__(self, model: Model, items: Codes, allowance: Allowance, jobs: int = 1) -> None:
         limits.ITEMS.check(len(items), "this catalogue")
         require_whole("the number of jobs", jobs, 1)
-        self._grid = model.grid
-        self._items = ItemValues(model.grid, model.space, items)
+        self._grid = model.abstraction
+        self._items = ItemValues(model.abstraction, model.space, items)
         self._allowance = allowance
-        self._decider = PairDecider(model.grid.exact, allowance)
+        self._decider = PairDecider(model.abstraction.exact, allowance)
         self._jobs = jobs
         self.everyone = np.arange(len(items))
         self.yes, self.no, self.unknown = (PairTable(len(items)) for _ in range(3))
@@ -46,11 +46,11 @@ class Relation:
         """The items for which the cheap tests left open whether some other is better."""
         deadline = allowance.total.with_grace()
         with or_undecided("the items were compared"):
-            self._one_way = has_no_knot(model.grid.net, deadline)
+            self._one_way = has_no_cyclic_component(model.abstraction.net, deadline)
             self._screen(deadline)
 
     def _screen(self, deadline: Deadline) -> None:
-        screen, size = Screen(self._grid.net), len(self._items)
+        screen, size = Prefilter(self._grid.net), len(self._items)
         height = max(1, 8 * _SCREENED_BYTES // max(1, self._items.first.size))
         for start in range(0, size, height):
             rows = slice(start, start + height)
@@ -111,7 +111,7 @@ class Relation:
             return
         for a, b in pairs:
             if self._allowance.total.passed:
-                self._learn(a, b, Finding("unknown", "timeout"))
+                self._learn(a, b, DominanceResult("unknown", "timeout"))
             elif not (self.no[a, b] or (self._one_way and self.yes[b, a])):
                 self._learn(a, b, self._decider.decide(*self._items.pair(a, b)))
                 on_each()
@@ -127,7 +127,7 @@ class Relation:
         if self._one_way:
             self.no.add_all(everyone, self.yes.rows().T)
 
-    def _learn(self, a: int, b: int, finding: Finding) -> None:
+    def _learn(self, a: int, b: int, finding: DominanceResult) -> None:
         if self.no[a, b]:
             return
         verdicts = {"entailed": self.yes, "not_entailed": self.no, "unknown": self.unknown}

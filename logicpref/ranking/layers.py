@@ -8,7 +8,7 @@ import numpy as np
 
 from logicpref.base.arrays import Bools, Ints
 from logicpref.base.phrases import count
-from logicpref.ranking.dominance_matrix import Relation, in_blocks
+from logicpref.ranking.dominance_matrix import DominanceMatrix, in_blocks
 from logicpref.reasoning.prefilters.pair_table import PairTable
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.jobs import Progress
@@ -25,7 +25,7 @@ class Layers(NamedTuple):
 
 
 def layers_of(
-    relation: Relation, deadline: Deadline, progress: Progress, most: float = inf
+    relation: DominanceMatrix, deadline: Deadline, progress: Progress, most: float = inf
 ) -> Layers:
     """Peel off the top, up to `most` times. Items past that have the layer 0.
 
@@ -74,7 +74,7 @@ def _count_in_columns(block: Bools) -> Ints:
 
 
 def _undominated(
-    relation: Relation, items: Ints, deadline: Deadline, on_each_pair: Callable[[], None]
+    relation: DominanceMatrix, items: Ints, deadline: Deadline, on_each_pair: Callable[[], None]
 ) -> Ints:
     """Of items that the cheap tests did not tell apart, those that no other dominates."""
     if not relation.has_open_pairs[items].any():
@@ -90,7 +90,7 @@ def _undominated(
         _ask_in_turn(relation, rivals, targets, deadline, on_each_pair)
 
 
-def _open_pairs(relation: Relation, items: Ints) -> tuple[Ints, Ints]:
+def _open_pairs(relation: DominanceMatrix, items: Ints) -> tuple[Ints, Ints]:
     """For each item, its first few open questions, with the rivals in the order of `items`."""
     rivals, targets = [np.arange(0)], [np.arange(0)]
     for block in in_blocks(items[relation.has_open_pairs[items]]):
@@ -103,7 +103,7 @@ def _open_pairs(relation: Relation, items: Ints) -> tuple[Ints, Ints]:
 
 
 def _ask_in_turn(
-    relation: Relation,
+    relation: DominanceMatrix,
     rivals: Ints,
     targets: Ints,
     deadline: Deadline,

@@ -20,9 +20,9 @@ from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model, require_model
 from logicpref.model.parts.totals import totals_of_rows
 from logicpref.model.transform.given import Given
-from logicpref.ranking.dominance_matrix import Relation
+from logicpref.ranking.dominance_matrix import DominanceMatrix
 from logicpref.ranking.layers import layers_of
-from logicpref.ranking.tie_breaks import Crowding, crowding_of
+from logicpref.ranking.tie_breaks import TieBreak, tie_break_for
 from logicpref.solvers.deadline import Allowance, Timeout
 from logicpref.solvers.jobs import Progress, quietly
 from logicpref.tables.results import Columns, Tabular, columns_of, if_any
@@ -66,10 +66,10 @@ class Ranking(tuple[Ranked, ...], Tabular):
         return amounts_of(self.relaxations)
 
     @cached_property
-    def crowding(self) -> Crowding | None:
+    def crowding(self) -> TieBreak | None:
         """If most items are in the first layer: the statement that would part them the most."""
         first = [each.outcome for each in self if each.layer == 1]
-        return crowding_of(self._model, first, sum(each.layer is not None for each in self))
+        return tie_break_for(self._model, first, sum(each.layer is not None for each in self))
 
     def _columns(self) -> Columns:
         return [
@@ -114,7 +114,7 @@ def rank(
     feasible = Feasibility.of(model)
     forbidden_by = feasible.forbidden_by(codes)
     kept = [item for item, broken in enumerate(forbidden_by) if not broken]
-    relation = Relation(model, codes[kept], allowance, jobs)
+    relation = DominanceMatrix(model, codes[kept], allowance, jobs)
     layers = layers_of(relation, allowance.total, progress)
     worths = model.utilities(codes).tolist() if model.has_utility else [None] * len(names)
     totals = totals_of_rows(model.totals, codes)

@@ -14,7 +14,7 @@ from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model
 from logicpref.ranking.additions import ADVICE_SECONDS, added, indifference_to, priority_over
-from logicpref.ranking.dominance_matrix import Relation
+from logicpref.ranking.dominance_matrix import DominanceMatrix
 from logicpref.ranking.layers import layers_of
 from logicpref.reasoning.lint.warnings import unordered_variables
 from logicpref.reasoning.prefilters.pair_sets import ItemValues
@@ -26,7 +26,7 @@ _MOST_ITEMS = 400  # an even sample of so many tells the statements apart, in 10
 
 
 @dataclass(frozen=True)
-class Crowding:
+class TieBreak:
     """`first` of the `ranked` items are in the first layer.
 
     The `statement`, if one helps, would leave `left` of `tried` of those there. The items differ in
@@ -43,12 +43,15 @@ class Crowding:
     indifference: str | None
 
 
-def crowding_of(model: Model, first_layer: Sequence[Outcome], ranked: int) -> Crowding | None:
+def tie_break_for(model: Model, first_layer: Sequence[Outcome], ranked: int) -> TieBreak | None:
     """None unless most of the ranked items are in the first layer, and are not all equivalent."""
     if len(first_layer) < _FEWEST_ITEMS or 2 * len(first_layer) <= ranked:
         return None
     tried = first_layer[:: math.ceil(len(first_layer) / _MOST_ITEMS)]
-    net, values = model.grid.net, ItemValues(model.grid, model.space, model.encode(tried))
+    net, values = (
+        model.abstraction.net,
+        ItemValues(model.abstraction, model.space, model.encode(tried)),
+    )
     differing = [x for x in net.moves.flips if values.differ_in(x)]
     if not differing:
         return None
@@ -62,7 +65,7 @@ def crowding_of(model: Model, first_layer: Sequence[Outcome], ranked: int) -> Cr
             addition = added(model, [priority], deadline)
             if addition and (size := _first_layer_size(addition.model, tried, deadline)) < left:
                 statement, left = addition.text, size
-    return Crowding(len(first_layer), ranked, statement, left, len(tried), unordered, indifference)
+    return TieBreak(len(first_layer), ranked, statement, left, len(tried), unordered, indifference)
 
 
 def _priorities(net: Net, differing: Sequence[int]) -> Iterator[Priority]:
@@ -75,7 +78,7 @@ def _priorities(net: Net, differing: Sequence[int]) -> Iterator[Priority]:
 
 def _first_layer_size(model: Model, items: Sequence[Outcome], deadline: Deadline) -> int:
     model = model.including(items)
-    relation = Relation(model, model.encode(items), Allowance(deadline))
+    relation = DominanceMatrix(model, model.encode(items), Allowance(deadline))
     size = int(np.count_nonzero(layers_of(relation, deadline, quietly, most=1).number))
     deadline.check()
     return size

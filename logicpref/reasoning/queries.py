@@ -11,7 +11,7 @@ from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.space import OutcomeLike, Point, Space
 from logicpref.model.model import Model, Query, require_model
-from logicpref.reasoning.dominance.engines import ENGINES, Engine, Finding, decide
+from logicpref.reasoning.dominance.engines import ENGINES, DominanceResult, Engine, decide
 from logicpref.reasoning.dominance.shorten import shorten
 from logicpref.reasoning.prefilters.transparent import reason_rows
 from logicpref.reasoning.proofs.answers import Answer
@@ -83,16 +83,17 @@ class Asker(NamedTuple):
     verify: bool
 
     def answer(self, better: OutcomeLike, worse: OutcomeLike) -> Answer:
-        model, grid = self.model, self.model.grid
+        model, abstraction = self.model, self.model.abstraction
         deadline = self.allowance.start()
         space = model.space
-        if space.lines:
+        if space.numeric_domains:
             better, worse = model.outcome(better), model.outcome(worse)
-            space = grid.space_for(better, worse)
+            space = abstraction.space_for(better, worse)
         first, second = (
-            space.point(each) if space.lines else model.point(each) for each in (better, worse)
+            space.point(each) if space.numeric_domains else model.point(each)
+            for each in (better, worse)
         )
-        net = grid.net if self.engine == "ordering" else grid.exact
+        net = abstraction.net if self.engine == "ordering" else abstraction.exact
         finding = decide(net, first, second, deadline, self.engine, _PATIENCE_SECONDS)
         answer = Answer(
             space.decode(first),
@@ -123,7 +124,12 @@ class Asker(NamedTuple):
 
 
 def _named_proof(
-    net: Net, space: Space, better: Point, worse: Point, finding: Finding, deadline: Deadline
+    net: Net,
+    space: Space,
+    better: Point,
+    worse: Point,
+    finding: DominanceResult,
+    deadline: Deadline,
 ) -> Proof | None:
     """`space` is the net's, with the pair's own numbers."""
     proof = finding.proof
@@ -148,11 +154,11 @@ def reason_batch(
     Code arrays, with a row for each outcome, are by far the quickest input.
     """
     require_model(model)
-    if model.space.lines:
+    if model.space.numeric_domains:
         better, worse = (
             list(map(model.outcome, kept_items("outcomes", s))) for s in (better, worse)
         )
         model = model.including([*better, *worse])
     first, second = model.encode(better), model.encode(worse)
     _require_pairs(first, second)
-    return reason_rows(model.grid.net, *model.grid.pairs(model.space, first, second))
+    return reason_rows(model.abstraction.net, *model.abstraction.pairs(model.space, first, second))

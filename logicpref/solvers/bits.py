@@ -112,7 +112,7 @@ class Numbering:
     def __init__(self, top: int = 0) -> None:
         self.top = top
 
-    def switch(self) -> int:
+    def selector(self) -> int:
         self.top += 1
         return self.top
 
@@ -128,19 +128,19 @@ def unmet(conditions: Iterable[tuple[int, int]], bits_of: Callable[[int], Bits])
 
 
 def met_if(
-    switch: int, conditions: Iterable[Condition], bits_of: Callable[[int], Bits]
+    selector: int, conditions: Iterable[Condition], bits_of: Callable[[int], Bits]
 ) -> list[Clause]:
     """Clauses that say these conditions all hold while a switch is on."""
-    return [[-switch, *bits_of(x).among(values)] for x, values in conditions]
+    return [[-selector, *bits_of(x).among(values)] for x, values in conditions]
 
 
-def at_most_one(switches: Iterable[int], numbering: Numbering) -> Iterator[Clause]:
-    an_earlier_one = numbering.switch()
-    for switch in switches:
-        one_so_far = numbering.switch()
+def at_most_one(selectors: Iterable[int], numbering: Numbering) -> Iterator[Clause]:
+    an_earlier_one = numbering.selector()
+    for selector in selectors:
+        one_so_far = numbering.selector()
         yield from (
-            [-switch, -an_earlier_one],
-            [-switch, one_so_far],
+            [-selector, -an_earlier_one],
+            [-selector, one_so_far],
             [-an_earlier_one, one_so_far],
         )
         an_earlier_one = one_so_far

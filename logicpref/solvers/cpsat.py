@@ -45,8 +45,8 @@ def best_model(
     problem.add_all(hard)
     unit = gcd(*(weight for _, weight in soft)) or 1
     met = [problem.model.new_bool_var("") for _ in soft]
-    for switch, (clause, _) in zip(met, soft):
-        problem.model.add_bool_or([~switch, *map(problem.literal, clause)])
+    for selector, (clause, _) in zip(met, soft):
+        problem.model.add_bool_or([~selector, *map(problem.literal, clause)])
     problem.solve(
         least=-sum(weight // unit * each for each, (_, weight) in zip(met, soft)), presolve=True
     )
@@ -110,11 +110,11 @@ class CpSat:
             amounts.append(amount)
         return library().LinearExpr.weighted_sum(literals, amounts)
 
-    def add_within(self, switch: int, expression: Any, ranges: Sequence[tuple[int, int]]) -> None:
+    def add_within(self, selector: int, expression: Any, ranges: Sequence[tuple[int, int]]) -> None:
         """While the switch is on, the expression is in one of these ranges."""
         domain = library().Domain.from_intervals(list(map(list, ranges)))
         within = self.model.add_linear_expression_in_domain(expression, domain)
-        within.only_enforce_if(self.literal(switch))
+        within.only_enforce_if(self.literal(selector))
 
     def solve(
         self,

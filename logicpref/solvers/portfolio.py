@@ -7,7 +7,7 @@ Work = Iterator[object]
 """It does a few milliseconds of work for each `next`, and ends when it has nothing left to try."""
 
 
-class Turns:
+class Portfolio:
     """The work that has had the least time goes next."""
 
     def __init__(self) -> None:

@@ -41,7 +41,7 @@ class Givens:
 
     def offer(self, model: Model) -> None:
         spelling, space = Spelling(model.space), model.space
-        listed = (x for x in range(len(space)) if x not in space.lines)
+        listed = (x for x in range(len(space)) if x not in space.numeric_domains)
         settings = ((spelling.setting(x, v), x) for x in listed for v in range(space.sizes[x]))
         self._variable_of = dict(islice(settings, _OFFERED))
         self._list_options()

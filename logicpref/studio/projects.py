@@ -25,7 +25,7 @@ from logicpref.model.model import Model
 from logicpref.model.transform.given import Given
 from logicpref.studio.elicitation import Elicitation
 from logicpref.studio.files import OpenFile
-from logicpref.tables.reader import read_sheet
+from logicpref.tables.reader import read_table
 from logicpref.tables.table import DecimalName
 
 
@@ -111,7 +111,7 @@ def project_of(
     decimal: DecimalName | None = None,
 ) -> Project:
     """With only a catalogue, the model starts as the declarations of its columns."""
-    sheet = read_sheet(items, decimal=decimal) if items else None
+    sheet = read_table(items, decimal=decimal) if items else None
     if items and sheet and not files:
         template, key = dumps(catalogue_alone(sheet, {})[0]), f"columns of {_canonical(items)}"
         opened = [OpenFile(f"{Path(items).stem}.cpn", key, template, recovery_folder)]

@@ -21,7 +21,7 @@ from logicpref.surveys.layouts import Layout
 from logicpref.surveys.no_choice import find_nones
 from logicpref.tables.columns import columns_for
 from logicpref.tables.decimals import with_gaps_in_numbers
-from logicpref.tables.table import Column, Sheet, fold
+from logicpref.tables.table import Column, Table, normalized
 
 
 class Coded(NamedTuple):
@@ -33,9 +33,9 @@ class Coded(NamedTuple):
 
 
 class Alternatives:
-    def __init__(self, sheet: Sheet, layout: Layout, like: Model | None) -> None:
+    def __init__(self, sheet: Table, layout: Layout, like: Model | None) -> None:
         self._like = like
-        self._nominal = set(map(fold, layout.nominal))
+        self._nominal = set(map(normalized, layout.nominal))
         self._notes: list[str] = []
         marker = sheet.column(layout.none) if layout.none else None
         columns = (
@@ -52,7 +52,7 @@ class Alternatives:
                 f'Read as "none of these": {count(int(self._is_none.sum()), "alternative")}.'
             )
         self.columns = [
-            c if fold(c.name) in self._nominal else with_gaps_in_numbers(c) for c in columns
+            c if normalized(c.name) in self._nominal else with_gaps_in_numbers(c) for c in columns
         ]
         self.incomplete = np.logical_or.reduce([c.missing for c in self.columns]) & ~self._is_none
 
@@ -90,25 +90,25 @@ class Alternatives:
             if self._like:
                 found = variable_like(column, self._like.space[x])
             else:
-                found = variable_of(column, nominal=fold(column.name) in self._nominal)
+                found = variable_of(column, nominal=normalized(column.name) in self._nominal)
             yield found._replace(codes=np.where(self._is_none, NONE_OF_THESE, found.codes))
 
     def _remarks(self, variables: list[Variable]) -> Iterator[str]:
         if self._like:
             for variable, old in zip(variables, self._like.space.variables):
-                if variable != old and not old.line:
+                if variable != old and not old.numeric_domain:
                     new = listing(variable.values[len(old.values) :])
                     yield f"New to the model: {variable.name} = {new}."
             return
         yield from one_hot_hints(self.columns)
         for column, variable in zip(self.columns, variables):
-            if not variable.line:
+            if not variable.numeric_domain:
                 yield from _lookalikes(variable)
-                yield from () if fold(column.name) in self._nominal else _mixed(variable)
+                yield from () if normalized(column.name) in self._nominal else _mixed(variable)
 
 
 def _lookalikes(variable: Variable) -> Iterator[str]:
-    bare = {value: fold(value).strip(".,;:!\"' ") for value in variable.values}
+    bare = {value: normalized(value).strip(".,;:!\"' ") for value in variable.values}
     times = Counter(bare.values())
     if alike := [repr(value) for value, key in bare.items() if times[key] > 1]:
         yield f"Kept apart, though they look alike: {listing(alike)} in {variable.name}."

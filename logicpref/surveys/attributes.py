@@ -11,45 +11,47 @@ from logicpref.base.arrays import Ints
 from logicpref.base.errors import CsvError
 from logicpref.base.names import canonical
 from logicpref.base.problems import Place
-from logicpref.model.domain.number_line import NumberLine
 from logicpref.model.domain.numbers import readings, text_of
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.variable import Variable
 from logicpref.model.transform.alignment import UNSEEN
 from logicpref.model.transform.binning import MOST_LISTED
 from logicpref.surveys.layouts import Layout
-from logicpref.tables.cells import MISSING, flags, folded, match_levels
+from logicpref.tables.cells import MISSING, factorize, flags, match_levels
 from logicpref.tables.decimals import are_numbers, numbers, require_numbers
-from logicpref.tables.table import Column, Sheet, fold
+from logicpref.tables.table import Column, Table, normalized
 
 _MOST_DIGITS = 6  # where a column has more different numbers than codes, they are rounded to fit
 _CODES_OF_TWO = ({0, 1}, {1, 2})  # a column of just these says yes or no, and measures nothing
 
 
-def with_one_hots(sheet: Sheet, layout: Layout) -> Sheet:
+def with_one_hots(sheet: Table, layout: Layout) -> Table:
     """Each group of dummy columns becomes one, holding the name of the dummy that is on."""
     columns = list(sheet.columns)
     for name, parts in layout.one_hot.items():
-        group = [Sheet(sheet.file, columns, sheet.lines).column(part) for part in parts]
+        group = [Table(sheet.file, columns, sheet.lines).column(part) for part in parts]
         on = np.array([flags(column) for column in group])
         if (several := (on == 1).sum(axis=0) > 1).any():
             message = f"more than one column of {name} is on here, so they are not one variable."
             raise CsvError(message, Place(sheet.file, int(sheet.lines[several.argmax()])))
         levels = [column.name for column in group]
-        levels += ["other" if "none" in map(fold, levels) else "none", ""]
+        levels += ["other" if "none" in map(normalized, levels) else "none", ""]
         off = len(group) + (on == MISSING).all(axis=0)
         codes = np.where((on == 1).any(axis=0), on.argmax(axis=0), off)
         columns[columns.index(group[0])] = Column(
             canonical(name), levels, codes, sheet.file, sheet.lines
         )
         columns = [column for column in columns if column not in group]
-    return Sheet(sheet.file, columns, sheet.lines)
+    return Table(sheet.file, columns, sheet.lines)
 
 
-def chosen_columns(sheet: Sheet, layout: Layout) -> list[Column]:
+def chosen_columns(sheet: Table, layout: Layout) -> list[Column]:
     wanted = [*layout.attributes, *layout.one_hot] if layout.attributes else sheet.names
-    dummies = {fold(part) for parts in layout.one_hot.values() for part in parts}
-    ignored = set(map(fold, layout.ignore)) | dummies.difference(map(fold, layout.one_hot))
-    columns = (sheet.column(name) for name in wanted if name and fold(name) not in ignored)
+    dummies = {normalized(part) for parts in layout.one_hot.values() for part in parts}
+    ignored = set(map(normalized, layout.ignore)) | dummies.difference(
+        map(normalized, layout.one_hot)
+    )
+    columns = (sheet.column(name) for name in wanted if name and normalized(name) not in ignored)
     return list(dict.fromkeys(columns))
 
 
@@ -64,13 +66,13 @@ class Attribute(NamedTuple):
 def variable_of(column: Column, *, nominal: bool) -> Attribute:
     """A column of numbers can be any number. Any other column lists its values."""
     if not nominal and _measures_something(column):
-        variable, codes, notes = on_a_line(column, Variable(column.name, NumberLine()))
-        marks = cast(NumberLine, variable.line).marks
-        if len(marks) < 2 or set(marks) in _CODES_OF_TWO:
-            variable = Variable(column.name, tuple(map(text_of, marks)))
+        variable, codes, notes = on_a_line(column, Variable(column.name, NumericDomain()))
+        breakpoints = cast(NumericDomain, variable.numeric_domain).breakpoints
+        if len(breakpoints) < 2 or set(breakpoints) in _CODES_OF_TWO:
+            variable = Variable(column.name, tuple(map(text_of, breakpoints)))
             codes = np.where(codes < 0, codes, codes // 2)
         return Attribute(variable, codes, notes)
-    names, codes = folded(column, sort=True)
+    names, codes = factorize(column, sort=True)
     limits.VALUES.check(len(names), f"the column {column.name}", Place(column.file))
     return Attribute(Variable(column.name, tuple(names)), codes, [])
 
@@ -87,17 +89,19 @@ def on_a_line(column: Column, variable: Variable) -> Attribute:
     found, notes = numbers(column)
     require_numbers(column, found)
     digits = _MOST_DIGITS
-    while len(marks := set(found) - {None}) > limits.NUMBERS.most - limits.STATED_NUMBERS.most:
+    while (
+        len(breakpoints := set(found) - {None}) > limits.NUMBERS.most - limits.STATED_NUMBERS.most
+    ):
         found = [each and Context(prec=digits).plus(each) for each in found]
         digits -= 1
-    line = NumberLine.through(cast(set[Decimal], marks))
+    line = NumericDomain.through(cast(set[Decimal], breakpoints))
     codes = [MISSING if each is None else line.code(each) for each in found]
     return Attribute(replace(variable, values=line), np.array(codes)[column.codes], notes)
 
 
 def variable_like(column: Column, known: Variable) -> Attribute:
     """A model's variable, with any values that it has never seen added at the end."""
-    if known.line:
+    if known.numeric_domain:
         return on_a_line(column, known)
     of_levels, _, notes = match_levels(column, known)
     codes = np.array(of_levels)[column.codes]
@@ -105,6 +109,6 @@ def variable_like(column: Column, known: Variable) -> Attribute:
         return Attribute(known, codes, notes)
     if known.bins:
         raise column.error(unseen, "{} is not a number.")
-    names, fresh = folded(column.rows(unseen))
+    names, fresh = factorize(column.rows(unseen))
     codes[unseen] = len(known.values) + fresh
     return Attribute(Variable(known.name, (*known.values, *names)), codes, notes)

@@ -30,10 +30,10 @@ from logicpref.surveys.pairs import AlternativePairs, read_pairs
 from logicpref.surveys.people import cases_of
 from logicpref.surveys.weights import row_weights
 from logicpref.surveys.wide import lengthened
-from logicpref.tables.cells import folded
+from logicpref.tables.cells import factorize
 from logicpref.tables.frames import categorical_columns
-from logicpref.tables.reader import read_sheet
-from logicpref.tables.table import Sheet, fold
+from logicpref.tables.reader import read_table
+from logicpref.tables.table import Table, normalized
 
 
 def load_choices(
@@ -52,19 +52,19 @@ def load_choices(
         needs = Option("people"), " needs ", Option("person")
         raise InputError(Advice(*needs, ", the column that says who chose."))
     layout = replace(layout, nominal=[*layout.nominal, *categorical_columns(path)])
-    read = partial(read_sheet, decimal=layout.decimal)
+    read = partial(read_table, decimal=layout.decimal)
     sheet, notes = without_extra_headers(read(path, partial(in_header, layout)))
     as_written, notes = sheet, [*sheet.notes, *notes]
     if wide := lengthened(sheet, layout):
         sheet, layout, notes = wide.sheet, wide.layout, notes + wide.notes
     pairs = read_pairs(sheet, layout)
-    is_person = {fold(layout.person or "")}.__contains__
+    is_person = {normalized(layout.person or "")}.__contains__
     people = None if layout.people is None else read(layout.people, is_person)
     named = [name for name in (*layout.ignore, *layout.nominal) if name not in layout.one_hot]
     _require_columns(named, [as_written, pairs.alternatives, people])
     cases, case_of, remarks = Cases(), np.full(len(sheet), NO_CASE), list[str]()
     if layout.person:
-        names, found = folded(sheet.column(layout.person))
+        names, found = factorize(sheet.column(layout.person))
         case_of = np.maximum(found, NO_CASE)
         cases, remarks = cases_of(names, people, layout)
     alternatives = Alternatives(with_one_hots(pairs.alternatives, layout), layout, like)
@@ -104,10 +104,10 @@ def load_choices(
     return Model(Net(space), data, cases=cases, notes=(*notes, *hints)).with_choices(data)
 
 
-def _require_columns(names: list[str], sheets: list[Sheet | None]) -> None:
+def _require_columns(names: list[str], sheets: list[Table | None]) -> None:
     known = [name for sheet in sheets if sheet for name in sheet.names]
     for name in names:
-        if fold(name) not in map(fold, known):
+        if normalized(name) not in map(normalized, known):
             raise CsvError(f"there is no column {name!r}. {suggest(name, known)}")
 
 

@@ -6,18 +6,18 @@ from logicpref.base.arrays import present
 from logicpref.base.phrases import count
 from logicpref.model.domain.numbers import readings
 from logicpref.tables.cells import TRUTH
-from logicpref.tables.table import Sheet, fold
+from logicpref.tables.table import Table, normalized
 
 _MOST_EXTRA_ROWS = 3
 _IMPORT_ID = '{"importid"'
 
 
-def without_extra_headers(sheet: Sheet) -> tuple[Sheet, list[str]]:
+def without_extra_headers(sheet: Table) -> tuple[Table, list[str]]:
     """The sheet without them, and a note if there were any."""
     rows = range(min(_MOST_EXTRA_ROWS, len(sheet) - 1))
     extra = 0
     for row in rows:
-        if any(fold(column[row]).startswith(_IMPORT_ID) for column in sheet.columns):
+        if any(normalized(column[row]).startswith(_IMPORT_ID) for column in sheet.columns):
             extra = row + 1
     extra = extra or next((row + 1 for row in reversed(rows) if _are_titles(sheet, row + 1)), 0)
     if not extra:
@@ -26,7 +26,7 @@ def without_extra_headers(sheet: Sheet) -> tuple[Sheet, list[str]]:
     return sheet.rows(np.arange(len(sheet)) >= extra), [note]
 
 
-def _are_titles(sheet: Sheet, rows: int) -> bool:
+def _are_titles(sheet: Table, rows: int) -> bool:
     """They have words found nowhere else, also above two columns of only numbers or yes and no."""
     figures = 0
     for column in sheet.columns:
@@ -43,4 +43,4 @@ def _are_titles(sheet: Sheet, rows: int) -> bool:
 
 
 def _is_a_figure(cell: str) -> bool:
-    return bool(readings(cell)) or fold(cell) in TRUTH
+    return bool(readings(cell)) or normalized(cell) in TRUTH

@@ -13,7 +13,7 @@ from logicpref.base.arrays import Bools
 from logicpref.base.phrases import Advice, Option
 from logicpref.surveys.layouts import Layout
 from logicpref.tables.cells import flags, is_flag
-from logicpref.tables.table import Column, fold
+from logicpref.tables.table import Column, normalized
 
 _TOO_OFTEN = 30  # rows: so many that were never picked are no coincidence
 _NAME_OF_AVAILABILITY = re.compile(r"avail|offer|stock|shown|^av\b|^av_")
@@ -24,11 +24,13 @@ def availability_hints(
 ) -> Iterator[str]:
     """A column of yes and no that is never no for what was picked, by its name or too often."""
     dummies = (part for parts in layout.one_hot.values() for part in parts)
-    has_a_role = set(map(fold, ["", layout.none or "", *layout.attributes, *dummies]))
-    for column in (c for c in columns if fold(c.name) not in has_a_role and is_flag(c)):
+    has_a_role = set(map(normalized, ["", layout.none or "", *layout.attributes, *dummies]))
+    for column in (c for c in columns if normalized(c.name) not in has_a_role and is_flag(c)):
         states = flags(column)
         is_off = states == 0
-        is_likely = _NAME_OF_AVAILABILITY.search(fold(column.name)) or is_off.sum() >= _TOO_OFTEN
+        is_likely = (
+            _NAME_OF_AVAILABILITY.search(normalized(column.name)) or is_off.sum() >= _TOO_OFTEN
+        )
         if is_likely and is_off.any() and (states[is_picked] == 1).all():
             remark = (
                 f"Nothing was ever picked where {column.name} is off. If it was not on offer, add "
@@ -38,8 +40,10 @@ def availability_hints(
 
 def one_hot_hints(columns: Sequence[Column]) -> Iterator[str]:
     """Three or more yes-or-no columns in a row, of which at most one is ever yes."""
-    in_use = {fold(column.name) for column in columns}
-    names = (name for n in count(1) if fold(name := f"NAME{n if n > 1 else ''}") not in in_use)
+    in_use = {normalized(column.name) for column in columns}
+    names = (
+        name for n in count(1) if normalized(name := f"NAME{n if n > 1 else ''}") not in in_use
+    )
     run: list[str] = []
     taken = np.False_
     for column in [*columns, None]:

@@ -13,7 +13,7 @@ from logicpref.base.arguments import (
 )
 from logicpref.base.files import PathLike
 from logicpref.tables.frames import is_frame
-from logicpref.tables.table import DECIMAL_MARKS, DecimalName, fold
+from logicpref.tables.table import DECIMAL_MARKS, DecimalName, normalized
 
 SIDE = re.compile(r"(better|worse)[_ .-](.+)", re.IGNORECASE)
 
@@ -93,4 +93,4 @@ def names_columns(layout: Layout) -> bool:
 def in_header(layout: Layout, cell: str) -> bool:
     """Whether a cell is one that the header must have, and a title would not."""
     roles = [layout.choice, layout.rank, layout.better, layout.worse, *layout.task]
-    return bool(SIDE.fullmatch(cell)) or cell in [fold(name) for name in roles if name]
+    return bool(SIDE.fullmatch(cell)) or cell in [normalized(name) for name in roles if name]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.base.arrays import Bools, present
-from logicpref.tables.cells import flags, folded
+from logicpref.tables.cells import factorize, flags
 from logicpref.tables.decimals import without_na
 from logicpref.tables.table import Column
 
@@ -29,7 +29,7 @@ def find_nones(attributes: Sequence[Column], marker: Column | None) -> Nones:
         return nobody
     markers = []
     for column in (column for column, blank in blanks.items() if not blank.any()):
-        _, codes = folded(column)
+        _, codes = factorize(column)
         own, others = set(present(codes[rows])), set(present(codes[~rows]))
         if len(own) > 1 or own & others:
             return nobody

@@ -16,11 +16,11 @@ from logicpref.base.problems import Place
 from logicpref.surveys.hints import availability_hints
 from logicpref.surveys.layouts import SIDE, Layout
 from logicpref.surveys.suggestions import missing_options
-from logicpref.tables.cells import flags, fold_id, folded
+from logicpref.tables.cells import factorize, flags, normalized_id
 from logicpref.tables.columns import rows_by_id, split_ids
 from logicpref.tables.decimals import floats, without_na
-from logicpref.tables.reader import read_sheet
-from logicpref.tables.table import Column, Sheet, fold, shared_mark
+from logicpref.tables.reader import read_table
+from logicpref.tables.table import Column, Table, normalized, shared_mark
 
 _WORST = {"-1", "-1.0", "-1,0", "\u22121", "worst"}
 _CHOSEN, _NEITHER, _LEAST = 0, 1, 2
@@ -33,7 +33,7 @@ class AlternativePairs(NamedTuple):
     The pairs of one `choice` follow each other.
     """
 
-    alternatives: Sheet
+    alternatives: Table
     better: Ints
     worse: Ints
     tie: Bools
@@ -43,7 +43,7 @@ class AlternativePairs(NamedTuple):
     notes: list[str]
 
 
-def read_pairs(sheet: Sheet, layout: Layout) -> AlternativePairs:
+def read_pairs(sheet: Table, layout: Layout) -> AlternativePairs:
     by_id = layout.better or layout.worse
     if sum(map(bool, (layout.choice, layout.rank, by_id))) > 1:
         choice, rank, better_id, worse_id = map(Option, ("choice", "rank", "better", "worse"))
@@ -54,25 +54,25 @@ def read_pairs(sheet: Sheet, layout: Layout) -> AlternativePairs:
     for name in filter(partial(getattr, layout), ("available", "none")):
         raise InputError(Advice(Option(name), " is for a row per alternative, or a row per task."))
     if layout.better and layout.worse and layout.items is not None:
-        items = read_sheet(layout.items, decimal=layout.decimal)
+        items = read_table(layout.items, decimal=layout.decimal)
         ids, attributes = split_ids(items)
         better, worse = (_item_rows(sheet.column(c), ids) for c in (layout.better, layout.worse))
         pairs = _by_pair(sheet, layout, replace(items, columns=attributes), better, worse)
         return pairs._replace(notes=[*items.notes, *pairs.notes])
     if not (layout.choice or layout.rank or by_id) and (stacked := _stacked(sheet)):
-        rows, alternatives = np.arange(len(sheet)), Sheet(sheet.file, stacked, stacked[0].lines)
+        rows, alternatives = np.arange(len(sheet)), Table(sheet.file, stacked, stacked[0].lines)
         return _by_pair(sheet, layout, alternatives, rows, rows + len(sheet))
     raise CsvError(missing_options(sheet, layout), Place(sheet.file))
 
 
-def _tasks(sheet: Sheet, layout: Layout) -> Ints:
+def _tasks(sheet: Table, layout: Layout) -> Ints:
     """Each row's task, numbered as they first appear. A task belongs to its person."""
     keys = np.zeros(len(sheet), dtype=np.int64)
     for name in [*filter(None, [layout.person]), *layout.task]:
         column = sheet.column(name)
         if column.missing.any():
             raise column.error(column.missing, "this cell is empty, so the row has no task.")
-        names, codes = folded(column)
+        names, codes = factorize(column)
         _, first, keys = np.unique(
             keys * len(names) + codes, return_index=True, return_inverse=True
         )
@@ -94,14 +94,14 @@ def _ranks(column: Column, task: Ints) -> tuple[Floats, list[str]]:
     return ranks, notes
 
 
-def _places(sheet: Sheet, layout: Layout, task: Ints) -> tuple[Floats, list[str]]:
+def _places(sheet: Table, layout: Layout, task: Ints) -> tuple[Floats, list[str]]:
     """Each row's place, and notes. The less, the better, and no rank is infinitely far back."""
     if layout.rank:
         return _ranks(sheet.column(layout.rank), task)
     column = sheet.column(layout.choice or "")
-    is_worst = np.array([fold(level) in _WORST for level in column.levels])
+    is_worst = np.array([normalized(level) in _WORST for level in column.levels])
     levels = [
-        "0" if worst else "1" if fold(v) == "best" else v
+        "0" if worst else "1" if normalized(v) == "best" else v
         for v, worst in zip(column.levels, is_worst)
     ]
     is_chosen = flags(without_na(replace(column, levels=levels))) == 1
@@ -109,7 +109,7 @@ def _places(sheet: Sheet, layout: Layout, task: Ints) -> tuple[Floats, list[str]
     return places.astype(float), []
 
 
-def _on_offer(sheet: Sheet, layout: Layout, is_picked: Bools) -> Bools:
+def _on_offer(sheet: Table, layout: Layout, is_picked: Bools) -> Bools:
     if not layout.available:
         return np.ones(len(sheet), dtype=bool)
     column = sheet.column(layout.available)
@@ -121,7 +121,7 @@ def _on_offer(sheet: Sheet, layout: Layout, is_picked: Bools) -> Bools:
     return on_offer
 
 
-def _by_alternative(sheet: Sheet, layout: Layout) -> AlternativePairs:
+def _by_alternative(sheet: Table, layout: Layout) -> AlternativePairs:
     task = _tasks(sheet, layout)
     place, notes = _places(sheet, layout, task)
     is_picked = place == _CHOSEN if layout.choice else np.isfinite(place)
@@ -167,7 +167,7 @@ def _within_tasks(task: Ints, leading: Ints, rows: Ints, file: Place) -> tuple[I
     return first, by_task[(np.cumsum(sizes) - sizes)[task[first]] + within]
 
 
-def _remarks(sheet: Sheet, layout: Layout, task: Ints, place: Floats, used: Ints) -> Iterator[str]:
+def _remarks(sheet: Table, layout: Layout, task: Ints, place: Floats, used: Ints) -> Iterator[str]:
     if len(idle := np.flatnonzero(~np.isin(task, used))):
         tasks = count(len(np.unique(task[idle])), "task")
         yield f"Set aside: {tasks} with no choice, the first on line {sheet.lines[idle[0]]}."
@@ -182,7 +182,7 @@ def _remarks(sheet: Sheet, layout: Layout, task: Ints, place: Floats, used: Ints
 
 
 def _by_pair(
-    sheet: Sheet, layout: Layout, alternatives: Sheet, better: Ints, worse: Ints
+    sheet: Table, layout: Layout, alternatives: Table, better: Ints, worse: Ints
 ) -> AlternativePairs:
     """Pairs in a row that have one task and one winner are one choice."""
     task = _tasks(sheet, layout) if layout.task else np.arange(len(sheet))
@@ -199,18 +199,18 @@ def _by_pair(
 
 def _item_rows(ids: Column, item_ids: Column) -> Ints:
     known = rows_by_id(item_ids)
-    rows = np.array([known.get(fold_id(level), -1) for level in ids.levels])[ids.codes]
+    rows = np.array([known.get(normalized_id(level), -1) for level in ids.levels])[ids.codes]
     if (unknown := (rows < 0) & ~ids.missing).any():
         raise ids.error(unknown, f"there is no item {{}} in the first column of {item_ids.file}.")
     return np.asarray(rows)
 
 
-def _stacked(sheet: Sheet) -> list[Column]:
+def _stacked(sheet: Table) -> list[Column]:
     """Each `better_X` column, with its `worse_X` below it."""
     sides: dict[str, dict[str, Column]] = {}
     for column in sheet.columns:
         if named := SIDE.fullmatch(column.name):
-            sides.setdefault(fold(named[2]), {})[named[1].lower()] = column
+            sides.setdefault(normalized(named[2]), {})[named[1].lower()] = column
     lines = np.tile(sheet.lines, 2)
     stacked = []
     for both in sides.values():

@@ -9,13 +9,13 @@ from logicpref.base.arrays import Floats
 from logicpref.base.phrases import count
 from logicpref.model.parts.cases import Cases, Feature
 from logicpref.surveys.layouts import Layout
-from logicpref.tables.cells import fold_id, folded
+from logicpref.tables.cells import factorize, normalized_id
 from logicpref.tables.columns import rows_by_id, split_ids
 from logicpref.tables.decimals import are_numbers, floats, with_gaps_in_numbers
-from logicpref.tables.table import Column, Sheet, fold
+from logicpref.tables.table import Column, Table, normalized
 
 
-def cases_of(names: list[str], people: Sheet | None, layout: Layout) -> tuple[Cases, list[str]]:
+def cases_of(names: list[str], people: Table | None, layout: Layout) -> tuple[Cases, list[str]]:
     """The cases, and notes on them. The table's id is its person column, or else its first."""
     if people is None:
         return Cases((), tuple(names), np.empty((len(names), 0))), []
@@ -23,12 +23,12 @@ def cases_of(names: list[str], people: Sheet | None, layout: Layout) -> tuple[Ca
     if named := people.get(layout.person or ""):
         ids, columns = named, [column for column in people.columns if column is not named]
     known = rows_by_id(ids)
-    rows = np.array([known.get(fold_id(name), -1) for name in names])
-    ignored, nominal = set(map(fold, layout.ignore)), set(map(fold, layout.nominal))
+    rows = np.array([known.get(normalized_id(name), -1) for name in names])
+    ignored, nominal = set(map(normalized, layout.ignore)), set(map(normalized, layout.nominal))
     described = [
-        _feature(column, nominal=fold(column.name) in nominal)
+        _feature(column, nominal=normalized(column.name) in nominal)
         for column in columns
-        if column.name and fold(column.name) not in ignored and not column.holds_collections
+        if column.name and normalized(column.name) not in ignored and not column.holds_collections
     ]
     values = np.array([amounts[rows] for _, amounts, _ in described]).reshape(-1, len(names)).T
     values[rows < 0] = np.nan
@@ -43,5 +43,5 @@ def _feature(column: Column, *, nominal: bool) -> tuple[Feature, Floats, list[st
     column = column if nominal else with_gaps_in_numbers(column)
     if column.missing.all() or (not nominal and are_numbers(column.levels)):
         return Feature(column.name, "number"), *floats(column)
-    names, codes = folded(column, sort=True)
+    names, codes = factorize(column, sort=True)
     return Feature(column.name, "nominal", tuple(names)), np.where(codes < 0, np.nan, codes), []

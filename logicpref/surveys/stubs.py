@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
 
-from logicpref.tables.cells import fold_id
-from logicpref.tables.table import Column, Sheet, fold
+from logicpref.tables.cells import normalized_id
+from logicpref.tables.table import Column, Table, normalized
 
 TAKING_NONE = {"none", "none of these", "neither", "no", "nothing", "no choice", "opt out", "0"}
 _SEPARATORS = "_.-: "
@@ -21,14 +21,14 @@ Stems = dict[str, dict[str, Column]]
 """For each stem, its column for each ending."""
 
 
-def in_usual_form(sheet: Sheet, choice: Column) -> tuple[Sheet, Column]:
+def in_usual_form(sheet: Table, choice: Column) -> tuple[Table, Column]:
     """With `A` for the choice `Option A`, and `price_A` for `A_price` and `altA.price`."""
     if not stems_for(sheet, choice):
         bare = (found[1] if (found := _TITLED.fullmatch(each)) else each for each in choice.levels)
         sheet = replace(sheet, columns=[c for c in sheet.columns if c is not choice])
         choice = replace(choice, levels=list(bare))
         sheet.columns.append(choice)
-    endings = {fold_id(level) for level in choice.levels}
+    endings = {normalized_id(level) for level in choice.levels}
     starts: dict[str, dict[str, Column]] = defaultdict(dict)
     for column in sheet.columns:
         if parts := re.fullmatch(_TITLE + r"([^_.: -]+)[_.: -](.+)", column.name, re.IGNORECASE):
@@ -36,16 +36,16 @@ def in_usual_form(sheet: Sheet, choice: Column) -> tuple[Sheet, Column]:
     renamed = {
         column: replace(column, name=f"{stem}_{start}")
         for stem, own in starts.items()
-        if len(endings.intersection(map(fold, own))) > 1
+        if len(endings.intersection(map(normalized, own))) > 1
         for start, column in own.items()
     }
     return replace(sheet, columns=[renamed.get(c, c) for c in sheet.columns]), choice
 
 
-def stems_for(sheet: Sheet, choice: Column) -> Stems:
+def stems_for(sheet: Table, choice: Column) -> Stems:
     """Empty unless the choices are such endings."""
-    endings = {fold_id(level) for level in choice.levels} - {""}
-    names = {fold(column.name): column for column in sheet.columns if column is not choice}
+    endings = {normalized_id(level) for level in choice.levels} - {""}
+    names = {normalized(column.name): column for column in sheet.columns if column is not choice}
     prefixes = {name.removesuffix(e) for name in names for e in endings if name.endswith(e)} - {""}
     found: Stems = {}
     # Of `pf` and `pf1`, the shorter is the stem of `pf11` if it has the other endings too.

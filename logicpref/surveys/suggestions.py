@@ -19,9 +19,9 @@ from logicpref.base.phrases import Advice, Option, listing
 from logicpref.model.domain.numbers import readings
 from logicpref.surveys.layouts import Layout
 from logicpref.surveys.stubs import TAKING_NONE, in_usual_form, stems_for
-from logicpref.tables.cells import TRUTH, fold_id, folded, is_flag
+from logicpref.tables.cells import TRUTH, factorize, is_flag, normalized_id
 from logicpref.tables.decimals import without_na
-from logicpref.tables.table import Column, Sheet, fold
+from logicpref.tables.table import Column, Table, normalized
 
 _MOST_ALTERNATIVES = 50  # a column with more different cells is hardly one of choices
 _MOST_KEY_COLUMNS = 8  # every pair of them is tried as the key of a task
@@ -45,7 +45,7 @@ class _Names(str):
         return repr(self.split(",") if "," in self else str(self))
 
 
-def missing_options(sheet: Sheet, layout: Layout) -> str:
+def missing_options(sheet: Table, layout: Layout) -> str:
     """The message for a layout that does not say enough: the columns, and the options to add."""
     choice, rank, task = map(Option, ("choice", "rank", "task"))
     better, worse, items = map(Option, ("better", "worse", "items"))
@@ -72,10 +72,10 @@ def _is_given(option: Option, layout: Layout) -> bool:
 
 
 def _is_named(role: str, column: Column) -> bool:
-    return re.search(_NAMES[role], fold(column.name)) is not None
+    return re.search(_NAMES[role], normalized(column.name)) is not None
 
 
-def _suggested(sheet: Sheet, layout: Layout) -> list[Option]:
+def _suggested(sheet: Table, layout: Layout) -> list[Option]:
     """A reading whose column is also named for its role comes before any other that fits."""
     columns = [column for column in sheet.columns if column.name]
     people = [Option("person", c.name) for c in columns if _names_people(c)][:1]
@@ -98,13 +98,13 @@ def _names_people(column: Column) -> bool:
     return _is_named("person", column) and 1 < len(column.levels) < len(column.codes)
 
 
-def _wide_choice(sheet: Sheet, columns: Sequence[Column]) -> Column | None:
+def _wide_choice(sheet: Table, columns: Sequence[Column]) -> Column | None:
     """In a row per task: a column whose values are the endings of other columns' names."""
     found = []
     for column in (column for column in columns if len(column.levels) <= _MOST_ALTERNATIVES):
         usual, choice = in_usual_form(sheet, column)
         endings = {ending for own in stems_for(usual, choice).values() for ending in own}
-        values = set(map(fold_id, without_na(choice).levels)) - {""}
+        values = set(map(normalized_id, without_na(choice).levels)) - {""}
         if endings and (values <= endings | TAKING_NONE or _is_named("choice", column)):
             found.append((_is_named("choice", column), len(values & endings), column))
     return max(found, key=lambda each: each[:2])[2] if found else None
@@ -112,7 +112,7 @@ def _wide_choice(sheet: Sheet, columns: Sequence[Column]) -> Column | None:
 
 def _item_columns(columns: Sequence[Column]) -> tuple[Column, Column] | None:
     """Two columns of ids from one list, the better first; unless a third says which won."""
-    ids = {c: set(map(fold_id, c.levels)) - {""} for c in columns if _is_named("item", c)}
+    ids = {c: set(map(normalized_id, c.levels)) - {""} for c in columns if _is_named("item", c)}
     pairs = [(first, second) for first, second in combinations(ids, 2) if ids[first] & ids[second]]
     if len(pairs) != 1 or any(c not in pairs[0] and _is_named("choice", c) for c in columns):
         return None
@@ -121,10 +121,10 @@ def _item_columns(columns: Sequence[Column]) -> tuple[Column, Column] | None:
 
 
 def _item_options(columns: Sequence[Column], layout: Layout) -> list[Option]:
-    given = fold(layout.better or layout.worse or "")
+    given = normalized(layout.better or layout.worse or "")
     names = [column.name for column in _item_columns(columns) or ()]
     if given:  # whichever side is missing gets the other column of the pair
-        others = [name for name in names if fold(name) != given]
+        others = [name for name in names if normalized(name) != given]
         names = others * 2 if len(others) == 1 else []
     better, worse = names or ["COLUMN"] * 2
     return [Option("better", better), Option("worse", worse), Option("items", "ITEMS.csv")]
@@ -154,7 +154,7 @@ class _Tasks(NamedTuple):
         return float(has_one[self.of_row].mean())
 
     def keep_constant(self, column: Column) -> bool:
-        _, codes = folded(column)
+        _, codes = factorize(column)
         of_task = np.empty(len(self.sizes), dtype=codes.dtype)
         of_task[self.of_row] = codes
         return bool((of_task[self.of_row] == codes).all())
@@ -191,7 +191,7 @@ class _Fit(NamedTuple):
         )
 
 
-def _long_fits(sheet: Sheet, columns: Sequence[Column], layout: Layout) -> Iterator[_Fit]:
+def _long_fits(sheet: Table, columns: Sequence[Column], layout: Layout) -> Iterator[_Fit]:
     given = layout.choice or layout.rank
     candidates = [sheet.column(given)] if given else columns
     marks = {c: _marked(c) for c in (() if layout.rank else candidates)}
@@ -211,24 +211,26 @@ def _long_fits(sheet: Sheet, columns: Sequence[Column], layout: Layout) -> Itera
 
 def _marked(column: Column) -> Bools | None:
     """The rows that it would mark as chosen, if it can be a column of choices."""
-    levels = [_WORDS_OF_BEST_WORST.get(fold(each), each) for each in without_na(column).levels]
+    levels = [
+        _WORDS_OF_BEST_WORST.get(normalized(each), each) for each in without_na(column).levels
+    ]
     if not is_flag(replace(column, levels=levels)):
         return None
-    return np.array([TRUTH.get(fold(level)) == 1 for level in levels])[column.codes]
+    return np.array([TRUTH.get(normalized(level)) == 1 for level in levels])[column.codes]
 
 
 def _ranks(column: Column) -> Floats | None:
     """Each row's rank or NaN, if the column has nothing but whole numbers from 1."""
-    cells = list(map(fold_id, without_na(column).levels))
+    cells = list(map(normalized_id, without_na(column).levels))
     if not all(re.fullmatch(r"([1-9][0-9]{0,5})?", cell) for cell in cells):
         return None
     return np.array([float(cell or "nan") for cell in cells])[column.codes]
 
 
-def _possible_tasks(sheet: Sheet, columns: Sequence[Column], layout: Layout) -> Iterator[_Tasks]:
+def _possible_tasks(sheet: Table, columns: Sequence[Column], layout: Layout) -> Iterator[_Tasks]:
     """By each column, and by pairs of those that are named as keys are or change least often."""
     person = (sheet.column(layout.person),) if layout.person else ()
-    codes = {c: folded(c)[1] for c in dict.fromkeys([*columns, *person]) if not c.missing.any()}
+    codes = {c: factorize(c)[1] for c in dict.fromkeys([*columns, *person]) if not c.missing.any()}
     if not all(column in codes for column in person):
         return
 
@@ -252,8 +254,8 @@ def _long_options(fit: _Fit, columns: Sequence[Column], layout: Layout) -> Itera
     """Also the options that keep the table's bookkeeping from being read as attributes."""
     tasks = fit.tasks
     roles = [layout.person, layout.weight, layout.count, layout.available, layout.none]
-    told = {fold(name) for name in (*roles, *layout.ignore, *layout.attributes) if name}
-    rest = [c for c in columns if c is not fit.column and fold(c.name) not in told]
+    told = {normalized(name) for name in (*roles, *layout.ignore, *layout.attributes) if name}
+    rest = [c for c in columns if c is not fit.column and normalized(c.name) not in told]
     constant = [column for column in rest if tasks.keep_constant(column)]
     people = [c for c in constant if _is_named("person", c) and not c.missing.any()]
     people = [] if layout.person else [c for c in people if (c,) != tasks.key]

@@ -13,7 +13,7 @@ import numpy as np
 from logicpref.base.arrays import Floats, Ints
 from logicpref.surveys.layouts import Layout
 from logicpref.tables.decimals import floats
-from logicpref.tables.table import Sheet
+from logicpref.tables.table import Table
 
 _LARGEST_COUNT = 1e12  # the most that a weight in a .cpn file can be
 _DIGITS = 12  # rounding to so many removes what floating point leaves of the weights' old scale
@@ -42,13 +42,13 @@ class RowWeights(NamedTuple):
         return np.asarray(rounded[codes] * counts)
 
 
-def row_weights(sheet: Sheet, layout: Layout) -> RowWeights:
+def row_weights(sheet: Table, layout: Layout) -> RowWeights:
     weights, weight_notes = _amounts(sheet, layout.weight, np.inf, "a weight of 0 or more")
     counts, count_notes = _amounts(sheet, layout.count, _LARGEST_COUNT, "a count from 0 to 1e12")
     return RowWeights(weights, counts, weight_notes + count_notes)
 
 
-def _amounts(sheet: Sheet, name: str | None, most: float, wanted: str) -> tuple[Floats, list[str]]:
+def _amounts(sheet: Table, name: str | None, most: float, wanted: str) -> tuple[Floats, list[str]]:
     if not name:
         return np.ones(len(sheet)), []
     column = sheet.column(name)

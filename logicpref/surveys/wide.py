@@ -14,9 +14,9 @@ from logicpref.base.phrases import Advice, Option, listing, suggest
 from logicpref.base.problems import Place
 from logicpref.surveys.layouts import Layout
 from logicpref.surveys.stubs import TAKING_NONE, Stems, in_usual_form, is_a_name, stems_for
-from logicpref.tables.cells import fold_id, is_flag
+from logicpref.tables.cells import is_flag, normalized_id
 from logicpref.tables.decimals import are_numbers, is_na, without_na
-from logicpref.tables.table import Column, Sheet, fold, shared_mark
+from logicpref.tables.table import Column, Table, normalized, shared_mark
 
 _TASK = "\0task"  # no header can have this name
 _ALTERNATIVE = "alternative"
@@ -24,12 +24,12 @@ _ALIKE = 0.8  # of two names: a slip of one letter in five
 
 
 class Lengthened(NamedTuple):
-    sheet: Sheet
+    sheet: Table
     layout: Layout
     notes: list[str]
 
 
-def lengthened(sheet: Sheet, layout: Layout) -> Lengthened | None:
+def lengthened(sheet: Table, layout: Layout) -> Lengthened | None:
     """None unless the sheet is wide."""
     if not layout.choice or (layout.task and is_flag(without_na(sheet.column(layout.choice)))):
         return None
@@ -39,8 +39,10 @@ def lengthened(sheet: Sheet, layout: Layout) -> Lengthened | None:
     spellings = {e: c.name[-len(e) :] for columns in stems.values() for e, c in columns.items()}
     used = [choice, *(column for own in stems.values() for column in own.values())]
     others = [column for column in sheet.columns if column not in used]
-    ignored = set(map(fold, layout.ignore))
-    _require_no_misspelling(stems, spellings, [c for c in others if fold(c.name) not in ignored])
+    ignored = set(map(normalized, layout.ignore))
+    _require_no_misspelling(
+        stems, spellings, [c for c in others if normalized(c.name) not in ignored]
+    )
     layout, taking_none = _with_stems_checked(layout, stems, choice)
     picked = _picked(without_na(choice), list(spellings), taking_none)
 
@@ -49,19 +51,23 @@ def lengthened(sheet: Sheet, layout: Layout) -> Lengthened | None:
     long = _Long(sheet, task, alternative)
     columns, is_blank = long.attributes(stems, spellings, layout.available)
     is_chosen = alternative == picked[task]
-    roles = {fold(name) for name in (layout.person, layout.weight, layout.count) if name}
-    kept = (column for column in others if fold(column.name) in roles)
+    roles = {normalized(name) for name in (layout.person, layout.weight, layout.count) if name}
+    kept = (column for column in others if normalized(column.name) in roles)
     columns += [replace(c, codes=c.codes[task], lines=c.lines[task]) for c in kept]
     columns.append(long.column(choice.name, ["0", "1"], is_chosen.astype(int)))
     columns.append(long.column(_TASK, list(map(str, range(len(sheet)))), task))
     # A blank alternative that is never chosen is one that a task did not have.
     is_absent = is_blank & ~np.isin(alternative, alternative[is_blank & is_chosen])
-    long_sheet = Sheet(sheet.file, columns, sheet.lines[task]).rows(~is_absent)
+    long_sheet = Table(sheet.file, columns, sheet.lines[task]).rows(~is_absent)
 
-    told = roles.union(map(fold, [*layout.ignore, *layout.task]))
-    left_out = [column.name for column in others if column.name and fold(column.name) not in told]
+    told = roles.union(map(normalized, [*layout.ignore, *layout.task]))
+    left_out = [
+        column.name for column in others if column.name and normalized(column.name) not in told
+    ]
     attributes = {
-        stem: own for stem, own in stems.items() if fold(stem) != fold(layout.available or "")
+        stem: own
+        for stem, own in stems.items()
+        if normalized(stem) != normalized(layout.available or "")
     }
     notes = list(_remarks(attributes, spellings, left_out))
     return Lengthened(long_sheet, replace(layout, task=[_TASK]), notes)
@@ -71,8 +77,8 @@ def _require_no_misspelling(
     stems: Stems, spellings: Mapping[str, str], others: list[Column]
 ) -> None:
     for (stem, own), ending in product(stems.items(), spellings):
-        names = {fold(c.name): c for c in others if fold(c.name).endswith(ending)}
-        alike = get_close_matches(f"{fold(stem)}_{ending}", names, 1, _ALIKE)
+        names = {normalized(c.name): c for c in others if normalized(c.name).endswith(ending)}
+        alike = get_close_matches(f"{normalized(stem)}_{ending}", names, 1, _ALIKE)
         if ending not in own and alike:
             column, usual = names[alike[0]], listing(c.name for c in own.values())
             message = f"{stem} has no column for {spellings[ending]}. If that is {column.name}, "
@@ -83,11 +89,11 @@ def _require_no_misspelling(
 def _with_stems_checked(layout: Layout, stems: Stems, choice: Column) -> tuple[Layout, str | None]:
     """`none` may be a value of the column of choices instead, which is then returned."""
     taking_none = None
-    if layout.none and fold_id(layout.none) in map(fold_id, choice.levels):
-        taking_none = fold_id(layout.none)
+    if layout.none and normalized_id(layout.none) in map(normalized_id, choice.levels):
+        taking_none = normalized_id(layout.none)
         layout = replace(layout, none=None)
     for name in filter(None, [layout.available, layout.none, *layout.attributes]):
-        if fold(name) not in map(fold, [*stems, _ALTERNATIVE]):
+        if normalized(name) not in map(normalized, [*stems, _ALTERNATIVE]):
             message = (
                 f"no columns are {name!r} with an alternative's ending. {suggest(name, stems)}"
             )
@@ -99,8 +105,10 @@ def _picked(choice: Column, endings: list[str], taking_none: str | None) -> Ints
     """Each row's alternative. One past the last stands for none of these, and -1 for no answer."""
     number = {ending: at for at, ending in enumerate(endings)}
     number = dict.fromkeys([*TAKING_NONE, taking_none or ""], len(endings)) | number | {"": -1}
-    found = np.array([number.get(fold_id(level), -2) for level in choice.levels])[choice.codes]
-    place, chosen = Place(choice.file), set(map(fold_id, choice.levels))
+    found = np.array([number.get(normalized_id(level), -2) for level in choice.levels])[
+        choice.codes
+    ]
+    place, chosen = Place(choice.file), set(map(normalized_id, choice.levels))
     if (found == -2).any():
         stray = choice[int((found == -2).argmax())]
         message = f"{choice.name} has {stray[:60]!r}, but the alternatives are {listing(endings)}."
@@ -120,7 +128,7 @@ def _picked(choice: Column, endings: list[str], taking_none: str | None) -> Ints
 class _Long(NamedTuple):
     """The `task` and the `alternative` of each new row."""
 
-    sheet: Sheet
+    sheet: Table
     task: Ints
     alternative: Ints
 
@@ -134,7 +142,7 @@ class _Long(NamedTuple):
         columns, offers = [], []
         for stem, own in stems.items():
             column = self._stacked(stem, [own.get(ending) for ending in spellings])
-            if fold(stem) == fold(available or ""):
+            if normalized(stem) == normalized(available or ""):
                 offers.append(replace(column, levels=["1", "1", *column.levels[2:]]))
             else:
                 columns.append(column)

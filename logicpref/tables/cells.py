@@ -16,7 +16,7 @@ from logicpref.model.domain.numbers import readings
 from logicpref.model.domain.variable import Variable
 from logicpref.model.transform.alignment import UNSEEN
 from logicpref.tables.decimals import numbers
-from logicpref.tables.table import Column, cell_text, fold
+from logicpref.tables.table import Column, cell_text, normalized
 
 MISSING = -2
 TRUTH = {
@@ -25,15 +25,15 @@ TRUTH = {
 }
 
 
-def fold_id(text: str) -> str:
-    """Like `fold`, but `7.0` is the id 7, as a spreadsheet or pandas may have written it."""
-    return re.sub(r"^([0-9]+)[.,]0+$", r"\1", fold(text))
+def normalized_id(text: str) -> str:
+    """Like `normalized`, but `7.0` is the id 7, as a spreadsheet or pandas may have written it."""
+    return re.sub(r"^([0-9]+)[.,]0+$", r"\1", normalized(text))
 
 
-def folded(column: Column, *, sort: bool = False) -> tuple[list[str], Ints]:
+def factorize(column: Column, *, sort: bool = False) -> tuple[list[str], Ints]:
     """The distinct cells, each in its commonest spelling, and each row's number or `MISSING`."""
     counts = np.bincount(column.codes, minlength=len(column.levels)).tolist()
-    keys = list(map(fold_id, column.levels))
+    keys = list(map(normalized_id, column.levels))
     spellings: dict[str, Counter[str]] = {}
     for key, level, times in zip(keys, column.levels, counts):
         if key and times:
@@ -45,19 +45,19 @@ def folded(column: Column, *, sort: bool = False) -> tuple[list[str], Ints]:
 
 def flags(column: Column) -> Ints:
     """Each row as 1, 0 or `MISSING`."""
-    found = np.array([TRUTH.get(fold(v), UNSEEN) if v else MISSING for v in column.levels])
+    found = np.array([TRUTH.get(normalized(v), UNSEEN) if v else MISSING for v in column.levels])
     if (found == UNSEEN).any():
         raise column.error(found[column.codes] == UNSEEN, "{} is not 1, 0, true, false, yes or no.")
     return np.asarray(found[column.codes])
 
 
 def is_flag(column: Column) -> bool:
-    return all(fold(level) in TRUTH for level in column.levels if level)
+    return all(normalized(level) in TRUTH for level in column.levels if level)
 
 
 def is_yes_or_no(variable: Variable) -> bool:
     values = variable.values
-    return len(values) == 2 and {TRUTH.get(fold(value)) for value in values} == {0, 1}
+    return len(values) == 2 and {TRUTH.get(normalized(value)) for value in values} == {0, 1}
 
 
 class Matches(NamedTuple):
@@ -73,20 +73,20 @@ def match_levels(column: Column, variable: Variable) -> Matches:
     by_text: dict[str, int] = {}
     by_number: dict[Decimal, int] = {}
     for code, value in enumerate(variable.index):
-        by_text.setdefault(fold(cell_text(value)), code)
+        by_text.setdefault(normalized(cell_text(value)), code)
         if (number := readings(value).get(".")) is not None:
             by_number.setdefault(number, code)
-    if not variable.line and is_yes_or_no(variable):
-        truths = [TRUTH[fold(value)] for value in variable.values]
+    if not variable.numeric_domain and is_yes_or_no(variable):
+        truths = [TRUTH[normalized(value)] for value in variable.values]
         by_text = {word: truths.index(truth) for word, truth in TRUTH.items()} | by_text
     named = {
         level: match
         for level in (column.levels if by_text else ())
-        if (match := variable.index.get(level, by_text.get(fold(level)))) is not None
+        if (match := variable.index.get(level, by_text.get(normalized(level)))) is not None
     }
     found: list[Decimal | None] = [None] * len(column.levels)
     notes: list[str] = []
-    if variable.line or variable.bins or by_number:
+    if variable.numeric_domain or variable.bins or by_number:
         found, notes = numbers(column, skipped=named)
 
     def code_of(level: str, number: Decimal | None) -> int:

@@ -6,18 +6,18 @@ from logicpref.base.errors import CsvError
 from logicpref.base.phrases import listing
 from logicpref.base.problems import Place
 from logicpref.model.domain.space import Space
-from logicpref.tables.cells import fold_id
-from logicpref.tables.table import Column, Sheet
+from logicpref.tables.cells import normalized_id
+from logicpref.tables.table import Column, Table
 
 
-def columns_for(sheet: Sheet, space: Space) -> list[Column]:
+def columns_for(sheet: Table, space: Space) -> list[Column]:
     if missing := [name for name in space.names if sheet.get(name) is None]:
         message = f"there is no column for {listing(missing)}. It has {listing(sheet.names, 20)}."
         raise CsvError(message, Place(sheet.file))
     return [sheet.column(name) for name in space.names]
 
 
-def split_ids(sheet: Sheet) -> tuple[Column, list[Column]]:
+def split_ids(sheet: Table) -> tuple[Column, list[Column]]:
     """The ids, and the other columns. The ids are a data frame's index, or the first column."""
     if sheet.index and (sheet.index_levels or not sheet.columns):
         return sheet.index, [column for column in sheet.columns if column not in sheet.index_levels]
@@ -30,6 +30,6 @@ def rows_by_id(ids: Column, advice: str = "") -> dict[str, int]:
         raise ids.error(ids.missing, "this row has no id.")
     rows: dict[str, int] = {}
     for row in range(len(ids.codes)):
-        if rows.setdefault(fold_id(ids[row]), row) != row:
+        if rows.setdefault(normalized_id(ids[row]), row) != row:
             raise ids.error(np.arange(len(ids.codes)) == row, "the id {} is used twice." + advice)
     return rows

@@ -19,7 +19,7 @@ from logicpref.base.phrases import listing
 from logicpref.base.problems import Place
 from logicpref.model.domain.numbers import readings
 from logicpref.tables.decimals import MOSTLY, is_na
-from logicpref.tables.table import cell_text, fold
+from logicpref.tables.table import cell_text, normalized
 
 Expected = Callable[[str], bool]
 """Tells whether a folded cell is a name that the header should have."""
@@ -114,7 +114,7 @@ def find_dialect(text: str, file: str, expected: Expected) -> Dialect:
         raise unclosed[0] if unclosed else CsvError(message, Place(file, 1))
     (names_found, _, _), dialect = best
     line, _, header = dialect.header
-    is_named = names_found or fold(header[0]) in ("", "id")
+    is_named = names_found or normalized(header[0]) in ("", "id")
     if not is_named and _likeness_to_data(header, dialect.sample) > 0:
         raise CsvError(
             f"this row looks like data, and not like a header: {listing(header)}. "
@@ -125,7 +125,7 @@ def find_dialect(text: str, file: str, expected: Expected) -> Dialect:
 
 
 def _expected_names(cells: Sequence[str], expected: Expected) -> int:
-    return sum(map(expected, {fold(cell_text(cell)) for cell in cells}))
+    return sum(map(expected, {normalized(cell_text(cell)) for cell in cells}))
 
 
 def _header_position(table: list[list[str]], usual: int, expected: Expected) -> int:

@@ -1,4 +1,4 @@
-"""Turns a pandas data frame, or items given as dicts, into a `Sheet`.
+"""Turns a pandas data frame, or items given as dicts, into a `Table`.
 
 Every cell becomes text, so that frames and files go through one reader. A float becomes the
 shortest text that gives it back at its own precision, so a float32 0.1 stays 0.1. Rows count as
@@ -16,7 +16,7 @@ import numpy as np
 
 from logicpref.base.arrays import Ints
 from logicpref.base.errors import InputError
-from logicpref.tables.table import Column, Notation, Sheet, cell_text, fold
+from logicpref.tables.table import Column, Notation, Table, cell_text, normalized
 
 _FRAME = "the data frame"
 _DICTS = "the items"
@@ -34,7 +34,7 @@ def categorical_columns(table: Any) -> list[str]:
     return [str(name) for name, kind in kinds if kind.name == "category"]
 
 
-def sheet_of(frame: Any, stated_mark: str | None = None) -> Sheet:
+def table_of_frame(frame: Any, stated_mark: str | None = None) -> Table:
     """A data frame's columns, and before them the named levels of its index."""
     if not len(frame):
         raise InputError("the data frame has no rows.", code="no-data")
@@ -53,19 +53,19 @@ def sheet_of(frame: Any, stated_mark: str | None = None) -> Sheet:
         labels = _from_cells("", list(rows), _FRAME)
     elif not labels.name and index.dtype.kind in "iu":
         levels = []
-    taken = {"", *(fold(column.name) for column in own)}  # an index may repeat a column
-    named = [level for level in levels if fold(level.name) not in taken]
-    return Sheet(_FRAME, named + own, labels.lines, index=labels, index_levels=tuple(levels))
+    taken = {"", *(normalized(column.name) for column in own)}  # an index may repeat a column
+    named = [level for level in levels if normalized(level.name) not in taken]
+    return Table(_FRAME, named + own, labels.lines, index=labels, index_levels=tuple(levels))
 
 
-def sheet_of_dicts(items: Mapping[Any, Mapping[str, Any]]) -> Sheet:
+def table_of_dicts(items: Mapping[Any, Mapping[str, Any]]) -> Table:
     """The keys are the index. Text is read as anywhere else in Python, so "1.299" is a decimal."""
     names = dict.fromkeys(name for item in items.values() for name in item)
     own = [_from_cells(name, [item.get(name) for item in items.values()], _DICTS) for name in names]
     notation = Notation([(column.name, column.levels) for column in own], assumes_point=True)
     columns = [replace(column, notation=notation) for column in own]
     ids = _from_cells("", list(items), _DICTS)
-    return Sheet(_DICTS, columns, ids.lines, index=ids, index_levels=(ids,))
+    return Table(_DICTS, columns, ids.lines, index=ids, index_levels=(ids,))
 
 
 def _column(label: object, cells: Any) -> Column:

@@ -26,23 +26,23 @@ from logicpref.tables.broken_rows import (
     require_no_extra_cells,
 )
 from logicpref.tables.dialect import Expected, Row, filled_width, find_dialect, rows_of
-from logicpref.tables.frames import is_frame, sheet_of
+from logicpref.tables.frames import is_frame, table_of_frame
 from logicpref.tables.table import (
     DECIMAL_MARKS,
     Column,
     DecimalName,
     Notation,
-    Sheet,
+    Table,
     cell_text,
-    fold,
+    normalized,
 )
 
 _CHUNK_ROWS = 2_000  # enough to keep the loops in C, and few enough to take little memory
 
 
-def read_sheet(
+def read_table(
     source: PathLike, expected: Expected = lambda _: False, *, decimal: DecimalName | None = None
-) -> Sheet:
+) -> Table:
     """A CSV file, or a data frame in its place.
 
     `expected` knows some names of the header, which tells it from a title. `decimal` says how to
@@ -52,7 +52,7 @@ def read_sheet(
         require_choice("decimal mark", decimal, DECIMAL_MARKS)
     stated_mark = DECIMAL_MARKS.get(decimal or "")
     if is_frame(source):
-        return sheet_of(source, stated_mark)
+        return table_of_frame(source, stated_mark)
     file, text = str(source), read_text(source)
     csv.field_size_limit(max(csv.field_size_limit(), len(text) + 1))
     dialect = find_dialect(text, file, expected)
@@ -78,7 +78,7 @@ def read_sheet(
     as_read = [(name, levels) for name, (levels, _) in zip(names, coded)]
     notation = Notation(as_read, stated_mark, assumes_point=dialect.separator == ",")
     columns = [Column(name, *own, file, body.lines, notation) for name, own in zip(names, coded)]
-    return Sheet(file, columns, body.lines, tuple(notes))
+    return Table(file, columns, body.lines, tuple(notes))
 
 
 class _Body(NamedTuple):
@@ -146,7 +146,7 @@ def _names_for(
 def _has_row_names(body: _Body, names: list[str]) -> bool:
     levels, _ = body.columns[0]
     are_distinct = len(set(levels) - {""}) == len(body.lines)
-    return are_distinct and bool(names[0]) and "id" not in map(fold, names)
+    return are_distinct and bool(names[0]) and "id" not in map(normalized, names)
 
 
 def _tail_columns(body: _Body, number: int) -> Iterable[tuple[list[str], Ints]]:

@@ -36,7 +36,7 @@ def cell_text(raw: str) -> str:
     return text[1:].lstrip() if text.startswith("'") and _FORMULA.match(text) else text
 
 
-def fold(text: str) -> str:
+def normalized(text: str) -> str:
     """The form in which cells and headers are matched."""
     return " ".join(normalize("NFKC", text).casefold().split())
 
@@ -107,7 +107,7 @@ def shared_mark(parts: Sequence[Column]) -> str | None:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Table:
     file: str
     columns: list[Column]
     lines: Ints
@@ -125,13 +125,15 @@ class Sheet:
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    def rows(self, kept: Bools) -> "Sheet":
+    def rows(self, kept: Bools) -> "Table":
         columns = [column.rows(kept) for column in self.columns]
-        return Sheet(self.file, columns, self.lines[kept], self.notes)
+        return Table(self.file, columns, self.lines[kept], self.notes)
 
     def get(self, name: str) -> Column | None:
         exact = [column for column in self.columns if column.name == name]
-        found = exact or [column for column in self.columns if fold(column.name) == fold(name)]
+        found = exact or [
+            column for column in self.columns if normalized(column.name) == normalized(name)
+        ]
         if len(found) > 1:
             raise CsvError(f"two columns are called {name!r}. Rename one.", Place(self.file))
         return found[0] if found else None

@@ -82,7 +82,7 @@ class AnswerView:
     def about(self, outcomes: Sequence[Outcome], proof: Proof | None) -> "AnswerView":
         """A view that has a code for each number in some outcomes, and in a proof about them."""
         model = self.model
-        if not model.space.lines:
+        if not model.space.numeric_domains:
             return self
         net = net_for(model.net, outcomes, proof, samples=1)
         named = {}

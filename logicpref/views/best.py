@@ -59,7 +59,7 @@ def remarks_on(optimum: Optimum, known: Optimum | None = None) -> Iterator[Toned
         why = f"is ruled out by {listing(constraints)}" if constraints else "leads back here"
         if len(wishes) > _WISHES_SHOWN:
             wishes = [f"each of {listing(wishes, _WISHES_SHOWN)}"]
-        yield from (Toned(f"{wish} would be better, but {why}", "faint") for wish in wishes)
+        yield from (Toned(f"{spec} would be better, but {why}", "faint") for spec in wishes)
 
 
 def _settings(values: Outcome) -> str:

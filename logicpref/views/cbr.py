@@ -9,7 +9,7 @@ from logicpref.cbr.recommendation import Neighbour, Recommendation, Suggestion
 from logicpref.formats.cpn.writer import Writer
 from logicpref.model.domain.quoting import quote
 from logicpref.model.model import Model
-from logicpref.views.text import Cell, Line, Table, Toned
+from logicpref.views.text import Cell, Line, TextTable, Toned
 
 _BAR = 10
 _CONFIDENCES_SHOWN = 25
@@ -36,7 +36,7 @@ class CbrView:
     def comparison(self, results: Sequence[Ideal]) -> Iterator[Line]:
         best = _best_of(results)
         header = ["search", "log-likelihood", "gap", "beta", "time", "status"]
-        yield Table(header, [_figures(result, best) for result in results])
+        yield TextTable(header, [_figures(result, best) for result in results])
         yield ""
         width = max(len(result.search) for result in results)
         for result in results:
@@ -48,7 +48,7 @@ class CbrView:
             if any(result.outcome[name] != value for result in results)
         ]
         if differences:
-            yield Table(["they differ on", *(result.search for result in results)], differences)
+            yield TextTable(["they differ on", *(result.search for result in results)], differences)
             yield ""
         yield from self.conclusion(results)
 
@@ -93,14 +93,14 @@ class CbrView:
         if result.forbidden:
             yield f"Ruled out by a constraint: {listing(result.forbidden)}."
 
-    def _solutions(self, result: Recommendation) -> Table:
+    def _solutions(self, result: Recommendation) -> TextTable:
         named = result.solutions[0].name is not None
         distance = "expected distance" if result.search == "vote" else "distance"
         rows = []
         for at, each in enumerate(result.solutions, 1):
             name = [each.name or ""] if named else []
             rows.append([str(at), *name, self._outcome(each.outcome), f"{each.distance:.3f}"])
-        return Table(["", *(["item"] if named else []), "solution", distance], rows)
+        return TextTable(["", *(["item"] if named else []), "solution", distance], rows)
 
 
 def _neighbour(neighbour: Neighbour) -> str:
@@ -120,7 +120,7 @@ def _confidences(first: Suggestion) -> Iterator[Line]:
         for name, chance in first.confidence.items()
         if name in least_sure
     ]
-    yield Table(["in the first", "sure", ""], rows)
+    yield TextTable(["in the first", "sure", ""], rows)
     if hidden := len(first.confidence) - len(rows):
         yield f"It is surer of the other {hidden:,}; --json lists them."
 

@@ -27,7 +27,7 @@ def report_lines(report: Report) -> Iterator[Line]:
         most = max(map(len, net.parents.values()))
         edges = sum(map(len, net.parents.values()))
         yield f"The parent graph has {count(edges, 'edge')}, at most {most} into a variable."
-    for block in net.cyclic_blocks:
+    for block in net.cyclic_components:
         yield f"These depend on each other: {listing(net.space.names[x] for x in sorted(block))}."
     if report.warnings:
         counting = ", counting the inconsistency" if len(report.warnings) > len(warnings) else ""
@@ -43,7 +43,7 @@ def report_lines(report: Report) -> Iterator[Line]:
 
 def _outcomes(space: Space) -> str:
     size = space.size
-    if space.lines:
+    if space.numeric_domains:
         return "infinitely many outcomes"
     if size < limits.LARGEST_SPELLED_OUT:
         return count(size, "outcome")

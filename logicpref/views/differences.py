@@ -79,8 +79,8 @@ def _forbidden(model: Model) -> set[frozenset[Hashable]]:
 
     def named(conditions: Conditions) -> Iterator[Hashable]:
         for x, values in conditions:
-            if x in space.lines:
-                yield space.names[x], space.lines[x].intervals(values)
+            if x in space.numeric_domains:
+                yield space.names[x], space.numeric_domains[x].intervals(values)
             else:
                 yield from ((space.names[x], space[x].values[value]) for value in members(values))
 

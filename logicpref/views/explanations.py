@@ -20,7 +20,7 @@ from logicpref.reasoning.proofs.reasons import reasons_for
 from logicpref.solvers.deadline import Deadline
 from logicpref.views.answers import WHY_NO_PROOF, AnswerView
 from logicpref.views.rankings import unordered_line, with_what_fails
-from logicpref.views.text import Cell, Line, Table, Toned, clip, shown
+from logicpref.views.text import Cell, Line, TextTable, Toned, clip, shown
 
 _NAME_WIDTH = 40
 _ALIKE_SHOWN = 8
@@ -92,7 +92,7 @@ class ExplanationView:
             for name, amount in why.totals[0].items()
         ]
         if rows:
-            yield from ("", Table(["", self._first, self._second, "speaks for"], rows))
+            yield from ("", TextTable(["", self._first, self._second, "speaks for"], rows))
         alike = [f"{n} = {shown(value)}" for n, value in why.first.items() if n not in speaks_for]
         if alike:
             yield Toned(f"Both have {listing(alike, _ALIKE_SHOWN)}.", "faint")

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from html import escape
 from typing import Any
 
-from logicpref.views.text import Line, Table, Toned, inert, shown
+from logicpref.views.text import Line, TextTable, Toned, inert, shown
 
 
 def lines_html(lines: Iterable[Line]) -> str:
     html = ""
     for line in lines:
-        if isinstance(line, Table):
+        if isinstance(line, TextTable):
             html += table_html(line.header, line.rows)
         else:
             text = "".join(map(_cell, line if isinstance(line, list) else [line]))

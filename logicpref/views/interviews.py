@@ -12,7 +12,7 @@ from logicpref.elicitation.results import Finalist, Name, Question, ShortList
 from logicpref.model.domain.space import Outcome
 from logicpref.model.domain.variable import LABEL_VALUES
 from logicpref.model.model import Model
-from logicpref.views.text import Cell, Line, Table, Toned, inert, shown
+from logicpref.views.text import Cell, Line, TextTable, Toned, inert, shown
 
 _GAPS = 10  # columns that a question's table takes beside its cells
 _REASONS = 3
@@ -64,7 +64,7 @@ class InterviewView:
                 ["\u2260", name, *(Toned(shown(side[name]), "strong") for side in (first, second))]
                 for name in differing
             ]
-            yield Table(["", "", *titles], rows)
+            yield TextTable(["", "", *titles], rows)
         if same := self._described({n: v for n, v in first.items() if n not in differing}, most=8):
             yield from (Toned(line, "faint") for line in self._wrapped(f"Both: {same}."))
 

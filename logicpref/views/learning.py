@@ -10,7 +10,7 @@ from logicpref.learning.orders import GUESS
 from logicpref.learning.utility.shares import Shares
 from logicpref.learning.utility.summary import Worth
 from logicpref.model.parts.comparisons import Comparisons
-from logicpref.views.text import Line, Table, Toned
+from logicpref.views.text import Line, TextTable, Toned
 
 _WORTHS_SHOWN = 80  # rows; a longer table is for the file, or for --json
 _MOST_DIGITS = 12  # on one side of the point; more would not fit the table, so an exponent is used
@@ -81,7 +81,7 @@ def worth_lines(learned: Learned) -> Iterator[Line]:
         figures = (_figure(cells[at], each, name) for name, cells in columns.items())
         share = "" if importance is None else f"{importance:.0%}"
         rows.append([each.variable if is_first else "", share, each.value, *figures])
-    yield Table(["attribute", "importance", "value", *columns], rows)
+    yield TextTable(["attribute", "importance", "value", *columns], rows)
     if learned.errors_by_person:
         yield Toned(
             "Errors are standard errors by person; plain ones take all tasks as independent.",
@@ -115,8 +115,8 @@ def conflict_lines(shares: Shares) -> Iterator[Line]:
         yield "The shares follow the utility, and so go against what is stated there."
 
 
-def shares_table(shares: Shares) -> Table:
-    return Table(["item", "share"], [[each.name, f"{each.share:.1%}"] for each in shares])
+def shares_table(shares: Shares) -> TextTable:
+    return TextTable(["item", "share"], [[each.name, f"{each.share:.1%}"] for each in shares])
 
 
 def evaluation_lines(fit: Evaluation) -> Iterator[Line]:

@@ -7,8 +7,8 @@ from itertools import islice
 from logicpref.base.phrases import count, listing
 from logicpref.feasibility.feasibility import Citation
 from logicpref.ranking.rank import Ranked, Ranking
-from logicpref.ranking.tie_breaks import Crowding
-from logicpref.views.text import Cell, Line, Table, Toned, shown
+from logicpref.ranking.tie_breaks import TieBreak
+from logicpref.views.text import Cell, Line, TextTable, Toned, shown
 
 _VARIABLES_SHOWN = 8  # with more that differ, a row would not fit a screen
 _EACH_ON_A_LINE = 5  # ruled-out items; more are listed together, by reason
@@ -27,7 +27,7 @@ def ranking_lines(ranking: Ranking, top: int | None = None) -> Iterator[Line]:
         alike = f", {level:,} of them also in layer {listed[-1].layer}" if level else ""
         yield Toned(f"... and {len(rest):,} more{alike}.", "faint")
     yield from unplaced_lines(ranking)
-    yield from crowding_lines(ranking.crowding)
+    yield from tie_break_lines(ranking.crowding)
 
 
 def unplaced_lines(ranking: Ranking) -> Iterator[Line]:
@@ -39,7 +39,7 @@ def unplaced_lines(ranking: Ranking) -> Iterator[Line]:
             yield Toned(doubt, "unsure")
 
 
-def ranking_table(items: Sequence[Ranked]) -> Table:
+def ranking_table(items: Sequence[Ranked]) -> TextTable:
     first = items[0]
     differing = [
         n for n, value in first.outcome.items() if any(i.outcome[n] != value for i in items)
@@ -60,7 +60,7 @@ def ranking_table(items: Sequence[Ranked]) -> Table:
         for each in items
     ]
     header = ["layer", "item", *variables, *first.totals, *["utility"] * has_utility, "beaten by"]
-    return Table(header, rows)
+    return TextTable(header, rows)
 
 
 def _ruled_out(ranking: Ranking) -> Iterator[Line]:
@@ -97,7 +97,7 @@ def unordered_line(names: Sequence[str], indifference: str | None) -> str:
     return f"No rule orders {listing(names)}. Give an order with 'prefer'{other_way}."
 
 
-def crowding_lines(crowding: Crowding | None) -> Iterator[Line]:
+def tie_break_lines(crowding: TieBreak | None) -> Iterator[Line]:
     if crowding is None:
         return
     share = f"{crowding.first:,} of {count(crowding.ranked, 'item')}"

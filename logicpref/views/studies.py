@@ -8,7 +8,7 @@ from pathlib import Path
 from logicpref.base.files import write_atomically
 from logicpref.experiments.study import Record, Study
 from logicpref.views.plots import Plot, save_plot
-from logicpref.views.text import Line, Table, Toned
+from logicpref.views.text import Line, TextTable, Toned
 
 
 def save_study(
@@ -38,7 +38,7 @@ def study_lines(study: Study, titles: Mapping[str, str]) -> Iterator[Line]:
     for key, title in titles.items():
         header = [name.replace("_", " ") for name in study[key][0]]
         yield Toned(title, "strong")
-        yield Table(header, [list(map(_figure, record.values())) for record in study[key]])
+        yield TextTable(header, [list(map(_figure, record.values())) for record in study[key]])
         yield ""
 
 

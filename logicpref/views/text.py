@@ -21,12 +21,12 @@ class Toned(NamedTuple):
 Cell = str | Toned
 
 
-class Table(NamedTuple):
+class TextTable(NamedTuple):
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
 
 
-Line = Cell | list[Cell] | Table
+Line = Cell | list[Cell] | TextTable
 
 
 def inert(text: str) -> str:
@@ -53,7 +53,7 @@ def plain_text(lines: Sequence[Line], most: int) -> str:
     """The first few of some lines that hold no table, without their tones."""
     texts = []
     for line in lines[:most]:
-        assert not isinstance(line, Table)
+        assert not isinstance(line, TextTable)
         cells = line if isinstance(line, list) else [line]
         texts.append("".join(map(cell_text, cells)))
     if len(lines) > most:

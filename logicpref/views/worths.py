@@ -40,7 +40,7 @@ def plot_utility(model: Model, path: PathLike, *, dpi: float | None = None) -> t
     for at, term in enumerate(model.utility):
         variables = tuple(sorted(x for x, _ in term.conditions))
         if len(variables) == 1 or (
-            len(variables) == 2 and space.lines.keys().isdisjoint(variables)
+            len(variables) == 2 and space.numeric_domains.keys().isdisjoint(variables)
         ):
             groups[variables].append(at)
     for slope in model.slopes:
@@ -52,12 +52,14 @@ def plot_utility(model: Model, path: PathLike, *, dpi: float | None = None) -> t
     blocks = sorted(groups, key=lambda block: (len(block), block))
     parts = [
         _curve(model, block[0], groups[block])
-        if block[0] in space.lines
+        if block[0] in space.numeric_domains
         else _table(model, block, groups[block])
         for block in blocks
     ]
     reach = max(float((abs(part.worths) + part.margins).max()) for part in parts) * 1.1 or 1
-    bars = max(1 if block[0] in space.lines else space.sizes[block[0]] for block in blocks)
+    bars = max(
+        1 if block[0] in space.numeric_domains else space.sizes[block[0]] for block in blocks
+    )
     axes = panels(len(blocks), size=(4.4, 1.2 + 0.26 * min(_TALLEST, max(4, bars))))
     for panel, block, part in zip(axes, blocks, parts):
         if part.numbers is not None:
@@ -87,16 +89,18 @@ def _table(model: Model, block: tuple[int, ...], positions: list[int]) -> _Part:
 
 def _curve(model: Model, x: int, positions: list[int]) -> _Part:
     """Counted from the middle of its range. Slopes that depend on other variables are left out."""
-    line = model.space.lines[x]
+    line = model.space.numeric_domains[x]
     low, high = model.ranges.get(x) or (
-        min(line.marks, default=Decimal(0)),
-        max(line.marks, default=Decimal(0)),
+        min(line.breakpoints, default=Decimal(0)),
+        max(line.breakpoints, default=Decimal(0)),
     )
     numbers = np.linspace(
         float(low), float(high) if high > low else float(low) + 1, _CURVE_POINTS + 1
     )
-    marks = np.array(line.marks, dtype=float)
-    codes = np.searchsorted(marks, numbers) + np.searchsorted(marks, numbers, side="right")
+    breakpoints = np.array(line.breakpoints, dtype=float)
+    codes = np.searchsorted(breakpoints, numbers) + np.searchsorted(
+        breakpoints, numbers, side="right"
+    )
     worths, margins = np.zeros((2, len(numbers)))
     for at in positions:
         worths += (

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import logicpref as lp
 from logicpref.catalogue.files import write_table
 from logicpref.model.domain.numbers import plain
-from logicpref.tables.cells import fold_id
+from logicpref.tables.cells import normalized_id
 
 TEXT = st.text("'+-=@\",;|\t\n .019aé", min_size=1, max_size=6).filter(lambda t: t == t.strip())
 NUMBER = st.builds(
@@ -20,7 +20,10 @@ NUMBER = st.builds(
 @settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(
-        st.tuples(TEXT, TEXT, NUMBER), min_size=1, max_size=4, unique_by=lambda r: fold_id(r[0])
+        st.tuples(TEXT, TEXT, NUMBER),
+        min_size=1,
+        max_size=4,
+        unique_by=lambda r: normalized_id(r[0]),
     ),
     st.sampled_from(["csv", "tsv"]),
 )

@@ -12,11 +12,11 @@ from logicpref.feasibility import search
 from logicpref.model.cpnet.flips.by_rules import RuleFlips
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.parts.utility import Term, utilities
-from logicpref.optimize import dominators as rivals
+from logicpref.optimize import dominators
 from logicpref.optimize.lexicographic import scores_for
-from logicpref.ranking import dominance_matrix as relation
+from logicpref.ranking import dominance_matrix
 from logicpref.reasoning.consistency import cycles
-from logicpref.reasoning.consistency.stages import has_no_knot, stages
+from logicpref.reasoning.consistency.stages import has_no_cyclic_component, stages
 from logicpref.reasoning.proofs.forms import changes_in
 from logicpref.solvers.deadline import Allowance
 from logicpref.solvers.sat import Sat
@@ -29,7 +29,7 @@ from tests.theories import EVERY_KIND, THEORIES, random_model
 @pytest.mark.parametrize("near_rivals", [True, False])
 def test_best_agrees_with_brute_force(kind, near_rivals, monkeypatch, seeds):
     if not near_rivals:
-        monkeypatch.setattr(rivals.Rivals, "nearby", lambda *_: None)
+        monkeypatch.setattr(dominators.Dominators, "nearby", lambda *_: None)
     for seed in seeds(12):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind], constraints=seed % 6))
         hold_best(oracle, {"x0": "v0"} if seed % 3 == 0 else {})
@@ -76,7 +76,9 @@ def test_rank_and_the_drawn_order_agree_with_brute_force(kind):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind], constraints=seed % 2))
         points = random.Random(seed).choices(oracle.points, k=25)
         hold_rank(oracle, points)
-        whole = relation.Relation(oracle.model, oracle.model.space.stack(points), Allowance(None))
+        whole = dominance_matrix.DominanceMatrix(
+            oracle.model, oracle.model.space.stack(points), Allowance(None)
+        )
         whole.settle_all()
         assert whole.yes.rows().tolist() == [[oracle.entails(a, b) for b in points] for a in points]
 
@@ -89,7 +91,7 @@ def test_an_undecided_pair_is_reported(examples):
 
 
 def test_rank_is_the_same_in_parallel(monkeypatch):
-    monkeypatch.setattr(relation, "_PARALLEL_WORK", 100)
+    monkeypatch.setattr(dominance_matrix, "_PARALLEL_WORK", 100)
     model, items = lp.generate_net(12), np.random.default_rng(0).integers(2, size=(80, 12))
     alone, parallel = ({r.name: r.layer for r in lp.rank(model, items, jobs=j)} for j in (1, 2))
     assert alone == parallel
@@ -121,8 +123,8 @@ def test_consistency_agrees_with_brute_force(kind, method, monkeypatch, seeds):
 @pytest.mark.parametrize("kind", ["tidy", "tidy-classes"])
 def test_one_order_of_the_variables_proves_consistency_with_no_search(kind, held_as):
     for seed in range(30):
-        assert has_no_knot(random_model(seed, **THEORIES[kind]).net, lp.Deadline())
-    assert has_no_knot(random_theory(300, 60).net, lp.Deadline())
+        assert has_no_cyclic_component(random_model(seed, **THEORIES[kind]).net, lp.Deadline())
+    assert has_no_cyclic_component(random_theory(300, 60).net, lp.Deadline())
 
 
 def test_of_equivalent_outcomes_best_takes_one_that_is_feasible_and_worth_most():

@@ -8,7 +8,7 @@ import pytest
 
 import logicpref as lp
 from logicpref.catalogue.without_model import catalogue_alone
-from logicpref.tables.reader import read_sheet
+from logicpref.tables.reader import read_table
 
 
 @pytest.fixture
@@ -173,6 +173,6 @@ def test_advice_on_ids_that_repeat(write):
     with pytest.raises(lp.InputError, match="Give each item an id of its own"):
         lp.load_items(write("a.csv", text.replace("make", "id")), model)
     with pytest.raises(lp.InputError, match="put that one first"):
-        catalogue_alone(read_sheet(write("a.csv", text)), {})
-    moved = read_sheet(write("a.csv", "code,make,price\na,acme,10\nb,acme,20"))
+        catalogue_alone(read_table(write("a.csv", text)), {})
+    moved = read_table(write("a.csv", "code,make,price\na,acme,10\nb,acme,20"))
     assert list(catalogue_alone(moved, {})[1]) == ["a", "b"]

@@ -4,7 +4,7 @@ import pytest
 
 import logicpref as lp
 from logicpref.catalogue.without_model import catalogue_alone
-from logicpref.tables.reader import read_sheet
+from logicpref.tables.reader import read_table
 
 MODEL = lp.loads("numbers price, weight")
 ITEMS = {"a": (100, 2.5), "b": (120, 2), "c": (90, 3)}
@@ -16,7 +16,7 @@ def read(request, write):
         path = write("a.csv", text)
         if request.param == "with a model":
             return lp.load_items(path, MODEL)
-        return catalogue_alone(read_sheet(path), {})[1]
+        return catalogue_alone(read_table(path), {})[1]
 
     return read
 
@@ -98,15 +98,15 @@ def test_a_broken_row_is_an_error_at_its_line(text, message, read):
 def test_a_table_of_nothing_but_words(write):
     rows = "a,red,old,big\nb,blue,new,small\nc,green,used,tiny"
     for top in ("id,colour,,size", "Shirts, spring\nid,colour,age,size"):
-        items = catalogue_alone(read_sheet(write("a.csv", f"{top}\n{rows}")), {})[1]
+        items = catalogue_alone(read_table(write("a.csv", f"{top}\n{rows}")), {})[1]
         assert [item["size"] for item in items.values()] == ["big", "small", "tiny"]
     stray = "id,colour,age,size\n" + rows.replace("red", '"red').replace("blue", 'blue"')
     with pytest.raises(lp.InputError, match=":2: a quote"):
-        read_sheet(write("a.csv", stray))
+        read_table(write("a.csv", stray))
 
 
 def test_without_a_model_the_column_id_serves_if_the_first_does_not_suit(write):
-    sheet = read_sheet(write("a.csv", "price,weight,id\n100,2.5,a\n120,2,b\n90,3,c"))
+    sheet = read_table(write("a.csv", "price,weight,id\n100,2.5,a\n120,2,b\n90,3,c"))
     assert {n: tuple(item.values()) for n, item in catalogue_alone(sheet, {})[1].items()} == ITEMS
 
 

@@ -18,7 +18,7 @@ from logicpref.cbr.ideal.relaxation import Nodes, Regression, Relaxation
 from logicpref.cbr.ideal.searches import Found
 from logicpref.cbr.likelihood import Likelihood, Scored, slack
 from logicpref.feasibility.feasibility import Feasibility
-from logicpref.feasibility.partial import doomed
+from logicpref.feasibility.partial import violated_by_partial
 from logicpref.feasibility.search import OutcomeSearch
 from logicpref.feasibility.solving import search_for
 from logicpref.model.domain.space import Point
@@ -151,10 +151,10 @@ class BranchAndBound:
             lean=np.delete(children.lean, at, axis=1),
         )
         still_open, surcharge = np.delete(opened, at), np.delete(surcharge, at, axis=0)
-        if self._feasible.touching[opened[at]]:
+        if self._feasible.constraints_by_variable[opened[at]]:
             settled = set(self._separated).difference(still_open.tolist())
             children = children.taken(
-                ~doomed(self._feasible, children.values.T, settled, opened[at])
+                ~violated_by_partial(self._feasible, children.values.T, settled, opened[at])
             )
         kept = self._worth_a_look(children.floor)
         parts = np.array_split(kept, -(-len(kept) // self._batch_size)) if len(kept) else []

@@ -12,7 +12,7 @@ from math import log, sqrt
 from typing import NamedTuple
 
 from logicpref.cbr.distances import Hamming
-from logicpref.cbr.ideal import branch_and_bound as convex
+from logicpref.cbr.ideal import branch_and_bound
 from logicpref.cbr.ideal.fixed_beta import FixedBeta
 from logicpref.cbr.ideal.searches import Found
 from logicpref.cbr.likelihood import Likelihood, Scored, slack
@@ -46,7 +46,11 @@ class BetaSearch:
         self._solver = FixedBeta(
             likelihood.feedback, likelihood.distance, feasible, self._tolerance
         )
-        self._bounds = convex.Bounds(likelihood, start) if convex.suits(likelihood) else None
+        self._bounds = (
+            branch_and_bound.Bounds(likelihood, start)
+            if branch_and_bound.suits(likelihood)
+            else None
+        )
         self._curvature = cache(self._solver.curvature)
         self._termwise_floor = cache(self._solver.floor)
         self.best = start

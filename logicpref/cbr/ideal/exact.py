@@ -6,14 +6,14 @@ from itertools import count
 
 from logicpref.base.errors import InputError, LimitError, OutOfTimeError
 from logicpref.cbr.distances import Hamming
-from logicpref.cbr.ideal import branch_and_bound as convex
+from logicpref.cbr.ideal import branch_and_bound
 from logicpref.cbr.ideal.by_cpsat import BetaSearch
 from logicpref.cbr.ideal.searches import Found, enumerate_all, hill
 from logicpref.cbr.likelihood import Likelihood
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline
 
-Prover = convex.BranchAndBound | BetaSearch
+Prover = branch_and_bound.BranchAndBound | BetaSearch
 
 _QUICKER_TO_ENUMERATE = 2**13  # outcomes
 _MOST_PAIRS_FOR_CPSAT = 300  # past this it proves next to nothing, unless constraints help it
@@ -26,15 +26,17 @@ def exact(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> 
     if is_small or not isinstance(likelihood.distance, Hamming):
         return by_enumeration(likelihood, feasible, deadline)
     # With no more pairs than variables, some blend fits them all, and so floors say nothing.
-    if len(likelihood.weights) <= len(likelihood.space) or not convex.suits(likelihood):
+    if len(likelihood.weights) <= len(likelihood.space) or not branch_and_bound.suits(likelihood):
         return by_cpsat(likelihood, feasible, deadline)
     if feasible.constraints or len(likelihood.weights) <= _MOST_PAIRS_FOR_CPSAT:
-        return _proved([convex.BranchAndBound, BetaSearch], likelihood, feasible, deadline)
+        return _proved(
+            [branch_and_bound.BranchAndBound, BetaSearch], likelihood, feasible, deadline
+        )
     return by_branching(likelihood, feasible, deadline)
 
 
 def by_branching(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> Found:
-    return _proved([convex.BranchAndBound], likelihood, feasible, deadline)
+    return _proved([branch_and_bound.BranchAndBound], likelihood, feasible, deadline)
 
 
 def by_cpsat(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> Found:
@@ -44,9 +46,9 @@ def by_cpsat(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) 
 def by_enumeration(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> Found:
     """If time runs out, the relaxation still gives a floor."""
     found = enumerate_all(likelihood, feasible, deadline)
-    if found.proved or not convex.suits(likelihood):
+    if found.proved or not branch_and_bound.suits(likelihood):
         return found
-    bounds = convex.Bounds(likelihood, found.best)
+    bounds = branch_and_bound.Bounds(likelihood, found.best)
     return found._replace(floor=bounds.floor(0, likelihood.max_beta, deadline.with_grace()))
 
 

@@ -11,7 +11,7 @@ from logicpref.base.arguments import require_choice, require_flags
 from logicpref.base.errors import CrossCheckError, InputError, LimitError
 from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.cbr.distances import DistanceLike, Hamming, distance_for
-from logicpref.cbr.ideal import branch_and_bound as convex
+from logicpref.cbr.ideal import branch_and_bound
 from logicpref.cbr.ideal.exact import by_branching, by_cpsat, by_enumeration, exact
 from logicpref.cbr.ideal.searches import Found, can_enumerate, hill
 from logicpref.cbr.likelihood import MAX_BETA, Likelihood, require_beta, slack
@@ -143,7 +143,7 @@ def run_all(
     """Under other distances than Hamming, `exact` is itself an enumeration."""
     quick = likelihood.space.size <= _QUICK_TO_ENUMERATE and can_enumerate(likelihood)
     searches = ["hill", "exact", "enumerate"] if quick else ["hill", "exact"]
-    if every and convex.suits(likelihood):
+    if every and branch_and_bound.suits(likelihood):
         searches.append("convex")
     results = [run_search(search, likelihood, feasible, timeout) for search in searches]
     if every and isinstance(likelihood.distance, Hamming):

@@ -49,22 +49,22 @@ def _length(moved: Blends, turned: Blends, scale: Blends, last: Floats) -> Float
     return np.where(bend > _TINY, np.clip(distance / np.maximum(bend, _TINY), *_LENGTHS), last)
 
 
-def _projected(wish: Blends, loss: Relaxation, nodes: Nodes, scale: Blends) -> Blends:
+def _projected(spec: Blends, loss: Relaxation, nodes: Nodes, scale: Blends) -> Blends:
     """The nearest blends in which no amount is negative.
 
     A value that is wished below 0 is left empty, and the variable's other values share the shift.
     A larger beta makes the shifts smaller, so it is chosen along with them.
     """
-    beta, shift = wish.beta.clip(nodes.low, nodes.high), np.zeros(1)
+    beta, shift = spec.beta.clip(nodes.low, nodes.high), np.zeros(1)
     for _ in range(_PROJECTION_ROUNDS):
-        is_empty = (wish.lean + shift < -beta / loss.sizes) & loss.exists
+        is_empty = (spec.lean + shift < -beta / loss.sizes) & loss.exists
         empty = is_empty.sum(axis=0)
         others = np.maximum(loss.sizes - empty, 1)
-        shift_at_zero = (wish.lean * is_empty).sum(axis=0) / others
+        shift_at_zero = (spec.lean * is_empty).sum(axis=0) / others
         shift_per_beta = empty / (loss.sizes * others)
-        pull = scale.beta * wish.beta - (scale.lean * shift_at_zero).sum(axis=0)
+        pull = scale.beta * spec.beta - (scale.lean * shift_at_zero).sum(axis=0)
         stiffness = scale.beta + (scale.lean * shift_per_beta).sum(axis=0)
         beta = (pull / stiffness).clip(nodes.low, nodes.high)
         shift = shift_at_zero + shift_per_beta * beta
-    lean = np.maximum(wish.lean + shift, -beta / loss.sizes) * loss.exists
+    lean = np.maximum(spec.lean + shift, -beta / loss.sizes) * loss.exists
     return Blends(beta, lean - lean.sum(axis=0) / loss.sizes * loss.exists)

@@ -10,7 +10,7 @@ from logicpref.base.errors import InputError
 from logicpref.base.phrases import count, suggest
 from logicpref.base.problems import Place
 from logicpref.formats.cpn.syntax import Scale, Word, WordError
-from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.variable import LABEL_VALUES, Variable
 from logicpref.model.parts.cases import Feature, number
 
@@ -60,7 +60,7 @@ class Declarations:
 
     def numbers(self, at: Place, names: list[Word]) -> None:
         for name in names:
-            self.variables[self._fresh(name)] = Variable(str(name), NumberLine(), place=at)
+            self.variables[self._fresh(name)] = Variable(str(name), NumericDomain(), place=at)
 
     def total(self, at: Place, name: Word, *_: object) -> None:
         """A total is declared by its first part."""
@@ -81,7 +81,7 @@ class Declarations:
         if variable is None:
             hint = suggest(name, self.variables)
             raise WordError(f"there is no variable {str(name)!r}. {hint}", name, "unknown-name")
-        if variable.line:
+        if variable.numeric_domain:
             raise WordError(f"{name} is any number, and only a 'var' can be cut into bins.", name)
         cuts = tuple(lookup(number, word) for word in words)
         if variable.bins:

@@ -161,7 +161,9 @@ class Preferences:
         x = self._variable(test.name)
         variable = self.space[x]
         if test.relation in COMPARATORS:
-            lookup(lambda _: variable.bins or variable.line or variable.numbers, test.name)
+            lookup(
+                lambda _: variable.bins or variable.numeric_domain or variable.numbers, test.name
+            )
             return Condition(x, lookup(lambda _: variable.passing(test.of_value), test.values[0]))
         if len(test.values) > 1:
             distinct(test.values)

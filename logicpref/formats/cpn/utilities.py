@@ -41,7 +41,7 @@ class Utilities(Preferences):
         x, (start, stop, tests) = self._variable(name), per_unit
         low, high = self._stretch(x, start, stop)
         slope = Slope(x, amount_in(amount), self._conditions(tests or []), low, high)
-        if self.space[x].line:
+        if self.space[x].numeric_domain:
             self._slopes.append(slope._replace(error=None if error is None else _error(error)))
             return
         terms = lookup(lambda _: list(slope.as_terms(self.space[x])), name)
@@ -52,7 +52,7 @@ class Utilities(Preferences):
 
     def range(self, at: Place, name: Word, start: Word, stop: Word) -> None:
         x = self._variable(name)
-        if not self.space[x].line:
+        if not self.space[x].numeric_domain:
             raise WordError(f"the values of {name} are listed, so it needs no range.", name)
         if x in self._ranges:
             raise WordError(f"{name} already has a range. Remove one.", name, "duplicate")
@@ -67,7 +67,7 @@ class Utilities(Preferences):
 
     def _stretch(self, x: int, start: Word | None, stop: Word | None) -> tuple[Decimal, Decimal]:
         for word in (start, stop):
-            if word is not None and self.space[x].line:
+            if word is not None and self.space[x].numeric_domain:
                 lookup(self.space[x].code, word)
         low = -INFINITY if start is None else lookup(number_of, start)
         high = INFINITY if stop is None else lookup(number_of, stop)

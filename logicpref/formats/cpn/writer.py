@@ -26,7 +26,7 @@ def _error(error: float | None) -> str:
 
 
 def _keyword(variable: Variable) -> str:
-    if variable.line:
+    if variable.numeric_domain:
         return "numbers"
     return "labels" if variable.label else "var"
 

@@ -19,7 +19,9 @@ def choose_acyclic(scores: Sequence[Mapping[Parents, float]]) -> dict[int, Paren
 
     banned: list[set[int]] = [set() for _ in scores]
     chosen = {x: options[0] for x, options in enumerate(ranked)}
-    while cyclic := [set(block) for block in graph.blocks(chosen) if len(block) > 1]:
+    while cyclic := [
+        set(block) for block in graph.strongly_connected_components(chosen) if len(block) > 1
+    ]:
         for block in cyclic:
             _, x, parent = min(
                 (scores[x][chosen[x]] - scores[x][best(x, banned[x] | {parent})], x, parent)

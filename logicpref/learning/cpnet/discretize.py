@@ -17,8 +17,8 @@ from logicpref.learning.cpnet.table_to_rules import rules_for
 from logicpref.model.cpnet.rules import Rule
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.domain.intervals import Interval
-from logicpref.model.domain.number_line import NumberLine
 from logicpref.model.domain.numbers import INFINITY
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Space
 from logicpref.model.domain.variable import Direction
 from logicpref.model.model import Model
@@ -43,9 +43,9 @@ class Tabling:
         self._model = model
         self._binning = Binning(model.space, data.better, data.worse)
         self.space = self._binning.space
-        self.few = [x for x in model.space.lines if not self.space[x].bins]
+        self.few = [x for x in model.space.numeric_domains if not self.space[x].bins]
         binned = [x for x, variable in enumerate(model.space.variables) if variable.bins]
-        directed = set(model.space.lines).difference(self.few if any_order else ())
+        directed = set(model.space.numeric_domains).difference(self.few if any_order else ())
         self._directed = frozenset(directed.union(() if any_order else binned))
         peaks = {x: self._peak(x, data) for x in directed}
         self._known = {x: Direction("near", at) for x, at in peaks.items() if at is not None}
@@ -54,7 +54,7 @@ class Tabling:
     def observed(self, data: Comparisons) -> Observed:
         """Without what the stated net accounts for."""
         net = self._model.net
-        if not (net.statements or self._directed or net.space.lines):
+        if not (net.statements or self._directed or net.space.numeric_domains):
             return Observed.as_they_are(data)
         better, worse = net.classes.rows(data.better), net.classes.rows(data.worse)
         contexts = replace(data, better=better, worse=worse).mapped(self._binning.rows)
@@ -71,7 +71,7 @@ class Tabling:
 
     def _peak(self, x: int, data: Comparisons) -> Decimal | None:
         """A centre that the better number is nearer to, if that holds clearly more than one way."""
-        line, variable = self._model.space.lines[x], self.space[x]
+        line, variable = self._model.space.numeric_domains[x], self.space[x]
         better, worse = floats_of(line, data.better[:, x]), floats_of(line, data.worse[:, x])
         weight = data.weight * (better != worse)
         one_way = max(weight @ (better < worse), weight @ (better > worse))
@@ -88,9 +88,10 @@ class Tabling:
         model = self._model
         cuts = {x: own.cuts for x, own in self._binning.listed.items()}
         lines = {
-            x: NumberLine.through([*line.marks, *cuts[x]]) for x, line in model.space.lines.items()
+            x: NumericDomain.through([*line.breakpoints, *cuts[x]])
+            for x, line in model.space.numeric_domains.items()
         }
-        model = model.in_space(model.space.with_lines(lines))
+        model = model.in_space(model.space.with_numeric_domains(lines))
         rules = []
         for cells, choice in fits:
             x = cells.evidence.variable
@@ -108,17 +109,17 @@ class Tabling:
         if x in self._directed:
             direction = Direction("higher" if rule.tiers[0] == (1,) else "lower")
             return replace(rule, tiers=space[x].tiers(direction), direction=direction)
-        if x not in space.lines:
+        if x not in space.numeric_domains:
             return rule
-        codes = list(map(space.lines[x].code, self.space[x].numbers))
+        codes = list(map(space.numeric_domains[x].code, self.space[x].numbers))
         return replace(
             rule, tiers=tuple(tuple(codes[value] for value in tier) for tier in rule.tiers)
         )
 
     def _real_condition(self, space: Space, condition: Condition) -> Condition:
         x, values = condition
-        if x not in space.lines:
+        if x not in space.numeric_domains:
             return condition
         ends = [-INFINITY, *self._binning.listed[x].cuts, INFINITY]
         intervals = (Interval(ends[at], ends[at + 1], has_low=at > 0) for at in members(values))
-        return Condition(x, space.lines[x].mask(intervals))
+        return Condition(x, space.numeric_domains[x].mask(intervals))

@@ -98,13 +98,13 @@ def masked_directions(stated: Net, data: Comparisons, deadline: Deadline) -> dic
 
     So it is with a price, if the dearer brands are the better liked. A count would get it wrong.
     """
-    if not (stated.space.lines and len(data)):
+    if not (stated.space.numeric_domains and len(data)):
         return {}
     design, choices = Basis(stated, data).main_effects(), Choices.of(data)
     logit = fit_logit(design, choices, deadline)
     errors = np.sqrt(np.diag(np.linalg.inv(logit.precision)))
     found = {}
-    for x in (x for x in stated.space.lines if Curve(x) in design.columns):
+    for x in (x for x in stated.space.numeric_domains if Curve(x) in design.columns):
         column = design.columns[Curve(x)].start
         higher_leads = data.weight @ np.sign(data.better[:, x] - data.worse[:, x])
         slope = logit.coefficients[column]

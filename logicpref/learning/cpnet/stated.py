@@ -41,8 +41,10 @@ def accounted_for(model: Model, data: Comparisons) -> Bools:
     settled = np.zeros(data.better.shape, dtype=bool)
     if not model.net.statements:
         return settled
-    net = model.grid.net
-    better, worse = map(net.classes.rows, model.grid.pairs(model.space, data.better, data.worse))
+    net = model.abstraction.net
+    better, worse = map(
+        net.classes.rows, model.abstraction.pairs(model.space, data.better, data.worse)
+    )
     settled[cheap_verdicts(net, better, worse).yes] = True
     for x, flips in net.moves.flips.items():
         for context in (better, worse):
@@ -131,10 +133,11 @@ def writable(space: Space, conditions: Conditions) -> Iterator[Conditions]:
     """A condition on a number has no `or`."""
 
     def ways(x: int, values: int) -> list[Condition]:
-        if x not in space.lines:
+        if x not in space.numeric_domains:
             return [Condition(x, values)]
         return [
-            Condition(x, space.lines[x].mask([each])) for each in space.lines[x].intervals(values)
+            Condition(x, space.numeric_domains[x].mask([each]))
+            for each in space.numeric_domains[x].intervals(values)
         ]
 
     return product(*starmap(ways, conditions))

@@ -101,12 +101,12 @@ class Basis:
         self.ranges: dict[int, tuple[float, float]] = {}
         self.too_close: list[int] = []
         for x, variable in enumerate(self.space.variables):
-            if variable.line or (variable.bins and x not in self.classes.variables):
+            if variable.numeric_domain or (variable.bins and x not in self.classes.variables):
                 codes = np.concatenate([data.better[:, x], data.worse[:, x]])
                 codes = codes[codes != NONE_OF_THESE]
                 numbers = np.arange(len(variable.values), dtype=float)
-                if variable.line:
-                    numbers[1::2] = variable.line.marks
+                if variable.numeric_domain:
+                    numbers[1::2] = variable.numeric_domain.breakpoints
                 if np.ptp(codes) and not vary_enough(numbers[codes]):
                     self.too_close.append(x)
                     numbers[:] = 0
@@ -121,7 +121,9 @@ class Basis:
         return Design(self, [Curve(x) if x in self.measures else Cross((x,)) for x in variables])
 
     def _never_matters(self, x: int) -> bool:
-        return x in self.space.lines and self.classes.of(x, 0) == full(self.space.sizes[x])
+        return x in self.space.numeric_domains and self.classes.of(x, 0) == full(
+            self.space.sizes[x]
+        )
 
 
 class Design:

@@ -14,7 +14,7 @@ _ROWS_LOOKED_AT = 20_000
 _TOLERANCE = 1e-7
 
 
-class Sureness:
+class Significance:
     """A difference in worth is *sure* if it is well beyond its error, or if the answers imply it.
 
     They imply it if it is a sum of their margins, and its opposite is not. That covers small data,
@@ -27,7 +27,7 @@ class Sureness:
         self._margins = margins
 
     @classmethod
-    def of(cls, logit: Logit, choices: Choices, uncertainty: Uncertainty) -> "Sureness":
+    def of(cls, logit: Logit, choices: Choices, uncertainty: Uncertainty) -> "Significance":
         """The penalty is taken out of the errors, so that what the data leaves open is not sure."""
         information = logit.precision - np.diag(logit.ridge)
         floor = _TOLERANCE * max(1, float(information.max(initial=0))) ** 0.5

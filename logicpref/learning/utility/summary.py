@@ -43,7 +43,11 @@ class Findings:
         self.labels: list[tuple[str, str]] = []
         rows: list[Floats] = []
         for x, variable in enumerate(self._space.variables):
-            own = dict(zip(variable.values, contrasts.tables[x,])) if not variable.line else {}
+            own = (
+                dict(zip(variable.values, contrasts.tables[x,]))
+                if not variable.numeric_domain
+                else {}
+            )
             own |= {f"per unit{s.stretch()}": c for s, c in contrasts.slopes if s.variable == x}
             self.labels += [(variable.name, value) for value in own]
             rows += own.values()
@@ -95,7 +99,7 @@ class Findings:
         """How far each variable can move the utility within the data, as a share of them all."""
         reaches = {}
         for x, name in enumerate(self._space.names):
-            if x in self._space.lines:
+            if x in self._space.numeric_domains:
                 low, high = self._contrasts.design.basis.ranges[x]
                 knots = [float(s.low) for s, _ in self._contrasts.slopes if s.variable == x]
                 rows = self._contrasts.of_number(x, np.clip([*knots, low, high], low, high))

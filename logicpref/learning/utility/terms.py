@@ -35,7 +35,7 @@ class Contrasts:
         for block in design.blocks:
             if isinstance(block, Cross):
                 self.tables[block.variables] = self._cells(block, block.variables)
-            elif block.variable in design.space.lines:
+            elif block.variable in design.space.numeric_domains:
                 self.slopes += self._stretches(block)
             else:
                 self.tables[block.variable,] = self._cells(block, (block.variable,))
@@ -77,11 +77,12 @@ class Contrasts:
     def of_none(self) -> Floats:
         """On the scale of the terms. Any one outcome tells how that differs from the logit's."""
         design = self.design
-        point = [int(x in design.space.lines) for x in range(len(design.space))]
+        point = [int(x in design.space.numeric_domains) for x in range(len(design.space))]
         none, outcome = design.rows(design.space.stack([[NONE_OF_THESE] * len(point), point]))
         written = [table[tuple(point[x] for x in xs)] for xs, table in self.tables.items()]
         written += [
-            self.of_number(x, design.basis.measures[x].numbers[1:2])[0] for x in design.space.lines
+            self.of_number(x, design.basis.measures[x].numbers[1:2])[0]
+            for x in design.space.numeric_domains
         ]
         return np.asarray(none - outcome + sum(written))
 

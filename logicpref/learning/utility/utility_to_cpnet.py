@@ -10,7 +10,7 @@ from logicpref.base import limits
 from logicpref.base.arrays import Floats
 from logicpref.learning.orders import BEYOND_THE_DATA, merged, order_of, rules_that_give
 from logicpref.learning.utility.design import Curve
-from logicpref.learning.utility.significance import Sureness
+from logicpref.learning.utility.significance import Significance
 from logicpref.learning.utility.terms import Contrasts
 from logicpref.model.cpnet.rules import Order, Rule
 from logicpref.model.domain.conditions import cube_conditions
@@ -23,11 +23,13 @@ from logicpref.model.transform.binning import MOST_LISTED
 _DECIMALS = 6  # sums of rounded terms that agree to so many are equal
 
 
-def rules_of(model: Model, contrasts: Contrasts, is_sure: Sureness, *, guess: bool) -> list[Rule]:
+def rules_of(
+    model: Model, contrasts: Contrasts, is_sure: Significance, *, guess: bool
+) -> list[Rule]:
     """What is not sure is left out, or else given in a rule that is marked as a guess."""
     rules: list[Rule] = []
     for x, terms in enumerate(terms_by_variable(model.space, model.utility)):
-        if x in model.space.lines:
+        if x in model.space.numeric_domains:
             curves = (
                 b for b in contrasts.design.blocks if isinstance(b, Curve) and b.variable == x
             )
@@ -39,7 +41,9 @@ def rules_of(model: Model, contrasts: Contrasts, is_sure: Sureness, *, guess: bo
     return [rule for rule in rules if guess or not rule.comment]
 
 
-def _of_curve(model: Model, contrasts: Contrasts, curve: Curve, is_sure: Sureness) -> list[Rule]:
+def _of_curve(
+    model: Model, contrasts: Contrasts, curve: Curve, is_sure: Significance
+) -> list[Rule]:
     """A direction is sure if the slope of each stretch is."""
     x = curve.variable
     slopes = [slope for slope in model.slopes if slope.variable == x]
@@ -59,7 +63,7 @@ def _of_curve(model: Model, contrasts: Contrasts, curve: Curve, is_sure: Surenes
 
 
 def _among_few_numbers(
-    model: Model, contrasts: Contrasts, curve: Curve, is_sure: Sureness
+    model: Model, contrasts: Contrasts, curve: Curve, is_sure: Significance
 ) -> list[Rule]:
     """Where no direction is sure, the data may still order the numbers that it has."""
     x = curve.variable
@@ -73,8 +77,8 @@ def _among_few_numbers(
     on_plateaus = sum((each.units(numbers) for each in curve.plateaus()), 0 * numbers)
     sloping = numbers - on_plateaus
     sure &= np.abs(sloping[:, np.newaxis] - sloping) > np.diff(numbers).min() / 2
-    marks = np.array(model.space.lines[x].marks, dtype=float)
-    codes = (2 * np.searchsorted(marks, numbers) + 1).tolist()
+    breakpoints = np.array(model.space.numeric_domains[x].breakpoints, dtype=float)
+    codes = (2 * np.searchsorted(breakpoints, numbers) + 1).tolist()
     return [
         Rule(x, tuple(tuple(codes[at] for at in tier) for tier in tiers))
         for tiers in rules_that_give(order_of(sure))
@@ -82,7 +86,7 @@ def _among_few_numbers(
 
 
 def _orders(
-    space: Space, contrasts: Contrasts, x: int, terms: Sequence[Term], is_sure: Sureness
+    space: Space, contrasts: Contrasts, x: int, terms: Sequence[Term], is_sure: Significance
 ) -> list[Rule]:
     """A partner that never changes the order drops out as the rows are merged."""
     partners = sorted({y for term in terms for y, _ in term.conditions} - {x})

@@ -27,14 +27,14 @@ from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.recoding import Recoding, centres_in, stated_numbers
 from logicpref.model.cpnet.rules import Rule
 from logicpref.model.cpnet.statements import PriorityRule, Trade, TradeOffRule
-from logicpref.model.domain.number_line import NumberLine
 from logicpref.model.domain.numbers import INFINITY, between, mirrored
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Outcome, Space
 
 _SLOTS = 2
 
 
-class Slots(NamedTuple):
+class Representatives(NamedTuple):
     """For each of some numbers: its slot if it comes `first` in a pair, or `second`, by `rank`.
 
     Numbers come in their own order, or by their distance from the centre if there is one.
@@ -45,7 +45,7 @@ class Slots(NamedTuple):
     rank: Ints
 
 
-class Grid:
+class FiniteAbstraction:
     """For a net without numbers, both `net` and `exact` are that net itself.
 
     All moves of `net` are real ones, and it has all that the cheap tests need. Only `exact`, which
@@ -55,76 +55,82 @@ class Grid:
     def __init__(self, net: Net) -> None:
         self.net = net
         self.endless: list[int] = []
-        self._stated: dict[int, NumberLine] = {}
-        if not net.space.lines:
+        self._stated: dict[int, NumericDomain] = {}
+        if not net.space.numeric_domains:
             return
-        centres, freeing = centres_in(net), variables_that_free(net)
+        centres, freeing = centres_in(net), freed_by_variable(net)
         for x, numbers in stated_numbers(net).items():
             has_direction = any(rule.direction for rule in net.rules_of[x])
             if has_direction and (x in centres or x in freeing):
                 self.endless.append(x)
-            line = self._stated[x] = NumberLine.through(
+            line = self._stated[x] = NumericDomain.through(
                 numbers, 1 + (x in self.endless), centres.get(x)
             )
-            limits.STATED_NUMBERS.check(len(line.marks), net.space.names[x], net.space[x].place)
-        lines = {x: with_slots(line, ()) for x, line in self._stated.items()}
-        self.net = Recoding(net.space, net.space.with_lines(lines)).net(net)
+            limits.STATED_NUMBERS.check(
+                len(line.breakpoints), net.space.names[x], net.space[x].place
+            )
+        lines = {x: with_representatives(line, ()) for x, line in self._stated.items()}
+        self.net = Recoding(net.space, net.space.with_numeric_domains(lines)).net(net)
 
     @cached_property
     def exact(self) -> Net:
-        return with_silent_moves(self.net, self.endless)
+        return with_stutter_steps(self.net, self.endless)
 
     def space_for(self, *outcomes: Outcome) -> Space:
         """The net's space, with the numbers of up to two outcomes in its slots. No code changes."""
         space = self.net.space
         numbers = space.numbers_in(*outcomes)
-        return space.with_lines({x: with_slots(self._stated[x], numbers[x]) for x in numbers})
+        return space.with_numeric_domains(
+            {x: with_representatives(self._stated[x], numbers[x]) for x in numbers}
+        )
 
-    def slots(self, space: Space, outcomes: Codes) -> dict[int, Slots]:
+    def representatives(self, space: Space, outcomes: Codes) -> dict[int, Representatives]:
         """For each `numbers` variable, where these outcomes of another space go."""
-        return {x: self._slots(x, line, outcomes[:, x]) for x, line in space.lines.items()}
+        return {
+            x: self._slots(x, line, outcomes[:, x]) for x, line in space.numeric_domains.items()
+        }
 
-    def _slots(self, x: int, line: NumberLine, codes: Ints) -> Slots:
-        stated, fine = self._stated[x], self.net.space.lines[x]
+    def _slots(self, x: int, line: NumericDomain, codes: Ints) -> Representatives:
+        stated, fine = self._stated[x], self.net.space.numeric_domains[x]
         distinct, which = np.unique(codes, return_inverse=True)
         numbers = list(map(line.number, distinct.tolist()))
         keys = [_folded(stated, number) for number in numbers]
         rank_of = {key: rank for rank, key in enumerate(sorted(set(keys)))}
         rows = []
         for number, key in zip(numbers, keys):
-            at = bisect_left(stated.marks, number)
-            if stated.marks[at : at + 1] == (number,):
+            at = bisect_left(stated.breakpoints, number)
+            if stated.breakpoints[at : at + 1] == (number,):
                 first = second = number
             else:
                 start = at * (_SLOTS + 1)
-                first, second = fine.marks[start : start + _SLOTS]
+                first, second = fine.breakpoints[start : start + _SLOTS]
                 if key != number:  # below the centre, the higher slot is the nearer one
                     first, second = second, first
             rows.append((fine.code(first), fine.code(second), rank_of[key]))
-        return Slots(*np.array(rows, dtype=np.int16).reshape(-1, 3)[which].T)
+        return Representatives(*np.array(rows, dtype=np.int16).reshape(-1, 3)[which].T)
 
     def pairs(self, space: Space, better: Codes, worse: Codes) -> tuple[Codes, Codes]:
         """Pairs of outcomes of another space, as pairs of the net's that have the same verdicts."""
-        if not space.lines:
+        if not space.numeric_domains:
             return better, worse
         both = np.vstack([better, worse])
         others = np.roll(np.arange(len(both)), len(better))
-        for x, (first, second, rank) in self.slots(space, both).items():
+        for x, (first, second, rank) in self.representatives(space, both).items():
             both[:, x] = np.where(rank > rank[others], second, first)
         return both[: len(better)], both[len(better) :]
 
 
-def with_silent_moves(net: Net, variables: Iterable[int]) -> Net:
+def with_stutter_steps(net: Net, variables: Iterable[int]) -> Net:
     silent = [
         TradeOffRule((Trade(x, one, other),))
         for x in variables
-        for samples in net.space.lines[x].codes_in_gaps()
+        for samples in net.space.numeric_domains[x].codes_in_intervals()
         for one, other in permutations(samples)
     ]
     return replace(net, trade_offs=(*net.trade_offs, *silent)) if silent else net
 
 
-def variables_that_free(net: Net) -> dict[int, set[int]]:
+def freed_by_variable(net: Net) -> dict[int, set[int]]:
     """The variables whose flips can free others, each with those others."""
     found: dict[int, set[int]] = defaultdict(set)
     for statement in net.wider_statements:
@@ -136,17 +142,17 @@ def variables_that_free(net: Net) -> dict[int, set[int]]:
     return dict(found)
 
 
-def _folded(line: NumberLine, number: Decimal) -> Decimal:
+def _folded(line: NumericDomain, number: Decimal) -> Decimal:
     """Of a number and its mirror image, the one that is not below the centre."""
     return number if line.centre is None else max(number, mirrored(number, line.centre))
 
 
-def with_slots(stated: NumberLine, numbers: Iterable[Decimal]) -> NumberLine:
+def with_representatives(stated: NumericDomain, numbers: Iterable[Decimal]) -> NumericDomain:
     """The line with two more marks in each gap: these numbers where they fall, and round ones."""
     wanted = sorted({_folded(stated, number) for number in numbers})
-    marks = list(stated.marks)
-    for low, high in pairwise([-INFINITY, *stated.marks, INFINITY]):
+    breakpoints = list(stated.breakpoints)
+    for low, high in pairwise([-INFINITY, *stated.breakpoints, INFINITY]):
         if stated.centre is None or low >= stated.centre:
             inside = [number for number in wanted if low < number < high]
-            marks += inside + between(max([low, *inside]), high, _SLOTS - len(inside))
-    return NumberLine.through(marks, stated.samples, stated.centre)
+            breakpoints += inside + between(max([low, *inside]), high, _SLOTS - len(inside))
+    return NumericDomain.through(breakpoints, stated.samples, stated.centre)

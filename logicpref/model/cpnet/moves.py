@@ -73,7 +73,7 @@ class Moves:
             x: [other for other in others if other in self.flips]
             for x, others in self.depends_on.items()
         }
-        return graph.blocks(inside)
+        return graph.strongly_connected_components(inside)
 
     # Where one variable can go
 
@@ -191,8 +191,12 @@ class Moves:
         """The moves that set only these variables. All others keep their values, known or not."""
         ordered = sorted(variables, key=self.position.__getitem__)
         flips = {x: self.flips[x].given(fixed).essential for x in ordered}
-        touching = dict.fromkeys(family for x in ordered for family in self.changing.get(x, ()))
-        inside = (family for family in touching if all(x in flips for x in family.sets))
+        constraints_by_variable = dict.fromkeys(
+            family for x in ordered for family in self.changing.get(x, ())
+        )
+        inside = (
+            family for family in constraints_by_variable if all(x in flips for x in family.sets)
+        )
         return self._part(flips, filter(None, (family.given(fixed) for family in inside)))
 
     def _part(self, flips: dict[int, Flips], families: Iterable[Family]) -> "Moves":

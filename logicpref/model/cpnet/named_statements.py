@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from logicpref.base.masks import full, mask_of, members
 from logicpref.model.cpnet.statements import Indifference, NetStatement, PriorityRule, TradeOffRule
-from logicpref.model.domain.condition_specs import Wish, one_or_several, wish_for
+from logicpref.model.domain.condition_specs import ConditionSpec, one_or_several, spec_for
 from logicpref.model.domain.numbers import Value
 from logicpref.model.domain.space import Space
 
@@ -21,8 +21,8 @@ class Prefer:
     """
 
     variable: str
-    order: Sequence[Wish]
-    when: Mapping[str, Wish] = field(default_factory=dict)
+    order: Sequence[ConditionSpec]
+    when: Mapping[str, ConditionSpec] = field(default_factory=dict)
     otherwise: bool = False
     regardless_of: Values = ()
 
@@ -32,7 +32,7 @@ class Priority:
     """A `priority` statement. `order` has variables, or tiers of them, most important first."""
 
     order: Sequence[Values]
-    when: Mapping[str, Wish] = field(default_factory=dict)
+    when: Mapping[str, ConditionSpec] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class TradeOff:
 
     better: Mapping[str, Value]
     worse: Mapping[str, Value]
-    when: Mapping[str, Wish] = field(default_factory=dict)
+    when: Mapping[str, ConditionSpec] = field(default_factory=dict)
     regardless_of: Values = ()
 
 
@@ -62,7 +62,7 @@ def by_names(space: Space, statement: NetStatement) -> NamedStatement:
         if statement.values == full(len(variable.values)):
             return Indifferent(variable.name)
         return Indifferent(variable.name, tuple(map(variable.value, members(statement.values))))
-    when = {space.names[x]: wish_for(space[x], values) for x, values in statement.conditions}
+    when = {space.names[x]: spec_for(space[x], values) for x, values in statement.conditions}
     if isinstance(statement, PriorityRule):
         return Priority(tuple(one_or_several(space.names, tier) for tier in statement.tiers), when)
     freed = tuple(space.names[x] for x in statement.frees)
@@ -71,6 +71,6 @@ def by_names(space: Space, statement: NetStatement) -> NamedStatement:
         worse = {space.names[x]: space[x].value(value) for x, _, value in statement.trades}
         return TradeOff(better, worse, when, freed)
     variable = space[statement.variable]
-    tiers = tuple(wish_for(variable, mask_of(tier)) for tier in statement.tiers)
+    tiers = tuple(spec_for(variable, mask_of(tier)) for tier in statement.tiers)
     order = str(statement.direction) if statement.direction else tiers
     return Prefer(variable.name, order, when, statement.otherwise, freed)

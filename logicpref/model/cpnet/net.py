@@ -30,7 +30,8 @@ from logicpref.model.domain.space import Space
 class Net:
     """Orders may be partial and the parent graph may have cycles.
 
-    With `numbers` variables there is no end to the moves. Those of its `Grid` stand in for them.
+    With `numbers` variables there is no end to the moves. Those of its
+    `FiniteAbstraction` stand in for them.
     """
 
     space: Space
@@ -127,10 +128,12 @@ class Net:
         return graph.postorder({x: self.parents[x] for x in graph.postorder(earlier)})
 
     @cached_property
-    def cyclic_blocks(self) -> list[list[int]]:
+    def cyclic_components(self) -> list[list[int]]:
         """The groups of two or more variables that are all each other's ancestors."""
-        return [block for block in graph.blocks(self.parents) if len(block) > 1]
+        return [
+            block for block in graph.strongly_connected_components(self.parents) if len(block) > 1
+        ]
 
     @property
     def acyclic(self) -> bool:
-        return not self.cyclic_blocks
+        return not self.cyclic_components

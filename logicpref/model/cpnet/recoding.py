@@ -16,8 +16,8 @@ from logicpref.model.cpnet.rules import Rule, Tiers
 from logicpref.model.cpnet.statements import Indifference, NetStatement, Trade, TradeOffRule
 from logicpref.model.domain.conditions import Condition, Conditions
 from logicpref.model.domain.intervals import Interval, ends_of
-from logicpref.model.domain.number_line import NumberLine
 from logicpref.model.domain.numbers import text_of
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Point, Space
 
@@ -29,24 +29,26 @@ class Recoding(NamedTuple):
     new: Space
 
     def code(self, x: int, code: int) -> int:
-        if x not in self.old.lines:
+        if x not in self.old.numeric_domains:
             return code
-        return self.new.lines[x].code(self.old.lines[x].number(code))
+        return self.new.numeric_domains[x].code(self.old.numeric_domains[x].number(code))
 
     def mask(self, x: int, mask: int) -> int:
-        if x not in self.old.lines:
+        if x not in self.old.numeric_domains:
             return mask
-        return self.new.lines[x].mask(self.old.lines[x].intervals(mask))
+        return self.new.numeric_domains[x].mask(self.old.numeric_domains[x].intervals(mask))
 
     def conditions(self, conditions: Conditions) -> Conditions:
         return tuple([Condition(x, self.mask(x, values)) for x, values in conditions])
 
     def point(self, point: Point) -> Point:
-        return after(point, tuple(Change(x, self.code(x, point[x])) for x in self.old.lines))
+        return after(
+            point, tuple(Change(x, self.code(x, point[x])) for x in self.old.numeric_domains)
+        )
 
     def rows(self, outcomes: Codes) -> Codes:
         recoded = outcomes.copy()
-        for x in self.old.lines:
+        for x in self.old.numeric_domains:
             distinct, which = np.unique(outcomes[:, x], return_inverse=True)
             recoded[:, x] = np.array([self.code(x, code) for code in distinct.tolist()])[which]
         return recoded
@@ -64,7 +66,7 @@ class Recoding(NamedTuple):
 
     def _tiers(self, rule: Rule) -> Tiers:
         x = rule.variable
-        if x not in self.old.lines:
+        if x not in self.old.numeric_domains:
             return rule.tiers
         if rule.direction:
             return self.new[x].tiers(rule.direction)
@@ -78,7 +80,7 @@ class Recoding(NamedTuple):
 
 def stated_intervals(net: Net) -> dict[int, set[Interval]]:
     """For each `numbers` variable, the intervals and single numbers that the statements name."""
-    lines = net.space.lines
+    lines = net.space.numeric_domains
     found: dict[int, set[Interval]] = {x: set() for x in lines}
     for statement in net.statements:
         for x, values in _named_sets(statement):
@@ -108,7 +110,11 @@ def centres_in(net: Net) -> dict[int, Decimal]:
     found: dict[int, Decimal] = {}
     for rule in net.rules:
         x, centre = rule.variable, rule.direction and rule.direction.centre
-        if x in net.space.lines and centre is not None and found.setdefault(x, centre) != centre:
+        if (
+            x in net.space.numeric_domains
+            and centre is not None
+            and found.setdefault(x, centre) != centre
+        ):
             name = net.space.names[x]
             raise InputError(
                 f"another rule wants {name} near {text_of(found[x])}, and a numbers variable has "
@@ -122,11 +128,11 @@ def centres_in(net: Net) -> dict[int, Decimal]:
 
 def cut_at(net: Net, numbers: Mapping[int, Iterable[Decimal]], samples: int = 0) -> Net:
     """The same net, with marks at just these numbers, its own, and their mirror images."""
-    if not net.space.lines:
+    if not net.space.numeric_domains:
         return net
     centres = centres_in(net)
     lines = {
-        x: NumberLine.through([*stated, *numbers.get(x, ())], samples, centres.get(x))
+        x: NumericDomain.through([*stated, *numbers.get(x, ())], samples, centres.get(x))
         for x, stated in stated_numbers(net).items()
     }
-    return Recoding(net.space, net.space.with_lines(lines)).net(net)
+    return Recoding(net.space, net.space.with_numeric_domains(lines)).net(net)

@@ -30,7 +30,7 @@ class Spelling:
     def __init__(self, space: Space) -> None:
         self._space = space
         self.names = [quote(name) for name in space.names]
-        self.values = [v.line or list(map(quote, v.values)) for v in space.variables]
+        self.values = [v.numeric_domain or list(map(quote, v.values)) for v in space.variables]
 
     def setting(self, variable: int, value: int) -> str:
         return f"{self.names[variable]} = {self.values[variable][value]}"
@@ -75,8 +75,10 @@ class Spelling:
 
     def _condition(self, condition: Condition) -> str:
         variable, values = condition
-        if variable in self._space.lines:
-            return worded(self.names[variable], self._space.lines[variable].intervals(values))
+        if variable in self._space.numeric_domains:
+            return worded(
+                self.names[variable], self._space.numeric_domains[variable].intervals(values)
+            )
         rest = self._all(variable) ^ values
         inside = not rest or 0 < values.bit_count() <= rest.bit_count()
         words = [self.values[variable][value] for value in members(values if inside else rest)]

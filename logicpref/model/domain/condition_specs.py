@@ -17,7 +17,7 @@ class Tests(tuple[ValueTest, ...]):
     """A wish that has been read already."""
 
 
-Wish = Value | Collection[Value] | Tests
+ConditionSpec = Value | Collection[Value] | Tests
 """What one variable or total should be."""
 
 _Name = TypeVar("_Name")
@@ -26,16 +26,16 @@ _COMPARISON = re.compile(r"\s*([<>!]=|[<>])(.*)", re.DOTALL)
 _NEXT_COMPARISON = re.compile(r",(?=\s*[<>!])")
 
 
-def tests_in(wish: Wish, names: Collection[str] = ()) -> Sequence[ValueTest]:
+def tests_in(spec: ConditionSpec, names: Collection[str] = ()) -> Sequence[ValueTest]:
     """All of these must pass. Text that is one of the values' `names` is never a comparison."""
-    if isinstance(wish, Tests):
-        return wish
-    if isinstance(wish, str) and canonical(wish) not in names and _COMPARISON.fullmatch(wish):
-        return list(map(_comparison, _NEXT_COMPARISON.split(wish)))
-    if isinstance(wish, str) or not isinstance(wish, Iterable):
-        return [ValueTest("in", (wish,))]
-    require_items("values", wish)
-    return [ValueTest("in", tuple(wish))]
+    if isinstance(spec, Tests):
+        return spec
+    if isinstance(spec, str) and canonical(spec) not in names and _COMPARISON.fullmatch(spec):
+        return list(map(_comparison, _NEXT_COMPARISON.split(spec)))
+    if isinstance(spec, str) or not isinstance(spec, Iterable):
+        return [ValueTest("in", (spec,))]
+    require_items("values", spec)
+    return [ValueTest("in", tuple(spec))]
 
 
 def _comparison(text: str) -> ValueTest:
@@ -45,14 +45,14 @@ def _comparison(text: str) -> ValueTest:
     return ValueTest("not in" if found[1] == "!=" else found[1], (found[2].strip(),))
 
 
-def wish_for(variable: Variable, values: int) -> Wish:
+def spec_for(variable: Variable, values: int) -> ConditionSpec:
     """A set of values, in a form that `tests_in` reads."""
-    if variable.line is None:
+    if variable.numeric_domain is None:
         return one_or_several(variable.values, members(values))
-    return wish_of(tests_for(variable.line.intervals(values)) or [])
+    return spec_of(tests_for(variable.numeric_domain.intervals(values)) or [])
 
 
-def wish_of(tests: Sequence[ValueTest]) -> Wish:
+def spec_of(tests: Sequence[ValueTest]) -> ConditionSpec:
     """Tests that must all pass, as a value, a tuple of values, or text such as `">= 5, < 9"`."""
     if len(tests) == 1 and tests[0].relation == "in":
         return one_or_several(tests[0].values, range(len(tests[0].values)))

@@ -19,8 +19,8 @@ from logicpref.base.errors import InputError
 from logicpref.base.masks import strides_of
 from logicpref.base.names import index_of, position
 from logicpref.base.phrases import count, listing
-from logicpref.model.domain.number_line import NumberLine, OpenNumberLine
 from logicpref.model.domain.numbers import Value, number_of
+from logicpref.model.domain.numeric_domain import GrowingNumericDomain, NumericDomain
 from logicpref.model.domain.variable import Variable
 
 Point: TypeAlias = tuple[int, ...]
@@ -60,16 +60,20 @@ class Space:
         return index_of(self.names)
 
     @cached_property
-    def lines(self) -> dict[int, NumberLine]:
+    def numeric_domains(self) -> dict[int, NumericDomain]:
         """Those of the `numbers` variables."""
-        return {x: v.line for x, v in enumerate(self.variables) if v.line is not None}
+        return {
+            x: v.numeric_domain
+            for x, v in enumerate(self.variables)
+            if v.numeric_domain is not None
+        }
 
     @property
     def is_finite(self) -> bool:
-        return all(line.samples for line in self.lines.values())
+        return all(line.samples for line in self.numeric_domains.values())
 
-    def with_lines(self, lines: Mapping[int, NumberLine]) -> "Space":
-        if all(self.lines[x] == line for x, line in lines.items()):
+    def with_numeric_domains(self, lines: Mapping[int, NumericDomain]) -> "Space":
+        if all(self.numeric_domains[x] == line for x, line in lines.items()):
             return self
         variables = list(self.variables)
         for x, line in lines.items():
@@ -78,30 +82,39 @@ class Space:
 
     def opened(self) -> "Space":
         """A space that takes any numbers, to find out which are in use."""
-        return self.with_lines({x: OpenNumberLine(name=self.names[x]) for x in self.lines})
+        return self.with_numeric_domains(
+            {x: GrowingNumericDomain(name=self.names[x]) for x in self.numeric_domains}
+        )
 
     def marked(self, code: Callable[["Space"], object]) -> "Space":
         """This space, with a mark at each number that `code` meets as it codes something in it."""
-        if not self.lines:
+        if not self.numeric_domains:
             return self
         trial = self.opened()
         code(trial)
-        seen = {x: cast(OpenNumberLine, line).seen for x, line in trial.lines.items()}
-        return self.with_lines(
-            {x: NumberLine.through([*self.lines[x].marks, *seen[x]]) for x in seen}
+        seen = {
+            x: cast(GrowingNumericDomain, line).seen for x, line in trial.numeric_domains.items()
+        }
+        return self.with_numeric_domains(
+            {
+                x: NumericDomain.through([*self.numeric_domains[x].breakpoints, *seen[x]])
+                for x in seen
+            }
         )
 
     def numbers_in(self, *outcomes: "Outcome") -> dict[int, list[Decimal]]:
         """The numbers that some outcomes, whole or not, give each `numbers` variable."""
-        names = {x: self.names[x] for x in self.lines}
+        names = {x: self.names[x] for x in self.numeric_domains}
         return {x: [number_of(o[n]) for o in outcomes if n in o] for x, n in names.items()}
 
     def require_listed(self, purpose: str, advice: str) -> None:
         """For work that goes through the values of every variable."""
-        if self.lines:
-            names = listing(self.names[x] for x in self.lines)
+        if self.numeric_domains:
+            names = listing(self.names[x] for x in self.numeric_domains)
             message = f"{purpose} needs listed values, but {names} can be any number. "
-            raise InputError(message + advice, self[min(self.lines)].place, "bad-statement")
+            raise InputError(
+                message + advice, self[min(self.numeric_domains)].place, "bad-statement"
+            )
 
     @cached_property
     def size(self) -> int:
@@ -179,7 +192,7 @@ class Space:
             return self._coded_point(outcome)
         if isinstance(outcome, Mapping):
             with suppress(KeyError, TypeError):  # the usual cases, several times faster
-                if len(outcome) == len(self) and self.lines:
+                if len(outcome) == len(self) and self.numeric_domains:
                     return tuple([v.code(outcome[v.name]) for v in self.variables])
                 if len(outcome) == len(self):
                     return tuple([v.index[outcome[v.name]] for v in self.variables])  # type: ignore[index]
@@ -195,11 +208,15 @@ class Space:
         """Beside a `numbers` variable, only the type from `encode` tells codes from numbers."""
         if not isinstance(outcomes, np.ndarray):
             return False
-        return bool(outcomes.dtype == np.int16) if self.lines else outcomes.dtype.kind not in "UO"
+        return (
+            bool(outcomes.dtype == np.int16)
+            if self.numeric_domains
+            else outcomes.dtype.kind not in "UO"
+        )
 
     def _coded_point(self, codes: NDArray[Any]) -> Point:
         """For one row, plain Python checks the codes sooner than numpy does."""
-        if codes.shape == (len(self),) and codes.dtype.kind in "iu" and not self.lines:
+        if codes.shape == (len(self),) and codes.dtype.kind in "iu" and not self.numeric_domains:
             point = tuple(codes.tolist())
             if min(point) >= 0 and all(map(operator.lt, point, self.sizes)):
                 return point
@@ -219,8 +236,8 @@ class Space:
 
     def _in_domains(self, outcomes: Ints) -> bool:
         in_gaps = (
-            not line.is_mark(code)
-            for x, line in self.lines.items()
+            not line.is_breakpoint(code)
+            for x, line in self.numeric_domains.items()
             for code in present(outcomes[:, x].clip(0))
         )
         if outcomes.min() < 0 or any(in_gaps):
@@ -233,7 +250,7 @@ class Space:
 
     def decode(self, point: Iterable[int]) -> dict[str, Any]:
         """A coded outcome as `{variable: value}`."""
-        if self.lines:
+        if self.numeric_domains:
             return {v.name: v.value(int(code)) for v, code in zip(self.variables, point)}
         return {v.name: v.values[code] for v, code in zip(self.variables, point)}
 

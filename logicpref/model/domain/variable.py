@@ -17,8 +17,8 @@ from logicpref.base.names import canonical, index_of, position
 from logicpref.base.phrases import listing
 from logicpref.base.problems import Place
 from logicpref.model.domain.intervals import COMPARATORS, ValueTest
-from logicpref.model.domain.number_line import NumberLine
 from logicpref.model.domain.numbers import EXACT, Value, number_of, plain, readings, text_of
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.quoting import quote
 
 LABEL_VALUES = ("no", "yes")
@@ -46,7 +46,7 @@ class Direction(NamedTuple):
 
 @dataclass(frozen=True)
 class Variable:
-    """A name and its values, which are listed or else a `NumberLine` of numbers.
+    """A name and its values, which are listed or else a `NumericDomain` of numbers.
 
     With `bins`, value i stands for `bins[i-1] <= number < bins[i]`.
     """
@@ -58,29 +58,33 @@ class Variable:
     place: Place | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
-        if self.line:
-            limits.NUMBERS.check(len(self.line.marks), self.name)
+        if self.numeric_domain:
+            limits.NUMBERS.check(len(self.numeric_domain.breakpoints), self.name)
             return
         limits.VALUES.check(len(self.values), self.name)
         if not self.index:
             raise InputError(f"{self.name} needs at least one value.", code="bad-statement")
 
     @cached_property
-    def line(self) -> NumberLine | None:
-        return self.values if isinstance(self.values, NumberLine) else None
+    def numeric_domain(self) -> NumericDomain | None:
+        return self.values if isinstance(self.values, NumericDomain) else None
 
     @cached_property
     def index(self) -> dict[str, int]:
         """The code of each listed value."""
-        return {} if self.line else index_of(self.values)
+        return {} if self.numeric_domain else index_of(self.values)
 
     def value(self, code: int) -> Value:
-        return self.values[code] if self.line is None else plain(self.line.number(code))
+        return (
+            self.values[code]
+            if self.numeric_domain is None
+            else plain(self.numeric_domain.number(code))
+        )
 
     def code(self, value: Value) -> int:
         """A listed value is matched by its text first, and then as a number or by its bin."""
-        if self.line:
-            return self.line.code(number_of(value))
+        if self.numeric_domain:
+            return self.numeric_domain.code(number_of(value))
         if isinstance(value, str) and value in self.index:
             return self.index[value]
         if not (isinstance(value, str) and canonical(value) in self.index):
@@ -96,14 +100,14 @@ class Variable:
     def is_numeric(self) -> bool:
         """Whether its values can be used as numbers."""
         with suppress(InputError):
-            return bool(self.line or self.numbers)
+            return bool(self.numeric_domain or self.numbers)
         return False
 
     @cached_property
     def numbers(self) -> tuple[Decimal, ...]:
         """The number of each code. Raises `InputError` if the listed values are not numbers."""
-        if self.line:
-            return tuple(map(self.line.number, range(len(self.line))))
+        if self.numeric_domain:
+            return tuple(map(self.numeric_domain.number, range(len(self.numeric_domain))))
         spelled: dict[Decimal, str] = {}
         for value in self.values:
             if self.bins or not readings(value):
@@ -123,8 +127,8 @@ class Variable:
 
     def passing(self, test: ValueTest) -> int:
         """The set of values that pass a test."""
-        if self.line:
-            return self.line.mask(test.intervals())
+        if self.numeric_domain:
+            return self.numeric_domain.mask(test.intervals())
         if test.relation not in COMPARATORS:
             listed = mask_of(map(self.code, test.values))
             return listed if test.relation == "in" else listed ^ full(len(self.values))
@@ -147,7 +151,7 @@ class Variable:
 
     def tiers(self, direction: Direction) -> tuple[tuple[int, ...], ...]:
         """Its values, best first. A line without samples has too many to list, and gives none."""
-        if self.line and not self.line.samples:
+        if self.numeric_domain and not self.numeric_domain.samples:
             return ()
         is_by_bins = self.bins and direction.centre is None
         numbers = map(Decimal, range(len(self.values))) if is_by_bins else self.numbers

@@ -11,8 +11,8 @@ from logicpref.base import limits
 from logicpref.base.arrays import Codes, Floats, Ints
 from logicpref.base.masks import full, members, only
 from logicpref.model.domain.conditions import Conditions, can_hold, conjoin, rows_meeting
-from logicpref.model.domain.number_line import NumberLine
 from logicpref.model.domain.numbers import INFINITY, text_of
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Space
 from logicpref.model.domain.variable import Variable
 
@@ -51,7 +51,7 @@ class Slope(NamedTuple):
         return float(np.abs(self.units(numbers)).max(initial=0))
 
     def worths(self, space: Space, outcomes: Codes) -> Floats:
-        numbers = floats_of(space.lines[self.variable], outcomes[:, self.variable])
+        numbers = floats_of(space.numeric_domains[self.variable], outcomes[:, self.variable])
         return self.amount * self.units(numbers) * rows_meeting(outcomes, self.conditions)
 
     def as_terms(self, variable: Variable) -> Iterator[Term]:
@@ -91,7 +91,7 @@ def rounded_amount(amount: float, reach: float = 1.0) -> float:
     return float(f"{amount:.{digits}g}") + 0.0
 
 
-def floats_of(line: NumberLine, codes: Ints) -> Floats:
+def floats_of(line: NumericDomain, codes: Ints) -> Floats:
     distinct, which = np.unique(codes, return_inverse=True)
     return np.array([float(line.number(code)) for code in distinct.tolist()])[which]
 

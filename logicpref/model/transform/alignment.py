@@ -9,7 +9,7 @@ import numpy as np
 from logicpref.base.arrays import Codes
 from logicpref.base.errors import InputError
 from logicpref.base.phrases import listing
-from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Space
 from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
@@ -42,13 +42,20 @@ def recode(outcomes: Codes, source: Space, target: Space) -> Codes:
 def with_numbers_of(space: Space, other: Space) -> Space:
     """The space, with a code for each number that the other has for one of its variables."""
     lines = {}
-    for x, line in space.lines.items():
+    for x, line in space.numeric_domains.items():
         if space.names[x] in other.index:
             theirs = other[other.index[space.names[x]]]
-            lines[x] = NumberLine.through(
-                [*line.marks, *(theirs.line.marks if theirs.line else theirs.numbers)]
+            lines[x] = NumericDomain.through(
+                [
+                    *line.breakpoints,
+                    *(
+                        theirs.numeric_domain.breakpoints
+                        if theirs.numeric_domain
+                        else theirs.numbers
+                    ),
+                ]
             )
-    return space.with_lines(lines)
+    return space.with_numeric_domains(lines)
 
 
 def with_data(stated: Model, data: Model) -> Model:
@@ -58,7 +65,7 @@ def with_data(stated: Model, data: Model) -> Model:
             "both files have comparisons or cases. Convert the CSV file to .cpn first."
         )
     for known, own in zip(stated.space.variables, data.space.variables):
-        if new := () if known.line else own.values[len(known.values) :]:
+        if new := () if known.numeric_domain else own.values[len(known.values) :]:
             message = f"the data has {known.name} = {listing(new)}. Add that to its values."
             raise InputError(message, known.place, "unknown-name")
     model = stated.in_space(with_numbers_of(stated.space, data.space))
@@ -69,9 +76,9 @@ def with_data(stated: Model, data: Model) -> Model:
 def _codes_in(target: Variable, source: Variable) -> list[int]:
     """The target's code for each of the source's. Data never has the code of a gap."""
     codes = [UNSEEN] * len(source.values)
-    for code in range(1, len(codes), 2) if source.line else range(len(codes)):
+    for code in range(1, len(codes), 2) if source.numeric_domain else range(len(codes)):
         value = source.value(code)
-        if target.line or source.line:
+        if target.numeric_domain or source.numeric_domain:
             with suppress(InputError):
                 codes[code] = target.code(value)
         else:

@@ -66,7 +66,7 @@ class Listed(NamedTuple):
 
 def listed(variable: Variable, seen: Ints) -> Listed:
     """Each number that was `seen` is a value if there are few, and otherwise they go into bins."""
-    line = variable.line
+    line = variable.numeric_domain
     assert line is not None
     numbers = list(map(line.number, present(seen))) or [Decimal(0)]
     if len(numbers) <= MOST_LISTED:
@@ -82,7 +82,7 @@ def listed(variable: Variable, seen: Ints) -> Listed:
         )
         few = replace(variable, values=names, bins=tuple(map(float, cuts)))
     codes = np.zeros(len(line), dtype=np.int16)
-    codes[1::2] = [bisect_right(cuts, mark) for mark in line.marks]
+    codes[1::2] = [bisect_right(cuts, mark) for mark in line.breakpoints]
     return Listed(few, codes, cuts)
 
 
@@ -99,7 +99,7 @@ class Binning:
         self._old = space
         self.listed = {
             x: listed(space[x], np.concatenate([each[:, x] for each in outcomes]))
-            for x in space.lines
+            for x in space.numeric_domains
         }
         variables = (
             self.listed[x].variable if x in self.listed else v
@@ -121,7 +121,7 @@ class Binning:
     def _mask(self, x: int, values: int) -> int:
         if x not in self.listed:
             return values
-        variable, line = self.space[x], self._old.lines[x]
+        variable, line = self.space[x], self._old.numeric_domains[x]
         if variable.bins:
             self._old.require_listed("a constraint on solutions", "List its values with 'var'.")
         return mask_of(at for at, n in enumerate(variable.numbers) if values >> line.code(n) & 1)
@@ -129,7 +129,7 @@ class Binning:
 
 def with_solutions_listed(model: Model) -> Model:
     """The case base and its constraints, with no `numbers` variable. It is made only once."""
-    if not model.space.lines:
+    if not model.space.numeric_domains:
         return model
     if "listed" not in vars(model):
         vars(model)["listed"] = _with_solutions_listed(model)

@@ -34,10 +34,10 @@ from logicpref.model.cpnet.validation import (
     paired,
     require_meaningful,
 )
-from logicpref.model.domain.condition_specs import Wish, tests_in
+from logicpref.model.domain.condition_specs import ConditionSpec, tests_in
 from logicpref.model.domain.conditions import Condition, Conditions, conjoin
-from logicpref.model.domain.number_line import NumberLine
 from logicpref.model.domain.numbers import Value, number_of
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import OutcomeLike, Space
 from logicpref.model.domain.variable import LABEL_VALUES, AnyNumber, Direction, Variable
 from logicpref.model.model import Model
@@ -52,13 +52,13 @@ def build(
     rules: Iterable[NamedStatement] = (),
     *,
     labels: Iterable[str] = (),
-    forbid: Iterable[Mapping[str, Wish]] = (),
+    forbid: Iterable[Mapping[str, ConditionSpec]] = (),
     outcomes: Mapping[str, OutcomeLike] | None = None,
     better: Iterable[OutcomeLike] = (),
     worse: Iterable[OutcomeLike] = (),
     weights: ArrayLike = 1.0,
     ties: ArrayLike = False,
-    totals: Mapping[str, Iterable[tuple[Value, Mapping[str, Wish]]]] | None = None,
+    totals: Mapping[str, Iterable[tuple[Value, Mapping[str, ConditionSpec]]]] | None = None,
 ) -> Model:
     """A model from Python values. Labels follow the variables; `better[i]` beats `worse[i]`.
 
@@ -93,18 +93,20 @@ def build(
 
 def checked(model: Model) -> Model:
     """Statements about numbers are held against each other as the grid is made."""
-    _ = model.grid
+    _ = model.abstraction
     return model
 
 
 def _variable(name: str, values: Sequence[str] | type[float]) -> Variable:
     if values is float or isinstance(values, AnyNumber):
-        return Variable(canonical(name), NumberLine())
+        return Variable(canonical(name), NumericDomain())
     listed = _in_order("values", cast(Sequence[str], values))
     return Variable(canonical(name), tuple(map(canonical, listed)))
 
 
-def _total(space: Space, name: str, parts: Iterable[tuple[Value, Mapping[str, Wish]]]) -> Total:
+def _total(
+    space: Space, name: str, parts: Iterable[tuple[Value, Mapping[str, ConditionSpec]]]
+) -> Total:
     found = []
     for part in parts:
         if not (isinstance(part, tuple | list) and len(part) == 2):
@@ -113,19 +115,19 @@ def _total(space: Space, name: str, parts: Iterable[tuple[Value, Mapping[str, Wi
     return Total(name, tuple(found))
 
 
-def _constraint(space: Space, totals: list[str], wishes: Mapping[str, Wish]) -> Constraint:
+def _constraint(space: Space, totals: list[str], wishes: Mapping[str, ConditionSpec]) -> Constraint:
     require_type("conditions", wishes, Mapping, "a dict of values")
     sums = tuple(
         TotalTest.of(totals.index(name), test)
-        for name, wish in wishes.items()
+        for name, spec in wishes.items()
         if name in totals
-        for test in tests_in(wish)
+        for test in tests_in(spec)
     )
-    on_variables = {name: wish for name, wish in wishes.items() if name not in totals}
+    on_variables = {name: spec for name, spec in wishes.items() if name not in totals}
     return Constraint(_conditions(space, on_variables), sums=sums)
 
 
-def _several(values: Wish) -> list[Any]:
+def _several(values: ConditionSpec) -> list[Any]:
     if isinstance(values, str) or not isinstance(values, Iterable):
         return [values]
     require_items("values", values)
@@ -139,13 +141,13 @@ def _in_order(what: str, items: Iterable[T]) -> list[T]:
     return list(items)
 
 
-def _conditions(space: Space, wishes: Mapping[str, Wish]) -> Conditions:
+def _conditions(space: Space, wishes: Mapping[str, ConditionSpec]) -> Conditions:
     require_type("conditions", wishes, Mapping, "a dict of values")
-    by_variable = {space.find(name): wish for name, wish in wishes.items()}
+    by_variable = {space.find(name): spec for name, spec in wishes.items()}
     return conjoin(
         Condition(x, space[x].passing(test))
-        for x, wish in by_variable.items()
-        for test in tests_in(wish, space[x].index)
+        for x, spec in by_variable.items()
+        for test in tests_in(spec, space[x].index)
     )
 
 
@@ -165,7 +167,7 @@ def coded(space: Space, statement: NamedStatement) -> NetStatement:
     return found
 
 
-def _tiers(order: Sequence[Wish], code: Callable[[Any], int]) -> Tiers:
+def _tiers(order: Sequence[ConditionSpec], code: Callable[[Any], int]) -> Tiers:
     named = [_several(tier) for tier in _in_order("an order", order)]
     if len(named) < 2 or not all(named):
         raise StatementError(f"the order {order!r} must put something above something else.")

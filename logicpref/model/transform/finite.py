@@ -9,7 +9,7 @@ import numpy as np
 
 from logicpref.model.cpnet.recoding import centres_in, stated_intervals
 from logicpref.model.domain.intervals import Interval, ends_of
-from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.model import Model
 from logicpref.model.parts.cases import Cases
 from logicpref.model.transform.alignment import with_numbers_of
@@ -17,7 +17,7 @@ from logicpref.model.transform.alignment import with_numbers_of
 
 def named_intervals(model: Model) -> dict[int, set[Interval]]:
     """For each `numbers` variable, the intervals that any condition or order of the model names."""
-    found, lines = stated_intervals(model.net), model.space.lines
+    found, lines = stated_intervals(model.net), model.space.numeric_domains
     parts = [part for total in model.totals for part in total.parts]
     conditioned: Iterable[Any] = (*model.constraints, *model.utility, *model.slopes, *parts)
     for x, values in (condition for each in conditioned for condition in each.conditions):
@@ -46,8 +46,8 @@ def statements_of(model: Model) -> Model:
         queries=(),
         cases=replace(model.cases, solutions=()),
     )
-    lines = {x: NumberLine.through(numbers) for x, numbers in named_numbers(model).items()}
-    return bare.in_space(model.space.with_lines(lines))
+    lines = {x: NumericDomain.through(numbers) for x, numbers in named_numbers(model).items()}
+    return bare.in_space(model.space.with_numeric_domains(lines))
 
 
 def with_statements_of(learned: Model, stated: Model) -> Model:
@@ -69,9 +69,9 @@ def sampled(model: Model, more: Mapping[int, Iterable[Decimal]], samples: int) -
     """Its statements on a finite space, which has `more` numbers too. Slopes become terms."""
     bare, centres = statements_of(model), centres_in(model.net)
     lines = {
-        x: NumberLine.through([*line.marks, *more.get(x, ())], samples, centres.get(x))
-        for x, line in bare.space.lines.items()
+        x: NumericDomain.through([*line.breakpoints, *more.get(x, ())], samples, centres.get(x))
+        for x, line in bare.space.numeric_domains.items()
     }
-    finite = bare.in_space(bare.space.with_lines(lines))
+    finite = bare.in_space(bare.space.with_numeric_domains(lines))
     terms = (term for s in finite.slopes for term in s.as_terms(finite.space[s.variable]))
     return replace(finite, utility=(*finite.utility, *terms), slopes=())

@@ -6,7 +6,7 @@ from logicpref.base.arguments import require_type
 from logicpref.base.errors import InputError
 from logicpref.base.names import canonical, position
 from logicpref.model.constraints.nogood import Constraint, GivenTest, TotalTest
-from logicpref.model.domain.condition_specs import Wish, tests_in
+from logicpref.model.domain.condition_specs import ConditionSpec, tests_in
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.domain.intervals import COMPARATORS, ValueTest
 from logicpref.model.domain.numbers import Value
@@ -15,11 +15,11 @@ from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
 from logicpref.model.parts.totals import Total
 
-Given = Mapping[str, Wish]
+Given = Mapping[str, ConditionSpec]
 """For some variables, totals and features: a value, a list of values, or text such as `"< 16"`."""
 
 
-def narrowed(model: Model, given: Given | None) -> Model:
+def conditioned_on(model: Model, given: Given | None) -> Model:
     """The model with just the constraints that bind, and one more for each thing that is given."""
     features = features_in(model, given)
     tests = [(name, test) for name, test in _tests(model, given) if name not in features]
@@ -60,9 +60,9 @@ def _tests(model: Model, given: Given | None) -> Iterator[tuple[str, ValueTest]]
     listed = {variable.name: variable.index for variable in model.space.variables}
     listed |= {feature.name: feature.index for feature in model.cases.features}
     listed |= {total.name: {} for total in model.totals}
-    for name, wish in (given or {}).items():
+    for name, spec in (given or {}).items():
         position(name, dict.fromkeys(listed, 0), "there is no variable")
-        yield from ((canonical(name), test) for test in tests_in(wish, listed[canonical(name)]))
+        yield from ((canonical(name), test) for test in tests_in(spec, listed[canonical(name)]))
 
 
 def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTest) -> Constraint:
@@ -85,4 +85,4 @@ def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTes
 
 def _as_listed(variable: Variable, value: Value) -> Value:
     """A Python number may stand for a listed value, or fall in a bin."""
-    return value if variable.line else variable.values[variable.code(str(value))]
+    return value if variable.numeric_domain else variable.values[variable.code(str(value))]

@@ -137,9 +137,10 @@ class Facts:
             yield from (f"tier({order},{at},{v})." for at, tier in enumerate(tiers) for v in tier)
         for x in seen:
             yield from (f"value({x},{v})." for v in self.values(x, range(self._net.space.sizes[x])))
-        for x in self._net.space.lines.keys() & variables:
+        for x in self._net.space.numeric_domains.keys() & variables:
             yield from (
-                f"interval({x},{gap[0]})." for gap in self._net.space.lines[x].codes_in_gaps()
+                f"interval({x},{gap[0]})."
+                for gap in self._net.space.numeric_domains[x].codes_in_intervals()
             )
 
     def _direction(self, rule: Rule) -> str:
@@ -147,7 +148,7 @@ class Facts:
         x, (word, centre) = rule.variable, rule.direction
         if centre is None:
             return f"{word}({x})"
-        return f"near({x},{self._net.space.lines[x].code(centre)})"
+        return f"near({x},{self._net.space.numeric_domains[x].code(centre)})"
 
     def _narrowing(self, scope: int, narrower: int, condition: Condition) -> list[str]:
         """A condition has all the members of a class or none, so it needs no translating."""

@@ -64,14 +64,14 @@ def consistency_within(
     model: Model, allowance: Allowance, *, verify: bool = False, short: bool = True
 ) -> Consistency:
     """With `short`, some time goes into finding a shorter cycle than the first."""
-    net, deadline = model.grid.net, allowance.start()
+    net, deadline = model.abstraction.net, allowance.start()
     if net.acyclic and not net.moves.families:
         return Consistency(True)
     try:
         if agrees_with_utility(model, deadline.with_grace()):
             return Consistency(True)
         cycle = find_cycle(net, deadline, short=short)
-        if cycle is None and model.grid.endless:
+        if cycle is None and model.abstraction.endless:
             rule_out_creeping(model.net, deadline)
     except GaveUpError as error:
         return Consistency(None, gave_up=error.obstacle)
@@ -85,7 +85,7 @@ def plainly_inconsistent(model: Model) -> bool:
     """Whether a glance shows a cycle in a model with priorities or trade-offs."""
     with suppress(GaveUpError):
         if model.net.wider_statements:
-            return find_cycle(model.grid.net, Deadline(_GLANCE_SECONDS)) is not None
+            return find_cycle(model.abstraction.net, Deadline(_GLANCE_SECONDS)) is not None
     return False
 
 

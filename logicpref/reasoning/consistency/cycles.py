@@ -16,11 +16,11 @@ from logicpref.model.cpnet.move import after
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.space import Point
-from logicpref.reasoning.consistency.ranking_functions import falling_score
+from logicpref.reasoning.consistency.ranking_functions import ranking_function
 from logicpref.reasoning.consistency.short_cycles import ShortCycles
 from logicpref.reasoning.consistency.stages import stages, stages_of
 from logicpref.reasoning.dominance.explicit_search import Lasso, StateGraph
-from logicpref.reasoning.dominance.sat.bmc import Sweeps
+from logicpref.reasoning.dominance.sat.bmc import Bmc
 from logicpref.reasoning.proofs.forms import Steps
 from logicpref.solvers.deadline import Deadline
 
@@ -73,7 +73,7 @@ def _lassos(knots: list[Moves], classes: Classes, deadline: Deadline) -> Iterato
     knots = [
         knot
         for knot in knots
-        if StateGraph.suits(knot, _QUICK_TO_WALK) or not falling_score(knot, classes, deadline)
+        if StateGraph.suits(knot, _QUICK_TO_WALK) or not ranking_function(knot, classes, deadline)
     ]
     for knot in knots:
         yield from _by_sat(knot, _SHORT_HORIZONS[-1:], deadline)
@@ -127,18 +127,18 @@ def _by_walking(
 
 def _by_sat(knot: Moves, horizons: Sequence[int], deadline: Deadline) -> Iterator[Lasso]:
     """Sweeps that end where they began, though the first of them changes something."""
-    sweeps = Sweeps(knot, deadline)
+    sweeps = Bmc(knot, deadline)
     horizons = [horizon for horizon in horizons if sweeps.fits(horizon)]
     if not horizons:
         return
     sat, numbering = sweeps.sat, sweeps.numbering_past(horizons[-1])
-    changes_at_once = {x: numbering.switch() for x in knot.flips}
+    changes_at_once = {x: numbering.selector() for x in knot.flips}
     sat.add(list(changes_at_once.values()))
     for x, changes in changes_at_once.items():
         sat.add_all(sweeps.at(x, 0).other_than(sweeps.at(x, 1), unless=[-changes]))
     for horizon in horizons:
         sweeps.extend(horizon)
-        closes = numbering.switch()
+        closes = numbering.selector()
         for x in knot.flips:
             sat.add_all(sweeps.at(x, 0).same_as(sweeps.at(x, horizon), unless=[-closes]))
         # A longer horizon is a larger problem, and gets as much more effort.

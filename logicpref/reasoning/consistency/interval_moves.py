@@ -1,4 +1,4 @@
-"""Rules out the cycles that a `Grid` has no room for: those in which a number creeps along a gap.
+"""Rules out the cycles in which a number moves within one open interval.
 
 On a cycle, a number that creeps one way must also go back, or leave its gap. So take states that
 all lead to each other, with each gap as one value. If a number only ever creeps one way among them,
@@ -15,7 +15,7 @@ from logicpref.base.errors import TooLargeError
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.recoding import cut_at
-from logicpref.model.domain.number_line import NumberLine
+from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.reasoning.consistency.cycles import cores_of, cores_within
 from logicpref.reasoning.dominance.explicit_search import StateGraph
 from logicpref.solvers.deadline import Deadline
@@ -31,12 +31,14 @@ _BACK, _STILL, _ON, _LEAVES = -1, 0, 1, 2
 def rule_out_creeping(net: Net, deadline: Deadline) -> None:
     """For a net whose grid has no cycle. Raises `GaveUpError` if there may be a real one."""
     sampled = cut_at(net, {}, _SAMPLES)
-    lines = sampled.space.lines
+    lines = sampled.space.numeric_domains
     for core in cores_of(sampled, deadline):
         _rule_out(core, lines, deadline, depth=0)
 
 
-def _rule_out(core: Moves, lines: Mapping[int, NumberLine], deadline: Deadline, depth: int) -> None:
+def _rule_out(
+    core: Moves, lines: Mapping[int, NumericDomain], deadline: Deadline, depth: int
+) -> None:
     """If outside variables that change at will may close a cycle, try each value of one."""
     deadline.check()
     inside = {x: line for x, line in lines.items() if x in core.flips}
@@ -53,14 +55,14 @@ def _rule_out(core: Moves, lines: Mapping[int, NumberLine], deadline: Deadline, 
             _rule_out(smaller, lines, deadline, depth + 1)
 
 
-def _creeping_matters(core: Moves, x: int, line: NumberLine) -> bool:
+def _creeping_matters(core: Moves, x: int, line: NumericDomain) -> bool:
     """It must free something, or cross the centre while something else looks at it."""
     frees = any(family.frees and x in family.sets for family in core.changing.get(x, ()))
     return frees or (line.centre is not None and bool(core.dependents[x]))
 
 
 def _may_have_a_cycle(
-    states: StateGraph, lines: Mapping[int, NumberLine], deadline: Deadline
+    states: StateGraph, lines: Mapping[int, NumericDomain], deadline: Deadline
 ) -> bool:
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
@@ -83,7 +85,7 @@ def _may_have_a_cycle(
     return False
 
 
-def _edges(states: StateGraph, lines: Mapping[int, NumberLine], deadline: Deadline) -> Ints:
+def _edges(states: StateGraph, lines: Mapping[int, NumericDomain], deadline: Deadline) -> Ints:
     """A column for each move: its source, its target, and what it does to each number."""
     found = [np.empty((2 + len(lines), 0), dtype=np.int32)]
     room = _MOST_EDGES
@@ -106,7 +108,7 @@ def _sample_of(codes: Ints) -> Ints:
     return np.asarray(codes.astype(int) % (_SAMPLES + 1) % _SAMPLES)
 
 
-def _drifts(line: NumberLine, old: Ints, new: Ints) -> Ints:
+def _drifts(line: NumericDomain, old: Ints, new: Ints) -> Ints:
     if line.centre is not None:
         old, new = (np.maximum(codes, len(line) - 1 - codes) for codes in (old, new))
     stays = old - _sample_of(old) == new - _sample_of(new)

@@ -29,7 +29,7 @@ _Cell = tuple[int, ...]
 """A variable, and the values of its parents and itself."""
 
 
-def falling_score(knot: Moves, classes: Classes, deadline: Deadline) -> list[Term] | None:
+def ranking_function(knot: Moves, classes: Classes, deadline: Deadline) -> list[Term] | None:
     """Terms with whole amounts, none of them negative. None does not mean that there is a cycle."""
     try:
         program = _Program(knot, classes, deadline)
@@ -50,16 +50,18 @@ class _Program:
         self._sizes = knot.sizes
         self._classes = classes
         self.scopes = {x: (*flips.essential.parents, x) for x, flips in knot.flips.items()}
-        touching = defaultdict(list)
+        constraints_by_variable = defaultdict(list)
         for x, scope in self.scopes.items():
             for y in scope:
-                touching[y].append(x)
+                constraints_by_variable[y].append(x)
         self._rows = 0
         self._changes: list[list[list[tuple[_Cell, _Cell]]]] = []
         """For each move, and each term that it touches, the ways in which the term can change."""
         for move in knot:
             deadline.check()
-            touched = {x for y in (*dict(move.sets), *move.frees) for x in touching[y]}
+            touched = {
+                x for y in (*dict(move.sets), *move.frees) for x in constraints_by_variable[y]
+            }
             self._changes.append([self._ways(move, x) for x in sorted(touched)])
 
     def _ways(self, move: Move, x: int) -> list[tuple[_Cell, _Cell]]:

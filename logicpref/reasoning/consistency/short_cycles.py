@@ -28,7 +28,7 @@ class ShortCycles:
         while len(self._states) <= length:
             self._add_step()
         first, last = self._states[0], self._states[length]
-        closes = self._numbering.switch()
+        closes = self._numbering.selector()
         for x, bits in first.items():
             self._sat.add_all(bits.same_as(last[x], unless=[-closes]))
         if not self._sat.solve([closes]):
@@ -48,12 +48,12 @@ class ShortCycles:
     def _add_step(self) -> None:
         old = self._outside | self._states[-1]
         new = self._fresh_state(self._knot.flips)
-        taken = [self._numbering.switch() for _ in self._turns]
+        taken = [self._numbering.selector() for _ in self._turns]
         may_change: dict[int, list[int]] = defaultdict(list)
-        for switch, turn in zip(taken, self._turns):
-            self._add_turn(switch, turn, old, new)
+        for selector, turn in zip(taken, self._turns):
+            self._add_turn(selector, turn, old, new)
             for x in (*turn.sets, *turn.frees):
-                may_change[x].append(switch)
+                may_change[x].append(selector)
         for x, bits in new.items():
             self._sat.add_all(old[x].same_as(bits, unless=may_change[x]))
         self._sat.add_all([taken, *at_most_one(taken, self._numbering)])

@@ -31,7 +31,7 @@ def stages(net: Net, deadline: Deadline) -> list[Stage]:
     return stages_of(moves, deadline)
 
 
-def has_no_knot(net: Net, deadline: Deadline) -> bool:
+def has_no_cyclic_component(net: Net, deadline: Deadline) -> bool:
     """Then the net is consistent. False also where time runs out first."""
     try:
         return not any(stage.knot for stage in stages(net, deadline))

@@ -8,10 +8,10 @@ import numpy as np
 from logicpref.base import graph
 from logicpref.base.arrays import Bools, Codes
 from logicpref.base.errors import OutOfTimeError
-from logicpref.model.cpnet.abstraction import Grid
+from logicpref.model.cpnet.abstraction import FiniteAbstraction
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.space import Point
-from logicpref.reasoning.dominance.engines import Finding, decide
+from logicpref.reasoning.dominance.engines import DominanceResult, decide
 from logicpref.reasoning.prefilters.greedy import greedy_rows
 from logicpref.reasoning.prefilters.ordering import ordering_rows
 from logicpref.reasoning.prefilters.transparent import reason_rows
@@ -56,7 +56,7 @@ class PairDecider:
             for own in graph.components(links)
         ]
 
-    def decide(self, better: Codes, worse: Codes) -> Finding:
+    def decide(self, better: Codes, worse: Codes) -> DominanceResult:
         better, worse = self._net.classes.rows(np.array([better, worse]))
         differs, pair = better != worse, np.array([better, worse])
         target, asked = better.copy(), {}
@@ -67,9 +67,9 @@ class PairDecider:
                     asked[key] = part
                     target[part.own] = worse[part.own]
                 elif not self._known[key]:
-                    return Finding("not_entailed", "known")
+                    return DominanceResult("not_entailed", "known")
         if differs.any() and not asked:
-            return Finding("entailed", "known")
+            return DominanceResult("entailed", "known")
         finding = self._search(tuple(better.tolist()), tuple(target.tolist()))
         if len(self._known) > _VERDICTS_KEPT:
             self._known.clear()
@@ -82,9 +82,9 @@ class PairDecider:
                 self._known[key] = False
         return finding
 
-    def _search(self, first: Point, second: Point) -> Finding:
+    def _search(self, first: Point, second: Point) -> DominanceResult:
         if self._allowance.total.passed:
-            return Finding("unknown", OutOfTimeError.obstacle)
+            return DominanceResult("unknown", OutOfTimeError.obstacle)
         return decide(self._net, first, second, self._allowance.start())
 
 
@@ -112,7 +112,7 @@ def cheap_verdicts(net: Net, better: Codes, worse: Codes) -> CheapVerdicts:
 
 
 def decide_rows(
-    grid: Grid,
+    abstraction: FiniteAbstraction,
     better: Codes,
     worse: Codes,
     wanted: Bools,
@@ -123,10 +123,10 @@ def decide_rows(
     entailed, unknown = np.zeros((2, len(better)), dtype=bool)
     rows = np.flatnonzero(wanted)
     if len(rows):
-        cheap = cheap_verdicts(grid.net, better[rows], worse[rows])
+        cheap = cheap_verdicts(abstraction.net, better[rows], worse[rows])
         entailed[rows] = cheap.yes
         rows = rows[~(cheap.yes | cheap.no)]
-    decider = PairDecider(grid.exact, allowance)
+    decider = PairDecider(abstraction.exact, allowance)
     verdicts: dict[bytes, Verdict] = {}
     for done, row in enumerate(rows):
         if allowance.total.passed:

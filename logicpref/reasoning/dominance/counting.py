@@ -48,4 +48,8 @@ def _is_countable(net: Net, x: int, fixed: Mapping[int, int]) -> bool:
     """Only flips change it, and it has a few listed values."""
     families = filter(None, (family.given(fixed) for family in net.moves.changing.get(x, ())))
     only_flips = all(family.follows_rules and x in family.sets for family in families)
-    return only_flips and x not in net.space.lines and net.space.sizes[x] <= limits.COUNTED_VALUES
+    return (
+        only_flips
+        and x not in net.space.numeric_domains
+        and net.space.sizes[x] <= limits.COUNTED_VALUES
+    )

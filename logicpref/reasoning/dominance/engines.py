@@ -20,7 +20,7 @@ Engine = Literal["auto", "reason", "ordering", "sat", "asp"]
 ENGINES = get_args(Engine)
 
 
-class Finding(NamedTuple):
+class DominanceResult(NamedTuple):
     """A verdict with its proof. `method` only tells people how it was reached."""
 
     verdict: Verdict
@@ -37,28 +37,28 @@ def decide(
     deadline: Deadline,
     engine: Engine = "auto",
     patience: float = 0.0,
-) -> Finding:
+) -> DominanceResult:
     """The steps of a yes are those between the two outcomes' representatives.
 
     A no that is proved in another way waits `patience` seconds for a proof by regions.
     """
     if better == worse:
-        return Finding("not_entailed", "identical", transparent=False)
+        return DominanceResult("not_entailed", "identical", transparent=False)
     better, worse = net.classes.point(better), net.classes.point(worse)
     if better == worse:
-        return Finding("not_entailed", "equivalent", transparent=False)
+        return DominanceResult("not_entailed", "equivalent", transparent=False)
     variables = transparent.differing(net, better, worse)
     steps = None if variables is None else transparent.reason(net, better, worse, variables)
     is_transparent = None if variables is None else steps is not None
     if steps and engine in ("auto", "reason"):
-        return Finding("entailed", "reason", steps, is_transparent)
+        return DominanceResult("entailed", "reason", steps, is_transparent)
     try:
         if engine in _INCOMPLETE:
             finding = _INCOMPLETE[engine](net, better, worse, deadline)
         else:
             finding = _exact(net, better, worse, deadline, patience, cheap_tests=engine == "auto")
     except GaveUpError as error:
-        finding = Finding("unknown", error.obstacle)
+        finding = DominanceResult("unknown", error.obstacle)
     proof = _on_classes(net, better, finding.proof) if net.classes else finding.proof
     return finding._replace(proof=proof, transparent=is_transparent)
 
@@ -90,40 +90,40 @@ def _on_classes(net: Net, start: Point, proof: CodedProof | None) -> CodedProof 
     return Regions(proof.fixed, [region for region in regions if all(region.values())])
 
 
-def _proved_by(method: str, proof: CodedProof | None) -> Finding:
+def _proved_by(method: str, proof: CodedProof | None) -> DominanceResult:
     """The kind of proof alone gives the verdict."""
     if proof is None:
-        return Finding("unknown", method)
+        return DominanceResult("unknown", method)
     if isinstance(proof, Refutation):
-        return Finding("not_entailed", method, proof)
-    return Finding("entailed", method, proof, may_have_detours=method != "tree")
+        return DominanceResult("not_entailed", method, proof)
+    return DominanceResult("entailed", method, proof, may_have_detours=method != "tree")
 
 
 def _exact(
     net: Net, better: Point, worse: Point, deadline: Deadline, patience: float, *, cheap_tests: bool
-) -> Finding:
+) -> DominanceResult:
     fixed, stuck = fix(net.moves, better, worse)
     if cheap_tests and stuck is not None:
         return _proved_by("stuck", out_of_reach(net.moves, fixed, stuck, better[stuck]))
     if cheap_tests and net.moves.families and (steps := greedy_steps(net.moves, better, worse)):
-        return Finding("entailed", "greedy", steps)
+        return DominanceResult("entailed", "greedy", steps)
     return _proved_by(*search(net, better, worse, fixed, deadline, patience))
 
 
-def _reason(net: Net, better: Point, worse: Point, deadline: Deadline) -> Finding:
+def _reason(net: Net, better: Point, worse: Point, deadline: Deadline) -> DominanceResult:
     """`decide` has tried it already."""
     return _proved_by("reason", None)
 
 
-def _ordering(net: Net, better: Point, worse: Point, deadline: Deadline) -> Finding:
+def _ordering(net: Net, better: Point, worse: Point, deadline: Deadline) -> DominanceResult:
     return _proved_by("ordering", ordering_query(net.moves, better, worse) if net.acyclic else None)
 
 
-def _asp(net: Net, better: Point, worse: Point, deadline: Deadline) -> Finding:
+def _asp(net: Net, better: Point, worse: Point, deadline: Deadline) -> DominanceResult:
     return _proved_by("asp", asp_engine.entails(net, better, worse, deadline))
 
 
-_INCOMPLETE: dict[Engine, Callable[[Net, Point, Point, Deadline], Finding]] = {
+_INCOMPLETE: dict[Engine, Callable[[Net, Point, Point, Deadline], DominanceResult]] = {
     "reason": _reason,
     "ordering": _ordering,
     "asp": _asp,

@@ -19,7 +19,7 @@ from logicpref.reasoning.dominance.sat.cached_bmc import by_kept_sweeps, count_s
 from logicpref.reasoning.prefilters.fixing import leaned_on, proof_by_regions
 from logicpref.reasoning.proofs.forms import CodedProof, Counts, Regions, Steps, Walked
 from logicpref.solvers.deadline import Deadline
-from logicpref.solvers.portfolio import Turns
+from logicpref.solvers.portfolio import Portfolio
 
 # Sweeps and IC3 settle nearly every part within this time, so until then they are not disturbed.
 _USUAL_SECONDS = 0.02
@@ -127,7 +127,7 @@ class _PartSearch:
         self.regions: Regions | None = None
         self.last_resort: Found | None = None
         self._pieces = self._race_pieces()
-        self._turns = Turns()
+        self._turns = Portfolio()
         self._turns.add(self._begin())
 
     @property

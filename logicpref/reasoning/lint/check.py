@@ -111,11 +111,11 @@ class Contradictions(NamedTuple):
 
 def contradictions(model: Model, deadline: Deadline, *, consistent: bool) -> Contradictions:
     """The comparisons whose loser dominates their winner, and the ties that one side dominates."""
-    data, grid = model.comparisons, model.grid
-    better, worse = grid.pairs(model.space, data.better, data.worse)
-    forward = reason_rows(grid.net, better, worse)
-    backward = reason_rows(grid.net, worse, better)
-    settle = partial(decide_rows, grid, allowance=Allowance(deadline))
+    data, abstraction = model.comparisons, model.abstraction
+    better, worse = abstraction.pairs(model.space, data.better, data.worse)
+    forward = reason_rows(abstraction.net, better, worse)
+    backward = reason_rows(abstraction.net, worse, better)
+    settle = partial(decide_rows, abstraction, allowance=Allowance(deadline))
     # In a consistent net, one direction rules out the other.
     open_rows = ~(forward | backward) if consistent else ~backward & (data.tie | ~forward)
     reverse = settle(worse, better, open_rows)

@@ -11,7 +11,7 @@ from itertools import islice
 from logicpref.base import limits
 from logicpref.base.masks import full
 from logicpref.base.problems import Problem, lines_of
-from logicpref.model.cpnet.abstraction import variables_that_free
+from logicpref.model.cpnet.abstraction import freed_by_variable
 from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.spelling import Spelling
 from logicpref.model.cpnet.statements import PriorityRule
@@ -27,7 +27,7 @@ def split_chains(net: Net, deadline: Deadline) -> list[Problem]:
 class _Chains:
     def __init__(self, net: Net, deadline: Deadline) -> None:
         self._net, self._deadline = net, deadline
-        self._outweighed = defaultdict(set, variables_that_free(net))
+        self._outweighed = defaultdict(set, freed_by_variable(net))
         self._led_by: dict[int, list[PriorityRule]] = defaultdict(list)
         for priority in net.priorities:
             for x, _ in priority.freeing():

@@ -34,7 +34,7 @@ _GAPS_COUNTED = 1_000  # a few rules can leave far more pieces than could ever b
 
 
 def slips(model: Model, deadline: Deadline) -> list[Problem]:
-    net = model.grid.net
+    net = model.abstraction.net
     found = [*_unordered_variables(net), *_dead_statements(net)]
     try:
         for x, rules in enumerate(net.rules_of):
@@ -101,7 +101,9 @@ def _gaps(net: Net, x: int) -> Iterator[Problem]:
     shown = [_words(space, gap) for gap in gaps[:_GAPS_SHOWN]] + ["..."] * (len(gaps) > _GAPS_SHOWN)
     where = f"when {'; or '.join(shown)}" if gaps[0] else "anywhere"
     contexts = _contexts_within(space, parents, ())
-    countable = contexts < limits.LARGEST_SPELLED_OUT and space.lines.keys().isdisjoint(parents)
+    countable = contexts < limits.LARGEST_SPELLED_OUT and space.numeric_domains.keys().isdisjoint(
+        parents
+    )
     if len(gaps) <= _GAPS_COUNTED and countable:
         missing = sum(_contexts_within(space, parents, gap) for gap in gaps)
         where += f" ({missing:,} of {count(contexts, 'context')})"
@@ -160,7 +162,7 @@ def utility_conflicts(model: Model, deadline: Deadline) -> list[Problem]:
     """
     if not (model.has_utility and model.net.statements):
         return []
-    finite = sampled(model, {}, samples=2) if model.space.lines else model
+    finite = sampled(model, {}, samples=2) if model.space.numeric_domains else model
     found = (_against_utility(finite, move) for move in moves_against_utility(finite, deadline))
     return list({problem.place or problem: problem for problem in found}.values())
 
@@ -218,8 +220,8 @@ def _impossible(space: Space, conditions: Conditions) -> str | None:
 
 def _words(space: Space, conditions: Conditions) -> str:
     return listing(
-        worded(space.names[x], space.lines[x].intervals(values))
-        if x in space.lines
+        worded(space.names[x], space.numeric_domains[x].intervals(values))
+        if x in space.numeric_domains
         else f"{space[x].name} = {' or '.join(space[x].values[v] for v in members(values))}"
         for x, values in conditions
     )

@@ -39,7 +39,7 @@ class Freeing(NamedTuple):
     frees: list[int]
 
 
-class Screen:
+class Prefilter:
     """What the two tests need to know of a net."""
 
     def __init__(self, net: Net) -> None:
@@ -108,7 +108,7 @@ class Screen:
         )
 
 
-def surely_entailed(screen: Screen, pairs: Pairs, deadline: Deadline) -> PairSet:
+def surely_entailed(screen: Prefilter, pairs: Pairs, deadline: Deadline) -> PairSet:
     """Pairs that are equivalent are among them too."""
     parents_first = list(screen.net.moves.flips)
     children_first = parents_first[::-1]
@@ -121,7 +121,7 @@ def surely_entailed(screen: Screen, pairs: Pairs, deadline: Deadline) -> PairSet
 class _Greedy:
     """Moves each variable straight to its target, in every pair where that is allowed."""
 
-    def __init__(self, screen: Screen, pairs: Pairs) -> None:
+    def __init__(self, screen: Prefilter, pairs: Pairs) -> None:
         self._screen = screen
         self._pairs = pairs
         self._done = np.array(list(starmap(pairs.related, enumerate(screen.alike))))
@@ -191,7 +191,7 @@ class Refuter:
     At first any variable may change in any way. Each that is looked at then rules out some moves.
     """
 
-    def __init__(self, screen: Screen, pairs: Pairs) -> None:
+    def __init__(self, screen: Prefilter, pairs: Pairs) -> None:
         self._screen = screen
         self._pairs = pairs
         variables = len(screen.cases)

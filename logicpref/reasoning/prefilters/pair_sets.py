@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from logicpref.base.arrays import Bools, Codes
 from logicpref.base.masks import unpack
-from logicpref.model.cpnet.abstraction import Grid
+from logicpref.model.cpnet.abstraction import FiniteAbstraction
 from logicpref.model.domain.conditions import rows_meeting
 from logicpref.model.domain.space import Space
 
@@ -26,13 +26,13 @@ Relates = Sequence[int]
 class ItemValues:
     """Where each item stands in a grid's net. In a pair, a number takes one of two slots."""
 
-    def __init__(self, grid: Grid, space: Space, items: Codes) -> None:
-        self.slots = grid.slots(space, items)
+    def __init__(self, abstraction: FiniteAbstraction, space: Space, items: Codes) -> None:
+        self.slots = abstraction.representatives(space, items)
         first, second = items.copy(), items.copy()
         for x, slots in self.slots.items():
             first[:, x], second[:, x] = slots.first, slots.second
-        self.first, self.second = map(grid.net.classes.rows, (first, second))
-        self._sizes = grid.net.space.sizes
+        self.first, self.second = map(abstraction.net.classes.rows, (first, second))
+        self._sizes = abstraction.net.space.sizes
         self.meeting = cache(self._meeting)
         self.partners = cache(self._partners)
 

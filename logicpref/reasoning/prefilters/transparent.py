@@ -24,7 +24,7 @@ def differing(net: Net, better: Point, worse: Point) -> list[int] | None:
     if net.acyclic:
         return variables
     parents = {x: [p for p in net.parents[x] if better[p] != worse[p]] for x in variables}
-    blocks = graph.blocks(parents)
+    blocks = graph.strongly_connected_components(parents)
     return [x for (x,) in blocks] if len(blocks) == len(variables) else None
 
 
@@ -63,7 +63,7 @@ def _reason_columns(net: Net, better: Codes, worse: Codes) -> Bools:
         at_better = flips.allows_rows(better, better[x], worse[x])
         at_worse = flips.allows_rows(worse, better[x], worse[x])
         passed &= ~differs[x] | at_better | at_worse
-    for block in net.cyclic_blocks:
+    for block in net.cyclic_components:
         passed &= ~_cycle_among(net, block, differs)
     return np.asarray(passed)
 

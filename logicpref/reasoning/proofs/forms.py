@@ -151,12 +151,12 @@ def name_refutation(space: Space, proof: Refutation) -> DenialProof:
 
 def _listed(variable: Variable, values: int) -> tuple[Value, ...]:
     """Silent moves join the samples of a gap, so what was found of the first holds for them all."""
-    if variable.line is None:
+    if variable.numeric_domain is None:
         return tuple(variable.values[value] for value in members(values))
-    for samples in variable.line.codes_in_gaps():
+    for samples in variable.numeric_domain.codes_in_intervals():
         gap = mask_of(samples)
         values = values | gap if values >> samples[0] & 1 else values & ~gap
-    return tuple(interval.written() for interval in variable.line.intervals(values))
+    return tuple(interval.written() for interval in variable.numeric_domain.intervals(values))
 
 
 def net_for(net: Net, outcomes: Sequence[Outcome], proof: Proof | None, samples: int = 0) -> Net:
@@ -178,8 +178,8 @@ def code_steps(space: Space, proof: StepProof) -> Steps:
 
 def code_regions(space: Space, proof: RegionProof) -> Regions:
     def mask(x: int, values: tuple[Value, ...]) -> int:
-        if x in space.lines:
-            return space.lines[x].mask(map(Interval.read, values))
+        if x in space.numeric_domains:
+            return space.numeric_domains[x].mask(map(Interval.read, values))
         return mask_of(map(space[x].code, values))
 
     def coded(region: Mapping[str, tuple[Value, ...]]) -> Region:

@@ -24,7 +24,9 @@ class BestPanel(Panel):
 
     def work(self, job: Job, model: Model) -> None:
         given = self.desk.given()
-        unbounded = (model.space.names[x] for x in model.space.lines if x not in model.ranges)
+        unbounded = (
+            model.space.names[x] for x in model.space.numeric_domains if x not in model.ranges
+        )
         if self.desk.project.items and any(name not in given for name in unbounded):
             job.report(self.say, _SEE_CATALOGUE)
             return

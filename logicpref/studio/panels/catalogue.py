@@ -10,11 +10,11 @@ from logicpref.editing.worker import Job
 from logicpref.explain.why import why
 from logicpref.model.model import Model
 from logicpref.ranking.rank import Ranking, rank
-from logicpref.ranking.tie_breaks import Crowding
+from logicpref.ranking.tie_breaks import TieBreak
 from logicpref.studio.panels.panel import Desk, Panel
 from logicpref.studio.widgets import box, button, lines, mark, text
 from logicpref.views.explanations import ExplanationView
-from logicpref.views.rankings import crowding_lines, ranking_table, set_aside_lines, unplaced_lines
+from logicpref.views.rankings import ranking_table, set_aside_lines, tie_break_lines, unplaced_lines
 from logicpref.views.text import Line, cell_text, inert
 
 _ROWS_PER_PAGE = 8
@@ -92,8 +92,8 @@ class CataloguePanel(Panel):
         if search:
             search.on_value_change(lambda event: self._table.set_filter(event.value))
 
-    def _show_crowding(self, crowding: Crowding | None) -> None:
-        said = list(crowding_lines(crowding))
+    def _show_crowding(self, crowding: TieBreak | None) -> None:
+        said = list(tie_break_lines(crowding))
         with self._crowding:
             if crowding and crowding.statement:
                 lines(said[:-1])

@@ -64,7 +64,7 @@ def _rule_lines(net: Net, writer: Writer, x: int) -> tuple[str, ...]:
     lines = [clip(writer.preference(rule), 2 * _WIDTH) for rule in rules[:_RULES_SHOWN]]
     if len(rules) > _RULES_SHOWN:
         lines.append(f"... and {len(rules) - _RULES_SHOWN:,} more")
-    if x in net.space.lines:
+    if x in net.space.numeric_domains:
         lines += [writer.statement(each) for each in net.indifferences if each.variable == x]
         return tuple(lines or ["any number"])
     if x in net.classes.variables:

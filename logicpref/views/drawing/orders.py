@@ -12,8 +12,8 @@ from logicpref.feasibility.feasibility import Feasibility
 from logicpref.formats.cpn.writer import Writer
 from logicpref.model.domain.space import Space
 from logicpref.model.model import Model, require_model
-from logicpref.model.transform.given import Given, narrowed
-from logicpref.ranking.dominance_matrix import Relation
+from logicpref.model.transform.given import Given, conditioned_on
+from logicpref.ranking.dominance_matrix import DominanceMatrix
 from logicpref.ranking.rank import rank
 from logicpref.reasoning.proofs.forms import StepProof, code_steps
 from logicpref.reasoning.proofs.reasons import reasons_for
@@ -62,7 +62,7 @@ def draw_order(
         limits.DRAWN_ORDER.check(space.size, "this order")
         codes = space.numbered(0, space.size)
         names = list(map(Writer(model).outcome, codes.tolist()))
-        return _graph(narrowed(model, given), names, codes, allowance)
+        return _graph(conditioned_on(model, given), names, codes, allowance)
     limited, names, codes, _ = coded_items(model, items, given)
     allowed = Feasibility.of(limited).allowed(codes)
     # A few forbidden items show what a constraint costs. Many would only crowd the rest.
@@ -78,7 +78,7 @@ def draw_order(
 
 
 def _is_small(space: Space) -> bool:
-    return not space.lines and space.size <= limits.DRAWN_ORDER.most
+    return not space.numeric_domains and space.size <= limits.DRAWN_ORDER.most
 
 
 def _graph(
@@ -88,7 +88,7 @@ def _graph(
     allowance: Allowance,
     ruled_out: Sequence[str] = (),
 ) -> Picture:
-    relation = Relation(model, codes, allowance)
+    relation = DominanceMatrix(model, codes, allowance)
     relation.settle_all()
     yes, no, unknown = (each.rows() for each in (relation.yes, relation.no, relation.unknown))
     dominates = relation.dominates(np.arange(len(codes)))
@@ -123,7 +123,7 @@ def _graph(
 
 
 def _shades(
-    relation: Relation, dominates: Bools, allowed: Bools, on_cycle: Bools
+    relation: DominanceMatrix, dominates: Bools, allowed: Bools, on_cycle: Bools
 ) -> Iterator[Shade]:
     for item, is_allowed in enumerate(allowed):
         if on_cycle[item].any():

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 import logicpref as lp
-from logicpref.cbr.ideal import branch_and_bound as convex
-from logicpref.cbr.ideal import exact
+from logicpref.cbr.ideal import branch_and_bound, exact
 from logicpref.cbr.ideal.inference import likelihood_of
 from logicpref.cbr.ideal.lower_bounds import floors_of
 from logicpref.cbr.ideal.relaxation import Nodes, Regression, Relaxation
@@ -90,7 +89,7 @@ def test_it_finds_the_optimum_from_the_worst_start(seed, monkeypatch):
         return Found(likelihood.best_of(outcomes[[np.where(betas > 0, losses, 0).argmax()]]))
 
     monkeypatch.setattr(exact, "hill", worst)
-    monkeypatch.setattr(convex, "_MOST_NODES", [128, 2][seed % 3 == 1])
+    monkeypatch.setattr(branch_and_bound, "_MOST_NODES", [128, 2][seed % 3 == 1])
     found = lp.ideal(model, search="convex")
     tolerance = likelihood_of(model, None, None, 100).tolerance
     assert found.status == "optimal"

@@ -112,10 +112,10 @@ def test_the_chosen_parents_have_no_cycle_and_no_easy_improvement():
             for x in range(6)
         ]
         chosen = choose_acyclic(scores)
-        assert len(graph.blocks(chosen)) == 6
+        assert len(graph.strongly_connected_components(chosen)) == 6
         for x, options in enumerate(scores):
             for parents in (p for p in options if options[p] > options[chosen[x]]):
-                assert len(graph.blocks(chosen | {x: parents})) < 6
+                assert len(graph.strongly_connected_components(chosen | {x: parents})) < 6
 
 
 @pytest.mark.parametrize(

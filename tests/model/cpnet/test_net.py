@@ -50,7 +50,11 @@ def test_blocks_are_the_strong_components_parents_first():
     rng = np.random.default_rng(0)
     for _ in range(50):
         parents = {x: rng.choice(8, rng.integers(3), replace=False).tolist() for x in range(8)}
-        block_of = {x: at for at, block in enumerate(graph.blocks(parents)) for x in block}
+        block_of = {
+            x: at
+            for at, block in enumerate(graph.strongly_connected_components(parents))
+            for x in block
+        }
         for x in parents:
             for y in closure(x, parents.get):
                 assert block_of[y] <= block_of[x]

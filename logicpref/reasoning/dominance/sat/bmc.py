@@ -28,7 +28,7 @@ from logicpref.solvers.sat import Clause, Sat
 _URGENCY = 1e-3  # one conflict adds 1, and so outweighs the order that the solver starts with
 
 
-class Sweeps:
+class Bmc:
     """States 0 to `horizon`, joined by sweeps. `bits` hold state 0.
 
     Each state takes `_stride` SAT variables: its values, then the inner ones of the sweep into it.

@@ -5,7 +5,7 @@ from time import perf_counter
 
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.domain.space import Point
-from logicpref.reasoning.dominance.sat.bmc import Sweeps
+from logicpref.reasoning.dominance.sat.bmc import Bmc
 from logicpref.reasoning.dominance.sat.ic3 import Ic3, Standing, Unreachable
 from logicpref.reasoning.proofs.forms import Region, Steps
 from logicpref.solvers.deadline import Deadline
@@ -45,7 +45,7 @@ class Race:
     def _sweep(
         self, part: Moves, better: Point, worse: Point, deadline: Deadline
     ) -> Iterator[bool]:
-        sweeps = Sweeps(part, deadline)
+        sweeps = Bmc(part, deadline)
         sweeps.sat.add_all([literal] for literal in sweeps.holding(better, 0))
         horizon = _FIRST_HORIZON
         while sweeps.fits(horizon):

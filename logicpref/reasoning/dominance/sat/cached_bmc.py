@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.domain.space import Point
-from logicpref.reasoning.dominance.sat.bmc import Sweeps
+from logicpref.reasoning.dominance.sat.bmc import Bmc
 from logicpref.reasoning.dominance.sat.ic3 import Ic3
 from logicpref.reasoning.prefilters.fixing import proof_by_regions
 from logicpref.reasoning.proofs.forms import Region, Regions, Steps
@@ -18,7 +18,7 @@ _SLICES = 3
 _PROVING_SECONDS = 0.1  # most noes take a tenth of that
 
 _searched: WeakKeyDictionary[Moves, int] = WeakKeyDictionary()
-_kept: WeakKeyDictionary[Moves, Sweeps] = WeakKeyDictionary()
+_kept: WeakKeyDictionary[Moves, Bmc] = WeakKeyDictionary()
 _too_large: WeakSet[Moves] = WeakSet()
 
 
@@ -44,12 +44,12 @@ def by_kept_sweeps(
     return _refutation(moves, better, target, fixed, deadline) if target else steps
 
 
-def _if_worth_loading(moves: Moves, deadline: Deadline) -> Sweeps | None:
+def _if_worth_loading(moves: Moves, deadline: Deadline) -> Bmc | None:
     """It is once single searches have loaded half as much."""
     is_due = len(moves.flips) <= min(2 * _searched.get(moves, 0), _MOST_VARIABLES)
     if not is_due or moves in _too_large:
         return None
-    sweeps = Sweeps(moves, deadline)
+    sweeps = Bmc(moves, deadline)
     if sweeps.literals(_HORIZON) > _MOST_LITERALS:
         _too_large.add(moves)
         return None

@@ -37,29 +37,29 @@ def beyond_flips(
 
     @cache
     def some_holds(others: tuple[Conditions, ...]) -> Clause:
-        switches = [numbering.switch() for _ in others]
-        for switch, conditions in zip(switches, others):
-            clauses.extend(met_if(switch, conditions, bits_of))
-        return switches
+        selectors = [numbering.selector() for _ in others]
+        for selector, conditions in zip(selectors, others):
+            clauses.extend(met_if(selector, conditions, bits_of))
+        return selectors
 
     # One of the moves is made.
     new = numbering.bits(flips.size)
-    chosen = [numbering.switch() for _ in moves]
+    chosen = [numbering.selector() for _ in moves]
     clauses += [*new.exactly_one(), chosen]
-    for switch, move in zip(chosen, moves):
+    for selector, move in zip(chosen, moves):
         deadline.check()
-        clauses.extend(met_if(switch, move.needs, bits_of))
-        clauses.extend([[-switch, *unmet(conditions, bits_of)] for conditions in move.unless])
-        clauses.append([-switch, *new.among(dict(move.sets)[variable])])
+        clauses.extend(met_if(selector, move.needs, bits_of))
+        clauses.extend([[-selector, *unmet(conditions, bits_of)] for conditions in move.unless])
+        clauses.append([-selector, *new.among(dict(move.sets)[variable])])
 
     # Some set of values has the old value, lacks the new one, and is closed under the flips.
-    in_set = [numbering.switch() for _ in range(flips.size)]
+    in_set = [numbering.selector() for _ in range(flips.size)]
     for value, member in enumerate(in_set):
         clauses.append([-bits_of(variable).equals(value), member])
         clauses.append([-new.equals(value), -member])
     for flip in flips.moves:
         deadline.check()
-        leads_on = numbering.switch()
+        leads_on = numbering.selector()
         idle = unmet(flip.context(), bits_of) + some_holds(flip.unless)
         clauses.extend([[-in_set[v], *idle, leads_on] for v in members(flip.sources(variable))])
         clauses.extend([[-leads_on, in_set[v]] for v in members(flip.sets[0].values)])

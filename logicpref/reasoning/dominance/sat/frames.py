@@ -41,22 +41,22 @@ class Frames:
         self.sat = Sat(deadline)
         self.old: dict[int, Bits] = {}
         self._new: dict[int, Bits] = {}
-        self._flipping: dict[int, int] = defaultdict(self._numbering.switch)
+        self._flipping: dict[int, int] = defaultdict(self._numbering.selector)
         self._retired: list[int] = []
         self._families: dict[Family, _LoadedFamily] = {}
         self._restricted = cache(lambda family: family.given(fixed))
-        self._no_flips = self._numbering.switch()
-        self._an_earlier_family_moves = self._numbering.switch()
+        self._no_flips = self._numbering.selector()
+        self._an_earlier_family_moves = self._numbering.selector()
 
-    def switch(self) -> int:
+    def selector(self) -> int:
         """A fresh SAT variable, which turns clauses on while it is assumed."""
         while self._retired:
             self.sat.add([-self._retired.pop()])
-        return self._numbering.switch()
+        return self._numbering.selector()
 
-    def retire(self, switch: int) -> None:
+    def retire(self, selector: int) -> None:
         """Turn a switch off for good. That waits for the next one, to keep the model readable."""
-        self._retired.append(switch)
+        self._retired.append(selector)
 
     def _bits(self, variable: int) -> Bits:
         return self._numbering.bits(self._part.sizes[variable])
@@ -123,7 +123,7 @@ class Frames:
         return self._families[family]
 
     def _move_alone(self, moving: int) -> None:
-        earlier, earlier_or_this = self._an_earlier_family_moves, self._numbering.switch()
+        earlier, earlier_or_this = self._an_earlier_family_moves, self._numbering.selector()
         self.sat.add_all([[-moving, self._no_flips], [-moving, -earlier]])
         self.sat.add_all([[-moving, earlier_or_this], [-earlier, earlier_or_this]])
         self._an_earlier_family_moves = earlier_or_this

@@ -65,7 +65,7 @@ class Ic3:
         """Start a new solver, without the switches that single questions have used up."""
         self._frames = Frames(self._part, self._fixed, self._deadline)
         self._spent = 0
-        self._switches = [self._frames.switch() for _ in self._lemmas]
+        self._selectors = [self._frames.selector() for _ in self._lemmas]
         self._pinned: set[int] = set()
         for level, lemmas in enumerate(self._lemmas):
             for lemma in lemmas:
@@ -77,7 +77,7 @@ class Ic3:
         if not blocked:
             return Standing.REACHABLE
         self._lemmas.append([])
-        self._switches.append(self._frames.switch())
+        self._selectors.append(self._frames.selector())
         for level in range(1, len(self._lemmas) - 1):
             yield from self._push_up(level)
             if not self._lemmas[level]:
@@ -131,11 +131,11 @@ class Ic3:
         """
         frames = self._frames
         entering = frames.entering(region)
-        assumptions = self._switches[level - 1 :]
+        assumptions = self._selectors[level - 1 :]
         if level == 1:
             self._pin_start()
         elif not excluded:
-            from_outside = frames.switch()
+            from_outside = frames.selector()
             frames.sat.add([-from_outside, *frames.outside(region)])
             frames.retire(from_outside)
             self._spent += 1
@@ -157,7 +157,7 @@ class Ic3:
         """Make frame 0 the start, on the variables that have been loaded since the last time."""
         frames = self._frames
         for x in frames.old.keys() - self._pinned:
-            frames.sat.add([-self._switches[0], frames.old[x].equals(self._start[x])])
+            frames.sat.add([-self._selectors[0], frames.old[x].equals(self._start[x])])
             self._pinned.add(x)
 
     def _widen(self, lemma: Region, level: int) -> Region:
@@ -191,18 +191,20 @@ class Ic3:
         self._exclude(lemma, level)
 
     def _exclude(self, lemma: Region, level: int) -> None:
-        self._frames.sat.add([-self._switches[level], *self._frames.outside(lemma)])
+        self._frames.sat.add([-self._selectors[level], *self._frames.outside(lemma)])
 
     def _needed(self, closed: list[Region], target: Region) -> list[Region]:
         """The lemma that holds the target, and those that keep it shut, and so on."""
         frames = Frames(self._part, self._fixed, self._deadline)
-        lemmas = {frames.switch(): lemma for lemma in sorted(closed, key=len)}
-        frames.sat.add_all([[-switch, *frames.outside(lemma)] for switch, lemma in lemmas.items()])
+        lemmas = {frames.selector(): lemma for lemma in sorted(closed, key=len)}
+        frames.sat.add_all(
+            [[-selector, *frames.outside(lemma)] for selector, lemma in lemmas.items()]
+        )
 
-        def support(switch: int) -> list[int]:
-            if frames.sat.solve([switch, *frames.entering(lemmas[switch]), *lemmas]):
+        def support(selector: int) -> list[int]:
+            if frames.sat.solve([selector, *frames.entering(lemmas[selector]), *lemmas]):
                 raise AssertionError("a lemma of a closed frame can be entered")
             return [other for other in frames.sat.core() if other in lemmas]
 
-        first = next(switch for switch, lemma in lemmas.items() if _covers(lemma, target))
-        return [lemmas[switch] for switch in graph.reachable([first], support)]
+        first = next(selector for selector, lemma in lemmas.items() if _covers(lemma, target))
+        return [lemmas[selector] for selector in graph.reachable([first], support)]

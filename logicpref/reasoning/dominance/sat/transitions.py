@@ -25,11 +25,11 @@ class Template:
     """Clauses over consecutive `Bits`, to be renumbered wherever the turn is taken.
 
     Those are the old values of the variables that are set, their new values, and the values of
-    those that are tested. Then come so many `switches`, of which the first says that it moves.
+    those that are tested. Then come so many `selectors`, of which the first says that it moves.
     """
 
     clauses: list[Clause]
-    switches: int = 0
+    selectors: int = 0
 
     @cached_property
     def literals(self) -> Ints:
@@ -49,13 +49,13 @@ class Turn(NamedTuple):
     def variables(self, bits: Iterable[Bits], numbering: Numbering) -> list[int]:
         """The SAT variables that the template's stand for, with fresh ones for its switches."""
         found = [variable for each in bits for variable in each.variables()]
-        for _ in range(self.template.switches):
-            found.append(numbering.switch())
+        for _ in range(self.template.selectors):
+            found.append(numbering.selector())
         return found
 
     def moving(self, variables: list[int]) -> int:
         """Among those, the switch that says it moves. Only a family's turn is sure to have one."""
-        return variables[-self.template.switches]
+        return variables[-self.template.selectors]
 
 
 _by_pattern: dict[Hashable, Template] = {}
@@ -124,21 +124,21 @@ class _Writer:
 
     def one_of(self, moves: Sequence[Move]) -> Template:
         """By what can happen, with a switch for each move."""
-        moving = self._numbering.switch()
+        moving = self._numbering.selector()
         for x, new in self._new.items():
             self._clauses += self._old[x].same_as(new, unless=[moving])
-        chosen = [self._numbering.switch() for _ in moves]
+        chosen = [self._numbering.selector() for _ in moves]
         self._clauses.append([-moving, *chosen])
         none_holds = cache(self._none_holds)
-        for switch, move in zip(chosen, moves):
+        for selector, move in zip(chosen, moves):
             self._deadline.check()
-            self._clauses += met_if(switch, move.needs, self._old.__getitem__)
-            self._clauses += met_if(switch, move.sets, self._new.__getitem__)
+            self._clauses += met_if(selector, move.needs, self._old.__getitem__)
+            self._clauses += met_if(selector, move.sets, self._new.__getitem__)
             if move.unless:
-                self._clauses.append([-switch, none_holds(move.unless)])
+                self._clauses.append([-selector, none_holds(move.unless)])
         return Template(self._clauses, self._numbering.top - moving + 1)
 
     def _none_holds(self, others: tuple[Conditions, ...]) -> int:
-        switch = self._numbering.switch()
-        self._clauses += [[-switch, *unmet(each, self._old.__getitem__)] for each in others]
-        return switch
+        selector = self._numbering.selector()
+        self._clauses += [[-selector, *unmet(each, self._old.__getitem__)] for each in others]
+        return selector

@@ -15,26 +15,26 @@ from logicpref.model.domain.numbers import INFINITY, between, mirrored, text_of
 
 
 @dataclass(frozen=True)
-class NumberLine(Sequence[str]):
-    """Codes run from low to high, through the `marks` and the open *gaps* between and beyond them.
+class NumericDomain(Sequence[str]):
+    """Codes run from low to high, through the `breakpoints` and the open intervals.
 
     So a condition on numbers is a set of codes, like any other. A gap has one code, which stands
     for all its numbers. With `samples`, it has so many numbers of its own instead, and the line is
     an ordinary finite domain. With a `centre`, marks and samples lie alike on both sides of it.
     """
 
-    marks: tuple[Decimal, ...] = ()
+    breakpoints: tuple[Decimal, ...] = ()
     samples: int = 0
     centre: Decimal | None = None
 
     @classmethod
     def through(
         cls, numbers: Iterable[Decimal], samples: int = 0, centre: Decimal | None = None
-    ) -> "NumberLine":
-        marks = set(numbers)
+    ) -> "NumericDomain":
+        breakpoints = set(numbers)
         if centre is not None:
-            marks |= {centre, *(mirrored(mark, centre) for mark in marks)}
-        return cls(tuple(sorted(marks)), samples, centre)
+            breakpoints |= {centre, *(mirrored(mark, centre) for mark in breakpoints)}
+        return cls(tuple(sorted(breakpoints)), samples, centre)
 
     @cached_property
     def _stride(self) -> int:
@@ -42,23 +42,23 @@ class NumberLine(Sequence[str]):
         return max(1, self.samples) + 1
 
     def __len__(self) -> int:
-        return (len(self.marks) + 1) * self._stride - 1
+        return (len(self.breakpoints) + 1) * self._stride - 1
 
     def __getitem__(self, code: Any) -> Any:
         if not 0 <= code < len(self):
             raise IndexError(code)
         return text_of(self.number(code))
 
-    def is_mark(self, code: int) -> bool:
+    def is_breakpoint(self, code: int) -> bool:
         return (code + 1) % self._stride == 0
 
-    def gap(self, code: int) -> Interval:
+    def open_interval(self, code: int) -> Interval:
         """The one that a code is in, or that ends at it."""
         at = code // self._stride
-        low = self.marks[at - 1] if at else -INFINITY
-        return Interval(low, self.marks[at] if at < len(self.marks) else INFINITY)
+        low = self.breakpoints[at - 1] if at else -INFINITY
+        return Interval(low, self.breakpoints[at] if at < len(self.breakpoints) else INFINITY)
 
-    def codes_in_gaps(self) -> Iterator[range]:
+    def codes_in_intervals(self) -> Iterator[range]:
         return (range(at, at + self._stride - 1) for at in range(0, len(self), self._stride))
 
     def mirror(self, code: int) -> int:
@@ -66,16 +66,16 @@ class NumberLine(Sequence[str]):
 
     def number(self, code: int) -> Decimal:
         """For a gap, this is a sample."""
-        if self.is_mark(code):
-            return self.marks[code // self._stride]
+        if self.is_breakpoint(code):
+            return self.breakpoints[code // self._stride]
         if self.centre is not None and code < self.mirror(code):
             return mirrored(self.number(self.mirror(code)), self.centre)
-        low, high, *_ = self.gap(code)
+        low, high, *_ = self.open_interval(code)
         return between(low, high, self._stride - 1)[code % self._stride]
 
     @cached_property
     def _codes(self) -> dict[Decimal, int]:
-        return {mark: (at + 1) * self._stride - 1 for at, mark in enumerate(self.marks)}
+        return {mark: (at + 1) * self._stride - 1 for at, mark in enumerate(self.breakpoints)}
 
     def code(self, number: Decimal) -> int:
         if number not in self._codes:
@@ -99,12 +99,18 @@ class NumberLine(Sequence[str]):
         return tuple(self._interval(start, stop - 1) for start, stop in runs)
 
     def _interval(self, first: int, last: int) -> Interval:
-        low = self.gap(first).high if self.is_mark(first) else self.gap(first).low
-        return Interval(low, self.gap(last).high, self.is_mark(first), self.is_mark(last))
+        low = (
+            self.open_interval(first).high
+            if self.is_breakpoint(first)
+            else self.open_interval(first).low
+        )
+        return Interval(
+            low, self.open_interval(last).high, self.is_breakpoint(first), self.is_breakpoint(last)
+        )
 
 
 @dataclass(frozen=True)
-class OpenNumberLine(NumberLine):
+class GrowingNumericDomain(NumericDomain):
     """Takes any number, and notes it down. Codes then follow the order of arrival."""
 
     name: str = field(default="", compare=False)
