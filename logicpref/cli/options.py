@@ -67,14 +67,13 @@ def output(what: str, default: str | None = None) -> Callable[[F], F]:
     return click.option("-o", "--output", default=default, metavar="PATH", help=what)
 
 
-def problem(what: str, *other_flags: str) -> Callable[[F], F]:
+def problem(what: str) -> Callable[[F], F]:
     """It takes `name=value, ...`, and gives a dict, or None if it is absent."""
 
     def read(_context: object, _option: object, text: str | None) -> dict[str, str] | None:
         return None if text is None else read_settings(text, "--problem")
 
-    flags = "--problem", *other_flags
-    return click.option(*flags, metavar="'NAME=VALUE, ...'", callback=read, help=what)
+    return click.option("--problem", metavar="'NAME=VALUE, ...'", callback=read, help=what)
 
 
 given = click.option(

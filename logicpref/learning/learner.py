@@ -42,7 +42,6 @@ def learn(
     max_parents: int = 3,
     guess: bool = True,
     person: str | None = None,
-    near: Mapping[str, str | float] | None = None,
     k: int | None = None,
     scale: bool = True,
     seed: int = 0,
@@ -60,8 +59,8 @@ def learn(
     a marked guess, or no rule if `guess` is False.
 
     `person` names a case, whose utility is shrunk toward everyone's; `exact` and `noisy` use its
-    comparisons alone. `personal` asks for a table of every person's worths. `problem`, which is
-    also called `near`, gives features, and learns from the `k` nearest cases (by default a quarter
+    comparisons alone. `personal` asks for a table of every person's worths. `problem`
+    gives features, and learns from the `k` nearest cases (by default a quarter
     of them) and any that are just as near. `money` names the `numbers` variable in which worths
     are priced.
     """
@@ -77,9 +76,7 @@ def learn(
     everything = require_comparisons(data)
     settings = Settings(max_parents, guess, seed, progress, _money(data, money), personal)
     _require_suited(method, settings, everything)
-    if near is not None and problem is not None:
-        raise InputError("near is another name for problem. Give one of them.")
-    cases = _cases(data, person, near if problem is None else problem, k, scale)
+    cases = _cases(data, person, problem, k, scale)
     rows = (
         np.arange(len(everything))
         if cases is None
@@ -191,15 +188,17 @@ def _range_of(data: Model, x: int) -> tuple[Decimal, Decimal]:
 def _cases(
     data: Model,
     person: str | None,
-    near: Mapping[str, str | float] | None,
+    problem: Mapping[str, str | float] | None,
     k: int | None,
     scale: bool,
 ) -> Ints | None:
-    if person is not None and near is not None:
+    if person is not None and problem is not None:
         raise InputError("learn for a person, or near some features, but not both.")
     if person is not None:
         return np.array([_matched(person, data.cases.index, "there is no case")])
-    return None if near is None else similar_cases(data, data.cases.problem(near), k, scale=scale)
+    if problem is None:
+        return None
+    return similar_cases(data, data.cases.problem(problem), k, scale=scale)
 
 
 def similar_cases(

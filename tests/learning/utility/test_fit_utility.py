@@ -89,7 +89,8 @@ def test_models_for_one_person_and_for_similar_people(coffee):
     def milk(**options):
         return lp.best(lp.learn(coffee, **options).model, top=1).optima[0].outcome["milk"]
 
-    assert (milk(near={"diet": "any"}), milk(near={"diet": "vegan"}, k=1)) == ("dairy", "oat")
+    assert milk(problem={"diet": "any"}) == "dairy"
+    assert milk(problem={"diet": "vegan"}, k=1) == "oat"
     vegan = coffee.cases.names[coffee.cases.values[:, 2].argmax()]
     own, everyone = lp.learn(coffee, person=vegan), lp.learn(coffee, method="tradeoff")
     oat, dairy = (
