@@ -21,8 +21,6 @@ from logicpref.reasoning.verification import cross_check
 from logicpref.solvers.deadline import Allowance, Deadline, Timeout
 from logicpref.solvers.jobs import run_batches
 
-_PATIENCE_SECONDS = 1.0  # for a proof by regions, which is the form that most programs can read
-
 
 def entails(
     model: Model,
@@ -94,7 +92,7 @@ class Asker(NamedTuple):
             for each in (better, worse)
         )
         net = abstraction.net if self.engine == "ordering" else abstraction.exact
-        finding = decide(net, first, second, deadline, self.engine, _PATIENCE_SECONDS)
+        finding = decide(net, first, second, deadline, self.engine)
         answer = Answer(
             space.decode(first),
             space.decode(second),

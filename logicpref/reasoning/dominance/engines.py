@@ -36,12 +36,8 @@ def decide(
     worse: Point,
     deadline: Deadline,
     engine: Engine = "auto",
-    patience: float = 0.0,
 ) -> DominanceResult:
-    """The steps of a yes are those between the two outcomes' representatives.
-
-    A no that is proved in another way waits `patience` seconds for a proof by regions.
-    """
+    """The steps of a yes are those between the two outcomes' representatives."""
     if better == worse:
         return DominanceResult("not_entailed", "identical", transparent=False)
     better, worse = net.classes.point(better), net.classes.point(worse)
@@ -56,7 +52,7 @@ def decide(
         if engine in _INCOMPLETE:
             finding = _INCOMPLETE[engine](net, better, worse, deadline)
         else:
-            finding = _exact(net, better, worse, deadline, patience, cheap_tests=engine == "auto")
+            finding = _exact(net, better, worse, deadline, cheap_tests=engine == "auto")
     except GaveUpError as error:
         finding = DominanceResult("unknown", error.obstacle)
     proof = _on_classes(net, better, finding.proof) if net.classes else finding.proof
@@ -100,14 +96,14 @@ def _proved_by(method: str, proof: CodedProof | None) -> DominanceResult:
 
 
 def _exact(
-    net: Net, better: Point, worse: Point, deadline: Deadline, patience: float, *, cheap_tests: bool
+    net: Net, better: Point, worse: Point, deadline: Deadline, *, cheap_tests: bool
 ) -> DominanceResult:
     fixed, stuck = fix(net.moves, better, worse)
     if cheap_tests and stuck is not None:
         return _proved_by("stuck", out_of_reach(net.moves, fixed, stuck, better[stuck]))
     if cheap_tests and net.moves.families and (steps := greedy_steps(net.moves, better, worse)):
         return DominanceResult("entailed", "greedy", steps)
-    return _proved_by(*search(net, better, worse, fixed, deadline, patience))
+    return _proved_by(*search(net, better, worse, fixed, deadline))
 
 
 def _reason(net: Net, better: Point, worse: Point, deadline: Deadline) -> DominanceResult:

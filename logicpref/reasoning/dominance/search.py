@@ -5,7 +5,7 @@ from time import perf_counter
 from typing import NamedTuple
 
 from logicpref.base import limits
-from logicpref.base.errors import OutOfTimeError, TooLargeError
+from logicpref.base.errors import TooLargeError
 from logicpref.model.cpnet.move import Change
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.cpnet.net import Net
@@ -17,7 +17,7 @@ from logicpref.reasoning.dominance.explicit_search import StateGraph
 from logicpref.reasoning.dominance.sat.bmc_with_ic3 import Race
 from logicpref.reasoning.dominance.sat.cached_bmc import by_kept_sweeps, count_search
 from logicpref.reasoning.prefilters.fixing import leaned_on, proof_by_regions
-from logicpref.reasoning.proofs.forms import CodedProof, Counts, Regions, Steps, Walked
+from logicpref.reasoning.proofs.forms import CodedProof, Regions, Steps, Walked
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.portfolio import Portfolio
 
@@ -50,11 +50,10 @@ def search(
     worse: Point,
     fixed: dict[int, int],
     deadline: Deadline,
-    patience: float,
 ) -> Found:
-    """Any other proof of a no waits for `patience` seconds, in case one by regions turns up."""
+    """Return the first proof that is found, of either verdict."""
     deadline.check()
-    moves, until = net.moves, perf_counter() + patience
+    moves = net.moves
     if proof := by_kept_sweeps(moves, better, worse, fixed, deadline):
         return Found("ic3" if isinstance(proof, Regions) else "sweeps", proof)
     early, hard, late = _by_difficulty(moves, better, worse)
@@ -63,7 +62,7 @@ def search(
     count_search(moves, len(searched))
     query = _Query(net, better, worse, fixed, deadline)
     hard_set = set(hard)
-    found = _in_turn([_PartSearch(query, part, hard_set) for part in parts], until)
+    found = _in_turn([_PartSearch(query, part, hard_set) for part in parts])
     if not isinstance(found.proof, list):
         return found
     first, last = (
@@ -91,86 +90,75 @@ def _by_difficulty(
     return early, hard, late
 
 
-def _in_turn(searches: list["_PartSearch"], until: float) -> Found:
-    """The parts take turns, so that a hard one cannot hide an easy no in another."""
+def _in_turn(searches: list["_PartSearch"]) -> Found:
+    """The parts take turns, so that a hard one cannot hide an easy refutation in another."""
     steps: Steps = []
-    method, last_resort, has_given_up = "sweeps", None, False
-    try:
-        while searches := [each for each in searches if not each.is_over]:
-            for each in searches:
-                each.run_a_little()
-                if each.regions:
-                    return Found("ic3", each.regions)
-                if each.yes:
-                    method = each.yes[0]
-                    steps += each.yes[1]
-                elif each.is_over:
-                    has_given_up = True
-                last_resort = last_resort or each.last_resort
-            if last_resort and perf_counter() >= until:
-                break
-    except OutOfTimeError:
-        if last_resort is None:
-            raise
-    if has_given_up and not last_resort:
+    method, has_given_up = "sweeps", False
+    while searches := [each for each in searches if not each.is_over]:
+        for each in searches:
+            each.run_a_little()
+            if each.found is None:
+                has_given_up |= each.is_over
+            elif isinstance(each.found.proof, list):
+                method = each.found.method
+                steps += each.found.proof
+            else:
+                return each.found
+    if has_given_up:
         raise TooLargeError
-    return last_resort or Found(method, steps)
+    return Found(method, steps)
 
 
 class _PartSearch:
-    """It ends with the method and steps of a `yes`, with `regions`, or with a `last_resort`."""
+    """The portfolio for one independent part. `found` is the first proof that a method gives."""
 
     def __init__(self, query: _Query, part: Moves, hard: set[int]) -> None:
         self._query, self._part = query, part
         self._ancestors = Ancestors(part, [x for x in part.flips if x in hard])
-        self.yes: tuple[str, Steps] | None = None
-        self.regions: Regions | None = None
-        self.last_resort: Found | None = None
+        self.found: Found | None = None
         self._pieces = self._race_pieces()
-        self._turns = Portfolio()
-        self._turns.add(self._begin())
+        self._portfolio = Portfolio()
+        self._portfolio.add(self._begin())
 
     @property
     def is_over(self) -> bool:
-        return bool(self.yes or not self._turns)
+        return bool(self.found or not self._portfolio)
 
     def run_a_little(self) -> None:
-        self._turns.take_one()
+        self._portfolio.take_one()
 
     def _begin(self) -> Iterator[None]:
         part, size = self._part, len(self._part.flips)
         _, better, worse, _, deadline = self._query
         if trees.is_tree(part) and trees.is_binary(part):
             if steps := trees.fewest_flips(part, better, worse, deadline):
-                self.yes = "tree", steps
+                self.found = Found("tree", steps)
                 return
             yield from self._count()
         elif size >= _LARGE_PART:
             until = perf_counter() + size * _HEAD_START_PER_VARIABLE
             while perf_counter() < until:
                 yield next(self._pieces, None)
-        self._turns.add(self._race(part))
-        self._turns.add(
+        self._portfolio.add(self._race(part))
+        self._portfolio.add(
             self._second_thoughts(), _USUAL_SECONDS + size * _USUAL_SECONDS_PER_VARIABLE
         )
 
     def _second_thoughts(self) -> Iterator[None]:
-        if not self.last_resort:
-            yield from self._count()
-        self._turns.add(self._pieces)
+        yield from self._count()
+        self._portfolio.add(self._pieces)
         if trees.is_tree(self._part) and not trees.is_binary(self._part):
-            self._turns.add(self._climb_down())
-        if not self.last_resort:
-            yield from self._walk()
+            self._portfolio.add(self._climb_down())
+        yield from self._walk()
 
     def _race(self, piece: Moves) -> Iterator[None]:
         net, better, worse, fixed, deadline = self._query
         race = Race(piece, better, worse, deadline)
         for _ in race.run():
             if race.regions:
-                self.regions = proof_by_regions(net.moves, fixed, race.regions)
+                self.found = Found("ic3", proof_by_regions(net.moves, fixed, race.regions))
             elif race.steps and piece is self._part:
-                self.yes = "sweeps", race.steps
+                self.found = Found("sweeps", race.steps)
             yield
 
     def _race_pieces(self) -> Iterator[None]:
@@ -180,12 +168,12 @@ class _PartSearch:
     def _climb_down(self) -> Iterator[None]:
         _, better, worse, _, deadline = self._query
         if steps := (yield from trees.greedy_flips(self._part, better, worse, deadline)):
-            self.yes = "greedy", steps
+            self.found = Found("greedy", steps)
 
     def _count(self) -> Iterator[None]:
         net, better, worse, fixed, _ = self._query
         if counts := too_few_changes(net, self._part.flips, better, worse, fixed):
-            self._refuted("counts", counts)
+            self.found = Found("counts", counts)
         yield
 
     def _walk(self) -> Iterator[None]:
@@ -196,15 +184,7 @@ class _PartSearch:
             )
             if steps is None:
                 walked = list(piece.flips)
-                self._refuted("walk", Walked(leaned_on(net.moves, fixed, walked), walked))
+                self.found = Found("walk", Walked(leaned_on(net.moves, fixed, walked), walked))
                 return
             if len(piece.flips) == len(self._part.flips):
-                self.yes = "walk", steps
-
-    def _refuted(self, method: str, proof: Counts | Walked) -> None:
-        """Regions are likeliest to be found among just the variables of this proof."""
-        self.last_resort = Found(method, proof)
-        named = proof.variables().intersection(self._part.flips)
-        for piece in self._part.around(named, {}):
-            if len(piece.flips) < len(self._part.flips):
-                self._turns.add(self._race(piece))
+                self.found = Found("walk", steps)

@@ -9,7 +9,6 @@ import pytest
 import logicpref as lp
 from benchmarks.nets import chain, hard_pairs, random_net
 from logicpref.base import limits
-from logicpref.reasoning import queries
 from logicpref.reasoning.dominance import search
 from logicpref.reasoning.dominance.counting import too_few_changes
 from logicpref.reasoning.dominance.sat import cached_bmc as kept
@@ -114,8 +113,7 @@ def test_no_count_can_be_lowered(missing):
     assert lowered > 10
 
 
-def test_a_chain_of_a_thousand_is_decided_either_way(monkeypatch):
-    monkeypatch.setattr(queries, "_PATIENCE_SECONDS", 0)
+def test_a_chain_of_a_thousand_is_decided_either_way():
     model, waves = chain(1000), list("aabb" * 250)
     shifted = ["b", *waves[:-1]]
     assert lp.entails(model, waves, shifted, verify=True).verified
@@ -125,10 +123,12 @@ def test_a_chain_of_a_thousand_is_decided_either_way(monkeypatch):
     assert len(no.proof.counts) > 990
 
 
-def test_regions_come_first_where_they_are_quick():
+def test_the_first_refutation_that_is_found_is_returned():
+    """On a binary chain that is the one by counts, although IC3 would soon find regions."""
     model = lp.load(ROOT / "tests" / "stored" / "counts.cpn")
-    for query in model.queries:
-        assert isinstance(lp.entails(model, query.better, query.worse).proof, lp.RegionProof)
+    answer = lp.entails(model, "first", "second", verify=True)
+    assert isinstance(answer.proof, lp.CountProof)
+    assert answer.verified
 
 
 def test_people_are_told_what_was_counted_or_walked(cli, without_sat, monkeypatch):
