@@ -16,7 +16,12 @@ from logicpref.learning import folds
 from logicpref.learning.evaluation import known_pairs
 from logicpref.learning.learner import similar_cases
 from logicpref.learning.utility.logit import newton
-from logicpref.learning.utility.mixed_logit import Crowd, people_in
+from logicpref.learning.utility.population_em import (
+    FullCovariance,
+    Panel,
+    fit_population,
+    rows_by_person,
+)
 from logicpref.learning.utility.tasks import Choices
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.domain.space import Space
@@ -25,12 +30,9 @@ from logicpref.model.parts.utility import Term
 from logicpref.model.transform.alignment import with_numbers_of
 from logicpref.solvers.deadline import Deadline, or_undecided
 
-_ROUNDS = 25  # of EM; the spreads are then within a few percent of where they end
 _ROWS = 20_000  # of the sample of people
 _CELLS = 2_000_000  # of their Hessians together: 16 MB
 _FEWEST_PEOPLE = 5  # fewer tell what is liked, but not how tastes vary
-_DOUBT = 10  # so many imagined people keep the covariance from trusting chance correlations
-_LEAST_SPREAD = 0.3  # of the prior's own: a newcomer may mind what nobody else did
 
 # In an interview, people answer with more care than past feedback shows.
 _LEAST_GAIN = 2.5  # in utility, of one variable's having its ideal value
@@ -45,11 +47,11 @@ def with_population(prior: Prior, space: Space, population: Model) -> Prior:
     if not len(pairs):
         raise InputError("the population has no comparisons of two outcomes.", code="no-data")
     choices = Choices.of(pairs)
-    people = list(people_in(choices).values())
+    people = list(rows_by_person(choices).values())
     width = prior.factors.shape[1]
     stride = 1 + max(len(people) * width**2 // _CELLS, len(choices) // _ROWS)
-    is_a_crowd = len(people) // stride >= _FEWEST_PEOPLE
-    if is_a_crowd:
+    has_enough_people = len(people) // stride >= _FEWEST_PEOPLE
+    if has_enough_people:
         choices = choices[np.concatenate(people[::stride])]
     else:
         choices = Choices.of(folds.sample(pairs, min(_ROWS, _CELLS * 10 // len(prior.traits)), 0))
@@ -58,23 +60,12 @@ def with_population(prior: Prior, space: Space, population: Model) -> Prior:
     pooled = newton(lambda: [(choices, matrix, margins)], np.ones(width), None, Deadline())
     mean = pooled.coefficients
     root: Floats = np.eye(width)
-    if is_a_crowd:
-        crowd = Crowd(choices, matrix, margins, list(map(len, people[::stride])))
-        mean, root = _tastes(crowd, mean)
+    if has_enough_people:
+        panel = Panel(choices, matrix, margins, list(map(len, people[::stride])))
+        structure = FullCovariance(mean)
+        fit_population(panel, structure, Deadline())
+        mean, root = structure.mean, np.linalg.cholesky(structure.covariance)
     return replace(prior, mean=prior.mean + prior.factors @ mean, factors=prior.factors @ root)
-
-
-def _tastes(crowd: Crowd, mean: Floats) -> tuple[Floats, Floats]:
-    """Their mean, and a square root of their covariance, which is shrunk toward its diagonal."""
-    covariance = np.eye(len(mean))
-    for _ in range(_ROUNDS):
-        doubts = crowd.step(mean, np.linalg.inv(covariance))
-        mean = crowd.changes.mean(axis=0)
-        strays = crowd.changes - mean
-        scatter = strays.T @ strays + doubts.sum(axis=0)
-        diagonal = np.maximum(np.diag(scatter) / len(strays), _LEAST_SPREAD**2)
-        covariance = (scatter + _DOUBT * np.diag(diagonal)) / (len(strays) + _DOUBT)
-    return mean, np.linalg.cholesky(covariance)
 
 
 def nearest_people(model: Model, problem: Mapping[str, str | float]) -> Model:
