@@ -1,6 +1,6 @@
 """The searches that prove their result, and the choice among them. Each starts from `hill`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 
@@ -12,6 +12,7 @@ from logicpref.cbr.ideal.searches import Found, enumerate_all, hill
 from logicpref.cbr.likelihood import Likelihood
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline
+from logicpref.solvers.portfolio import Portfolio, Work
 
 Prover = branch_and_bound.BranchAndBound | BetaSearch
 
@@ -62,30 +63,34 @@ def _proved(
         # The climb began at the greatest sum of margins. If no beta helps there, none can.
         return Found(start, start.loss, True)
     found = Found(start, 0.0)
-    searches: dict[type[Prover], Prover | None] = {}
-    for kind, turn in _turns(kinds, deadline):
-        if kind not in searches:
-            searches[kind] = None
-            # Only the first search must fit. The others are a second chance.
-            with suppress(*([] if kind is kinds[0] else [LimitError])):
-                searches[kind] = kind(likelihood, feasible, found.best, deadline)
-        if search := searches[kind]:
+
+    def turns_of(kind: type[Prover]) -> Work:
+        """Run one search, a turn at a time, each from the best solution that any has found.
+
+        CP-SAT cannot resume a solve that the end of a turn cuts short, so turns double in length.
+        Then every solve fits into some turn, and the turns lost before it add up to less than that.
+        """
+        nonlocal found
+        try:
+            search = kind(likelihood, feasible, found.best, deadline)
+        except LimitError:
+            if kind is kinds[0]:  # Only the first search must fit. The others are a second chance.
+                raise
+            return
+        for number in count():
             search.best = found.best
             with suppress(OutOfTimeError):
-                search.run(turn)
+                search.run(deadline.within(_FIRST_TURN * 2**number if kinds[1:] else None))
             found = _joined(found, search.found(), likelihood.tolerance)
+            yield
+
+    portfolio = Portfolio()
+    for kind in kinds:
+        portfolio.add(turns_of(kind))
+    while True:
+        portfolio.take_one()
         if found.proved or deadline.passed:
-            break
-    return found
-
-
-def _turns(
-    kinds: Sequence[type[Prover]], deadline: Deadline
-) -> Iterator[tuple[type[Prover], Deadline]]:
-    """Turns double in length, since CP-SAT loses the solve that the end of one cuts short."""
-    for round_number in count():
-        for kind in kinds:
-            yield kind, deadline.within(_FIRST_TURN * 2**round_number if kinds[1:] else None)
+            return found
 
 
 def _joined(old: Found, new: Found, tolerance: float) -> Found:

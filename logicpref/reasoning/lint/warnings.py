@@ -1,6 +1,7 @@
 """Finds likely slips in a model that is valid as it stands."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice, pairwise
 from math import prod
 
@@ -162,9 +163,26 @@ def utility_conflicts(model: Model, deadline: Deadline) -> list[Problem]:
     """
     if not (model.has_utility and model.net.statements):
         return []
-    finite = sampled(model, {}, samples=2) if model.space.numeric_domains else model
+    finite = _by_direction(sampled(model, {}, samples=2)) if model.space.numeric_domains else model
     found = (_against_utility(finite, move) for move in moves_against_utility(finite, deadline))
     return list({problem.place or problem: problem for problem in found}.values())
+
+
+def _by_direction(finite: Model) -> Model:
+    """Return the model with only what a utility with slopes can be expected to agree with.
+
+    No slope is steep enough for the smallest step of a number to outweigh another variable, so
+    priorities and `regardless of` are dropped. Under `near`, the two slopes are hardly ever just
+    alike, so each side of the centre is ordered alone.
+    """
+    rules = []
+    for rule in finite.net.rules:
+        sides = [rule.tiers]
+        is_numeric = rule.variable in finite.space.numeric_domains
+        if is_numeric and rule.direction and rule.direction.centre is not None:
+            sides = [tuple((end(tier),) for tier in rule.tiers) for end in (min, max)]
+        rules += [replace(rule, tiers=own, frees=()) for own in sides]
+    return replace(finite, net=replace(finite.net, rules=tuple(rules), priorities=()))
 
 
 def _against_utility(model: Model, move: Move) -> Problem:
@@ -183,7 +201,7 @@ def _against_utility(model: Model, move: Move) -> Problem:
 
 def _infeasible(model: Model, deadline: Deadline) -> list[Problem]:
     """In every problem, so only the constraints that test no feature count."""
-    always = [constraint for constraint in model.constraints if not constraint.tests]
+    always = [constraint for constraint in model.constraints if not constraint.feature_tests]
     if not always:
         return []
     try:
@@ -195,8 +213,8 @@ def _infeasible(model: Model, deadline: Deadline) -> list[Problem]:
 
 def _dead_constraints(model: Model) -> Iterator[Problem]:
     for constraint in model.constraints:
-        if name := _impossible(model.space, constraint.conditions):
-            message = f"this constraint forbids nothing: no value of {name} meets its conditions."
+        if reason := constraint.why_vacuous(model.space):
+            message = f"this constraint forbids nothing: {reason}."
             yield Problem(message, constraint.place, "dead-constraint")
 
 

@@ -1,7 +1,6 @@
 """Shares the time between sweeps, which can say yes, and IC3, which can say no."""
 
 from collections.abc import Iterator
-from time import perf_counter
 
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.domain.space import Point
@@ -9,6 +8,7 @@ from logicpref.reasoning.dominance.sat.bmc import Bmc
 from logicpref.reasoning.dominance.sat.ic3 import Ic3, Standing, Unreachable
 from logicpref.reasoning.proofs.forms import Region, Steps
 from logicpref.solvers.deadline import Deadline
+from logicpref.solvers.portfolio import Portfolio
 
 _FIRST_HORIZON = 4  # two sweeps are `reason`, and four settle most of what that leaves
 # Proving that a horizon is too short costs more than solving one that is a little too long.
@@ -24,27 +24,22 @@ class Race:
         self.regions: list[Region] = []
         self._blamed: Region = {}
         self._reachable: Region = {}
-        self._sweeping = self._sweep(part, better, worse, deadline)
-        self._proving = self._prove(part, better, deadline)
+        self._portfolio = Portfolio()
+        self._portfolio.add(self._sweep(part, better, worse, deadline))
+        # IC3 has nothing to try before the first core, or while it knows the core to be reachable.
+        self._portfolio.add(
+            self._prove(part, better, deadline), only_if=lambda: self._blamed != self._reachable
+        )
 
     def run(self) -> Iterator[None]:
-        """Until one of the two wins, or the sweeps outgrow memory and IC3 has nothing to try."""
-        can_sweep, sweeps_lead = True, 0.0
-        while not (self.steps or self.regions):
-            started = perf_counter()
-            if self._blamed != self._reachable and (sweeps_lead > 0 or not can_sweep):
-                next(self._proving, None)
-                sweeps_lead -= perf_counter() - started
-            elif can_sweep:
-                can_sweep = next(self._sweeping, False)
-                sweeps_lead += perf_counter() - started
-            else:
-                return
+        """Yield after each turn, until there is a proof or neither method has anything to try."""
+        while self._portfolio and not (self.steps or self.regions):
+            self._portfolio.take_one()
             yield
 
     def _sweep(
         self, part: Moves, better: Point, worse: Point, deadline: Deadline
-    ) -> Iterator[bool]:
+    ) -> Iterator[None]:
         sweeps = Bmc(part, deadline)
         sweeps.sat.add_all([literal] for literal in sweeps.holding(better, 0))
         horizon = _FIRST_HORIZON
@@ -53,13 +48,13 @@ class Race:
             sweeps.aim(better, worse)
             goal = sweeps.holding(worse, horizon)
             while (found := sweeps.sat.attempt(goal)) is None:
-                yield True
+                yield
             if found:
                 _, self.steps = sweeps.solution()
                 return
             self._blamed = sweeps.blamed(worse)
             horizon += max(_LEAST_GROWTH, int(horizon * _GROWTH_SHARE))
-            yield True
+            yield
 
     def _prove(self, part: Moves, better: Point, deadline: Deadline) -> Iterator[None]:
         ic3 = Ic3(part, better, {}, deadline)
