@@ -5,7 +5,7 @@ The yes is that of `greedy_steps`, and the no that of `fix`, made a little stron
 
 import operator
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import cache, partial, reduce
 from itertools import starmap
 from typing import NamedTuple
@@ -13,18 +13,20 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.base.masks import full, mask_of, members
-from logicpref.model.cpnet.move import Move
+from logicpref.model.cpnet.move import Family, Move
 from logicpref.model.cpnet.moves import with_moves
 from logicpref.model.cpnet.net import Net
-from logicpref.model.cpnet.rules import Order, Rule, combined, ordinary
-from logicpref.model.cpnet.statements import MovingStatement, PriorityRule
-from logicpref.model.domain.conditions import Condition, Conditions
+from logicpref.model.cpnet.rules import Order
+from logicpref.model.domain.conditions import Condition, Conditions, can_hold, conjoin
 from logicpref.reasoning.prefilters.pair_sets import ALL, NONE, Pairs, PairSet, every, some
 from logicpref.solvers.deadline import Deadline
 
 
-class Case(NamedTuple):
-    """Where the conditions hold, and none of those that it holds `unless`, this order does."""
+class CptRow(NamedTuple):
+    """A row of a conditional preference table, which gives a variable this `order`.
+
+    It applies where its `conditions` hold, unless one of the conjunctions in `unless` does.
+    """
 
     conditions: Conditions
     unless: tuple[Conditions, ...]
@@ -32,31 +34,49 @@ class Case(NamedTuple):
 
 
 class Freeing(NamedTuple):
-    """Where the conditions hold, a flip by one of these cases frees these variables."""
+    """A family of flips that free other variables: those of `rows`, where `conditions` hold."""
 
     conditions: Conditions
-    cases: Sequence[Case]
+    rows: Sequence[CptRow]
     frees: list[int]
 
 
 class Prefilter:
-    """What the two tests need to know of a net."""
+    """A net's moves, regrouped so that one array operation covers all the values of a variable.
+
+    Attributes:
+        net: The finite net.
+        rows: For each variable, the rows of its conditional preference table.
+        freeing: For each variable, the families in which a flip of it frees others.
+        freers: For each variable, and some conditions, the variables whose flips then free it.
+        trade_offs: For each variable, the trade-off moves that set it.
+        freeing_trade_offs: For each variable, the trade-off moves that free it.
+        reach: For each variable and value, where flips and trade-offs can take it in any contexts.
+        alike: For each variable and value, the class of values that are equally good.
+    """
 
     def __init__(self, net: Net) -> None:
         self.net = net
-        self.cases = [self._cases(rules, rules) for rules in net.rules_on_classes]
+        # The rules' moves are taken as written, not as compiled. Compiling may split one order over
+        # rows that overlap, and `Refuter` is weaker wherever two rows apply.
+        self.rows = [
+            self._rows_of(x, [move for rule in rules for move in rule.moves(rules)])
+            for x, rules in enumerate(net.rules_on_classes)
+        ]
         self.freeing: dict[int, list[Freeing]] = defaultdict(list)
-        self.trade_offs: dict[int, list[Move]] = defaultdict(list)
-        self.freeing_trade_offs: dict[int, list[Move]] = defaultdict(list)
-        for statement in net.wider_statements:
-            self._add(statement)
         self.freers: dict[int, dict[Conditions, list[int]]] = defaultdict(
             partial(defaultdict, list)
         )
-        for x, ways in self.freeing.items():
-            for conditions, _, frees in ways:
-                for y in frees:
-                    self.freers[y][conditions].append(x)
+        self.trade_offs: dict[int, list[Move]] = defaultdict(list)
+        self.freeing_trade_offs: dict[int, list[Move]] = defaultdict(list)
+        for family in net.moves.families:
+            if family.follows_rules:
+                self._add_freeing(family)
+            else:
+                for x in family.sets:
+                    self.trade_offs[x] += family.moves
+                for x in family.frees:
+                    self.freeing_trade_offs[x] += family.moves
         self.reach = [self._reach(x) for x in range(len(net.space))]
         self.alike = [
             tuple(net.classes.of(x, value) for value in range(size))
@@ -64,36 +84,38 @@ class Prefilter:
         ]
         self.passes = cache(self._passes)
 
-    def _cases(self, rules: Sequence[Rule], siblings: Sequence[Rule]) -> list[Case]:
-        """Rules with the same conditions make one case, along with those that have none."""
-        size = self.net.space.sizes[rules[0].variable] if rules else 0
-        orders = defaultdict(list)
-        for rule in rules:
-            orders[rule.conditions, rule.otherwise].append(rule.order(size))
-        covered = tuple(dict.fromkeys(rule.conditions for rule in ordinary(siblings)))
-        always = orders.get(((), False), [])
+    def _rows_of(self, x: int, flips: Iterable[Move]) -> list[CptRow]:
+        """Group flips by their context. Each row is closed under the unconditional flips too."""
+        grouped = defaultdict(list)
+        for flip in flips:
+            grouped[flip.context(), flip.unless].append(flip)
+        unordered, always = [0] * self.net.space.sizes[x], grouped.get(((), ()), [])
         return [
-            Case((), covered, combined(own, size))
-            if otherwise
-            else Case(conditions, (), combined(own + always, size))
-            for (conditions, otherwise), own in orders.items()
+            CptRow(conditions, unless, with_moves(unordered, x, own + always))
+            for (conditions, unless), own in grouped.items()
         ]
 
-    def _add(self, statement: MovingStatement) -> None:
-        net = self.net
-        if isinstance(statement, PriorityRule):
-            for x, later in statement.freeing():
-                self.freeing[x].append(Freeing(statement.conditions, self.cases[x], list(later)))
-        elif isinstance(statement, Rule):
-            x = statement.variable
-            cases = self._cases([net.classes.rule(statement)], net.rules_of[x])
-            self.freeing[x].append(Freeing((), cases, list(statement.frees)))
+    def _add_freeing(self, family: Family) -> None:
+        (x,) = family.sets
+        conditions = self._shared_conditions(family.moves)
+        # Where a priority holds, it allows every flip, so the variable's own rows can be reused.
+        flips = self.net.moves.flips[x].moves
+        if _narrowed(flips, conditions) <= _narrowed(family.moves, conditions):
+            rows = self.rows[x]
         else:
-            for move in net.family_maker.moves_of(statement):
-                for x, _ in move.sets:
-                    self.trade_offs[x].append(move)
-                for x in move.frees:
-                    self.freeing_trade_offs[x].append(move)
+            rows = self._rows_of(x, family.moves)
+        self.freeing[x].append(Freeing(conditions, rows, list(family.frees)))
+        for y in family.frees:
+            self.freers[y][conditions].append(x)
+
+    def _shared_conditions(self, moves: Sequence[Move]) -> Conditions:
+        """Return the strongest conjunction that holds in the context of each of these moves."""
+        shared = dict(moves[0].context())
+        for move in moves[1:]:
+            needs = dict(move.needs)
+            shared = {y: values | needs[y] for y, values in shared.items() if y in needs}
+        sizes = self.net.space.sizes
+        return tuple(Condition(y, v) for y, v in sorted(shared.items()) if v != full(sizes[y]))
 
     def _reach(self, x: int) -> Order:
         """Where its rules and trade-offs can take a variable, in any contexts."""
@@ -108,23 +130,31 @@ class Prefilter:
         )
 
 
-def surely_entailed(screen: Prefilter, pairs: Pairs, deadline: Deadline) -> PairSet:
+def _narrowed(moves: Iterable[Move], conditions: Conditions) -> set[Hashable]:
+    """Return the moves where the conditions hold, in a form that ignores what they free."""
+    narrowed = ((conjoin([*move.needs, *conditions]), move) for move in moves)
+    return {
+        (frozenset(needs), move.sets, move.unless) for needs, move in narrowed if can_hold(needs)
+    }
+
+
+def surely_entailed(prefilter: Prefilter, pairs: Pairs, deadline: Deadline) -> PairSet:
     """Pairs that are equivalent are among them too."""
-    parents_first = list(screen.net.moves.flips)
+    parents_first = list(prefilter.net.moves.flips)
     children_first = parents_first[::-1]
-    found = _Greedy(screen, pairs).after(children_first + parents_first, deadline)
-    if screen.net.wider_statements:
-        found = found | _Greedy(screen, pairs).after(parents_first + children_first, deadline)
+    found = _Greedy(prefilter, pairs).after(children_first + parents_first, deadline)
+    if prefilter.net.wider_statements:
+        found = found | _Greedy(prefilter, pairs).after(parents_first + children_first, deadline)
     return found
 
 
 class _Greedy:
     """Moves each variable straight to its target, in every pair where that is allowed."""
 
-    def __init__(self, screen: Prefilter, pairs: Pairs) -> None:
-        self._screen = screen
+    def __init__(self, prefilter: Prefilter, pairs: Pairs) -> None:
+        self._prefilter = prefilter
         self._pairs = pairs
-        self._done = np.array(list(starmap(pairs.related, enumerate(screen.alike))))
+        self._done = np.array(list(starmap(pairs.related, enumerate(prefilter.alike))))
         self._having: dict[Condition, PairSet] = {}
 
     def after(self, turns: Sequence[int], deadline: Deadline) -> PairSet:
@@ -134,20 +164,20 @@ class _Greedy:
         return np.asarray(np.bitwise_and.reduce(self._done))
 
     def _turn(self, x: int) -> None:
-        screen, done = self._screen, self._done
+        prefilter, done = self._prefilter, self._done
         self._having.clear()
-        for move in screen.trade_offs.get(x, ()):
+        for move in prefilter.trade_offs.get(x, ()):
             made = self._hold(move.needs) & every(starmap(self._pairs.second, move.sets))
             done[[*dict(move.sets), *move.frees]] |= made
             self._having.clear()
-        flipped = self._flips(x, screen.cases[x])
+        flipped = self._flips(x, prefilter.rows[x])
         freed = [
             (
                 frees,
                 self._hold(conditions)
-                & (flipped if cases is screen.cases[x] else self._flips(x, cases)),
+                & (flipped if rows is prefilter.rows[x] else self._flips(x, rows)),
             )
-            for conditions, cases, frees in screen.freeing.get(x, ())
+            for conditions, rows, frees in prefilter.freeing.get(x, ())
         ]
         # One step is one move, so each pair takes just one of these.
         waiting = ~done[x]
@@ -158,14 +188,14 @@ class _Greedy:
             waiting &= ~made
         done[x] |= flipped
 
-    def _flips(self, x: int, cases: Sequence[Case]) -> PairSet:
+    def _flips(self, x: int, rows: Sequence[CptRow]) -> PairSet:
         return some(
             some(map(self._applies, own)) & self._pairs.related(x, order)
-            for order, own in _by_order(cases).items()
+            for order, own in _by_order(rows).items()
         )
 
-    def _applies(self, case: Case) -> PairSet:
-        return every([self._hold(case.conditions), *(~self._hold(other) for other in case.unless)])
+    def _applies(self, row: CptRow) -> PairSet:
+        return every([self._hold(row.conditions), *(~self._hold(other) for other in row.unless)])
 
     def _hold(self, conditions: Conditions) -> PairSet:
         return every(map(self._has, conditions))
@@ -178,10 +208,10 @@ class _Greedy:
         return self._having[condition]
 
 
-def _by_order(cases: Sequence[Case]) -> dict[Order, list[Case]]:
+def _by_order(rows: Sequence[CptRow]) -> dict[Order, list[CptRow]]:
     found = defaultdict(list)
-    for case in cases:
-        found[case.order].append(case)
+    for row in rows:
+        found[row.order].append(row)
     return found
 
 
@@ -191,17 +221,17 @@ class Refuter:
     At first any variable may change in any way. Each that is looked at then rules out some moves.
     """
 
-    def __init__(self, screen: Prefilter, pairs: Pairs) -> None:
-        self._screen = screen
+    def __init__(self, prefilter: Prefilter, pairs: Pairs) -> None:
+        self._prefilter = prefilter
         self._pairs = pairs
-        variables = len(screen.cases)
+        variables = len(prefilter.rows)
         self._may_change = np.full((variables, *pairs.shape), ALL)
-        self._may_be_freed = dict.fromkeys([*screen.freers, *screen.freeing_trade_offs], ALL)
+        self._may_be_freed = dict.fromkeys([*prefilter.freers, *prefilter.freeing_trade_offs], ALL)
         self._having: dict[tuple[int, int], PairSet] = {}
         """What is kept here stays true, as the sets that it was made from only shrink."""
 
     def refuted(self, deadline: Deadline) -> PairSet:
-        net = self._screen.net
+        net = self._prefilter.net
         rounds = 1 if net.acyclic and not net.wider_statements else 2
         found = NONE
         for x in list(net.moves.flips) * rounds:
@@ -213,37 +243,37 @@ class Refuter:
         """Under just one order, a variable can go only where that order lets it. Where a second
         one or a trade-off may apply too, it `roams` as far as they could all take it together.
         """
-        pairs, reach = self._pairs, self._screen.reach[x]
+        pairs, reach = self._pairs, self._prefilter.reach[x]
         self._having.clear()
         freed = self._freed(x)
         arrives, has_one_order = NONE, NONE
-        roams = some(map(self._may_be_made, self._screen.trade_offs.get(x, ())))
+        roams = some(map(self._may_be_made, self._prefilter.trade_offs.get(x, ())))
         for order, may_apply in self._orders(x).items():
             arrives = arrives | (may_apply & pairs.related(x, order))
             roams = roams | (has_one_order & may_apply)
             has_one_order = has_one_order | may_apply
         arrives = arrives | freed | (roams & pairs.related(x, reach))
         returning = mask_of(value for value, below in enumerate(reach) if below >> value & 1)
-        differs = ~pairs.related(x, self._screen.alike[x])
+        differs = ~pairs.related(x, self._prefilter.alike[x])
         self._may_change[x] = differs | freed | (roams & pairs.first(x, returning))
         return differs & ~arrives
 
     def _freed(self, x: int) -> PairSet:
         if x in self._may_be_freed:
-            screen = self._screen
-            by_trade_offs = map(self._may_be_made, screen.freeing_trade_offs.get(x, ()))
+            prefilter = self._prefilter
+            by_trade_offs = map(self._may_be_made, prefilter.freeing_trade_offs.get(x, ()))
             by_flips = (
                 np.bitwise_or.reduce(self._may_change[freers]) & self._may_hold(conditions)
-                for conditions, freers in screen.freers.get(x, {}).items()
+                for conditions, freers in prefilter.freers.get(x, {}).items()
             )
             self._may_be_freed[x] = some(by_flips) | some(by_trade_offs)
         return self._may_be_freed.get(x, NONE)
 
     def _orders(self, x: int) -> dict[Order, PairSet]:
         """For each order of a variable, the pairs in which it may come to apply."""
-        sizes = self._screen.net.space.sizes
+        sizes = self._prefilter.net.space.sizes
         found: dict[Order, PairSet] = {}
-        for conditions, unless, order in self._screen.cases[x]:
+        for conditions, unless, order in self._prefilter.rows[x]:
             escapes = (
                 some(self._may_have(y, values ^ full(sizes[y])) for y, values in other)
                 for other in unless
@@ -263,7 +293,7 @@ class Refuter:
         """The pairs in which the variable may have one of these values somewhere on the way."""
         pairs = self._pairs
         if (x, values) not in self._having:
-            between_ends = self._may_change[x] & pairs.related(x, self._screen.passes(x, values))
+            between_ends = self._may_change[x] & pairs.related(x, self._prefilter.passes(x, values))
             at_an_end = pairs.first(x, values) | pairs.second(x, values)
             freed = self._may_be_freed.get(x, NONE)
             self._having[x, values] = some([at_an_end, between_ends, freed])
