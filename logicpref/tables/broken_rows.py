@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from logicpref.base.problems import Place
 from logicpref.tables.dialect import Dialect, Row, is_gap, is_number, number_columns
 
 _LINE_BREAK = re.compile(r"\r\n?|\n")
+_THOUSANDS = re.compile(r"[^\d.]{0,4}[1-9][0-9]{0,2}")  # the part before the comma of $1,299.50
+_HUNDREDS = re.compile(r"[0-9]{3}(?![0-9])")  # the start of the part after it
 
 
 class QuoteCheck:
@@ -86,13 +89,51 @@ class QuoteCheck:
         return sum(is_gap(cell) or is_number(cell) for cell in own) / len(own) if own else 1
 
 
-def is_under_short_header(header: Sequence[str], lengths: Ints, tails: Mapping[int, int]) -> bool:
-    """Whether every row has just one cell more than the header, and that is not always blank.
+def is_under_short_header(header: Sequence[str], lengths: Ints, widths: Mapping[int, int]) -> bool:
+    """Return whether every row has exactly one cell more than the header, and fills it.
 
-    `lengths` has each row's number of cells. `tails` has the filled width of those rows that reach
-    past the header's last name.
+    `lengths` has each row's number of cells. `widths` has the filled width of the rows that reach
+    past the header's last name. A row whose last cell is blank also fits the header as it stands,
+    so one such row is enough to rule out a short header.
     """
-    return bool((lengths == len(header) + 1).all()) and max(tails.values(), default=0) > len(header)
+    filled = sum(width > len(header) for width in widths.values())
+    return filled == len(lengths) and bool((lengths == len(header) + 1).all())
+
+
+def require_no_overflow(
+    rows: Mapping[int, Sequence[str]], named: int, total: int, dialect: Dialect, file: str
+) -> None:
+    """Refuse a row that an unquoted separator has pushed into a last column without a name.
+
+    If every line of a file ends in a separator, such a row can have as many cells as the header.
+    `rows` has, by line, the rows that fill the cell after the `named` columns; the table has
+    `total` rows. If most rows fill that cell, it is a real column, unless each of them holds a
+    split number. If few do, only a word after a column of numbers is safe, as it cannot have come
+    from that column.
+    """
+    if 2 * len(rows) > total:
+        is_split = dialect.separator == "," and all(map(_has_split_thousands, rows.values()))
+        suspects = list(rows) if is_split else []
+    else:
+        ends_in_numbers = named - 1 in number_columns(dialect.sample, named)
+        suspects = [
+            line
+            for line, cells in rows.items()
+            if not ends_in_numbers or is_number(cells[named]) or is_gap(cells[named])
+        ]
+    if suspects:
+        raise CsvError(
+            f"this row has a cell in column {named + 1}, but the header names only {named}. A cell "
+            "with the separator in it needs quotes. If none has, give that column a name.",
+            Place(file, suspects[0]),
+        )
+
+
+def _has_split_thousands(cells: Sequence[str]) -> bool:
+    """Return whether two neighbouring cells look like the halves of a number such as 1,299."""
+    return any(
+        _THOUSANDS.fullmatch(left) and _HUNDREDS.match(right) for left, right in pairwise(cells)
+    )
 
 
 def require_no_extra_cells(

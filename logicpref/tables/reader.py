@@ -24,8 +24,9 @@ from logicpref.tables.broken_rows import (
     QuoteCheck,
     is_under_short_header,
     require_no_extra_cells,
+    require_no_overflow,
 )
-from logicpref.tables.dialect import Expected, Row, filled_width, find_dialect, rows_of
+from logicpref.tables.dialect import Dialect, Expected, Row, filled_width, find_dialect, rows_of
 from logicpref.tables.frames import is_frame, table_of_frame
 from logicpref.tables.table import (
     DECIMAL_MARKS,
@@ -72,7 +73,7 @@ def read_table(
     if body is None:
         message = f"there are no rows under the header {listing(names)}."
         raise CsvError(message, Place(file, header_line))
-    names, notes = _names_for(body, names, header, file)
+    names, notes = _names_for(body, names, dialect, file)
     limits.DATA_CELLS.check(len(names) * len(body.lines), "this file", Place(file))
     coded = [*body.columns, *_tail_columns(body, len(names) - len(body.columns))]
     as_read = [(name, levels) for name, (levels, _) in zip(names, coded)]
@@ -91,6 +92,10 @@ class _Body(NamedTuple):
     lines: Ints
     lengths: Ints
     tails: dict[int, list[str]]
+
+    def cells(self, row: int) -> list[str]:
+        """Return the cells of one row, with its tail."""
+        return [levels[codes[row]] for levels, codes in self.columns] + self.tails.get(row, [])
 
 
 def _read_body(rows: Iterator[Row], width: int, quotes: QuoteCheck) -> _Body | None:
@@ -125,9 +130,10 @@ def _read_body(rows: Iterator[Row], width: int, quotes: QuoteCheck) -> _Body | N
 
 
 def _names_for(
-    body: _Body, names: list[str], header: list[str], file: str
+    body: _Body, names: list[str], dialect: Dialect, file: str
 ) -> tuple[list[str], list[str]]:
     """A name for every column, which is blank if the header has none; and notes on those."""
+    _, _, header = dialect.header
     widths = {row: len(names) + len(tail) for row, tail in body.tails.items()}
     unnamed = [""] * (max(widths.values(), default=len(names)) - len(names))
     if is_under_short_header(header, body.lengths, widths) and _has_row_names(body, names):
@@ -139,6 +145,10 @@ def _names_for(
     require_no_extra_cells(len(names), len(header), body.lengths, widths, file, body.lines)
     if not unnamed:
         return names, []
+    overflowing = {
+        int(body.lines[row]): body.cells(row) for row, tail in body.tails.items() if tail[0].strip()
+    }
+    require_no_overflow(overflowing, len(names), len(body.lines), dialect, file)
     line = body.lines[min(widths)]
     return names + unnamed, [f"Line {line} of {file} has a cell past the last column with a name."]
 
