@@ -4,7 +4,6 @@ A column that is mostly numbers can be any number. Any other lists its values, u
 item has its own, as with titles and links.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
@@ -24,15 +23,10 @@ from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
 from logicpref.model.transform.binning import MOST_LISTED
 from logicpref.tables.cells import factorize, is_flag, normalized_id
-from logicpref.tables.columns import rows_by_id, split_ids
+from logicpref.tables.columns import is_named_like_id, rows_by_id, split_ids
 from logicpref.tables.decimals import MOSTLY, without_na
 from logicpref.tables.frames import is_frame, table_of_dicts, table_of_frame
 from logicpref.tables.table import Column, Table
-
-# `Unnamed: 0` is what pandas calls the column of row labels when it reads its own CSV file back.
-_NAME_OF_IDS = re.compile(
-    r"(?i:^$|(\b|_)(id|sku|ean|isbn|key|code|no|nr|index|name|rownames|unnamed: 0)\.?$)|[a-z]I[dD]$"
-)
 
 Earlier = Mapping[str, Sequence[str]]
 """For some variables, values that they had before, though no item may have them now."""
@@ -69,7 +63,7 @@ def catalogue_alone(sheet: Table, earlier: Earlier) -> tuple[Model, Catalogue]:
     notes = [*sheet.notes, *catalogue.notes]
     if idle := [column.name for column in variables if column not in kept]:
         notes.append(f"Left out, as empty or different for nearly every item: {listing(idle)}.")
-    if not _NAME_OF_IDS.search(ids.name) and all(map(readings, ids.levels)):
+    if not is_named_like_id(ids.name) and all(map(readings, ids.levels)):
         notes.append(f"The first column, {ids.name}, is taken for the ids.")
     catalogue.notes = tuple(notes)
     return model, catalogue
@@ -93,7 +87,7 @@ def _looks_like_ids(column: Column) -> bool:
     if column.holds_collections or len(names) < (~column.missing).sum() or not names:
         return False
     are_numbers = sum(map(bool, map(readings, names))) >= MOSTLY * len(names)
-    return bool(_NAME_OF_IDS.search(column.name)) or not (are_numbers or is_flag(column))
+    return is_named_like_id(column.name) or not (are_numbers or is_flag(column))
 
 
 def _variable(column: Column, earlier: Earlier) -> Variable | None:

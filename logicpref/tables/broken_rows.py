@@ -16,11 +16,14 @@ import numpy as np
 from logicpref.base.arrays import Ints
 from logicpref.base.errors import CsvError
 from logicpref.base.problems import Place
+from logicpref.tables.columns import is_named_like_id
 from logicpref.tables.dialect import Dialect, Row, is_gap, is_number, number_columns
+from logicpref.tables.table import normalized
 
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 _THOUSANDS = re.compile(r"[^\d.]{0,4}[1-9][0-9]{0,2}")  # the part before the comma of $1,299.50
 _HUNDREDS = re.compile(r"[0-9]{3}(?![0-9])")  # the start of the part after it
+_NAMES_OF_LABELS = {"title", "item", "product", "model", "label", "article"}
 
 
 class QuoteCheck:
@@ -100,6 +103,29 @@ def is_under_short_header(header: Sequence[str], lengths: Ints, widths: Mapping[
     return filled == len(lengths) and bool((lengths == len(header) + 1).all())
 
 
+def could_be_row_names(first_cells: Sequence[str], names: Sequence[str], dialect: Dialect) -> bool:
+    """Return whether it is plausible that the rows start with names that the header leaves out.
+
+    The other explanation is that every row has a cell too many. It is the likelier one if the
+    header already has a name for the first cells, or if every row seems to hold a number that a
+    comma has split. R puts its row names in quotes, and a program that writes quotes would have
+    quoted such a number too.
+    """
+    if "" in first_cells or len(set(first_cells)) < len(first_cells):
+        return False
+    if not names[0] or "id" in map(normalized, names):
+        return False
+    are_numbers = all(map(is_number, first_cells))
+    if not are_numbers and (is_named_like_id(names[0]) or normalized(names[0]) in _NAMES_OF_LABELS):
+        return False
+    if dialect.separator != "," or all(line.startswith('"') for line in dialect.sample_lines):
+        return True
+    counts_rows = first_cells[0] in ("0", "1") and all(map(str.isdigit, first_cells))
+    if are_numbers and not counts_rows:  # they may be data, so a split 2,5 is doubt enough
+        return not all(map(_has_split_number, dialect.sample))
+    return not all(_has_split_thousands(cells[1:]) for cells in dialect.sample)
+
+
 def require_no_overflow(
     rows: Mapping[int, Sequence[str]], named: int, total: int, dialect: Dialect, file: str
 ) -> None:
@@ -127,6 +153,11 @@ def require_no_overflow(
             "with the separator in it needs quotes. If none has, give that column a name.",
             Place(file, suspects[0]),
         )
+
+
+def _has_split_number(cells: Sequence[str]) -> bool:
+    """Return whether two neighbouring cells, joined by a comma, make one number."""
+    return any(is_number(f"{left},{right}") for left, right in pairwise(cells))
 
 
 def _has_split_thousands(cells: Sequence[str]) -> bool:

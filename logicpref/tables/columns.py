@@ -1,5 +1,7 @@
 """Finds the columns of a table that hold variables, and the rows that have ids."""
 
+import re
+
 import numpy as np
 
 from logicpref.base.errors import CsvError
@@ -8,6 +10,16 @@ from logicpref.base.problems import Place
 from logicpref.model.domain.space import Space
 from logicpref.tables.cells import normalized_id
 from logicpref.tables.table import Column, Table
+
+# `Unnamed: 0` is what pandas calls the column of row labels when it reads its own CSV file back.
+_NAME_OF_IDS = re.compile(
+    r"(?i:^$|(\b|_)(id|sku|ean|isbn|key|code|no|nr|index|name|rownames|unnamed: 0)\.?$)|[a-z]I[dD]$"
+)
+
+
+def is_named_like_id(name: str) -> bool:
+    """Return whether a column's name is blank, or is one such as `sku`, `item_id` or `CaseID`."""
+    return _NAME_OF_IDS.search(name) is not None
 
 
 def columns_for(sheet: Table, space: Space) -> list[Column]:

@@ -37,11 +37,19 @@ _TITLE_ROWS = 20  # a report's preamble is shorter, and a match further down wou
 
 
 class Dialect(NamedTuple):
-    """`sample` has the cells of the first rows under the header."""
+    """How a CSV text is laid out.
+
+    Attributes:
+        separator: The character between cells.
+        header: The row that names the columns.
+        sample: The cells of the first rows under the header.
+        sample_lines: The first line of each of those rows, as written, with its quotes and spaces.
+    """
 
     separator: str
     header: Row
     sample: list[list[str]]
+    sample_lines: list[str]
 
 
 def rows_of(text: str, separator: str, file: str) -> Iterator[Row]:
@@ -108,7 +116,9 @@ def find_dialect(text: str, file: str, expected: Expected) -> Dialect:
             fitting = max(lengths[length], lengths[length + 1], lengths[usual])
             score = _expected_names(table[at], expected), fitting, usual
             if best is None or score > best[0]:
-                best = score, Dialect(separator, rows[at], table[at + 1 :])
+                lines = [line[0] for line in islice(_LINE.finditer(text), rows[-1][0])]
+                first_lines = [lines[start - 1] for start, _, _ in rows[at + 1 :]]
+                best = score, Dialect(separator, rows[at], table[at + 1 :], first_lines)
     if best is None:
         message = "expected a header and rows, with commas, semicolons or tabs between the cells."
         raise unclosed[0] if unclosed else CsvError(message, Place(file, 1))

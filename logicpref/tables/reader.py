@@ -22,6 +22,7 @@ from logicpref.base.phrases import listing
 from logicpref.base.problems import Place
 from logicpref.tables.broken_rows import (
     QuoteCheck,
+    could_be_row_names,
     is_under_short_header,
     require_no_extra_cells,
     require_no_overflow,
@@ -35,7 +36,6 @@ from logicpref.tables.table import (
     Notation,
     Table,
     cell_text,
-    normalized,
 )
 
 _CHUNK_ROWS = 2_000  # enough to keep the loops in C, and few enough to take little memory
@@ -136,7 +136,7 @@ def _names_for(
     _, _, header = dialect.header
     widths = {row: len(names) + len(tail) for row, tail in body.tails.items()}
     unnamed = [""] * (max(widths.values(), default=len(names)) - len(names))
-    if is_under_short_header(header, body.lengths, widths) and _has_row_names(body, names):
+    if is_under_short_header(header, body.lengths, widths) and _has_row_names(body, names, dialect):
         note = (
             f"The header of {file} is one cell short, as R writes it. So each row's first cell "
             f"is taken for its name, and the second for its {names[0]}."
@@ -153,10 +153,9 @@ def _names_for(
     return names + unnamed, [f"Line {line} of {file} has a cell past the last column with a name."]
 
 
-def _has_row_names(body: _Body, names: list[str]) -> bool:
-    levels, _ = body.columns[0]
-    are_distinct = len(set(levels) - {""}) == len(body.lines)
-    return are_distinct and bool(names[0]) and "id" not in map(normalized, names)
+def _has_row_names(body: _Body, names: list[str], dialect: Dialect) -> bool:
+    levels, codes = body.columns[0]
+    return could_be_row_names([levels[code] for code in codes.tolist()], names, dialect)
 
 
 def _tail_columns(body: _Body, number: int) -> Iterable[tuple[list[str], Ints]]:

@@ -50,6 +50,7 @@ def test_an_untidy_table_keeps_every_item(text, read):
     "text",
     [
         '"price","weight"\n"a",100,2.5\n"b",120,2\n"c",90,3',
+        "price,weight\na,100,2.5\nb,120,2\nc,90,3",
         "price;weight\na;100,0;2,5\nb;120,0;2,0\nc;90,0;3,0",
         "My list\nprice\tweight\na\t100\t2.5\nb\t120\t2\nc\t90\t3",
     ],
@@ -77,6 +78,11 @@ def test_the_short_header_of_r_is_read_with_a_note(text, read):
         ("name,price,weight,\na,999,2.5,\nb,1,299,1.5\nc,2,499,3", ":3: this row has a cell in"),
         ("name,price,weight\na,999,2.5,\nb,1,299,1.5\nc,2,499,3", ":3: this row has a cell in"),
         ("id,price,weight,t,\na,9,2,x,\nb,9,2,5,y\nc,8,3,z,", ":3: this row has a cell in"),
+        ("name,weight,price\na,2.5,1,299\nb,1.5,2,499", ":2: this row has a cell in column 4"),
+        ("tent,price,weight\na,$1,299.50,2\nb,$2,099,3", ":2: this row has a cell in column 4"),
+        ("name,price,weight\na,100,2,5\nb,200,1,5", ":2: this row has a cell in column 4"),
+        ("title;price;weight\na;b;100;2\nc;d;200;1", ":2: this row has a cell in column 4"),
+        ("price,weight\n100,2,5\n200,3,1", ":2: this row has a cell in column 3"),
         (",,\na,100,2\nb,120,3\nc,90,3", ":2: this row looks like data"),
         (
             'id\tt\tprice\tweight\na\t"S\t1\t3\nb\tO\t2\t2\nc\t27" W\t3\t5\nd\tB\t4\t4',
@@ -100,6 +106,10 @@ def test_the_short_header_of_r_is_read_with_a_note(text, read):
 def test_a_broken_row_is_an_error_at_its_line(text, message, read):
     with pytest.raises(lp.InputError, match=r"a\.csv" + message):
         read(text)
+
+
+def test_quoted_row_names_speak_for_a_short_header(read):
+    assert read('"weight","price"\n"7",2,100\n"9",3,120')["9"] == {"weight": 3, "price": 120}
 
 
 def test_a_table_of_nothing_but_words(write):
