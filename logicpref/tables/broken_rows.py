@@ -9,7 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise, zip_longest
 
 import numpy as np
 
@@ -43,6 +43,8 @@ class QuoteCheck:
             first, *later = _LINE_BREAK.split(cell)
             lines[-1] += first.split(self._dialect.separator) if later else [first]
             lines += [line.split(self._dialect.separator) for line in later]
+            if later:
+                lines[-1][-1] += '"'  # the parser dropped the quote that closed this cell
         likeness = list(map(self._likeness_to_a_row, lines))
         # The first or the last line alone can look like a row by chance, as it has the row's real
         # cells. Then another must do so too, if only by half, as where a price is "on request".
@@ -71,24 +73,46 @@ class QuoteCheck:
         return {len(self._dialect.header[2]), *(length for length, _ in commonest if length > 1)}
 
     @cached_property
-    def _numeric(self) -> list[int]:
-        """A row of several lines and of another length than the header may be the broken one."""
+    def _sound_rows(self) -> list[list[str]]:
+        """The sample without its suspect rows: those of several lines and of an unusual length."""
         length = len(self._dialect.header[2])
-        whole = [
+        return [
             cells
             for cells in self._dialect.sample
             if len(cells) == length or not _LINE_BREAK.search("".join(cells))
         ]
-        return number_columns(whole, min(self._lengths))
+
+    @cached_property
+    def _numeric(self) -> list[int]:
+        """The positions of the columns of numbers."""
+        return number_columns(self._sound_rows, min(self._lengths))
+
+    @cached_property
+    def _textual(self) -> list[int]:
+        """The positions of the columns that have words, and never a number."""
+        columns = islice(zip_longest(*self._sound_rows, fillvalue=""), min(self._lengths))
+        return [at for at, own in enumerate(columns) if any(own) and not any(map(is_number, own))]
+
+    @cached_property
+    def _is_spaced(self) -> bool:
+        """Whether the file itself puts a space after its separators."""
+        spaced = self._dialect.separator + " "
+        return any(spaced in line.partition('"')[0] for line in self._dialect.sample_lines)
 
     def _likeness_to_a_row(self, cells: Sequence[str]) -> float:
-        """The share of the columns of numbers that these cells suit, if there is one for each."""
+        """Return the share of the columns of numbers that these cells suit, or 0 if no row."""
         if len(cells) not in self._lengths:
+            return 0
+        # A list such as 10,20,30,40 has numbers where the rows have words. The cell that closes
+        # the quote is left out, as it may well be a size in inches.
+        words = [cells[at] for at in self._textual if not cells[at].endswith('"')]
+        if words and all(map(is_number, words)):
             return 0
         own = [cells[at].strip('"') for at in self._numeric]
         # Prose has a space after each comma, so such a line must have every number to count.
-        if any(cell.startswith(" ") for cell in cells[1:]):
-            return bool(own) and all(map(is_number, own))
+        if any(spaces := [cell.startswith(" ") for cell in cells[1:]]):
+            is_prose = all(spaces) and not self._is_spaced
+            return bool(own) and not is_prose and all(map(is_number, own))
         return sum(is_gap(cell) or is_number(cell) for cell in own) / len(own) if own else 1
 
 

@@ -39,6 +39,9 @@ def read(request, write):
         'id,text,price,weight\na,"Big, bright, light\nthin, cheap",100,2.5\nb,x,120,2\nc,y,90,3',
         'id,price,weight,text\na,100,2.5,"Big\nthin, cheap, light, new"\nb,120,2,x\nc,90,3,y',
         'id,"long\ntext",price,weight\na,"u\nv,w",100,2.5\nb,"u\nv",120,2\nc,"u\n\nv",90,3',
+        'id,price,weight,t\na,100,2.5,"Wool.\nSizes: 38, 40, 42, 44"\nb,120,2,x\nc,90,3,y',
+        'id,price,weight,t\na,100,2.5,"Sizes:\n10,20,30,40\nin stock"\nb,120,2,x\nc,90,3,y',
+        'id,price,weight,t\na,100,2.5,"Sizes:\n10,20,30,40"\nb,120,2,x\nc,90,3,y',
         "Sales, by year\nid,price,weight,2023,2024\na,100,2.5,1,2\nb,120,2,3,4\nc,90,3,5,6",
     ],
 )
@@ -100,6 +103,7 @@ def test_the_short_header_of_r_is_read_with_a_note(text, read):
         ('id,t,price,weight,n\n"a","Slim,"1","3","7"\n"b","x","2","2","7"', ":2: a quote"),
         ('id, t, price, weight\na, "Slim, 1, 3\nb, 27", 2, 2\nc, x, 3, 3', ":2: a quote"),
         ('id,price,t,make,weight\n1,5,"Slim,acme,3\n2,7,Wide,27" x,4', ":2: a quote"),
+        ('id,t,price,weight\n1,"Slim,1,3\n2,27",2,2\n3,x,3,3', ":2: a quote"),
         ('"id,price,weight\na,1,2', ":1: a quote that opens here is never closed"),
     ],
 )
