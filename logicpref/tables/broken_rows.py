@@ -61,6 +61,27 @@ class QuoteCheck:
         if len(parts) > len(cells) and self._likeness_to_a_row(parts) == 1:
             raise self._error(start, "swallows the next cell")
 
+    def require_no_stolen_quote(self, text: str) -> None:
+        """Refuse a quote that is closed by the opening quote of a later cell.
+
+        In `"Dell 24,"big, heavy",100` the row may keep its length, so only the text as written
+        shows the fault: a quoted cell ends in a separator, and goes on after its closing quote.
+        """
+        separator = re.escape(self._dialect.separator)
+        ends, inside = rf"{separator}\r\n", '(?:[^"]++|"")*+'
+        # This quick search rules out nearly every file, but cannot tell which quotes open a cell.
+        if not re.search(rf'"(?<![^{ends} ]"){inside}(?<=[{ends} ])"[^"{ends}]', text):
+            return
+        rest_of_cell = re.compile(rf'(?! *[{ends}]){inside}" *(?![^{ends}])')
+        line, counted = 1, 0
+        for cell in re.finditer(rf'(?<![^{ends}]) *+"({inside})"[^{ends}]*+', text):
+            ends_in_separator = cell[1].rstrip(" ").endswith((self._dialect.separator, "\n", "\r"))
+            if ends_in_separator and rest_of_cell.match(text, cell.end(1) + 1):
+                line += len(_LINE_BREAK.findall(text, counted, cell.start()))
+                counted = cell.start()
+                if line >= self._dialect.header[0]:  # titles are not read
+                    raise self._error(line, "is closed by the quote that opens a later cell")
+
     def _error(self, line: int, effect: str, more: str = "") -> CsvError:
         advice = 'Close it where its cell ends, or remove it. Within quotes, write a quote as "".'
         message = f"a quote that opens here {effect}. {advice}{more}"

@@ -73,6 +73,7 @@ def read_table(
     if body is None:
         message = f"there are no rows under the header {listing(names)}."
         raise CsvError(message, Place(file, header_line))
+    quotes.require_no_stolen_quote(text)
     names, notes = _names_for(body, names, dialect, file)
     limits.DATA_CELLS.check(len(names) * len(body.lines), "this file", Place(file))
     coded = [*body.columns, *_tail_columns(body, len(names) - len(body.columns))]

@@ -42,6 +42,7 @@ def read(request, write):
         'id,price,weight,t\na,100,2.5,"Wool.\nSizes: 38, 40, 42, 44"\nb,120,2,x\nc,90,3,y',
         'id,price,weight,t\na,100,2.5,"Sizes:\n10,20,30,40\nin stock"\nb,120,2,x\nc,90,3,y',
         'id,price,weight,t\na,100,2.5,"Sizes:\n10,20,30,40"\nb,120,2,x\nc,90,3,y',
+        'id,t,u,price,weight\na,"x,","y",100,2.5\nb,"Big," he said,"y",120,2\nc,"""x"",",z,90,3',
         "Sales, by year\nid,price,weight,2023,2024\na,100,2.5,1,2\nb,120,2,3,4\nc,90,3,5,6",
     ],
 )
@@ -104,6 +105,10 @@ def test_the_short_header_of_r_is_read_with_a_note(text, read):
         ('id, t, price, weight\na, "Slim, 1, 3\nb, 27", 2, 2\nc, x, 3, 3', ":2: a quote"),
         ('id,price,t,make,weight\n1,5,"Slim,acme,3\n2,7,Wide,27" x,4', ":2: a quote"),
         ('id,t,price,weight\n1,"Slim,1,3\n2,27",2,2\n3,x,3,3', ":2: a quote"),
+        ('id,t,price,weight\n"Dell 24,"big, heavy",100,2\nb,x,200,3', ":2: a quote"),
+        ('id,price,weight\n"A 24,"1,299.00",2\nb,200,3', ":2: a quote"),
+        ('id;t;price;weight\r\na;x;1;1\r\n"b; "big; heavy";100;2', ":3: a quote"),
+        ('id,price,weight,t\na,100,2,"nice\nb,200,3,"big, heavy"\nc,1,1,x', ":2: a quote"),
         ('"id,price,weight\na,1,2', ":1: a quote that opens here is never closed"),
     ],
 )
