@@ -33,7 +33,8 @@ def load_items(
     read a number such as `1.299` where its own column does not tell.
     """
     require_model(model)
-    sheet = read_table(path, set(map(normalized, model.space.names)).__contains__, decimal=decimal)
+    names = set(map(normalized, model.space.names))
+    sheet = read_table(path, names.__contains__, decimal=decimal, variables=names)
     return read_catalogue(sheet, model, given)
 
 

@@ -13,6 +13,7 @@ must agree with the size of the column's other numbers. If nothing settles a cel
 """
 
 import math
+import re
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -34,13 +35,14 @@ from logicpref.model.domain.numbers import (
     within_limits,
 )
 from logicpref.model.parts.cases import LARGEST_FEATURE
-from logicpref.tables.table import DECIMAL_MARKS, Column, Notation
+from logicpref.tables.table import DECIMAL_MARKS, Column, Notation, normalized
 
 MOSTLY = 0.75
 """If this share of a column's cells are numbers, the others are taken for slips or gaps."""
 
 _SPREADSHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 _NOT_AVAILABLE = {"na", "n/a", "nan", "null", "<na>", ".", *_SPREADSHEET_ERRORS}
+_LIST = re.compile(r"[1-9][0-9]{0,19}(?:,[1-9][0-9]{0,19})+")
 _MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
 
 
@@ -149,10 +151,13 @@ def _decimal_mark(column: Column, is_unsure: Bools) -> tuple[str, list[str]]:
     if any(map(is_grouped_price, unsure)) and all("," in level for level in unsure):
         return ".", []
 
-    elsewhere = _marks_of_table(column.notation)
+    elsewhere, doubtful = _marks_of_table(column.notation)
     if len(elsewhere) == 1:
         ((mark, witness),) = elsewhere.items()
         reason = f"the column {witness} has a decimal {_MARK_NAMES[mark]}"
+    elif doubtful and not elsewhere:
+        cause = f", as the commas in the column {doubtful} may mark decimals or separate a list"
+        raise _unsettled(column, is_unsure, cause)
     elif column.notation.assumes_point and not any("," in level for level in unsure):
         mark, reason = ".", "nothing in the table shows that a point marks thousands"
     else:
@@ -166,18 +171,45 @@ def _decimal_mark(column: Column, is_unsure: Bools) -> tuple[str, list[str]]:
     return (mark, []) if is_as_usual else noted(mark, reason)
 
 
-def _marks_of_table(notation: Notation) -> dict[str, str]:
-    """Each decimal mark that a column of numbers shows, with the name of one such column."""
+def _marks_of_table(notation: Notation) -> tuple[dict[str, str], str | None]:
+    """Return the evidence of the table's columns of numbers.
+
+    The result has each decimal mark that they show, with the name of one such column; and the name
+    of a column that was not counted because its commas may as well separate a list, if any.
+    """
     found: dict[str, str] = {}
+    doubtful = None
     for at, (name, levels) in enumerate(notation.columns, 1):
         marks = marks_shown(levels)
         if not marks and any(is_grouped_price(each) and readings(each) for each in levels):
             marks = {"."}
-        if marks.difference(found):
-            cells = [level for level in levels if level and not is_na(level)]
-            if sum(map(bool, map(readings, cells))) >= MOSTLY * len(cells):
-                found = dict.fromkeys(marks, name or str(at)) | found
-    return found
+        if not marks.difference(found):
+            continue
+        cells = [level for level in levels if level and not is_na(level)]
+        if sum(map(bool, map(readings, cells))) < MOSTLY * len(cells):
+            continue
+        if marks != {","} or not _may_hold_lists(name, cells, notation):
+            found = dict.fromkeys(marks, name or str(at)) | found
+        elif all(cell.count(",") < 2 for cell in cells):  # 12,15,18 leaves no doubt
+            doubtful = doubtful or name or str(at)
+    return found, doubtful
+
+
+def _may_hold_lists(name: str, cells: Sequence[str], notation: Notation) -> bool:
+    """Return whether a column's commas may separate whole numbers, as in the sizes `38,40`.
+
+    A model's variable has one value in each cell. Without a model, nothing says which columns are
+    in use, so the cells must also look like lists: ascending, or of equally long numbers.
+    """
+    if not notation.doubts_commas or normalized(name) in (notation.variables or ()):
+        return False
+    with_commas = [cell for cell in cells if "," in cell]
+    if not all(map(_LIST.fullmatch, with_commas)):
+        return False
+    starts = (cell.split(",")[:2] for cell in with_commas)
+    return notation.variables is not None or all(
+        int(left) < int(right) or len(left) == len(right) > 1 for left, right in starts
+    )
 
 
 def _suits_the_other_numbers(column: Column, cell: str, mark: str) -> bool:

@@ -7,7 +7,7 @@ known: only then can `broken_rows.py` tell a column without a name from a row wi
 
 import csv
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import count, dropwhile, islice
 from typing import NamedTuple
 
@@ -42,7 +42,11 @@ _CHUNK_ROWS = 2_000  # enough to keep the loops in C, and few enough to take lit
 
 
 def read_table(
-    source: PathLike, expected: Expected = lambda _: False, *, decimal: DecimalName | None = None
+    source: PathLike,
+    expected: Expected = lambda _: False,
+    *,
+    decimal: DecimalName | None = None,
+    variables: Container[str] | None = None,
 ) -> Table:
     """A CSV file, or a data frame in its place.
 
@@ -78,7 +82,13 @@ def read_table(
     limits.DATA_CELLS.check(len(names) * len(body.lines), "this file", Place(file))
     coded = [*body.columns, *_tail_columns(body, len(names) - len(body.columns))]
     as_read = [(name, levels) for name, (levels, _) in zip(names, coded)]
-    notation = Notation(as_read, stated_mark, assumes_point=dialect.separator == ",")
+    notation = Notation(
+        as_read,
+        stated_mark,
+        assumes_point=dialect.separator == ",",
+        doubts_commas=dialect.separator != ";",
+        variables=variables,
+    )
     columns = [Column(name, *own, file, body.lines, notation) for name, own in zip(names, coded)]
     return Table(file, columns, body.lines, tuple(notes))
 

@@ -5,7 +5,7 @@ reading cells is done once for each level, however many rows there are.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -52,6 +52,11 @@ class Notation:
     assumes_point: bool = False
     """Whether `1.299` is a decimal if nothing else tells, as in a comma-separated file."""
     is_frame: bool = False
+    doubts_commas: bool = False
+    """Whether `12,15` may be a list. It is not doubted in a file that semicolons separate, since
+    that separator is chosen where commas mark decimals."""
+    variables: Container[str] | None = None
+    """The normalized names of the model's variables, if the table is read for a model."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,8 @@ import pytest
 
 import logicpref as lp
 from logicpref.base import limits
+from logicpref.catalogue.without_model import catalogue_alone
+from logicpref.tables.reader import read_table
 
 MODEL = "numbers price\nprefer price: lower\n"
 PRICE = lp.loads(MODEL)
@@ -25,7 +27,13 @@ def prices(items):
         ("id;price;x\na;1.299;1.5\nb;2.499;NA", [1.299, 2.499], None),
         ("id;price;x\na;1,299;1.5\nb;2,499;2", [1299, 2499], "1,299 is read as 1299"),
         ("id,price\na,1.299\nb,2.499", [1.299, 2.499], "1.299 is read as 1.299"),
-        ('id,price,x\na,1.299,"1,5"\nb,2.499,2', [1299, 2499], "1.299 is read as 1299"),
+        ('id,price,x\na,1.299,"0,5"\nb,2.499,2', [1299, 2499], "1.299 is read as 1299"),
+        ('id,price,x,y\na,1.299,"12,15",1.5\nb,2.499,2,2', [1.299, 2.499], None),
+        (
+            'id,price,x\na,1.299,"12,15"\nb,2.499,"12,15,18"\nc,3.499,7\nd,4.499,8',
+            [1.299, 2.499, 3.499, 4.499],
+            "1.299 is read as 1.299",
+        ),
         ("id,price\na,$1.299\nb,$1.35", [1.299, 1.35], None),
         ("id;price;x\na;$1.299;1,5\nb;$999;2", [1299, 999], "$1.299 is read as 1299"),
         ("id;price\na;$1,299\nb;$999", [1299, 999], None),
@@ -47,6 +55,8 @@ def test_what_settles_it(text, expected, note, write):
         "id;price;x;y\na;1.299;1,5;2.5\nb;2.499;1;2",
         "id;price;remark\na;1.299;1,5\nb;2.499;new\nc;3.499;old",
         "id,price\na,1.299\nb,999",
+        'id,price,x\na,1.299,"3,1"\nb,2.499,2',
+        "id\tprice\tx\na\t1.299\t38,40\nb\t2.499\t40,42",
         'id,price\na,"1,299"\nb,"2,499"',
         "id,price\na,$1.299\nb,$2.499",
         "id,price,x\na,£1.299,1.5\nb,£2,2",
@@ -62,6 +72,16 @@ def test_what_nothing_settles_is_an_error_whose_advice_gives_either_reading(text
         part.value for part in caught.value.problems[0].message.parts if hasattr(part, "value")
     ]
     assert [prices(lp.load_items(path, PRICE, decimal=mark))[0] for mark in marks] == [1299, 1.299]
+
+
+def test_a_column_of_lists_does_not_turn_decimals_into_thousands(write):
+    path = write("a.csv", 'id,price,sizes\na,1.250,"38,40"\nb,2.125,"40,42"')
+    cause = "the commas in the column sizes may mark decimals or separate a list"
+    with pytest.raises(lp.InputError, match=cause):
+        lp.load_items(path, PRICE)
+    with pytest.raises(lp.InputError, match=cause):
+        catalogue_alone(read_table(path), {})
+    assert prices(lp.load_items(path, lp.loads("numbers price, sizes"))) == [1250, 2125]
 
 
 def test_the_spellings_that_the_error_offers_need_no_option(write):
