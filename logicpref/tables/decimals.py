@@ -145,7 +145,10 @@ def _decimal_mark(column: Column, is_unsure: Bools) -> tuple[str, list[str]]:
             return mark, []
         return noted(mark, f"other cells of that column have a decimal {_MARK_NAMES[mark]}")
     if stated:
-        return stated, []
+        if own or _suits_the_other_numbers(column.levels, unsure[0], stated):
+            return stated, []
+        doubt = "but it is far from that column's other numbers. Check it"
+        return noted(stated, f"a decimal {_MARK_NAMES[stated]} was stated, {doubt}")
     if own:
         raise _unsettled(column, is_unsure, ", as this column marks decimals with both . and ,")
     if any(map(is_grouped_price, unsure)) and all("," in level for level in unsure):
@@ -165,7 +168,7 @@ def _decimal_mark(column: Column, is_unsure: Bools) -> tuple[str, list[str]]:
     is_decimal = is_unsure & np.array([mark in level for level in column.levels])
     if is_decimal.any() and has_currency("".join(column.levels)):
         raise _unsettled(column, is_decimal)
-    if not _suits_the_other_numbers(column, unsure[0], mark):
+    if not _suits_the_other_numbers(column.levels, unsure[0], mark):
         raise _unsettled(column, is_unsure)
     is_as_usual = len(elsewhere) == 1 and mark == "." and mark in unsure[0]
     return (mark, []) if is_as_usual else noted(mark, reason)
@@ -212,9 +215,13 @@ def _may_hold_lists(name: str, cells: Sequence[str], notation: Notation) -> bool
     )
 
 
-def _suits_the_other_numbers(column: Column, cell: str, mark: str) -> bool:
-    """Beside 999, a price of 1.299 is too doubtful to read as about one, whatever else says so."""
-    sure = (readings(level) for level in column.levels if not has_two_readings(level))
+def _suits_the_other_numbers(levels: Sequence[str], cell: str, mark: str) -> bool:
+    """Return whether `mark` gives the reading of `cell` that is nearer to its column's numbers.
+
+    The distance is the ratio to the median of the numbers that have one reading. So beside 999, a
+    price of 1.299 is too doubtful to be read as about one.
+    """
+    sure = (readings(level) for level in levels if not has_two_readings(level))
     sizes = [abs(float(min(ways.values()))) for ways in sure if ways]
     if not 0 < (typical := float(np.median(sizes or [0]))) < math.inf:
         return True
@@ -225,8 +232,22 @@ def _suits_the_other_numbers(column: Column, cell: str, mark: str) -> bool:
     return distances[mark] == min(distances.values())
 
 
+def _misread_elsewhere(column: Column, mark: str) -> str | None:
+    """Describe a cell of another column that stating `mark` would make implausible, if any."""
+    own = set(column.levels)
+    for name, levels in column.notation.columns:
+        cell = next((each for each in levels if each not in own and has_two_readings(each)), None)
+        if cell and not marks_shown(levels) and not _suits_the_other_numbers(levels, cell, mark):
+            return f"{cell} in {name} as {text_of(readings(cell)[mark])}"
+    return None
+
+
 def _unsettled(column: Column, levels: Bools, reason: str = "") -> InputError:
-    """An error at the first row with one of these levels, which says how to get either reading."""
+    """Return an error at the first row with one of these levels, with ways to get each reading.
+
+    The option `decimal` holds for the whole table, so it is not offered if it would go against the
+    numbers of another column.
+    """
     rows = levels[column.codes]
     ways = readings(column[int(rows.argmax())])
     for_small, for_large = sorted(ways, key=lambda mark: abs(ways[mark]))
@@ -234,8 +255,14 @@ def _unsettled(column: Column, levels: Bools, reason: str = "") -> InputError:
     message = f"{{}} may be {large} or {small}{reason}. "
     if column.notation.is_frame:
         return column.error(rows, message + "Convert this column from text to numbers.")
-    first, second = (Option("decimal", _MARK_NAMES[mark]) for mark in (for_large, for_small))
-    rewrite = f"Write {large} or {clear_text(small)}, or add "
-    return column.error(
-        rows, message, rewrite, first, " for the one, or ", second, " for the other."
-    )
+    options: list[str | Option] = []
+    warnings = []
+    for mark, which in ((for_large, " for the one"), (for_small, " for the other")):
+        if misread := _misread_elsewhere(column, mark):
+            name = _MARK_NAMES[mark]
+            warnings.append(f" A decimal {name} for the whole table would read {misread}.")
+        else:
+            options += [", or " if options else ", or add ", Option("decimal", _MARK_NAMES[mark])]
+            options.append(which)
+    rewrite = f"Write {large} or {clear_text(small)}"
+    return column.error(rows, message, rewrite, *options, ".", *warnings)

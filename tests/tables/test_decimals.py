@@ -84,6 +84,18 @@ def test_a_column_of_lists_does_not_turn_decimals_into_thousands(write):
     assert prices(lp.load_items(path, lp.loads("numbers price, sizes"))) == [1250, 2125]
 
 
+def test_a_stated_mark_that_goes_against_a_column_is_neither_advised_nor_silent(write):
+    model, text = lp.loads("numbers price, mass"), "id,price,mass\na,1.299,1.250\nb,999,2\nc,899,1"
+    path = write("a.csv", text)
+    with pytest.raises(lp.InputError, match=r"would read 1\.250 in mass as 1250") as caught:
+        lp.load_items(path, model)
+    assert "'comma'" not in str(caught.value).replace('"', "'")
+    (note,) = lp.load_items(path, model, decimal="comma").notes
+    assert "In mass, 1.250 is read as 1250" in note
+    mended = lp.load_items(write("a.csv", text.replace("1.299", "1299")), model)
+    assert mended["a"] == {"price": 1299, "mass": 1.25}
+
+
 def test_the_spellings_that_the_error_offers_need_no_option(write):
     with pytest.raises(lp.InputError, match=r"Write 1299 or 1\.2990,"):
         lp.load_items(write("a.csv", "id;price\na;1.299\nb;999"), PRICE)
