@@ -24,7 +24,7 @@ from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
 from logicpref.model.transform.given import Given, conditioned_on, fixed_by
 from logicpref.tables.cells import match_levels, normalized_id
-from logicpref.tables.columns import rows_by_id
+from logicpref.tables.columns import row_numbers, rows_by_id
 from logicpref.tables.frames import is_frame, table_of_frame
 from logicpref.tables.table import Column, Table, normalized
 
@@ -110,8 +110,6 @@ def read_catalogue(sheet: Table, model: Model, given: Given | None) -> Catalogue
     taken = [*columns.values(), *derived]
     _require_columns(sheet, [name for name in space.names if name not in columns | fixed], taken)
     ids = _ids(sheet, taken)
-    if ids is None:
-        raise CsvError("a catalogue needs a column of ids beside the variables.", Place(sheet.file))
     if normalized(ids.name) == "id":
         advice = " Give each item an id of its own."
     elif ids is sheet.index:
@@ -125,7 +123,7 @@ def read_catalogue(sheet: Table, model: Model, given: Given | None) -> Catalogue
     return catalogue
 
 
-def _ids(sheet: Table, taken: list[Column]) -> Column | None:
+def _ids(sheet: Table, taken: list[Column]) -> Column:
     """The column `id`, or else a data frame's own index, or else the first column that is free."""
     free = [c for c in sheet.columns if c not in taken and not c.holds_collections]
     for column in free:
@@ -135,7 +133,8 @@ def _ids(sheet: Table, taken: list[Column]) -> Column | None:
         return sheet.index
     # R and pandas leave the first column without a name. Any other such column is a last resort.
     named = (column for column in free if column.name or column is sheet.columns[0])
-    return next(named, free[0] if free else sheet.index)
+    candidates = (column for column in (*named, *free) if not column.missing.all())
+    return next(candidates, None) or row_numbers(sheet)
 
 
 def _require_columns(sheet: Table, missing: list[str], taken: list[Column]) -> None:

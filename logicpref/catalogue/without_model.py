@@ -23,7 +23,7 @@ from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
 from logicpref.model.transform.binning import MOST_LISTED
 from logicpref.tables.cells import factorize, is_flag, normalized_id
-from logicpref.tables.columns import is_named_like_id, rows_by_id, split_ids
+from logicpref.tables.columns import is_named_like_id, row_numbers, rows_by_id, split_ids
 from logicpref.tables.decimals import MOSTLY, without_na
 from logicpref.tables.frames import is_frame, table_of_dicts, table_of_frame
 from logicpref.tables.table import Column, Table
@@ -45,7 +45,7 @@ def with_own_variables(items: Items, earlier: Earlier) -> tuple[Model, Catalogue
 
 def catalogue_alone(sheet: Table, earlier: Earlier) -> tuple[Model, Catalogue]:
     """A model with no rules, whose variables are the table's columns, and the table's items."""
-    ids, columns = _split(sheet)
+    ids, columns = _split(sheet, earlier)
     variables = {column: _variable(column, earlier) for column in columns if column.name}
     kept = {column: variable for column, variable in variables.items() if variable}
     if not kept:
@@ -65,29 +65,35 @@ def catalogue_alone(sheet: Table, earlier: Earlier) -> tuple[Model, Catalogue]:
         notes.append(f"Left out, as empty or different for nearly every item: {listing(idle)}.")
     if not is_named_like_id(ids.name) and all(map(readings, ids.levels)):
         notes.append(f"The first column, {ids.name}, is taken for the ids.")
+    elif not sheet.index and ids not in sheet.columns:
+        notes.append(
+            "The items are named by their row numbers. If a column has ids, call that one 'id'."
+        )
     catalogue.notes = tuple(notes)
     return model, catalogue
 
 
-def _split(sheet: Table) -> tuple[Column, list[Column]]:
-    """The ids and the other columns.
+def _split(sheet: Table, earlier: Earlier) -> tuple[Column, list[Column]]:
+    """Return the column of ids, and the other columns.
 
     The ids are a data frame's own index, or the first column if it looks like ids, or the column
-    `id`. Failing these, they are a data frame's row numbers, or a file's first column after all.
+    `id`. Failing these, the rows are numbered. A file whose first column is text with repeats is
+    the exception: that is likelier to be a fault in its ids, which the caller then reports.
     """
-    if sheet.index_levels or not sheet.columns or _looks_like_ids(sheet.columns[0]):
+    if sheet.index_levels or not sheet.columns:
         return split_ids(sheet)
-    ids = sheet.get("id") or sheet.index or sheet.columns[0]
+    first = sheet.columns[0]
+    names, _ = factorize(first)
+    are_distinct = not first.holds_collections and len(names) == (~first.missing).sum() > 0
+    # Prices also differ from row to row, so numbers are ids only if they are named as ids are.
+    is_measure = sum(map(bool, map(readings, names))) >= MOSTLY * len(names) or is_flag(first)
+    # Earlier releases took any first column of a file for the ids, and their answers must go on.
+    was_ids = not sheet.index and bool(earlier) and first.name not in earlier
+    if are_distinct and (is_named_like_id(first.name) or not is_measure or was_ids):
+        return split_ids(sheet)
+    is_variable = sheet.index or (is_measure and not is_named_like_id(first.name))
+    ids = sheet.get("id") or (row_numbers(sheet) if is_variable else first)
     return ids, [column for column in sheet.columns if column is not ids]
-
-
-def _looks_like_ids(column: Column) -> bool:
-    """Prices also differ from row to row, so numbers must be named as ids are."""
-    names, _ = factorize(column)
-    if column.holds_collections or len(names) < (~column.missing).sum() or not names:
-        return False
-    are_numbers = sum(map(bool, map(readings, names))) >= MOSTLY * len(names)
-    return is_named_like_id(column.name) or not (are_numbers or is_flag(column))
 
 
 def _variable(column: Column, earlier: Earlier) -> Variable | None:

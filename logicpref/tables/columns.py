@@ -29,6 +29,14 @@ def columns_for(sheet: Table, space: Space) -> list[Column]:
     return [sheet.column(name) for name in space.names]
 
 
+def row_numbers(sheet: Table) -> Column:
+    """Return ids for a table that has none: a data frame's index, or else the numbers from 1."""
+    if sheet.index:
+        return sheet.index
+    levels = list(map(str, range(1, len(sheet) + 1)))
+    return Column("", levels, np.arange(len(sheet)), sheet.file, sheet.lines)
+
+
 def split_ids(sheet: Table) -> tuple[Column, list[Column]]:
     """The ids, and the other columns. The ids are a data frame's index, or the first column."""
     if sheet.index and (sheet.index_levels or not sheet.columns):

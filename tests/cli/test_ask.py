@@ -187,9 +187,9 @@ def test_a_population_from_a_survey(ask, write):
     assert ask("--items", items, *options, "--json").records[0]["pick"] == "in docks"
 
 
-def test_a_first_column_of_prices_is_pointed_out(ask, write):
+def test_a_first_column_of_prices_stays_a_variable(ask, write):
     items = write("flats.csv", "rent,area\n700,north\n950,south\n")
-    assert "The first column, rent, is taken for the ids" in ask("--items", items).err
+    assert "The items are named by their row numbers" in ask("--items", items).err
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
