@@ -111,7 +111,7 @@ class Oracle:
     def breaks(self, point, constraint):
         return holds(point, constraint) and all(
             RELATIONS[relation](self.totals(point)[at], Fraction(str(bound)))
-            for at, (relation, (bound,)) in constraint.sums
+            for at, (relation, (bound,)) in constraint.total_tests
         )
 
     def transparent(self, a, b):

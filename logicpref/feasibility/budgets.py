@@ -13,19 +13,11 @@ from typing import NamedTuple
 from logicpref.base.arrays import Codes
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.sums import SumSearch
-from logicpref.model.constraints.nogood import Constraint
-from logicpref.model.domain.intervals import COMPARATORS
+from logicpref.model.constraints.protocol import Budget, Constraint
 from logicpref.model.domain.numbers import Value, plain, text_of
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Point
 from logicpref.solvers.deadline import Deadline
-
-
-class Budget(NamedTuple):
-    """The total or variable of this name must not be too high if it `is_cap`, and else too low."""
-
-    name: str
-    is_cap: bool
 
 
 class Relaxation(NamedTuple):
@@ -88,15 +80,7 @@ def relax_for_items(feasible: Feasibility, items: Codes) -> tuple[Relaxation, ..
 
 
 def _budget_in(feasible: Feasibility, constraint: Constraint) -> Budget | None:
-    """A constraint's first test of a total, or else its first of a number, if that is a bound."""
-    for total, (relation, _) in constraint.sums[:1]:
-        is_bound = relation in COMPARATORS
-        return Budget(feasible.totals[total].name, relation.startswith(">")) if is_bound else None
-    for x, values in constraint.conditions[:1]:
-        line = feasible.space[x].numeric_domain
-        if line and len(intervals := line.intervals(values)) == 1 and len(intervals[0].ends()) == 1:
-            return Budget(feasible.space.names[x], intervals[0].high.is_infinite())
-    return None
+    return constraint.budget(feasible.space, feasible.totals)
 
 
 def _relax(
@@ -106,10 +90,12 @@ def _relax(
     for dropped in _ways_to_drop(limits, clash):
         ids = set(map(id, dropped))
         kept = [each for each in feasible.constraints if id(each) not in ids]
-        point = nearest(budget, Feasibility(feasible.space, kept, feasible.totals))
+        point = nearest(budget, feasible.with_constraints(kept))
         if point is not None:
             outcome = feasible.space.stack([point])
-            broken = [each for each in dropped if feasible.rows_breaking(outcome, each).any()]
+            broken = [
+                each for each in dropped if each.violated_by_rows(outcome, feasible.totals)[0]
+            ]
             amount, is_single = _amount(feasible, budget, point), len(_by_source(broken)) == 1
             return Relaxation(budget, amount, feasible.cited(broken), is_single)
     return None

@@ -1,4 +1,8 @@
-"""Which outcomes the constraints allow, as tests and as clauses."""
+"""`Feasibility`: tests outcomes against the constraints, and cites the ones that they violate.
+
+No solver runs here. The class also fixes the SAT variables that hold an outcome, so that all the
+searches over one set of constraints agree on them.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -7,20 +11,20 @@ from functools import cached_property
 import numpy as np
 
 from logicpref.base.arrays import Bools, Codes
-from logicpref.model.constraints.nogood import Constraint, TotalTest
+from logicpref.base.masks import full
+from logicpref.model.constraints.protocol import Constraint
+from logicpref.model.constraints.spelling import ConstraintSpelling
 from logicpref.model.cpnet.move import Change, after
-from logicpref.model.cpnet.spelling import Spelling
-from logicpref.model.domain.conditions import meets, rows_meeting
-from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Point, Space
 from logicpref.model.model import Model
-from logicpref.model.parts.totals import Total, UnitRange
+from logicpref.model.parts.cases import Feature
+from logicpref.model.parts.totals import Total
 from logicpref.solvers.bits import Bits, Numbering, unmet
 from logicpref.solvers.sat import Clause
 
 
 class Citation(str):
-    """Where a constraint comes from. `faults` spells out what it forbids of the outcome at hand."""
+    """Where a constraint comes from, such as `shop.cpn:7`. `faults` says what it forbids."""
 
     faults: tuple[str, ...] = ()
 
@@ -32,133 +36,131 @@ class Citation(str):
 
 
 class Feasibility:
-    """The constraints that bind in one problem. A given value forbids the variable's others."""
+    """The constraints that apply in one problem, with the totals and features that they test."""
 
     def __init__(
-        self, space: Space, constraints: Sequence[Constraint] = (), totals: Sequence[Total] = ()
+        self,
+        space: Space,
+        constraints: Sequence[Constraint] = (),
+        totals: Sequence[Total] = (),
+        features: Sequence[Feature] = (),
     ) -> None:
         self.space = space
         self.constraints = constraints
         self.totals = totals
-        self._last_sums: tuple[Point, list[int]] = (), []
+        self._features = features
+        self._last_units: tuple[Point, list[int]] = (), []
 
     @classmethod
     def of(cls, model: Model) -> "Feasibility":
-        """For a model that has been `narrowed` to one problem."""
-        return cls(model.space, model.constraints, model.totals)
+        """The model must already be `conditioned_on` the problem and on what was given."""
+        return cls(model.space, model.constraints, model.totals, model.cases.features)
+
+    def with_constraints(self, constraints: Sequence[Constraint]) -> "Feasibility":
+        return Feasibility(self.space, constraints, self.totals, self._features)
 
     @cached_property
     def tests_totals(self) -> bool:
-        return any(constraint.sums for constraint in self.constraints)
-
-    def spans(self, test: TotalTest) -> list[UnitRange]:
-        """The sums that pass a test, in its total's units."""
-        return self.totals[test.total].spans(test.test.intervals())
-
-    def _sums(self, point: Point) -> list[int]:
-        return [total.units(point) for total in self.totals if self.tests_totals]
-
-    def _sums_of(self, point: Point) -> list[int]:
-        """Like `_sums`, but it remembers the last outcome, whose changes are tried together."""
-        last = self._last_sums
-        if last[0] != point:
-            last = self._last_sums = point, self._sums(point)
-        return last[1]
-
-    def _breaks(self, point: Point, sums: Sequence[int], constraint: Constraint) -> bool:
-        return meets(point, constraint.conditions) and all(
-            self._passes(sums[test.total], test) for test in constraint.sums
-        )
-
-    def _passes(self, units: int, test: TotalTest) -> bool:
-        return any(low <= units <= high for low, high in self.spans(test))
-
-    def rows_breaking(self, outcomes: Codes, constraint: Constraint) -> Bools:
-        broken = rows_meeting(outcomes, constraint.conditions)
-        for test in constraint.sums:
-            units = self.totals[test.total].units_of_rows(outcomes)
-            passes = np.zeros(len(outcomes), dtype=bool)
-            for low, high in self.spans(test):
-                passes |= (low <= units) & (units <= high)
-            broken &= passes
-        return broken
-
-    def allows(self, point: Point) -> bool:
-        sums = self._sums(point)
-        return not any(self._breaks(point, sums, constraint) for constraint in self.constraints)
-
-    def allowed(self, outcomes: Codes) -> Bools:
-        allowed = np.ones(len(outcomes), dtype=bool)
-        for constraint in self.constraints:
-            allowed &= ~self.rows_breaking(outcomes, constraint)
-        return allowed
-
-    def forbidden_by(self, outcomes: Codes) -> list[tuple[str, ...]]:
-        """For each outcome, the constraints that it breaks, in words."""
-        broken: list[tuple[int, ...]] = [()] * len(outcomes)
-        for at, constraint in enumerate(self.constraints):
-            for row in np.flatnonzero(self.rows_breaking(outcomes, constraint)).tolist():
-                broken[row] += (at,)
-        citations = {own: self.cited(self.constraints[at] for at in own) for own in set(broken)}
-        return [citations[own] for own in broken]
+        return any(constraint.tested_totals() for constraint in self.constraints)
 
     @cached_property
     def constraints_by_variable(self) -> list[list[Constraint]]:
-        """The constraints that mention each variable, or a total that depends on it."""
+        """For each variable, the constraints that have it in their scope."""
         found: list[list[Constraint]] = [[] for _ in self.space.variables]
         for constraint in self.constraints:
-            parts = (part for test in constraint.sums for part in self.totals[test.total].parts)
-            scopes = [constraint.conditions, *(part.conditions for part in parts)]
-            for x in {x for conditions in scopes for x, _ in conditions}:
+            for x in constraint.scope(self.totals):
                 found[x].append(constraint)
         return found
 
-    def broken_by(self, point: Point, change: Change) -> list[Constraint]:
-        """The constraints that a feasible outcome would break after this change."""
-        if not self.constraints_by_variable[change.variable]:
+    @cached_property
+    def domains(self) -> list[int]:
+        """For each variable, the set of values that no constraint on it alone forbids."""
+        allowed = list(map(full, self.space.sizes))
+        for x, values in filter(None, (each.forbidden_values() for each in self.constraints)):
+            allowed[x] &= ~values
+        return allowed
+
+    # Testing outcomes
+
+    def allows(self, point: Point) -> bool:
+        units = self._units(point)
+        return not any(each.violated_by(point, self.totals, units) for each in self.constraints)
+
+    def allowed(self, outcomes: Codes) -> Bools:
+        """Return, for each outcome, whether it is feasible."""
+        allowed = np.ones(len(outcomes), dtype=bool)
+        for constraint in self.constraints:
+            allowed &= ~constraint.violated_by_rows(outcomes, self.totals)
+        return allowed
+
+    def violated_by_partial(self, outcomes: Codes, assigned: set[int], last: int) -> Bools:
+        """Return which partial outcomes surely violate a constraint on the `last` variable set.
+
+        A tree search calls this after each assignment, so the other constraints were tested before.
+        """
+        violated = np.zeros(len(outcomes), dtype=bool)
+        for constraint in self.constraints_by_variable[last]:
+            violated |= constraint.violated_by_partial(outcomes, assigned, self.totals)
+        return violated
+
+    def violated_after(self, point: Point, change: Change) -> list[Constraint]:
+        """Return the constraints that a feasible outcome would violate after this change."""
+        affected = self.constraints_by_variable[change.variable]
+        if not affected:
             return []
         changed = after(point, (change,))
-        sums = [
-            units + total.rise(point, changed, [change.variable])
-            for total, units in zip(self.totals, self._sums_of(point))
+        units = [
+            before + total.rise(point, changed, [change.variable])
+            for total, before in zip(self.totals, self._units(point))
         ]
-        return [
-            each
-            for each in self.constraints_by_variable[change.variable]
-            if self._breaks(changed, sums, each)
-        ]
+        return [each for each in affected if each.violated_by(changed, self.totals, units)]
+
+    def _units(self, point: Point) -> list[int]:
+        """Return an outcome's totals. The last are remembered, as its changes come together."""
+        last = self._last_units
+        if self.tests_totals and last[0] != point:
+            last = self._last_units = point, [total.units(point) for total in self.totals]
+        return last[1]
+
+    # Citing constraints
+
+    def forbidden_by(self, outcomes: Codes) -> list[tuple[str, ...]]:
+        """Return, for each outcome, the citations of the constraints that it violates."""
+        violated: list[tuple[int, ...]] = [()] * len(outcomes)
+        for at, constraint in enumerate(self.constraints):
+            for row in np.flatnonzero(constraint.violated_by_rows(outcomes, self.totals)).tolist():
+                violated[row] += (at,)
+        citations = {own: self.cited(self.constraints[at] for at in own) for own in set(violated)}
+        return [citations[own] for own in violated]
 
     def cited(self, constraints: Iterable[Constraint]) -> tuple[str, ...]:
-        """One statement may make several constraints, and is named once."""
+        """Return a `Citation` for each source. One statement may make several constraints."""
         faults: dict[str, list[str]] = defaultdict(list)
-        for constraint in constraints:
-            speaks_for_itself = constraint.given or constraint.label
-            faults[self._cite(constraint)] += [] if speaks_for_itself else [self._words(constraint)]
+        for each in constraints:
+            is_stated = not (each.given or each.label)
+            faults[self._source(each)] += [each.violation_text(self._spelling)] if is_stated else []
         return tuple(Citation.of(source, own) for source, own in faults.items())
 
     @cached_property
-    def _spelling(self) -> Spelling:
-        return Spelling(self.space)
+    def _spelling(self) -> ConstraintSpelling:
+        return ConstraintSpelling(self.space, self.totals, self._features)
 
-    def _words(self, constraint: Constraint) -> str:
-        sums = [f"{quote(self.totals[at].name)} {test.written()}" for at, test in constraint.sums]
-        return ", ".join(filter(None, [*sums, self._spelling.conditions(constraint.conditions)]))
-
-    def _cite(self, constraint: Constraint) -> str:
+    def _source(self, constraint: Constraint) -> str:
         if constraint.given:
             return f"the given {constraint.given}"
         if constraint.label:
             return constraint.label
         if constraint.place:
             return f"{constraint.place.file}:{constraint.place.line}"
-        names = [self.space.names[x] for x, _ in constraint.conditions]
-        names += [self.totals[test.total].name for test in constraint.sums]
-        return f"the constraint on {' and '.join(names)}"
+        names = [self.space.names[x] for x, _ in constraint.value_sets()]
+        names += [self.totals[at].name for at in constraint.tested_totals()]
+        return f"the constraint on {' and '.join(dict.fromkeys(names))}"
 
     # An outcome in SAT variables
 
     @cached_property
     def bits(self) -> list[Bits]:
+        """For each variable, the SAT variables that hold its value."""
         numbering = Numbering()
         return [numbering.bits(size) for size in self.space.sizes]
 
@@ -168,11 +170,13 @@ class Feasibility:
         return self.bits[-1].end
 
     def avoid(self, conditions: Iterable[tuple[int, int]]) -> Clause:
-        """The clause that says these conditions do not all hold."""
+        """Return the clause that says that these conditions do not all hold."""
         return unmet(conditions, self.bits.__getitem__)
 
     def other_than(self, point: Sequence[int]) -> Clause:
+        """Return the blocking clause of one outcome."""
         return [-bits.equals(value) for bits, value in zip(self.bits, point)]
 
     def read(self, model: list[int]) -> Point:
+        """Return the outcome in a solver's model."""
         return tuple([bits.read(model) for bits in self.bits])

@@ -1,75 +1,59 @@
-"""Finds feasible outcomes: by SAT, or by CP-SAT where a constraint tests a total."""
+"""An incremental search for one outcome, which callers narrow down with clauses.
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+`OutcomeSearch` is the interface. `SatSearch` implements it with a SAT solver, and optimises with
+weighted MaxSAT. `sums.SumSearch` implements it with CP-SAT. Both are complete: they find an outcome
+if there is one, or else raise `OutOfTimeError`.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from logicpref.base.errors import OutOfTimeError
+from logicpref.feasibility.encoding import ClauseEncoder
 from logicpref.feasibility.feasibility import Feasibility
-from logicpref.model.constraints.nogood import Constraint
-from logicpref.model.domain.conditions import Conditions, left_to_meet
 from logicpref.solvers import cpsat, maxsat
-from logicpref.solvers.bits import Numbering, met_if
+from logicpref.solvers.bits import Numbering
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause, Sat
 
 Soft = Sequence[tuple[Clause, int]]
-"""Clauses that should hold, each with what that is worth."""
+"""The soft clauses of a MaxSAT problem, each with its weight."""
 _Optimiser = Callable[[list[Clause], Soft, int, Deadline], list[int]]
 
-# MaxSAT nearly always ends within the first time. Where it must count, as with more guests than
-# seats, it may never end, and CP-SAT needs far less than the second.
+# MaxSAT nearly always ends within a second. On counting problems, such as more guests than seats,
+# it may never end, whereas CP-SAT needs far less than five. The one that succeeds is kept.
 _USUAL_SECONDS = 1.0
 _CPSAT_SECONDS = 5.0
 
 
-class OutcomeSearch(ABC):
-    """Clauses about one outcome. Its SAT variables come first, and `numbering` gives more."""
+class OutcomeSearch(ClauseEncoder):
+    """A solver's clauses about one outcome, which is held in the SAT variables `feasible.bits`."""
 
     def __init__(self, feasible: Feasibility) -> None:
+        super().__init__(feasible.bits.__getitem__, Numbering(feasible.width))
         self.feasible = feasible
-        self.numbering = Numbering(feasible.width)
-        self._selectors: dict[Conditions, int] = {}
 
     @abstractmethod
-    def add_all(self, clauses: Iterable[Clause]) -> None: ...
-
-    @abstractmethod
-    def solve(self, assumptions: Sequence[int] = ()) -> bool: ...
+    def solve(self, assumptions: Sequence[int] = ()) -> bool:
+        """Return whether the clauses can be satisfied while these literals are true."""
 
     @abstractmethod
     def witness(self) -> list[int]:
-        """After a yes: the true literal of each of the outcome's variables."""
+        """After `solve` has succeeded, return the true literal of each of the outcome's bits."""
 
     @abstractmethod
     def most_of(self, soft: Soft, assumptions: Sequence[int] = ()) -> list[int]:
-        """A witness that meets the most weight. There must be some witness."""
+        """Return a witness that satisfies the most weight of soft clauses. One must exist."""
 
     @abstractmethod
     def minimal_core(self, assumptions: list[int]) -> list[int]:
-        """Of assumptions that clash, some that do so with none to spare."""
-
-    def add_constraints(self, constraints: Iterable[Constraint]) -> None:
-        self.add_all(list(map(self.keeping, constraints)))
-
-    def keeping(self, constraint: Constraint) -> Clause:
-        """The clause that says the outcome does not break a constraint."""
-        return self.feasible.avoid(constraint.conditions)
-
-    def holding(self, conditions: Conditions) -> int:
-        """A switch that can be on only where the conditions hold."""
-        if conditions not in self._selectors:
-            selector = self._selectors[conditions] = self.numbering.selector()
-            self.add_all(met_if(selector, conditions, self.feasible.bits.__getitem__))
-        return self._selectors[conditions]
-
-    def breaking(self, constraint: Constraint, settings: Mapping[int, int]) -> Clause:
-        """It says that the constraint would be broken if the outcome had these values instead."""
-        rest = left_to_meet(constraint.conditions, settings)
-        return [] if rest is None else [self.holding(rest)]
+        """Return a minimal subset of unsatisfiable assumptions that is still unsatisfiable."""
 
 
 class SatSearch(OutcomeSearch):
+    """The search for constraints that test no total."""
+
     def __init__(self, feasible: Feasibility, deadline: Deadline) -> None:
         super().__init__(feasible)
         self._deadline = deadline

@@ -1,4 +1,8 @@
-"""Questions about all feasible outcomes: is there any, and which is the cheapest."""
+"""Answers questions about all feasible outcomes: is there any, why not, and which is the cheapest.
+
+Where there is none, the error holds a minimal unsatisfiable subset of the constraints. It is found
+by giving each statement a selector literal, and shrinking the solver's unsatisfiable core.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -19,7 +23,7 @@ from logicpref.feasibility.budgets import (
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.search import OutcomeSearch, SatSearch
 from logicpref.feasibility.sums import SumSearch
-from logicpref.model.constraints.nogood import Constraint
+from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.domain.condition_specs import spec_of
 from logicpref.model.domain.numbers import text_of
 from logicpref.model.domain.space import Point
@@ -30,19 +34,20 @@ _CAUSES_SHOWN = 40  # about a screenful; the error's fields have them all
 
 
 def open_search(feasible: Feasibility, deadline: Deadline) -> OutcomeSearch:
-    """One that suits the constraints, but does not obey them yet."""
+    """Return a search of the kind that the constraints need, without adding them to it."""
     kind = SumSearch if feasible.tests_totals else SatSearch
     return kind(feasible, deadline)
 
 
 def search_for(feasible: Feasibility, deadline: Deadline) -> OutcomeSearch:
+    """Return a search over the feasible outcomes."""
     search = open_search(feasible, deadline)
     search.add_constraints(feasible.constraints)
     return search
 
 
 def require_some(feasible: Feasibility, deadline: Deadline) -> None:
-    """Raise `InfeasibleError` if nothing is feasible: with a minimal clash, and what would do."""
+    """Raise `InfeasibleError`, with its causes and some advice, if no outcome is feasible."""
     if not feasible.constraints or search_for(feasible, deadline).solve():
         return
     clash = _minimal_clash(feasible, deadline)
@@ -52,7 +57,7 @@ def require_some(feasible: Feasibility, deadline: Deadline) -> None:
         message += " Without any one of these, the others could hold together."
     relaxations = []
     with suppress(GaveUpError):
-        for budget in budgets_in(feasible, (each for each in clash if each.sums)):
+        for budget in budgets_in(feasible, (each for each in clash if each.tested_totals())):
             if relaxation := relax_total(feasible, budget, clash, deadline):
                 relaxations.append(relaxation)
                 kind = "least budget" if budget.is_cap else "highest minimum"
@@ -71,9 +76,7 @@ def allowed_items(feasible: Feasibility, items: Codes) -> Bools:
     if allowed.any():
         return allowed
     sources = _by_statement(feasible.constraints)
-    ruled_out = [
-        ~Feasibility(feasible.space, own, feasible.totals).allowed(items) for own in sources
-    ]
+    ruled_out = [~feasible.with_constraints(own).allowed(items) for own in sources]
     times, clash = np.sum(ruled_out, axis=0), []
     for own, rows in zip(sources, ruled_out):  # what was given comes first, and is dropped first
         if (times > rows).all():
@@ -126,7 +129,7 @@ def _needed_among(
     if not (suspects and search.solve()):
         return []
     groups = {search.numbering.selector(): own for own in _by_statement(suspects)}
-    search.add_all([[-at, *search.keeping(each)] for at, own in groups.items() for each in own])
+    search.add_all([[-at, *clause] for at, own in groups.items() for clause in search.encode(own)])
     core = set(search.minimal_core(list(groups)))
     return [each for selector, own in groups.items() if selector in core for each in own]
 
@@ -134,7 +137,10 @@ def _needed_among(
 def cheapest(
     feasible: Feasibility, costs: Floats, deadline: Deadline, skip: Sequence[Point] = ()
 ) -> Point | None:
-    """The feasible outcome, not one to `skip`, whose values' costs sum to the least."""
+    """Return the feasible outcome of least cost, other than those to `skip`, or None.
+
+    `costs` has an entry for each value of each variable, in the order of `Space.offsets`.
+    """
     free = feasible.space.least(costs)
     if feasible.allows(free) and free not in skip:
         return free

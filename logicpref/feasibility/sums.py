@@ -1,4 +1,8 @@
-"""The search for feasible outcomes where totals are tested. Each is one linear sum for CP-SAT."""
+"""The `OutcomeSearch` for constraints that test totals. It runs on CP-SAT.
+
+Each total is one linear sum over the outcome's literals, counted in whole units, so it is exact. A
+test of a total is a half-reified linear constraint on that sum.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,7 +12,8 @@ from typing import Any
 from logicpref.base.masks import members
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.search import OutcomeSearch, Soft
-from logicpref.model.constraints.nogood import Constraint, TotalTest
+from logicpref.model.constraints.atoms import TotalTest
+from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.domain.conditions import Conditions, left_to_meet
 from logicpref.solvers.bits import met_if
 from logicpref.solvers.cpsat import CpSat
@@ -21,6 +26,8 @@ _ROOM_FOR_TOTALS = 2**60
 
 
 class SumSearch(OutcomeSearch):
+    """`solver` is the CP-SAT model, and `sum_of(total)` a total's linear expression in it."""
+
     def __init__(self, feasible: Feasibility, deadline: Deadline) -> None:
         super().__init__(feasible)
         self.solver = CpSat(deadline)
@@ -50,7 +57,7 @@ class SumSearch(OutcomeSearch):
         return self.witness()
 
     def minimal_core(self, assumptions: list[int]) -> list[int]:
-        """Drop half of them at a time while the rest still clash, then a quarter, and so on."""
+        """Try to drop half of the assumptions at a time, then a quarter, and so on down to one."""
         core, size = assumptions, len(assumptions)
         while size > 1:
             size = (size + 1) // 2
@@ -60,31 +67,18 @@ class SumSearch(OutcomeSearch):
         return core
 
     def add_constraints(self, constraints: Iterable[Constraint]) -> None:
-        self.solver.add_as_sums(list(map(self.keeping, constraints)))
+        self.solver.add_as_sums(self.encode(constraints))
 
-    def keeping(self, constraint: Constraint) -> Clause:
-        failures = (test._replace(test=test.test.negated()) for test in constraint.sums)
-        return super().keeping(constraint) + [self._passing(test, {}) for test in failures]
-
-    def breaking(self, constraint: Constraint, settings: Mapping[int, int]) -> Clause:
-        met = super().breaking(constraint, settings)
-        if not (met and constraint.sums):
-            return met
-        selector = self.numbering.selector()
-        needed = [*met, *(self._passing(test, settings) for test in constraint.sums)]
-        self.add_all([-selector, literal] for literal in needed)
-        return [selector]
-
-    def _passing(self, test: TotalTest, settings: Mapping[int, int]) -> int:
-        """A switch that can be on only where the outcome, with these values instead, passes."""
+    def reify_total(self, test: TotalTest, changes: Mapping[int, int]) -> int:
+        """The changed sum is the total, less the parts that the changes touch, plus their rest."""
         terms = []
-        for conditions, units in self.feasible.totals[test.total].parts_on(settings):
+        for conditions, units in self.feasible.totals[test.total].parts_on(changes):
             terms += self._terms(conditions, -units)
-            if (rest := left_to_meet(conditions, settings)) is not None:
+            if (rest := left_to_meet(conditions, changes)) is not None:
                 terms += self._terms(rest, units)
         selector = self.numbering.selector()
         changed_sum = self.sum_of(test.total) + self.solver.sum_of(terms)
-        self.solver.add_within(selector, changed_sum, self.feasible.spans(test))
+        self.solver.add_within(selector, changed_sum, test.spans(self.feasible.totals))
         return selector
 
     def _sum_of(self, total: int) -> Any:
@@ -107,7 +101,7 @@ class SumSearch(OutcomeSearch):
         return variable
 
     def _terms(self, conditions: Conditions, units: int) -> list[tuple[int, int]]:
-        """Literals of which just one is true where the conditions hold, each with the amount."""
+        """Return literals, each with the amount, of which one is true if the conditions hold."""
         if len(conditions) != 1:
             return [(self._is_met(conditions), units)]
         ((x, values),) = conditions

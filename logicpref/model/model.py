@@ -14,7 +14,7 @@ from logicpref.base.errors import InputError
 from logicpref.base.names import canonical
 from logicpref.base.phrases import count, suggest
 from logicpref.base.problems import Place, Problem
-from logicpref.model.constraints.nogood import Constraint
+from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.cpnet.abstraction import FiniteAbstraction
 from logicpref.model.cpnet.named_statements import NamedStatement, by_names
 from logicpref.model.cpnet.net import Net
@@ -157,10 +157,7 @@ class Model:
             net=recoding.net(self.net),
             comparisons=self.comparisons.mapped(recoding.rows),
             with_none=self.with_none and self.with_none.mapped(recoding.rows),
-            constraints=tuple(
-                replace(each, conditions=recoding.conditions(each.conditions))
-                for each in self.constraints
-            ),
+            constraints=tuple(each.recoded(recoding.conditions) for each in self.constraints),
             named={name: recoding.point(point) for name, point in self.named.items()},
             cases=replace(self.cases, solutions=solutions),
             utility=recoded(self.utility),

@@ -222,7 +222,7 @@ def _explained(
         Concession(
             space.names[change.variable],
             space[change.variable].values[change.value],
-            feasible.cited(feasible.broken_by(point, change)),
+            feasible.cited(feasible.violated_after(point, change)),
         )
         for change in improvements
         if change.variable not in space.numeric_domains

@@ -31,7 +31,7 @@ class Candidates:
         soft = []
         for conditions, amount in terms:
             if amount >= 0:
-                soft.append(([self.search.holding(conditions)], round(amount * scale)))
+                soft.append(([self.search.reify(conditions)], round(amount * scale)))
             elif avoided := self._feasible.avoid(conditions):
                 soft.append((avoided, round(-amount * scale)))
         return soft

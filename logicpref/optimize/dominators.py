@@ -3,21 +3,23 @@
 This needs a consistent net, where whatever beats an outcome dominates it.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from logicpref.base.masks import mask_of
+from logicpref.feasibility.encoding import ClauseEncoder
+from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.search import OutcomeSearch
+from logicpref.model.cpnet.moves import Moves
 from logicpref.model.cpnet.net import Net
-from logicpref.model.domain.conditions import Condition, conjoin, meets
+from logicpref.model.domain.conditions import Condition, conjoin
 from logicpref.model.domain.space import Point
 from logicpref.reasoning.dominance.engines import needed_proof
 from logicpref.reasoning.dominance.sat.bmc import Bmc
 from logicpref.reasoning.dominance.shorten import shorten
 from logicpref.reasoning.prefilters.ordering import testable
-from logicpref.reasoning.proofs.forms import Counts, Region, Regions, Steps, Walked
-from logicpref.solvers.bits import Numbering, unmet
+from logicpref.reasoning.proofs.forms import Counts, Regions, Steps, Walked
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause
 
@@ -31,6 +33,19 @@ class Dominator(NamedTuple):
     steps: Steps
 
 
+class _FeasibleStart(ClauseEncoder):
+    """A bounded model checking formula whose first state may be any feasible outcome."""
+
+    def __init__(self, moves: Moves, feasible: Feasibility, deadline: Deadline) -> None:
+        self.bmc = Bmc(moves, deadline)
+        self.bmc.extend(_HORIZON)
+        super().__init__(self.bmc.bits.__getitem__, self.bmc.numbering_past(_HORIZON))
+        self.add_constraints(feasible.constraints)
+
+    def add_all(self, clauses: Iterable[Clause]) -> None:
+        self.bmc.sat.add_all(clauses)
+
+
 class Dominators:
     def __init__(self, net: Net, search: OutcomeSearch, deadline: Deadline) -> None:
         self._net = net
@@ -40,24 +55,16 @@ class Dominators:
         self._deadline = deadline
 
     @cached_property
-    def _sweeps(self) -> Bmc:
-        sweeps = Bmc(self._moves, self._deadline)
-        sweeps.extend(_HORIZON)
-        start = sweeps.bits.__getitem__
-        sweeps.sat.add_all(unmet(each.conditions, start) for each in self._feasible.constraints)
-        return sweeps
-
-    @cached_property
-    def _numbering(self) -> Numbering:
-        return self._sweeps.numbering_past(_HORIZON)
+    def _start(self) -> _FeasibleStart:
+        return _FeasibleStart(self._moves, self._feasible, self._deadline)
 
     def nearby(self, candidate: Point) -> Dominator | None:
         """A rival a few sweeps away. Where there is none, there may still be one farther off."""
         if self._feasible.tests_totals:  # sweeps are clauses, and know nothing of sums
             return None
-        sweeps, sat = self._sweeps, self._sweeps.sat
+        sweeps, sat = self._start.bmc, self._start.bmc.sat
         same = {x: bits.equals(candidate[x]) for x, bits in sweeps.bits.items()}
-        differs = self._numbering.selector()
+        differs = self._start.selector()
         sat.add([-differs, *(-literal for literal in same.values())])
         sat.prefer([sweeps.at(x, at).equals(candidate[x]) for at in range(_HORIZON) for x in same])
         wanted = [differs, *(sweeps.at(x, _HORIZON).equals(candidate[x]) for x in same)]
@@ -85,7 +92,7 @@ class Dominators:
             proof = needed_proof(self._net, other, candidate, self._deadline)
             if isinstance(proof, Regions):
                 held = (Condition(x, self._net.classes.of(x, candidate[x])) for x in proof.fixed)
-                inside = (search.holding(conjoin(each.items())) for each in proof.unreachable)
+                inside = (search.reify(conjoin(each.items())) for each in proof.unreachable)
                 search.add_all([[-asking, *feasible.avoid(held), *inside]])
             elif isinstance(proof, Counts | Walked):
                 alike = (Condition(x, self._net.classes.of(x, other[x])) for x in proof.variables())
@@ -118,22 +125,10 @@ class Dominators:
         needs, changed = self._moves.effect_of(rival.outcome, steps)
         reached = needs | changed
         clause = self._feasible.avoid(reached.items())
-        touched = {
+        start = {x: rival.outcome[x] for x in changed}
+        affected = {
             id(each): each for x in changed for each in self._feasible.constraints_by_variable[x]
         }
-        for constraint in touched.values():
-            if constraint.sums:
-                clause += self._search.breaking(constraint, {x: rival.outcome[x] for x in changed})
-                continue
-            tests = constraint.conditions
-            unmet_now = [test for test in tests if not meets(rival.outcome, [test])]
-            if not any(_stays_unmet(test, reached, changed) for test in unmet_now):
-                x, values = unmet_now[0]
-                clause += self._feasible.bits[x].among(values)
+        for constraint in affected.values():
+            clause += constraint.encode_violation(self._search, start)
         return list(dict.fromkeys(clause))
-
-
-def _stays_unmet(condition: Condition, reached: Region, changed: Collection[int]) -> bool:
-    """Whether a condition that the rival fails is failed by every other start too."""
-    x, values = condition
-    return x in changed or (x in reached and not reached[x] & values)

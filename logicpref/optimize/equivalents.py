@@ -53,7 +53,7 @@ class Equivalents:
     def as_good(self, point: Point, x: int) -> list[int]:
         """The other values that one variable alone could have, at no loss of utility."""
         others = members(self._classes.of(x, point[x]) ^ 1 << point[x])
-        feasible = [v for v in others if not self._feasible.broken_by(point, Change(x, v))]
+        feasible = [v for v in others if not self._feasible.violated_after(point, Change(x, v))]
         if not self._utility:
             return feasible
         outcomes = [point, *(after(point, (Change(x, value),)) for value in feasible)]

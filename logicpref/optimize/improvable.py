@@ -17,7 +17,7 @@ def unimprovable(moves: Moves, search: OutcomeSearch) -> Iterator[Clause]:
     def forbidden(x: int, value: int) -> Clause:
         """Some constraint would be broken if x had this value."""
         ways = (
-            search.breaking(constraint, {x: value})
+            constraint.encode_violation(search, {x: value})
             for constraint in feasible.constraints_by_variable[x]
         )
         return [literal for way in ways for literal in way]
@@ -25,6 +25,6 @@ def unimprovable(moves: Moves, search: OutcomeSearch) -> Iterator[Clause]:
     for x, flips in moves.flips.items():
         for move in flips.moves:
             no_flip_here = feasible.avoid(move.context() + move.sets)
-            no_flip_here += map(search.holding, move.unless)
+            no_flip_here += map(search.reify, move.unless)
             for source in members(move.sources(x)):
                 yield no_flip_here + forbidden(x, source)

@@ -132,9 +132,7 @@ class Lexicographic(Candidates):
         search, bits = self.search, self._feasible.bits[x]
         above = [search.numbering.selector() for _ in range(bits.size)]
         for move in self._moves.flips[x].moves:
-            elsewhere = self._feasible.avoid(move.context()) + list(
-                map(search.holding, move.unless)
-            )
+            elsewhere = self._feasible.avoid(move.context()) + list(map(search.reify, move.unless))
             for source, target in product(members(move.sources(x)), members(move.sets[0].values)):
                 reached = (bits.equals(target), above[target])
                 search.add_all([*elsewhere, -literal, above[source]] for literal in reached)
@@ -193,7 +191,7 @@ class ByUtilityFirst(Lexicographic):
         self._level = self.search.numbering.selector()
         for conditions, amount in self._utility:
             if amount > 0 and meets(optimum, conditions):
-                self.rule_out([[-self._level, self.search.holding(conditions)]])
+                self.rule_out([[-self._level, self.search.reify(conditions)]])
             elif amount < 0 and not meets(optimum, conditions):
                 self.rule_out([[-self._level, *self._feasible.avoid(conditions)]])
         return self._first([self._level])

@@ -6,8 +6,8 @@ are the only candidates that are needed.
 
 An end that a strict bound excludes, such as 18 under `size < 18`, cannot be chosen. The nearest
 number at the model's resolution takes its place. The resolution of a variable is the last decimal
-that any of its numbers in the model uses. One more decimal is used where no number at that
-resolution would fit.
+that any of its numbers in the model uses. Trailing zeros count in its range and in a given
+condition, as in `2.00`. One more decimal is used where no number at that resolution would fit.
 """
 
 from collections import defaultdict
@@ -16,14 +16,17 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
+from logicpref.base import limits
 from logicpref.base.errors import InputError
 from logicpref.base.masks import full, mask_of
 from logicpref.base.phrases import Advice, Option, listing
-from logicpref.model.constraints.nogood import Constraint
+from logicpref.feasibility.feasibility import Feasibility
+from logicpref.model.constraints.nogood import Nogood
+from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.cpnet.recoding import centres_in
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.domain.intervals import Interval
-from logicpref.model.domain.numbers import EXACT, Value, decimals_in, mirrored, text_of
+from logicpref.model.domain.numbers import EXACT, Value, decimals_in, mirrored, number_of, text_of
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.quoting import quote
 from logicpref.model.model import Model
@@ -79,7 +82,8 @@ def candidates_in_ranges(
         in_use = NumericDomain.through(
             model.space.numeric_domains[x].breakpoints, centre=centres.get(x)
         ).breakpoints
-        step = Decimal(1).scaleb(-max(map(decimals_in, in_use)))
+        decimals = [*map(decimals_in, in_use), *map(_decimals_written, _as_written(model, x))]
+        step = Decimal(1).scaleb(-max(decimals))
         found[x] = _candidates(statements, x, _open_bounds(intervals[x]), step, centres.get(x))
     return found
 
@@ -90,7 +94,19 @@ def range_constraint(model: Model, x: int, numbers: Iterable[Decimal]) -> Constr
     others = full(len(line)) ^ mask_of(map(line.code, numbers))
     low, high = map(text_of, model.ranges[x])
     label = f"the range of {model.space.names[x]} ({low} to {high})"
-    return Constraint((Condition(x, others),), label=label)
+    return Nogood((Condition(x, others),), label=label)
+
+
+def _as_written(model: Model, x: int) -> Iterator[Decimal]:
+    """Yield the ends of a variable's range, and the numbers that were given for it as text."""
+    yield from model.ranges[x]
+    for name, test in (each.given for each in model.constraints if each.given):
+        if name == model.space.names[x]:
+            yield from (number_of(value) for value in test.values if isinstance(value, str))
+
+
+def _decimals_written(number: Decimal) -> int:
+    return min(-int(number.as_tuple().exponent), limits.NUMBER_DECIMALS)
 
 
 def _without_a_range(model: Model, variables: list[int], catalogue_command: str) -> InputError:
@@ -120,7 +136,7 @@ def _candidates(
 ) -> RangeCandidates:
     line, (low, high) = model.space.numeric_domains[x], model.ranges[x]
     in_range = Interval(low, high, has_low=True, has_high=True)
-    allowed = line.mask([in_range]) & ~_forbidden_outright(model, x)
+    allowed = line.mask([in_range]) & Feasibility.of(model).domains[x]
     open_bounds = defaultdict(list)
     for bound in sorted(bounds):
         gap = line.code(bound.number) + bound.sign
@@ -129,7 +145,7 @@ def _candidates(
         nearest = bound.nearest(step)
         if OpenBound(nearest, -bound.sign) not in bounds:
             open_bounds[nearest].append(bound)
-        elif not _as_feasible_as(model, x, gap) & allowed & _holding_a_number(line, step):
+        elif not _treated_alike(model, x, gap) & allowed & _holding_a_number(line, step):
             open_bounds[bound.nearest(step.scaleb(-1))].append(bound)
     numbers = {*line.breakpoints, *open_bounds}
     if centre is not None:
@@ -144,30 +160,20 @@ def _candidates(
     return RangeCandidates(ordered, step, dict(open_bounds), skipped)
 
 
-def _forbidden_outright(model: Model, x: int) -> int:
-    """Return the set of a variable's codes that are forbidden whatever the other variables are."""
-    forbidden = 0
+def _treated_alike(model: Model, x: int, code: int) -> int:
+    """Return the set of codes that no constraint on several variables tells from this one."""
+    value_sets: list[Condition] = []
     for constraint in model.constraints:
-        if not constraint.sums and [y for y, _ in constraint.conditions] == [x]:
-            forbidden |= constraint.conditions[0].values
-    return forbidden
-
-
-def _as_feasible_as(model: Model, x: int, code: int) -> int:
-    """Return the set of codes that can replace this one in any outcome and keep it feasible."""
-    others = full(model.space.sizes[x])
-    for constraint in model.constraints:
-        for values in _tested(constraint.conditions, x):
-            if not values >> code & 1:
-                others &= ~values
-        for part in (part for test in constraint.sums for part in model.totals[test.total].parts):
-            for values in _tested(part.conditions, x):
-                others &= values if values >> code & 1 else ~values
-    return others
-
-
-def _tested(conditions: Iterable[Condition], x: int) -> Iterator[int]:
-    return (values for variable, values in conditions if variable == x)
+        if constraint.forbidden_values() is None:
+            parts = (part for at in constraint.tested_totals() for part in model.totals[at].parts)
+            value_sets += [
+                *constraint.value_sets(),
+                *(c for part in parts for c in part.conditions),
+            ]
+    alike = full(model.space.sizes[x])
+    for values in (values for variable, values in value_sets if variable == x):
+        alike &= values if values >> code & 1 else ~values
+    return alike
 
 
 def _holding_a_number(line: NumericDomain, step: Decimal) -> int:

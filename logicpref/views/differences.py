@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 
-from logicpref.base.masks import members
 from logicpref.base.phrases import listing
 from logicpref.differences.diff import Difference
-from logicpref.model.domain.conditions import Conditions, can_hold
+from logicpref.formats.cpn.writer import Writer
+from logicpref.model.constraints.nogood import by_names
 from logicpref.model.domain.quoting import quote, spelled_value
 from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model
@@ -73,23 +73,12 @@ def _in_context(model: Model, other: Model, answer: Answer) -> str:
     return f"{pair} where {context}" if context else pair
 
 
-def _forbidden(model: Model) -> set[frozenset[Hashable]]:
+def _forbidden(model: Model) -> set[Hashable]:
     """The constraints and totals, in a form that does not depend on the order of declarations."""
-    space = model.space
-
-    def named(conditions: Conditions) -> Iterator[Hashable]:
-        for x, values in conditions:
-            if x in space.numeric_domains:
-                yield space.names[x], space.numeric_domains[x].intervals(values)
-            else:
-                yield from ((space.names[x], space[x].values[value]) for value in members(values))
-
-    constraints = {
-        frozenset([*named(each.conditions), *((model.totals[at].name, t) for at, t in each.sums)])
-        for each in model.constraints
-        if can_hold(each.conditions)
-    }
-    parts = ((total.name, part) for total in model.totals for part in total.parts)
-    return constraints | {
-        frozenset([name, amount, *named(where)]) for name, (where, amount) in parts
+    space, spelling = model.space, Writer(model)
+    binding = (each for each in model.constraints if not each.why_vacuous(space))
+    parts = ((total.name, *part) for total in model.totals for part in total.parts)
+    return {
+        *(each.signature(space, spelling) for each in binding),
+        *(frozenset([name, amount, *by_names(space, where)]) for name, where, amount in parts),
     }

@@ -27,12 +27,12 @@ def with_many_totals(count):
     parts = tuple(
         Part(part.conditions, Decimal(LIMIT // 2 - at)) for at, part in enumerate(total.parts)
     )
-    (test,) = constraint.sums
+    (test,) = constraint.total_tests
     return replace(
         model,
         totals=tuple(replace(total, name=f"t{at}", parts=parts) for at in range(count)),
         constraints=tuple(
-            replace(constraint, sums=(test._replace(total=at),)) for at in range(count)
+            replace(constraint, total_tests=(test._replace(total=at),)) for at in range(count)
         ),
     )
 

@@ -55,6 +55,17 @@ def test_a_learned_model_gives_the_cheapest_price_above_a_bound(cli, examples, t
     assert "price = 3.1" in run.out and "the bound price > 3 is open" in run.out
 
 
+def test_written_zeros_and_the_steps_of_the_data_set_the_resolution(write):
+    def cheapest(model, bound):
+        return lp.best(lp.loads(lp.dumps(model)), given={"price": bound}).optima[0].outcome["price"]
+
+    text = "numbers price\nprefer price: lower\nrange price: "
+    assert cheapest(lp.loads(text + "2.00 to 6"), "> 5") == 5.01
+    assert cheapest(lp.loads(text + "2 to 6"), "> 5.0") == 5.1
+    survey = write("a.csv", "better_price,worse_price\n2,3.5\n3.5,4.1\n4.1,6\n")
+    assert cheapest(lp.learn(lp.load(survey)).model, "> 5") == 5.1
+
+
 def test_a_list_that_skips_undominated_numbers_is_not_called_complete(cli, write):
     path = write("a.cpn", "numbers x\nrange x: 10 to 20")
     assert cli("best", path, "--json").records[-1] == {"complete": False, "between": ["x"]}

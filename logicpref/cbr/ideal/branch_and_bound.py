@@ -18,7 +18,6 @@ from logicpref.cbr.ideal.relaxation import Nodes, Regression, Relaxation
 from logicpref.cbr.ideal.searches import Found
 from logicpref.cbr.likelihood import Likelihood, Scored, slack
 from logicpref.feasibility.feasibility import Feasibility
-from logicpref.feasibility.partial import violated_by_partial
 from logicpref.feasibility.search import OutcomeSearch
 from logicpref.feasibility.solving import search_for
 from logicpref.model.domain.space import Point
@@ -154,7 +153,7 @@ class BranchAndBound:
         if self._feasible.constraints_by_variable[opened[at]]:
             settled = set(self._separated).difference(still_open.tolist())
             children = children.taken(
-                ~violated_by_partial(self._feasible, children.values.T, settled, opened[at])
+                ~self._feasible.violated_by_partial(children.values.T, settled, opened[at])
             )
         kept = self._worth_a_look(children.floor)
         parts = np.array_split(kept, -(-len(kept) // self._batch_size)) if len(kept) else []

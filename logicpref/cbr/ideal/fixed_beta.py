@@ -90,7 +90,7 @@ class FixedBeta:
         model, literal, bits = search.solver.model, search.solver.literal, self._feasible.bits
         booleans = [literal(number) for number in range(1, self._feasible.width + 1)]
         values = [literal(own.equals(value)) for own in bits for value in range(own.size)]
-        search.add_all(list(map(search.keeping, self._feasible.constraints)))
+        search.add_all(search.encode(self._feasible.constraints))
         search.add_all([-bits[x].equals(point[x]) for x in self._separated] for point in excluded)
         ceiling = ceil(cutoff * self._scale)
         loss = sum(self._loss(model, term, values, beta, ceiling, deadline) for term in self._terms)

@@ -107,8 +107,8 @@ def _problem(
     model = with_solutions_listed(model)
     chosen = None if case is None else model.cases.find(case)
     problem = model.cases.problem({}) if chosen is None else model.cases.values[chosen]
-    binding = [constraint for constraint in model.constraints if constraint.binds(problem)]
-    feasible = Feasibility(model.space, binding, model.totals)
+    binding = [constraint for constraint in model.constraints if constraint.applies_to(problem)]
+    feasible = Feasibility.of(model).with_constraints(binding)
     cases = None if chosen is None else {chosen: 1.0}
     return likelihood_of(model, cases, distance, max_beta), feasible
 

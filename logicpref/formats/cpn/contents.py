@@ -16,7 +16,9 @@ from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
 from logicpref.formats.cpn.outcomes import OutcomeReader
 from logicpref.formats.cpn.syntax import OutcomeText, Setting, Test, Word, WordError
 from logicpref.formats.cpn.utilities import Utilities, amount_in
-from logicpref.model.constraints.nogood import Constraint, FeatureTest, TotalTest
+from logicpref.model.constraints.atoms import FeatureTest, TotalTest
+from logicpref.model.constraints.nogood import Nogood
+from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.intervals import COMPARATORS
 from logicpref.model.domain.numbers import number_of
@@ -65,7 +67,9 @@ class Contents(Utilities):
                     lookup(partial(position, index=names, lacking=_NOTHING_TO_TEST), test.name)
                 on_outcome.append(test)
         conditions = self._conditions(on_outcome)
-        self._constraints.append(Constraint(conditions, tuple(on_problem), at, sums=tuple(sums)))
+        self._constraints.append(
+            Nogood(conditions, tuple(sums), feature_tests=tuple(on_problem), place=at)
+        )
 
     def require(self, at: Place, needs: list[Test], tests: list[Test] | None) -> None:
         for need in needs:

@@ -5,10 +5,9 @@ from functools import cached_property
 from itertools import groupby, pairwise
 from math import isnan
 
-from logicpref.model.constraints.nogood import Constraint, FeatureTest
-from logicpref.model.cpnet.spelling import Spelling, braced, membership
-from logicpref.model.domain.conditions import Condition
-from logicpref.model.domain.intervals import COMPARATORS
+from logicpref.model.constraints.protocol import Constraint
+from logicpref.model.constraints.spelling import ConstraintSpelling
+from logicpref.model.cpnet.spelling import braced
 from logicpref.model.domain.numbers import text_of
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.variable import Variable
@@ -31,11 +30,11 @@ def _keyword(variable: Variable) -> str:
     return "labels" if variable.label else "var"
 
 
-class Writer(Spelling):
+class Writer(ConstraintSpelling):
     """Spells the parts of one model."""
 
     def __init__(self, model: Model) -> None:
-        super().__init__(model.space)
+        super().__init__(model.space, model.totals, model.cases.features)
         self._model = model
 
     def text(self) -> str:
@@ -68,7 +67,7 @@ class Writer(Spelling):
             return "(" + ", ".join(self.setting(x, code) for x, code in enumerate(point)) + ")"
         return braced(
             self.names[x] if variable.label else self.setting(x, code)
-            for x, (variable, code) in enumerate(zip(self._space.variables, point))
+            for x, (variable, code) in enumerate(zip(self.space.variables, point))
             if code or not variable.label
         )
 
@@ -83,17 +82,7 @@ class Writer(Spelling):
         return min(forms, key=len)
 
     def constraint(self, constraint: Constraint) -> str:
-        """One that tests a total is easier to read as what it requires."""
-        totals = self._model.totals
-        sums = [f"{quote(totals[at].name)} {test.written()}" for at, test in constraint.sums]
-        tests = [*map(self._test, constraint.tests), *map(self._condition, constraint.conditions)]
-        if not sums:
-            return "forbid " + ", ".join(tests or [self._condition(Condition(0, self._all(0)))])
-        at, test = constraint.sums[0]
-        scope = ", ".join(sums[1:] + tests)
-        return (
-            f"require {quote(totals[at].name)} {test.negated().written()}{scope and ' if '}{scope}"
-        )
+        return constraint.text(self)
 
     def _totals(self) -> Iterator[str]:
         for total in self._model.totals:
@@ -117,28 +106,21 @@ class Writer(Spelling):
 
     @cached_property
     def _has_labels(self) -> bool:
-        return any(variable.label for variable in self._space.variables)
+        return any(variable.label for variable in self.space.variables)
 
     @cached_property
     def _names_by_point(self) -> dict[tuple[int, ...], str]:
         return {point: quote(name) for name, point in reversed(list(self._model.named.items()))}
 
-    def _test(self, test: FeatureTest) -> str:
-        feature = self._model.cases.features[test.feature]
-        words = [_feature_value(feature, value) for value in test.values]
-        if test.relation in COMPARATORS:
-            return f"{quote(feature.name)} {test.relation} {words[0]}"
-        return membership(quote(feature.name), words, inside=test.relation == "in")
-
     def _declarations(self) -> Iterator[str]:
-        space = self._space
+        space = self.space
         for keyword, run in groupby(range(len(space)), key=lambda x: _keyword(space[x])):
             if keyword != "var":
                 yield f"{keyword} " + ", ".join(self.names[x] for x in run)
             else:
                 yield from (f"var {self.names[x]}: {', '.join(self.values[x])}" for x in run)
         for x, (low, high) in self._model.ranges.items():
-            yield f"range {self.names[x]}: {text_of(low)} to {text_of(high)}"
+            yield f"range {self.names[x]}: {low:f} to {high:f}"  # trailing zeros set its resolution
         for name, variable in zip(self.names, space.variables):
             if variable.bins:
                 yield f"bins {name}: {', '.join(map(number_text, variable.bins))}"
@@ -157,7 +139,7 @@ class Writer(Spelling):
             yield self.statement(rule) + comment
 
     def _query(self, query: Query) -> str:
-        better, worse = (self.brief(self._space.point(o)) for o in (query.better, query.worse))
+        better, worse = (self.brief(self.space.point(o)) for o in (query.better, query.worse))
         expect = f" expect {query.expect.replace('_', ' ')}" if query.expect else ""
         return f"query {better} > {worse}{expect}"
 
@@ -165,7 +147,7 @@ class Writer(Spelling):
         cases = self._model.cases
         for name, row in zip(cases.names, cases.values):
             settings = ", ".join(
-                f"{quote(feature.name)} = {_feature_value(feature, value)}"
+                f"{quote(feature.name)} = {feature.spelled(value)}"
                 for feature, value in zip(cases.features, row.tolist())
                 if not isnan(value)
             )
@@ -194,7 +176,3 @@ class Writer(Spelling):
     def _options(self, case: int, weight: float) -> str:
         within = "" if case == NO_CASE else f" in {quote(self._model.cases.names[case])}"
         return within + ("" if weight == 1 else f" weight {number_text(weight)}")
-
-
-def _feature_value(feature: Feature, code: float) -> str:
-    return number_text(code) if feature.kind == "number" else quote(feature.values[int(code)])

@@ -28,7 +28,7 @@ def membership(name: str, words: Sequence[str], *, inside: bool) -> str:
 
 class Spelling:
     def __init__(self, space: Space) -> None:
-        self._space = space
+        self.space = space
         self.names = [quote(name) for name in space.names]
         self.values = [v.numeric_domain or list(map(quote, v.values)) for v in space.variables]
 
@@ -36,7 +36,7 @@ class Spelling:
         return f"{self.names[variable]} = {self.values[variable][value]}"
 
     def conditions(self, conditions: Iterable[Condition]) -> str:
-        return ", ".join(map(self._condition, conditions))
+        return ", ".join(map(self.condition, conditions))
 
     def order(self, rule: Rule) -> str:
         return str(rule.direction or _tiered(self.values[rule.variable], rule.tiers))
@@ -71,13 +71,13 @@ class Spelling:
         return f" regardless of {', '.join(self.names[x] for x in freed)}" if freed else ""
 
     def _all(self, variable: int) -> int:
-        return full(self._space.sizes[variable])
+        return full(self.space.sizes[variable])
 
-    def _condition(self, condition: Condition) -> str:
+    def condition(self, condition: Condition) -> str:
         variable, values = condition
-        if variable in self._space.numeric_domains:
+        if variable in self.space.numeric_domains:
             return worded(
-                self.names[variable], self._space.numeric_domains[variable].intervals(values)
+                self.names[variable], self.space.numeric_domains[variable].intervals(values)
             )
         rest = self._all(variable) ^ values
         inside = not rest or 0 < values.bit_count() <= rest.bit_count()

@@ -85,6 +85,16 @@ class Total:
             sums[rows_meeting(outcomes, conditions)] += units
         return sums
 
+    def bounds(self, outcomes: Codes, assigned: set[int]) -> tuple[Ints, Ints]:
+        """Return bounds on each row's sum, in units, if only some variables have values yet."""
+        least, most = np.zeros((2, len(outcomes)), dtype=np.int64)
+        for conditions, units in self.parts_in_units:
+            known = tuple(each for each in conditions if each.variable in assigned)
+            may_count, is_sure = rows_meeting(outcomes, known), len(known) == len(conditions)
+            least += may_count * (units if is_sure else min(units, 0))
+            most += may_count * (units if is_sure else max(units, 0))
+        return least, most
+
     def spans(self, intervals: Intervals) -> list[UnitRange]:
         """The sums, in units, that lie in these intervals."""
         beyond = Decimal(self._reach + 1)

@@ -149,7 +149,7 @@ def _with_solutions_listed(model: Model) -> Model:
     return Model(
         Net(binning.space),
         data.mapped(binning.rows),
-        tuple(replace(c, conditions=binning.conditions(c.conditions)) for c in model.constraints),
+        tuple(each.recoded(binning.conditions) for each in model.constraints),
         cases=replace(cases, solutions=binned),
         distance_weights=model.distance_weights,
         totals=tuple(replace(total, parts=own) for total, own in zip(model.totals, parts)),

@@ -10,7 +10,9 @@ from logicpref.base.arguments import kept_items, require_flags, require_items, r
 from logicpref.base.errors import InputError
 from logicpref.base.masks import full, mask_of
 from logicpref.base.names import canonical, index_of
-from logicpref.model.constraints.nogood import Constraint, TotalTest
+from logicpref.model.constraints.atoms import TotalTest
+from logicpref.model.constraints.nogood import Nogood
+from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.cpnet.named_statements import (
     Indifferent,
     NamedStatement,
@@ -124,7 +126,7 @@ def _constraint(space: Space, totals: list[str], wishes: Mapping[str, ConditionS
         for test in tests_in(spec)
     )
     on_variables = {name: spec for name, spec in wishes.items() if name not in totals}
-    return Constraint(_conditions(space, on_variables), sums=sums)
+    return Nogood(_conditions(space, on_variables), total_tests=sums)
 
 
 def _several(values: ConditionSpec) -> list[Any]:

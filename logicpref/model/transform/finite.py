@@ -19,8 +19,10 @@ def named_intervals(model: Model) -> dict[int, set[Interval]]:
     """For each `numbers` variable, the intervals that any condition or order of the model names."""
     found, lines = stated_intervals(model.net), model.space.numeric_domains
     parts = [part for total in model.totals for part in total.parts]
-    conditioned: Iterable[Any] = (*model.constraints, *model.utility, *model.slopes, *parts)
-    for x, values in (condition for each in conditioned for condition in each.conditions):
+    conditioned: Iterable[Any] = (*model.utility, *model.slopes, *parts)
+    value_sets = [condition for each in conditioned for condition in each.conditions]
+    value_sets += (condition for each in model.constraints for condition in each.value_sets())
+    for x, values in value_sets:
         if x in lines:
             found[x].update(lines[x].intervals(values))
     return found
@@ -55,7 +57,9 @@ def with_statements_of(learned: Model, stated: Model) -> Model:
     kept = statements_of(stated)
     space = with_numbers_of(learned.space, kept.space)
     kept = kept.in_space(space)
-    features = stated.cases.features if any(c.tests for c in stated.constraints) else ()
+    features = (
+        stated.cases.features if any(each.feature_tests for each in stated.constraints) else ()
+    )
     return replace(
         learned.in_space(space),
         constraints=kept.constraints,

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from logicpref.base.arguments import require_type
 from logicpref.base.errors import InputError
 from logicpref.base.names import canonical, position
-from logicpref.model.constraints.nogood import Constraint, GivenTest, TotalTest
+from logicpref.model.constraints.atoms import GivenTest, TotalTest
+from logicpref.model.constraints.nogood import Nogood
+from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.domain.condition_specs import ConditionSpec, tests_in
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.domain.intervals import COMPARATORS, ValueTest
@@ -29,7 +31,7 @@ def conditioned_on(model: Model, given: Given | None) -> Model:
 
     wider = model.in_space(model.space.marked(constraints))
     problem = model.cases.problem(features)
-    binding = (constraint for constraint in wider.constraints if constraint.binds(problem))
+    binding = (constraint for constraint in wider.constraints if constraint.applies_to(problem))
     return wider.with_constraints([*constraints(wider.space), *binding])
 
 
@@ -71,7 +73,7 @@ def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTes
         if name not in space.index:
             total = [total.name for total in totals].index(name)
             opposite = TotalTest.of(total, test.negated())
-            return Constraint((), given=GivenTest(name, test), sums=(opposite,))
+            return Nogood((), given=GivenTest(name, test), total_tests=(opposite,))
         variable = space[space.index[name]]
         if test.relation not in COMPARATORS:
             test = test._replace(values=tuple(_as_listed(variable, value) for value in test.values))
@@ -80,7 +82,7 @@ def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTes
         if name in str(error):
             raise
         raise InputError(f"the given {name}: {error}", code=error.problems[0].code) from None
-    return Constraint((others,), given=GivenTest(name, test))
+    return Nogood((others,), given=GivenTest(name, test))
 
 
 def _as_listed(variable: Variable, value: Value) -> Value:
