@@ -1,4 +1,8 @@
-"""The terms and slopes of an interview's utility, and how much of each an outcome has."""
+"""The features of an interview's utility, which is `features @ coefficients`.
+
+A feature is a term or a slope of the model language, so the learned utility can be written straight
+into a model. These are not the features of a case, by which cases are retrieved.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -13,27 +17,30 @@ from logicpref.model.parts.utility import Slope, Term, rounded_amount
 from logicpref.model.transform.alignment import recode, with_numbers_of
 from logicpref.model.transform.finite import statements_of
 
-Trait = Term | Slope
-"""With the amount 1."""
+Feature = Term | Slope
+"""A term or a slope whose amount is 1."""
 
 
-class Traits:
-    """`owners` has the variable that each trait is about. The terms come first."""
+class Features:
+    """An ordered list of features, with the terms before the slopes.
 
-    def __init__(self, model: Model, owners: Mapping[Trait, int]) -> None:
-        terms = [trait for trait in owners if isinstance(trait, Term)]
-        slopes = [trait for trait in owners if isinstance(trait, Slope)]
-        in_order: list[Trait] = [*terms, *slopes]
-        self.column = {trait: at for at, trait in enumerate(in_order)}
-        self.owners = np.array([owners[trait] for trait in self.column], dtype=int)
+    `column` has each feature's position, and `owners` the variable that each is about.
+    """
+
+    def __init__(self, model: Model, owners: Mapping[Feature, int]) -> None:
+        terms = [feature for feature in owners if isinstance(feature, Term)]
+        slopes = [feature for feature in owners if isinstance(feature, Slope)]
+        in_order: list[Feature] = [*terms, *slopes]
+        self.column = {feature: at for at, feature in enumerate(in_order)}
+        self.owners = np.array([owners[feature] for feature in self.column], dtype=int)
         breakpoints = {
-            x: np.array(line.breakpoints, dtype=float)
-            for x, line in model.space.numeric_domains.items()
+            x: np.array(domain.breakpoints, dtype=float)
+            for x, domain in model.space.numeric_domains.items()
         }
         self._reaches = [1.0] * len(terms) + [
             each.reach(breakpoints[each.variable]) for each in slopes
         ]
-        self._carrier = statements_of(
+        self._template = statements_of(
             replace(model, utility=tuple(terms), slopes=tuple(slopes), term_errors={})
         )
 
@@ -41,21 +48,21 @@ class Traits:
         return len(self.column)
 
     def of(self, space: Space, outcomes: Codes) -> Floats:
-        """A row for each outcome of a space with the same variables."""
-        carrier = self._carrier.in_space(with_numbers_of(self._carrier.space, space))
-        outcomes = np.asfortranarray(recode(outcomes, space, carrier.space))
+        """Return a row of features for each outcome. The space must have the same variables."""
+        template = self._template.in_space(with_numbers_of(self._template.space, space))
+        outcomes = np.asfortranarray(recode(outcomes, space, template.space))
         rows = np.zeros((len(outcomes), len(self)), order="F")
-        for at, term in enumerate(carrier.utility):
+        for at, term in enumerate(template.utility):
             rows[:, at] = rows_meeting(outcomes, term.conditions)
-        for at, slope in enumerate(carrier.slopes, len(carrier.utility)):
-            rows[:, at] = slope.worths(carrier.space, outcomes)
+        for at, slope in enumerate(template.slopes, len(template.utility)):
+            rows[:, at] = slope.worths(template.space, outcomes)
         return rows
 
     def model_with(self, amounts: Floats) -> Model:
-        """The model's statements, with this utility."""
-        carrier = self._carrier
+        """Return the model's statements, with the utility that has these coefficients."""
+        template = self._template
         rounded = list(map(rounded_amount, amounts.tolist(), self._reaches))
-        terms = (term._replace(amount=own) for term, own in zip(carrier.utility, rounded) if own)
-        of_slopes = zip(carrier.slopes, rounded[len(carrier.utility) :])
+        terms = (term._replace(amount=own) for term, own in zip(template.utility, rounded) if own)
+        of_slopes = zip(template.slopes, rounded[len(template.utility) :])
         slopes = (slope._replace(amount=own) for slope, own in of_slopes if own)
-        return replace(carrier, utility=tuple(terms), slopes=tuple(slopes), worth_of_none=None)
+        return replace(template, utility=tuple(terms), slopes=tuple(slopes), worth_of_none=None)

@@ -1,4 +1,8 @@
-"""`Interview`: the next question, an answer, undo, and the pick."""
+"""`Interview`: the public interface, which checks arguments and keeps the list of answers.
+
+The constructor builds the candidate source and the prior. Everything that depends on the answers is
+left to a `BeliefState`, which is replaced whenever they change.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,13 +17,13 @@ from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.base.phrases import suggest
 from logicpref.catalogue.items import Catalogue, Items, items_by_name
 from logicpref.catalogue.without_model import with_own_variables
-from logicpref.elicitation.belief_state import Setting, Standing
-from logicpref.elicitation.candidates import Offer, catalogue_offer
-from logicpref.elicitation.features import Traits
-from logicpref.elicitation.population import leanings_of_cases, nearest_people, with_population
+from logicpref.elicitation.belief_state import BeliefState, Setting
+from logicpref.elicitation.candidates import CandidateSource, catalogue_source
+from logicpref.elicitation.features import Features
+from logicpref.elicitation.population import components_of_cases, nearest_people, with_population
 from logicpref.elicitation.posterior import Answers
-from logicpref.elicitation.prior import Prior, leanings_of, prior_of
-from logicpref.elicitation.proposals import proposing_offer
+from logicpref.elicitation.prior import Prior, components_of, prior_of
+from logicpref.elicitation.proposals import feasible_source
 from logicpref.elicitation.results import CHOICES, Choice, Name, Question, Reply, ShortList
 from logicpref.elicitation.stated_flips import flip_margins
 from logicpref.model.domain.space import Outcome
@@ -31,15 +35,40 @@ from logicpref.solvers.deadline import Allowance, Deadline, Timeout
 
 
 class Interview:
-    """Finds a person's best item, or best feasible outcome, from a few of their choices.
+    """Finds a person's best item, or best feasible outcome, from a few pairwise questions.
 
-    `model` has what is known already; without one, the columns of the `items` are the variables.
-    Without `items`, it proposes outcomes itself. It starts from what a `population` chose, or from
-    the model's cases that are nearest to a `problem`, if there is one. Comparisons of the model
-    that are in no case count as this person's.
+    Show `question`, pass the reply to `answer`, and repeat until `settled`. Then `pick` is the
+    recommendation. It reads and writes no files. With the same arguments and `answers` it is the
+    same interview, so it can be resumed from its answers.
 
-    It reads and writes nothing. With the same arguments and `answers`, it is the same interview.
-    `timeout` is for each search, and `total_timeout` for the whole interview.
+    Args:
+        model: What is known already. Its comparisons that are in no case count as this person's
+            answers. Without a model, the columns of `items` are the variables.
+        items: The items to choose from: outcomes by id, a list of outcomes, or a data frame.
+            Without items, the interview proposes feasible outcomes of the model.
+        given: Values or limits for some variables, which every candidate must meet.
+        population: A model with other people's choices, from which the prior is learned.
+        problem: Features by name. The prior is learned from the model's cases that are nearest to
+            them. It cannot be combined with `population`.
+        answers: Earlier answers to go on from, each as `(a, b, answer)`.
+        seed: The seed for the random draws.
+        timeout: The seconds for each search, a `Deadline`, or None for no limit.
+        total_timeout: The same for the whole interview.
+
+    Raises:
+        InputError: If an argument is wrong, or there is neither a model nor any item.
+        InfeasibleError: If the constraints and `given` leave nothing to choose.
+        UndecidedError: If time runs out before any candidate is shown to be undominated.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads("var tea: green, black, mint")
+        >>> items = {"Sencha": ["green"], "Assam": ["black"], "Nana": ["mint"]}
+        >>> interview = lp.Interview(model, items)
+        >>> while not interview.settled:
+        ...     interview.answer("a" if interview.question.a == "Assam" else "b")
+        >>> interview.pick
+        'Assam'
     """
 
     def __init__(
@@ -71,19 +100,21 @@ class Interview:
             problem = features_in(model, given) | dict(problem)
         self._stated, self._items = model, Catalogue()
         if items is None:
-            offer = proposing_offer(model, given, seed, allowance)
+            source = feasible_source(model, given, seed, allowance)
         else:
             self._items = items_by_name(model, items, given)
-            offer = catalogue_offer(model, self._items, given, allowance)
-        prior = _prior(model, offer, population, problem, allowance.start())
-        flips = flip_margins(offer.model, offer.sample, prior.traits)
-        self._setting = Setting(offer, prior, _known(model, prior.traits), flips, seed, allowance)
+            source = catalogue_source(model, self._items, given, allowance)
+        prior = _prior(model, source, population, problem, allowance.start())
+        flips = flip_margins(source.model, source.sample, prior.features)
+        self._setting = Setting(
+            source, prior, _known(model, prior.features), flips, seed, allowance
+        )
         self._start_from(replies)
 
     def _start_from(self, replies: list[Reply]) -> None:
         self._replies = replies
         self._by_outcome = list(map(self._with_outcomes, self._replies))
-        self._now = Standing(self._setting, self._by_outcome)
+        self._belief = BeliefState(self._setting, self._by_outcome)
 
     def _with_outcomes(self, reply: Reply) -> Reply:
         def outcome(name: Name) -> Outcome:
@@ -95,7 +126,7 @@ class Interview:
         return Reply(outcome(reply.a), outcome(reply.b), reply.answer)
 
     def with_answers(self, answers: Iterable[Sequence[Any]]) -> "Interview":
-        """Another person's interview, without the work of setting one up again."""
+        """Return a copy with these answers instead, without the work of setting it up again."""
         require_items("answers", answers)
         other = copy(self)
         other._start_from(list(map(_as_reply, answers)))
@@ -103,72 +134,73 @@ class Interview:
 
     @property
     def set_aside(self) -> Mapping[str, str]:
-        """For each item that has a blank or unknown value, the reason."""
+        """The items that are left out for a blank or unknown value, each with the reason."""
         return self._items.set_aside
 
     @property
     def question(self) -> Question | None:
-        """The next one, with the keys `a` and `b`; None if no pair is left to ask about."""
-        return self._now.question
+        """The next question, with its sides `a` and `b`, or None if no pair is left to ask."""
+        return self._belief.question
 
     def answer(self, answer: Choice) -> None:
-        """To the present question: `a`, `b`, `=` for equally good, or `skip`."""
+        """Answer the present question with "a", "b", "=" for equally good, or "skip"."""
         require_choice("answer", answer, CHOICES)
         if self.question is None:
             raise InputError("there is no question left to answer.")
         self._replies.append(Reply(self.question.a, self.question.b, answer))
         self._by_outcome.append(Reply(self.question.first, self.question.second, answer))
-        self._now = Standing(self._setting, self._by_outcome)
+        self._belief = BeliefState(self._setting, self._by_outcome)
 
     def undo(self) -> None:
         """Take back the last answer."""
         if not self._replies:
             raise InputError("there is no answer to take back.")
         del self._replies[-1], self._by_outcome[-1]
-        self._now = Standing(self._setting, self._by_outcome)
+        self._belief = BeliefState(self._setting, self._by_outcome)
 
     @property
     def answers(self) -> tuple[Reply, ...]:
-        """Each has `a`, `b` and the `answer`."""
+        """The answers so far, each as `(a, b, answer)`."""
         return tuple(self._replies)
 
     @property
     def answers_by_outcome(self) -> tuple[Reply, ...]:
-        """The same with outcomes in the place of ids, which outlasts a change of catalogue."""
+        """The answers with outcomes in the place of ids, which outlast a change of catalogue."""
         return tuple(self._by_outcome)
 
     @property
     def asked(self) -> int:
+        """The number of questions that were answered or skipped."""
         return len(self._replies)
 
     @property
     def pick(self) -> Name:
-        """What is expected to suit the person best: an item's id, or else an outcome."""
-        return self._now.pick
+        """What is expected to suit the person best: an item's id, or without items, an outcome."""
+        return self._belief.pick
 
     @property
     def confidence(self) -> float:
-        """The chance that the pick is their best."""
-        return self._now.confidence
+        """The chance that the pick is the person's best."""
+        return self._belief.confidence
 
     @property
     def settled(self) -> bool:
         """Whether more questions would hardly help."""
-        return self._now.is_settled
+        return self._belief.is_settled
 
     def short_list(self, top: int = 3) -> ShortList:
-        """The pick and the next best, each with its chance and its reasons."""
+        """Return the best `top` candidates, the pick first, each with its chance and reasons."""
         require_whole("top", top, 1)
-        return self._now.short_list(top)
+        return self._belief.short_list(top)
 
     @property
     def model(self) -> Model:
         """The model's statements, with the utility that the answers suggest."""
-        learned = self._setting.prior.traits.model_with(self._now.posterior.mean)
+        learned = self._setting.prior.features.model_with(self._belief.posterior.mean)
         return with_statements_of(learned, self._stated)
 
     def to_json(self) -> dict[str, Any]:
-        """With the next question, if there is one."""
+        """Return `asked`, `pick` and `confidence`, with `a` and `b` of the next question if any."""
         pair = {"a": self.question.a, "b": self.question.b} if self.question else {}
         return {"asked": self.asked, **pair, "pick": self.pick, "confidence": self.confidence}
 
@@ -182,6 +214,7 @@ def _as_reply(answer: Sequence[Any]) -> Reply:
 
 
 def _values_named(replies: Iterable[Reply]) -> dict[str, list[str]]:
+    """Return the values that earlier answers name, which the items may no longer have."""
     outcomes = [side for reply in replies for side in reply[:2] if isinstance(side, Mapping)]
     named = defaultdict(set)
     for outcome in outcomes:
@@ -192,23 +225,29 @@ def _values_named(replies: Iterable[Reply]) -> dict[str, list[str]]:
 
 def _prior(
     model: Model,
-    offer: Offer,
+    source: CandidateSource,
     population: Model | None,
     problem: Mapping[str, str | float] | None,
     deadline: Deadline,
 ) -> Prior:
+    """Return the prior from the model alone, from a population, or from the nearest cases.
+
+    The cases' vote needs finite variables. With numeric ones, the nearest cases serve as a
+    population.
+    """
     if problem is not None and population is not None:
         raise InputError("start from a population, or from the cases near a problem, but not both.")
     if problem is not None and not model.space.numeric_domains:
-        return prior_of(offer.model, leanings_of_cases(model, problem, deadline))
+        return prior_of(source.model, components_of_cases(model, problem, deadline))
     if problem is not None:
         population = nearest_people(model, problem)
-    prior = prior_of(offer.model, leanings_of(offer.model, offer.sample))
+    prior = prior_of(source.model, components_of(source.model, source.sample))
     return prior if population is None else with_population(prior, model.space, population)
 
 
-def _known(model: Model, traits: Traits) -> Answers:
+def _known(model: Model, features: Features) -> Answers:
+    """Return the model's comparisons that are in no case, as this person's answers."""
     own = model.comparisons[model.comparisons.case == NO_CASE]
     limits.KNOWN_ANSWERS.check(len(own), "this interview")
-    margins = traits.of(model.space, own.better) - traits.of(model.space, own.worse)
+    margins = features.of(model.space, own.better) - features.of(model.space, own.worse)
     return Answers(margins, own.tie, own.weight)

@@ -1,4 +1,10 @@
-"""A prior from what others chose: a population, or the cases nearest to a problem."""
+"""Learns an interview's prior from what others chose (empirical Bayes).
+
+`with_population` fits a mixed logit to a population's choices, in the coordinates of the default
+prior's components. The fitted mean and covariance of people then become the prior for a new person.
+`components_of_cases` instead builds a prior from the vote of the cases nearest to a problem, as
+`recommend` takes it.
+"""
 
 import math
 from collections.abc import Mapping
@@ -10,8 +16,8 @@ from logicpref.base.arrays import Floats
 from logicpref.base.errors import InputError
 from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.likelihood import MAX_BETA
-from logicpref.elicitation.features import Trait
-from logicpref.elicitation.prior import Leaning, Prior
+from logicpref.elicitation.features import Feature
+from logicpref.elicitation.prior import Prior, PriorComponent
 from logicpref.learning import folds
 from logicpref.learning.evaluation import known_pairs
 from logicpref.learning.learner import similar_cases
@@ -30,9 +36,9 @@ from logicpref.model.parts.utility import Term
 from logicpref.model.transform.alignment import with_numbers_of
 from logicpref.solvers.deadline import Deadline, or_undecided
 
-_ROWS = 20_000  # of the sample of people
+_ROWS = 20_000  # the most in the sample of people, so that setting up stays quick
 _CELLS = 2_000_000  # of their Hessians together: 16 MB
-_FEWEST_PEOPLE = 5  # fewer tell what is liked, but not how tastes vary
+_FEWEST_PEOPLE = 5  # fewer tell what is liked, but not how people differ
 
 # In an interview, people answer with more care than past feedback shows.
 _LEAST_GAIN = 2.5  # in utility, of one variable's having its ideal value
@@ -40,7 +46,10 @@ _UNEVEN = 0.25  # of that gain: some variables matter more than others
 
 
 def with_population(prior: Prior, space: Space, population: Model) -> Prior:
-    """People's leanings are normal, with a mean and a covariance that EM learns from them."""
+    """Return the prior with the population's mean and covariance, which EM estimates.
+
+    With too few people, only the mean is moved, to that of a pooled logit.
+    """
     space = with_numbers_of(space, population.space)
     pairs = known_pairs(space, population)
     pairs = pairs[~pairs.has_none()]
@@ -54,9 +63,9 @@ def with_population(prior: Prior, space: Space, population: Model) -> Prior:
     if has_enough_people:
         choices = choices[np.concatenate(people[::stride])]
     else:
-        choices = Choices.of(folds.sample(pairs, min(_ROWS, _CELLS * 10 // len(prior.traits)), 0))
-    traits = prior.traits.of(space, choices.winners) - prior.traits.of(space, choices.losers)
-    matrix, margins = traits @ prior.factors, traits @ prior.mean
+        choices = Choices.of(folds.sample(pairs, min(_ROWS, _CELLS * 10 // len(prior.features)), 0))
+    features = prior.features.of(space, choices.winners) - prior.features.of(space, choices.losers)
+    matrix, margins = features @ prior.factors, features @ prior.mean
     pooled = newton(lambda: [(choices, matrix, margins)], np.ones(width), None, Deadline())
     mean = pooled.coefficients
     root: Floats = np.eye(width)
@@ -69,15 +78,19 @@ def with_population(prior: Prior, space: Space, population: Model) -> Prior:
 
 
 def nearest_people(model: Model, problem: Mapping[str, str | float]) -> Model:
-    """The model with just the choices of the cases that are like this problem."""
+    """Return the model with only the choices of the cases that are nearest to the problem."""
     cases = similar_cases(model, model.cases.problem(problem))
     return model.with_choices(model.choices[np.isin(model.choices.case, cases)])
 
 
-def leanings_of_cases(
+def components_of_cases(
     model: Model, problem: Mapping[str, str | float], deadline: Deadline
-) -> list[Leaning]:
-    """Each variable gains by having its ideal value, whose chances the nearest cases vote on."""
+) -> list[PriorComponent]:
+    """Return a prior in which each variable gains utility by having its unknown ideal value.
+
+    The nearest cases vote on the chance that each value is the ideal one. The components match the
+    mean and the covariance of that lottery, and add some independent variation to each value.
+    """
     space, base = model.space, CaseBase.of(model)
     near = base.nearest(base.distances(model.cases.problem(problem), scale=True))
     with or_undecided("the nearest cases had voted"):
@@ -86,10 +99,10 @@ def leanings_of_cases(
     found = []
     for x, own in enumerate(np.split(chances, space.offsets[1:])):
         gain = max(_LEAST_GAIN, voter.beta / len(space))
-        terms: list[Trait] = [Term((Condition(x, 1 << value),), 1.0) for value in range(len(own))]
-        found.append(Leaning(x, dict(zip(terms, own.tolist())), gain, spread=0))
+        terms: list[Feature] = [Term((Condition(x, 1 << value),), 1.0) for value in range(len(own))]
+        found.append(PriorComponent(x, dict(zip(terms, own.tolist())), gain, spread=0))
         for term, chance, if_ideal in zip(terms, own.tolist(), np.eye(len(own))):
-            surprise = dict(zip(terms, (if_ideal - own).tolist()))
-            found.append(Leaning(x, surprise, spread=gain * math.sqrt(chance)))
-            found.append(Leaning(x, {term: 1}, spread=gain * _UNEVEN))
+            deviation = dict(zip(terms, (if_ideal - own).tolist()))
+            found.append(PriorComponent(x, deviation, spread=gain * math.sqrt(chance)))
+            found.append(PriorComponent(x, {term: 1}, spread=gain * _UNEVEN))
     return found

@@ -1,7 +1,12 @@
-"""What answers say of a utility: a normal posterior, by expectation propagation.
+"""Approximates the posterior over a person's utility, by expectation propagation (Minka, 2001).
 
-Laplace's method would centre it on the mode, which lies far too near zero when all answers agree.
-How firm a person's tastes are against their noise is learned too, among a few scales.
+The coefficients are `scale * (prior.mean + prior.factors @ z)`, where z is standard normal. An
+answer with margin m has the likelihood logistic(m). The scale says how consistently the person
+chooses. It is one of a few values, so the posterior is a mixture with one normal for each scale,
+weighted by its evidence.
+
+Laplace's method would centre each normal on the mode, which lies far too near zero when all answers
+agree. Expectation propagation (EP) matches means and variances instead.
 """
 
 from math import inf
@@ -13,16 +18,16 @@ from logicpref.base.arrays import Bools, Floats, softplus
 from logicpref.elicitation.prior import Prior
 
 _SCALES = np.array([0.5, 1, 2, 4])
-_SCALE_CHANCES = np.array([0.1, 0.4, 0.3, 0.2])  # one person chooses more firmly than a crowd
-_ROUNDS = 30
-_SETTLED = 1e-2  # the change in every margin's mean, in its standard deviations, that ends them
+_SCALE_CHANCES = np.array([0.1, 0.4, 0.3, 0.2])  # one person chooses more firmly than a group
+_ROUNDS = 30  # of EP, at most
+_CONVERGED = 1e-2  # the change in every margin's mean, in standard deviations, that ends EP
 _DAMPING = 0.7  # all answers are updated at once, and whole steps can oscillate
 _NODES = np.linspace(-6, 6, 161)  # in standard deviations; a logistic step is narrow beside one
 _LOG_NODE_WEIGHTS = -(_NODES**2) / 2 - np.logaddexp.reduce(-(_NODES**2) / 2)
 
 
 class Answers(NamedTuple):
-    """For each answer, the traits of the winner less those of the loser."""
+    """A row for each answer. `margins` has the winner's features less the loser's."""
 
     margins: Floats
     ties: Bools
@@ -33,20 +38,26 @@ class Answers(NamedTuple):
 
 
 class Posterior(NamedTuple):
-    """The `mean` amounts of the traits, and a row of amounts for each of some `draws`."""
+    """The `mean` of the coefficients, and `draws` of them in shape (draws, features)."""
 
     mean: Floats
     draws: Floats
 
 
 def posterior_of(prior: Prior, answers: Answers, draws: int, rng: np.random.Generator) -> Posterior:
-    """Answers tell of only a few directions among the leanings. In all others, the prior holds."""
-    told = answers.margins @ prior.factors
-    rows = np.abs(told).max(axis=1, initial=0) > 1e-9
-    directions, matrix = np.linalg.qr(told[rows].T)
+    """Return the posterior's mean, and a number of draws from it.
+
+    The answers span only a few directions of z, which a QR decomposition finds. EP runs in those,
+    and in all others the prior holds.
+    """
+    loadings = answers.margins @ prior.factors
+    rows = np.abs(loadings).max(axis=1, initial=0) > 1e-9
+    directions, matrix = np.linalg.qr(loadings[rows].T)
     offsets = answers.margins[rows] @ prior.mean
     fits = [
-        _fit(scale * matrix.T, scale * offsets, answers.ties[rows], answers.weights[rows])
+        _expectation_propagation(
+            scale * matrix.T, scale * offsets, answers.ties[rows], answers.weights[rows]
+        )
         for scale in _SCALES
     ]
     evidence = np.array([fit.log_evidence for fit in fits])
@@ -54,68 +65,70 @@ def posterior_of(prior: Prior, answers: Answers, draws: int, rng: np.random.Gene
     chances /= chances.sum()
     means = [prior.mean + prior.factors @ (directions @ fit.mean) for fit in fits]
 
-    # Each draw comes with its mirror image, which halves the work and steadies the averages.
+    # The draws come in antithetic pairs, which halves the work and steadies the averages.
     scale_of = np.searchsorted(np.cumsum(chances), (np.arange(draws // 2) + 0.5) / (draws // 2))
     noise = rng.standard_normal((draws // 2, prior.factors.shape[1]))
     along = noise @ directions
     for at, fit in enumerate(fits):
         own = scale_of == at
         noise[own] += (along[own] @ fit.root.T - along[own]) @ directions.T
-    centres, strays = np.array(means)[scale_of], noise @ prior.factors.T
-    both = np.vstack([centres + strays, centres - strays])
+    centres, deviations = np.array(means)[scale_of], noise @ prior.factors.T
+    both = np.vstack([centres + deviations, centres - deviations])
     both *= np.tile(_SCALES[scale_of], 2)[:, np.newaxis]
     return Posterior(chances * _SCALES @ means, both)
 
 
 class _Fit(NamedTuple):
-    """`root` is a square root of the covariance."""
+    """A normal posterior. `root` is the Cholesky factor of its covariance."""
 
     mean: Floats
     root: Floats
     log_evidence: float
 
 
-def _fit(matrix: Floats, offsets: Floats, ties: Bools, weights: Floats) -> _Fit:
-    """For margins `offsets + matrix @ y`, with y standard normal.
+def _expectation_propagation(matrix: Floats, offsets: Floats, ties: Bools, weights: Floats) -> _Fit:
+    """Fit a normal to y, whose prior is standard normal, given the margins `offsets + matrix @ y`.
 
-    Each answer stands in as a normal factor exp(pull * m - precision * m**2 / 2) of its margin m.
+    Each answer is replaced by a site exp(shift * m - precision * m**2 / 2) of its margin m. All
+    sites are updated in parallel, with damping.
     """
-    precisions, pulls = np.zeros((2, len(offsets)))
+    precisions, shifts = np.zeros((2, len(offsets)))
     before = np.full(len(offsets), inf)
     for _ in range(_ROUNDS):
         covariance = np.linalg.inv(np.eye(matrix.shape[1]) + matrix.T * precisions @ matrix)
-        pull = (pulls - precisions * offsets) @ matrix
-        mean = covariance @ pull
+        shift = (shifts - precisions * offsets) @ matrix
+        mean = covariance @ shift
         means, variances = offsets + matrix @ mean, ((matrix @ covariance) * matrix).sum(axis=1)
-        # What the other answers say of each margin, and what this one then makes of it.
-        other_variances = 1 / np.maximum(1 / variances - precisions, 1e-12)
-        other_means = other_variances * (means / variances - pulls)
-        log_chances, new_means, new_variances = _moments(
-            other_means, other_variances, ties, weights
+        # The cavity distribution is what the prior and the other answers say of each margin.
+        cavity_variances = 1 / np.maximum(1 / variances - precisions, 1e-12)
+        cavity_means = cavity_variances * (means / variances - shifts)
+        log_chances, new_means, new_variances = _tilted_moments(
+            cavity_means, cavity_variances, ties, weights
         )
-        if (np.abs(means - before) <= _SETTLED * np.sqrt(variances)).all():
+        if (np.abs(means - before) <= _CONVERGED * np.sqrt(variances)).all():
             break
         before = means
-        new_precisions = np.maximum(0, 1 / new_variances - 1 / other_variances)
-        new_pulls = (
-            new_means * (new_precisions + 1 / other_variances) - other_means / other_variances
+        new_precisions = np.maximum(0, 1 / new_variances - 1 / cavity_variances)
+        new_shifts = (
+            new_means * (new_precisions + 1 / cavity_variances) - cavity_means / cavity_variances
         )
         precisions += _DAMPING * (new_precisions - precisions)
-        pulls += _DAMPING * (new_pulls - pulls)
-    of_all = pulls @ offsets - precisions @ offsets**2 / 2 + pull @ mean / 2
+        shifts += _DAMPING * (new_shifts - shifts)
+    of_all = shifts @ offsets - precisions @ offsets**2 / 2 + shift @ mean / 2
     of_all += np.linalg.slogdet(covariance)[1] / 2
-    of_each = np.log(variances / other_variances) + means**2 / variances
-    of_each -= other_means**2 / other_variances
+    of_each = np.log(variances / cavity_variances) + means**2 / variances
+    of_each -= cavity_means**2 / cavity_variances
     log_evidence = float(of_all + (log_chances - of_each / 2).sum())
     return _Fit(mean, np.linalg.cholesky(covariance), log_evidence)
 
 
-def _moments(
+def _tilted_moments(
     means: Floats, variances: Floats, ties: Bools, weights: Floats
 ) -> tuple[Floats, Floats, Floats]:
-    """For normal margins: each answer's log-chance, and its margin's mean and variance given it.
+    """Return each answer's log-probability, and its margin's mean and variance given the answer.
 
-    A tie is as likely as a win and a loss together.
+    The margins are normal beforehand, and the integrals are by quadrature. A tie counts as a win
+    and a loss together.
     """
     spreads = np.sqrt(variances)
     margins = means[:, np.newaxis] + spreads[:, np.newaxis] * _NODES

@@ -1,6 +1,9 @@
-"""What a person's utility is taken to be before any answer: a sum of independent *leanings*.
+"""The normal prior over a person's utility, as a sum of independent components.
 
-Each is a normal amount of some pattern of traits, such as "more memory, if it is for video".
+A component is a pattern of features, such as "more memory, if it is for video", times a normal
+amount. Each value and each number gets a component with mean zero. Each stated rule gets one with a
+positive mean, and shrinks its variable's other components if it orders all the values. A priority
+shrinks the variables that it outweighs. If the model has a utility, that is the mean.
 """
 
 from collections import defaultdict
@@ -17,8 +20,8 @@ from logicpref.base import limits
 from logicpref.base.arrays import Codes, Floats, Ints, present
 from logicpref.base.errors import TooLargeError
 from logicpref.base.masks import mask_of, members
-from logicpref.elicitation.features import Trait, Traits
-from logicpref.learning.cpnet.stated import writable
+from logicpref.elicitation.features import Feature, Features
+from logicpref.learning.cpnet.stated import split_by_intervals
 from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.rules import Rule, Tiers, ordinary
 from logicpref.model.domain.conditions import Condition, Conditions, uncovered
@@ -32,76 +35,93 @@ from logicpref.model.transform.binning import MOST_LISTED
 # These are standard deviations in utility, where 1 turns even odds into nearly three to one.
 _WORTH = 1.0  # of a value, or of one standard deviation of a number, as in `learn`
 _DEPARTURE = 1.0  # of one of a few numbers from their line: as much as of any value
-_BESIDE_A_RULE = 0.35  # the share of both that is left where rules order all of a variable
-_BELOW_A_PRIORITY = 0.5  # the share of everything that is left to a variable that others outweigh
+_SHARE_WITH_A_RULE = 0.35  # the share of both that is left where rules order all of a variable
+_SHARE_IF_OUTWEIGHED = (
+    0.5  # the share of everything that is left to a variable that others outweigh
+)
 # A rule tells a worth's sign, but not its size. These are the moments of half of a normal.
 _RULE_MEAN, _RULE_SPREAD = 1.0, 0.6
-_BESIDE_A_UTILITY = 0.6  # how far people stray from a survey's utility, against `_WORTH`
-_MOST_RULES = 1500  # with more, rules still bind, but are too many to lean on one by one
+_SHARE_WITH_A_UTILITY = 0.6  # how far people deviate from a survey's utility, against `_WORTH`
+_MOST_RULES = 1500  # with more, rules still bind, but are too many to get a component each
 
 
 @dataclass(frozen=True, eq=False)
 class Prior:
-    """The amounts of the traits are `mean`, plus `factors` times some standard normal numbers."""
+    """A normal prior: the coefficients are `mean + factors @ z`, where z is standard normal.
 
-    traits: Traits
+    `factors` has the shape (features, components).
+    """
+
+    features: Features
     mean: Floats
     factors: Floats
 
 
-class Leaning(NamedTuple):
+class PriorComponent(NamedTuple):
+    """A `pattern` of features, times a normal amount with this `mean` and standard deviation.
+
+    `variable` is the variable that it is about, or -1 if it is about several.
+    """
+
     variable: int
-    pattern: Mapping[Trait, float]
+    pattern: Mapping[Feature, float]
     mean: float = 0.0
     spread: float = _WORTH
 
-    def times(self, share: float) -> "Leaning":
+    def times(self, share: float) -> "PriorComponent":
+        """Return the component with its mean and its spread scaled by `share`."""
         return self._replace(mean=self.mean * share, spread=self.spread * share)
 
 
-def prior_of(model: Model, leanings: Sequence[Leaning]) -> Prior:
-    owners = {trait: _owner(trait, each.variable) for each in leanings for trait in each.pattern}
-    uncertain = [each for each in leanings if each.spread]
+def prior_of(model: Model, components: Sequence[PriorComponent]) -> Prior:
+    """Sum independent components into one prior."""
+    owners = {
+        feature: _owner(feature, each.variable) for each in components for feature in each.pattern
+    }
+    uncertain = [each for each in components if each.spread]
     limits.COEFFICIENTS.check(len(uncertain), "this interview")
-    traits = Traits(model, owners)
-    mean, factors = np.zeros(len(traits)), np.zeros((len(traits), len(uncertain)))
-    for leaning in leanings:
-        for trait, amount in leaning.pattern.items():
-            mean[traits.column[trait]] += amount * leaning.mean
-    for at, leaning in enumerate(uncertain):
-        for trait, amount in leaning.pattern.items():
-            factors[traits.column[trait], at] = amount * leaning.spread
-    return Prior(traits, mean, factors)
+    features = Features(model, owners)
+    mean, factors = np.zeros(len(features)), np.zeros((len(features), len(uncertain)))
+    for component in components:
+        for feature, amount in component.pattern.items():
+            mean[features.column[feature]] += amount * component.mean
+    for at, component in enumerate(uncertain):
+        for feature, amount in component.pattern.items():
+            factors[features.column[feature], at] = amount * component.spread
+    return Prior(features, mean, factors)
 
 
-def _owner(trait: Trait, variable: int) -> int:
-    if isinstance(trait, Slope):
-        return trait.variable
-    tested = [x for x, _ in trait.conditions]
+def _owner(feature: Feature, variable: int) -> int:
+    """Return the variable that a feature counts for when reasons are given."""
+    if isinstance(feature, Slope):
+        return feature.variable
+    tested = [x for x, _ in feature.conditions]
     return variable if variable in tested else tested[0]
 
 
-def leanings_of(model: Model, sample: Codes) -> list[Leaning]:
-    """The `sample` of the outcomes on offer tells which numbers there are, and how they spread."""
+def components_of(model: Model, sample: Codes) -> list[PriorComponent]:
+    """Return the default components. The `sample` tells which values occur, and their spread."""
     net = model.net
     outweighed = {x for each in net.priorities for tier in each.tiers[1:] for x in tier}
-    found: list[Leaning] = []
+    found: list[PriorComponent] = []
     for x in range(len(model.space)):
-        own = _Leanings(net, x, sample[:, x])
+        own = _VariableComponents(net, x, sample[:, x])
         rules = net.rules_of[x] if len(net.rules) <= _MOST_RULES else ()
         is_ordered = any(rule.direction or len(rule.tiers) == own.classes for rule in rules)
-        leanings = [each.times(_BESIDE_A_RULE if is_ordered else 1) for each in own.free()]
-        leanings += (each for rule in rules for each in own.of_rule(rule))
-        found += (each.times(_BELOW_A_PRIORITY if x in outweighed else 1) for each in leanings)
+        components = [each.times(_SHARE_WITH_A_RULE if is_ordered else 1) for each in own.free()]
+        components += (each for rule in rules for each in own.of_rule(rule))
+        found += (each.times(_SHARE_IF_OUTWEIGHED if x in outweighed else 1) for each in components)
     found += _of_totals(model, sample)
     if not model.has_utility:
         return found
-    doubts = (each._replace(mean=0, spread=each.spread * _BESIDE_A_UTILITY) for each in found)
-    return [*doubts, _of_utility(model)]
+    uncertain = (
+        each._replace(mean=0, spread=each.spread * _SHARE_WITH_A_UTILITY) for each in found
+    )
+    return [*uncertain, _of_utility(model)]
 
 
-class _Leanings:
-    """Those about one variable."""
+class _VariableComponents:
+    """Makes the components of one variable. `classes` counts its distinguishable values."""
 
     def __init__(self, net: Net, x: int, codes: Ints) -> None:
         self._net, self._x, self._codes = net, x, codes
@@ -112,8 +132,8 @@ class _Leanings:
     def _term(self, values: int, conditions: Conditions = ()) -> Term:
         return Term((Condition(self._x, values), *conditions), 1.0)
 
-    def free(self) -> Iterator[Leaning]:
-        """Whatever the rules say."""
+    def free(self) -> Iterator[PriorComponent]:
+        """Yield the components with mean zero, which the variable has whatever the rules say."""
         if self.classes < 2:
             return
         is_ordered = self._variable.bins or self._variable.is_numeric
@@ -122,7 +142,7 @@ class _Leanings:
         elif self.classes > 2 and is_ordered and vary_enough(self._numbers):
             yield from self._of_listed_numbers()
         else:
-            yield from (Leaning(self._x, {self._term(values): 1}) for values in self._seen)
+            yield from (PriorComponent(self._x, {self._term(values): 1}) for values in self._seen)
 
     @cached_property
     def _numbers(self) -> Floats:
@@ -132,59 +152,68 @@ class _Leanings:
         listed = range(len(variable.values)) if variable.bins else variable.numbers
         return np.asarray(np.array(listed, dtype=float)[self._codes])
 
-    def _of_listed_numbers(self) -> Iterator[Leaning]:
-        """A class counts as its first number."""
+    def _of_listed_numbers(self) -> Iterator[PriorComponent]:
+        """Yield components for listed numbers. Indifferent ones count as the first of them."""
         number_of_code = dict(zip(self._codes.tolist(), self._numbers.tolist()))
         firsts = (next(c for c in members(each) if c in number_of_code) for each in self._seen)
         numbers = np.array([number_of_code[code] for code in firsts])
         terms = list(map(self._term, self._seen))
         for worths in _shapes(numbers, self._numbers):
-            yield Leaning(self._x, dict(zip(terms, worths.tolist())))
+            yield PriorComponent(self._x, dict(zip(terms, worths.tolist())))
 
-    def _of_any_number(self) -> Iterator[Leaning]:
-        line = cast(NumericDomain, self._variable.numeric_domain)
+    def _of_any_number(self) -> Iterator[PriorComponent]:
+        """Yield a slope, and departures from it if the variable has few numbers on offer."""
+        domain = cast(NumericDomain, self._variable.numeric_domain)
         if not vary_enough(self._numbers):
             return
-        marks = list(map(line.number, present(self._codes)))
-        numbers = np.array(marks, dtype=float)
-        if len(marks) > MOST_LISTED or not all(map(vary_enough, map(np.array, pairwise(numbers)))):
-            yield Leaning(self._x, {Slope(self._x, 1): 1 / self._numbers.std()})
+        present_numbers = list(map(domain.number, present(self._codes)))
+        numbers = np.array(present_numbers, dtype=float)
+        if len(present_numbers) > MOST_LISTED or not all(
+            map(vary_enough, map(np.array, pairwise(numbers)))
+        ):
+            yield PriorComponent(self._x, {Slope(self._x, 1): 1 / self._numbers.std()})
             return
-        ends = pairwise([-INFINITY, *marks[1:-1], INFINITY])
-        stretches = [Slope(self._x, 1, (), low, high) for low, high in ends]
+        ends = pairwise([-INFINITY, *present_numbers[1:-1], INFINITY])
+        segments = [Slope(self._x, 1, (), low, high) for low, high in ends]
         for worths in _shapes(numbers, self._numbers):
             slopes = np.diff(worths) / np.diff(numbers)
-            yield Leaning(self._x, dict(zip(stretches, slopes.tolist())))
+            yield PriorComponent(self._x, dict(zip(segments, slopes.tolist())))
 
-    def of_rule(self, rule: Rule) -> Iterator[Leaning]:
-        pattern: dict[Trait, float] = {}
+    def of_rule(self, rule: Rule) -> Iterator[PriorComponent]:
+        """Yield a component with a positive mean, whose pattern follows the rule's order."""
+        pattern: dict[Feature, float] = {}
         for scope in self._scopes(rule) if self.classes > 1 else ():
             if self._variable.numeric_domain and rule.direction:
                 pattern |= self._direction(rule.direction, scope)
             elif len(rule.tiers) > 1:
                 pattern |= self._tiers(rule.tiers, scope)
         if pattern:
-            yield Leaning(self._x, pattern, _RULE_MEAN, _RULE_SPREAD)
+            yield PriorComponent(self._x, pattern, _RULE_MEAN, _RULE_SPREAD)
 
     def _scopes(self, rule: Rule) -> list[Conditions]:
+        """Return the conditions under which a rule applies, with `otherwise` spelled out."""
         if not rule.otherwise:
             return [rule.conditions]
         covers = (each.conditions for each in ordinary(self._net.rules_of[self._x]))
         with suppress(TooLargeError):
             pieces = uncovered(self._net.space.sizes, covers)
-            return [scope for piece in pieces for scope in writable(self._net.space, piece)]
+            return [
+                scope for piece in pieces for scope in split_by_intervals(self._net.space, piece)
+            ]
         return []
 
-    def _tiers(self, tiers: Tiers, scope: Conditions) -> dict[Trait, float]:
+    def _tiers(self, tiers: Tiers, scope: Conditions) -> dict[Feature, float]:
         worths = np.linspace(1, -1, len(tiers))
         classes = (self._net.classes.widened(self._x, mask_of(tier)) for tier in tiers)
         return {
             Term(conditions, 1.0): worth
             for values, worth in zip(classes, (worths / worths.std()).tolist())
-            for conditions in writable(self._net.space, self._term(values, scope).conditions)
+            for conditions in split_by_intervals(
+                self._net.space, self._term(values, scope).conditions
+            )
         }
 
-    def _direction(self, direction: Direction, scope: Conditions) -> dict[Trait, float]:
+    def _direction(self, direction: Direction, scope: Conditions) -> dict[Feature, float]:
         if not vary_enough(self._numbers):
             return {}
         whole = Slope(self._x, 1, scope)
@@ -196,39 +225,43 @@ class _Leanings:
             }
         worths = sum(sign * slope.units(self._numbers) for slope, sign in signs.items())
         spread = float(np.std(worths)) or float(self._numbers.std())
-        pattern: dict[Trait, float] = {slope: sign / spread for slope, sign in signs.items()}
+        pattern: dict[Feature, float] = {slope: sign / spread for slope, sign in signs.items()}
         if scope:  # or else the rule would make its own conditions look good or bad
             pattern[Term(scope, 1.0)] = -float(np.mean(worths)) / spread
         return pattern
 
 
 def _shapes(numbers: Floats, sample: Floats) -> list[Floats]:
-    """Worths for some numbers: a line, and departures from it that are alike for near numbers."""
+    """Return patterns of part-worths over some numbers: a line, and departures from it.
+
+    The departures are a Gaussian process with an exponential kernel, so near numbers depart alike.
+    """
     scaled = (numbers - sample.mean()) / sample.std()
     if not 2 < len(numbers) <= MOST_LISTED:
         return [scaled]
-    likeness = np.exp(-np.abs(scaled[:, np.newaxis] - scaled)) + 1e-9 * np.eye(len(scaled))
-    return [scaled, *(_DEPARTURE * np.linalg.cholesky(likeness).T)]
+    kernel = np.exp(-np.abs(scaled[:, np.newaxis] - scaled)) + 1e-9 * np.eye(len(scaled))
+    return [scaled, *(_DEPARTURE * np.linalg.cholesky(kernel).T)]
 
 
-def _of_totals(model: Model, sample: Codes) -> Iterator[Leaning]:
-    """A total, such as a price, may matter as a whole."""
+def _of_totals(model: Model, sample: Codes) -> Iterator[PriorComponent]:
+    """Yield a component for each total, such as a price, since it may matter as a whole."""
     for total in model.totals:
         parts = [
             Term(conditions, float(amount)) for conditions, amount in total.parts if conditions
         ]
         if spread := float(utilities(parts, sample).std()):
-            yield Leaning(-1, _pattern_of(parts)).times(1 / spread)
+            yield PriorComponent(-1, _pattern_of(parts)).times(1 / spread)
 
 
-def _of_utility(model: Model) -> Leaning:
+def _of_utility(model: Model) -> PriorComponent:
+    """Return the model's own utility as a component with no uncertainty."""
     terms = (term for term in model.utility if term.conditions)
     slopes = (slope._replace(error=None) for slope in model.slopes)
-    return Leaning(-1, _pattern_of([*terms, *slopes]), mean=1, spread=0)
+    return PriorComponent(-1, _pattern_of([*terms, *slopes]), mean=1, spread=0)
 
 
-def _pattern_of(parts: Iterable[Term | Slope]) -> dict[Trait, float]:
-    pattern: dict[Trait, float] = defaultdict(float)
+def _pattern_of(parts: Iterable[Term | Slope]) -> dict[Feature, float]:
+    pattern: dict[Feature, float] = defaultdict(float)
     for part in parts:
         pattern[part._replace(amount=1.0)] += part.amount
     return pattern

@@ -1,6 +1,9 @@
-"""What an interview can show and pick without a catalogue: any feasible outcome.
+"""The candidate source for an interview without a catalogue: any feasible outcome of the model.
 
-A few are listed. Among many, a solver finds the pick, and its challengers are changes to it.
+Each free number is first limited to a few values. If few outcomes are then left, they are listed.
+Otherwise `SolverCandidates` finds the pick with `best`, and samples feasible neighbours of it as
+the other candidates. That is a heuristic: the confidence is measured only against those neighbours,
+so it is too high.
 """
 
 from collections.abc import Mapping
@@ -15,9 +18,14 @@ import numpy as np
 from logicpref.base import limits
 from logicpref.base.arrays import Bools, Codes
 from logicpref.base.errors import UndecidedError
-from logicpref.base.masks import full, members
-from logicpref.elicitation.candidates import Field, Listing, Offer, utilities_of
-from logicpref.elicitation.features import Traits
+from logicpref.base.masks import members
+from logicpref.elicitation.candidates import (
+    CandidateSet,
+    CandidateSource,
+    ListedCandidates,
+    utilities_of,
+)
+from logicpref.elicitation.features import Features
 from logicpref.elicitation.posterior import Posterior
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.solving import require_some
@@ -32,28 +40,31 @@ from logicpref.optimize.ranges import candidates_in_ranges, range_constraint
 from logicpref.reasoning.dominance.batches import cheap_verdicts
 from logicpref.solvers.deadline import Allowance, or_undecided
 
-_MOST_LISTED_OUTCOMES = 2_048  # with rules, their first layer takes up to a second
-_NUMBERS_IN_A_RANGE = 5
+_MOST_LISTED_OUTCOMES = 2_048  # with rules, their Pareto front takes up to a second
+_NUMBERS_IN_A_RANGE = 5  # its two ends, and three between them
 _MOST_DIFFERENCES = 8  # between the two sides of a question; a person cannot weigh many more
 _SAMPLE = 500  # outcomes, from which a number's or a total's spread is taken
 _DRAWS = 300
 _STEPS_OF_WORTH = 25  # up to the largest; a few answers tell no worth more finely
 _PATIENCE_SECONDS = 2.0  # for a pick; it takes longer only with many rules under a budget
-_CHALLENGERS_PER_DRAW = 3
-_FEWEST_CHALLENGERS = 8  # if constraints leave fewer of the changes, a solver looks for more
+_NEIGHBOURS_PER_DRAW = 3
+_FEWEST_NEIGHBOURS = 8  # if constraints leave fewer of the changes, a solver looks for more
 
 
-def proposing_offer(model: Model, given: Given | None, seed: int, allowance: Allowance) -> Offer:
+def feasible_source(
+    model: Model, given: Given | None, seed: int, allowance: Allowance
+) -> CandidateSource:
+    """Return a source of the outcomes that meet the model's constraints and `given`."""
     fixed = fixed_by(model, given)
     model = _with_numbers_in_range(conditioned_on(model, given), fixed)
     feasible = Feasibility.of(model)
     with or_undecided("a feasible outcome was found"):
         require_some(feasible, allowance.start())
-    domains = _domains(feasible)
+    domains = [list(members(values)) for values in feasible.domains]
     if prod(map(len, domains)) > _MOST_LISTED_OUTCOMES:
-        return Proposals(model, fixed, domains, seed, allowance)
+        return SolverCandidates(model, fixed, domains, seed, allowance)
     everything = model.space.stack(list(product(*domains)))
-    return Listing(model, everything[feasible.allowed(everything)], None, allowance)
+    return ListedCandidates(model, everything[feasible.allowed(everything)], None, allowance)
 
 
 def _with_numbers_in_range(model: Model, fixed: Mapping[str, Value]) -> Model:
@@ -62,11 +73,11 @@ def _with_numbers_in_range(model: Model, fixed: Mapping[str, Value]) -> Model:
         x: {*own.numbers, *_round_numbers(*model.ranges[x], own.step)}
         for x, own in candidates_in_ranges(model, fixed, "ask").items()
     }
-    lines = {
+    domains = {
         x: NumericDomain.through([*offered[x], *model.space.numeric_domains[x].breakpoints])
         for x in offered
     }
-    model = model.in_space(model.space.with_numeric_domains(lines))
+    model = model.in_space(model.space.with_numeric_domains(domains))
     ranges = (range_constraint(model, x, numbers) for x, numbers in offered.items())
     return model.with_constraints([*model.constraints, *ranges])
 
@@ -82,24 +93,16 @@ def _round_numbers(low: Decimal, high: Decimal, step: Decimal) -> list[Decimal]:
     return [number.quantize(unit, context=EXACT) for number in inner] if width else []
 
 
-def _domains(feasible: Feasibility) -> list[list[int]]:
-    """Each variable's values, but for those that a constraint on it alone forbids."""
-    allowed = list(map(full, feasible.space.sizes))
-    for constraint in feasible.constraints:
-        if len(constraint.conditions) == 1 and not constraint.sums:
-            ((x, values),) = constraint.conditions
-            allowed[x] &= ~values
-    return [list(members(values)) for values in allowed]
-
-
 def _coarse(learned: Model) -> Model:
-    """Proving the last digits of an optimum under a budget can take many seconds."""
+    """Round the utility, since proving an optimum's last digits under a budget can take seconds."""
     step = max((abs(term.amount) for term in learned.utility), default=1) / _STEPS_OF_WORTH
     terms = (term._replace(amount=step * round(term.amount / step)) for term in learned.utility)
     return replace(learned, utility=tuple(term for term in terms if term.amount))
 
 
-class Proposals(Offer):
+class SolverCandidates(CandidateSource):
+    """A source for spaces that are too large to list. The pick is always its first candidate."""
+
     draws = _DRAWS
 
     def __init__(
@@ -125,30 +128,35 @@ class Proposals(Offer):
 
     @cached_property
     def _has_one_optimum(self) -> bool:
+        """Whether the rules alone leave just one undominated outcome."""
         bare = replace(statements_of(self.model), utility=(), slopes=())
         if not bare.net.statements:
             return False
         front = self._best(bare, self._fixed, top=2)
         return front.complete and len(front.optima) == 1
 
-    def field(self, traits: Traits, posterior: Posterior, rng: np.random.Generator) -> Field:
-        space, learned = self.model.space, self._learned(traits, posterior)
+    def candidates(
+        self, features: Features, posterior: Posterior, rng: np.random.Generator
+    ) -> CandidateSet:
+        space, learned = self.model.space, self._learned(features, posterior)
         outcomes = self._undominated(learned, top=1)
         pick = outcomes[0]
         if not self._has_one_optimum:
-            outcomes = self._unbeaten(pick, self._challengers(pick, traits, posterior, rng))
-            if len(outcomes) <= _FEWEST_CHALLENGERS:
-                others = self._undominated(learned, top=_FEWEST_CHALLENGERS)
-                outcomes = self._unbeaten(pick, np.vstack([outcomes, others]))
-        rows = traits.of(space, outcomes)
-        return Field(outcomes, None, rows, utilities_of(rows, posterior), 0)
+            outcomes = self._not_dominated_by(
+                pick, self._neighbours(pick, features, posterior, rng)
+            )
+            if len(outcomes) <= _FEWEST_NEIGHBOURS:
+                others = self._undominated(learned, top=_FEWEST_NEIGHBOURS)
+                outcomes = self._not_dominated_by(pick, np.vstack([outcomes, others]))
+        rows = features.of(space, outcomes)
+        return CandidateSet(outcomes, None, rows, utilities_of(rows, posterior), 0)
 
-    def _learned(self, traits: Traits, posterior: Posterior) -> Model:
-        learned = traits.model_with(posterior.mean)
+    def _learned(self, features: Features, posterior: Posterior) -> Model:
+        learned = features.model_with(posterior.mean)
         return _coarse(learned) if self._feasible.tests_totals else learned
 
     def _undominated(self, learned: Model, top: int) -> Codes:
-        """The best by the utility, if that is found before the person has waited too long."""
+        """Return the best outcomes by utility, or if that is too slow, any undominated one."""
         waiting = self._allowance.start().within(_PATIENCE_SECONDS)
         optima = best(learned, given=self._fixed, top=top, timeout=waiting).optima
         return self.model.encode(
@@ -156,7 +164,7 @@ class Proposals(Offer):
         )
 
     def _by_rules(self, learned: Model) -> Front:
-        """The utility settles the variables that no move changes, and the rules settle the rest."""
+        """Fix by utility the variables that no move changes, and optimise the rest by the rules."""
         (liked,) = self._best(replace(learned, net=Net(learned.space)), self._fixed, top=1).optima
         moves, names = self.model.abstraction.net.moves, learned.space.names
         is_ordered = (x in moves.changing or any(moves.flips[x].reach) for x in range(len(names)))
@@ -165,15 +173,15 @@ class Proposals(Offer):
             replace(learned, utility=(), slopes=()), {**self._fixed, **settled}, top=1
         )
 
-    def _challengers(
-        self, pick: Codes, traits: Traits, posterior: Posterior, rng: np.random.Generator
+    def _neighbours(
+        self, pick: Codes, features: Features, posterior: Posterior, rng: np.random.Generator
     ) -> Codes:
-        """Each single change to the pick, and for each draw, a few of the changes that it likes."""
+        """Return feasible changes to the pick: all single ones, and a few that each draw likes."""
         variables, values = self._changes[self._changes[:, 1] != pick[self._changes[:, 0]]].T
         singles = np.tile(pick, (len(values), 1))
         singles[np.arange(len(values)), variables] = values
-        rows = traits.of(self.model.space, np.vstack([pick, singles]))
-        gains = np.repeat(posterior.draws @ (rows[1:] - rows[0]).T, _CHALLENGERS_PER_DRAW, axis=0)
+        rows = features.of(self.model.space, np.vstack([pick, singles]))
+        gains = np.repeat(posterior.draws @ (rows[1:] - rows[0]).T, _NEIGHBOURS_PER_DRAW, axis=0)
         # The noise lets in changes for the worse, which a budget may need in exchange.
         liking = gains + rng.gumbel(size=gains.shape) * gains.std() * rng.random((len(gains), 1))
         sizes = rng.integers(2, _MOST_DIFFERENCES + 1, len(gains))
@@ -185,8 +193,8 @@ class Proposals(Offer):
         both = np.vstack([singles, changed])
         return both[self._feasible.allowed(both)]
 
-    def _unbeaten(self, pick: Codes, others: Codes) -> Codes:
-        """The pick, and then those that differ from it and that it does not plainly dominate."""
+    def _not_dominated_by(self, pick: Codes, others: Codes) -> Codes:
+        """Return the pick, and the distinct others that no prefilter shows it to dominate."""
         outcomes, abstraction = np.vstack([pick, others]), self.model.abstraction
         classes = self.model.net.classes.rows(outcomes)
         firsts = {classes[at].tobytes(): at for at in reversed(range(len(outcomes)))}
@@ -195,12 +203,16 @@ class Proposals(Offer):
         return outcomes[~cheap_verdicts(abstraction.net, *pairs).yes]
 
     def easy_to_compare(self, first: Codes, second: Codes) -> Bools:
-        """Or else as easy as any is."""
+        """Accept the pairs that differ in few variables, or else those that differ least."""
         differences = (first != second).sum(axis=1)
         return np.asarray(differences <= max(_MOST_DIFFERENCES, differences.min(initial=1 << 30)))
 
-    def finalists(self, traits: Traits, posterior: Posterior, field: Field, top: int) -> Field:
-        pick = field.outcomes[field.pick]
-        outcomes = self._unbeaten(pick, self._undominated(self._learned(traits, posterior), top))
-        rows = traits.of(self.model.space, outcomes)
-        return Field(outcomes, None, rows, utilities_of(rows, posterior), 0)
+    def finalists(
+        self, features: Features, posterior: Posterior, candidates: CandidateSet, top: int
+    ) -> CandidateSet:
+        pick = candidates.outcomes[candidates.pick]
+        outcomes = self._not_dominated_by(
+            pick, self._undominated(self._learned(features, posterior), top)
+        )
+        rows = features.of(self.model.space, outcomes)
+        return CandidateSet(outcomes, None, rows, utilities_of(rows, posterior), 0)

@@ -1,4 +1,4 @@
-"""What an interview asks, is told, and ends with."""
+"""The records of an interview that its caller sees: questions, replies and the short list."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ CHOICES = get_args(Choice)
 
 
 class Reply(NamedTuple):
-    """A question, and its answer. As a list, it survives JSON."""
+    """The two sides of a question, and the answer. It can be stored as a JSON list."""
 
     a: Name
     b: Name
@@ -24,7 +24,11 @@ class Reply(NamedTuple):
 
 @dataclass(frozen=True)
 class Question:
-    """Is `a` or `b` the better? `first` and `second` are their outcomes, with their `totals`."""
+    """Asks whether `a` or `b` is better.
+
+    `first` and `second` are their outcomes, and `totals` has the model's totals for each of the
+    two.
+    """
 
     a: Name
     b: Name
@@ -35,10 +39,16 @@ class Question:
 
 @dataclass(frozen=True)
 class Finalist:
-    """`chance` is that of being the best of all.
+    """One entry of the short list.
 
-    `pros` and `cons` are the variables that speak for it and against it, the weightiest first:
-    beside the pick, or for the pick, beside the next one.
+    Attributes:
+        name: The item's id, or without a catalogue, the outcome.
+        outcome: The value of each variable.
+        chance: The chance that it is the best of all.
+        pros: The variables that speak for it beside the pick, the weightiest first. The pick itself
+            is compared with the next best.
+        cons: The variables that speak against it, likewise.
+        totals: The value of each of the model's totals.
     """
 
     name: Name

@@ -11,7 +11,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from logicpref.base.arrays import Codes, Floats, present
-from logicpref.elicitation.features import Traits
+from logicpref.elicitation.features import Features
 from logicpref.elicitation.posterior import Answers, Posterior, posterior_of
 from logicpref.elicitation.prior import Prior
 from logicpref.model.model import Model
@@ -19,19 +19,19 @@ from logicpref.model.transform.binning import MOST_LISTED
 from logicpref.reasoning.prefilters.transparent import reason_rows
 
 _MOST_CONTEXTS = 16  # for one variable; this is every row of a table with four binary parents
-_MOST_CELLS = 2_000_000  # flips times traits, which take about 20 ms to work out
+_MOST_CELLS = 2_000_000  # flips times features, which take about 20 ms to work out
 # The margin of a flip in prior standard deviations. At this size a logit is close to a step, and
 # the quadrature of expectation propagation can still resolve it.
 _CERTAINTY = 20.0
 _ROUNDS = 4  # of adding violated flips; a second is seldom needed
 
 
-def flip_margins(model: Model, sample: Codes, traits: Traits) -> Floats:
-    """Return a row for some flips that the rules allow: the better side's traits less the other's.
+def flip_margins(model: Model, sample: Codes, features: Features) -> Floats:
+    """Return the better side's features less the other's, for some flips that the rules allow.
 
     The contexts and the values are those of the `sample` of outcomes on offer.
     """
-    room = _MOST_CELLS // max(1, len(traits), len(model.space))
+    room = _MOST_CELLS // max(1, len(features), len(model.space))
     pairs: list[Codes] = []
     for x in (x for x, rules in enumerate(model.net.rules_of) if rules):
         _, firsts = np.unique(sample[:, list(model.net.parents[x])], axis=0, return_index=True)
@@ -41,12 +41,12 @@ def flip_margins(model: Model, sample: Codes, traits: Traits) -> Floats:
                 pair[:, x] = values
                 pairs += [pair, pair[::-1]]
     if not pairs:
-        return np.zeros((0, len(traits)))
+        return np.zeros((0, len(features)))
     better, worse = np.array(pairs[:room]).swapaxes(0, 1)
     allowed = reason_rows(
         model.abstraction.net, *model.abstraction.pairs(model.space, better, worse)
     )
-    margins = traits.of(model.space, better[allowed]) - traits.of(model.space, worse[allowed])
+    margins = features.of(model.space, better[allowed]) - features.of(model.space, worse[allowed])
     return np.asarray(margins)
 
 

@@ -17,7 +17,7 @@ from logicpref.learning.learner import learn, similar_cases
 from logicpref.learning.utility.design import Basis
 from logicpref.learning.utility.fit_utility import learn_utility, plain_logit
 from logicpref.learning.utility.logit import Logit
-from logicpref.learning.utility.mixed_logit import Population
+from logicpref.learning.utility.mixed_logit import MixedLogit
 from logicpref.learning.utility.significance import Significance
 from logicpref.learning.utility.tasks import Choices
 from logicpref.learning.utility.terms import Contrasts, with_utility
@@ -134,9 +134,9 @@ def _models(
             yield model_of(utility.logit), test[test.case == case]
     else:
         utility = learn_utility(Basis(train.net, pairs), pairs, _MAX_PARENTS, seed, deadline)
-        population = Population(utility.logit, Choices.of(pairs), Deadline())
+        mixed = MixedLogit(utility.logit, Choices.of(pairs), Deadline())
         for case in np.unique(test.case).tolist():
-            yield model_of(population.personal(case)[0]), test[test.case == case]
+            yield model_of(mixed.personal(case)[0]), test[test.case == case]
 
 
 def model_of(logit: Logit) -> Model:

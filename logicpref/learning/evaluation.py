@@ -1,4 +1,10 @@
-"""How well a model accounts for comparisons."""
+"""`evaluate`: how well a model accounts for some comparisons.
+
+The rules are judged by dominance queries. Transparent entailment is tested first, for all rows at
+once and in both directions. The "auto" engine then searches for the remaining pairs, which is exact
+unless a query runs out of time. A utility is judged by the usual measures of a logit model:
+accuracy, log loss and calibration by pair, and hit rate and log-likelihood by task.
+"""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
@@ -32,7 +38,11 @@ _EQUAL_DIGITS = 9  # utilities that agree to so many decimals differ only by rou
 
 @dataclass(frozen=True)
 class Band:
-    """The comparisons whose favourite had a chance from `low` to `high`, and how often it won."""
+    """One bin of a calibration table.
+
+    It has the `comparisons` in which the utility gave its favourite a chance from `low` to `high`.
+    `predicted` is the mean of those chances, and `observed` is how often the favourite won.
+    """
 
     low: float
     high: float
@@ -43,14 +53,37 @@ class Band:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Counts of comparisons: `entailed + contradicted + undecided == comparisons`.
+    """How well a model accounts for some comparisons, as `evaluate` returns it.
 
-    `unknown` of the undecided ones ran out of time. Ties, and comparisons with a value that the
-    model has never seen, are counted apart. `accuracy`, `log_loss` and `calibration` are those of
-    the model's utility, if it has one. They and the `shares` of the first three counts take a
-    comparison as many times as its weight says. So do `hit_rate`, the share of the `tasks` whose
-    winner the utility rates highest, and `log_likelihood`, which is summed over them. `notes` are
-    those of the data.
+    The counts take each comparison once, and `entailed + contradicted + undecided == comparisons`.
+    The shares and the measures of the utility take it as many times as its weight says. Those
+    measures are None, or empty, if the model has no utility.
+
+    Attributes:
+        comparisons: The number of comparisons that were judged, without `ties` and `unseen` ones.
+        entailed: How many of them the model entails.
+        contradicted: For how many it entails only the reverse.
+        undecided: How many are neither entailed nor contradicted.
+        accuracy: The share in which the winner has the higher utility. Equal utilities count a
+            half.
+        log_loss: The mean negative log-probability that the utility gives to a pair's winner.
+        calibration: Bins of the favourite's predicted chance, each with how often it really won.
+        unknown: How many of the undecided comparisons ran out of time.
+        ties: The number of ties, which are not judged.
+        unseen: The number of comparisons with a value that the model lacks, which are not judged.
+        notes: The notes that were made when the data was read.
+        shares: The weighted shares that are "entailed", "contradicted" and "undecided".
+        tasks: The number of tasks, which are whole questions or rankings.
+        hit_rate: The share of tasks whose winner has the highest utility.
+        log_likelihood: The log-likelihood of the multinomial logit, summed over the tasks.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads("var tea: green, black\\nprefer tea: green > black")
+        >>> data = lp.loads("var tea: green, black\\ncompare (green) > (black)")
+        >>> fit = lp.evaluate(model, data)
+        >>> fit.comparisons, fit.shares["entailed"], fit.accuracy
+        (1, 1.0, None)
     """
 
     comparisons: int
@@ -70,6 +103,7 @@ class Evaluation:
     log_likelihood: float | None = None
 
     def to_json(self) -> dict[str, Any]:
+        """Return the fields as a dict that `json.dumps` accepts."""
         lists = {"calibration": list(map(asdict, self.calibration)), "notes": list(self.notes)}
         return vars(self) | lists
 
@@ -83,11 +117,38 @@ def evaluate(
     total_timeout: Timeout = None,
     progress: Progress = quietly,
 ) -> Evaluation:
-    """Hold a model against the comparisons of `data`, whose variables are matched by name.
+    """Count the comparisons that a model entails, contradicts and leaves undecided.
 
-    A comparison is contradicted when only its reverse is entailed. `auto` decides exactly, with
-    `timeout` seconds for each query and `total_timeout` for all; `reason` counts only transparent
-    entailment.
+    A comparison is contradicted when only its reverse is entailed. If the model has a utility, its
+    predictions are measured too.
+
+    Args:
+        model: The model to judge.
+        data: A model that holds the comparisons. Its variables are matched to the model's by name.
+        engine: "auto" decides each comparison exactly. "reason" is far quicker, but counts only
+            transparent entailment, which needs no search.
+        timeout: The seconds for each query, a `Deadline`, or None for no limit.
+        total_timeout: The same for all queries together. A query that runs out of time counts as
+            undecided and as `unknown`.
+        progress: A function that is called with the stage, the work done and the work in all.
+
+    Returns:
+        An `Evaluation` with the counts, and with the measures of the utility if there is one.
+
+    Raises:
+        InputError: If an argument is wrong, or `data` has no comparison that the model can express.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads("var tea: green, black\\nprefer tea: green > black")
+        >>> data = lp.loads('''
+        ... var tea: green, black
+        ... compare (green) > (black)
+        ... compare (black) > (green)
+        ... ''')
+        >>> fit = lp.evaluate(model, data)
+        >>> fit.entailed, fit.contradicted, fit.undecided
+        (1, 1, 0)
     """
     require_model(model, data)
     require_choice("engine", engine, EVALUATION_ENGINES)
@@ -105,14 +166,15 @@ def evaluate(
     unknown = np.zeros(len(pairs), dtype=bool)
     one_way = has_no_cyclic_component(abstraction.net, allowance.start())
     if engine == "auto":
-        # Where no cycle can be, one direction rules out the other. So does an agreeing utility.
+        # Searches can be skipped in two cases. Without cycles, one entailed direction rules out the
+        # other. And if the utility agrees with the rules, no outcome dominates one of more utility.
         agreed = agrees_with_utility(model, allowance.start())
-        settle = partial(decide_rows, abstraction, allowance=allowance, progress=progress)
+        decide = partial(decide_rows, abstraction, allowance=allowance, progress=progress)
         ruled_out = (reverse & one_way) | (agreed & (margins < 0))
-        onward = settle(better, worse, ~entailed & ~ruled_out)
+        onward = decide(better, worse, ~entailed & ~ruled_out)
         entailed |= onward.entailed
         ruled_out = entailed | (agreed & (margins > 0))
-        back = settle(worse, better, ~reverse & ~ruled_out)
+        back = decide(worse, better, ~reverse & ~ruled_out)
         reverse |= back.entailed
         unknown = onward.unknown | back.unknown
     contradicted = reverse & ~entailed & (~unknown | one_way)
@@ -140,6 +202,7 @@ def evaluate(
 
 
 def _known_strict_pairs(model: Model, data: Model) -> Comparisons:
+    """Return the comparisons that can be judged: no ties, and nothing that the model lacks."""
     pairs = known_pairs(model.space, data)
     kept = ~pairs.tie
     if model.has_utility and model.worth_of_none is None:
@@ -148,7 +211,7 @@ def _known_strict_pairs(model: Model, data: Model) -> Comparisons:
 
 
 def known_pairs(space: Space, data: Model) -> Comparisons:
-    """In a space's codes: the comparisons that have only values that it has."""
+    """Return the comparisons in the codes of `space`, without those with a value that it lacks."""
     pairs = require_comparisons(data).mapped(partial(recode, source=data.space, target=space))
     lacking = (pairs.better == UNSEEN) | (pairs.worse == UNSEEN)
     unseen = lacking.any(axis=1)
@@ -160,14 +223,20 @@ def known_pairs(space: Space, data: Model) -> Comparisons:
 
 
 def _by_task(counts: Evaluation, pairs: Comparisons, margins: Floats) -> Evaluation:
-    """In a ranking, the winner is the first. Several that are rated highest share the hit."""
+    """Add the hit rate and the log-likelihood.
+
+    The winner of a ranking is its first. Alternatives that tie for the highest utility share the
+    hit.
+    """
     choices, rounded = Choices.of(pairs), margins.round(_EQUAL_DIGITS)
     as_good = choices.by_choice(1.0 * (rounded == 0)) + choices.twins[choices.starts]
     hits = (choices.by_choice(1.0 * (rounded < 0)) == 0) / (1 + as_good)
     widest_first = np.argsort(-np.bincount(choices.choice), kind="stable")
     firsts = widest_first[np.unique(pairs.task[choices.starts][widest_first], return_index=True)[1]]
     hit_rate = _mean(hits[firsts], pairs.weight[choices.starts][firsts])
-    return replace(counts, hit_rate=hit_rate, log_likelihood=choices.odds(margins).log_likelihood)
+    return replace(
+        counts, hit_rate=hit_rate, log_likelihood=choices.likelihood(margins).log_likelihood
+    )
 
 
 def _mean(amounts: Floats | Bools, weights: Floats) -> float:
@@ -175,6 +244,7 @@ def _mean(amounts: Floats | Bools, weights: Floats) -> float:
 
 
 def _with_predictions(counts: Evaluation, margins: Floats, weights: Floats) -> Evaluation:
+    """Add the accuracy, log loss and calibration. A margin is the winner's lead in utility."""
     right = (1 + np.sign(margins.round(_EQUAL_DIGITS))) / 2
     chance = logistic(np.abs(margins))
     band_of = np.minimum(_BANDS - 1, (chance * _BANDS).astype(int))
@@ -192,6 +262,7 @@ def _with_predictions(counts: Evaluation, margins: Floats, weights: Floats) -> E
 
 
 def require_comparisons(data: Model) -> Comparisons:
+    """Return the comparisons of `data`, or raise `InputError` if it has none."""
     if not len(data.choices):
         message = "the data has no comparisons. Add lines such as 'compare A > B'."
         raise InputError(message, code="no-data")

@@ -1,4 +1,8 @@
-"""Splits comparisons for validation, so that nothing held out has been seen in another form."""
+"""Splits comparisons into folds for cross-validation.
+
+Related comparisons stay in one fold. Otherwise a held-out pair would have been seen in another
+form, such as another pair of the same task, and accuracy would be overstated.
+"""
 
 import numpy as np
 
@@ -7,13 +11,15 @@ from logicpref.model.parts.comparisons import NO_CASE, Comparisons
 
 
 def questions(data: Comparisons) -> Ints:
-    """A label for each comparison, shared by those that must stay together.
+    """Return a label for each comparison, which is shared by those that must stay together.
 
-    Those are a task's pairs, a run of one person's pairs with the same winner (one choice among
-    several, where tasks are not marked), and one person's repeats of a pair in either direction.
+    Three things link comparisons: being in one task, being in a run of one person's pairs with the
+    same winner (a choice among several, where tasks are not marked), and being one person's repeats
+    of a pair in either direction. The labels are the connected components of those links.
     """
     from scipy.sparse import coo_array, csgraph
 
+    # A random linear hash stands for an outcome together with its person.
     mix = np.random.default_rng(0).integers(2**62, size=data.better.shape[1] + 1)
     first, second = (side @ mix[:-1] + data.case * mix[-1] for side in (data.better, data.worse))
     runs = np.cumsum(np.diff(first, prepend=first[:1]) != 0)
@@ -28,25 +34,26 @@ def questions(data: Comparisons) -> Ints:
 
 
 def has_people(data: Comparisons, fewest: int) -> bool:
+    """Return whether every comparison belongs to a person, and there are at least `fewest`."""
     return bool((data.case != NO_CASE).all()) and len(np.unique(data.case)) >= fewest
 
 
 def by_person(data: Comparisons, folds: int, seed: int) -> Ints:
-    """Each comparison's fold. People stay whole; where there are too few, tasks do."""
+    """Return each comparison's fold. People stay whole, or tasks do if there are too few people."""
     groups = data.case if has_people(data, 2 * folds) else data.task
     distinct, which = np.unique(groups, return_inverse=True)
     return np.asarray(np.random.default_rng(seed).permutation(len(distinct))[which] % folds)
 
 
 def within_person(data: Comparisons, folds: int, seed: int) -> Ints:
-    """Each comparison's fold, with each person's questions dealt out evenly."""
+    """Return each comparison's fold, with each person's questions spread evenly over the folds."""
     _, leader, which = np.unique(questions(data), return_index=True, return_inverse=True)
     dealt = np.lexsort((np.random.default_rng(seed).random(len(leader)), data.case[leader]))
     return np.asarray(np.argsort(dealt)[which] % folds)
 
 
 def sample(data: Comparisons, most: int, seed: int) -> Comparisons:
-    """About so many comparisons, in whole tasks."""
+    """Return a random sample of about `most` comparisons, in whole tasks."""
     if len(data) <= most:
         return data
     distinct, which = np.unique(data.task, return_inverse=True)

@@ -12,17 +12,42 @@ from logicpref.tables.results import Columns, Tabular, columns_of, if_any
 
 @dataclass(frozen=True)
 class Learned(Tabular):
-    """A learned model, and how many of its training comparisons it transparently entails.
+    """A learned model with a report on its fit, as `learn` returns it.
 
-    `cases` names the cases that were learned from, if not all were. `errors` numbers the
-    comparisons, from 0, that are judged to be reversed, and `against_stated` those that go against
-    the input's own statements; `error_lines` and `against_stated_lines` give their lines.
-    `complete` is False if the time limit cut the search short, and `why` says why this method
-    was used.
+    `to_frame()` has a row for each part-worth, or without a utility, for each rule.
 
-    With a utility, `accuracy` is the share of comparisons that it predicts, and `log_likelihood` is
-    the sum over the `tasks`. `worths` and `importance` describe it, and `personal` has each
-    person's worths if they were asked for.
+    Attributes:
+        model: The learned model, which includes what the input stated.
+        method: The method that was used, which is never "auto".
+        comparisons: The number of training comparisons, without ties.
+        entailed: How many of them the model entails transparently, that is, without a search.
+        contradicted: For how many it transparently entails only the reverse.
+        undecided: How many are neither.
+        ties: The number of ties in the training data.
+        noise: The estimated share of reversed comparisons, or None if a utility was fitted.
+        accuracy: The share of the comparisons that the utility predicts, or None without a utility.
+        cases: The names of the cases that were selected by `person` or `problem`.
+        errors: The numbers, from 0, of the comparisons that are judged to be reversed.
+        complete: False if the time limit cut the search short.
+        why: A sentence on why this method was used.
+        seconds: The time that learning took.
+        error_lines: The line of the input on which each of the `errors` stands.
+        notes: Remarks and warnings about the data and the fit.
+        against_stated: The numbers of the comparisons that contradict the input's own statements.
+        against_stated_lines: The line of the input on which each of those stands.
+        tasks: The number of tasks, which are whole questions or rankings.
+        log_likelihood: The utility's log-likelihood, summed over the tasks, or None.
+        worths: The part-worths, with their standard errors. It is empty without a utility.
+        errors_by_person: Whether those standard errors are clustered by person.
+        importance: For each variable, its range of utility as a share of the sum of all ranges.
+        personal: A table of every person's part-worths, if `personal=True` asked for it.
+
+    Example:
+        >>> import logicpref as lp
+        >>> data = lp.loads("var tea: green, black\\ncompare (green) > (black)")
+        >>> learned = lp.learn(data, method="exact")
+        >>> learned.method, learned.comparisons, learned.entailed
+        ('exact', 1, 1)
     """
 
     model: Model
@@ -51,6 +76,7 @@ class Learned(Tabular):
     personal: PersonalWorths | None = field(default=None, repr=False)
 
     def to_json(self) -> dict[str, Any]:
+        """Return all fields but `model` and `personal`, as a dict that `json.dumps` accepts."""
         record = {
             name: value for name, value in vars(self).items() if name not in ("model", "personal")
         }
@@ -58,7 +84,7 @@ class Learned(Tabular):
         return record | {"seconds": round(self.seconds, 6), "worths": list(map(vars, self.worths))}
 
     def _columns(self) -> Columns:
-        """A row for each worth, or without a utility, for each rule."""
+        """Return a row for each part-worth, or without a utility, for each rule."""
         if self.worths:
             columns = columns_of(list(map(vars, self.worths)))
             importance = [self.importance.get(worth.variable) for worth in self.worths]

@@ -1,4 +1,7 @@
-"""`learn`: from comparisons to a model."""
+"""`learn`: checks the arguments, selects the data, runs a method and reports on the fit.
+
+The package docstring lays out the whole path. The methods themselves are in `methods`.
+"""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -19,6 +22,7 @@ from logicpref.cbr.vote.vote import quarter_of
 from logicpref.learning.evaluation import evaluate, require_comparisons
 from logicpref.learning.learned import Learned
 from logicpref.learning.methods import Methods, Settings
+from logicpref.model.domain.numbers import EXACT, decimals_in
 from logicpref.model.model import Model, require_model
 from logicpref.model.parts.comparisons import NO_CASE, NONE_OF_THESE, Comparisons
 from logicpref.model.parts.utility import vary_enough
@@ -51,18 +55,58 @@ def learn(
     personal: bool = False,
     problem: Mapping[str, str | float] | None = None,
 ) -> Learned:
-    """Learn a model from the comparisons of `data`, and keep what `data` states.
+    """Learn a model from comparisons, and keep whatever the input already states.
 
-    `exact` entails every comparison, or raises `NoFitError`. `noisy` allows for reversed ones.
-    `tradeoff` fits a utility and reads the net off it; `logit` is its textbook form, with straight
-    lines and no penalty. `auto` chooses by held-out prediction. What the data does not order gets
-    a marked guess, or no rule if `guess` is False.
+    Args:
+        data: A model that holds the comparisons, as `load` or `load_choices` gives it. Its rules,
+            priorities, constraints and totals are kept, and learned rules only fill in the rest.
+        method: "exact" finds a CP-net that transparently entails every comparison. "noisy" finds a
+            likely CP-net although some comparisons are reversed. "tradeoff" fits a utility by a
+            penalised multinomial logit, and derives the CP-net from it. "logit" is the textbook
+            form of that, with straight lines, no interactions and no penalty. "auto" chooses among
+            the first three by held-out prediction.
+        max_parents: The most parents that a variable may have, or the most interactions in a
+            utility.
+        guess: Whether to complete each order with rules that are marked as guesses. If False, what
+            the data does not order stays unordered.
+        person: The name of one case to learn for. With "auto" or "tradeoff", that person's utility
+            is shrunk toward everyone's. The other methods use that person's comparisons alone.
+        k: The number of cases to retrieve for `problem`, by default a quarter of them. Any that are
+            just as near as the last are used too.
+        scale: Whether to scale numeric features when the distance to `problem` is measured.
+        seed: The seed for sampling and for the split into folds.
+        timeout: The seconds for the whole call, a `Deadline`, or None for no limit. When time runs
+            out, every method but "exact" returns its best model so far.
+        progress: A function that is called with the stage, the work done and the work in all.
+        money: The name of a `numbers` variable in which to price each part-worth, which gives the
+            willingness to pay.
+        personal: Whether to estimate every person's own part-worths too.
+        problem: Features by name. Only the cases nearest to them are learned from.
 
-    `person` names a case, whose utility is shrunk toward everyone's; `exact` and `noisy` use its
-    comparisons alone. `personal` asks for a table of every person's worths. `problem`
-    gives features, and learns from the `k` nearest cases (by default a quarter
-    of them) and any that are just as near. `money` names the `numbers` variable in which worths
-    are priced.
+    Returns:
+        A `Learned`, with the model and a report on how it fits the training comparisons.
+
+    Raises:
+        InputError: If an argument is wrong, or there is no strict comparison to learn from.
+        LimitError: If the data is past one of the stated limits.
+        NoFitError: If the method is "exact" and no CP-net fits. It names comparisons without which
+            one does.
+        UndecidedError: If the method is "exact" and time runs out.
+
+    Example:
+        >>> import logicpref as lp
+        >>> data = lp.loads('''
+        ... var main: fish, meat
+        ... var wine: white, red
+        ... compare (fish, white) > (fish, red)
+        ... compare (meat, red) > (meat, white)
+        ... compare (meat, red) > (fish, red)
+        ... ''')
+        >>> learned = lp.learn(data, method="exact")
+        >>> learned.entailed
+        3
+        >>> bool(lp.entails(learned.model, ["meat", "red"], ["fish", "white"]))
+        True
     """
     require_model(data)
     require_choice("method", method, METHODS)
@@ -74,9 +118,9 @@ def learn(
     require_function("progress", progress)
     deadline = deadline_for(timeout)
     everything = require_comparisons(data)
-    settings = Settings(max_parents, guess, seed, progress, _money(data, money), personal)
+    settings = Settings(max_parents, guess, seed, progress, _money_variable(data, money), personal)
     _require_suited(method, settings, everything)
-    cases = _cases(data, person, problem, k, scale)
+    cases = _selected_cases(data, person, problem, k, scale)
     rows = (
         np.arange(len(everything))
         if cases is None
@@ -87,53 +131,55 @@ def learn(
         raise InputError("there are no comparisons in the cases asked for.", code="no-data")
     against = _against_stated(own, deadline.share(_CHECKING_SHARE))
     if person is not None and cases is not None and method in ("auto", "tradeoff"):
-        draft = Methods(data, rows[against], settings).tradeoff(deadline, int(cases[0]))
+        # One person's utility is shrunk toward the population's, so it needs all the data.
+        result = Methods(data, rows[against], settings).tradeoff(deadline, int(cases[0]))
         name = data.cases.names[cases[0]]
-        draft = replace(draft, why=f"It is {name}'s utility, shrunk toward everyone's.")
+        result = replace(result, why=f"It is {name}'s utility, shrunk toward everyone's.")
     else:
         try:
-            draft = getattr(Methods(own, against, settings), method)(deadline)
-        except NoFitError as error:
+            # This calls `Methods.auto`, `.exact`, `.noisy`, `.tradeoff` or `.logit`.
+            result = getattr(Methods(own, against, settings), method)(deadline)
+        except NoFitError as error:  # its rows must be renumbered as rows of the whole input
             raise NoFitError(error.args[0], tuple(rows[list(error.rows)].tolist())) from None
-    model = _with_what_is_kept(draft.model, data)
+    model = _with_constraints_and_ranges(result.model, data)
     fit = evaluate(model, own, engine="reason")
     comment = (
-        f"Learned by the {draft.method} method from {count(fit.comparisons, 'comparison')}: "
+        f"Learned by the {result.method} method from {count(fit.comparisons, 'comparison')}: "
         f"{fit.entailed:,} entailed, {fit.contradicted:,} contradicted."
     )
-    errors = rows[list(draft.errors)]
+    errors = rows[list(result.errors)]
     return Learned(
         replace(model, comment=comment),
-        draft.method,
+        result.method,
         fit.comparisons,
         fit.entailed,
         fit.contradicted,
         fit.undecided,
         fit.ties,
-        draft.noise,
+        result.noise,
         fit.accuracy,
         () if cases is None else tuple(data.cases.names[case] for case in cases),
         tuple(errors.tolist()),
-        draft.complete,
-        draft.why,
+        result.complete,
+        result.why,
         deadline.elapsed,
         error_lines=tuple(everything.line[errors].tolist()),
-        notes=data.notes + draft.notes,
+        notes=data.notes + result.notes,
         against_stated=tuple(rows[against].tolist()),
         against_stated_lines=tuple(everything.line[rows[against]].tolist()),
         tasks=fit.tasks,
         log_likelihood=fit.log_likelihood,
-        worths=draft.worths,
-        errors_by_person=draft.errors_by_person,
-        importance=draft.importance,
-        personal=draft.personal,
+        worths=result.worths,
+        errors_by_person=result.errors_by_person,
+        importance=result.importance,
+        personal=result.personal,
     )
 
 
-def _money(data: Model, name: str | None) -> int | None:
+def _money_variable(data: Model, name: str | None) -> int | None:
     if name is None:
         return None
-    x = _matched(name, data.space.index, "there is no variable")
+    x = _find_name(name, data.space.index, "there is no variable")
     if x not in data.space.numeric_domains:
         message = (
             f"money is counted in numbers, but the values of {data.space.names[x]} are listed."
@@ -144,8 +190,8 @@ def _money(data: Model, name: str | None) -> int | None:
     return x
 
 
-def _matched(name: str, index: Mapping[str, int], lacking: str) -> int:
-    """As cells are matched, unless that could mean two."""
+def _find_name(name: str, index: Mapping[str, int], lacking: str) -> int:
+    """Find a name as table cells are matched, or exactly if that would be ambiguous."""
     alike = [
         at for known, at in index.items() if normalized_id(known) == normalized_id(canonical(name))
     ]
@@ -153,6 +199,7 @@ def _matched(name: str, index: Mapping[str, int], lacking: str) -> int:
 
 
 def _require_suited(method: str, settings: Settings, data: Comparisons) -> None:
+    """Raise `InputError` if `personal` or `money` cannot be had with this method or data."""
     if method in ("exact", "noisy") and (settings.personal or settings.money is not None):
         spec = Option("personal" if settings.personal else "money")
         raise InputError(Advice(spec, " needs a utility: use ", Option("method", "tradeoff"), "."))
@@ -161,7 +208,7 @@ def _require_suited(method: str, settings: Settings, data: Comparisons) -> None:
 
 
 def _against_stated(data: Model, deadline: Deadline) -> Ints:
-    """As rows of all its choices."""
+    """Return the rows of `data.choices` that the input's own statements contradict."""
     if not (data.net.statements and len(data.comparisons)):
         return np.arange(0)
     consistent = has_no_cyclic_component(data.abstraction.net, deadline)
@@ -169,33 +216,39 @@ def _against_stated(data: Model, deadline: Deadline) -> Ints:
     return np.asarray(np.flatnonzero(~data.choices.has_none())[contradicted])
 
 
-def _with_what_is_kept(learned: Model, data: Model) -> Model:
-    """The data's constraints and totals, and the range of each of its numbers."""
+def _with_constraints_and_ranges(learned: Model, data: Model) -> Model:
+    """Add the input's constraints and totals, and a range for each numeric variable."""
     ranges = {x: data.ranges.get(x) or _range_of(data, x) for x in data.space.numeric_domains}
     return with_statements_of(statements_of(replace(learned, ranges=ranges)), data)
 
 
 def _range_of(data: Model, x: int) -> tuple[Decimal, Decimal]:
+    """Return the least and the greatest number of `x` in the comparisons, tidily rounded."""
     codes = np.concatenate([data.choices.better[:, x], data.choices.worse[:, x]])
     seen = present(codes[codes != NONE_OF_THESE])
     least, most = (data.space.numeric_domains[x].number(code) for code in (seen[0], seen[-1]))
     low, high = float(least), float(most)
     if not vary_enough(np.array([low, high])):
         return least, most
-    return tidy(low, high - low), tidy(high, high - low)
+    # The ends are written with as many decimals as the data has, which `best` takes for its step.
+    domain = data.space.numeric_domains[x]
+    numbers = [tidy(float(domain.number(code)), high - low) for code in seen]
+    step = Decimal(1).scaleb(-max(map(decimals_in, numbers)))
+    return numbers[0].quantize(step, context=EXACT), numbers[-1].quantize(step, context=EXACT)
 
 
-def _cases(
+def _selected_cases(
     data: Model,
     person: str | None,
     problem: Mapping[str, str | float] | None,
     k: int | None,
     scale: bool,
 ) -> Ints | None:
+    """Return the cases that `person` or `problem` selects, or None to learn from all the data."""
     if person is not None and problem is not None:
         raise InputError("learn for a person, or near some features, but not both.")
     if person is not None:
-        return np.array([_matched(person, data.cases.index, "there is no case")])
+        return np.array([_find_name(person, data.cases.index, "there is no case")])
     if problem is None:
         return None
     return similar_cases(data, data.cases.problem(problem), k, scale=scale)
@@ -204,6 +257,7 @@ def _cases(
 def similar_cases(
     data: Model, problem: Floats, k: int | None = None, *, scale: bool = True
 ) -> Ints:
+    """Return the `k` cases nearest to a problem, and any that are just as near as the last."""
     base = CaseBase.of(data)
     k = quarter_of(base.size) if k is None else k
     distances = base.distances(problem, scale=scale)

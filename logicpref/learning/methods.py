@@ -1,4 +1,9 @@
-"""The learning methods behind one signature."""
+"""The five methods of `learn`, each of which takes a deadline and returns a `FitResult`.
+
+This module only connects the parts. `exact` and `noisy` call `cpnet.nets.NetLearner`. `tradeoff`
+and `logit` call `utility.fit_utility`, and share the steps that turn a fitted logit into a model
+and a report. `auto` asks `model_selection` which of them to run.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -10,14 +15,14 @@ from logicpref.base.arrays import Ints
 from logicpref.base.errors import InputError, NoFitError
 from logicpref.base.phrases import Advice, Option, count, listing
 from logicpref.learning.cpnet.nets import NetFit, NetLearner
-from logicpref.learning.cpnet.stated import completed
+from logicpref.learning.cpnet.stated import merge_with_stated
 from logicpref.learning.model_selection import choose_method
 from logicpref.learning.utility.design import Basis
-from logicpref.learning.utility.fit_utility import Utility, learn_utility, plain_logit
+from logicpref.learning.utility.fit_utility import UtilityFit, learn_utility, plain_logit
 from logicpref.learning.utility.logit import Logit, Uncertainty, uncertainty_of
-from logicpref.learning.utility.mixed_logit import Population
+from logicpref.learning.utility.mixed_logit import MixedLogit
 from logicpref.learning.utility.significance import Significance
-from logicpref.learning.utility.summary import Findings, PersonalWorths, Worth
+from logicpref.learning.utility.summary import PersonalWorths, Summary, Worth
 from logicpref.learning.utility.tasks import Choices
 from logicpref.learning.utility.terms import Contrasts, with_utility
 from logicpref.learning.utility.utility_to_cpnet import rules_of
@@ -26,14 +31,17 @@ from logicpref.model.parts.comparisons import NO_CASE
 from logicpref.solvers.deadline import Deadline, or_undecided
 from logicpref.solvers.jobs import Progress, quietly
 
-_NOISE_OF_TRADE_OFFS = 0.15  # mere slips are seldom so common
-_NEAR_CERTAIN = 0.03  # log loss of a pair; real people's is ten times that
-_TOO_MANY_FOR_LUCK = 100  # pairs
+_NOISE_OF_TRADE_OFFS = 0.15  # mere mistakes are seldom so common
+_NEAR_CERTAIN = 0.03  # log loss of a pair; on real surveys it is ten times that
+_TOO_MANY_FOR_LUCK = 100  # pairs; fewer may all be predicted by chance
 
 
 @dataclass(frozen=True)
-class Draft:
-    """`errors` are rows of the data that the method was given."""
+class FitResult:
+    """What a method returns. The fields mean what they do in `Learned`.
+
+    `errors` are rows of the data that the method was given, which may be only a part of the input.
+    """
 
     method: str
     model: Model
@@ -49,7 +57,7 @@ class Draft:
 
 
 class Settings(NamedTuple):
-    """`money` is the variable in which worths are priced. `personal` asks for everyone's worths."""
+    """The options of `learn` that the methods need. `money` is the position of a variable."""
 
     max_parents: int
     guess: bool
@@ -60,7 +68,11 @@ class Settings(NamedTuple):
 
 
 class Methods:
-    """The rows that go `against` the stated net are left out when a net alone is learned."""
+    """The learning methods, set up for one set of data.
+
+    `against` has the rows that contradict the input's statements. A CP-net is learned without
+    those, without ties, and without the no-choice alternative. A utility is fitted to all rows.
+    """
 
     def __init__(self, data: Model, against: Ints, settings: Settings) -> None:
         choices = data.choices
@@ -76,7 +88,8 @@ class Methods:
         self._settings = settings
         self._nets = NetLearner(self._stated, settings.max_parents, settings.progress)
 
-    def auto(self, deadline: Deadline) -> Draft:
+    def auto(self, deadline: Deadline) -> FitResult:
+        """Run the method that suits the data, and record why it was chosen."""
         data, settings = self._data, self._settings
         if data.has_none().any():
             return replace(self.tradeoff(deadline), why='Only a utility has "none of these".')
@@ -85,21 +98,26 @@ class Methods:
         method, why, exact = choose_method(
             self._nets, self._strict, self._is_survey(), settings.seed, deadline
         )
-        draft = self._of_net("exact", exact, deadline) if exact else getattr(self, method)(deadline)
-        return replace(draft, why=why)
+        result = (
+            self._result_of_net("exact", exact, deadline)
+            if exact
+            else getattr(self, method)(deadline)
+        )
+        return replace(result, why=why)
 
     def _is_survey(self) -> bool:
-        """It has people, choices among several, or numbers."""
+        """Return whether the data has people, choices among several, or numeric variables."""
         data = self._data
         has_tasks = len(data.starts()) < len(data) or (data.case != NO_CASE).any()
         return bool(has_tasks or self._stated.space.numeric_domains)
 
-    def exact(self, deadline: Deadline) -> Draft:
+    def exact(self, deadline: Deadline) -> FitResult:
+        """Learn a CP-net that entails every comparison transparently, or raise `NoFitError`."""
         with or_undecided("a net was found or ruled out"):
             fit = self._nets.exact(self._strict, deadline)
         if fit:
-            return self._of_net("exact", fit, deadline)
-        rows = self._rows[self._nets.culprits(self._strict, deadline)].tolist()
+            return self._result_of_net("exact", fit, deadline)
+        rows = self._rows[self._nets.correction_set(self._strict, deadline)].tolist()
         limit = f"at most {count(self._settings.max_parents, 'parent')} a variable"
         advice = Advice(
             f"no net with {limit} entails every comparison transparently. One does without "
@@ -108,94 +126,110 @@ class Methods:
         )
         raise NoFitError(advice, tuple(rows))
 
-    def noisy(self, deadline: Deadline) -> Draft:
+    def noisy(self, deadline: Deadline) -> FitResult:
+        """Learn a likely CP-net from comparisons of which some are reversed."""
         fit = self._nets.noisy(self._strict, deadline)
-        draft = self._of_net("noisy", fit, deadline)
+        result = self._result_of_net("noisy", fit, deadline)
         if fit.noise < _NOISE_OF_TRADE_OFFS or not self._is_survey():
-            return draft
+            return result
         remark = Advice(
             "So much noise suggests that people weighed one attribute against another, which can "
             "mislead a net alone. Try ",
             *(Option("method", "tradeoff"), "."),
         )
-        return replace(draft, notes=(*draft.notes, remark))
+        return replace(result, notes=(*result.notes, remark))
 
-    def _of_net(self, method: str, fit: NetFit, deadline: Deadline) -> Draft:
+    def _result_of_net(self, method: str, fit: NetFit, deadline: Deadline) -> FitResult:
+        """Write learned CPTs as rules, beside the input's statements."""
         model, left_out = fit.model(deadline, guess=self._settings.guess)
         errors = tuple(self._rows[fit.reversed_rows()].tolist())
-        return Draft(method, model, fit.noise, errors, fit.complete, notes=self._gave_way(left_out))
+        return FitResult(
+            method, model, fit.noise, errors, fit.complete, notes=self._conflict_notes(left_out)
+        )
 
-    def logit(self, deadline: Deadline) -> Draft:
+    def logit(self, deadline: Deadline) -> FitResult:
+        """Fit the textbook multinomial logit: main effects only, and no penalty."""
         choices = Choices.of(self._data)
         logit = plain_logit(Basis(self._stated.net, self._data), choices, deadline)
-        return self._of_utility("logit", Utility(logit, []), choices, None, deadline)
+        return self._result_of_utility("logit", UtilityFit(logit, []), choices, None, deadline)
 
-    def tradeoff(self, deadline: Deadline, person: int | None = None) -> Draft:
+    def tradeoff(self, deadline: Deadline, person: int | None = None) -> FitResult:
+        """Fit a penalised logit with splines and interactions, for everyone or for one case."""
         max_parents, _, seed, progress, money, _ = self._settings
         basis, straight = Basis(self._stated.net, self._data), [] if money is None else [money]
         utility = learn_utility(basis, self._data, max_parents, seed, deadline, progress, straight)
-        return self._of_utility("tradeoff", utility, Choices.of(self._data), person, deadline)
+        return self._result_of_utility(
+            "tradeoff", utility, Choices.of(self._data), person, deadline
+        )
 
-    def _of_utility(
+    def _result_of_utility(
         self,
         method: str,
-        utility: Utility,
+        utility: UtilityFit,
         choices: Choices,
         person: int | None,
         deadline: Deadline,
-    ) -> Draft:
+    ) -> FitResult:
+        """Turn a fitted logit into a model with a utility and rules, and report its worths."""
         logit, settings = utility.logit, self._settings
+        # Standard errors, and how people differ if they answer repeatedly.
         uncertainty = uncertainty_of(logit, choices)
         has_people = uncertainty.by_person is not None
         wants_people = has_people or settings.personal or person is not None
-        population = Population(logit, choices, deadline) if wants_people else None
+        mixed = MixedLogit(logit, choices, deadline) if wants_people else None
+        # The part-worths to report, each as a linear combination of the coefficients.
         contrasts = Contrasts(logit.design, from_first=method == "logit")
-        findings = Findings(contrasts, logit.coefficients, uncertainty)
-        unsettled = findings.resting_on_the_penalty(logit)
-        notes = (*self._doubts(logit, choices, unsettled), *self._remarks(utility, findings))
-        everyone = (
-            self._everyone(population, findings) if population and settings.personal else None
+        summary = Summary(contrasts, logit.coefficients, uncertainty)
+        poorly_identified = summary.poorly_identified(logit)
+        notes = (
+            *self._fit_notes(logit, choices, poorly_identified),
+            *self._number_notes(utility, summary),
         )
-        if population and person is not None:
-            logit, own = population.personal(person)
+        everyone = self._personal_worths(mixed, summary) if mixed and settings.personal else None
+        # For one person, their own coefficients take the place of the population's from here on.
+        if mixed and person is not None:
+            logit, own = mixed.personal(person)
             uncertainty = Uncertainty(uncertainty.reported + own)
-            findings = Findings(contrasts, logit.coefficients, uncertainty)
-            is_sure = Significance(logit, [uncertainty.plain], None)
+            summary = Summary(contrasts, logit.coefficients, uncertainty)
+            is_significant = Significance(logit, [uncertainty.plain], None)
         else:
-            is_sure = Significance.of(logit, choices, uncertainty)
+            is_significant = Significance.of(logit, choices, uncertainty)
+        # The model gets the utility, and then the rules that follow from it.
         model = with_utility(self._stated, contrasts, logit.coefficients, uncertainty.reported)
-        net, left_out = completed(
-            model.net, rules_of(model, contrasts, is_sure, guess=settings.guess), deadline
+        net, left_out = merge_with_stated(
+            model.net, rules_of(model, contrasts, is_significant, guess=settings.guess), deadline
         )
-        tastes = population.covariance if population and has_people and person is None else None
-        return Draft(
+        heterogeneity = mixed.covariance if mixed and has_people and person is None else None
+        return FitResult(
             method,
             replace(model, net=net),
             complete=not deadline.passed,
-            notes=notes + self._gave_way(left_out),
+            notes=notes + self._conflict_notes(left_out),
             worths=tuple(
-                replace(worth, spread=None) if worth.variable in unsettled else worth
-                for worth in findings.worths(settings.money, tastes)
+                replace(worth, spread=None) if worth.variable in poorly_identified else worth
+                for worth in summary.worths(settings.money, heterogeneity)
             ),
-            importance=findings.importance(),
+            importance=summary.importance(),
             errors_by_person=uncertainty.by_person is not None,
             personal=everyone,
         )
 
-    def _everyone(self, population: Population, findings: Findings) -> PersonalWorths:
+    def _personal_worths(self, mixed: MixedLogit, summary: Summary) -> PersonalWorths:
+        """Estimate every person's own part-worths."""
         rows = []
-        for done, case in enumerate(population.rows):
-            self._settings.progress("personal worths", done, len(population.rows))
-            rows.append(findings.rows @ population.personal(case)[0].coefficients)
-        labels = tuple(f"{variable}: {value}" for variable, value in findings.labels)
+        for done, case in enumerate(mixed.rows):
+            self._settings.progress("personal worths", done, len(mixed.rows))
+            rows.append(summary.rows @ mixed.personal(case)[0].coefficients)
+        labels = tuple(f"{variable}: {value}" for variable, value in summary.labels)
         return PersonalWorths(
-            tuple(self._names[case] for case in population.rows), labels, np.array(rows)
+            tuple(self._names[case] for case in mixed.rows), labels, np.array(rows)
         )
 
-    def _doubts(self, logit: Logit, choices: Choices, unsettled: list[str]) -> Iterator[str]:
-        if unsettled:
+    def _fit_notes(self, logit: Logit, choices: Choices, variables: list[str]) -> Iterator[str]:
+        """Yield warnings about a fit that the data hardly determines, or that is too good."""
+        if variables:
             yield (
-                f"The data hardly settles the worths of {listing(unsettled)}: there are too few "
+                f"The data hardly settles the worths of {listing(variables)}: there are too few "
                 "answers, a value always wins or always loses, or columns change together."
             )
         is_near_certain = -logit.log_likelihood < _NEAR_CERTAIN * choices.weights.sum()
@@ -203,7 +237,8 @@ class Methods:
             remark = "Nearly every choice is predicted. If a column gives the answer away, use "
             yield Advice(remark, Option("ignore"), ".")
 
-    def _remarks(self, utility: Utility, findings: Findings) -> tuple[str, ...]:
+    def _number_notes(self, utility: UtilityFit, summary: Summary) -> tuple[str, ...]:
+        """Return warnings about numeric variables that the utility could not use well."""
         names, money = self._stated.space.names, self._settings.money
         remarks: list[str] = []
         for x in utility.logit.design.basis.too_close:
@@ -218,14 +253,15 @@ class Methods:
                     f"No rising, falling or peaked curve suits the numbers of {names[x]}.", *advice
                 )
             )
-        if money is not None and not findings.is_worth_saving(money):
+        if money is not None and not summary.is_less_better(money):
             remarks.append(
                 f"The data does not show that less {names[money]} is better, so nothing is "
                 "priced in it."
             )
         return tuple(remarks)
 
-    def _gave_way(self, variables: list[int]) -> tuple[str, ...]:
+    def _conflict_notes(self, variables: list[int]) -> tuple[str, ...]:
+        """Return a note if learned rules of these variables gave way to stated ones."""
         names = listing(self._stated.space.names[x] for x in variables)
         return (
             f"What the data says of {names} clashes in part with what is stated, which is kept.",

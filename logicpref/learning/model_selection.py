@@ -1,4 +1,10 @@
-"""`auto`: a net alone or a utility, by which of them predicts held-out comparisons better."""
+"""Chooses the method for `auto`: a CP-net alone or a utility, by cross-validation.
+
+Each kind of data has a default. Surveys get a utility, and plain pairs get a CP-net. The other
+family is chosen only if it predicts held-out comparisons clearly better. A CP-net scores a half for
+a pair that it leaves undecided. The choice is a heuristic, and `choose_method` skips the validation
+where the answer is plain without it.
+"""
 
 import math
 from contextlib import suppress
@@ -19,22 +25,24 @@ from logicpref.model.parts.comparisons import Comparisons
 from logicpref.reasoning.dominance.batches import cheap_verdicts
 from logicpref.solvers.deadline import Deadline
 
-_HANDFUL = 20  # comparisons; on fewer, nothing can be held out, and only a utility generalises
-_PROBE_SIZE = 20_000  # comparisons; a fifth of them measure a share to within one point
+_FEWEST_TO_HOLD_OUT = (
+    20  # comparisons; on fewer, nothing can be held out, and only a utility generalises
+)
+_VALIDATION_SIZE = 20_000  # comparisons; a fifth of them measure a share to within one point
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 300  # comparisons; with fewer in one fold, the next is tried too
 _EXACT_SHARE = 0.4  # of the time; most must be left for the method that is chosen
-_PROBE_SHARE = 0.3
-_CLEARLY = 2  # standard errors of the difference
-_WORTH_A_CHANGE = 0.05  # of accuracy: for less, data gets the method that is usual for its kind
-_HEAD_START = 0.15  # for a net that entails every comparison, as it hardly could by luck
+_VALIDATION_SHARE = 0.3  # of the time that is then left
+_STANDARD_ERRORS = 2  # by which one family's accuracy must lead, to be more than luck
+_LEAST_LEAD = 0.05  # of accuracy: for less, data gets the method that is usual for its kind
+_EXACT_FIT_BONUS = 0.15  # of accuracy, for a net that entails everything, which is seldom luck
 
 
 _ONE_NET_FITS = "One net entails every comparison that no statement contradicts."
 
 
 class Selection(NamedTuple):
-    """The method, why it was chosen, and for `exact` its result."""
+    """The chosen method and the reason. For "exact", it also has the fit, to save a second run."""
 
     method: str
     why: str
@@ -42,7 +50,7 @@ class Selection(NamedTuple):
 
 
 class Scores(NamedTuple):
-    """The shares of held-out comparisons that each gets right, and the difference's error."""
+    """The held-out accuracy of each family, and the standard error of their difference."""
 
     net: float
     utility: float
@@ -58,38 +66,42 @@ class Scores(NamedTuple):
 def choose_method(
     learner: NetLearner, data: Comparisons, is_survey: bool, seed: int, deadline: Deadline
 ) -> Selection:
-    """A survey gets a utility, and plain pairs get a net, unless the other is clearly better."""
-    if len(data) < _HANDFUL:
+    """Return the method that suits the data, with a sentence that gives the reason."""
+    if len(data) < _FEWEST_TO_HOLD_OUT:
         why = "There are too few comparisons to hold some out, and a utility needs the fewest."
         return Selection("tradeoff", why)
     try:
         exact = None
         with suppress(OutOfTimeError):
             exact = learner.exact(data, deadline.share(_EXACT_SHARE))
-        if exact and not is_survey and exact.share_told_by_others() >= 1 - _HEAD_START:
+        if exact and not is_survey and exact.leave_one_out_share() >= 1 - _EXACT_FIT_BONUS:
             return Selection("exact", _ONE_NET_FITS, exact)
-        scores = _held_out(learner, data, bool(exact), seed, deadline.share(_PROBE_SHARE))
+        scores = _cross_validate(
+            learner, data, bool(exact), seed, deadline.share(_VALIDATION_SHARE)
+        )
     except LimitError as error:
         why = f"The data is past what a net alone can be learned from: {error}"
         return Selection("tradeoff", why)
     if scores is None:
         why = "Time ran out before methods could be compared."
-        return Selection("tradeoff", why) if is_survey else _net(exact, why)
-    clearly = max(_CLEARLY * scores.error, _WORTH_A_CHANGE)
-    lead_needed = clearly if is_survey else -max(clearly, _HEAD_START if exact else 0)
+        return Selection("tradeoff", why) if is_survey else _select_net(exact, why)
+    clear_lead = max(_STANDARD_ERRORS * scores.error, _LEAST_LEAD)
+    lead_needed = clear_lead if is_survey else -max(clear_lead, _EXACT_FIT_BONUS if exact else 0)
     if scores.net - scores.utility < lead_needed:
         return Selection("tradeoff", str(scores))
-    return _net(exact, str(scores))
+    return _select_net(exact, str(scores))
 
 
-def _net(exact: NetFit | None, why: str) -> Selection:
+def _select_net(exact: NetFit | None, why: str) -> Selection:
+    """Select "exact" if it found a CP-net, and otherwise "noisy"."""
     return Selection("exact", f"{_ONE_NET_FITS} {why}", exact) if exact else Selection("noisy", why)
 
 
-def _held_out(
+def _cross_validate(
     learner: NetLearner, data: Comparisons, is_exact: bool, seed: int, deadline: Deadline
 ) -> Scores | None:
-    data = folds.sample(data, _PROBE_SIZE, seed)
+    """Score both families on folds until enough is held out. Return None if none was finished."""
+    data = folds.sample(data, _VALIDATION_SIZE, seed)
     fold = folds.by_person(data, _FOLDS, seed)
     basis = Basis(learner.stated.net, data)
     by_net, by_utility = np.full((2, len(data)), np.nan)
@@ -102,13 +114,13 @@ def _held_out(
                 by_utility[rows] = (1 + np.sign(logit.margins(Choices.of(test)).round(9))) / 2
                 fit = learner.exact(train, deadline) if is_exact else None
                 fit = fit or learner.noisy(train, deadline, solve=False)
-                by_net[rows] = _right(fit.model(deadline, guess=True)[0], basis.space, test)
+                by_net[rows] = _net_accuracy(fit.model(deadline, guess=True)[0], basis.space, test)
     rows = np.isfinite(by_net)
     return _scores(data[rows], by_net[rows], by_utility[rows]) if rows.any() else None
 
 
 def _scores(data: Comparisons, by_net: Floats, by_utility: Floats) -> Scores:
-    """One person's answers are alike, and so are the pairs of one task. The error allows for it."""
+    """Average the scores. The error is clustered by person or task, whose pairs are correlated."""
     weight = data.weight / data.weight.sum()
     lead = by_net - by_utility
     groups = data.case if folds.has_people(data, 2) else data.task
@@ -116,8 +128,8 @@ def _scores(data: Comparisons, by_net: Floats, by_utility: Floats) -> Scores:
     return Scores(float(weight @ by_net), float(weight @ by_utility), math.hypot(*by_group))
 
 
-def _right(model: Model, space: Space, test: Comparisons) -> Floats:
-    """1 where the net plainly entails a comparison, 0 where its reverse, and otherwise a half."""
+def _net_accuracy(model: Model, space: Space, test: Comparisons) -> Floats:
+    """Score each comparison: 1 if the prefilters prove it, 0 if its reverse, and else a half."""
     net, (better, worse) = (
         model.abstraction.net,
         model.abstraction.pairs(space, test.better, test.worse),

@@ -1,4 +1,9 @@
-"""Writes what is known of a variable's values, which may be a partial order, as few rules."""
+"""Writes an order of a variable's values, which may be partial, as few rules.
+
+An `Order` has, for each value, a bit mask of the values below it. One rule can state only a chain
+of tiers, such as `a > b, c > d`, so a partial order may need several. Both families of learners use
+this module. Its covers are greedy: they are exact in meaning, but not always the smallest.
+"""
 
 from collections.abc import Mapping
 from itertools import pairwise, product
@@ -13,18 +18,23 @@ from logicpref.model.cpnet.rules import Order, Tiers
 
 T = TypeVar("T")
 
+# The comments on rules that the data does not support. Reports count those that end in `GUESS`.
 GUESS = "a guess"
 NO_DATA = f"no data: {GUESS}"
 BEYOND_THE_DATA = f"more than the data shows: {GUESS}"
 
 
 def order_of(above: Bools) -> Order:
-    """The transitive closure of `above[u, v]`."""
+    """Return the transitive closure of a relation in which `above[u, v]` puts u above v."""
     return closure([pack(row) for row in above])
 
 
 def rules_that_give(order: Order) -> list[Tiers]:
-    """Each is a chain through steps that no earlier one has, with all that fits into its tiers."""
+    """Return chains of tiers whose transitive closure is exactly `order`.
+
+    Each chain follows the longest path of steps in the Hasse diagram that are not yet covered, and
+    then takes into its tiers all other values that fit. Chains that end up redundant are dropped.
+    """
     uppers = [
         mask_of(u for u, below in enumerate(order) if below >> v & 1) for v in range(len(order))
     ]
@@ -52,6 +62,7 @@ def rules_that_give(order: Order) -> list[Tiers]:
 
 
 def _steps_in(tiers: Tiers) -> set[tuple[int, int]]:
+    """Return the pairs (upper, lower) of values in neighbouring tiers."""
     return {step for upper, lower in pairwise(tiers) for step in product(upper, lower)}
 
 
@@ -63,11 +74,14 @@ def _longest_chain(order: Order, steps: set[tuple[int, int]]) -> list[int]:
     return max((chains[u] for u in sorted(chains)), key=len)
 
 
-def merged(shape: list[int], rows_with: Mapping[T, list[int]]) -> list[tuple[list[int], T]]:
-    """The rows that share an order, as few cubes as a greedy cover finds, in table order."""
+def merge_rows(shape: list[int], rows_with: Mapping[T, list[int]]) -> list[tuple[list[int], T]]:
+    """Merge the CPT rows that share an order into cubes, and return (cube, order) in table order.
+
+    `shape` has each parent's number of values, and a cube has a bit mask of values for each parent.
+    """
     found = []
     for order, rows in rows_with.items():
-        grid = np.zeros(prod(shape), dtype=bool)
-        grid[rows] = True
-        found += [(cube, order) for cube in cover(shape, pack(grid))]
+        is_member = np.zeros(prod(shape), dtype=bool)
+        is_member[rows] = True
+        found += [(cube, order) for cube in cover(shape, pack(is_member))]
     return sorted(found, key=lambda item: [values & -values for values in item[0]])

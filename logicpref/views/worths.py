@@ -15,7 +15,7 @@ from logicpref.base.files import PathLike, extension
 from logicpref.base.masks import unpack
 from logicpref.base.phrases import Advice, Option
 from logicpref.base.problems import Place
-from logicpref.learning.utility.logit import SURE
+from logicpref.learning.utility.logit import Z_95
 from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model, require_model
 from logicpref.model.parts.utility import Term, local_utility
@@ -84,7 +84,7 @@ def _table(model: Model, block: tuple[int, ...], positions: list[int]) -> _Part:
     terms = [model.utility[at] for at in positions]
     errors = [Term(model.utility[at].conditions, model.term_errors.get(at, 0)) for at in positions]
     worths, margins = (local_utility(model.space, each, block) for each in (terms, errors))
-    return _Part(worths, SURE * margins)
+    return _Part(worths, Z_95 * margins)
 
 
 def _curve(model: Model, x: int, positions: list[int]) -> _Part:
@@ -111,7 +111,7 @@ def _curve(model: Model, x: int, positions: list[int]) -> _Part:
         if slope.variable == x and not slope.conditions:
             units = slope.units(numbers) - slope.units(numbers)[_CURVE_POINTS // 2]
             worths += slope.amount * units
-            margins += SURE * (slope.error or 0) * abs(units)
+            margins += Z_95 * (slope.error or 0) * abs(units)
     return _Part(worths, margins, numbers)
 
 

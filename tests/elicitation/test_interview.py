@@ -47,27 +47,27 @@ def test_the_posterior_is_near_that_of_importance_sampling(seed):
     prior = Prior(None, rng.normal(size=3) / 2, rng.normal(size=(3, 3)) / 2)
     answers = Answers(rng.normal(size=(6, 3)), np.arange(6) == 0, np.ones(6))
     scales = rng.choice(_SCALES, 200_000, p=_SCALE_CHANCES)[:, np.newaxis]
-    tastes = scales * (prior.mean + rng.normal(size=(len(scales), 3)) @ prior.factors.T)
-    wins = 1 / (1 + np.exp(-tastes @ answers.margins.T))
+    coefficients = scales * (prior.mean + rng.normal(size=(len(scales), 3)) @ prior.factors.T)
+    wins = 1 / (1 + np.exp(-coefficients @ answers.margins.T))
     weights = np.where(answers.ties, wins * (1 - wins), wins).prod(axis=1)
-    mean = np.average(tastes, axis=0, weights=weights)
-    spread = np.sqrt(np.average((tastes - mean) ** 2, axis=0, weights=weights))
+    mean = np.average(coefficients, axis=0, weights=weights)
+    spread = np.sqrt(np.average((coefficients - mean) ** 2, axis=0, weights=weights))
 
     found = posterior_of(prior, answers, 20_000, rng)
     assert (np.abs(found.mean - mean) < 0.1 * spread).all()
     assert found.draws.std(axis=0) == pytest.approx(spread, rel=0.1)
 
 
-@pytest.mark.parametrize("offer", ["catalogue", "listed", "solver"])
+@pytest.mark.parametrize("source", ["catalogue", "listed", "solver"])
 @pytest.mark.parametrize("kind", some_long(EVERY_KIND, "cyclic", "partial"))
-def test_it_asks_nothing_entailed_and_picks_nothing_dominated(kind, offer, monkeypatch):
-    if offer == "solver":
+def test_it_asks_nothing_entailed_and_picks_nothing_dominated(kind, source, monkeypatch):
+    if source == "solver":
         monkeypatch.setattr(proposals, "_MOST_LISTED_OUTCOMES", 0)
     for seed in range(2):
         rng = random.Random(seed)
         oracle = Oracle(random_model(seed, constraints=1, budget=seed % 2, **EVERY_KIND[kind]))
         space, points, items = oracle.model.space, oracle.points, None
-        if offer == "catalogue":
+        if source == "catalogue":
             points = rng.sample(points, min(12, len(points)))
             items = {f"item{at}": space.decode(point) for at, point in enumerate(points)}
         feasible = set(filter(oracle.feasible, points))
@@ -216,10 +216,11 @@ def test_reasons_and_the_utility_never_contradict_the_rules(examples, answers):
     items = lp.load_items(examples / "laptops.csv", model)
     interview = answered(lp.Interview(model, items), answers)
     pick, *others = interview.short_list(5)
-    for own, rival in [(pick, others[0]), *((each, pick) for each in others)]:
-        by_rules = lp.why(model, own.name, rival.name, items=items, timeout=5)
+    for own, other in [(pick, others[0]), *((each, pick) for each in others)]:
+        by_rules = lp.why(model, own.name, other.name, items=items, timeout=5)
         assert (set(own.pros), set(own.cons)) == (set(by_rules.pros), set(by_rules.cons))
     learned = interview.model
+    assert not lp.check(learned).warnings
     for name, worse in {"price": 1499, "weight": 2.2, "screen": 16, "battery": 1}.items():
         assert learned.chance(items["Kestrel 14"], items["Kestrel 14"] | {name: worse}) > 0.5
 

@@ -12,7 +12,7 @@ LAYOUT = lp.Layout(choice="chosen", task="task", person="person")
 def survey_frame(
     people, tasks, *, of_price=lambda p: -0.03 * p, prices=range(10, 100), spread=0.0, seed=0
 ):
-    """Each task has three alternatives. Only tastes for brands vary."""
+    """Each task has three alternatives. Only the worths of brands vary among people."""
     rng = np.random.default_rng(seed)
     shape = (people, tasks, 3)
     person, task, _ = np.indices(shape)

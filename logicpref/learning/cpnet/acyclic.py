@@ -1,4 +1,8 @@
-"""Chooses one scored parent set for each variable, so that the graph has no cycle."""
+"""Chooses one scored parent set for each variable, so that the graph has no cycle.
+
+Maximising the total score is NP-hard, as in learning the structure of a Bayesian network. This is a
+greedy heuristic: the result is always acyclic, but not always the best.
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,9 +12,11 @@ Parents = tuple[int, ...]
 
 
 def choose_acyclic(scores: Sequence[Mapping[Parents, float]]) -> dict[int, Parents]:
-    """Break cycles where it costs least, then let each variable take back what it can.
+    """Return a parent set for each variable `x`, from among the keys of `scores[x]`.
 
-    Every variable must offer the empty set.
+    Each variable starts with its best set. While there are cycles, the edge whose loss costs least
+    is banned in each. Then each variable moves to its best set that makes no cycle, until none can
+    improve. Every variable must offer the empty set.
     """
     ranked = [sorted(options, key=options.__getitem__, reverse=True) for options in scores]
 

@@ -1,7 +1,9 @@
-"""A quick guess at a variable's parents among all variables, whether or not they are placed.
+"""Guesses a variable's parents, so that the exact learner can try the likeliest set first.
 
-To try every set of three takes time in the square of the variables, for each of them. A parent
-nearly always shows in the votes alone, and with one parent known the search is linear.
+Finding every set of three that hits all conflicts takes quadratic time in the variables. But a true
+parent nearly always correlates with the order of the variable's values, and with one parent known
+the search is linear. This is a heuristic: a wrong guess, or none, only costs time. It considers all
+variables, whether or not they are placed yet.
 """
 
 from itertools import islice
@@ -10,20 +12,20 @@ import numpy as np
 
 from logicpref.base.arrays import totals
 from logicpref.base.masks import full, mask_of
-from logicpref.learning.cpnet.conflicts import hitting_sets, spread
+from logicpref.learning.cpnet.conflicts import evenly_spaced, hitting_sets
 from logicpref.learning.cpnet.evidence import Evidence
 from logicpref.solvers.deadline import Deadline
 
-_SUSPECTS = 8  # among 1,000 variables, a few look like parents by chance
+_LIKELY_PARENTS = 8  # among 1,000 variables, a few look like parents by chance
 _VOTES = 1000  # for each pair of values: enough for the faintest of three parents to show
 
 
-def hunch(
+def guess_parents(
     evidence: Evidence, conflicts: list[int], most: int, deadline: Deadline
 ) -> tuple[int, ...] | None:
-    """The smallest set with a suspect in it that hits all conflicts, if no other one does."""
+    """Return the smallest set that has a likely parent and hits all conflicts, if it is unique."""
     others = full(len(evidence.space)) ^ 1 << evidence.variable
-    masks = [_suspects(evidence), *conflicts]
+    masks = [_likely_parents(evidence), *conflicts]
     for size in range(1, most + 1):
         found = list(islice(hitting_sets(masks, others, size, deadline), 2))
         if found:
@@ -31,15 +33,15 @@ def hunch(
     return None
 
 
-def _suspects(evidence: Evidence) -> int:
-    """The variables whose values go most with one order of this one's, as a bit mask."""
+def _likely_parents(evidence: Evidence) -> int:
+    """Return a bit mask of the variables whose values correlate most with this one's order."""
     space = evidence.space
-    lean = np.zeros(sum(space.sizes))
+    association = np.zeros(sum(space.sizes))
     for pair in np.unique(evidence.pair).tolist():
-        rows = spread(evidence.pair == pair, _VOTES)
+        rows = evenly_spaced(evidence.pair == pair, _VOTES)
         votes = evidence.sign[rows] - evidence.sign[rows].mean()
         values = evidence.outcomes(rows)[0] + space.offsets
-        lean += totals(values, np.repeat(votes, len(space)), len(lean)) ** 2
-    by_variable = np.add.reduceat(lean, space.offsets)
+        association += totals(values, np.repeat(votes, len(space)), len(association)) ** 2
+    by_variable = np.add.reduceat(association, space.offsets)
     by_variable[evidence.variable] = 0
-    return mask_of(np.argsort(-by_variable, kind="stable")[:_SUSPECTS].tolist())
+    return mask_of(np.argsort(-by_variable, kind="stable")[:_LIKELY_PARENTS].tolist())

@@ -1,7 +1,11 @@
 """Rules out nearly all parent sets without a solver.
 
-If two comparisons order a pair of values in opposite ways, then some parent must vary over their
-four outcomes. So a parent set must hit each such conflict, taken as the variables that vary.
+Take two comparisons that order the same two values of a variable in opposite ways. Some parent must
+vary over their four outcomes, or else one CPT row would have to hold both orders. The set of
+variables that vary is called a conflict, and a parent set must be a hitting set of all conflicts.
+
+The test is sound but incomplete: it never rules out a set that fits, and a set that passes must
+still be solved for. That holds for any sample of the conflicts, so only some are collected.
 """
 
 from collections.abc import Iterator
@@ -20,13 +24,15 @@ _KEPT = 400  # the smallest conflicts rule out the most, and each one kept slows
 
 
 def conflicts(evidence: Evidence) -> list[int]:
-    """Some of the smallest conflicts, smallest first, as bit masks of variables."""
+    """Return some of the smallest conflicts, smallest first, as bit masks of variables."""
     pairs = np.unique(evidence.pair).tolist()
     each = 4 + isqrt(_CELLS_COMPARED // (max(20, len(evidence.space)) * max(1, len(pairs))))
     found: set[int] = set()
     for pair in pairs:
         one, other = (
-            evidence.outcomes(spread((evidence.pair == pair) & (evidence.sign == sign), each))
+            evidence.outcomes(
+                evenly_spaced((evidence.pair == pair) & (evidence.sign == sign), each)
+            )
             for sign in (1, -1)
         )
         varies = one[0, :, None] != other[0]
@@ -36,8 +42,8 @@ def conflicts(evidence: Evidence) -> list[int]:
     return sorted(found, key=int.bit_count)[:_KEPT]
 
 
-def spread(chosen: Bools, most: int) -> Ints:
-    """Up to `most` of the chosen rows, evenly spaced."""
+def evenly_spaced(chosen: Bools, most: int) -> Ints:
+    """Return up to `most` of the chosen rows, evenly spaced."""
     rows = np.flatnonzero(chosen)
     return rows[:: -(-len(rows) // most) or 1]
 
@@ -45,7 +51,7 @@ def spread(chosen: Bools, most: int) -> Ints:
 def hitting_sets(
     masks: list[int], allowed: int, size: int, deadline: Deadline
 ) -> Iterator[tuple[int, ...]]:
-    """Each set of `size` allowed variables that has a member in every mask, once."""
+    """Yield, once each, the sets of `size` allowed variables that have a member in every mask."""
     if not masks:
         yield from combinations(members(allowed), size)
         return
@@ -65,7 +71,7 @@ def hitting_sets(
 
 
 def _in_all(masks: list[int], allowed: int, chosen: int) -> int:
-    """The allowed variables that are in every mask that `chosen` misses. A few rule out all."""
+    """Return the allowed variables that are in every mask that `chosen` misses."""
     for mask in masks:
         if not mask & chosen and not (allowed := allowed & mask):
             break

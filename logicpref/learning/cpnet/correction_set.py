@@ -1,4 +1,8 @@
-"""When no net fits: comparisons without which one does."""
+"""When no CP-net fits, finds a correction set: comparisons without which one does.
+
+The set is only used to word a `NoFitError`. It is found by a heuristic, so it need not be the
+smallest. If it is small and time suffices, each of its members has been tried back in once.
+"""
 
 from contextlib import suppress
 
@@ -18,15 +22,15 @@ _NOISY_SHARE = 0.5
 _RETRIED = 60  # each is a whole run of the exact learner; with more, the data is simply noisy
 
 
-def culprits(space: Space, data: Comparisons, max_parents: int, deadline: Deadline) -> Ints:
-    """Start from all that the noisy learner's net fails to entail, and put back what fits."""
+def correction_set(space: Space, data: Comparisons, max_parents: int, deadline: Deadline) -> Ints:
+    """Start from the rows that the noisy learner's net contradicts, and put back those that fit."""
     deadline = deadline.within(_SECONDS)
     noisy = learn_noisy(space, data, max_parents, deadline.share(_NOISY_SHARE))
     _, contradicts = tally(noisy.fits, len(data))
-    kept = (contradicts == 0) & ~Observed.as_they_are(data).hopeless
-    suspects = sorted(np.flatnonzero(~kept).tolist(), key=contradicts.__getitem__)
+    kept = (contradicts == 0) & ~Observed.from_comparisons(data).is_equivalent
+    removed = sorted(np.flatnonzero(~kept).tolist(), key=contradicts.__getitem__)
     with suppress(OutOfTimeError):
-        for row in suspects if len(suspects) <= _RETRIED else []:
+        for row in removed if len(removed) <= _RETRIED else []:
             trial = kept.copy()
             trial[row] = True
             kept[row] = learn_exact(space, data[trial], max_parents, deadline) is not None

@@ -1,7 +1,8 @@
-"""Finding a table over given parents, as 2-SAT or as weighted MaxSAT.
+"""Solves for a CPT over given parents, with SAT or with weighted MaxSAT. Both are exact.
 
-Each cell is a Boolean. A comparison gives the clause "the better outcome's context or the worse
-one's orders the variable my way". With more than two values, each row must also be transitive.
+Each cell is a Boolean variable, numbered from 1. A comparison gives the clause "the better
+outcome's row or the worse one's orders the two values as I do". With two values that is 2-SAT. With
+more, each row also needs clauses that make it transitive.
 """
 
 from collections.abc import Iterator
@@ -21,7 +22,7 @@ _RESOLUTION = 1_000_000  # MaxSAT weights are integers; this is what a median co
 
 
 def fitting_table(cells: Cells, deadline: Deadline) -> Bools | None:
-    """A table that meets every comparison's clause, if there is one."""
+    """Return a CPT that satisfies every comparison's clause, or None if there is none."""
     clauses, _ = _clauses(cells)
     sat = Sat(deadline, clauses.tolist())
     sat.add_all(_transitivity(cells))
@@ -31,10 +32,11 @@ def fitting_table(cells: Cells, deadline: Deadline) -> Bools | None:
 
 
 def likeliest_table(cells: Cells, noise: float, deadline: Deadline) -> Bools:
-    """The table with the greatest `supports * log(2 - 2 noise) + contradicts * log(2 noise)`.
+    """Return the CPT that maximises `supports * log(2 - 2 noise) + contradicts * log(2 noise)`.
 
-    With p and q for "this context agrees", p and q each earn the first factor, and `p or q` earns
-    the rest of the second. That is the score, shifted by a constant.
+    Let p and q say that a comparison's two contexts agree with it. The soft clauses p and q each
+    weigh log(2 - 2 noise), and `p or q` weighs -log(2 noise) less that. The satisfied weight is
+    then the score plus a constant.
     """
     clauses, weight = _clauses(cells)
     support, contradiction = log(2 - 2 * noise), -log(2 * noise)
@@ -51,7 +53,7 @@ def likeliest_table(cells: Cells, noise: float, deadline: Deadline) -> Bools:
 
 
 def _clauses(cells: Cells) -> tuple[Ints, Floats]:
-    """The distinct 2-clauses, and the weight of the comparisons behind each."""
+    """Return the distinct 2-clauses, and the total weight of the comparisons behind each."""
     span = 2 * len(cells) + 1
     first, second = np.sort((cells.cell + 1) * cells.evidence.sign + len(cells), axis=0)
     keys, which = np.unique(first * span + second, return_inverse=True)
@@ -60,7 +62,7 @@ def _clauses(cells: Cells) -> tuple[Ints, Floats]:
 
 
 def _transitivity(cells: Cells) -> Iterator[Clause]:
-    """No three values form a circle. That matters only among those that a row's data mentions."""
+    """Yield clauses that forbid a cycle among any three values that a row's data mentions."""
     evidence = cells.evidence
     high, low = np.tril_indices(evidence.size, -1)
     mentioned = cells.mentioned.reshape(len(cells.seen), evidence.pairs)

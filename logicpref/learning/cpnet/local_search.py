@@ -1,4 +1,9 @@
-"""The likeliest table by local search, for variables with too many values for MaxSAT."""
+"""Finds a likely CPT by local search, for variables with too many values for MaxSAT.
+
+It climbs the score of `formulas.likeliest_table` by coordinate ascent over the rows. With the other
+rows fixed, ordering one row is a linear ordering problem, which is solved by insertion moves. This
+is a heuristic, and may end in a local optimum.
+"""
 
 import math
 
@@ -8,11 +13,11 @@ from logicpref.base.arrays import Bools, Floats
 from logicpref.learning.cpnet.evidence import Cells
 from logicpref.solvers.deadline import Deadline
 
-_SWEEPS = 10  # over all rows; the score stops rising after two or three
+_PASSES = 10  # over all rows; the score stops rising after two or three
 
 
-def climbed_table(cells: Cells, noise: float, deadline: Deadline) -> Bools:
-    """Row by row, the order that scores best beside the other rows, until none changes."""
+def local_search_table(cells: Cells, noise: float, deadline: Deadline) -> Bools:
+    """Reorder each row in turn to score best beside the others, until no row changes."""
     evidence = cells.evidence
     choice = cells.votes(evidence.weight) > 0
     if not len(cells):  # no comparison says anything about this variable, so the table has no rows
@@ -23,7 +28,7 @@ def climbed_table(cells: Cells, noise: float, deadline: Deadline) -> Bools:
     by_row = np.argsort(row_of.ravel(), kind="stable")
     visits = np.split(by_row, np.cumsum(np.bincount(row_of.ravel()))[:-1])
     rankings: dict[int, list[int]] = {}
-    for _ in range(_SWEEPS):
+    for _ in range(_PASSES):
         before = choice.copy()
         for row, own in enumerate(visits):
             deadline.check()
@@ -42,7 +47,7 @@ def climbed_table(cells: Cells, noise: float, deadline: Deadline) -> Bools:
 
 
 def _best_ranking(lead: Floats, start: list[int] | None) -> list[int]:
-    """Move one value at a time to its best place. `lead[u, v]` is what u gains by being above v."""
+    """Move one value at a time to its best place. `lead[u, v]` is the gain from u above v."""
     ranking = start or np.argsort(-lead.sum(axis=1), kind="stable").tolist()
     has_moved = True
     while has_moved:

@@ -1,4 +1,8 @@
-"""Learning a net alone: `exact` and `noisy`, on what the stated net leaves to learn."""
+"""`NetLearner`: runs the exact or the noisy learner on what the input's statements leave open.
+
+It tries each discretisation of the numeric variables, and keeps the first that fits exactly or the
+one with the best score. The resulting `NetFit` can write its CPTs as a model.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -7,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.base.arrays import Ints
-from logicpref.learning.cpnet.correction_set import culprits
-from logicpref.learning.cpnet.discretize import Tabling
-from logicpref.learning.cpnet.evidence import Fit, Observed
+from logicpref.learning.cpnet.correction_set import correction_set
+from logicpref.learning.cpnet.discretize import Discretization
+from logicpref.learning.cpnet.evidence import FittedCpt, Observed
 from logicpref.learning.cpnet.exact import learn_exact
 from logicpref.learning.cpnet.noisy import learn_noisy, tally
-from logicpref.learning.cpnet.stated import completed
+from logicpref.learning.cpnet.stated import merge_with_stated
 from logicpref.learning.utility.design import Basis, Curve
-from logicpref.learning.utility.logit import SURE, fit_logit
+from logicpref.learning.utility.logit import Z_95, fit_logit
 from logicpref.learning.utility.tasks import Choices
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.variable import Direction
@@ -25,78 +29,107 @@ from logicpref.solvers.jobs import Progress
 
 
 class NetFit(NamedTuple):
-    """Tables, and what they were learned from."""
+    """Learned CPTs, with the discretisation and the data that they were learned from.
 
-    tabling: Tabling
+    `noise` is the estimated share of reversed comparisons, and `complete` is False if the search
+    was cut short.
+    """
+
+    discretization: Discretization
     data: Observed
-    fits: list[Fit]
+    fits: list[FittedCpt]
     noise: float = 0.0
     complete: bool = True
 
     def model(self, deadline: Deadline, *, guess: bool) -> tuple[Model, list[int]]:
-        """And the variables whose rules had to give way to what is stated."""
-        model, rules = self.tabling.rules(self.fits, guess=guess)
-        net, left_out = completed(model.net, rules, deadline)
+        """Return the model, and the variables whose learned rules gave way to stated ones."""
+        model, rules = self.discretization.rules(self.fits, guess=guess)
+        net, left_out = merge_with_stated(model.net, rules, deadline)
         return replace(model, net=net), left_out
 
     def reversed_rows(self) -> Ints:
+        """Return the comparisons that contradict more CPTs than they support."""
         supports, contradicts = tally(self.fits, len(self.data))
         return np.flatnonzero(contradicts > supports)
 
-    def share_told_by_others(self) -> float:
-        """The comparisons of which others tell every cell that is needed to entail them."""
-        is_told = np.ones(len(self.data), dtype=bool)
+    def leave_one_out_share(self) -> float:
+        """Return the share of comparisons that would be entailed by what the others support.
+
+        For each variable that differs, some other comparison must support a cell that this one
+        needs. That estimates held-out accuracy without learning again.
+        """
+        is_predicted = np.ones(len(self.data), dtype=bool)
         for cells, choice in self.fits:
             agrees = cells.agreement(choice)
             agrees[1] &= cells.cell[0] != cells.cell[1]
-            voices = np.bincount(cells.cell[agrees], minlength=len(cells))
-            is_told[cells.evidence.rows] &= (voices[cells.cell] > agrees.any(axis=0)).any(axis=0)
-        return float(is_told.mean())
+            supporters = np.bincount(cells.cell[agrees], minlength=len(cells))
+            is_predicted[cells.evidence.rows] &= (supporters[cells.cell] > agrees.any(axis=0)).any(
+                axis=0
+            )
+        return float(is_predicted.mean())
 
 
 class NetLearner(NamedTuple):
-    """`stated` has the statements that are kept, and no data."""
+    """Learns a CP-net around the model `stated`, which has the statements to keep and no data."""
 
     stated: Model
     max_parents: int
     progress: Progress
 
-    def tablings(self, data: Comparisons, known: Mapping[int, Direction]) -> Iterator[Tabling]:
-        """First with a direction for each number, and then with any order where there are few."""
-        yield (first := Tabling(self.stated, data, known))
-        if first.few:
-            yield Tabling(self.stated, data, known, any_order=True)
+    def discretizations(
+        self, data: Comparisons, known: Mapping[int, Direction]
+    ) -> Iterator[Discretization]:
+        """Yield one with a direction for each number, then one with any order of few numbers."""
+        yield (first := Discretization(self.stated, data, known))
+        if first.few_valued:
+            yield Discretization(self.stated, data, known, any_order=True)
 
     def exact(self, data: Comparisons, deadline: Deadline) -> NetFit | None:
-        for tabling in self.tablings(data, {}):
-            observed = tabling.observed(data)
-            fits = learn_exact(tabling.space, observed, self.max_parents, deadline, self.progress)
+        """Return a net that entails all the data transparently, or None if there is none."""
+        for discretization in self.discretizations(data, {}):
+            observed = discretization.observed(data)
+            fits = learn_exact(
+                discretization.space, observed, self.max_parents, deadline, self.progress
+            )
             if fits is not None:
-                return NetFit(tabling, observed, fits)
+                return NetFit(discretization, observed, fits)
         return None
 
     def noisy(self, data: Comparisons, deadline: Deadline, *, solve: bool = True) -> NetFit:
-        tablings = list(self.tablings(data, masked_directions(self.stated.net, data, deadline)))
+        """Return the best-scoring net. Without `solve`, CPTs come from quick majority votes."""
+        discretizations = list(
+            self.discretizations(data, confounded_directions(self.stated.net, data, deadline))
+        )
         scored = []
-        for left, tabling in zip(range(len(tablings), 0, -1), tablings):
-            observed, share = tabling.observed(data), deadline.share(1 / left)
+        for left, discretization in zip(range(len(discretizations), 0, -1), discretizations):
+            observed, share = discretization.observed(data), deadline.share(1 / left)
             found = learn_noisy(
-                tabling.space, observed, self.max_parents, share, self.progress, solve=solve
+                discretization.space, observed, self.max_parents, share, self.progress, solve=solve
             )
             scored.append(
-                (found.score, NetFit(tabling, observed, found.fits, found.noise, found.complete))
+                (
+                    found.score,
+                    NetFit(discretization, observed, found.fits, found.noise, found.complete),
+                )
             )
         return max(scored, key=lambda each: each[0])[1]
 
-    def culprits(self, data: Comparisons, deadline: Deadline) -> Ints:
-        *_, tabling = self.tablings(data, {})
-        return culprits(tabling.space, tabling.observed(data), self.max_parents, deadline)
+    def correction_set(self, data: Comparisons, deadline: Deadline) -> Ints:
+        """Return rows of the data without which `exact` finds a net."""
+        *_, discretization = self.discretizations(data, {})
+        return correction_set(
+            discretization.space, discretization.observed(data), self.max_parents, deadline
+        )
 
 
-def masked_directions(stated: Net, data: Comparisons, deadline: Deadline) -> dict[int, Direction]:
-    """The numbers that mostly win one way, yet with all else equal are surely better the other.
+def confounded_directions(
+    stated: Net, data: Comparisons, deadline: Deadline
+) -> dict[int, Direction]:
+    """Return the true direction of each numeric variable whose raw win count points the wrong way.
 
-    So it is with a price, if the dearer brands are the better liked. A count would get it wrong.
+    Higher prices mostly win if the dearer brands are the better liked, although a lower price is
+    better with all else equal. A logit separates the two effects, so its slope is used where it is
+    significant and disagrees with the count.
     """
     if not (stated.space.numeric_domains and len(data)):
         return {}
@@ -108,6 +141,6 @@ def masked_directions(stated: Net, data: Comparisons, deadline: Deadline) -> dic
         column = design.columns[Curve(x)].start
         higher_leads = data.weight @ np.sign(data.better[:, x] - data.worse[:, x])
         slope = logit.coefficients[column]
-        if abs(slope) > SURE * errors[column] and slope * higher_leads <= 0:
+        if abs(slope) > Z_95 * errors[column] and slope * higher_leads <= 0:
             found[x] = Direction("higher" if slope > 0 else "lower")
     return found

@@ -1,11 +1,18 @@
-"""Learns from comparisons of which some are reversed.
+"""Learns a CP-net from comparisons of which some are reversed, by penalised likelihood.
 
-Fewest violations is the wrong aim: a false parent with opposite rows meets a comparison's clause
-whichever way it points. So tables are scored by likelihood. A comparison *supports* a table if
-both of its contexts agree with it, *contradicts* it if both disagree, and otherwise says nothing.
+Minimising violated clauses would be the wrong aim: a false parent with opposite rows satisfies a
+comparison's clause whichever way it points. Instead, a comparison *supports* a CPT if both of its
+contexts agree with it, *contradicts* it if both disagree, and otherwise says nothing. With noise
+rate e, a CPT scores its log-likelihood ratio against chance, less its description length:
 
-A reversed comparison is wrong about every variable at once. After a first round, then, each
-variable's parents are chosen with what the other variables say about which comparisons to trust.
+    supports * log(2 - 2e) + contradicts * log(2e) - parent_screening.penalty
+
+Each round scores a shortlist of parent sets for each variable, chooses an acyclic graph, and fills
+in the CPTs by majority vote. A reversed comparison is wrong about all of its variables at once. So
+before the next round, each comparison is reweighted by the chance that it is right, given the
+verdicts of the *other* variables. At the end each CPT is solved for at the estimated noise rate.
+
+The search for the graph is a heuristic. A final CPT is optimal for its parents if MaxSAT solved it.
 """
 
 from contextlib import suppress
@@ -18,28 +25,30 @@ import numpy as np
 from logicpref.base.arrays import Bools, Floats, Ints, logistic
 from logicpref.base.errors import OutOfTimeError
 from logicpref.learning.cpnet.acyclic import Parents, choose_acyclic
-from logicpref.learning.cpnet.evidence import Cells, Evidence, Fit
+from logicpref.learning.cpnet.evidence import Cells, Evidence, FittedCpt
 from logicpref.learning.cpnet.formulas import likeliest_table
-from logicpref.learning.cpnet.local_search import climbed_table
-from logicpref.learning.cpnet.parent_screening import Screen, penalty
+from logicpref.learning.cpnet.local_search import local_search_table
+from logicpref.learning.cpnet.parent_screening import ParentBeam, penalty
 from logicpref.model.domain.space import Space
 from logicpref.model.parts.comparisons import Comparisons
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.jobs import Progress, quietly
 
 _ROUNDS = 4  # the parents seldom change after the third
-_SHORTLIST = 8  # of the sets that the screen likes, so many get their exact score
+_SHORTLIST = 8  # so many of the beam's best sets get their exact score
 _CHANCE_GAIN = 3  # in log-likelihood: odds of 20 to 1
 _SEARCH_SHARE = 0.8  # of the time; the rest is for solving the chosen tables
 # MaxSAT is exact, but its time explodes with the values to order. A table that it can solve at all
 # nearly always takes it well under a second.
 _MOST_VALUES_FOR_MAXSAT = 4
 _MAXSAT_SECONDS = 3.0
-_LEAST_DOUBT = 0.02  # however many variables vouch for a comparison, it may still be reversed
+_LEAST_DOUBT = 0.02  # however many CPTs a comparison supports, it may still be reversed
 
 
 class NoisyFit(NamedTuple):
-    fits: list[Fit]
+    """A CPT for each variable, the noise rate, whether the search ended, and the total score."""
+
+    fits: list[FittedCpt]
     noise: float
     complete: bool
     score: float
@@ -54,8 +63,8 @@ def learn_noisy(
     *,
     solve: bool = True,
 ) -> NoisyFit:
-    """Without `solve`, or for want of time, a table is left to the majority in each row."""
-    variables = [_Variable(Evidence(space, data, x)) for x in range(len(space))]
+    """Return a likely acyclic net. Without `solve`, or without time, CPTs are majority votes."""
+    variables = [_ParentScores(Evidence(space, data, x)) for x in range(len(space))]
     searching = deadline.share(_SEARCH_SHARE)
     complete = True
     chosen: dict[int, Parents] = {}
@@ -70,10 +79,10 @@ def learn_noisy(
         gains = [variable.scores[chosen[x]] for x, variable in enumerate(variables)]
         by_chance = sum(gains) < _CHANCE_GAIN * sqrt(len(variables))
         if by_chance:
-            # Among many variables, a few parents pay for themselves by luck. And such a net has no
-            # witnesses worth hearing: they would talk each other into one of two mirror images.
-            lucky = _CHANCE_GAIN + log(len(variables))
-            chosen = {x: parents if gains[x] > lucky else () for x, parents in chosen.items()}
+            # Among many variables, a few parents outweigh their penalty by luck, so weak edges are
+            # dropped. Reweighting would only reinforce this net or its reverse, so the rounds end.
+            needed = _CHANCE_GAIN + log(len(variables))
+            chosen = {x: parents if gains[x] > needed else () for x, parents in chosen.items()}
         fits = [variable.vote(chosen[x]) for x, variable in enumerate(variables)]
         noise = _noise(fits)
         if chosen == before or by_chance or not complete:
@@ -85,19 +94,23 @@ def learn_noisy(
             progress("solving tables", solved, len(fits))
             fits[cells.evidence.variable] = cells, _solved(cells, noise, deadline)
             solved += 1
-    score = sum(_Variable(fit[0].evidence).score(fit[0].parents) for fit in fits)
+    score = sum(_ParentScores(fit[0].evidence).score(fit[0].parents) for fit in fits)
     return NoisyFit(fits, noise, complete and solved == len(fits), score)
 
 
 def _solved(cells: Cells, noise: float, deadline: Deadline) -> Bools:
+    """Return the likeliest CPT by MaxSAT where that is quick, and otherwise by local search."""
     if cells.evidence.size <= _MOST_VALUES_FOR_MAXSAT:
         with suppress(OutOfTimeError):
             return likeliest_table(cells, noise, deadline.within(_MAXSAT_SECONDS))
-    return climbed_table(cells, noise, deadline)
+    return local_search_table(cells, noise, deadline)
 
 
-class _Variable:
-    """A variable's scored parent sets, given how far each of its comparisons is trusted."""
+class _ParentScores:
+    """The scores of one variable's parent sets.
+
+    `strength` is the weight of each comparison's vote, which `trust` revises between rounds.
+    """
 
     def __init__(self, evidence: Evidence) -> None:
         self.evidence = evidence
@@ -107,6 +120,7 @@ class _Variable:
         self.consider(())
 
     def trust(self, chance_right: Floats) -> None:
+        """Reweight the comparisons by their chances of being right, and rescore the best sets."""
         self._log_odds = self.evidence.weight * np.log([2 * chance_right, 2 - 2 * chance_right])
         self.strength = self._log_odds[0] - self._log_odds[1]
         best = sorted(self.scores, key=self.scores.__getitem__)[-_SHORTLIST:]
@@ -114,7 +128,8 @@ class _Variable:
         for parents in [(), *best]:
             self.consider(parents)
 
-    def vote(self, parents: Parents) -> Fit:
+    def vote(self, parents: Parents) -> FittedCpt:
+        """Return the CPT that a weighted majority gives in each cell."""
         cells = self.evidence.cells(parents)
         return cells, cells.votes(self.strength) > 0
 
@@ -129,7 +144,11 @@ class _Variable:
             self.scores[parents] = self._likelihood(cells.verdicts(choice)) - float(cost)
 
     def _likelihood(self, verdicts: Ints) -> float:
-        """Against chance. Until trust is known, each table gets the noise rate that suits it."""
+        """Return the log-likelihood ratio against chance.
+
+        In the first round there are no weights yet, so each CPT gets the noise rate that suits it
+        best.
+        """
         if self._log_odds is not None:
             return float(self._log_odds[0] @ (verdicts > 0) + self._log_odds[1] @ (verdicts < 0))
         counts = [self.evidence.weight @ (verdicts == side) for side in (1, -1)]
@@ -137,15 +156,22 @@ class _Variable:
 
 
 def _shortlist(
-    variables: list[_Variable], max_parents: int, deadline: Deadline, progress: Progress, stage: str
+    variables: list[_ParentScores],
+    max_parents: int,
+    deadline: Deadline,
+    progress: Progress,
+    stage: str,
 ) -> None:
-    """Small sets come first for all variables, so that running out of time harms all alike."""
-    screens = [Screen(variable.evidence, variable.strength, deadline) for variable in variables]
+    """Score the most promising parent sets of each variable.
+
+    All variables get their small sets first, so that running out of time harms them all alike.
+    """
+    beams = [ParentBeam(variable.evidence, variable.strength, deadline) for variable in variables]
     sizes = min(max_parents, len(variables) - 1)
     for step in range(sizes * len(variables)):
         progress(stage, step, sizes * len(variables))
         variable = variables[step % len(variables)]
-        for parents in screens[step % len(variables)].grow()[:_SHORTLIST]:
+        for parents in beams[step % len(variables)].grow()[:_SHORTLIST]:
             deadline.check()
             variable.consider(parents)
         best = max(variable.scores, key=variable.scores.__getitem__)
@@ -153,8 +179,8 @@ def _shortlist(
             variable.consider(fewer)
 
 
-def _noise(fits: list[Fit]) -> float:
-    """The share of contradictions, kept inside (0, 1/2) so that the score stays finite."""
+def _noise(fits: list[FittedCpt]) -> float:
+    """Return the share of contradictions, kept inside (0, 1/2) so that the score stays finite."""
     against = decided = 0.0
     for cells, choice in fits:
         verdicts = cells.verdicts(choice)
@@ -163,8 +189,8 @@ def _noise(fits: list[Fit]) -> float:
     return float(np.clip(round((against + 0.5) / (decided + 1), 4), 0.0001, 0.499))
 
 
-def tally(fits: list[Fit], comparisons: int) -> tuple[Ints, Ints]:
-    """Per comparison, how many tables it supports and how many it contradicts."""
+def tally(fits: list[FittedCpt], comparisons: int) -> tuple[Ints, Ints]:
+    """Return for each comparison how many CPTs it supports, and how many it contradicts."""
     supports, contradicts = np.zeros((2, comparisons), dtype=np.int64)
     for cells, choice in fits:
         verdicts = cells.verdicts(choice)
@@ -174,17 +200,23 @@ def tally(fits: list[Fit], comparisons: int) -> tuple[Ints, Ints]:
 
 
 def _update_trust(
-    variables: list[_Variable], fits: list[Fit], comparisons: int, noise: float
+    variables: list[_ParentScores], fits: list[FittedCpt], comparisons: int, noise: float
 ) -> None:
-    """Treat the other variables as witnesses, as reliable as their agreement shows them to be."""
+    """Give each variable the chance that each comparison is right, judging by the other CPTs.
+
+    The CPTs count as independent voters with one error rate r, as in naive Bayes. Two of them
+    disagree with chance 2r(1 - r), so r is estimated from how often they do.
+    """
     supports, contradicts = tally(fits, comparisons)
-    heard = supports + contradicts
-    disagreement = ((supports * contradicts).sum() + 1) / ((heard * (heard - 1) // 2).sum() + 2)
-    slip = (1 - np.sqrt(max(0, 1 - 2 * disagreement))) / 2
-    witness = log((1 - slip) / slip)
+    verdicts = supports + contradicts
+    disagreement = ((supports * contradicts).sum() + 1) / (
+        (verdicts * (verdicts - 1) // 2).sum() + 2
+    )
+    error_rate = (1 - np.sqrt(max(0, 1 - 2 * disagreement))) / 2
+    log_odds_per_verdict = log((1 - error_rate) / error_rate)
     for variable, (cells, choice) in zip(variables, fits):
         others = (supports - contradicts)[variable.evidence.rows] - cells.verdicts(choice)
-        odds = log((1 - noise) / noise) + witness * others
+        odds = log((1 - noise) / noise) + log_odds_per_verdict * others
         chance_right = logistic(odds)
-        floor = min(noise, max(slip, _LEAST_DOUBT))
-        variable.trust(np.clip(chance_right, floor, 1 - floor))
+        least_doubt = min(noise, max(error_rate, _LEAST_DOUBT))
+        variable.trust(np.clip(chance_right, least_doubt, 1 - least_doubt))

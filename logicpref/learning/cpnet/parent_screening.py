@@ -1,4 +1,9 @@
-"""A cheap first look at very many parent sets, by a majority vote in each row."""
+"""Screens very many parent sets for the noisy learner, by beam search on a cheap score.
+
+The cheap score of a set is proportional to the winning margins of a majority vote in each cell of
+its CPT, less the penalty. One sparse matrix product gives it for every extension of every set in
+the beam. This is a heuristic, and `noisy` gives the best few sets their exact score.
+"""
 
 from collections.abc import Iterator
 from math import lgamma, log, prod
@@ -10,18 +15,18 @@ from logicpref.learning.cpnet.evidence import Evidence
 from logicpref.solvers.deadline import Deadline
 
 _BEAM_COLUMNS = 60_000  # sets in the beam, times all values of all variables
-_NARROWEST_BEAM = 30
+_NARROWEST_BEAM = 30  # sets that are kept, however many variables there are
 _CHUNK_CELLS = 4_000_000  # 16 MB of vote totals at a time
 _BLOCK_CELLS = 400_000  # so that one block of comparisons stays in the processor's cache
 _LARGEST_TABLE = 100_000  # rows times values; no data that fits in memory would fill more
 
 
 def penalty(evidence: Evidence, rows: Ints | int, parents: int) -> Floats:
-    """The length of a table's description: an order for each row, and a name for each parent."""
+    """Return a CPT's description length in nats: an order for each row, and each parent's name."""
     return np.asarray(rows * lgamma(evidence.size + 1) + parents * log(len(evidence.space)))
 
 
-class Screen:
+class ParentBeam:
     """Grows parent sets one variable at a time, keeping a beam of the best of each size.
 
     The beam is wide enough to miss no set of three among 35 binary variables.
@@ -36,7 +41,7 @@ class Screen:
         self._beam: list[tuple[int, ...]] = [()]
 
     def grow(self) -> list[tuple[int, ...]]:
-        """The best sets of the next size, best first."""
+        """Extend the beam by one parent, and return its sets with the best first."""
         evidence, sizes = self._evidence, self._sizes
         # A table that costs more than all the votes together cannot pay for itself.
         affordable = min(_LARGEST_TABLE, float(np.abs(self._votes).sum()))
@@ -62,7 +67,7 @@ class Screen:
         return self._beam
 
     def _margins(self, beam: Ints, rows: int) -> Iterator[Floats]:
-        """For each set of the beam and each further parent, the winning margins of all cells."""
+        """Yield the summed vote margins for chunks of the beam, each of shape (sets, variables)."""
         from scipy.sparse import csc_array
 
         cells, columns = rows * self._evidence.pairs, int(self._sizes.sum())
@@ -80,7 +85,7 @@ class Screen:
                     row = row * self._sizes[parent].astype(np.int32) + values[:, parent]
                 cell = row * self._evidence.pairs + self._pair[block, None]
                 cell += np.arange(len(sets), dtype=np.int32) * cells
-                ballots = csc_array(
+                votes = csc_array(
                     (
                         np.repeat(self._votes[block], len(sets)),
                         cell.ravel(),
@@ -88,6 +93,6 @@ class Screen:
                     ),
                     shape=(len(totals), len(values)),
                 )
-                totals += ballots @ self._evidence.space.one_hot(values)
+                totals += votes @ self._evidence.space.one_hot(values)
             margins = np.abs(totals).reshape(len(sets), cells, columns).sum(axis=1)
             yield np.add.reduceat(margins, self._evidence.space.offsets, axis=1) / 4

@@ -1,4 +1,10 @@
-"""What the input states is kept as it is. Learned rules only fill in the rest."""
+"""Keeps what the input states, so that learned rules only fill in the rest.
+
+Before learning, `accounted_for` tells which evidence the statements explain already. Afterwards,
+`merge_with_stated` adds the learned rules. It tries them all at once, then variable by variable,
+then piece by piece, and keeps what leaves the net valid and consistent. That is greedy, so it need
+not keep the most rules possible.
+"""
 
 import itertools
 from collections import defaultdict
@@ -33,7 +39,7 @@ from logicpref.solvers.deadline import Allowance, Deadline
 
 
 def accounted_for(model: Model, data: Comparisons) -> Bools:
-    """For each comparison and variable: whether the statements leave nothing to learn from it.
+    """Return for each comparison and variable whether the statements leave nothing to learn.
 
     That is so if they entail the whole comparison or this variable's change, or if a priority puts
     another variable that differs above it.
@@ -56,19 +62,20 @@ def accounted_for(model: Model, data: Comparisons) -> Bools:
     return settled
 
 
-class Completed(NamedTuple):
-    """The learned rules of the variables that are `left_out` would clash with what is stated."""
+class Merged(NamedTuple):
+    """The merged net, and the variables of which some learned rules had to be `left_out`."""
 
     net: Net
     left_out: list[int]
 
 
-def completed(stated: Net, learned: Sequence[Rule], deadline: Deadline) -> Completed:
+def merge_with_stated(stated: Net, learned: Sequence[Rule], deadline: Deadline) -> Merged:
+    """Add learned rules to the stated net, but none that would make it invalid or inconsistent."""
     if not stated.statements:
-        return Completed(Net(stated.space, tuple(learned)), [])
+        return Merged(Net(stated.space, tuple(learned)), [])
     fitting: dict[int, list[Rule]] = defaultdict(list)
     for rule in learned:
-        fitting[rule.variable] += _beside(stated, _on_classes(stated.classes, rule))
+        fitting[rule.variable] += _outside_stated_rules(stated, _on_classes(stated.classes, rule))
     was_consistent = _is_consistent(stated, deadline)
 
     def with_rules(net: Net, rules: Iterable[Rule]) -> Net | None:
@@ -78,16 +85,16 @@ def completed(stated: Net, learned: Sequence[Rule], deadline: Deadline) -> Compl
         return None
 
     if whole := with_rules(stated, itertools.chain(*fitting.values())):
-        return Completed(whole, [])
+        return Merged(whole, [])
     net, left_out = stated, []
     for x, rules in fitting.items():
         pieces: Iterable[list[Rule]] = [rules]
         if with_rules(net, rules) is None:
-            pieces = ([step] for rule in rules for step in _steps_of(rule))
+            pieces = ([step] for rule in rules for step in _pieces_of(rule))
             left_out.append(x)
         for piece in pieces:
             net = (not deadline.passed and with_rules(net, piece)) or net
-    return Completed(net, left_out)
+    return Merged(net, left_out)
 
 
 def _is_consistent(net: Net, deadline: Deadline) -> bool:
@@ -97,7 +104,10 @@ def _is_consistent(net: Net, deadline: Deadline) -> bool:
 
 
 def _on_classes(classes: Classes, rule: Rule) -> Rule:
-    """The data was read by representatives, so the other members of their classes go with them."""
+    """Extend a rule's conditions from representatives to their classes of indifferent values.
+
+    The learner saw only one representative of each class, and only those stay in the order.
+    """
     x = rule.variable
     tiers = ([v for v in tier if v == classes.representative(x, v)] for tier in rule.tiers)
     conditions = (
@@ -106,8 +116,8 @@ def _on_classes(classes: Classes, rule: Rule) -> Rule:
     return replace(rule, tiers=tuple(map(tuple, filter(None, tiers))), conditions=tuple(conditions))
 
 
-def _beside(stated: Net, rule: Rule) -> list[Rule]:
-    """The rule where no stated one applies, and where those that do leave values unordered."""
+def _outside_stated_rules(stated: Net, rule: Rule) -> list[Rule]:
+    """Restrict a learned rule to the contexts in which no stated rule orders all the values."""
     x, own = rule.variable, stated.rules_of[rule.variable]
     says_nothing = len(rule.tiers) < 2 and (rule.tiers or not rule.direction)
     never_matters = stated.classes.of(x, 0) == full(stated.space.sizes[x])
@@ -124,13 +134,15 @@ def _beside(stated: Net, rule: Rule) -> list[Rule]:
     with suppress(TooLargeError):
         pieces = uncovered(stated.space.sizes, whole, rule.conditions)
         return [
-            replace(rule, conditions=c) for piece in pieces for c in writable(stated.space, piece)
+            replace(rule, conditions=c)
+            for piece in pieces
+            for c in split_by_intervals(stated.space, piece)
         ]
     return []
 
 
-def writable(space: Space, conditions: Conditions) -> Iterator[Conditions]:
-    """A condition on a number has no `or`."""
+def split_by_intervals(space: Space, conditions: Conditions) -> Iterator[Conditions]:
+    """Split conditions so that each tests one interval of a number, as the language requires."""
 
     def ways(x: int, values: int) -> list[Condition]:
         if x not in space.numeric_domains:
@@ -143,8 +155,8 @@ def writable(space: Space, conditions: Conditions) -> Iterator[Conditions]:
     return product(*starmap(ways, conditions))
 
 
-def _steps_of(rule: Rule) -> list[Rule]:
-    """The rule whole, and then each two of its values, nearest first."""
-    gaps = range(1, len(rule.tiers)) if not rule.direction else ()
-    pairs = (pair for gap in gaps for pair in zip(rule.tiers, rule.tiers[gap:]))
+def _pieces_of(rule: Rule) -> list[Rule]:
+    """Return the whole rule, and then a rule for each two of its tiers, the nearest first."""
+    distances = range(1, len(rule.tiers)) if not rule.direction else ()
+    pairs = (pair for distance in distances for pair in zip(rule.tiers, rule.tiers[distance:]))
     return [rule, *(replace(rule, tiers=pair) for pair in pairs if pair != rule.tiers)]

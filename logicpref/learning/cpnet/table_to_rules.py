@@ -1,4 +1,9 @@
-"""Turns a learned table into rules that read well: merged rows, each with its support."""
+"""Writes a learned CPT as rules that read well.
+
+A solver fills in every cell, also those on which the data is silent. So the order that comparisons
+support is written apart from its completion, which is marked as a guess. Rows with the same order
+are merged, and each rule's comment gives the weight of the comparisons for and against it.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -10,16 +15,22 @@ import numpy as np
 from logicpref.base.arrays import Bools, totals
 from logicpref.base.masks import members, unpack
 from logicpref.learning.cpnet.evidence import Cells
-from logicpref.learning.orders import BEYOND_THE_DATA, NO_DATA, merged, order_of, rules_that_give
+from logicpref.learning.orders import (
+    BEYOND_THE_DATA,
+    NO_DATA,
+    merge_rows,
+    order_of,
+    rules_that_give,
+)
 from logicpref.model.cpnet.rules import Order, Rule, Tiers
 from logicpref.model.domain.conditions import cube_conditions
 
 
 def rules_for(cells: Cells, choice: Bools, *, guess: bool) -> list[Rule]:
-    """Two values are ordered only where comparisons agree with that, or it follows from those.
+    """Return the rules of a CPT. They order two values only where comparisons support that.
 
-    With `guess`, marked rules complete each order, and give the rows that no comparison touches
-    the order that is best over all rows.
+    With `guess`, further rules complete each order, and give the rows that no comparison touches
+    the order that is most usual over all rows.
     """
     evidence = cells.evidence
     if evidence.size < 2:
@@ -37,10 +48,10 @@ def rules_for(cells: Cells, choice: Bools, *, guess: bool) -> list[Rule]:
         known_rows[known].append(row)
         if sum(below.bit_count() for below in known) < evidence.pairs:
             guessed_rows[ranking].append(row)
-    rules = _with_support(cells, shape, merged(shape, known_rows))
+    rules = _with_support(cells, shape, merge_rows(shape, known_rows))
     if not guess:
         return rules
-    for cube, ranking in merged(shape, guessed_rows):
+    for cube, ranking in merge_rows(shape, guessed_rows):
         conditions = cube_conditions(cells.parents, shape, cube)
         rules.append(Rule(evidence.variable, _chain(ranking), conditions, comment=BEYOND_THE_DATA))
     if len(cells.seen) < prod(shape):
@@ -53,6 +64,7 @@ def _chain(values: Iterable[int]) -> Tiers:
 
 
 def _usual_order(cells: Cells) -> list[int]:
+    """Return the values by their wins less their losses over all rows, the best first."""
     evidence = cells.evidence
     wins, losses = (
         totals(side, evidence.weight, evidence.size) for side in (evidence.upper, evidence.lower)
@@ -61,7 +73,7 @@ def _usual_order(cells: Cells) -> list[int]:
 
 
 def _relations(cells: Cells, choice: Bools, among: Bools) -> Bools:
-    """`[row, u, v]`: whether the choice puts u above v, in one of these cells."""
+    """Return `above[row, u, v]`: whether the choice puts u above v in a cell that is `among`."""
     size, shape = cells.evidence.size, (len(cells.seen), cells.evidence.pairs)
     high, low = np.tril_indices(size, -1)
     above = np.zeros((len(cells.seen), size, size), dtype=bool)
@@ -71,7 +83,7 @@ def _relations(cells: Cells, choice: Bools, among: Bools) -> Bools:
 
 
 def _total_order(above: Bools, usual: list[int]) -> tuple[int, ...]:
-    """Keeps to `above` if it has no circle, and follows the usual order where it is silent."""
+    """Return a linear extension of `above`, if it is acyclic. The usual order breaks ties."""
     left = list(usual)
     beaten = above.sum(axis=0)
     order = []
@@ -85,7 +97,11 @@ def _total_order(above: Bools, usual: list[int]) -> tuple[int, ...]:
 def _with_support(
     cells: Cells, shape: list[int], cubes: list[tuple[list[int], Order]]
 ) -> list[Rule]:
-    """Each rule counts the comparisons that it explains, and those that go against it alone."""
+    """Return the rules of these cubes, each with a comment that counts its evidence.
+
+    "support" is the weight of the comparisons that the rule explains. "against" is the weight of
+    those that it orders the other way and that no rule explains.
+    """
     evidence = cells.evidence
     cube_at = np.zeros(shape, dtype=np.int32)
     for number, (cube, _) in enumerate(cubes):

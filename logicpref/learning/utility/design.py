@@ -1,4 +1,11 @@
-"""The coefficients of a utility, in blocks, and how much of each an outcome has."""
+"""The coefficients of a utility, and the design matrix that maps them to outcomes.
+
+The coefficients come in blocks. A `Categorical` block is a main effect or a two-way interaction, in
+one-hot coding. No reference level is dropped, since the ridge penalty makes the fit unique. A
+`Curve` block is a linear spline of one number, whose columns are standardised so that the same
+penalty suits any unit. `Basis` holds what depends on the data, and a `Design` is one list of
+blocks.
+"""
 
 from collections.abc import Sequence
 from decimal import Decimal
@@ -26,60 +33,69 @@ INTERACTION_RIDGE = 4.0
 _SLOPE_RIDGE = 0.25
 
 
-class Cross(NamedTuple):
+class Categorical(NamedTuple):
     """A coefficient for each value of one variable, or for each combination of values of two."""
 
     variables: tuple[int, ...]
 
 
-class Tie(NamedTuple):
-    """A stretch's slope is this `factor` times one `coefficient` of its curve."""
+class SharedCoefficient(NamedTuple):
+    """Says that a spline segment's slope is `factor` times one `coefficient` of its curve."""
 
     coefficient: int
     factor: float = 1.0
 
 
 class Curve(NamedTuple):
-    """A slope for each stretch between the `knots` of a number: its own, unless there are `ties`.
+    """A linear spline of one numeric variable. With no `knots`, it is a straight line.
 
-    A curve with a `centre` falls alike on both sides of it.
+    Each segment has a coefficient of its own, unless `sharing` has an entry for each segment. A
+    curve with a `centre` falls alike on both sides of it.
     """
 
     variable: int
     knots: tuple[Decimal, ...] = ()
-    ties: tuple[Tie, ...] = ()
+    sharing: tuple[SharedCoefficient, ...] = ()
     centre: Decimal | None = None
 
-    def stretches(self) -> list[Slope]:
+    def segments(self) -> list[Slope]:
+        """Return a slope of 1 for each segment, from low numbers to high ones."""
         ends = pairwise([-INFINITY, *self.knots, INFINITY])
         return [Slope(self.variable, 1, (), low, high) for low, high in ends]
 
     def plateaus(self) -> list[Slope]:
-        """The stretches that slope only so as to keep to the curve's direction."""
-        return [each for each, tie in zip(self.stretches(), self.ties) if abs(tie.factor) < 1]
+        """Return the segments that are flat but for a slight slope in the curve's direction."""
+        return [
+            each for each, shared in zip(self.segments(), self.sharing) if abs(shared.factor) < 1
+        ]
 
-    def blend(self) -> Floats:
-        """For each stretch, how much of each coefficient its slope has."""
-        ties = self.ties or tuple(map(Tie, range(len(self.knots) + 1)))
-        used = sorted({tie.coefficient for tie in ties})
-        return np.array([[tie.factor * (tie.coefficient == c) for c in used] for tie in ties])
+    def slope_matrix(self) -> Floats:
+        """Return the matrix of shape (segments, coefficients) that gives the segments' slopes."""
+        sharing = self.sharing or tuple(map(SharedCoefficient, range(len(self.knots) + 1)))
+        used = sorted({shared.coefficient for shared in sharing})
+        return np.array(
+            [[shared.factor * (shared.coefficient == c) for c in used] for shared in sharing]
+        )
 
     def units(self, numbers: Floats) -> Floats:
-        """For each number, how much of each coefficient it has."""
-        return np.stack([each.units(numbers) for each in self.stretches()], axis=-1) @ self.blend()
+        """Return the spline's basis at some numbers, in shape (numbers, coefficients)."""
+        return (
+            np.stack([each.units(numbers) for each in self.segments()], axis=-1)
+            @ self.slope_matrix()
+        )
 
 
-Block = Cross | Curve
+Block = Categorical | Curve
 
 
-class Measure(NamedTuple):
-    """The number of each code of a variable, and a `sample` of those in the data."""
+class NumericScale(NamedTuple):
+    """The number that each code of a variable stands for, and a `sample` of those in the data."""
 
     numbers: Floats
     sample: Floats
 
     def spreads(self, curve: Curve) -> Floats:
-        """The standard deviation of what each of a curve's coefficients is multiplied by."""
+        """Return the standard deviation of each of a curve's basis columns over the sample."""
         spreads = curve.units(self.sample).std(axis=0)
         return np.where(spreads > 0, spreads, 1)
 
@@ -88,16 +104,20 @@ _SAMPLED_ROWS = 20_000  # enough for the mean, the spread and a few quantiles
 
 
 class Basis:
-    """What all designs for some data share. Bins count as the numbers 0, 1, 2 and so on.
+    """What all designs for some data share.
 
-    A variable is `too_close` if its numbers differ, but by too little for a slope. They all count
-    as 0.
+    Attributes:
+        has_none: Whether the no-choice alternative was ever on offer.
+        scales: The scale of each variable that gets a curve. Bins count as the numbers 0, 1, 2, ...
+        ranges: The least and the greatest number of each such variable in the data.
+        too_close: The variables whose numbers differ by too little for a slope. They all count as
+            0.
     """
 
     def __init__(self, net: Net, data: Comparisons) -> None:
         self.space, self.classes = net.space, net.classes
         self.has_none = bool(data.has_none().any())
-        self.measures: dict[int, Measure] = {}
+        self.scales: dict[int, NumericScale] = {}
         self.ranges: dict[int, tuple[float, float]] = {}
         self.too_close: list[int] = []
         for x, variable in enumerate(self.space.variables):
@@ -111,14 +131,16 @@ class Basis:
                     self.too_close.append(x)
                     numbers[:] = 0
                 self.ranges[x] = numbers[codes.min()], numbers[codes.max()]
-                self.measures[x] = Measure(
+                self.scales[x] = NumericScale(
                     numbers, numbers[codes[:: 1 + len(codes) // _SAMPLED_ROWS]]
                 )
 
     def main_effects(self) -> "Design":
-        """A number that is said never to matter has none."""
+        """Return a design with a block for each variable, except numbers stated never to matter."""
         variables = (x for x in range(len(self.space)) if not self._never_matters(x))
-        return Design(self, [Curve(x) if x in self.measures else Cross((x,)) for x in variables])
+        return Design(
+            self, [Curve(x) if x in self.scales else Categorical((x,)) for x in variables]
+        )
 
     def _never_matters(self, x: int) -> bool:
         return x in self.space.numeric_domains and self.classes.of(x, 0) == full(
@@ -127,7 +149,10 @@ class Basis:
 
 
 class Design:
-    """After the blocks comes one coefficient for none of these, if that was ever on offer."""
+    """A list of blocks, with the slice of `columns` that each has among `width` coefficients.
+
+    After the blocks comes one coefficient for the no-choice alternative, if that was ever on offer.
+    """
 
     def __init__(self, basis: Basis, blocks: Sequence[Block]) -> None:
         self.basis, self.space, self.blocks = basis, basis.space, list(blocks)
@@ -139,30 +164,32 @@ class Design:
 
     def _size(self, block: Block) -> int:
         if isinstance(block, Curve):
-            return int(block.blend().shape[1])
+            return int(block.slope_matrix().shape[1])
         return prod(self.space.sizes[x] for x in block.variables)
 
     def _table(self, curve: Curve) -> Floats:
-        """A row for each code. Counted from the mean in standard deviations, it suits any unit."""
-        measure = self.basis.measures[curve.variable]
-        centred = curve.units(measure.numbers) - curve.units(measure.sample).mean(axis=0)
-        return np.asarray(centred / measure.spreads(curve))
+        """Return a curve's standardised basis, with a row for each code of its variable."""
+        scale = self.basis.scales[curve.variable]
+        centred = curve.units(scale.numbers) - curve.units(scale.sample).mean(axis=0)
+        return np.asarray(centred / scale.spreads(curve))
 
     @cached_property
     def ridge(self) -> Floats:
+        """The usual penalty on each coefficient, which is the precision of its normal prior."""
         ridge = np.full(self.width, _SLOPE_RIDGE)
         for block, columns in self.columns.items():
-            if isinstance(block, Cross):
+            if isinstance(block, Categorical):
                 ridge[columns] = MAIN_RIDGE if len(block.variables) == 1 else INTERACTION_RIDGE
         return ridge
 
     def rows(self, outcomes: Codes) -> Floats:
+        """Return the matrix that, times the coefficients, gives each outcome's utility."""
         matrix = np.zeros((len(outcomes), self.width))
         self._add(matrix, outcomes, 1)
         return matrix
 
     def matrix(self, choices: Choices) -> Floats:
-        """Times the coefficients, it gives each row's margin."""
+        """Return the matrix that, times the coefficients, gives each row's margin."""
         matrix = self.rows(choices.winners)
         self._add(matrix, choices.losers, -1)
         return matrix

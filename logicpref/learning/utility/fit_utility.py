@@ -1,4 +1,8 @@
-"""Learns a utility: a worth for each value, a curve for each number, and a few interactions."""
+"""Fits a utility: a part-worth for each value, a curve for each number, and a few interactions.
+
+`learn_utility` is forward selection. It starts from main effects, adds splines, and then adds
+interactions. On large data it selects on a sample, and fits the selected design to all the data.
+"""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -20,17 +24,17 @@ from logicpref.solvers.jobs import Progress, quietly
 # Curves and interactions are chosen on a sample whose dense matrix takes at most 32 MB.
 _SAMPLE_CELLS = 4_000_000
 _LARGEST_SAMPLE = 100_000
-_HARDLY_A_RIDGE = 1e-6  # it only keeps finite what the data leaves open
+_TINY_RIDGE = 1e-6  # it only keeps finite what the data leaves open
 
 
 def plain_logit(basis: Basis, choices: Choices, deadline: Deadline) -> Logit:
-    """The textbook model: straight lines, no interactions, and no penalty."""
+    """Fit the textbook model: straight lines, no interactions, and no penalty."""
     design = basis.main_effects()
-    return fit_logit(design, choices, deadline, np.full(design.width, _HARDLY_A_RIDGE))
+    return fit_logit(design, choices, deadline, np.full(design.width, _TINY_RIDGE))
 
 
-class Utility(NamedTuple):
-    """The numbers that are `ill_suited` would be better taken as names."""
+class UtilityFit(NamedTuple):
+    """A fitted logit, and the numeric variables that would be better taken as names."""
 
     logit: Logit
     ill_suited: list[int]
@@ -44,14 +48,15 @@ def learn_utility(
     deadline: Deadline,
     progress: Progress = quietly,
     straight: Collection[int] = (),
-) -> Utility:
+) -> UtilityFit:
+    """Select and fit a penalised logit. The variables in `straight` get no spline."""
     design = basis.main_effects()
     part = folds.sample(data, min(_LARGEST_SAMPLE, _SAMPLE_CELLS // max(1, design.width)), seed)
-    # The fold rides along in the place of the case.
+    # `HeldOutTest` reads each row's fold from its `case`.
     choices = Choices.of(replace(part, case=folds.by_person(part, FOLDS, seed)))
     logit = with_curves(fit_logit(design, choices, deadline), choices, straight, deadline)
     logit = with_interactions(logit, choices, max_parents, deadline, progress)
-    suspects = [x for x in ill_suited(logit, choices) if x not in straight]
+    like_codes = [x for x in ill_suited(logit, choices) if x not in straight]
     if part is not data:
         logit = refit(logit, logit.design.blocks, Choices.of(data), deadline)
-    return Utility(logit, suspects)
+    return UtilityFit(logit, like_codes)

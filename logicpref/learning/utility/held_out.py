@@ -1,6 +1,9 @@
-"""What more coefficients would add to the likelihood of people who were held out.
+"""Estimates what another block of coefficients would add to the held-out log-likelihood.
 
-That is judged with one Newton step for each fold, and not with a refit.
+This is approximate cross-validation, which needs no refit. The log-likelihood is expanded to the
+second order around the present fit. With gradient g[k] and Hessian H[k] of the new block on fold k,
+the other folds give the Newton step s = (sum of their H + ridge)^-1 (sum of their g). That step
+gains g[k] s - s H[k] s / 2 on fold k, and the gains of all folds are summed.
 """
 
 import math
@@ -19,28 +22,29 @@ _BEYOND_LUCK = 3.5
 
 
 def needed_gain(candidates: int) -> float:
+    """Return the gain that the best of so many worthless candidates seldom reaches by luck."""
     return _BEYOND_LUCK + math.log(candidates)
 
 
-class Trial:
-    """A fitted logit, to which blocks are added on trial. Each choice's `case` is its fold."""
+class HeldOutTest:
+    """Tests blocks as additions to one fitted logit. Each choice's `case` must hold its fold."""
 
     def __init__(self, logit: Logit, choices: Choices) -> None:
         self._logit, self._choices = logit, choices
         self._matrix = logit.design.matrix(choices)
-        self.odds = choices.odds(self._matrix @ logit.coefficients)
-        self._whitened = self.odds.whitened(self._matrix)
+        self.likelihood = choices.likelihood(self._matrix @ logit.coefficients)
+        self._whitened = self.likelihood.whitened(self._matrix)
 
     def gain(self, block: Block) -> float:
-        """For each fold, take a step on the others, and see what it gains on this one."""
+        """Return the held-out log-likelihood that the block would add, summed over the folds."""
         design = Design(self._logit.design.basis, [block])
         extra = design.matrix(self._choices)[:, design.columns[block]]
-        # Only what the present coefficients cannot mimic is new.
-        overlap = self._whitened.T @ self.odds.whitened(extra)
+        # Project out what the present coefficients can express already.
+        overlap = self._whitened.T @ self.likelihood.whitened(extra)
         extra = extra - self._matrix @ np.linalg.solve(self._logit.precision, overlap)
-        whitened, slopes = self.odds.whitened(extra), self.odds.slopes
+        whitened, residuals = self.likelihood.whitened(extra), self.likelihood.residuals
         in_fold = [self._choices.case == number for number in range(FOLDS)]
-        gradients = np.array([slopes[rows] @ extra[rows] for rows in in_fold])
+        gradients = np.array([residuals[rows] @ extra[rows] for rows in in_fold])
         hessians = np.array([whitened[rows].T @ whitened[rows] for rows in in_fold])
         ridge = np.diag(design.ridge[design.columns[block]] + ROUNDING_RIDGE * hessians.max())
         gain = 0.0

@@ -1,4 +1,12 @@
-"""The multinomial logit over each choice, with a ridge penalty, fitted by Newton's method."""
+"""Fits the multinomial logit with a ridge penalty, and estimates its standard errors.
+
+With the design matrix X of shape (rows, width), the margins are X b. The loss is
+
+    -log_likelihood(X b) + sum(ridge * b**2) / 2
+
+It is convex, so Newton's method with step halving finds the global optimum. `tasks` supplies the
+likelihood and its derivatives. On large data, X is built in chunks and never held whole.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,8 +23,8 @@ from logicpref.solvers.deadline import Deadline
 ROUNDING_RIDGE = 1e-12
 """Times a Hessian's largest entry. Under huge weights a fixed ridge would be lost to rounding."""
 
-SURE = 1.96
-"""Standard errors: the usual 95%."""
+Z_95 = 1.96
+"""The half-width of a 95% interval, in standard errors."""
 
 _CHUNK_CELLS = 500_000  # 4 MB of the dense matrix at a time
 _CELLS_KEPT = 4_000_000  # a smaller matrix is made once, and not again for each step
@@ -27,7 +35,11 @@ _FEWEST_PEOPLE = 10  # with fewer, errors by person are too unsteady to be of us
 
 @dataclass(frozen=True, eq=False)
 class Logit:
-    """`precision` is the Hessian of the loss with the `ridge`. The log-likelihood is without it."""
+    """A fitted logit.
+
+    `precision` is the Hessian of the loss, which includes the `ridge`. `log_likelihood` does not
+    include it.
+    """
 
     design: Design
     coefficients: Floats
@@ -36,11 +48,13 @@ class Logit:
     log_likelihood: float
 
     def margins(self, choices: Choices) -> Floats:
+        """Return the winner's lead in utility for each row."""
         parts = (matrix @ self.coefficients for _, _, matrix in in_chunks(self.design, choices))
         return np.concatenate(list(parts))
 
 
 def in_chunks(design: Design, choices: Choices) -> Iterator[tuple[slice, Choices, Floats]]:
+    """Yield slices of whole choices, each with its choices and its part of the design matrix."""
     for rows in choices.chunks(1 + _CHUNK_CELLS // max(1, design.width)):
         part = choices if rows == slice(None) else choices[rows]
         yield rows, part, design.matrix(part)
@@ -53,6 +67,8 @@ def fit_logit(
     ridge: Floats | None = None,
     start: Floats | None = None,
 ) -> Logit:
+    """Fit a design, by default with its usual ridge and starting from zero."""
+
     def parts() -> Iterator[Margins]:
         return ((part, matrix, 0.0) for _, part, matrix in in_chunks(design, choices))
 
@@ -67,49 +83,52 @@ Margins = tuple[Choices, Floats, Floats | float]
 
 
 class Expansion(NamedTuple):
-    """The loss with its penalty, to the second order, around some coefficients."""
+    """The second-order Taylor expansion of the penalised loss around some coefficients."""
 
     coefficients: Floats
     log_likelihood: float
     loss: float
-    descent: Floats
+    negative_gradient: Floats
     precision: Floats
 
 
 def newton(
     parts: Callable[[], Iterable[Margins]], ridge: Floats, start: Floats | None, deadline: Deadline
 ) -> Expansion:
-    """At the deadline it stops after the step that it is on."""
+    """Minimise the penalised loss over the data that each call of `parts` gives.
+
+    At the deadline it stops after the step that it is on.
+    """
 
     def expand(coefficients: Floats) -> Expansion:
-        log_likelihood, descent, hessian = 0.0, -ridge * coefficients, np.diag(ridge)
+        log_likelihood, negative_gradient, hessian = 0.0, -ridge * coefficients, np.diag(ridge)
         for choices, matrix, offset in parts():
-            odds = choices.odds(matrix @ coefficients + offset)
-            whitened = odds.whitened(matrix)
-            log_likelihood += odds.log_likelihood
-            descent += odds.slopes @ matrix
+            likelihood = choices.likelihood(matrix @ coefficients + offset)
+            whitened = likelihood.whitened(matrix)
+            log_likelihood += likelihood.log_likelihood
+            negative_gradient += likelihood.residuals @ matrix
             hessian += whitened.T @ whitened
         hessian += np.eye(len(ridge)) * ROUNDING_RIDGE * hessian.max(initial=0)
         loss = float(ridge @ coefficients**2 / 2) - log_likelihood
-        return Expansion(coefficients, log_likelihood, loss, descent, hessian)
+        return Expansion(coefficients, log_likelihood, loss, negative_gradient, hessian)
 
     current = expand(np.zeros(len(ridge)) if start is None else start)
-    step = np.linalg.solve(current.precision, current.descent)
+    step = np.linalg.solve(current.precision, current.negative_gradient)
     for _ in range(_STEPS):
-        if step @ current.descent < _CONVERGED:
+        if step @ current.negative_gradient < _CONVERGED:
             return current._replace(coefficients=current.coefficients + step)
         if (trial := expand(current.coefficients + step)).loss > current.loss:
             step /= 2
             continue
         current = trial
-        step = np.linalg.solve(current.precision, current.descent)
+        step = np.linalg.solve(current.precision, current.negative_gradient)
         if deadline.passed:
             break
     return current
 
 
 def refit(logit: Logit, blocks: Sequence[Block], choices: Choices, deadline: Deadline) -> Logit:
-    """With other blocks. Those that stay start from where they were."""
+    """Fit other blocks to the choices. Those that the logit has start from their old values."""
     old, design = logit.design, Design(logit.design.basis, blocks)
     start = np.zeros(design.width)
     for block in set(blocks).intersection(old.blocks):
@@ -118,9 +137,10 @@ def refit(logit: Logit, blocks: Sequence[Block], choices: Choices, deadline: Dea
 
 
 class Uncertainty(NamedTuple):
-    """Covariances of the coefficients: `plain`, as if all tasks were independent, and `by_person`.
+    """Two estimates of the covariance of the coefficients.
 
-    The latter allows for one person's answers being alike. It is None unless people repeat.
+    `plain` takes all tasks as independent. `by_person` is clustered, since one person's answers are
+    correlated. It is None unless enough people answer repeatedly.
     """
 
     plain: Floats
@@ -128,23 +148,27 @@ class Uncertainty(NamedTuple):
 
     @property
     def reported(self) -> Floats:
+        """The covariance by person if there is one, and otherwise the plain one."""
         return self.plain if self.by_person is None else self.by_person
 
 
 def uncertainty_of(logit: Logit, choices: Choices) -> Uncertainty:
-    """The errors by person are the sandwich, in which the penalty counts as one more person."""
+    """Return the inverse Hessian, and the sandwich estimate that is clustered by person.
+
+    In the sandwich, the penalty counts as one more person.
+    """
     plain = np.linalg.inv(logit.precision)
     people, person = np.unique(choices.case, return_inverse=True)
     if people[0] == NO_CASE or not _FEWEST_PEOPLE <= len(people) < len(choices.starts):
         return Uncertainty(plain)
     scores = np.zeros((len(people), logit.design.width))
     for rows, part, matrix in in_chunks(logit.design, choices):
-        slopes = part.odds(matrix @ logit.coefficients).slopes
-        np.add.at(scores, person[rows], matrix * slopes[:, np.newaxis])
+        residuals = part.likelihood(matrix @ logit.coefficients).residuals
+        np.add.at(scores, person[rows], matrix * residuals[:, np.newaxis])
     spread = scores.T @ scores * len(people) / (len(people) - 1)
     return Uncertainty(plain, plain @ (spread + np.diag(logit.ridge)) @ plain)
 
 
 def errors_of(contrasts: Floats, covariance: Floats) -> Floats:
-    """The standard error of each sum of coefficients."""
+    """Return the standard error of each contrast."""
     return np.asarray(np.sqrt(np.maximum(0, ((contrasts @ covariance) * contrasts).sum(axis=-1))))

@@ -77,10 +77,10 @@ def fit_population(panel: Panel, structure: CovarianceStructure, deadline: Deadl
 
     for _ in range(structure.rounds):
         precision = structure.precision()
-        odds = panel.choices.odds(panel.margins + change_in_margins(modes))
-        gradients = np.add.reduceat(matrix * odds.slopes[:, np.newaxis], starts)
+        likelihood = panel.choices.likelihood(panel.margins + change_in_margins(modes))
+        gradients = np.add.reduceat(matrix * likelihood.residuals[:, np.newaxis], starts)
         gradients -= (modes - structure.mean) @ precision
-        whitened = np.split(odds.whitened(matrix), starts[1:])
+        whitened = np.split(likelihood.whitened(matrix), starts[1:])
         covariances = np.linalg.inv(np.array([rows.T @ rows for rows in whitened]) + precision)
         steps = np.einsum("pij,pj->pi", covariances, gradients)
         longest = np.maximum.reduceat(np.abs(change_in_margins(steps)), starts)

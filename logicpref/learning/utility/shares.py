@@ -1,4 +1,4 @@
-"""`shares`: the chance that each of some items is chosen from among them."""
+"""`shares`: predicts market shares from a model's utility, by the multinomial logit."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -24,10 +24,13 @@ NONE = "none of these"
 
 @dataclass(frozen=True)
 class Share:
+    """The chance that the item with this `name` is chosen."""
+
     name: str
     share: float
 
     def to_json(self) -> dict[str, Any]:
+        """Return the fields as a dict."""
         return dict(vars(self))
 
 
@@ -44,11 +47,31 @@ class Shares(tuple[Share, ...], Tabular):
 
 
 def shares(model: Model, items: Items | None = None, *, given: Given | None = None) -> Shares:
-    """By the model's utility, as a multinomial logit. If that has a worth for none of these, it
-    comes last.
+    """Predict the chance that each of some items is chosen from among them.
 
-    Items that `given` rules out are not on offer. The model's own constraints play no part, since
+    The chances are proportional to exp(utility). The model's own constraints play no part, since
     they limit only what may be recommended.
+
+    Args:
+        model: A model with a utility, such as `learn` gives with the method "tradeoff".
+        items: The items on offer: outcomes by name, a list of outcomes, or a data frame. By default
+            they are the model's named outcomes.
+        given: Values or limits for some variables. An item that they rule out gets a share of 0.
+
+    Returns:
+        A tuple with the `name` and the `share` of each item, in their order. If the utility has a
+            part-worth for "none of these", that comes last. The tuple's `warnings` are the
+            statements of the model that its utility goes against.
+
+    Raises:
+        InputError: If the model has no utility, an item is invalid, or no item is on offer.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads("var size: small, large\\nutility size = large: 1")
+        >>> found = lp.shares(model, {"cup": ["small"], "mug": ["large"]})
+        >>> [(each.name, round(each.share, 2)) for each in found]
+        [('cup', 0.27), ('mug', 0.73)]
     """
     require_model(model)
     if not model.has_utility:

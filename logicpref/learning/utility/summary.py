@@ -1,23 +1,34 @@
-"""What an analyst reports of a utility: worths, importance, willingness to pay, and tastes."""
+"""The report of a conjoint analysis: part-worths, importance, willingness to pay and heterogeneity.
+
+Each part-worth is a contrast of the coefficients, so its standard error and its spread among people
+follow from their covariances.
+"""
 
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from logicpref.base.arrays import Floats
-from logicpref.learning.utility.logit import SURE, Logit, Uncertainty, errors_of
+from logicpref.learning.utility.logit import Z_95, Logit, Uncertainty, errors_of
 from logicpref.learning.utility.terms import Contrasts
 from logicpref.tables.results import Columns, Tabular
 
-_MOSTLY = 0.5  # of a worth's variance
+_PENALTY_SHARE = 0.5  # of a part-worth's variance, above which the data hardly determines it
 
 
 @dataclass(frozen=True)
 class Worth:
-    """Of one `value`, or of each unit of a number, which `value` then says.
+    """One part-worth.
 
-    `error` is the standard error, by person where people repeat. `plain_error` takes all tasks as
-    independent. `pay` is the worth in money, and `spread` its standard deviation among people.
+    Attributes:
+        variable: The name of the variable.
+        value: The value, or for a number, "per unit" and the segment of its curve.
+        worth: The part-worth.
+        error: Its standard error, which is clustered by person where people answer repeatedly.
+        plain_error: Its standard error if all tasks are taken as independent.
+        pay: The willingness to pay, which is the part-worth in units of money.
+        pay_error: The standard error of `pay`.
+        spread: The standard deviation of the part-worth among people.
     """
 
     variable: str
@@ -30,7 +41,9 @@ class Worth:
     spread: float | None = None
 
 
-class Findings:
+class Summary:
+    """Computes what is reported of a fitted utility. `labels` has (variable, value) pairs."""
+
     def __init__(
         self, contrasts: Contrasts, coefficients: Floats, uncertainty: Uncertainty
     ) -> None:
@@ -57,18 +70,18 @@ class Findings:
         self.rows = np.reshape(rows, (len(rows), contrasts.design.width))
         """The contrast for each of the `labels`."""
 
-    def worths(self, money: int | None, tastes: Floats | None) -> tuple[Worth, ...]:
-        """`tastes` is the covariance of people's coefficients."""
+    def worths(self, money: int | None, heterogeneity: Floats | None) -> tuple[Worth, ...]:
+        """Return the part-worths. `heterogeneity` is the covariance of people's coefficients."""
         rows, uncertainty = self.rows, self._uncertainty
         columns = [rows @ self._coefficients]
         columns += [errors_of(rows, each) for each in (uncertainty.reported, uncertainty.plain)]
         found = [
             Worth(*label, *own) for label, own in zip(self.labels, np.array(columns).T.tolist())
         ]
-        if tastes is not None:
-            spreads = errors_of(rows, tastes).tolist()
+        if heterogeneity is not None:
+            spreads = errors_of(rows, heterogeneity).tolist()
             found = [replace(worth, spread=own) for worth, own in zip(found, spreads)]
-        if money is None or not self.is_worth_saving(money):
+        if money is None or not self.is_less_better(money):
             return tuple(found)
         name = self._space.names[money]
         return tuple(
@@ -80,15 +93,15 @@ class Findings:
             contrast for slope, contrast in self._contrasts.slopes if slope.variable == money
         )
 
-    def is_worth_saving(self, money: int) -> bool:
-        """Unless less money is surely better, a ratio to its slope can be anything."""
+    def is_less_better(self, money: int) -> bool:
+        """Return whether less money is significantly better. If not, a ratio to it is unbounded."""
         saved = self._per_unit_saved(money)
         return bool(
-            saved @ self._coefficients > SURE * errors_of(saved, self._uncertainty.reported)
+            saved @ self._coefficients > Z_95 * errors_of(saved, self._uncertainty.reported)
         )
 
     def _in_money(self, worth: Worth, contrast: Floats, money: int) -> Worth:
-        """The error is by the delta method."""
+        """Add the willingness to pay, with its standard error by the delta method."""
         saved = self._per_unit_saved(money)
         rate = float(saved @ self._coefficients)
         pay = worth.worth / rate
@@ -96,7 +109,7 @@ class Findings:
         return replace(worth, pay=pay, pay_error=float(error))
 
     def importance(self) -> dict[str, float]:
-        """How far each variable can move the utility within the data, as a share of them all."""
+        """Return each variable's range of utility in the data, as a share of the sum of all."""
         reaches = {}
         for x, name in enumerate(self._space.names):
             if x in self._space.numeric_domains:
@@ -108,12 +121,12 @@ class Findings:
             reaches[name] = float(np.ptp(rows @ self._coefficients))
         return {name: reach / (sum(reaches.values()) or 1) for name, reach in reaches.items()}
 
-    def resting_on_the_penalty(self, logit: Logit) -> list[str]:
-        """The variables with a worth whose error the usual penalty would set more than the data."""
+    def poorly_identified(self, logit: Logit) -> list[str]:
+        """Return the variables with a part-worth whose variance comes mostly from the prior."""
         ridge = logit.design.ridge
         covariance = np.linalg.inv(logit.precision + np.diag(ridge - logit.ridge))
         by_penalty = errors_of(self.rows, covariance * ridge @ covariance) ** 2
-        is_open = by_penalty > _MOSTLY * errors_of(self.rows, covariance) ** 2
+        is_open = by_penalty > _PENALTY_SHARE * errors_of(self.rows, covariance) ** 2
         return list(dict.fromkeys(name for (name, _), own in zip(self.labels, is_open) if own))
 
 

@@ -1,4 +1,12 @@
-"""Choices as the multinomial logit sees them: one winner, and its margin over each loser."""
+"""The likelihood of the multinomial logit, and its derivatives, in terms of margins.
+
+A choice has one winner and a row for each loser j, with the margin m[j] of the winner over it:
+
+    P(winner) = 1 / (1 + twins + sum(exp(-m[j])))
+
+Here `twins` counts the alternatives that were identical to the winner. A ranking arrives as a
+choice of its first, then of its second from the rest, and so on (the exploded logit).
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +23,11 @@ from logicpref.model.parts.feedback import from_comparisons
 
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """A row for each winner and loser. The rows of one `choice`, counted from 0, are together."""
+    """Choices among alternatives, with a row for each pair of a winner and a loser.
+
+    `choice` numbers the choices from 0, and the rows of one choice are next to each other. `case`
+    has the person who chose.
+    """
 
     winners: Codes
     losers: Codes
@@ -26,7 +38,7 @@ class Choices:
 
     @classmethod
     def of(cls, data: Comparisons) -> "Choices":
-        """A tie is half its weight each way."""
+        """Arrange comparisons as choices. A tie becomes a win each way, with half its weight."""
         winners, losers, weights, case = from_comparisons(data)
         ties = len(weights) - len(data)
         is_first = np.concatenate(
@@ -39,7 +51,7 @@ class Choices:
         return len(self.weights)
 
     def __getitem__(self, rows: slice | Ints) -> "Choices":
-        """The rows must be those of whole choices."""
+        """Select some rows, which must make up whole choices."""
         choice = np.cumsum(np.diff(self.choice[rows], prepend=-1) != 0) - 1
         arrays = (self.winners, self.losers, self.weights, self.twins, self.case)
         winners, losers, weights, twins, case = cast(Any, [array[rows] for array in arrays])
@@ -47,48 +59,51 @@ class Choices:
 
     @cached_property
     def starts(self) -> Ints:
+        """The first row of each choice."""
         return np.flatnonzero(np.diff(self.choice, prepend=-1))
 
     def chunks(self, rows: int) -> Iterator[slice]:
-        """Whole choices, of about so many rows together."""
+        """Return slices of about `rows` rows each, which keep choices whole."""
         if len(self) <= rows:
             return iter([slice(None)])
         edges = np.unique(self.starts[self.choice[::rows]]).tolist()
         return starmap(slice, pairwise([*edges, len(self)]))
 
     def by_choice(self, amounts: Floats) -> Floats:
-        """The sum over the rows of each choice."""
+        """Sum the amounts over the rows of each choice."""
         if len(self.starts) == len(self):
             return amounts
         return np.asarray(np.add.reduceat(amounts, self.starts))
 
-    def odds(self, margins: Floats) -> "Odds":
+    def likelihood(self, margins: Floats) -> "Likelihood":
+        """Evaluate the logit at these margins."""
+        # Subtracting the best loser's lead keeps the exponentials from overflowing.
         lead = np.maximum(0, np.maximum.reduceat(-margins, self.starts))
         losers = np.exp(-margins - lead[self.choice])
         everyone = (1 + self.twins[self.starts]) * np.exp(-lead) + self.by_choice(losers)
         log_likelihood = -float(self.weights[self.starts] @ (lead + np.log(everyone)))
-        return Odds(self, losers / everyone[self.choice], log_likelihood)
+        return Likelihood(self, losers / everyone[self.choice], log_likelihood)
 
 
-class Odds(NamedTuple):
-    """Under some worths: the `chances` that each row's loser would have been picked instead."""
+class Likelihood(NamedTuple):
+    """The logit at some margins. `chances` has the probability of choosing each row's loser."""
 
     choices: Choices
     chances: Floats
     log_likelihood: float
 
     @property
-    def slopes(self) -> Floats:
-        """Of the log-likelihood, in each row's margin."""
+    def residuals(self) -> Floats:
+        """The score residuals: the derivative of the log-likelihood by each row's margin."""
         return self.choices.weights * self.chances
 
     def whitened(self, matrix: Floats) -> Floats:
-        """For margins' gradients: rows whose inner products are the loss's curvature."""
+        """Return W, shaped like the design matrix, such that W.T @ W is the Hessian of the loss."""
         choices, chances = self.choices, self.chances
         left = np.maximum(0, 1 - choices.by_choice(chances))
         if len(choices.starts) == len(choices):
-            return np.asarray(matrix * np.sqrt(self.slopes * left)[:, np.newaxis])
+            return np.asarray(matrix * np.sqrt(self.residuals * left)[:, np.newaxis])
         mean = (
             choices.by_choice(matrix * chances[:, np.newaxis]) / (1 + np.sqrt(left))[:, np.newaxis]
         )
-        return np.asarray((matrix - mean[choices.choice]) * np.sqrt(self.slopes)[:, np.newaxis])
+        return np.asarray((matrix - mean[choices.choice]) * np.sqrt(self.residuals)[:, np.newaxis])

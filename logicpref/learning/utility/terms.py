@@ -1,6 +1,8 @@
-"""Writes a fitted logit as the terms and slopes of a utility.
+"""Writes a fitted logit as the terms and slopes of a model's utility.
 
-Each amount is a *contrast*: a sum of the coefficients with some factors, which gives its error too.
+The raw coefficients are standardised and not unique, so they are not shown. Each amount that is
+shown is a *contrast*: a vector c whose product with the coefficients is the amount. Its standard
+error is then sqrt(c V c), where V is their covariance.
 """
 
 from dataclasses import replace
@@ -9,7 +11,7 @@ from math import prod
 import numpy as np
 
 from logicpref.base.arrays import Floats
-from logicpref.learning.utility.design import Block, Cross, Curve, Design
+from logicpref.learning.utility.design import Block, Categorical, Curve, Design
 from logicpref.learning.utility.logit import errors_of
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.model import Model
@@ -21,11 +23,16 @@ _ERROR_DIGITS = 3
 
 
 class Contrasts:
-    """`tables` has one for each value or combination of values, on a last axis, and `slopes` one
-    for each stretch of a number.
+    """The contrast for each part-worth of a design.
 
-    Worths are centred, or else counted `from_first` value. What an interaction gives a value on
-    average moves to that value's own worth.
+    Part-worths are centred (effects coding), or with `from_first` are counted from the first value
+    (dummy coding). What an interaction gives a value on average is moved to that value's main
+    effect.
+
+    Attributes:
+        tables: For one variable or two, an array with an axis for each, and the contrast on the
+            last.
+        slopes: Each segment of each numeric variable, with the contrast for its slope per unit.
     """
 
     def __init__(self, design: Design, *, from_first: bool = False) -> None:
@@ -33,10 +40,10 @@ class Contrasts:
         self.tables: dict[tuple[int, ...], Floats] = {}
         self.slopes: list[tuple[Slope, Floats]] = []
         for block in design.blocks:
-            if isinstance(block, Cross):
+            if isinstance(block, Categorical):
                 self.tables[block.variables] = self._cells(block, block.variables)
             elif block.variable in design.space.numeric_domains:
-                self.slopes += self._stretches(block)
+                self.slopes += self._segments(block)
             else:
                 self.tables[block.variable,] = self._cells(block, (block.variable,))
         for variables, table in reversed(self.tables.items()):
@@ -57,31 +64,34 @@ class Contrasts:
         cells[:, design.columns[block]] = alone.rows(outcomes)[:, alone.columns[block]]
         return cells.reshape(*shape, design.width)
 
-    def _stretches(self, curve: Curve) -> list[tuple[Slope, Floats]]:
-        """From low numbers to high ones."""
+    def _segments(self, curve: Curve) -> list[tuple[Slope, Floats]]:
+        """Return a curve's segments from low to high, with neighbours of equal slope joined."""
         per_unit = np.zeros((len(curve.knots) + 1, self.design.width))
-        spreads = self.design.basis.measures[curve.variable].spreads(curve)
-        per_unit[:, self.design.columns[curve]] = curve.blend() / spreads
+        spreads = self.design.basis.scales[curve.variable].spreads(curve)
+        per_unit[:, self.design.columns[curve]] = curve.slope_matrix() / spreads
         found: list[tuple[Slope, Floats]] = []
-        for stretch, contrast in zip(curve.stretches(), per_unit):
+        for segment, contrast in zip(curve.segments(), per_unit):
             if found and (found[-1][1] == contrast).all():
-                stretch = stretch._replace(low=found.pop()[0].low)
-            found.append((stretch, contrast))
+                segment = segment._replace(low=found.pop()[0].low)
+            found.append((segment, contrast))
         return found
 
     def of_number(self, x: int, numbers: Floats) -> Floats:
-        """One for the worth of each of some numbers."""
+        """Return a contrast for the utility of each of some numbers of the variable `x`."""
         parts = (np.outer(s.units(numbers), c) for s, c in self.slopes if s.variable == x)
         return sum(parts, np.zeros((len(numbers), self.design.width)))
 
     def of_none(self) -> Floats:
-        """On the scale of the terms. Any one outcome tells how that differs from the logit's."""
+        """Return the contrast for the no-choice alternative, on the scale of the written terms.
+
+        That scale differs from the logit's by a constant, which any one outcome reveals.
+        """
         design = self.design
         point = [int(x in design.space.numeric_domains) for x in range(len(design.space))]
         none, outcome = design.rows(design.space.stack([[NONE_OF_THESE] * len(point), point]))
         written = [table[tuple(point[x] for x in xs)] for xs, table in self.tables.items()]
         written += [
-            self.of_number(x, design.basis.measures[x].numbers[1:2])[0]
+            self.of_number(x, design.basis.scales[x].numbers[1:2])[0]
             for x in design.space.numeric_domains
         ]
         return np.asarray(none - outcome + sum(written))
@@ -90,7 +100,7 @@ class Contrasts:
 def with_utility(
     model: Model, contrasts: Contrasts, coefficients: Floats, covariance: Floats
 ) -> Model:
-    """The model, whose space must be the design's, with this utility in place of its own."""
+    """Return the model with this utility in place of its own. Its space must be the design's."""
     terms, errors = [], []
     for variables, table in contrasts.tables.items():
         own_errors = errors_of(table, covariance)

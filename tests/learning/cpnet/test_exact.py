@@ -69,7 +69,7 @@ def test_plenty_of_data_gives_no_needless_parent():
 
 
 @pytest.mark.parametrize("comparisons", [300, 6000])
-def test_hunches_lose_no_net_and_add_no_parent(comparisons):
+def test_guessed_parents_lose_no_net_and_add_no_parent(comparisons):
     target = lp.generate_net(60, seed=comparisons)
     data = lp.generate_comparisons(target, comparisons).data
     model = lp.learn(data, method="exact").model
@@ -80,9 +80,9 @@ def test_hunches_lose_no_net_and_add_no_parent(comparisons):
 
 
 @pytest.mark.parametrize("guess", [None, (0, 1, 2)])
-def test_a_wrong_hunch_or_none_only_costs_time(guess, monkeypatch):
+def test_a_wrong_guess_of_parents_or_none_only_costs_time(guess, monkeypatch):
     monkeypatch.setattr(exact, "_MANY_VARIABLES", 0)
-    monkeypatch.setattr(exact, "hunch", lambda *_: guess)
+    monkeypatch.setattr(exact, "guess_parents", lambda *_: guess)
     data = lp.generate_comparisons(lp.generate_net(12, seed=3), 1000).data
     model = lp.learn(data, method="exact").model
     assert lp.evaluate(model, data, engine="reason").entailed == 1000

@@ -5,7 +5,7 @@ import logicpref as lp
 from benchmarks.surveys import survey_layouts
 from logicpref.experiments.choices import choices_study, model_of
 from logicpref.learning import folds
-from logicpref.learning.utility.design import Basis, Cross, Design
+from logicpref.learning.utility.design import Basis, Categorical, Design
 from logicpref.learning.utility.logit import Logit
 from logicpref.model.parts.utility import utilities
 from logicpref.reasoning.consistency.agreement import agrees_with_utility
@@ -45,7 +45,7 @@ def test_a_real_interaction_is_found_and_a_false_one_is_not(seed):
 
 def test_the_net_never_entails_what_its_utility_denies():
     data = lp.build({name: ["a", "b", "c"][: 2 + at % 2] for at, name in enumerate("pqrs")})
-    blocks = map(Cross, [(0,), (1,), (2,), (3,), (0, 1), (1, 2), (1, 3)])
+    blocks = map(Categorical, [(0,), (1,), (2,), (3,), (0, 1), (1, 2), (1, 3)])
     space, design = data.space, Design(Basis(data.net, data.comparisons), list(blocks))
     rng = np.random.default_rng(0)
     cyclic = 0

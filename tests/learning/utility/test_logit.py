@@ -1,4 +1,4 @@
-"""The fit and what is reported of it, against the textbook's formulas and known tastes."""
+"""The fit and what is reported of it, against the textbook's formulas and known true worths."""
 
 import re
 from dataclasses import replace
@@ -63,7 +63,7 @@ def test_importance_is_each_attributes_reach():
 
 
 @pytest.mark.parametrize(("spread", "low", "high"), [(0, 0, 0.2), (1, 0.55, 1.1)])
-def test_tastes_are_said_to_vary_only_where_they_do(spread, low, high):
+def test_heterogeneity_is_reported_only_where_people_differ(spread, low, high):
     worths = worths_of(lp.learn(survey(200, 20, spread=spread), method="tradeoff"))
     assert low <= worths["brand", "a"].spread <= high
     assert worths["big", "1"].spread < 0.2
@@ -84,18 +84,18 @@ def shares_at(model, prices):
 
 
 @pytest.mark.parametrize(
-    ("of_price", "rule", "stretches"),
+    ("of_price", "rule", "segments"),
     [
         (lambda price: -0.03 * price, "lower", {1}),
         (lambda price: -2.5 * np.log(price), "lower", range(2, 6)),
         (lambda price: -0.06 * abs(price - 50), "near (4[5-9]|5[0-5])", {2, 4, 6}),
     ],
 )
-def test_a_number_gets_the_simplest_shape_that_suits_it(of_price, rule, stretches):
+def test_a_number_gets_the_simplest_shape_that_suits_it(of_price, rule, segments):
     learned = lp.learn(survey(300, 10, of_price=of_price), method="tradeoff", guess=False)
     text = lp.dumps(learned.model)
     assert re.search(f"prefer price: {rule}", text)
-    assert text.count("per unit") in stretches
+    assert text.count("per unit") in segments
     assert lp.check(lp.loads(text)).warnings == ()
     prices = np.array([12.5, 33.3, 50.1, 77.7, 98])
     assert shares_at(lp.loads(text), prices) == pytest.approx(softmax(of_price(prices)), abs=0.08)
@@ -117,7 +117,7 @@ def test_a_plateau_a_lopsided_peak_and_a_long_tail(worths, rule):
     assert lp.check(lp.loads(lp.dumps(model))).consistency
 
 
-def test_weights_that_stand_for_many_people_add_no_tastes():
+def test_weights_that_stand_for_many_people_add_no_heterogeneity():
     frame = survey_frame(100, 10)
     layout = replace(LAYOUT, weight="weight")
     data = lp.load_choices(frame.assign(weight=1000 + 2000 * (frame["person"] % 2)), layout)
