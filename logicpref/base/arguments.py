@@ -1,4 +1,7 @@
-"""Checks on the arguments of public functions. Each raises `InputError`."""
+"""Checks the arguments of public functions. Each check raises `InputError`.
+
+`what` is how the message refers to the argument.
+"""
 
 import os
 import reprlib
@@ -28,7 +31,7 @@ def require_choice(what: str, value: object, choices: Iterable[str]) -> None:
 
 
 def require_range(what: str, value: float, low: float, high: float = inf) -> None:
-    """NaN is in no range."""
+    """Require a number from `low` to `high`. NaN is in no range."""
     if not isinstance(value, float):  # the usual case, and ten times as quick to tell
         require_type(what, value, Real, "a number")
     if not low <= value <= high:
@@ -42,7 +45,7 @@ def require_whole(what: str, value: int, low: float, high: float = inf) -> None:
 
 
 def require_flags(**flags: object) -> None:
-    """Any text counts as true in Python, so `verify="no"` would do the opposite of what it says."""
+    """Require booleans. Any text is true in Python, so `verify="no"` would otherwise mean yes."""
     for name, value in flags.items():
         if value is not None and not isinstance(value, bool):
             require_type(name, value, Integral | np.bool_, "True or False")
@@ -60,18 +63,18 @@ def require_path(value: object) -> None:
 
 
 def require_items(what: str, value: object) -> None:
-    """The letters of a text are hardly ever what was meant."""
+    """Require a collection. A string is refused, as its letters are hardly ever what was meant."""
     if isinstance(value, (str, bytes)) or not isinstance(value, Iterable):
         raise InputError(f"{what} must be a list or a tuple, not {reprlib.repr(value)}.")
 
 
 def kept_items(what: str, items: Iterable[T]) -> Iterable[T]:
-    """The items in a form that can be gone through twice."""
+    """Return the items in a form that can be gone through twice."""
     require_items(what, items)
     return items if isinstance(items, np.ndarray) else list(items)
 
 
 def require_dpi(dpi: float | None) -> None:
-    """Below this range no letter can be read, and above it no printer is finer."""
+    """Require a usable resolution. Below it no letter can be read, and no printer is finer."""
     if dpi is not None:
         require_range("dpi", dpi, 30, 1200)

@@ -1,4 +1,4 @@
-"""Array types, and value semantics for the frozen classes that hold arrays."""
+"""Array types, a few numeric helpers, and equality for the frozen classes that hold arrays."""
 
 from dataclasses import fields
 from typing import Any, TypeAlias
@@ -14,29 +14,32 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 
 
 def present(numbers: Ints) -> list[int]:
-    """The distinct values of an array of small numbers, in order."""
+    """Return the distinct values of an array of small non-negative integers, in order."""
     if numbers.size > 64:
         return list(np.flatnonzero(np.bincount(numbers.ravel())).tolist())
     return sorted(set(numbers.ravel().tolist()))
 
 
 def totals(groups: Ints, amounts: Floats, size: int) -> Floats:
-    """The sum of the amounts in each of the groups `0..size-1`."""
+    """Return the sum of the amounts in each of the groups `0..size-1`."""
     return np.bincount(groups.ravel(), amounts.ravel(), size).astype(np.float64, copy=False)
 
 
 def softplus(x: Floats) -> Floats:
-    """`log(1 + exp(x))`, without overflow."""
+    """Return `log(1 + exp(x))`, without overflow."""
     return np.asarray(np.maximum(x, 0) + np.log1p(np.exp(-np.abs(x))))
 
 
 def logistic(x: Floats) -> Floats:
-    """`1 / (1 + exp(-x))`, without overflow, and exact far into the lower tail."""
+    """Return `1 / (1 + exp(-x))`, without overflow, and accurately far into the lower tail."""
     return np.asarray(1 / (1 + np.exp(np.minimum(-x, 700))))
 
 
 class ArrayRecord:
-    """Base of a `dataclass(frozen=True, eq=False)`: its arrays are read-only and compare whole."""
+    """The base of a `dataclass(frozen=True, eq=False)` that holds arrays.
+
+    It makes the arrays read-only, and compares two records by their contents.
+    """
 
     __dataclass_fields__: Any
 

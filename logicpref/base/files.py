@@ -1,4 +1,4 @@
-"""Reading a file within the limits, and replacing one without risk of leaving half of it."""
+"""Reads a file within the limits, and replaces one without any risk of leaving half of it."""
 
 import os
 import shutil
@@ -41,6 +41,7 @@ def read_text(path: PathLike) -> str:
 
 
 def decode(data: bytes, path: PathLike) -> str:
+    """Return the bytes of the file at `path` as text, or raise an error that names the line."""
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -49,7 +50,7 @@ def decode(data: bytes, path: PathLike) -> str:
 
 
 def write_atomically(path: PathLike, content: str | bytes) -> None:
-    """Write beside the file and rename, so that it is either whole or untouched."""
+    """Write a new file beside the target and rename it, so the target is whole or untouched."""
     data = content.encode() if isinstance(content, str) else content
     with reporting(path, "write"):
         if Path(path).exists() and not Path(path).is_file():
@@ -82,7 +83,7 @@ def _replace(new: Path, old: Path) -> None:
 
 
 def _copy_access(old: Path, new: Path) -> None:
-    """Whoever shared the old file must still be able to use the new one."""
+    """Copy the owner and the mode, so that whoever shared the old file can use the new one."""
     if sys.platform != "win32":
         with suppress(OSError):
             os.chown(new, -1, old.stat().st_gid)
@@ -91,7 +92,7 @@ def _copy_access(old: Path, new: Path) -> None:
 
 
 def identity(path: PathLike) -> Hashable:
-    """Equal for two paths of one file, even where letter case or a hard link tells them apart."""
+    """Return a key that is equal for two paths of one file, whatever their case or links."""
     with suppress(OSError):
         status = Path(path).stat()
         if status.st_ino:

@@ -1,4 +1,7 @@
-"""Directed graphs given as a mapping from each node to its parents."""
+"""Algorithms on directed graphs, each given as a mapping from a node to its parents.
+
+None of them recurses, so a chain of many thousands of variables is safe.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -14,7 +17,7 @@ def children_of(parents: Parents) -> dict[int, list[int]]:
 
 
 def reachable(start: Iterable[int], step: Callable[[int], Iterable[int]]) -> list[int]:
-    """The start nodes and all that `step` leads to, nearest first."""
+    """Return the start nodes and all that `step` leads to, in breadth-first order."""
     found = list(dict.fromkeys(start))
     seen = set(found)
     for node in found:
@@ -26,7 +29,7 @@ def reachable(start: Iterable[int], step: Callable[[int], Iterable[int]]) -> lis
 
 
 def components(parents: Parents) -> list[list[int]]:
-    """The groups of nodes that are joined by edges in either direction, smallest first."""
+    """Return the weakly connected components, the smallest first."""
     children = children_of(parents)
     found = []
     placed: set[int] = set()
@@ -38,7 +41,7 @@ def components(parents: Parents) -> list[list[int]]:
 
 
 def strongly_connected_components(parents: Parents) -> list[list[int]]:
-    """The strongly connected components, parents first (Kosaraju's algorithm)."""
+    """Return the strongly connected components, parents first (Kosaraju's algorithm)."""
     children = children_of(parents)
     found = []
     placed: set[int] = set()
@@ -50,7 +53,7 @@ def strongly_connected_components(parents: Parents) -> list[list[int]]:
 
 
 def postorder(parents: Parents) -> list[int]:
-    """Depth first, each node after its parents wherever no cycle prevents it."""
+    """Return the nodes depth first, each after its parents wherever no cycle prevents it."""
     done = []
     seen: set[int] = set()
     for root in parents:

@@ -1,4 +1,8 @@
-"""The stated limits. Input past one is refused before the work starts; see docs/limits.md."""
+"""The stated limits, in one place. docs/limits.md lists them for users.
+
+Input past a `Limit` is refused before the costly work starts. The plain numbers at the end bound
+the memory of searches, which answer `unknown` when they reach one.
+"""
 
 from typing import NamedTuple
 
@@ -12,6 +16,8 @@ LARGEST_SPELLED_OUT = 10**12
 
 
 class Limit(NamedTuple):
+    """The `most` of some `unit` that an input may have, and `advice` for one that has more."""
+
     most: int
     unit: str
     advice: str = ""
@@ -25,7 +31,7 @@ class Limit(NamedTuple):
 
 
 def pair_cells(variables: int) -> int:
-    """What a comparison counts as. Its weight, case and place take the room of eight values."""
+    """Return how many values a comparison counts as. Its weight, case and place take eight."""
     return max(8, variables)
 
 

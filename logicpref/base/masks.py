@@ -1,4 +1,8 @@
-"""Sets of small integers as the bits of a Python int, and covers of such sets by cubes."""
+"""Sets of small integers as the bits of a Python int, and covers of such sets by cubes.
+
+Bit i is set if i is a member. The whole package holds a set of a variable's values in this way, so
+that union, intersection and membership are each one integer operation.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from math import prod
@@ -9,6 +13,7 @@ from logicpref.base.arrays import Bools
 
 
 def mask_of(members: Iterable[int]) -> int:
+    """Return the set that has these members."""
     mask = 0
     for member in members:
         mask |= 1 << member
@@ -16,6 +21,7 @@ def mask_of(members: Iterable[int]) -> int:
 
 
 def members(mask: int) -> list[int]:
+    """Return the members of a set, in ascending order."""
     found = []
     while mask:
         bit = mask & -mask
@@ -25,31 +31,36 @@ def members(mask: int) -> list[int]:
 
 
 def full(size: int) -> int:
+    """Return the set of all of `0..size-1`."""
     return (1 << size) - 1
 
 
 def only(mask: int) -> int:
-    """The member of a set of one."""
+    """Return the member of a set that has just one."""
     return mask.bit_length() - 1
 
 
 def lowest(mask: int) -> int:
+    """Return the least member of a set that is not empty."""
     return only(mask & -mask)
 
 
 def pack(cells: Bools) -> int:
-    """The true cells of an array, numbered in row-major order."""
+    """Return the set of the true cells of an array, numbered in row-major order."""
     return int.from_bytes(np.packbits(cells.ravel(), bitorder="little").tobytes(), "little")
 
 
 def unpack(mask: int, size: int) -> Bools:
-    """For each of `0..size-1`, whether it is a member."""
+    """Return, for each of `0..size-1`, whether it is a member."""
     data = (mask & full(size)).to_bytes((size + 7) // 8, "little")
     return np.unpackbits(np.frombuffer(data, np.uint8), count=size, bitorder="little").view(bool)
 
 
 def closure(successors: Sequence[int]) -> tuple[int, ...]:
-    """The transitive closure of a relation given as each element's set of successors."""
+    """Return the transitive closure of a relation, by Warshall's algorithm.
+
+    The relation and the result both give each element's set of successors.
+    """
     reach = list(successors)
     for middle in range(len(reach)):
         if beyond := reach[middle]:
@@ -58,15 +69,16 @@ def closure(successors: Sequence[int]) -> tuple[int, ...]:
 
 
 def strides_of(shape: Sequence[int]) -> tuple[int, ...]:
-    """How far one step along each axis moves in a row-major grid."""
+    """Return how far one step along each axis moves in a row-major array."""
     return tuple(prod(shape[axis + 1 :]) for axis in range(len(shape)))
 
 
 def cover(shape: Sequence[int], wanted: int, allowed: int | None = None) -> Iterator[list[int]]:
-    """Large cubes that cover the `wanted` cells of a grid. A cube is a set of values per axis.
+    """Yield large cubes that cover the `wanted` cells of an array of this shape.
 
-    The cubes may overlap and spread over any `allowed` cells. Without that argument they
-    partition `wanted`.
+    A cube is a set of values for each axis. The cubes may overlap and spread over any `allowed`
+    cells. Without that argument they partition `wanted`. The method is greedy, like the expand step
+    of two-level logic minimisation, so the cover is exact but not always the smallest.
     """
     axes = list(zip(shape, strides_of(shape)))
     while wanted:

@@ -1,4 +1,4 @@
-"""How names are compared, and looked up."""
+"""Compares and looks up the names of variables, values, outcomes and cases."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from logicpref.base.phrases import suggest
 
 
 def canonical(name: str) -> str:
-    """The form in which names are compared."""
+    """Return the form in which names are compared, which is Unicode NFC."""
     if not isinstance(name, str):
         hint = " Write it in quotes; codes go in a numpy array." if isinstance(name, int) else ""
         raise InputError(f"names are text, and {name!r} is not.{hint}")
@@ -17,7 +17,7 @@ def canonical(name: str) -> str:
 
 
 def position(name: str, index: Mapping[str, int], lacking: str) -> int:
-    """Look a name up, or raise '`lacking` NAME' with a suggestion."""
+    """Look a name up, or raise an error that starts with `lacking` and suggests a near name."""
     found = index.get(canonical(name))
     if found is None:
         raise InputError(f"{lacking} {str(name)!r}. {suggest(name, index)}", code="unknown-name")
@@ -25,6 +25,7 @@ def position(name: str, index: Mapping[str, int], lacking: str) -> int:
 
 
 def index_of(names: Sequence[str]) -> dict[str, int]:
+    """Return the position of each name. A name that occurs twice is an error."""
     index = {name: at for at, name in enumerate(names)}
     if len(index) < len(names):
         twice = Counter(names).most_common(1)[0][0]

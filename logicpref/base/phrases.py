@@ -1,4 +1,4 @@
-"""The small pieces that messages are made of."""
+"""The small pieces that messages are made of: suggestions, lists, counts and option names."""
 
 import re
 from ast import literal_eval
@@ -14,7 +14,7 @@ _PLURALS = {"query": "queries", "person": "people", "priority": "priorities"}
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known name, or else lists a few."""
+    """Return a sentence that offers the nearest known name, or else lists a few."""
     folded = {choice.casefold(): choice for choice in islice(known, _NAMES_SEARCHED)}
     if close := get_close_matches(name[:_NAME_COMPARED].casefold(), folded, n=1):
         return f"Did you mean {folded[close[0]]!r}?"
@@ -22,20 +22,20 @@ def suggest(name: str, known: Iterable[str]) -> str:
 
 
 def suggestion_in(message: str) -> str | None:
-    """The name that `suggest` has offered at the end of a message, if any."""
+    """Return the name that `suggest` has offered at the end of a message, if any."""
     found = _SUGGESTION.search(message)
     return literal_eval(found[1]) if found else None
 
 
 def listing(items: Iterable[object], most: int = 8) -> str:
-    """The items with commas between them, cut short after `most`."""
+    """Return the items with commas between them, cut short after `most`."""
     words = [str(item) for item in items]
     more = f" and {len(words) - most:,} more" if len(words) > most else ""
     return ", ".join(words[:most]) + more
 
 
 def count(number: int, noun: str) -> str:
-    """'1 rule', '2 rules'."""
+    """Return a number with its noun, as in '1 rule' and '2 rules'."""
     plural = _PLURALS.get(noun, noun + "s")
     return f"{number:,} {noun if number == 1 else plural}"
 
@@ -65,7 +65,7 @@ class Advice(str):
 
 
 def spelled(message: str, spell: Callable[[Option], str]) -> str:
-    """A message in which `spell` has worded each option."""
+    """Return a message in which `spell` has worded each option."""
     if not isinstance(message, Advice):
         return message
     return "".join(

@@ -1,4 +1,8 @@
-"""One error or warning, and the place in a file that it points to."""
+"""An error or a warning, and the place in a file that it points to.
+
+Readers and `check` collect `Problem` objects. The command line prints them with an excerpt, and the
+editors underline their spans.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -69,7 +73,7 @@ class Place(NamedTuple):
 
     @property
     def span(self) -> Span | None:
-        """The whole line where no column is known, and None where no line is."""
+        """The characters that it covers: the whole line if no column is known, or else None."""
         if not self.line:
             return None
         if not self.column:
@@ -77,7 +81,7 @@ class Place(NamedTuple):
         return Span(self.line, self.column, self.line, self.column + self.width)
 
     def excerpt(self) -> list[str]:
-        """The line around the spot, and a caret under it."""
+        """Return the line around the place, and a line with carets under the place itself."""
         if not (self.text and self.column):
             return []
         text = "".join(char if char.isprintable() else " " for char in self.text)
@@ -91,7 +95,7 @@ class Place(NamedTuple):
 
 
 def lines_of(places: Iterable[Place], seen_from: Iterable[Place | None] = ()) -> str:
-    """'line 3' or 'lines 3, 7', with the files' names if more than one file is involved.
+    """Return words such as 'lines 3, 7', with the files' names if several files are involved.
 
     `seen_from` has any other places whose files the reader may have in mind, such as the place of
     the message itself.
@@ -103,7 +107,7 @@ def lines_of(places: Iterable[Place], seen_from: Iterable[Place | None] = ()) ->
 
 
 def _cells(text: str) -> int:
-    """How wide the text is in a terminal."""
+    """Return how many columns the text takes in a terminal."""
     return sum(2 if east_asian_width(char) in "WF" else not combining(char) for char in text)
 
 

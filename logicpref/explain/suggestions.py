@@ -1,4 +1,8 @@
-"""What speaks for each of two outcomes, and the statements that would decide between them."""
+"""Finds what speaks for each of two outcomes, and drafts statements that would decide between them.
+
+The drafts are heuristic, but each one that is returned has been tried: with it the pair is
+entailed, and the model is shown to be consistent.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
@@ -18,7 +22,7 @@ _FOR_EACH_SIDE = 3
 
 
 class Sides(NamedTuple):
-    """The variables that differ, by the outcome that their rules favour; the weightiest first."""
+    """The variables that differ, by the outcome that their rules favour, with parents first."""
 
     pros: list[int]
     cons: list[int]
@@ -26,7 +30,10 @@ class Sides(NamedTuple):
 
 
 def sides_of(model: Model, first: Outcome, second: Outcome) -> Sides:
-    """A value counts for an outcome if it is better in either's context, and worse in neither."""
+    """Sort the variables. One counts for an outcome if it is better in either's context.
+
+    If it is also worse in one of the two contexts, it is unranked.
+    """
     net, space = model.abstraction.net, model.abstraction.space_for(first, second)
     a, b = (net.classes.point(space.point(outcome)) for outcome in (first, second))
     sides = Sides([], [], [])
@@ -50,6 +57,8 @@ class Strength(IntEnum):
 
 
 class Settlement(NamedTuple):
+    """A statement that would let the first outcome win if `for_first`, and else the second."""
+
     strength: Strength
     for_first: bool
     text: str
@@ -62,7 +71,7 @@ _Wordings = Iterable[Sequence[NamedStatement]]
 def settlements(
     model: Model, first: Outcome, second: Outcome, deadline: Deadline
 ) -> list[Settlement]:
-    """For an incomparable pair, the weakest first. Each has been tried on the model."""
+    """Return statements that would decide an incomparable pair, the weakest first."""
     found: list[Settlement] = []
     if consistency_within(model, Allowance(deadline), short=False).consistent:
         for winner, loser in ((first, second), (second, first)):
@@ -83,7 +92,7 @@ class _Drafter:
         self._against = sorted(self._sides.cons + self._sides.unranked)
 
     def working(self) -> list[tuple[Strength, str]]:
-        """One trade-off can always say it, so that is kept for when nothing plainer does."""
+        """Return the drafts that work. A trade-off always can, so it is the fallback."""
         found = list(self._first_of_each(self._about_the_unranked()))
         if not found:
             found += self._first_of_each([(Strength.THESE_VALUES_TOGETHER, self._trade_offs())])
@@ -128,7 +137,7 @@ class _Drafter:
             yield Strength.WHOLE_VARIABLE, ([each] for each in priorities if each)
 
     def _rules(self, x: int, freed: Sequence[int]) -> _Wordings:
-        """Everywhere, or else in the context of the one or of the other."""
+        """Yield a rule that holds everywhere, and then one for each outcome's own context."""
         name, parents = self._names[x], self._model.net.parents[x]
         order, regardless_of = (
             [self._winner[name], self._loser[name]],
@@ -140,7 +149,10 @@ class _Drafter:
         )
 
     def _trade_offs(self) -> _Wordings:
-        """One pro for all that is against it; then all that differs; then just this very pair."""
+        """Yield trade-offs from the most general to one that is about just this pair.
+
+        The first ones set a single variable that favours the winner against all that do not.
+        """
         differing = sorted(self._against + self._sides.pros)
         groups = [
             sorted([x, *self._against]) for x in self._sides.pros[:_PROS_TRIED] if self._against
@@ -159,7 +171,10 @@ class _Drafter:
         return {self._names[x]: outcome[self._names[x]] for x in variables}
 
     def _conditions_on(self, variables: Iterable[int]) -> dict[str, ConditionSpec]:
-        """Those with classes are left out, as no condition may tell equally good values apart."""
+        """Return the winner's values, but for variables that have equally good values.
+
+        No condition may tell such values apart.
+        """
         classes = self._model.abstraction.net.classes
         return dict(
             self._values(self._winner, (x for x in variables if x not in classes.variables))

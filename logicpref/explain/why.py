@@ -1,4 +1,4 @@
-"""`why`: two outcomes side by side, with what speaks for each, and what would settle a doubt."""
+"""`why` and its result."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -35,17 +35,33 @@ _RELATIONSHIPS: dict[tuple[str, str], Relationship] = {
 
 @dataclass(frozen=True)
 class Explanation(Tabular):
-    """How the `first` outcome stands to the `second`.
+    """The result of `why`: how the `first` outcome stands to the `second`.
 
-    Of the variables that differ, the rules count the `pros` for the first and the `cons` for the
-    second, and leave the others `unranked`. Equally good values are in none of the three.
+    Attributes:
+        relation: `better`, `worse`, `equivalent`, `incomparable`, `cycle` if both are entailed,
+            or `unknown`.
+        pros, cons: The variables whose rules favour the first outcome, and the second.
+        unranked: The other variables that differ. Equally good values are in none of the three.
+        proof: That of `second > first` if the relation is `worse`, and else of `first > second`.
+        settle: For an incomparable pair, statements that would each decide it and keep the model
+            consistent, the weakest first.
+        favours: For each of those, whether the `first` or the `second` would win.
+        timed_out: Whether the search for such statements was cut short.
+        first, second: The two outcomes.
+        names: Their names, where they were given by name.
+        forbidden_by: For each of the two, the constraints that it violates.
+        totals: For each of the two, the amount of each total.
+        forward, backward: The answers to `first > second` and to its reverse.
+        model: The model that was asked.
 
-    `forward` and `backward` are the answers to `first > second` and to its reverse. `proof` is the
-    latter's if the relation is `worse`, and else the former's.
-
-    For an incomparable pair, each statement in `settle` would make the side in `favours` the better
-    one, and keep the model consistent. The weakest come first. `timed_out` says that the search
-    for them was cut short.
+    Example:
+        >>> import logicpref as lp
+        >>> rules = [lp.Prefer("price", "lower"), lp.Prefer("ram", "higher")]
+        >>> found = lp.why(lp.build({"price": float, "ram": float}, rules), [500, 8], [900, 32])
+        >>> found.relation, found.pros, found.cons
+        ('incomparable', ('price',), ('ram',))
+        >>> "priority price > ram" in found.settle
+        True
     """
 
     relation: Relationship
@@ -66,6 +82,7 @@ class Explanation(Tabular):
     model: Model = field(repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
+        """Return its fields, but for the model, as a dict that JSON can hold."""
         record = {name: value for name, value in vars(self).items() if name != "model"}
         return record | {
             **{name: list(value) for name, value in record.items() if isinstance(value, tuple)},
@@ -100,11 +117,29 @@ def why(
     timeout: Timeout = DEFAULT_TIMEOUT,
     verify: bool = False,
 ) -> Explanation:
-    """Set two outcomes side by side. Either may be the id of one of the `items`.
+    """Compare two outcomes both ways, and say what speaks for each.
 
-    `given` fills in what an item lacks, and may rule one out; it never changes the relation.
-    Each of the two directions gets `timeout` seconds, and so does the search for what would settle
-    it. With `verify`, clingo checks both answers.
+    Args:
+        model: The model.
+        first: An outcome, the name of one, or the id of one of the `items`.
+        second: Another, in any of those forms.
+        items: A catalogue, in any form that `rank` takes.
+        given: Fills in what an item lacks, and may rule one out. It never changes the relation.
+        timeout: Seconds for each direction, and again for the statements that would settle a doubt.
+        verify: Whether clingo checks both answers.
+
+    Returns:
+        The relation with its proof, and for an incomparable pair, statements that would decide it.
+
+    Raises:
+        InputError: An outcome or an id is unknown, or an argument is wrong.
+        CrossCheckError: With `verify`, clingo rejected a proof.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build({"price": float}, [lp.Prefer("price", "lower")])
+        >>> lp.why(model, "cheap", "dear", items={"dear": [900], "cheap": [500]}).relation
+        'better'
     """
     require_model(model)
     catalogue = items_by_name(model, () if items is None else items, given)
@@ -147,7 +182,7 @@ def why(
 
 
 def _resolved(model: Model, items: Catalogue, outcome: OutcomeLike) -> tuple[str | None, Outcome]:
-    """An outcome's name, if it was given by one, and its values."""
+    """Return an outcome's name, if it was given by one, and its values."""
     if items and isinstance(outcome, Integral):
         outcome = str(outcome)
     if not isinstance(outcome, str):

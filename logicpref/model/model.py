@@ -1,4 +1,8 @@
-"""`Model`: everything that a set of files states."""
+"""`Model`: everything that a set of files states.
+
+A model is immutable. Methods such as `including` and `with_constraints` return a changed copy,
+which shares the finite abstraction of the original so that its moves are not compiled again.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -30,7 +34,7 @@ from logicpref.model.parts.utility import Slope, Term, utilities
 
 @dataclass(frozen=True)
 class Query:
-    """Is `better > worse` entailed? `expect` is the verdict that its author expects, if any."""
+    """A `query` statement: is `better > worse` entailed? `expect` is the expected verdict."""
 
     better: Outcome
     worse: Outcome
@@ -40,7 +44,7 @@ class Query:
     """How each of the two was spelled, if that was by a name."""
 
     def unmet_by(self, verdict: str) -> Problem | None:
-        """What to tell its author, if this is the opposite of the verdict that was expected."""
+        """Return a warning if this verdict is the opposite of the one that was expected."""
         if self.expect is None or verdict in (self.expect, "unknown"):
             return None
         message = f"expected {self.expect}, but it is {verdict}.".replace("_", " ")
@@ -49,7 +53,32 @@ class Query:
 
 @dataclass(frozen=True, repr=False)
 class Model:
-    """A space of outcomes with whatever is known about it. Get one from `load` or `build`."""
+    """A space of outcomes, with all that is known about it. Get one from `load` or `build`.
+
+    The public members are `variables`, `rules`, `parents`, `outcomes`, `queries`, `notes`,
+    `summary` and `encode`. The others are coded, and private to the package.
+
+    Attributes:
+        queries: The `query` statements, each with `better`, `worse` and `expect`.
+        notes: What the reader has to tell, such as rows of a table that it set aside.
+        net: The CP-net, with its priorities, trade-offs and indifferences.
+        comparisons: The observed pairs.
+        constraints: The hard constraints.
+        named: The named outcomes.
+        cases: The features, the past cases and their known solutions.
+        utility, slopes: The terms of an additive utility, and its terms per unit of a number.
+        distance_weights: The weight of each variable in the weighted Hamming distance.
+        totals: The derived sums, such as a price.
+        ranges: The two ends of the range of each `numbers` variable that has one.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build({"wine": ["red", "white"]}, [lp.Prefer("wine", ["red", "white"])])
+        >>> model.variables
+        {'wine': ('red', 'white')}
+        >>> model.summary()
+        '1 variable, 1 rule'
+    """
 
     net: Net
     comparisons: Comparisons
@@ -73,7 +102,7 @@ class Model:
 
     @classmethod
     def of(cls, net: Net) -> "Model":
-        """The model that holds just this net."""
+        """Return the model that holds just this net."""
         nothing = net.space.stack([])
         return cls(net, Comparisons.of(nothing, nothing))
 
@@ -83,6 +112,7 @@ class Model:
 
     @cached_property
     def abstraction(self) -> FiniteAbstraction:
+        """The finite net on which every search runs, whatever numbers a question has."""
         return FiniteAbstraction(self.net)
 
     @property
@@ -100,10 +130,11 @@ class Model:
 
     @cached_property
     def choices(self) -> Comparisons:
-        """All that was observed: the `comparisons`, and the pairs with none of these."""
+        """The `comparisons`, together with the pairs that have the no-choice alternative."""
         return self.comparisons.merged(self.with_none) if self.with_none else self.comparisons
 
     def with_choices(self, choices: Comparisons) -> "Model":
+        """Return the model with these observations in place of its own."""
         if not (has_none := choices.has_none()).any():
             return self._with_same_moves(comparisons=choices, with_none=None)
         return self._with_same_moves(comparisons=choices[~has_none], with_none=choices[has_none])
@@ -125,6 +156,7 @@ class Model:
         return {name: self.space.decode(point) for name, point in self.named.items()}
 
     def point(self, outcome: OutcomeLike) -> Point:
+        """Return the codes of an outcome in any form. Its numbers must have codes already."""
         if not isinstance(outcome, str):
             return self.space.point(outcome)
         if canonical(outcome) not in self.named:
@@ -132,19 +164,19 @@ class Model:
         return self.named[canonical(outcome)]
 
     def outcome(self, outcome: OutcomeLike) -> dict[str, Any]:
-        """An outcome in any form, as a dict. Unlike `point`, this takes any numbers."""
+        """Return an outcome in any form as a dict. Unlike `point`, this takes any numbers."""
         if isinstance(outcome, str) or self.space.holds_codes(outcome):
             return self.space.decode(self.point(outcome))
         space = self.space.opened()
         return space.decode(space.point(outcome))
 
     def including(self, outcomes: Iterable[OutcomeLike]) -> "Model":
-        """The same model, with a code for each number in these outcomes."""
+        """Return the same model, with a code for each number in these outcomes."""
         unnamed = (outcome for outcome in outcomes if not isinstance(outcome, str))
-        return self.in_space(self.space.marked(lambda space: list(map(space.point, unnamed))))
+        return self.in_space(self.space.extended_by(lambda space: list(map(space.point, unnamed))))
 
     def in_space(self, space: Space) -> "Model":
-        """The same model, in a space whose lines have a mark for each number that it names."""
+        """Return the same model in another space, which has a breakpoint at each number in use."""
         if space is self.space:
             return self
         recoding = Recoding(self.space, space)
@@ -169,7 +201,7 @@ class Model:
         return self._with_same_moves(constraints=tuple(constraints))
 
     def _with_same_moves(self, **changes: Any) -> "Model":
-        """Like `replace`, but the grid is not made again."""
+        """Like `dataclasses.replace`, but the finite abstraction is not made again."""
         model = replace(self, **changes)
         vars(model)["abstraction"] = self.abstraction
         return model
@@ -179,7 +211,7 @@ class Model:
         return bool(self.utility or self.slopes)
 
     def utilities(self, outcomes: Codes) -> Floats:
-        """None of these has its own worth, or NaN if the model has none for it."""
+        """Return each row's utility. The no-choice alternative has its own, or else NaN."""
         is_none = outcomes[:, 0] == NONE_OF_THESE
         if is_none.any():
             worths = np.full(len(outcomes), self.worth_of_none, dtype=float)
@@ -191,7 +223,7 @@ class Model:
         return worths
 
     def chance(self, first: OutcomeLike, second: OutcomeLike) -> float | None:
-        """The logit chance that the first is chosen over the second; None without a utility."""
+        """Return the logit probability that the first is chosen, or None without a utility."""
         if not self.has_utility:
             return None
         model = self.including([first, second])
@@ -199,19 +231,19 @@ class Model:
         return float(logistic(worths[:1] - worths[1:])[0])
 
     def encode(self, outcomes: Iterable[OutcomeLike]) -> Codes:
-        """Outcomes as a code array: a row each, holding the position of each variable's value."""
+        """Return outcomes as an array with a row each, of the position of each variable's value."""
         if isinstance(outcomes, np.ndarray):
             return self.space.encode(outcomes)
         require_items("outcomes", outcomes)
         return self.space.stack([self.point(outcome) for outcome in outcomes])
 
     def places(self) -> list[Place]:
-        """Where its variables, rules, constraints and queries are stated, as far as is known."""
+        """Return where its variables, statements, constraints and queries stand in files."""
         parts: Iterable[Any] = (*self.space.variables, *self.net.statements, *self.constraints)
         return [part.place for part in (*parts, *self.queries) if part.place]
 
     def counts(self) -> dict[str, int]:
-        """How many statements of each kind the model holds."""
+        """Return how many statements of each kind the model holds."""
         return {
             "variable": len(self.space),
             "rule": len(self.net.rules),
@@ -230,6 +262,7 @@ class Model:
         }
 
     def summary(self) -> str:
+        """Return a line that counts the statements of each kind."""
         return ", ".join(count(number, noun) for noun, number in self.counts().items() if number)
 
     def _repr_html_(self) -> str:

@@ -1,4 +1,4 @@
-"""`best`: the feasible outcomes that nothing feasible dominates, and what each had to give up."""
+"""`best` and its results. It picks the search that suits the net, and explains each outcome."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ from logicpref.optimize.candidates import ByUtility
 from logicpref.optimize.discretize import discretized
 from logicpref.optimize.equivalents import Equivalents
 from logicpref.optimize.explicit_front import explicit_front
-from logicpref.optimize.lexicographic import ByUtilityFirst, Lexicographic, scores_for
+from logicpref.optimize.lexicographic import ByUtilityFirst, Lexicographic, ranking_functions_for
 from logicpref.optimize.ordered_front import ordered_front
 from logicpref.optimize.ranges import RangeCandidates, candidates_in_ranges
 from logicpref.reasoning.consistency.agreement import agrees_with_utility
@@ -47,10 +47,16 @@ class Concession:
 
 @dataclass(frozen=True)
 class Optimum:
-    """`as_good` has, for some variables, other feasible values that are equally good.
+    """One undominated feasible outcome.
 
-    `open_bounds` has a strict bound, such as `"< 18"`, for each variable whose number is only the
-    nearest to that bound at the model's resolution. Numbers nearer to it would be better still.
+    Attributes:
+        outcome: Its value for each variable.
+        concessions: The better values that a constraint stands in the way of.
+        utility: Its utility, or None if the model has none.
+        as_good: For some variables, other feasible values that are equally good.
+        totals: The amount of each total.
+        open_bounds: A strict bound, such as `"< 18"`, for each variable whose number is only the
+            nearest to that bound at the model's resolution. Nearer ones would be better still.
     """
 
     outcome: Outcome
@@ -70,13 +76,22 @@ class Optimum:
 
 @dataclass(frozen=True)
 class Front(Tabular):
-    """`complete` says that there is provably no other outcome.
+    """The result of `best`: undominated feasible outcomes, and whether they are all there are.
 
-    `timed_out` says that the search gave up. With `too_large` it did so for want of memory, and
-    more time would not help.
+    Attributes:
+        optima: The outcomes. Each has `outcome`, `concessions`, `utility`, `totals`, `as_good` and
+            `open_bounds`.
+        complete: Whether it is proved that there is no other undominated outcome.
+        timed_out: Whether the search gave up before it had listed as many as were asked for.
+        too_large: Whether it gave up for want of memory, so that more time would not help.
+        between: The `numbers` variables for which only the two ends of an interval are listed,
+            although every number between them is undominated too.
 
-    `between` names the `numbers` variables for which only the two ends of an interval are listed,
-    although every number between them is undominated too. The list is then not complete.
+    Example:
+        >>> import logicpref as lp
+        >>> front = lp.best(lp.build({"wine": ["red", "white"]}))
+        >>> sorted(each.outcome["wine"] for each in front.optima), front.complete
+        (['red', 'white'], True)
     """
 
     optima: tuple[Optimum, ...]
@@ -86,7 +101,7 @@ class Front(Tabular):
     between: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        """The `optima`, each in its own JSON form, and whether the list is complete."""
+        """Return the `optima`, each in its JSON form, and whether the list is complete."""
         record = {"optima": [each.to_json() for each in self.optima], "complete": self.complete}
         return record | ({"between": list(self.between)} if self.between else {})
 
@@ -111,13 +126,30 @@ def best(
     timeout: Timeout = DEFAULT_TIMEOUT,
     on_found: Callable[[Optimum], object] | None = None,
 ) -> Front:
-    """Up to `top` undominated feasible outcomes; with a utility, those that it rates highest.
+    """List the feasible outcomes that no feasible outcome dominates.
 
-    Of equivalent outcomes, one is listed.
+    With a utility, those that it rates highest come first. Of equivalent outcomes, one is listed.
 
-    `given` fixes or limits variables and totals, and supplies features that constraints test.
-    `on_found` gets each outcome as soon as it is certain. Raises `InfeasibleError` if the
-    constraints leave nothing.
+    Args:
+        model: The model.
+        given: Conditions that fix or limit variables and totals, and the values of any features
+            that constraints test.
+        top: The most outcomes to list, or None for all.
+        timeout: Seconds for the whole search, None for no limit, or a `Deadline`.
+        on_found: A function that is called with each outcome as soon as it is certain.
+
+    Returns:
+        The outcomes found, and whether the list is complete.
+
+    Raises:
+        InfeasibleError: No outcome is feasible.
+        InputError: An argument is wrong, or a `numbers` variable is neither given nor has a range.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build({"ram": ["8", "16", "32"]}, [lp.Prefer("ram", "higher")])
+        >>> lp.best(model, given={"ram": "< 32"}).optima[0].outcome
+        {'ram': '16'}
     """
     require_model(model)
     if top is not None:
@@ -129,16 +161,16 @@ def best(
     ranges = candidates_in_ranges(model, fixed, "rank")
     model = discretized(model, fixed, ranges)
     feasible = Feasibility.of(model)
-    members = Equivalents(model, feasible, deadline)
+    equivalents = Equivalents(model, feasible, deadline)
     optima: list[Optimum] = []
     points: list[Point] = []
     try:
         require_some(feasible, deadline)
-        for point in _front(model, feasible, members, deadline):
+        for point in _front(model, feasible, equivalents, deadline):
             if len(optima) == top:
                 return Front(tuple(optima), complete=False, timed_out=False)
             points.append(point)
-            optima.append(_explained(model, feasible, members, point, ranges))
+            optima.append(_explained(model, feasible, equivalents, point, ranges))
             if on_found:
                 on_found(optima[-1])
             if len(optima) == top:
@@ -156,38 +188,41 @@ def _skips(model: Model, x: int, candidates: RangeCandidates, front: list[Point]
 
     Numbers between two candidates are undominated just if both candidates are, all else equal.
     """
-    line, plain = model.space.numeric_domains[x], model.net.classes.point
+    domain, plain = model.space.numeric_domains[x], model.net.classes.point
     listed = set(map(plain, front))
     for point in front:
-        if (following := candidates.skipped.get(line.number(point[x]))) is not None:
-            twin = plain(after(point, (Change(x, line.code(following)),)))
+        if (following := candidates.skipped.get(domain.number(point[x]))) is not None:
+            twin = plain(after(point, (Change(x, domain.code(following)),)))
             if twin in listed and twin != plain(point):
                 return True
     return False
 
 
 def _front(
-    model: Model, feasible: Feasibility, members: Equivalents, deadline: Deadline
+    model: Model, feasible: Feasibility, equivalents: Equivalents, deadline: Deadline
 ) -> Iterator[Point]:
+    """Yield the undominated outcomes, by the quickest search that is sound for this net."""
     net = model.net
     if agrees_with_utility(model, deadline):
         by_utility = ByUtility(model.utility, feasible, deadline)
-        return map(members.best_of, ordered_front(net, by_utility, deadline))
+        return map(equivalents.best_of, ordered_front(net, by_utility, deadline))
     order = stages(net, deadline)
-    scores = scores_for(net, order, deadline)
-    if scores is None or not _is_consistent(model, set(order).difference(scores), deadline):
-        front = map(members.best_of, explicit_front(net, feasible, members, deadline))
+    ranking_functions = ranking_functions_for(net, order, deadline)
+    if ranking_functions is None or not _is_consistent(
+        model, set(order).difference(ranking_functions), deadline
+    ):
+        front = map(equivalents.best_of, explicit_front(net, feasible, equivalents, deadline))
         return _sorted_by_utility(model, front) if model.utility else front
     if model.utility:
-        by_both = ByUtilityFirst(model.utility, net, order, scores, feasible, deadline)
-        return map(members.best_of, ordered_front(net, by_both, deadline, in_order=False))
-    candidates = Lexicographic(net, order, scores, feasible, deadline)
-    return map(members.best_of, ordered_front(net, candidates, deadline))
+        by_both = ByUtilityFirst(model.utility, net, order, ranking_functions, feasible, deadline)
+        return map(equivalents.best_of, ordered_front(net, by_both, deadline, in_order=False))
+    candidates = Lexicographic(net, order, ranking_functions, feasible, deadline)
+    return map(equivalents.best_of, ordered_front(net, candidates, deadline))
 
 
-def _is_consistent(model: Model, unscored: Iterable[Stage], deadline: Deadline) -> bool:
-    """False where that is not known, too."""
-    if not any(stage.knot for stage in unscored):
+def _is_consistent(model: Model, unranked: Iterable[Stage], deadline: Deadline) -> bool:
+    """Return whether the net is shown to be consistent within a share of the time."""
+    if not any(stage.knot for stage in unranked):
         return True
     try:
         return find_cycle(model.net, deadline.share(_CONSISTENCY_SHARE)) is None
@@ -196,7 +231,7 @@ def _is_consistent(model: Model, unscored: Iterable[Stage], deadline: Deadline) 
 
 
 def _sorted_by_utility(model: Model, front: Iterator[Point]) -> Iterator[Point]:
-    """Where the net has no order to go by, the whole front must be known first."""
+    """Yield a front by utility. It must be known whole first, since it has no order."""
     points: list[Point] = []
     gave_up = None
     try:
@@ -212,7 +247,7 @@ def _sorted_by_utility(model: Model, front: Iterator[Point]) -> Iterator[Point]:
 def _explained(
     model: Model,
     feasible: Feasibility,
-    members: Equivalents,
+    equivalents: Equivalents,
     point: Point,
     ranges: Mapping[int, RangeCandidates],
 ) -> Optimum:
@@ -231,7 +266,7 @@ def _explained(
     as_good = {
         space.names[x]: tuple(space[x].values[value] for value in values)
         for x in sorted(model.net.classes.variables)
-        if (values := members.as_good(point, x))
+        if (values := equivalents.as_good(point, x))
     }
     (totals,) = totals_of_rows(model.totals, space.stack([point]))
     open_bounds = {

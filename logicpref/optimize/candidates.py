@@ -1,4 +1,8 @@
-"""Feasible outcomes, one at a time, each after all those that beat it."""
+"""Generates feasible outcomes one at a time, from a solver that callers narrow down with clauses.
+
+`Candidates` gives them in any order. `ByUtility` solves a weighted MaxSAT problem for each, so they
+come by falling utility, up to the rounding of the weights.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -13,7 +17,7 @@ from logicpref.solvers.sat import Clause
 
 
 class Candidates:
-    """Any feasible outcome that has not been ruled out."""
+    """A source of the feasible outcomes that have not been ruled out."""
 
     def __init__(self, feasible: Feasibility, deadline: Deadline) -> None:
         self._feasible = feasible
@@ -24,10 +28,11 @@ class Candidates:
         self.search.add_all(list(clauses))
 
     def next(self) -> Point | None:
+        """Return the next candidate, or None. It comes again unless it is ruled out."""
         return self._feasible.read(self.search.witness()) if self.search.solve() else None
 
     def _soft_clauses(self, terms: Sequence[Term], scale: float) -> Soft:
-        """Weighted clauses that an outcome meets more of, the more these terms give it."""
+        """Return soft clauses whose satisfied weight is these terms' sum, plus a constant."""
         soft = []
         for conditions, amount in terms:
             if amount >= 0:
@@ -43,7 +48,7 @@ class Candidates:
 
 
 class ByUtility(Candidates):
-    """Greatest utility first."""
+    """Gives the candidate with the greatest utility first."""
 
     def __init__(self, terms: Sequence[Term], feasible: Feasibility, deadline: Deadline) -> None:
         super().__init__(feasible, deadline)

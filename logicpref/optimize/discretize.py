@@ -18,7 +18,7 @@ from logicpref.model.parts.utility import Term
 from logicpref.model.transform.finite import sampled
 from logicpref.optimize.ranges import RangeCandidates, range_constraint
 
-_SAMPLES = 2  # in each gap, as a `FiniteAbstraction` has
+_SAMPLES = 2  # in each open interval, as a `FiniteAbstraction` has
 
 
 def discretized(
@@ -29,20 +29,20 @@ def discretized(
     if not space.numeric_domains:
         return model
     finite = sampled(model, {x: own.numbers for x, own in candidates.items()}, _SAMPLES)
-    for x, line in finite.space.numeric_domains.items():
-        limits.CHOSEN_NUMBERS.check(len(line.breakpoints), space.names[x], space[x].place)
+    for x, domain in finite.space.numeric_domains.items():
+        limits.CHOSEN_NUMBERS.check(len(domain.breakpoints), space.names[x], space[x].place)
     ranges = [range_constraint(finite, x, own.numbers) for x, own in candidates.items()]
     pins = finite.space.settings(
         {n: value for n, value in fixed.items() if space.index[n] in space.numeric_domains}
     )
     held = _held(finite.net.moves, pins)
-    # Silent moves make the search far harder, so they are left out wherever that is safe.
-    creeping = [
+    # Stutter steps make the search far harder, so they are left out wherever that is safe.
+    stuttering = [
         x for x in model.abstraction.endless if x not in held and finite.net.moves.dependents[x]
     ]
     return replace(
         finite,
-        net=with_stutter_steps(finite.net, creeping),
+        net=with_stutter_steps(finite.net, stuttering),
         constraints=(*finite.constraints, *ranges),
         utility=tuple(_given(finite.utility, pins)),
     )

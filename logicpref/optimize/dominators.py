@@ -1,6 +1,7 @@
-"""Finds a feasible outcome that beats a candidate, and all else that falls to the same moves.
+"""Finds a feasible outcome that dominates a candidate, and learns a dominance nogood from it.
 
-This needs a consistent net, where whatever beats an outcome dominates it.
+The nogood rules out every outcome that the same moves reach from a feasible one. All this needs a
+consistent net, in which `a > b` is enough for a to dominate b.
 """
 
 from collections.abc import Iterable, Iterator
@@ -23,11 +24,12 @@ from logicpref.reasoning.proofs.forms import Counts, Regions, Steps, Walked
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause
 
-_HORIZON = 4  # as in a query: four sweeps find nearly every rival, and the front finds the rest
+# As in a query, four sweeps find nearly every dominator. The front itself finds the rest.
+_HORIZON = 4
 
 
 class Dominator(NamedTuple):
-    """A feasible outcome, and the steps from it to the candidate."""
+    """A feasible outcome, and the flipping sequence from it to the candidate."""
 
     outcome: Point
     steps: Steps
@@ -47,6 +49,8 @@ class _FeasibleStart(ClauseEncoder):
 
 
 class Dominators:
+    """The searches for a dominator. They add their clauses to the `search` for candidates."""
+
     def __init__(self, net: Net, search: OutcomeSearch, deadline: Deadline) -> None:
         self._net = net
         self._moves = net.moves
@@ -59,35 +63,39 @@ class Dominators:
         return _FeasibleStart(self._moves, self._feasible, self._deadline)
 
     def nearby(self, candidate: Point) -> Dominator | None:
-        """A rival a few sweeps away. Where there is none, there may still be one farther off."""
+        """Return a dominator a few sweeps away. This is sound, but may miss one farther off."""
         if self._feasible.tests_totals:  # sweeps are clauses, and know nothing of sums
             return None
-        sweeps, sat = self._start.bmc, self._start.bmc.sat
-        same = {x: bits.equals(candidate[x]) for x, bits in sweeps.bits.items()}
+        bmc, sat = self._start.bmc, self._start.bmc.sat
+        same = {x: bits.equals(candidate[x]) for x, bits in bmc.bits.items()}
         differs = self._start.selector()
         sat.add([-differs, *(-literal for literal in same.values())])
-        sat.prefer([sweeps.at(x, at).equals(candidate[x]) for at in range(_HORIZON) for x in same])
-        wanted = [differs, *(sweeps.at(x, _HORIZON).equals(candidate[x]) for x in same)]
-        rival = None
+        sat.prefer([bmc.at(x, at).equals(candidate[x]) for at in range(_HORIZON) for x in same])
+        wanted = [differs, *(bmc.at(x, _HORIZON).equals(candidate[x]) for x in same)]
+        dominator = None
         if sat.attempt(wanted):
-            start, steps = sweeps.solution()
-            # The fewer variables a rival changes, the more outcomes its moves rule out.
+            start, steps = bmc.solution()
+            # The fewer variables a dominator changes, the more outcomes its moves rule out.
             for x in reversed(same):
                 if start[x] != candidate[x]:
                     kept = [same[y] for y in same if y == x or start[y] == candidate[y]]
                     if sat.attempt(wanted + kept):
-                        start, steps = sweeps.solution()
-            rival = Dominator(tuple([start[x] for x in range(len(candidate))]), steps)
+                        start, steps = bmc.solution()
+            dominator = Dominator(tuple([start[x] for x in range(len(candidate))]), steps)
         sat.add([-differs])
-        return rival
+        return dominator
 
     def still_to_come(self, candidate: Point) -> Dominator | None:
-        """A rival among the outcomes left in the search. The proof of each no rules many out."""
+        """Return a dominator among the remaining candidates, or None if there is none.
+
+        The solver proposes one, and the proof that it does not dominate rules out many other
+        proposals.
+        """
         search, feasible = self._search, self._feasible
         asking = search.numbering.selector()
         search.add_all([[-asking, *clause] for clause in self._not_plainly_worse(candidate)])
-        rival = None
-        while rival is None and search.solve([asking]):
+        dominator = None
+        while dominator is None and search.solve([asking]):
             other = feasible.read(search.witness())
             proof = needed_proof(self._net, other, candidate, self._deadline)
             if isinstance(proof, Regions):
@@ -98,12 +106,12 @@ class Dominators:
                 alike = (Condition(x, self._net.classes.of(x, other[x])) for x in proof.variables())
                 search.add_all([[-asking, *feasible.avoid(alike)]])
             else:
-                rival = Dominator(other, proof or [])
+                dominator = Dominator(other, proof or [])
         search.add_all([[-asking]])
-        return rival
+        return dominator
 
     def _not_plainly_worse(self, candidate: Point) -> Iterator[Clause]:
-        """Clauses that leave out the outcomes whose claim the ordering query would refute."""
+        """Yield clauses that leave out the outcomes that the ordering query would refute."""
         moves, bits, class_of = self._moves, self._feasible.bits, self._net.classes.of
         settled: dict[int, int] = {}
         for x in testable(moves):
@@ -115,17 +123,17 @@ class Dominators:
                 yield [*unsettled, *bits[x].among(own | better)]
                 yield [*unsettled, *bits[x].outside(own), settled[x]]
 
-    def clause_against(self, rival: Dominator) -> Clause:
-        """Rules out each outcome that the rival's moves reach from a feasible one.
+    def clause_against(self, dominator: Dominator) -> Clause:
+        """Return a clause that rules out what the same moves reach from any feasible start.
 
-        That other start has the rival's values on all that the moves can change, and the outcome's
+        That start has the dominator's values on all that the moves can change, and the outcome's
         own values elsewhere.
         """
-        steps = shorten(self._moves, rival.outcome, rival.steps, self._deadline)
-        needs, changed = self._moves.effect_of(rival.outcome, steps)
+        steps = shorten(self._moves, dominator.outcome, dominator.steps, self._deadline)
+        needs, changed = self._moves.effect_of(dominator.outcome, steps)
         reached = needs | changed
         clause = self._feasible.avoid(reached.items())
-        start = {x: rival.outcome[x] for x in changed}
+        start = {x: dominator.outcome[x] for x in changed}
         affected = {
             id(each): each for x in changed for each in self._feasible.constraints_by_variable[x]
         }

@@ -1,4 +1,4 @@
-"""Equivalent outcomes are one to the net, but the constraints and a utility may tell them apart."""
+"""Chooses among equivalent outcomes, which constraints and a utility may still tell apart."""
 
 from functools import cached_property
 
@@ -33,6 +33,7 @@ class Equivalents:
         return [each for x, values in conditions for each in self._feasible.bits[x].within(values)]
 
     def any_of(self, point: Point) -> Point | None:
+        """Return a feasible outcome that is equivalent to this one, or None."""
         if self._feasible.allows(point):
             return point
         if self._classes and self._search.solve(self._literals(point)):
@@ -40,7 +41,7 @@ class Equivalents:
         return None
 
     def best_of(self, point: Point) -> Point:
-        """Of a feasible outcome's equals, the one of most utility; else one with early values."""
+        """Return the equivalent feasible outcome of most utility, or with the earliest values."""
         if self._utility:
             candidates = ByUtility(self._utility, self._feasible, self._deadline)
             candidates.rule_out([literal] for literal in self._literals(point))
@@ -51,7 +52,7 @@ class Equivalents:
         return point
 
     def as_good(self, point: Point, x: int) -> list[int]:
-        """The other values that one variable alone could have, at no loss of utility."""
+        """Return the other values that one variable alone could have, at no loss of utility."""
         others = members(self._classes.of(x, point[x]) ^ 1 << point[x])
         feasible = [v for v in others if not self._feasible.violated_after(point, Change(x, v))]
         if not self._utility:

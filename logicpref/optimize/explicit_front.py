@@ -1,4 +1,9 @@
-"""The undominated feasible outcomes of any net, by walking to all that lies above a candidate."""
+"""Finds the undominated feasible outcomes of any net, even an inconsistent one, by explicit search.
+
+It lists all outcomes above a candidate, and splits them into strongly connected components. A
+component is undominated if no feasible outcome lies above it. This is exact, but needs memory for
+each outcome, so it raises `TooLargeError` at the end if it had to skip a candidate.
+"""
 
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
@@ -22,9 +27,9 @@ _OVERHEAD_CELLS = 20  # an outcome's tuple and dict entry take the room of about
 
 
 def explicit_front(
-    net: Net, feasible: Feasibility, members: Equivalents, deadline: Deadline
+    net: Net, feasible: Feasibility, equivalents: Equivalents, deadline: Deadline
 ) -> Iterator[Point]:
-    """Settles all that lies above a candidate at once. It ends quietly only after the last."""
+    """Yield the undominated outcomes. It ends without an exception only after the last."""
     candidates = Candidates(feasible, deadline)
     shadowed: dict[Point, bool] = {}
     """For each outcome that is settled, whether it or something above it is feasible."""
@@ -39,7 +44,7 @@ def explicit_front(
                 above = _above(net, net.classes.point(start), shadowed, deadline)
                 for equals in _groups(above):
                     dominated = any(shadowed.get(q, False) for p in equals for q in above[p])
-                    allowed = list(filter(None, map(members.any_of, equals)))
+                    allowed = list(filter(None, map(equivalents.any_of, equals)))
                     shadowed |= dict.fromkeys(equals, dominated or bool(allowed))
                     rule_out(allowed)
                     if not dominated:
@@ -52,7 +57,7 @@ def explicit_front(
 
 
 def _climbed(moves: Moves, feasible: Feasibility, point: Point, deadline: Deadline) -> Point:
-    """The last feasible outcome on a random way up. Less lies above it, as a rule."""
+    """Return the last feasible outcome on a random improving path. Less tends to lie above it."""
     rng = Random(0)
     highest = point
     for _ in range(_CLIMB_FLIPS_PER_VARIABLE * len(point)):
@@ -69,7 +74,7 @@ def _climbed(moves: Moves, feasible: Feasibility, point: Point, deadline: Deadli
 def _above(
     net: Net, start: Point, settled: Collection[Point], deadline: Deadline
 ) -> dict[Point, list[Point]]:
-    """The outcomes not yet settled that lead to `start`, each with those one move above it."""
+    """Return the unsettled outcomes that lead to `start`, each with those one move above it."""
     room = limits.WALKED_CELLS // (len(start) + _OVERHEAD_CELLS) - len(settled)
     found: dict[Point, list[Point]] = {}
     waiting = [start]
@@ -88,7 +93,7 @@ def _above(
 
 
 def _groups(above: dict[Point, list[Point]]) -> Iterator[list[Point]]:
-    """The groups of outcomes that all lead to each other, from the top down."""
+    """Yield the groups of outcomes that all lead to each other, from the top down."""
     points = list(above)
     numbers = {point: number for number, point in enumerate(points)}
     parents = {numbers[p]: [numbers[q] for q in above[p] if q in numbers] for p in points}

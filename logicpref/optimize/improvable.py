@@ -1,4 +1,7 @@
-"""Rules out, all at once, the outcomes that a feasible outcome beats by a single flip."""
+"""Rules out, all at once, the outcomes that a feasible outcome dominates by a single flip.
+
+What is left are the local optima. That is necessary for being undominated, but not sufficient.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -10,7 +13,7 @@ from logicpref.solvers.sat import Clause
 
 
 def unimprovable(moves: Moves, search: OutcomeSearch) -> Iterator[Clause]:
-    """Clauses that say: wherever a flip leads to the outcome, a constraint forbids its start."""
+    """Yield clauses that say: wherever a flip leads to the outcome, its start is infeasible."""
     feasible = search.feasible
 
     @cache

@@ -1,4 +1,9 @@
-"""Candidates in a lexicographic order, in which whatever beats an outcome comes before it."""
+"""Generates candidates in a lexicographic order that extends the net's own.
+
+The stages come from `reasoning.consistency.stages`: each move makes the first stage that it changes
+worse. So taking each stage's best value that still leaves a feasible outcome gives one that nothing
+left dominates. Without constraints, this is the forward sweep of Boutilier and others (2004).
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
@@ -23,40 +28,40 @@ from logicpref.reasoning.consistency.stages import Stage
 from logicpref.reasoning.dominance.explicit_search import StateGraph
 from logicpref.solvers.deadline import Deadline
 
-_LARGEST_KNOT = 2**12  # its states are ranked again in each new context, in about 10 ms
-_CONTEXTS_KEPT = 5_000  # the rankings of that many of the largest knots take about 100 MB
+_LARGEST_COMPONENT = 2**12  # its states are ranked again in each new context, in about 10 ms
+_CONTEXTS_KEPT = 5_000  # the rankings of that many of such components take about 100 MB
 
 Choice = tuple[Change, ...]
 """A value for each variable of a stage."""
 
 
-def scores_for(
+def ranking_functions_for(
     net: Net, stages: Sequence[Stage], deadline: Deadline
 ) -> dict[Stage, Sequence[Term]] | None:
-    """A score for each knot that is too large to rank; None if one has none."""
-    scores: dict[Stage, Sequence[Term]] = {}
+    """Return a ranking function for each large cyclic component, or None if one has none."""
+    ranking_functions: dict[Stage, Sequence[Term]] = {}
     for stage in stages:
-        if stage.knot and not StateGraph.suits(stage.knot, _LARGEST_KNOT):
+        if stage.knot and not StateGraph.suits(stage.knot, _LARGEST_COMPONENT):
             terms = ranking_function(stage.knot, net.classes, deadline)
             if terms is None:
                 return None
-            scores[stage] = terms
-    return scores
+            ranking_functions[stage] = terms
+    return ranking_functions
 
 
 class Lexicographic(Candidates):
-    """Stage by stage, the best choice that still leaves a way to finish.
+    """Takes, stage by stage, the best choice that still leaves a feasible outcome.
 
-    In a consistent net, the states of a small knot are ordered by their longest run of moves, and
-    those of a large one by one of the `scores` that its moves lower. Under a budget most choices
-    fail, so CP-SAT is told the order, and makes them all in one search.
+    The states of a small cyclic component are ordered by their longest run of moves, and those of a
+    large one by one of the `ranking_functions`. Under a budget most choices fail, so CP-SAT is told
+    the order, and makes them all in one search.
     """
 
     def __init__(
         self,
         net: Net,
         stages: Sequence[Stage],
-        scores: Mapping[Stage, Sequence[Term]],
+        ranking_functions: Mapping[Stage, Sequence[Term]],
         feasible: Feasibility,
         deadline: Deadline,
     ) -> None:
@@ -64,7 +69,9 @@ class Lexicographic(Candidates):
         self._moves = net.moves
         self._classes = net.classes
         self._stages = stages
-        self._soft = {stage: self._soft_clauses(terms, 1) for stage, terms in scores.items()}
+        self._soft = {
+            stage: self._soft_clauses(terms, 1) for stage, terms in ranking_functions.items()
+        }
         self._ranked_states = lru_cache(maxsize=_CONTEXTS_KEPT)(self._rank_states)
         self._nothing_above = cache(self._literals_for_nothing_above)
         self._witness: list[int] = []
@@ -74,7 +81,7 @@ class Lexicographic(Candidates):
         return self._first([])
 
     def _first(self, assumptions: Sequence[int]) -> Point | None:
-        """Choose for the stages in turn. Each round takes one or more of them."""
+        """Return the first outcome in the order. Each round decides one or more stages."""
         if not self.search.solve(assumptions):
             return None
         self._witness = self.search.witness()
@@ -84,7 +91,7 @@ class Lexicographic(Candidates):
         stride = len(left)
         while left:
             if left[0] in self._soft:
-                taken, wanted = 1, self._take(self._highest_scoring(left[0], chosen), point)
+                taken, wanted = 1, self._take(self._highest_ranked(left[0], chosen), point)
             elif isinstance(self.search, SumSearch) and not left[0].knot:
                 taken, wanted = self._all_in_order(self.search, left, chosen, point)
             else:
@@ -96,7 +103,7 @@ class Lexicographic(Candidates):
     def _all_in_order(
         self, search: SumSearch, stages: Sequence[Stage], chosen: list[int], point: list[int]
     ) -> tuple[int, list[int]]:
-        """All the stages up to the next knot, in one search."""
+        """Decide all the stages up to the next cyclic component, in one CP-SAT search."""
         variables = [stage.variables[0] for stage in takewhile(lambda each: not each.knot, stages)]
         search.solver.solve(
             chosen, first=[each for x in variables for each in self._nothing_above(x)]
@@ -106,7 +113,7 @@ class Lexicographic(Candidates):
     def _their_best(
         self, stages: Sequence[Stage], chosen: list[int], point: list[int]
     ) -> tuple[int, list[int]]:
-        """Most stages get their best choice, so many are tried at once, and fewer on failure."""
+        """Try the best choice of many stages at once, and of half as many on each failure."""
         stages = list(takewhile(lambda stage: stage not in self._soft, stages))
         while len(stages) > 1:
             best = (self._take(next(self._choices(stage, point)), point) for stage in stages)
@@ -117,7 +124,7 @@ class Lexicographic(Candidates):
         choices = (self._take(choice, point) for choice in self._choices(stages[0], point))
         return 1, next(each for each in choices if self._can_finish(chosen, each))
 
-    def _highest_scoring(self, stage: Stage, chosen: list[int]) -> Choice:
+    def _highest_ranked(self, stage: Stage, chosen: list[int]) -> Choice:
         return self._read(self.search.most_of(self._soft[stage], chosen), stage.variables)
 
     def _read(self, witness: list[int], variables: Iterable[int]) -> Choice:
@@ -154,7 +161,7 @@ class Lexicographic(Candidates):
         return True
 
     def _choices(self, stage: Stage, point: list[int]) -> Iterator[Choice]:
-        """Best first, given the earlier stages' values in the point."""
+        """Yield a stage's choices, the best first, given the earlier stages' values."""
         if stage.knot:
             context = tuple([point[x] for x in stage.knot.outside])
             for values in self._ranked_states(stage.knot, context):
@@ -173,14 +180,18 @@ class Lexicographic(Candidates):
 
 
 class ByUtilityFirst(Lexicographic):
-    """Greatest utility first, and then lexicographic. One may come before another that beats it."""
+    """Gives the greatest utility first, and breaks ties lexicographically.
+
+    It is for a utility that does not agree with the net, so a candidate may come before its
+    dominator.
+    """
 
     def __init__(self, terms: Sequence[Term], *lexicographic: Any) -> None:
         super().__init__(*lexicographic)
         self._utility = terms
         self._worth = self._utility_clauses(terms)
         self._level: int | None = None
-        """A switch that keeps each term at least as good as it is in the last optimum."""
+        """A selector that keeps each term at least as good as it is in the last optimum."""
 
     def next(self) -> Point | None:
         if self._level is not None and (point := self._first([self._level])):

@@ -1,4 +1,8 @@
-"""The undominated feasible outcomes of a consistent net."""
+"""Finds the undominated feasible outcomes of a consistent net, by generate and test.
+
+Each candidate is either listed or shown to be dominated, and then ruled out. This is sound and
+complete: it ends without an exception only after the last undominated outcome.
+"""
 
 import operator
 from collections.abc import Iterator
@@ -15,27 +19,29 @@ from logicpref.solvers.deadline import Deadline
 def ordered_front(
     net: Net, candidates: Candidates, deadline: Deadline, *, in_order: bool = True
 ) -> Iterator[Point]:
-    """In the candidates' order. It ends quietly only after the last.
+    """Yield the undominated outcomes in the order of the candidates.
 
-    If they come `in_order`, each after whatever beats it, a candidate is dominated exactly if an
-    outcome already found beats it. Near rivals are tried first only because their short moves rule
-    out many other candidates.
+    If those come `in_order`, each after whatever dominates it, a candidate is dominated just if an
+    outcome already found dominates it. Near dominators are tried first only because their short
+    flipping sequences rule out many other candidates.
     """
     search = candidates.search
     front: list[Point] = []
-    # Often the first outcome is the only one, and no rival is ever needed.
-    rivals = Dominators(net, search, deadline)
+    # Often the first outcome is the only one, and no dominator is ever needed.
+    dominators = Dominators(net, search, deadline)
     if not in_order:
         candidates.rule_out(unimprovable(net.moves, search))
     while (candidate := candidates.next()) is not None:
         candidates.rule_out([search.feasible.avoid(net.classes.equivalent_to(candidate))])
-        rival = None
+        dominator = None
         if front or not in_order:
-            rival = rivals.nearby(candidate) or _rival_among(front, candidate, net, deadline)
-        if not (rival or in_order):
-            rival = rivals.still_to_come(candidate)
-        if rival:
-            candidates.rule_out([rivals.clause_against(rival)])
+            dominator = dominators.nearby(candidate) or _dominator_among(
+                front, candidate, net, deadline
+            )
+        if not (dominator or in_order):
+            dominator = dominators.still_to_come(candidate)
+        if dominator:
+            candidates.rule_out([dominators.clause_against(dominator)])
             continue
         yield candidate
         if in_order and not front:
@@ -43,7 +49,7 @@ def ordered_front(
         front.append(candidate)
 
 
-def _rival_among(
+def _dominator_among(
     front: list[Point], candidate: Point, net: Net, deadline: Deadline
 ) -> Dominator | None:
     def distance(other: Point) -> int:

@@ -90,8 +90,8 @@ def candidates_in_ranges(
 
 def range_constraint(model: Model, x: int, numbers: Iterable[Decimal]) -> Constraint:
     """Return the constraint that a variable takes one of these numbers, which must have codes."""
-    line = model.space.numeric_domains[x]
-    others = full(len(line)) ^ mask_of(map(line.code, numbers))
+    domain = model.space.numeric_domains[x]
+    others = full(len(domain)) ^ mask_of(map(domain.code, numbers))
     low, high = map(text_of, model.ranges[x])
     label = f"the range of {model.space.names[x]} ({low} to {high})"
     return Nogood((Condition(x, others),), label=label)
@@ -134,20 +134,20 @@ def _open_bounds(intervals: Iterable[Interval]) -> set[OpenBound]:
 def _candidates(
     model: Model, x: int, bounds: set[OpenBound], step: Decimal, centre: Decimal | None
 ) -> RangeCandidates:
-    line, (low, high) = model.space.numeric_domains[x], model.ranges[x]
+    domain, (low, high) = model.space.numeric_domains[x], model.ranges[x]
     in_range = Interval(low, high, has_low=True, has_high=True)
-    allowed = line.mask([in_range]) & Feasibility.of(model).domains[x]
+    allowed = domain.mask([in_range]) & Feasibility.of(model).domains[x]
     open_bounds = defaultdict(list)
     for bound in sorted(bounds):
-        gap = line.code(bound.number) + bound.sign
-        if not allowed >> gap & 1:
+        beyond = domain.code(bound.number) + bound.sign
+        if not allowed >> beyond & 1:
             continue
         nearest = bound.nearest(step)
         if OpenBound(nearest, -bound.sign) not in bounds:
             open_bounds[nearest].append(bound)
-        elif not _treated_alike(model, x, gap) & allowed & _holding_a_number(line, step):
+        elif not _treated_alike(model, x, beyond) & allowed & _holding_a_number(domain, step):
             open_bounds[bound.nearest(step.scaleb(-1))].append(bound)
-    numbers = {*line.breakpoints, *open_bounds}
+    numbers = {*domain.breakpoints, *open_bounds}
     if centre is not None:
         numbers |= {centre, *(mirrored(number, centre) for number in numbers)}
     ordered = sorted(filter(in_range.has, numbers))
@@ -176,7 +176,9 @@ def _treated_alike(model: Model, x: int, code: int) -> int:
     return alike
 
 
-def _holding_a_number(line: NumericDomain, step: Decimal) -> int:
+def _holding_a_number(domain: NumericDomain, step: Decimal) -> int:
     """Return the set of codes that stand for at least one multiple of the step."""
-    narrow = (Interval(a, b) for a, b in pairwise(line.breakpoints) if EXACT.subtract(b, a) == step)
-    return full(len(line)) ^ line.mask(narrow)
+    narrow = (
+        Interval(a, b) for a, b in pairwise(domain.breakpoints) if EXACT.subtract(b, a) == step
+    )
+    return full(len(domain)) ^ domain.mask(narrow)

@@ -1,4 +1,4 @@
-"""Tries out a statement that could be added to a model."""
+"""Tries out a statement on a model, so that only statements that work are ever suggested."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -26,13 +26,13 @@ class Addition(NamedTuple):
 def added(
     model: Model, statements: Sequence[NamedStatement], deadline: Deadline
 ) -> Addition | None:
-    """None unless it is valid, and the net is shown to stay consistent.
+    """Return the statements' text and the wider model, if that is valid and shown to be consistent.
 
     Several statements must each be an indifference to a whole variable, which one line can state.
     """
     old = cut_at(model.net, {})
     try:
-        space = old.space.marked(lambda trial: [coded(trial, each) for each in statements])
+        space = old.space.extended_by(lambda trial: [coded(trial, each) for each in statements])
         new = [coded(space, each) for each in statements]
         kept = Recoding(old.space, space).net(old).statements
         wider = checked(Model.of(Net.of(space, [*kept, *new])))
@@ -57,6 +57,9 @@ def indifference_to(model: Model, names: Sequence[str], deadline: Deadline) -> s
 
 
 def priority_over(net: Net, x: int, others: Iterable[int]) -> Priority | None:
-    """None if no other is left without the variable's own parents, which cannot be below it."""
+    """Return the priority of x over the others, or None if none is left.
+
+    A variable's own parents are left out, since they cannot be below it.
+    """
     lower = [net.space.names[y] for y in others if y != x and y not in net.parents[x]]
     return Priority([net.space.names[x], lower]) if lower and net.rules_of[x] else None

@@ -1,4 +1,9 @@
-"""What is known about entailment between each two of many items, learned as cheaply as possible."""
+"""Holds what is known about entailment between each two items, and finds out more on demand.
+
+The prefilters fill it first, in blocks of rows. A pair that they leave open goes to a solver only
+when `decide_pairs` is asked for it. A refutation by unreachable regions holds for many other pairs
+too, and is applied to them all.
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import starmap
@@ -20,57 +25,65 @@ from logicpref.reasoning.proofs.forms import Regions
 from logicpref.solvers.deadline import Allowance, Deadline, or_undecided
 from logicpref.solvers.jobs import is_parallel, run_batches
 
-_SCREENED_BYTES = 4_000_000  # of one set of pairs for each variable; a block needs about ten such
+_PREFILTERED_BYTES = (
+    4_000_000  # of one set of pairs for each variable; a block needs about ten such
+)
 _UNPACKED_ROWS = 250  # of a table at once, so that a byte can count them
 _PARALLEL_WORK = 4_000  # pairs times variables; less is done before other processes have started
 
 
 class DominanceMatrix:
-    """`yes[a, b]` and `no[a, b]` say whether a > b is entailed; `unknown`, that the search gave up.
+    """Three bit matrices over the items, of which the rows are the better side.
 
-    It starts from what the cheap tests say of every pair.
+    `entailed[a, b]` and `refuted[a, b]` say that `a > b` is known to be entailed, or known not to
+    be. `unknown[a, b]` says that a search gave up. A pair with none of the three is open.
     """
 
     def __init__(self, model: Model, items: Codes, allowance: Allowance, jobs: int = 1) -> None:
         limits.ITEMS.check(len(items), "this catalogue")
         require_whole("the number of jobs", jobs, 1)
-        self._grid = model.abstraction
+        self._abstraction = model.abstraction
         self._items = ItemValues(model.abstraction, model.space, items)
         self._allowance = allowance
         self._decider = PairDecider(model.abstraction.exact, allowance)
         self._jobs = jobs
         self.everyone = np.arange(len(items))
-        self.yes, self.no, self.unknown = (PairTable(len(items)) for _ in range(3))
+        self.entailed, self.refuted, self.unknown = (PairTable(len(items)) for _ in range(3))
         self.gave_up = False
         self.has_open_pairs = np.zeros(len(items), dtype=bool)
-        """The items for which the cheap tests left open whether some other is better."""
+        """The items for which the prefilters left open whether some other is better."""
         deadline = allowance.total.with_grace()
         with or_undecided("the items were compared"):
             self._one_way = has_no_cyclic_component(model.abstraction.net, deadline)
-            self._screen(deadline)
+            self._prefilter(deadline)
 
-    def _screen(self, deadline: Deadline) -> None:
-        screen, size = Prefilter(self._grid.net), len(self._items)
-        height = max(1, 8 * _SCREENED_BYTES // max(1, self._items.first.size))
+    def _prefilter(self, deadline: Deadline) -> None:
+        prefilter, size = Prefilter(self._abstraction.net), len(self._items)
+        height = max(1, 8 * _PREFILTERED_BYTES // max(1, self._items.first.size))
         for start in range(0, size, height):
             rows = slice(start, start + height)
             pairs = Pairs(self._items, rows)
-            equivalent = every(starmap(pairs.related, enumerate(screen.alike)))
-            yes = surely_entailed(screen, pairs, deadline) & ~equivalent
-            no = Refuter(screen, pairs).refuted(deadline) | equivalent
-            self.yes.bits[rows], self.no.bits[rows] = yes, no
-            self.has_open_pairs |= pairs.second_items(~(yes | no))
+            equivalent = every(starmap(pairs.related, enumerate(prefilter.alike)))
+            entailed = surely_entailed(prefilter, pairs, deadline) & ~equivalent
+            refuted = Refuter(prefilter, pairs).refuted(deadline) | equivalent
+            self.entailed.bits[rows], self.refuted.bits[rows] = entailed, refuted
+            self.has_open_pairs |= pairs.second_items(~(entailed | refuted))
             pairs.forget()
 
     def dominates(self, first: Ints, second: Ints | None = None) -> Bools:
-        """Which of some items are known to dominate which of some others, or of all."""
-        yes = self.yes.rows(first) if second is None else self.yes.rows(first)[:, second]
+        """Return which of some items are known to dominate which of some others, or of all."""
+        entailed = (
+            self.entailed.rows(first) if second is None else self.entailed.rows(first)[:, second]
+        )
         if self._one_way:
-            return yes
-        return yes & self.no[self.everyone if second is None else second, first[:, np.newaxis]]
+            return entailed
+        return (
+            entailed
+            & self.refuted[self.everyone if second is None else second, first[:, np.newaxis]]
+        )
 
     def first_to_dominate(self, first: Ints, second: Ints) -> Ints:
-        """For each of the `second` items, the earliest of the `first` that dominates it, or -1."""
+        """Return, for each `second` item, the earliest `first` that dominates it, or -1."""
         found = np.full(len(second), -1)
         for rows in reversed(list(in_blocks(first))):
             dominates = self.dominates(rows, second)
@@ -78,75 +91,91 @@ class DominanceMatrix:
         return found
 
     def may_dominate(self, item: int) -> Bools:
-        """The items on which a search gave up, unless what it could find is known another way."""
+        """Return which items may dominate this one, as far as searches that gave up tell."""
         others = self.everyone
         gave_up = self.unknown[others, item] | self.unknown.rows(item)
-        dominates = self.yes[others, item] & (self._one_way | self.no.rows(item))
-        return np.asarray(gave_up & ~self.no[others, item] & ~self.yes.rows(item) & ~dominates)
+        dominates = self.entailed[others, item] & (self._one_way | self.refuted.rows(item))
+        return np.asarray(
+            gave_up & ~self.refuted[others, item] & ~self.entailed.rows(item) & ~dominates
+        )
 
     def is_open(self, a: Ints, b: Ints) -> Bools:
-        """Where a > b has been neither found out nor given up on."""
-        closed = self.yes[a, b] | self.no[a, b]
+        """Return where `a > b` has been neither decided nor given up on."""
+        closed = self.entailed[a, b] | self.refuted[a, b]
         if self.gave_up:
             closed |= self.unknown[a, b]
-        return np.asarray(~(closed | self.yes[b, a]) if self._one_way else ~closed)
+        return np.asarray(~(closed | self.entailed[b, a]) if self._one_way else ~closed)
 
     def give_up(self, among: Ints) -> None:
+        """Mark all the open pairs among these items as unknown."""
         for rows in in_blocks(among):
             is_open = np.zeros((len(rows), len(self.everyone)), dtype=bool)
             is_open[:, among] = self.is_open(rows[:, np.newaxis], among)
             self.unknown.add_all(rows, is_open)
             self.gave_up = True
 
-    def settle(self, first: Ints, second: Ints, on_each: Callable[[], None] = lambda: None) -> None:
-        """Ask a solver. In one process, a pair that an earlier proof has covered is skipped."""
+    def decide_pairs(
+        self, first: Ints, second: Ints, on_each: Callable[[], None] = lambda: None
+    ) -> None:
+        """Ask a solver about these pairs, but skip any that an earlier proof has covered."""
         pairs = list(zip(first.tolist(), second.tolist()))
-        if len(pairs) * len(self._grid.net.space) >= _PARALLEL_WORK and is_parallel(self._jobs):
+        if len(pairs) * len(self._abstraction.net.space) >= _PARALLEL_WORK and is_parallel(
+            self._jobs
+        ):
             calls = list(starmap(self._items.pair, pairs))
-            unused = PairDecider(self._grid.exact, self._allowance)  # a solver cannot be sent
-            findings = run_batches(PairDecider.decide, (unused,), calls, self._jobs)
-            for pair, finding in zip(pairs, findings, strict=True):
-                self._learn(*pair, finding)
+            unused = PairDecider(
+                self._abstraction.exact, self._allowance
+            )  # a solver cannot be sent
+            results = run_batches(PairDecider.decide, (unused,), calls, self._jobs)
+            for pair, result in zip(pairs, results, strict=True):
+                self._record(*pair, result)
                 on_each()
             return
         for a, b in pairs:
             if self._allowance.total.passed:
-                self._learn(a, b, DominanceResult("unknown", "timeout"))
-            elif not (self.no[a, b] or (self._one_way and self.yes[b, a])):
-                self._learn(a, b, self._decider.decide(*self._items.pair(a, b)))
+                self._record(a, b, DominanceResult("unknown", "timeout"))
+            elif not (self.refuted[a, b] or (self._one_way and self.entailed[b, a])):
+                self._record(a, b, self._decider.decide(*self._items.pair(a, b)))
                 on_each()
 
-    def settle_all(self) -> None:
-        """Decide every pair, taking all that transitivity gives first."""
+    def decide_all_pairs(self) -> None:
+        """Decide every pair, after taking all that transitivity gives."""
         everyone = self.everyone
         for middle in range(len(everyone)):
-            self.yes.add_all(everyone[self.yes[everyone, middle]], self.yes.rows(middle))
-        self.yes.bits &= ~self.no.bits
+            self.entailed.add_all(
+                everyone[self.entailed[everyone, middle]], self.entailed.rows(middle)
+            )
+        self.entailed.bits &= ~self.refuted.bits
         first, second = np.nonzero(self.is_open(everyone[:, np.newaxis], everyone))
-        self.settle(first, second)
+        self.decide_pairs(first, second)
         if self._one_way:
-            self.no.add_all(everyone, self.yes.rows().T)
+            self.refuted.add_all(everyone, self.entailed.rows().T)
 
-    def _learn(self, a: int, b: int, finding: DominanceResult) -> None:
-        if self.no[a, b]:
+    def _record(self, a: int, b: int, result: DominanceResult) -> None:
+        if self.refuted[a, b]:
             return
-        verdicts = {"entailed": self.yes, "not_entailed": self.no, "unknown": self.unknown}
-        verdicts[finding.verdict].add(a, b)
-        self.gave_up |= finding.verdict == "unknown"
-        if isinstance(finding.proof, Regions):
-            self._apply(finding.proof, self._items.first[a])
+        verdicts = {
+            "entailed": self.entailed,
+            "not_entailed": self.refuted,
+            "unknown": self.unknown,
+        }
+        verdicts[result.verdict].add(a, b)
+        self.gave_up |= result.verdict == "unknown"
+        if isinstance(result.proof, Regions):
+            self._apply(result.proof, self._items.first[a])
 
     def _apply(self, proof: Regions, better: Codes) -> None:
-        """The proof of one no holds for every pair that has its fixed values and that it parts."""
+        """Refute every pair that has the proof's fixed values, and crosses into its regions."""
         if not self._items.slots.keys().isdisjoint(proof.variables()):
-            return  # a number's slot depends on the other item
+            return  # a number's representative depends on the other item
         items = self._items.first
         has_fixed = (items[:, proof.fixed] == better[proof.fixed]).all(axis=1)
         inside = np.zeros(len(items), dtype=bool)
         for region in proof.unreachable:
             inside |= rows_meeting(items, region.items())
-        self.no.add_all(np.flatnonzero(has_fixed & ~inside), has_fixed & inside)
+        self.refuted.add_all(np.flatnonzero(has_fixed & ~inside), has_fixed & inside)
 
 
 def in_blocks(items: Ints) -> Iterator[Ints]:
+    """Yield the items in blocks that are small enough to unpack their rows."""
     return (items[at : at + _UNPACKED_ROWS] for at in range(0, len(items), _UNPACKED_ROWS))

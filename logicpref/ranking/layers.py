@@ -1,4 +1,9 @@
-"""Sorts items into layers, asking a solver about as few pairs as it can."""
+"""Non-dominated sorting that asks a solver about as few pairs as it can.
+
+As in the fast non-dominated sort of NSGA-II (Deb and others 2002), each item counts its known
+dominators, and is a candidate for the next front once all of those are placed. The matrix is only
+partly known, so the open pairs among the candidates are then decided, and no others.
+"""
 
 from collections.abc import Callable
 from math import inf
@@ -14,7 +19,7 @@ from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.jobs import Progress
 
 # For each item. Nearly always one of the first few dominates it, or none does.
-_RIVALS_AT_ONCE = 200
+_DOMINATORS_AT_ONCE = 200
 
 
 class Layers(NamedTuple):
@@ -25,14 +30,14 @@ class Layers(NamedTuple):
 
 
 def layers_of(
-    relation: DominanceMatrix, deadline: Deadline, progress: Progress, most: float = inf
+    matrix: DominanceMatrix, deadline: Deadline, progress: Progress, most: float = inf
 ) -> Layers:
-    """Peel off the top, up to `most` times. Items past that have the layer 0.
+    """Peel off up to `most` fronts. Items past those get the layer 0.
 
-    Only items not known to be dominated are compared with each other. By transitivity, if anything
-    left dominates one of those, then another of those does.
+    Only items that are not known to be dominated are compared with each other. By transitivity, if
+    anything that is left dominates one of those, then another of those does.
     """
-    size = len(relation.everyone)
+    size = len(matrix.everyone)
     layers = Layers(np.zeros(size, dtype=int), np.full(size, -1))
     asked = 0
 
@@ -47,20 +52,20 @@ def layers_of(
 
     known_at_first = PairTable(size)
     dominators_left = np.zeros(size, dtype=np.int16)
-    for rows in in_blocks(relation.everyone):
-        dominates = relation.dominates(rows)
+    for rows in in_blocks(matrix.everyone):
+        dominates = matrix.dominates(rows)
         known_at_first.add_all(rows, dominates)
         dominators_left += _count_in_columns(dominates)
     # The fewer items one is known not to beat, the likelier it is to beat another.
-    weakness = relation.no.count_in_rows()
+    weakness = matrix.refuted.count_in_rows()
     number, previous = 0, np.arange(0)
     while len(candidates := np.flatnonzero((layers.number == 0) & (dominators_left == 0))):
         report()
         strongest_first = candidates[np.argsort(weakness[candidates], kind="stable")]
-        top = np.sort(_undominated(relation, strongest_first, deadline, on_each_pair))
+        top = np.sort(_undominated(matrix, strongest_first, deadline, on_each_pair))
         number += 1
         layers.number[top] = number
-        layers.beaten_by[top] = relation.first_to_dominate(previous, top)
+        layers.beaten_by[top] = matrix.first_to_dominate(previous, top)
         for rows in in_blocks(top):
             dominators_left -= _count_in_columns(known_at_first.rows(rows))
         previous = top
@@ -74,46 +79,46 @@ def _count_in_columns(block: Bools) -> Ints:
 
 
 def _undominated(
-    relation: DominanceMatrix, items: Ints, deadline: Deadline, on_each_pair: Callable[[], None]
+    matrix: DominanceMatrix, items: Ints, deadline: Deadline, on_each_pair: Callable[[], None]
 ) -> Ints:
-    """Of items that the cheap tests did not tell apart, those that no other dominates."""
-    if not relation.has_open_pairs[items].any():
+    """Return those of the items that no other of them dominates, deciding pairs as needed."""
+    if not matrix.has_open_pairs[items].any():
         return items
     while True:
-        items = items[relation.first_to_dominate(items, items) < 0]
+        items = items[matrix.first_to_dominate(items, items) < 0]
         if deadline.passed:
-            relation.give_up(items)
+            matrix.give_up(items)
             return items
-        rivals, targets = _open_pairs(relation, items)
+        dominators, targets = _open_pairs(matrix, items)
         if not len(targets):
             return items
-        _ask_in_turn(relation, rivals, targets, deadline, on_each_pair)
+        _ask_in_turn(matrix, dominators, targets, deadline, on_each_pair)
 
 
-def _open_pairs(relation: DominanceMatrix, items: Ints) -> tuple[Ints, Ints]:
-    """For each item, its first few open questions, with the rivals in the order of `items`."""
-    rivals, targets = [np.arange(0)], [np.arange(0)]
-    for block in in_blocks(items[relation.has_open_pairs[items]]):
-        is_open = relation.is_open(items, block[:, np.newaxis])
-        is_open &= is_open.cumsum(axis=1, dtype=np.int16) <= _RIVALS_AT_ONCE
+def _open_pairs(matrix: DominanceMatrix, items: Ints) -> tuple[Ints, Ints]:
+    """Return each item's first few open pairs, as possible dominators and as targets."""
+    dominators, targets = [np.arange(0)], [np.arange(0)]
+    for block in in_blocks(items[matrix.has_open_pairs[items]]):
+        is_open = matrix.is_open(items, block[:, np.newaxis])
+        is_open &= is_open.cumsum(axis=1, dtype=np.int16) <= _DOMINATORS_AT_ONCE
         target_at, rival_at = np.nonzero(is_open)
-        rivals.append(items[rival_at])
+        dominators.append(items[rival_at])
         targets.append(block[target_at])
-    return np.concatenate(rivals), np.concatenate(targets)
+    return np.concatenate(dominators), np.concatenate(targets)
 
 
 def _ask_in_turn(
-    relation: DominanceMatrix,
-    rivals: Ints,
+    matrix: DominanceMatrix,
+    dominators: Ints,
     targets: Ints,
     deadline: Deadline,
     on_each_pair: Callable[[], None],
 ) -> None:
-    """One question for each item, and then the next for those that are not seen to be beaten."""
-    beaten = np.zeros(len(relation.everyone), dtype=bool)
+    """Decide one pair for each target, and then the next for those that are not yet dominated."""
+    beaten = np.zeros(len(matrix.everyone), dtype=bool)
     while len(targets) and not deadline.passed:
         firsts = np.flatnonzero(np.diff(targets, prepend=-1))
-        relation.settle(rivals[firsts], targets[firsts], on_each_pair)
-        beaten[targets[firsts][relation.yes[rivals[firsts], targets[firsts]]]] = True
-        kept = ~beaten[rivals] & ~beaten[targets] & relation.is_open(rivals, targets)
-        rivals, targets = rivals[kept], targets[kept]
+        matrix.decide_pairs(dominators[firsts], targets[firsts], on_each_pair)
+        beaten[targets[firsts][matrix.entailed[dominators[firsts], targets[firsts]]]] = True
+        kept = ~beaten[dominators] & ~beaten[targets] & matrix.is_open(dominators, targets)
+        dominators, targets = dominators[kept], targets[kept]

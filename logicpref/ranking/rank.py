@@ -1,4 +1,4 @@
-"""`rank`: items in layers, each dominated only by items of earlier layers."""
+"""`rank` and its results. The package's docstring has the path of a call."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -30,10 +30,24 @@ from logicpref.tables.results import Columns, Tabular, columns_of, if_any
 
 @dataclass(frozen=True)
 class Ranked:
-    """Layers count from 1. An item that the constraints in `forbidden_by` rule out has none.
+    """One item of a ranking.
 
-    `beaten_by` is an item of the layer before that dominates this one. `undecided` names the items
-    that may dominate it too, for all that could be found out in time.
+    Attributes:
+        name: Its id.
+        outcome: Its value for each variable.
+        layer: Its Pareto front, counted from 1, or None if a constraint rules it out.
+        beaten_by: An item of the layer before that dominates it, or None in the first layer.
+        undecided: The items that may dominate it too, because a search gave up.
+        forbidden_by: The constraints that rule it out.
+        utility: Its utility, or None if the model has none.
+        totals: The amount of each total.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build({"price": float}, [lp.Prefer("price", "lower")])
+        >>> last = lp.rank(model, {"dear": [900], "cheap": [500]})[-1]
+        >>> last.name, last.layer, last.beaten_by
+        ('dear', 2, 'cheap')
     """
 
     name: str
@@ -46,14 +60,23 @@ class Ranked:
     totals: Mapping[str, Value] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
+        """Return its fields as a dict that JSON can hold."""
         return vars(self) | {key: list(vars(self)[key]) for key in ("undecided", "forbidden_by")}
 
 
 class Ranking(tuple[Ranked, ...], Tabular):
-    """A tuple with a `Ranked` for each item, the best first.
+    """The result of `rank`: a tuple with a `Ranked` for each item, the best first.
 
-    `set_aside` has the id of each item that could not be read, and why not. If no item is feasible,
-    `relaxations` says which limits on numbers would have to give, and how far, to let one in.
+    Attributes:
+        set_aside: The id of each item that could not be read, with the reason.
+        relaxations: If no item is feasible, which limits on numbers must give, and how far.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build({"price": float}, [lp.Prefer("price", "lower")])
+        >>> ranking = lp.rank(model, {"dear": [900], "cheap": [500]}, given={"price": "< 400"})
+        >>> [each.layer for each in ranking], ranking.budgets
+        ([None, None], {'price': 500})
     """
 
     set_aside: Mapping[str, str] = MappingProxyType({})
@@ -67,7 +90,7 @@ class Ranking(tuple[Ranked, ...], Tabular):
 
     @cached_property
     def crowding(self) -> TieBreak | None:
-        """If most items are in the first layer: the statement that would part them the most."""
+        """If most items are in the first layer, a tie-break whose `statement` would part them."""
         first = [each.outcome for each in self if each.layer == 1]
         return tie_break_for(self._model, first, sum(each.layer is not None for each in self))
 
@@ -99,10 +122,35 @@ def rank(
     jobs: int = 1,
     progress: Progress = quietly,
 ) -> Ranking:
-    """The items, or the model's named outcomes, by layer, and by any utility within a layer.
+    """Sort items into layers, so that nothing dominates an item but items of earlier layers.
 
-    `items` may be a pandas data frame. A variable that `given` fixes needs no column there.
-    `timeout` is for each pair that needs a solver, and `total_timeout` for the whole ranking.
+    Within a layer, items come by their utility if the model has one, and else in their own order.
+
+    Args:
+        model: The model.
+        items: A dict of outcomes by id, a list of outcomes, or a pandas data frame. By default, the
+            model's named outcomes.
+        given: Conditions that items must meet. A variable that is fixed here needs no column.
+        timeout: Seconds for each pair that needs a solver, None for no limit, or a `Deadline`.
+        total_timeout: The same for the whole ranking.
+        jobs: The number of processes that decide pairs.
+        progress: A function that is called with a stage, an amount done and a total.
+
+    Returns:
+        Every item, the best first. Those that a constraint rules out come last.
+
+    Raises:
+        InputError: There are no items, or an item or an argument is wrong.
+        LimitError: There are too many items.
+        UndecidedError: Time ran out before the items could be compared at all.
+
+    Example:
+        >>> import logicpref as lp
+        >>> rules = [lp.Prefer("price", "lower"), lp.Prefer("ram", "higher")]
+        >>> model = lp.build({"price": float, "ram": float}, rules)
+        >>> items = {"basic": [500, 8], "pro": [900, 32], "old": [950, 16]}
+        >>> [(each.name, each.layer) for each in lp.rank(model, items)]
+        [('basic', 1), ('pro', 1), ('old', 2)]
     """
     require_model(model)
     require_function("progress", progress)
@@ -114,8 +162,8 @@ def rank(
     feasible = Feasibility.of(model)
     forbidden_by = feasible.forbidden_by(codes)
     kept = [item for item, broken in enumerate(forbidden_by) if not broken]
-    relation = DominanceMatrix(model, codes[kept], allowance, jobs)
-    layers = layers_of(relation, allowance.total, progress)
+    matrix = DominanceMatrix(model, codes[kept], allowance, jobs)
+    layers = layers_of(matrix, allowance.total, progress)
     worths = model.utilities(codes).tolist() if model.has_utility else [None] * len(names)
     totals = totals_of_rows(model.totals, codes)
     found = [
@@ -126,7 +174,7 @@ def rank(
     ]
     for at, item in enumerate(kept):
         above = int(layers.beaten_by[at])
-        doubts = np.flatnonzero(relation.may_dominate(at)).tolist() if relation.gave_up else []
+        doubts = np.flatnonzero(matrix.may_dominate(at)).tolist() if matrix.gave_up else []
         found[item] = replace(
             found[item],
             layer=int(layers.number[at]),

@@ -1,4 +1,8 @@
-"""When most items are in the first layer, finds the statement that would part them the most."""
+"""Suggests a statement that would part the items, when most of them are in the first layer.
+
+It puts each variable in turn above the others, and keeps the priority that leaves the fewest items
+there. This is a heuristic, on a sample of the items and within a short time.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -44,7 +48,7 @@ class TieBreak:
 
 
 def tie_break_for(model: Model, first_layer: Sequence[Outcome], ranked: int) -> TieBreak | None:
-    """None unless most of the ranked items are in the first layer, and are not all equivalent."""
+    """Return a suggestion, or None unless most items are in the first layer and differ."""
     if len(first_layer) < _FEWEST_ITEMS or 2 * len(first_layer) <= ranked:
         return None
     tried = first_layer[:: math.ceil(len(first_layer) / _MOST_ITEMS)]
@@ -69,7 +73,7 @@ def tie_break_for(model: Model, first_layer: Sequence[Outcome], ranked: int) -> 
 
 
 def _priorities(net: Net, differing: Sequence[int]) -> Iterator[Priority]:
-    """Each variable above all the others, but for those that are above it already."""
+    """Yield a priority of each variable over all others that are not above it already."""
     for x in differing:
         above = graph.reachable([x], lambda y: net.moves.depends_on[y])
         if priority := priority_over(net, x, sorted(set(differing).difference(above))):
@@ -78,7 +82,7 @@ def _priorities(net: Net, differing: Sequence[int]) -> Iterator[Priority]:
 
 def _first_layer_size(model: Model, items: Sequence[Outcome], deadline: Deadline) -> int:
     model = model.including(items)
-    relation = DominanceMatrix(model, model.encode(items), Allowance(deadline))
-    size = int(np.count_nonzero(layers_of(relation, deadline, quietly, most=1).number))
+    matrix = DominanceMatrix(model, model.encode(items), Allowance(deadline))
+    size = int(np.count_nonzero(layers_of(matrix, deadline, quietly, most=1).number))
     deadline.check()
     return size

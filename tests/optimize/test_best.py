@@ -79,8 +79,8 @@ def test_rank_and_the_drawn_order_agree_with_brute_force(kind):
         whole = dominance_matrix.DominanceMatrix(
             oracle.model, oracle.model.space.stack(points), Allowance(None)
         )
-        whole.settle_all()
-        assert whole.yes.rows().tolist() == [[oracle.entails(a, b) for b in points] for a in points]
+        whole.decide_all_pairs()
+        assert whole.entailed.rows().tolist() == [[oracle.entails(a, b) for b in points] for a in points]
 
 
 def test_an_undecided_pair_is_reported(examples):
@@ -181,7 +181,7 @@ def test_independent_variables_need_no_search(monkeypatch):
 
 @pytest.mark.parametrize("kind", ["cyclic-partial", "wild", "wild-cyclic", "wild-classes"])
 def test_a_score_falls_with_every_move_of_its_knot_and_orders_best(kind, monkeypatch):
-    monkeypatch.setattr("logicpref.optimize.lexicographic._LARGEST_KNOT", 0)
+    monkeypatch.setattr("logicpref.optimize.lexicographic._LARGEST_COMPONENT", 0)
     monkeypatch.setattr(cycles, "_QUICK_TO_WALK", 0)
     scored = 0
     for seed in range(30):

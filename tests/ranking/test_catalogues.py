@@ -24,7 +24,7 @@ def layers(model, items):
 
 
 def test_three_orders_give_just_the_pareto_layers(monkeypatch):
-    monkeypatch.setattr("logicpref.ranking.dominance_matrix._SCREENED_BYTES", 5_000)
+    monkeypatch.setattr("logicpref.ranking.dominance_matrix._PREFILTERED_BYTES", 5_000)
     monkeypatch.setattr("logicpref.ranking.dominance_matrix._UNPACKED_ROWS", 7)
     items = shop(300)
     costs = [(price, weight, -ram) for price, weight, ram in items]

@@ -1,13 +1,15 @@
 """One finite net that answers every question about a net with `numbers` variables.
 
-Statements name only a few numbers, and treat all those in one gap between them alike. So all that
-matters of a question's two numbers is their gaps and their order. Each gap gets two *slots*, which
-are marks that stand for a question's numbers. What lies around the slots gets samples, which stand
-for the numbers that a proof may pass through.
+Statements name only a few numbers, the breakpoints, and treat all numbers in one open interval
+between them alike. So all that matters of a question's two numbers is their intervals and their
+order. Each interval gets two representative points, which stand for a question's numbers. Around
+those lie samples, which stand for the numbers that a proof may pass through. The abstraction is
+exact: it entails a pair just if the net over the real numbers does.
 
-A real move can always go a little further in its gap, and that matters where it frees something or
-leads to the other side of a centre. Such a variable is *endless*. It gets two samples in each gap,
-so that there is room for one such move, and *silent* moves between the two, which renew that room.
+A real number can always move a little further within its interval. That matters where the move
+frees another variable, or leads to the other side of a centre. Such a variable is called `endless`.
+It gets two samples in each stretch, so that there is room for one such move, and stutter steps
+between the two, which renew that room and stand for no real change.
 """
 
 from bisect import bisect_left
@@ -31,13 +33,15 @@ from logicpref.model.domain.numbers import INFINITY, between, mirrored
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Outcome, Space
 
-_SLOTS = 2
+_REPRESENTATIVES = 2
 
 
 class Representatives(NamedTuple):
-    """For each of some numbers: its slot if it comes `first` in a pair, or `second`, by `rank`.
+    """Maps some numbers to their representative points.
 
-    Numbers come in their own order, or by their distance from the centre if there is one.
+    A number takes the code in `first` if it comes first in its pair, and else that in `second`.
+    `rank` gives the order of the numbers, which is by their distance from the centre if there is
+    one.
     """
 
     first: Ints
@@ -46,10 +50,10 @@ class Representatives(NamedTuple):
 
 
 class FiniteAbstraction:
-    """For a net without numbers, both `net` and `exact` are that net itself.
+    """The finite form of a net. Without numbers, `net` and `exact` are that net itself.
 
-    All moves of `net` are real ones, and it has all that the cheap tests need. Only `exact`, which
-    has the silent moves too, leaves out no way from one slot to another.
+    All moves of `net` are real ones, which is enough for the prefilters. Only `exact`, which has
+    the stutter steps too, leaves out no way from one representative point to another.
     """
 
     def __init__(self, net: Net) -> None:
@@ -63,21 +67,24 @@ class FiniteAbstraction:
             has_direction = any(rule.direction for rule in net.rules_of[x])
             if has_direction and (x in centres or x in freeing):
                 self.endless.append(x)
-            line = self._stated[x] = NumericDomain.through(
+            domain = self._stated[x] = NumericDomain.through(
                 numbers, 1 + (x in self.endless), centres.get(x)
             )
             limits.STATED_NUMBERS.check(
-                len(line.breakpoints), net.space.names[x], net.space[x].place
+                len(domain.breakpoints), net.space.names[x], net.space[x].place
             )
-        lines = {x: with_representatives(line, ()) for x, line in self._stated.items()}
-        self.net = Recoding(net.space, net.space.with_numeric_domains(lines)).net(net)
+        domains = {x: with_representatives(domain, ()) for x, domain in self._stated.items()}
+        self.net = Recoding(net.space, net.space.with_numeric_domains(domains)).net(net)
 
     @cached_property
     def exact(self) -> Net:
         return with_stutter_steps(self.net, self.endless)
 
     def space_for(self, *outcomes: Outcome) -> Space:
-        """The net's space, with the numbers of up to two outcomes in its slots. No code changes."""
+        """Return the net's space, with the numbers of up to two outcomes as representatives.
+
+        No code changes, so a proof that was found on `net` can be decoded in this space.
+        """
         space = self.net.space
         numbers = space.numbers_in(*outcomes)
         return space.with_numeric_domains(
@@ -85,15 +92,16 @@ class FiniteAbstraction:
         )
 
     def representatives(self, space: Space, outcomes: Codes) -> dict[int, Representatives]:
-        """For each `numbers` variable, where these outcomes of another space go."""
+        """Return, for each `numbers` variable, where these outcomes of another space go."""
         return {
-            x: self._slots(x, line, outcomes[:, x]) for x, line in space.numeric_domains.items()
+            x: self._representatives(x, domain, outcomes[:, x])
+            for x, domain in space.numeric_domains.items()
         }
 
-    def _slots(self, x: int, line: NumericDomain, codes: Ints) -> Representatives:
+    def _representatives(self, x: int, domain: NumericDomain, codes: Ints) -> Representatives:
         stated, fine = self._stated[x], self.net.space.numeric_domains[x]
         distinct, which = np.unique(codes, return_inverse=True)
-        numbers = list(map(line.number, distinct.tolist()))
+        numbers = list(map(domain.number, distinct.tolist()))
         keys = [_folded(stated, number) for number in numbers]
         rank_of = {key: rank for rank, key in enumerate(sorted(set(keys)))}
         rows = []
@@ -102,15 +110,15 @@ class FiniteAbstraction:
             if stated.breakpoints[at : at + 1] == (number,):
                 first = second = number
             else:
-                start = at * (_SLOTS + 1)
-                first, second = fine.breakpoints[start : start + _SLOTS]
-                if key != number:  # below the centre, the higher slot is the nearer one
+                start = at * (_REPRESENTATIVES + 1)
+                first, second = fine.breakpoints[start : start + _REPRESENTATIVES]
+                if key != number:  # below the centre, the higher representative is the nearer one
                     first, second = second, first
             rows.append((fine.code(first), fine.code(second), rank_of[key]))
         return Representatives(*np.array(rows, dtype=np.int16).reshape(-1, 3)[which].T)
 
     def pairs(self, space: Space, better: Codes, worse: Codes) -> tuple[Codes, Codes]:
-        """Pairs of outcomes of another space, as pairs of the net's that have the same verdicts."""
+        """Return pairs of another space as pairs of the net's that have the same verdicts."""
         if not space.numeric_domains:
             return better, worse
         both = np.vstack([better, worse])
@@ -121,17 +129,18 @@ class FiniteAbstraction:
 
 
 def with_stutter_steps(net: Net, variables: Iterable[int]) -> Net:
-    silent = [
+    """Return the net with moves both ways between neighbouring samples of these variables."""
+    stutter_steps = [
         TradeOffRule((Trade(x, one, other),))
         for x in variables
         for samples in net.space.numeric_domains[x].codes_in_intervals()
         for one, other in permutations(samples)
     ]
-    return replace(net, trade_offs=(*net.trade_offs, *silent)) if silent else net
+    return replace(net, trade_offs=(*net.trade_offs, *stutter_steps)) if stutter_steps else net
 
 
 def freed_by_variable(net: Net) -> dict[int, set[int]]:
-    """The variables whose flips can free others, each with those others."""
+    """Return, for each variable whose flips can free others, the set of those others."""
     found: dict[int, set[int]] = defaultdict(set)
     for statement in net.wider_statements:
         if isinstance(statement, Rule):
@@ -142,17 +151,22 @@ def freed_by_variable(net: Net) -> dict[int, set[int]]:
     return dict(found)
 
 
-def _folded(line: NumericDomain, number: Decimal) -> Decimal:
-    """Of a number and its mirror image, the one that is not below the centre."""
-    return number if line.centre is None else max(number, mirrored(number, line.centre))
+def _folded(domain: NumericDomain, number: Decimal) -> Decimal:
+    """Return whichever of a number and its mirror image is not below the centre."""
+    return number if domain.centre is None else max(number, mirrored(number, domain.centre))
 
 
 def with_representatives(stated: NumericDomain, numbers: Iterable[Decimal]) -> NumericDomain:
-    """The line with two more marks in each gap: these numbers where they fall, and round ones."""
+    """Return the domain with two more breakpoints in each open interval.
+
+    They are these numbers where any fall in the interval, and round numbers elsewhere.
+    """
     wanted = sorted({_folded(stated, number) for number in numbers})
     breakpoints = list(stated.breakpoints)
     for low, high in pairwise([-INFINITY, *stated.breakpoints, INFINITY]):
         if stated.centre is None or low >= stated.centre:
             inside = [number for number in wanted if low < number < high]
-            breakpoints += inside + between(max([low, *inside]), high, _SLOTS - len(inside))
+            breakpoints += inside + between(
+                max([low, *inside]), high, _REPRESENTATIVES - len(inside)
+            )
     return NumericDomain.through(breakpoints, stated.samples, stated.centre)

@@ -21,7 +21,7 @@ from logicpref.model.domain.space import Point
 
 
 class Classes:
-    """As a bool: whether any class has several members."""
+    """The equivalence classes of each variable's values. It is true if any has several members."""
 
     def __init__(self, sizes: Sequence[int], indifferences: Iterable[Indifference]) -> None:
         self._masks: dict[int, list[int]] = {}
@@ -38,24 +38,25 @@ class Classes:
 
     @property
     def variables(self) -> Collection[int]:
-        """Those that have a class of several values."""
+        """The variables that have a class of several values."""
         return self._masks.keys()
 
     def of(self, variable: int, value: int) -> int:
-        """A value's class."""
+        """Return the set of the values in a value's class."""
         return self._masks[variable][value] if variable in self._masks else 1 << value
 
     def widened(self, variable: int, values: int) -> int:
-        """These values, and all that are as good as one of them."""
+        """Return these values, together with all that are as good as one of them."""
         if variable not in self._masks:
             return values
         return reduce(operator.or_, (self.of(variable, value) for value in members(values)), 0)
 
     def parted_by(self, condition: Condition) -> bool:
+        """Return whether a condition holds for some members of a class, and not for others."""
         return self.widened(*condition) != condition.values
 
     def within(self, other: "Classes", variable: int) -> bool:
-        """Whether each class of this variable lies inside one of the other's."""
+        """Return whether each class of this variable lies inside one of the other's classes."""
         masks = enumerate(self._masks.get(variable, ()))
         return not any(mask & ~other.of(variable, value) for value, mask in masks)
 
@@ -63,13 +64,13 @@ class Classes:
         return lowest(self.of(variable, value))
 
     def point(self, point: Point) -> Point:
-        """The equivalent outcome that has only representatives."""
+        """Return the equivalent outcome that has only representatives."""
         if not self._masks:
             return point
         return after(point, tuple(Change(x, self.representative(x, point[x])) for x in self._masks))
 
     def rows(self, outcomes: Codes) -> Codes:
-        """`point` for many outcomes."""
+        """Do what `point` does, for each row of a code array."""
         if not self._masks:
             return outcomes
         outcomes = outcomes.copy()
@@ -97,15 +98,16 @@ class Classes:
         return found
 
     def by_representatives(self, variable: int, values: int) -> int:
-        """The classes whose representatives are among these values."""
+        """Return the union of the classes whose representatives are among these values."""
         kept = (value for value in members(values) if value == self.representative(variable, value))
         return self.widened(variable, mask_of(kept))
 
     def equivalent_to(self, point: Point) -> Conditions:
+        """Return the conditions that just the outcomes equivalent to this one meet."""
         return tuple([Condition(x, self.of(x, value)) for x, value in enumerate(point)])
 
     def rule(self, rule: Rule) -> Rule:
-        """The rule with whole classes in its tiers."""
+        """Return the rule with whole classes in its tiers."""
         if rule.variable not in self._masks:
             return rule
         tiers = (members(self.widened(rule.variable, mask_of(tier))) for tier in rule.tiers)

@@ -1,4 +1,8 @@
-"""The moves of priorities, trade-offs, and rules that hold regardless of other variables."""
+"""Compiles priorities, trade-offs and `regardless of` into moves, and groups those into families.
+
+A priority gives each flip of a variable once more, with the later tiers freed. `regardless of` does
+the same for one rule's flips. A trade-off is a single move that sets the variables that differ.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +17,7 @@ from logicpref.model.domain.conditions import Condition, can_hold, conjoin
 
 
 class FamilyMaker(NamedTuple):
-    """`rules_of` has whole classes in its tiers, and `flips` are made from it."""
+    """Holds what that needs: `rules_of` has whole classes in its tiers, and gave the `flips`."""
 
     flips: Sequence[Flips]
     rules_of: Sequence[Sequence[Rule]]
@@ -32,6 +36,7 @@ class FamilyMaker(NamedTuple):
         ]
 
     def moves_of(self, statement: MovingStatement) -> Iterator[Move]:
+        """Yield the moves of one statement, without those whose conditions can never hold."""
         if isinstance(statement, PriorityRule):
             moves = self._of_priority(statement)
         elif isinstance(statement, TradeOffRule):

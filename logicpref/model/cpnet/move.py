@@ -1,4 +1,9 @@
-"""The move: the one way in which a model leads from an outcome to a worse one."""
+"""The move: the one way in which a model leads from an outcome to a worse one.
+
+It generalises the worsening flip of a CP-net, and is much like an action in planning, with
+preconditions and effects. A `Move` is a schema that applies at many outcomes. A `Step` is what one
+application of it changed, and a proof is a list of steps.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -28,6 +33,7 @@ Step = tuple[Change, ...]
 
 
 def after(point: Sequence[int], step: Step) -> Point:
+    """Return the outcome that a step leads to."""
     changed = list(point)
     for variable, value in step:
         changed[variable] = value
@@ -56,27 +62,27 @@ class Move(NamedTuple):
         return meets(point, self.needs) and not any(meets(point, other) for other in self.unless)
 
     def makes(self, step: Step) -> bool:
-        """Whether it can change just these variables, to these values."""
+        """Return whether it can change just these variables, to these values."""
         changed = dict(step)
         is_set = all(x in changed and values >> changed[x] & 1 for x, values in self.sets)
         return is_set and len(changed.keys() - self.frees) == len(self.sets)
 
     def sources(self, variable: int) -> int:
-        """The values from which it moves a variable that it sets."""
+        """Return the set of values from which it moves a variable that it sets."""
         return next(values for x, values in self.needs if x == variable)
 
     def context(self) -> Conditions:
-        """What it needs of the variables that it does not set."""
+        """Return its conditions on the variables that it does not set."""
         changed = dict(self.sets)
         return tuple([each for each in self.needs if each.variable not in changed])
 
     def at(self, point: Context) -> "Move":
-        """A case of this move that applies at the point, and needs no `unless`."""
+        """Return a special case of this move that applies at the point, and needs no `unless`."""
         needs = conjoin([*self.needs, *escapes(point, self.unless)])
         return Move(needs, self.sets, self.frees)
 
     def given(self, fixed: Mapping[int, int]) -> "Move | None":
-        """What is left to ask of the other variables; None if it cannot apply."""
+        """Return the move as it is when some variables are fixed, or None if it cannot apply."""
         needs = left_to_meet(self.needs, fixed)
         others = (left_to_meet(conditions, fixed) for conditions in self.unless)
         unless = tuple([conditions for conditions in others if conditions is not None])
@@ -86,9 +92,11 @@ class Move(NamedTuple):
 
 
 class Effect(NamedTuple):
-    """Some moves in a row. From any outcome that has what they `need`, they can `leave` these.
+    """The net effect of some moves in a row: a macro-operator, in the terms of planning.
 
-    Both give a set of values for each of some variables. All other variables keep their values.
+    From any outcome that has what they need, they can lead to any that has what they leave. `needs`
+    and `leaves` each give a set of values for some variables. All other variables keep their
+    values.
     """
 
     needs: dict[int, int]
@@ -97,9 +105,9 @@ class Effect(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Family:
-    """Moves that set the same variables and free the same others, and so can share their costs.
+    """Moves that set the same variables and free the same others, so one encoding serves them all.
 
-    With `follows_rules`, each sets one variable as a flip could.
+    With `follows_rules`, each sets one variable as a flip by the rules could.
     """
 
     sets: tuple[int, ...]
@@ -115,7 +123,7 @@ class Family:
         return tuple([x for x in named if x not in self.sets])
 
     def given(self, fixed: Mapping[int, int]) -> "Family | None":
-        """Its moves that can hold the fixed variables, if there are any."""
+        """Return its moves that can leave the fixed variables alone, or None if there are none."""
         if not fixed.keys().isdisjoint(self.sets):
             return None
         if fixed.keys().isdisjoint(self.tests):

@@ -1,4 +1,8 @@
-"""All the moves of a net, or of a part of one, and the questions that algorithms ask of them."""
+"""`Moves`: all the moves of a net, or of a part of one, and what searches ask about them.
+
+It answers four kinds of question: which variables depend on which, where one variable can go, what
+can happen at one outcome, and which smaller problem is enough for some variables.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -32,7 +36,7 @@ class Moves:
         """The families that set or free each variable, for those variables that have any."""
 
     def __iter__(self) -> Iterator[Move]:
-        """Every move, with those that change the same variables together."""
+        """Yield every move, with those that change the same variables together."""
         for flips in self.flips.values():
             yield from flips.moves
         for family in self.families:
@@ -45,6 +49,7 @@ class Moves:
         return {variable: at for at, variable in enumerate(self.flips)}
 
     def later_parents(self, variable: int) -> list[int]:
+        """Return the parents that come after a variable in `flips`, as only a cycle causes."""
         position = self.position
         return [p for p in self.flips[variable].parents if position[p] > position[variable]]
 
@@ -54,7 +59,7 @@ class Moves:
 
     @cached_property
     def depends_on(self) -> dict[int, tuple[int, ...]]:
-        """For each variable, all else that is set or tested by a move that can change it."""
+        """For each variable, all others that are set or tested by a move that can change it."""
         return {x: _depends_on(flips, self.changing) for x, flips in self.flips.items()}
 
     @cached_property
@@ -68,7 +73,7 @@ class Moves:
 
     @cached_property
     def blocks(self) -> list[list[int]]:
-        """The largest groups of variables that all depend on each other, each before its users."""
+        """The strongly connected components of `depends_on`, each before its dependents."""
         inside = {
             x: [other for other in others if other in self.flips]
             for x, others in self.depends_on.items()
@@ -78,7 +83,11 @@ class Moves:
     # Where one variable can go
 
     def reach(self, variable: int, value: int, fixed: Mapping[int, int]) -> int:
-        """The values to which one or more moves can take it, while the fixed variables stay."""
+        """Return the values to which moves can take a variable while the fixed ones stay.
+
+        This over-approximates, since the variables that are not fixed may have any values on the
+        way.
+        """
         successors: Sequence[int] = self.flips[variable].given(fixed).reach
         for whole in self.changing.get(variable, ()):
             # In a long priority, most are passed over, and the first test is the quicker.
@@ -99,10 +108,11 @@ class Moves:
     # What can happen at one outcome
 
     def allows(self, point: Context, step: Step) -> bool:
+        """Return whether some move makes this step at this outcome."""
         return self._is_flip(point, step) or next(self._making(point, step), None) is not None
 
     def move_for(self, point: Context, step: Step) -> Move:
-        """Of the moves that make an allowed step, one that frees the most. It has no `unless`."""
+        """Return the move that makes an allowed step and frees the most. It has no `unless`."""
         widest = max(self._making(point, step), key=lambda move: len(move.frees), default=None)
         if widest is not None:
             return widest.at(point)
@@ -110,7 +120,7 @@ class Moves:
         return self.flips[variable].move_to(point, value)
 
     def effect_of(self, start: Point, steps: Iterable[Step]) -> Effect:
-        """All that the moves behind these allowed steps can do, one after the other."""
+        """Return all that the moves behind these allowed steps can do, one after the other."""
         needs: dict[int, int] = {}
         leaves: dict[int, int] = {}
         point = start
@@ -138,14 +148,14 @@ class Moves:
                 )
 
     def improvements(self, point: Point) -> Iterator[Change]:
-        """The changes of one variable from which a flip leads back to this outcome."""
+        """Yield the improving flips: changes from which one flip leads back to this outcome."""
         for x in range(len(point)):
             for value, below in enumerate(self.flips[x].order(point)):
                 if below >> point[x] & 1:
                     yield Change(x, value)
 
     def outcomes_above(self, point: Point) -> Iterator[Point]:
-        """The outcomes from which one move leads to this one, some perhaps more than once."""
+        """Yield the outcomes from which one move leads to this one, some perhaps twice."""
         for change in self.improvements(point):
             yield after(point, (change,))
         for family in self.families:
@@ -154,7 +164,7 @@ class Moves:
                     yield from self._starts(move, point)
 
     def _starts(self, move: Move, end: Point) -> Iterator[Point]:
-        """The outcomes from which this move leads to `end`. None is tried and then dropped."""
+        """Yield the outcomes from which this move leads to `end`, without trying any others."""
         choices = {x: move.sources(x) for x, _ in move.sets}
         choices |= {x: full(self.sizes[x]) for x in move.frees}
         kept = {x: end[x] for conditions in move.unless for x, _ in conditions if x not in choices}
@@ -166,9 +176,10 @@ class Moves:
     # Smaller problems
 
     def around(self, variables: Iterable[int], fixed: Mapping[int, int]) -> list["Moves"]:
-        """All that can matter to these variables while the fixed ones stay, in independent parts.
+        """Return the cone of influence of some variables, split into independent parts.
 
-        Each part holds all that is set or tested by each move that can change a member.
+        The fixed variables keep their values. Each part holds all that is set or tested by each
+        move that can change one of its members.
         """
         changing = _by_variable(filter(None, (family.given(fixed) for family in self.families)))
         flips: dict[int, Flips] = {}
@@ -188,19 +199,15 @@ class Moves:
         return parts
 
     def among(self, variables: Iterable[int], fixed: Mapping[int, int]) -> "Moves":
-        """The moves that set only these variables. All others keep their values, known or not."""
+        """Return the moves that set only these variables. All others keep their values."""
         ordered = sorted(variables, key=self.position.__getitem__)
         flips = {x: self.flips[x].given(fixed).essential for x in ordered}
-        constraints_by_variable = dict.fromkeys(
-            family for x in ordered for family in self.changing.get(x, ())
-        )
-        inside = (
-            family for family in constraints_by_variable if all(x in flips for x in family.sets)
-        )
+        affected = dict.fromkeys(family for x in ordered for family in self.changing.get(x, ()))
+        inside = (family for family in affected if all(x in flips for x in family.sets))
         return self._part(flips, filter(None, (family.given(fixed) for family in inside)))
 
     def _part(self, flips: dict[int, Flips], families: Iterable[Family]) -> "Moves":
-        """A variable that is freed but lies outside the part simply keeps its value."""
+        """Return these moves alone. A freed variable that lies outside them keeps its value."""
         inside = frozenset(flips)
         kept = []
         for family in families:
@@ -230,7 +237,7 @@ def _depends_on(flips: Flips, changing: Mapping[int, Sequence[Family]]) -> tuple
 
 
 def with_moves(reach: Sequence[int], variable: int, moves: Iterable[Move]) -> Order:
-    """A variable's reach, once these moves can set it too."""
+    """Return where a variable can go from each value, once these moves can set it too."""
     successors = list(reach)
     for move in moves:
         for source in members(move.sources(variable)):

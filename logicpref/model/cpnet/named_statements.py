@@ -1,4 +1,7 @@
-"""The statements of a net as a program writes and reads them: by names."""
+"""The statements of a net by names, as a program gives them to `build` or reads them back.
+
+`transform.build.coded` turns one into its coded form, and `by_names` goes the other way.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -15,9 +18,23 @@ Values = str | Collection[str]
 
 @dataclass(frozen=True)
 class Prefer:
-    """A `prefer` statement. `order` runs from best to worst; a collection in it is a tier.
+    """A `prefer` statement: one or more rows of a variable's conditional preference table.
 
-    For numbers, it may be the text `"lower"`, `"higher"`, or such as `"near 14"`.
+    Attributes:
+        variable: The variable whose values it orders.
+        order: The values from best to worst. A list within it is a tier, whose members are not
+            ordered. For numbers it may be `"lower"`, `"higher"`, or text such as `"near 14"`.
+        when: The conditions under which it holds. Each is a value, a list of values, or text
+            such as `"< 16"`.
+        otherwise: Whether it applies just where no other rule of the variable does.
+        regardless_of: Variables that may change too, without affecting the preference.
+
+    Example:
+        >>> import logicpref as lp
+        >>> rule = lp.Prefer("wine", ["white", "red"], when={"main": "fish"})
+        >>> model = lp.build({"main": ["meat", "fish"], "wine": ["red", "white"]}, [rule])
+        >>> lp.entails(model, ["fish", "white"], ["fish", "red"]).verdict
+        'entailed'
     """
 
     variable: str
@@ -29,7 +46,20 @@ class Prefer:
 
 @dataclass(frozen=True)
 class Priority:
-    """A `priority` statement. `order` has variables, or tiers of them, most important first."""
+    """A `priority` statement: a better value of an earlier variable outweighs all later ones.
+
+    Attributes:
+        order: The variables, the most important first. A list within it is a tier.
+        when: The conditions under which it holds, as in `Prefer`.
+
+    Example:
+        >>> import logicpref as lp
+        >>> rules = [lp.Prefer("price", "lower"), lp.Prefer("ram", "higher")]
+        >>> rules.append(lp.Priority(["price", "ram"]))
+        >>> model = lp.build({"price": float, "ram": float}, rules)
+        >>> lp.entails(model, [900, 8], [1200, 32]).verdict
+        'entailed'
+    """
 
     order: Sequence[Values]
     when: Mapping[str, ConditionSpec] = field(default_factory=dict)
@@ -37,7 +67,21 @@ class Priority:
 
 @dataclass(frozen=True)
 class TradeOff:
-    """A trade-off. `better` and `worse` give values for the same variables."""
+    """A preference between two combinations of values, all else being equal.
+
+    Attributes:
+        better: Values for some variables.
+        worse: Other values for the same variables.
+        when: The conditions under which it holds, as in `Prefer`.
+        regardless_of: Variables that may change too, without affecting the preference.
+
+    Example:
+        >>> import logicpref as lp
+        >>> trade = lp.TradeOff({"ram": "32", "screen": "13"}, {"ram": "16", "screen": "15"})
+        >>> model = lp.build({"ram": ["16", "32"], "screen": ["13", "15"]}, [trade])
+        >>> lp.entails(model, ["32", "13"], ["16", "15"]).verdict
+        'entailed'
+    """
 
     better: Mapping[str, Value]
     worse: Mapping[str, Value]
@@ -47,7 +91,18 @@ class TradeOff:
 
 @dataclass(frozen=True)
 class Indifferent:
-    """An `indifferent` statement: these `values`, or by default all, are equally good."""
+    """An `indifferent` statement: some values of a variable are equally good.
+
+    Attributes:
+        variable: The variable.
+        values: The values that are equally good. By default all are, so the variable never matters.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build({"colour": ["black", "grey"]}, [lp.Indifferent("colour")])
+        >>> lp.why(model, ["black"], ["grey"]).relation
+        'equivalent'
+    """
 
     variable: str
     values: Collection[Value] | None = None
@@ -57,6 +112,7 @@ NamedStatement = Prefer | Priority | TradeOff | Indifferent
 
 
 def by_names(space: Space, statement: NetStatement) -> NamedStatement:
+    """Return the public form of a coded statement."""
     if isinstance(statement, Indifference):
         variable = space[statement.variable]
         if statement.values == full(len(variable.values)):

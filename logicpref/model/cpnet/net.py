@@ -1,4 +1,8 @@
-"""A net: its statements as they were written, and the moves that they allow."""
+"""`Net`: the statements of a CP-net as they were written, and the moves that they allow.
+
+Making a finite net validates its statements and compiles its conditional preference tables, so a
+net that exists has no rule that puts a value above itself.
+"""
 
 import itertools
 from collections.abc import Sequence
@@ -28,10 +32,10 @@ from logicpref.model.domain.space import Space
 
 @dataclass(frozen=True)
 class Net:
-    """Orders may be partial and the parent graph may have cycles.
+    """A CP-net whose orders may be partial, and whose parent graph may have cycles.
 
-    With `numbers` variables there is no end to the moves. Those of its
-    `FiniteAbstraction` stand in for them.
+    With `numbers` variables there are infinitely many moves. Use those of its `FiniteAbstraction`
+    then.
     """
 
     space: Space
@@ -56,6 +60,7 @@ class Net:
 
     @classmethod
     def of(cls, space: Space, statements: Sequence[NetStatement]) -> "Net":
+        """Return the net of these statements, which may be of any kinds and in any order."""
         return cls(
             space,
             tuple([each for each in statements if isinstance(each, Rule)]),
@@ -65,6 +70,7 @@ class Net:
         )
 
     def _require_room(self) -> None:
+        """Raise `LimitError` if the priorities would expand to too many moves."""
         pairs = rules = 0
         for priority in self.priorities:
             later = len(priority.variables())
@@ -97,7 +103,7 @@ class Net:
 
     @cached_property
     def rules_on_classes(self) -> list[list[Rule]]:
-        """`rules_of`, with whole classes in their tiers."""
+        """Each variable's rules, with whole classes of equally good values in their tiers."""
         if not self.classes:
             return self.rules_of
         return [list(map(self.classes.rule, rules)) for rules in self.rules_of]
@@ -118,7 +124,7 @@ class Net:
         return Moves(self.space.sizes, flips, families)
 
     def _parents_first(self, families: Sequence[Family]) -> list[int]:
-        """Where the parents leave a choice, a variable also follows those that free it."""
+        """Return the variables in topological order, and if possible after those that free them."""
         if not families:
             return graph.postorder(self.parents)
         earlier = {x: list(parents) for x, parents in self.parents.items()}

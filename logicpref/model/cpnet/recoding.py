@@ -1,4 +1,8 @@
-"""Carries what is coded in one space into another, whose lines are cut at other numbers."""
+"""Carries what is coded in one space into another, whose numeric domains have other breakpoints.
+
+Codes of listed values never change. The code of a number changes whenever a breakpoint is added
+below it, so every statement and outcome must be recoded when a question brings new numbers.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
@@ -23,7 +27,7 @@ from logicpref.model.domain.space import Point, Space
 
 
 class Recoding(NamedTuple):
-    """The `new` lines must have a mark at every number that is named in what is carried over."""
+    """Maps codes of the `old` space to the `new`, which has a breakpoint at each number in use."""
 
     old: Space
     new: Space
@@ -79,18 +83,18 @@ class Recoding(NamedTuple):
 
 
 def stated_intervals(net: Net) -> dict[int, set[Interval]]:
-    """For each `numbers` variable, the intervals and single numbers that the statements name."""
-    lines = net.space.numeric_domains
-    found: dict[int, set[Interval]] = {x: set() for x in lines}
+    """Return, for each `numbers` variable, the intervals that the statements name."""
+    domains = net.space.numeric_domains
+    found: dict[int, set[Interval]] = {x: set() for x in domains}
     for statement in net.statements:
         for x, values in _named_sets(statement):
-            if x in lines:
-                found[x].update(lines[x].intervals(values))
+            if x in domains:
+                found[x].update(domains[x].intervals(values))
     return found
 
 
 def stated_numbers(net: Net) -> dict[int, set[Decimal]]:
-    """For each `numbers` variable, the numbers that the net's statements name."""
+    """Return, for each `numbers` variable, the numbers that the statements name."""
     return {x: ends_of(intervals) for x, intervals in stated_intervals(net).items()}
 
 
@@ -106,7 +110,10 @@ def _named_sets(statement: NetStatement) -> Iterator[tuple[int, int]]:
 
 
 def centres_in(net: Net) -> dict[int, Decimal]:
-    """What each `numbers` variable should be near. With two, mirror images would never end."""
+    """Return the number that each variable should be `near`.
+
+    Two centres for one variable are an error, since their mirror images would never end.
+    """
     found: dict[int, Decimal] = {}
     for rule in net.rules:
         x, centre = rule.variable, rule.direction and rule.direction.centre
@@ -127,12 +134,12 @@ def centres_in(net: Net) -> dict[int, Decimal]:
 
 
 def cut_at(net: Net, numbers: Mapping[int, Iterable[Decimal]], samples: int = 0) -> Net:
-    """The same net, with marks at just these numbers, its own, and their mirror images."""
+    """Return the same net, with breakpoints at just its own numbers, these, and mirror images."""
     if not net.space.numeric_domains:
         return net
     centres = centres_in(net)
-    lines = {
+    domains = {
         x: NumericDomain.through([*stated, *numbers.get(x, ())], samples, centres.get(x))
         for x, stated in stated_numbers(net).items()
     }
-    return Recoding(net.space, net.space.with_numeric_domains(lines)).net(net)
+    return Recoding(net.space, net.space.with_numeric_domains(domains)).net(net)

@@ -1,4 +1,8 @@
-"""Rules as their author wrote them, and the orders that they give."""
+"""Rules as their author wrote them, and the orders of values that they give.
+
+A rule stands for all the rows of a conditional preference table that meet its conditions. The order
+in a row is the transitive closure of all the rules that apply there.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -35,6 +39,7 @@ class Rule:
     direction: Direction | None = None
 
     def order(self, size: int) -> Order:
+        """Return its own order, for a variable with so many values."""
         below = [0] * size
         lower = 0
         for tier in reversed(self.tiers):
@@ -44,7 +49,7 @@ class Rule:
         return tuple(below)
 
     def moves(self, siblings: Sequence["Rule"]) -> Iterator[Move]:
-        """A flip from each tier to the later ones. `siblings` are all its variable's rules."""
+        """Yield a flip from each tier to the later ones. `siblings` are its variable's rules."""
         unless = tuple(rule.conditions for rule in ordinary(siblings)) if self.otherwise else ()
         lower = mask_of(value for tier in self.tiers for value in tier)
         for tier in self.tiers[:-1]:
@@ -54,21 +59,23 @@ class Rule:
 
 
 def ordinary(rules: Iterable[Rule]) -> list[Rule]:
+    """Return the rules that are not `otherwise` rules."""
     return [rule for rule in rules if not rule.otherwise]
 
 
 def parents_in(rules: Iterable[Rule]) -> tuple[int, ...]:
+    """Return the variables that these rules test."""
     return tuple(dict.fromkeys(parent for rule in rules for parent, _ in rule.conditions))
 
 
 def applying(rules: Sequence[Rule], context: Context) -> list[Rule]:
-    """Those of one variable's rules that apply in a context."""
+    """Return those of one variable's rules that apply in a context."""
     found = [rule for rule in ordinary(rules) if meets(context, rule.conditions)]
     return found or [rule for rule in rules if rule.otherwise]
 
 
 def combined(orders: Iterable[Order], size: int) -> Order:
-    """The transitive closure of some orders, each of which is transitive."""
+    """Return the transitive closure of some orders, each of which is transitive."""
     distinct = set(orders)
     if len(distinct) == 1:
         return distinct.pop()
@@ -79,12 +86,12 @@ def combined(orders: Iterable[Order], size: int) -> Order:
 
 
 def above_itself(order: Order) -> int | None:
-    """A value that shows the order to have a cycle, if there is one."""
+    """Return a value that shows the order to have a cycle, or None if it has none."""
     return next((value for value, below in enumerate(order) if below >> value & 1), None)
 
 
 def chain(rules: Sequence[Rule], size: int, top: int, bottom: int) -> list[Rule]:
-    """The fewest of these rules that together put `top` above `bottom`; empty if they do not."""
+    """Return the fewest of these rules that together put `top` above `bottom`, or else none."""
     orders = [(rule, rule.order(size)) for rule in rules]
     paths: list[tuple[int, list[Rule]]] = [(top, [])]
     seen = 0

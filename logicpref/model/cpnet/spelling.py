@@ -1,4 +1,4 @@
-"""Conditions and statements, as a `.cpn` file spells them."""
+"""Writes coded conditions and statements as a `.cpn` file spells them."""
 
 from collections.abc import Iterable, Sequence
 
@@ -27,6 +27,8 @@ def membership(name: str, words: Sequence[str], *, inside: bool) -> str:
 
 
 class Spelling:
+    """Spells statements about one space. `names` and `values` are quoted where they need it."""
+
     def __init__(self, space: Space) -> None:
         self.space = space
         self.names = [quote(name) for name in space.names]
@@ -42,7 +44,7 @@ class Spelling:
         return str(rule.direction or _tiered(self.values[rule.variable], rule.tiers))
 
     def preference(self, rule: Rule) -> str:
-        """A rule without its variable: the order, and where it holds."""
+        """Return a rule without its variable: the order, and where it holds."""
         scope = " otherwise" if rule.otherwise else self._if(rule.conditions)
         return self.order(rule) + scope + self._regardless(rule.frees)
 

@@ -1,4 +1,4 @@
-"""What a model can state besides rules: priorities, trade-offs and indifference, as written."""
+"""What a net can state besides rules: priorities, trade-offs and indifference, all coded."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ class PriorityRule:
         return [x for tier in self.tiers for x in tier]
 
     def freeing(self) -> Iterator[tuple[int, frozenset[int]]]:
-        """Each variable above the last tier, with those that it frees."""
+        """Yield each variable above the last tier, with the variables that it frees."""
         later = frozenset(self.variables())
         for tier in self.tiers[:-1]:
             later = later.difference(tier)

@@ -1,4 +1,4 @@
-"""What makes a statement meaningless: alone, or beside the other statements of its net."""
+"""Refuses statements that make no sense, either alone or beside the others of their net."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -23,7 +23,7 @@ from logicpref.model.domain.space import Space
 
 
 class StatementError(InputError):
-    """`variable` is the one to blame, so that a reader can point to its name."""
+    """An error in one statement. A reader underlines the name of its `variable`, if any."""
 
     _usual_code = "bad-statement"
     variable: int | None = None
@@ -34,7 +34,7 @@ class StatementError(InputError):
 
 
 def require_meaningful(space: Space, statement: MovingStatement) -> None:
-    """A statement frees nothing that it sets or tests, and tests nothing that it sets."""
+    """Raise an error if a statement frees what it sets or tests, or tests what it sets."""
     names = space.names
     tested = dict(statement.conditions)
     if isinstance(statement, PriorityRule):
@@ -64,7 +64,7 @@ def _traded(trade_off: TradeOffRule) -> list[int]:
 
 
 def paired(space: Space, better: Mapping[int, int], worse: Mapping[int, int]) -> tuple[Trade, ...]:
-    """The two sides of a trade-off, variable by variable."""
+    """Return the two sides of a trade-off, variable by variable."""
     for x in sorted(better.keys() ^ worse.keys()):
         name = space.names[x]
         message = f"only one side gives {name}. Give it on both, or after 'if' or 'regardless of'."
@@ -73,6 +73,7 @@ def paired(space: Space, better: Mapping[int, int], worse: Mapping[int, int]) ->
 
 
 def equally_good(space: Space, x: int, values: int, place: Place | None = None) -> Indifference:
+    """Return the statement that these values, at least two, are equally good."""
     if values.bit_count() < 2:
         message = f"name at least two values of {space.names[x]}, or none if it never matters."
         raise StatementError(message).about(x)
@@ -82,7 +83,10 @@ def equally_good(space: Space, x: int, values: int, place: Place | None = None) 
 def above_parents(
     space: Space, priorities: Iterable[PriorityRule], rules_of: Sequence[Sequence[Rule]]
 ) -> Iterator[Problem]:
-    """A flip that freed its own parent would undo the very reason for it."""
+    """Yield an error for each priority that puts a variable above its own parent.
+
+    A flip that freed its own parent would undo the very reason for the flip.
+    """
     names = space.names
     parents_of = cache(lambda x: parents_in(rules_of[x]))
     for priority in priorities:
@@ -105,7 +109,7 @@ def against_indifference(
     indifferences: Sequence[Indifference],
     classes: Classes,
 ) -> Iterator[Problem]:
-    """The statements that tell equally good values apart."""
+    """Yield an error for each statement that tells equally good values apart."""
     for statement in statements if classes else ():
         for x, first, second, advice in islice(_told_apart(statement, classes), 1):
             name, values = space.names[x], space[x].values

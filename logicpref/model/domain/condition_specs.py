@@ -1,4 +1,7 @@
-"""Conditions as a program writes them: a value, a list of values, or text such as `"< 16"`."""
+"""Conditions as a Python program writes them: a value, a list of values, or text like `"< 16"`.
+
+`tests_in` parses such a specification into `ValueTest` objects, and `spec_of` writes one.
+"""
 
 import re
 from collections.abc import Collection, Iterable, Sequence
@@ -14,7 +17,7 @@ from logicpref.model.domain.variable import Variable
 
 
 class Tests(tuple[ValueTest, ...]):
-    """A wish that has been read already."""
+    """A specification that has been parsed already, as those from the command line are."""
 
 
 ConditionSpec = Value | Collection[Value] | Tests
@@ -27,7 +30,7 @@ _NEXT_COMPARISON = re.compile(r",(?=\s*[<>!])")
 
 
 def tests_in(spec: ConditionSpec, names: Collection[str] = ()) -> Sequence[ValueTest]:
-    """All of these must pass. Text that is one of the values' `names` is never a comparison."""
+    """Return tests that must all pass. Text that is among the values' `names` is no comparison."""
     if isinstance(spec, Tests):
         return spec
     if isinstance(spec, str) and canonical(spec) not in names and _COMPARISON.fullmatch(spec):
@@ -46,14 +49,14 @@ def _comparison(text: str) -> ValueTest:
 
 
 def spec_for(variable: Variable, values: int) -> ConditionSpec:
-    """A set of values, in a form that `tests_in` reads."""
+    """Return a set of a variable's values in a form that `tests_in` reads."""
     if variable.numeric_domain is None:
         return one_or_several(variable.values, members(values))
     return spec_of(tests_for(variable.numeric_domain.intervals(values)) or [])
 
 
 def spec_of(tests: Sequence[ValueTest]) -> ConditionSpec:
-    """Tests that must all pass, as a value, a tuple of values, or text such as `">= 5, < 9"`."""
+    """Return tests that must all pass as a value, a tuple, or text such as `">= 5, < 9"`."""
     if len(tests) == 1 and tests[0].relation == "in":
         return one_or_several(tests[0].values, range(len(tests[0].values)))
     parts = []

@@ -1,4 +1,8 @@
-"""Conditions on outcomes, which rules, moves, constraints and utility terms all share."""
+"""Coded conditions on outcomes, which rules, moves, constraints and utility terms all share.
+
+A `Condition` is a variable and a set of its values. `Conditions` are a conjunction of them, which
+is a cube in the space of outcomes.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -26,7 +30,7 @@ Conditions = tuple[Condition, ...]
 
 
 def conjoin(conditions: Iterable[tuple[int, int]]) -> Conditions:
-    """The same conjunction with each variable named once."""
+    """Return the same conjunction with each variable named once."""
     merged: dict[int, int] = {}
     for variable, values in conditions:
         merged[variable] = merged.get(variable, values) & values
@@ -34,12 +38,12 @@ def conjoin(conditions: Iterable[tuple[int, int]]) -> Conditions:
 
 
 def exactly(context: Context, variables: Iterable[int]) -> Conditions:
-    """The conditions that these variables have just the values that they have in the context."""
+    """Return the conditions that these variables have the values that they have in the context."""
     return tuple([Condition(x, 1 << context[x]) for x in variables])
 
 
 def cube_conditions(variables: Sequence[int], shape: Sequence[int], cube: list[int]) -> Conditions:
-    """A cube of `masks.cover` as conditions, leaving out the axes that it spans."""
+    """Return a cube of `masks.cover` as conditions, without the axes that it spans."""
     return tuple(
         Condition(variable, values)
         for variable, size, values in zip(variables, shape, cube)
@@ -52,7 +56,7 @@ def can_hold(conditions: Conditions) -> bool:
 
 
 def example_of(conditions: Conditions) -> dict[int, int]:
-    """A value for each variable that is named, such that the conditions hold."""
+    """Return a value for each variable that is named, such that the conditions hold."""
     return {variable: lowest(values) for variable, values in conditions}
 
 
@@ -61,6 +65,7 @@ def meets(context: Context, conditions: Iterable[tuple[int, int]]) -> bool:
 
 
 def rows_meeting(outcomes: Ints, conditions: Iterable[tuple[int, int]]) -> Bools:
+    """Return, for each row of a code array, whether it meets all the conditions."""
     met = np.ones(len(outcomes), dtype=bool)
     for variable, values in conditions:
         column = outcomes[:, variable]
@@ -72,7 +77,7 @@ def rows_meeting(outcomes: Ints, conditions: Iterable[tuple[int, int]]) -> Bools
 
 
 def left_to_meet(conditions: Conditions, fixed: Mapping[int, int]) -> Conditions | None:
-    """The conditions on variables that are not fixed; None if a fixed one fails its condition."""
+    """Return the conditions on variables that are not fixed, or None if a fixed one fails."""
     left = []
     for condition in conditions:
         if condition.variable not in fixed:
@@ -83,7 +88,7 @@ def left_to_meet(conditions: Conditions, fixed: Mapping[int, int]) -> Conditions
 
 
 def escapes(context: Context, others: Iterable[Conditions]) -> Iterator[Condition]:
-    """For each of some conjunctions that the context does not meet, a reason why not."""
+    """Yield, for each conjunction that the context fails, one of its values that makes it fail."""
     for conditions in others:
         x = next(x for x, values in conditions if not values >> context[x] & 1)
         yield Condition(x, 1 << context[x])
@@ -95,10 +100,11 @@ def uncovered(
     within: Conditions = (),
     effort: int = limits.GAP_EFFORT,
 ) -> Iterator[Conditions]:
-    """The contexts `within` some conditions that meet none of the `covers`, in disjoint pieces.
+    """Yield disjoint cubes that hold all the contexts `within` that meet none of the `covers`.
 
-    It splits on the cover that is nearest to holding, as a SAT solver would. The problem is as hard
-    as SAT, so it raises `TooLargeError` once it has looked at a cover `effort` times.
+    This is the complement of a formula in disjunctive normal form. It is found exactly, by
+    splitting on the cover that is nearest to holding, as the DPLL algorithm does. The problem is as
+    hard as SAT, so it raises `TooLargeError` once it has looked at a cover `effort` times.
     """
     open_covers = [
         {x: values for x, values in conditions if values != full(sizes[x])}
@@ -123,7 +129,7 @@ def uncovered(
 
 
 def _narrowed(covers: list[dict[int, int]], variable: int, possible: int) -> list[dict[int, int]]:
-    """What is left to meet of the covers that can still hold, if a variable has these values."""
+    """Return what is left to meet of the covers that can hold, if a variable has these values."""
     left = []
     for cover in covers:
         if variable not in cover:

@@ -1,4 +1,7 @@
-"""Sets of numbers, as intervals in order, and the tests that people write for them."""
+"""Sets of numbers as sorted intervals, and the tests that people write for them.
+
+`ValueTest.intervals` turns a test into the numbers that pass it, and `tests_for` goes back.
+"""
 
 import operator
 import re
@@ -15,7 +18,7 @@ _INTERVAL = re.compile(r"([(\[])([^,]+),([^,]+)([)\]])")
 
 
 class Interval(NamedTuple):
-    """An end may be infinite. A single number is an interval that has both its ends."""
+    """An interval whose ends may be open or infinite. A single number is a closed interval."""
 
     low: Decimal
     high: Decimal
@@ -28,7 +31,7 @@ class Interval(NamedTuple):
 
     @classmethod
     def read(cls, value: Value) -> "Interval":
-        """A number, or text such as `(900, 1100]`."""
+        """Return the interval for a number, or for text such as `(900, 1100]`."""
         found = _INTERVAL.fullmatch(value) if isinstance(value, str) else None
         if found is None:
             return cls.point(number_of(value))
@@ -40,7 +43,7 @@ class Interval(NamedTuple):
         )
 
     def written(self) -> Value:
-        """What `read` reads."""
+        """Return the form that `read` reads."""
         if self.low == self.high:
             return plain(self.low)
         opening, closing = "[" if self.has_low else "(", "]" if self.has_high else ")"
@@ -73,7 +76,7 @@ class ValueTest(NamedTuple):
         return self._replace(relation=opposites[self.relation])
 
     def intervals(self) -> Intervals:
-        """The numbers that pass it."""
+        """Return the numbers that pass it."""
         numbers = sorted(set(map(number_of, self.values)))
         if self.relation == "in":
             return tuple(map(Interval.point, numbers))
@@ -84,7 +87,7 @@ class ValueTest(NamedTuple):
         return (Interval(numbers[0], INFINITY, has_low=self.relation == ">="),)
 
     def written(self, spell: Callable[[str], str] = str) -> str:
-        """As it follows a name in a condition."""
+        """Return it as it follows a name in a condition, such as `< 16`."""
         words = [spell(str(value)) for value in self.values]
         if len(words) != 1:
             return f"{self.relation} {{{', '.join(words)}}}"
@@ -93,7 +96,7 @@ class ValueTest(NamedTuple):
 
 
 def tests_for(intervals: Intervals) -> list[ValueTest] | None:
-    """Tests that just these numbers all pass. None if a whole interval lies between two of them."""
+    """Return tests that just these numbers all pass, or None if no conjunction can say that."""
     if not intervals:
         return [ValueTest("<", (0,)), ValueTest(">", (0,))]
     if all(each.low == each.high for each in intervals):
@@ -112,7 +115,7 @@ def tests_for(intervals: Intervals) -> list[ValueTest] | None:
 
 
 def worded(name: str, intervals: Intervals) -> str:
-    """As conditions. A set that those cannot state is given piece by piece, with `or`."""
+    """Return conditions for these numbers. If no conjunction states them, `or` joins the pieces."""
     tests = tests_for(intervals)
     if tests is None:
         return "(" + " or ".join(worded(name, (each,)) for each in intervals) + ")"

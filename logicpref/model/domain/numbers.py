@@ -44,7 +44,7 @@ _STYLES = {".": _style(".", ","), ",": _style(",", ".")}
 
 
 def readings(text: str) -> dict[str, Decimal]:
-    """What the text says if `.` marks decimals, and if `,` does. Empty if it is no number."""
+    """Return the text's number under each decimal mark, `.` and `,`, that makes it a number."""
     if _PLAIN.fullmatch(text):
         return dict.fromkeys("." if "." in text else _STYLES, Decimal(text))
     text = normalize("NFKC", text[:_LONGEST]).replace("\u2212", "-").strip()
@@ -57,7 +57,7 @@ def readings(text: str) -> dict[str, Decimal]:
 
 
 def signs_in(text: str) -> set[str]:
-    """The signs of money, or of a percentage, that a number has."""
+    """Return the signs of money, or of a percentage, that a number has."""
     return set(_SIGNS).intersection(text)
 
 
@@ -71,7 +71,7 @@ def is_grouped_price(text: str) -> bool:
 
 
 def number_of(value: object, decimal_mark: str | None = None) -> Decimal:
-    """A Python number, or text as people write numbers and prices.
+    """Return the exact value of a Python number, or of text as people write numbers and prices.
 
     `1,299`, `$1.299` and `1.299 €` can each be read in two ways. They need the `decimal_mark`.
     """
@@ -93,7 +93,7 @@ def is_within_limits(number: Decimal) -> bool:
 
 
 def within_limits(number: Decimal) -> Decimal:
-    """The same number. Raises `LimitError` if it has too many digits."""
+    """Return the same number, or raise `LimitError` if it has too many digits."""
     if not is_within_limits(number):
         raise LimitError(
             f"this number is past the limit of {limits.NUMBER_DIGITS} digits before the point and "
@@ -120,7 +120,7 @@ def _from_text(text: str, decimal_mark: str | None) -> Decimal:
 
 
 def is_ambiguous(text: str) -> bool:
-    """Whether it cannot be read by itself. A plain `1.299` can, and so can `$1,299`."""
+    """Return whether it cannot be read by itself. A plain `1.299` can, and so can `$1,299`."""
     is_customary = is_grouped_price(text) or not ("," in text or has_currency(text))
     return not is_customary and has_two_readings(text)
 
@@ -130,12 +130,12 @@ def has_two_readings(text: str) -> bool:
 
 
 def clear_text(text: str) -> str:
-    """A plain number so that it has one reading wherever it stands: `1.299` becomes `1.2990`."""
+    """Return a plain number in a form with only one reading: `1.299` becomes `1.2990`."""
     return text + "0" if has_two_readings(text) else text
 
 
 def decimals_in(number: Decimal) -> int:
-    """How many digits it needs after the point."""
+    """Return how many digits it needs after the point."""
     return max(0, -int(number.normalize(EXACT).as_tuple().exponent))
 
 
@@ -146,19 +146,19 @@ def text_of(number: Decimal) -> str:
 
 
 def plain(number: Decimal) -> Value:
-    """As Python and JSON hold it. One with more digits than a float has stays text, and exact."""
+    """Return a number as an int or a float, or as text if a float would not be exact."""
     if number == int(number):
         return int(number)
     return float(number) if Decimal(repr(float(number))) == number else text_of(number)
 
 
 def mirrored(number: Decimal, centre: Decimal) -> Decimal:
-    """The number that is as far from the centre, on its other side."""
+    """Return the number that is as far from the centre, on its other side."""
     return EXACT.subtract(EXACT.add(centre, centre), number)
 
 
 def between(low: Decimal, high: Decimal, wanted: int = 1) -> list[Decimal]:
-    """So many round numbers strictly between two others, in order. Either may be infinite."""
+    """Return so many round numbers in order, strictly between two ends that may be infinite."""
     if low.is_infinite() and high > 0:
         low = Decimal(0)  # most numbers are prices and sizes, for which -1 would be an odd example
     if low.is_infinite():

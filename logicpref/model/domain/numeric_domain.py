@@ -1,4 +1,9 @@
-"""The values of a `numbers` variable: the number line, cut at the numbers that are in use."""
+"""The values of a `numbers` variable: the number line, cut at the numbers that are in use.
+
+With the breakpoints 10 and 20, the codes 0 to 4 stand for: below 10, exactly 10, between 10 and 20,
+exactly 20, and above 20. A condition such as `x < 20` is then a set of codes, like a condition on
+listed values, so the rest of the package needs no special case for it.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -16,11 +21,12 @@ from logicpref.model.domain.numbers import INFINITY, between, mirrored, text_of
 
 @dataclass(frozen=True)
 class NumericDomain(Sequence[str]):
-    """Codes run from low to high, through the `breakpoints` and the open intervals.
+    """Codes for the `breakpoints`, and for the open intervals between and beyond them.
 
-    So a condition on numbers is a set of codes, like any other. A gap has one code, which stands
-    for all its numbers. With `samples`, it has so many numbers of its own instead, and the line is
-    an ordinary finite domain. With a `centre`, marks and samples lie alike on both sides of it.
+    Codes run from low to high. An open interval has one code, which stands for all its numbers.
+    With `samples`, it has so many numbers of its own instead, and the domain is an ordinary finite
+    one. With a `centre`, breakpoints and samples lie symmetrically on both sides of it, as `near`
+    needs.
     """
 
     breakpoints: tuple[Decimal, ...] = ()
@@ -31,14 +37,15 @@ class NumericDomain(Sequence[str]):
     def through(
         cls, numbers: Iterable[Decimal], samples: int = 0, centre: Decimal | None = None
     ) -> "NumericDomain":
+        """Return the domain with a breakpoint at each number, and at its mirror image."""
         breakpoints = set(numbers)
         if centre is not None:
-            breakpoints |= {centre, *(mirrored(mark, centre) for mark in breakpoints)}
+            breakpoints |= {centre, *(mirrored(number, centre) for number in breakpoints)}
         return cls(tuple(sorted(breakpoints)), samples, centre)
 
     @cached_property
     def _stride(self) -> int:
-        """The codes of one gap and the mark after it."""
+        """The number of codes of one open interval and the breakpoint after it."""
         return max(1, self.samples) + 1
 
     def __len__(self) -> int:
@@ -53,7 +60,7 @@ class NumericDomain(Sequence[str]):
         return (code + 1) % self._stride == 0
 
     def open_interval(self, code: int) -> Interval:
-        """The one that a code is in, or that ends at it."""
+        """Return the open interval that a code lies in, or that ends at it."""
         at = code // self._stride
         low = self.breakpoints[at - 1] if at else -INFINITY
         return Interval(low, self.breakpoints[at] if at < len(self.breakpoints) else INFINITY)
@@ -65,7 +72,7 @@ class NumericDomain(Sequence[str]):
         return len(self) - 1 - code
 
     def number(self, code: int) -> Decimal:
-        """For a gap, this is a sample."""
+        """Return the number of a code. For an open interval, that is a round sample."""
         if self.is_breakpoint(code):
             return self.breakpoints[code // self._stride]
         if self.centre is not None and code < self.mirror(code):
@@ -75,7 +82,7 @@ class NumericDomain(Sequence[str]):
 
     @cached_property
     def _codes(self) -> dict[Decimal, int]:
-        return {mark: (at + 1) * self._stride - 1 for at, mark in enumerate(self.breakpoints)}
+        return {number: (at + 1) * self._stride - 1 for at, number in enumerate(self.breakpoints)}
 
     def code(self, number: Decimal) -> int:
         if number not in self._codes:
@@ -84,7 +91,7 @@ class NumericDomain(Sequence[str]):
         return self._codes[number]
 
     def mask(self, intervals: Iterable[Interval]) -> int:
-        """The codes of some intervals, whose ends must be marks."""
+        """Return the set of the codes of some intervals, whose ends must be breakpoints."""
         mask = 0
         for low, high, has_low, has_high in intervals:
             start = self.code(low) + (not has_low) if low.is_finite() else 0
@@ -93,7 +100,7 @@ class NumericDomain(Sequence[str]):
         return mask
 
     def intervals(self, mask: int) -> Intervals:
-        """What `mask` takes. The set must have all of a gap, or none."""
+        """The inverse of `mask`. The set must have all of an open interval, or none of it."""
         edges = members(mask ^ mask << 1)
         runs = zip(edges[::2], edges[1::2])
         return tuple(self._interval(start, stop - 1) for start, stop in runs)
@@ -111,7 +118,7 @@ class NumericDomain(Sequence[str]):
 
 @dataclass(frozen=True)
 class GrowingNumericDomain(NumericDomain):
-    """Takes any number, and notes it down. Codes then follow the order of arrival."""
+    """A domain that takes any number and records it. Codes follow the order of arrival."""
 
     name: str = field(default="", compare=False)
     """That of its variable, for the error when there are too many numbers."""

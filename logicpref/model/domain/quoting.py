@@ -1,4 +1,4 @@
-"""How a name is spelled: bare where that is possible, else quoted."""
+"""Spells a name as a `.cpn` file does: bare where that is possible, and otherwise in quotes."""
 
 import re
 from functools import lru_cache
@@ -21,7 +21,7 @@ def is_bare(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def quote(name: str) -> str:
-    """The name as a file spells it. Control characters are escaped, so it is safe to print."""
+    """Return the name as a file spells it. Control characters are escaped, so it can be shown."""
     return name if is_bare(name) else in_quotes(name)
 
 
@@ -40,6 +40,7 @@ def _escape(char: str) -> str:
 
 
 def unquote(spelling: str) -> str:
+    """Return the name that a spelling in quotes stands for."""
     return _ESCAPE.sub(_unescape, spelling[1:-1])
 
 

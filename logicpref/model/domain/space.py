@@ -1,4 +1,9 @@
-"""A model's variables, and the translation between its outcomes and integer codes."""
+"""`Space`: a model's variables, and the translation between its outcomes and integer codes.
+
+A `numbers` variable has a code only for the numbers that are in use. So anything with new numbers
+is coded in two passes: `extended_by` runs the coding once to collect them, and returns a space in
+which it can then run for real.
+"""
 
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
@@ -61,7 +66,7 @@ class Space:
 
     @cached_property
     def numeric_domains(self) -> dict[int, NumericDomain]:
-        """Those of the `numbers` variables."""
+        """The domain of each `numbers` variable, by the variable's position."""
         return {
             x: v.numeric_domain
             for x, v in enumerate(self.variables)
@@ -70,30 +75,33 @@ class Space:
 
     @property
     def is_finite(self) -> bool:
-        return all(line.samples for line in self.numeric_domains.values())
+        """Whether each code stands for one value, and none for a whole interval of numbers."""
+        return all(domain.samples for domain in self.numeric_domains.values())
 
-    def with_numeric_domains(self, lines: Mapping[int, NumericDomain]) -> "Space":
-        if all(self.numeric_domains[x] == line for x, line in lines.items()):
+    def with_numeric_domains(self, domains: Mapping[int, NumericDomain]) -> "Space":
+        """Return the space with other domains for these `numbers` variables."""
+        if all(self.numeric_domains[x] == domain for x, domain in domains.items()):
             return self
         variables = list(self.variables)
-        for x, line in lines.items():
-            variables[x] = replace(variables[x], values=line)
+        for x, domain in domains.items():
+            variables[x] = replace(variables[x], values=domain)
         return Space(tuple(variables))
 
     def opened(self) -> "Space":
-        """A space that takes any numbers, to find out which are in use."""
+        """Return a space that takes any numbers and records them, to find out which are in use."""
         return self.with_numeric_domains(
             {x: GrowingNumericDomain(name=self.names[x]) for x in self.numeric_domains}
         )
 
-    def marked(self, code: Callable[["Space"], object]) -> "Space":
-        """This space, with a mark at each number that `code` meets as it codes something in it."""
+    def extended_by(self, code: Callable[["Space"], object]) -> "Space":
+        """Return this space with a breakpoint at each number that `code` meets as it runs."""
         if not self.numeric_domains:
             return self
         trial = self.opened()
         code(trial)
         seen = {
-            x: cast(GrowingNumericDomain, line).seen for x, line in trial.numeric_domains.items()
+            x: cast(GrowingNumericDomain, domain).seen
+            for x, domain in trial.numeric_domains.items()
         }
         return self.with_numeric_domains(
             {
@@ -103,12 +111,12 @@ class Space:
         )
 
     def numbers_in(self, *outcomes: "Outcome") -> dict[int, list[Decimal]]:
-        """The numbers that some outcomes, whole or not, give each `numbers` variable."""
+        """Return the numbers that some outcomes, whole or not, give each `numbers` variable."""
         names = {x: self.names[x] for x in self.numeric_domains}
         return {x: [number_of(o[n]) for o in outcomes if n in o] for x, n in names.items()}
 
     def require_listed(self, purpose: str, advice: str) -> None:
-        """For work that goes through the values of every variable."""
+        """Raise an error if some variable is any number, for work that must list every value."""
         if self.numeric_domains:
             names = listing(self.names[x] for x in self.numeric_domains)
             message = f"{purpose} needs listed values, but {names} can be any number. "
@@ -123,31 +131,31 @@ class Space:
 
     @cached_property
     def offsets(self) -> Ints:
-        """Where each variable starts in a list of all values of all variables."""
+        """Where each variable starts in the flat list of all values of all variables."""
         return np.cumsum([0, *self.sizes[:-1]])
 
     @cached_property
     def owners(self) -> Ints:
-        """The variable of each entry in that list."""
+        """The variable of each entry in the flat list of all values."""
         return np.repeat(np.arange(len(self)), self.sizes)
 
     def one_hot(self, outcomes: Codes) -> Floats:
-        """For each outcome, a 1 at each of its values in that list."""
+        """Return a row for each outcome, with a 1 at each of its values in the flat list."""
         rows = np.zeros((len(outcomes), len(self.owners)), dtype=np.float32)
         np.put_along_axis(rows, outcomes + self.offsets, 1, axis=1)
         return rows
 
     def numbered(self, start: int, stop: int) -> Codes:
-        """Outcomes `start..stop-1`, counted with the last variable changing fastest."""
+        """Return the outcomes `start..stop-1`, counted with the last variable changing fastest."""
         numbers = np.arange(start, min(stop, self.size))[:, np.newaxis]
         return np.asarray(numbers // np.array(strides_of(self.sizes)) % self.sizes, dtype=np.int16)
 
     def least(self, amounts: Floats) -> Point:
-        """The outcome of each variable's first value with the least amount in that list."""
+        """Return the outcome with the least sum, given an amount per entry of the flat list."""
         return tuple([int(own.argmin()) for own in np.split(amounts, self.offsets[1:])])
 
     def neighbours(self, point: Sequence[int] | Codes) -> Codes:
-        """The outcomes that differ from this one in a single variable."""
+        """Return the outcomes that differ from this one in a single variable."""
         owners = self.owners
         values = np.arange(len(owners)) - self.offsets[owners]
         other = values != np.asarray(point)[owners]
@@ -166,11 +174,11 @@ class Space:
         return variable
 
     def settings(self, values: Mapping[str, Value]) -> dict[int, int]:
-        """Code the values of some of the variables."""
+        """Return the codes of the values of some variables, by the variables' positions."""
         return {(x := self.find(name)): self[x].code(value) for name, value in values.items()}
 
     def complete(self, settings: Mapping[int, int], *, labels_off: bool = False) -> Point:
-        """The outcome with these values. With `labels_off`, a label left out is `no`."""
+        """Return the outcome with these values. With `labels_off`, a label left out is `no`."""
         if len(settings) < len(self):
             left_out = (v for x, v in enumerate(self.variables) if x not in settings)
             if missing := [v.name for v in left_out if not (labels_off and v.label)]:
@@ -187,7 +195,7 @@ class Space:
             )
 
     def point(self, outcome: OutcomeLike) -> Point:
-        """Code one outcome."""
+        """Return the codes of one outcome."""
         if isinstance(outcome, np.ndarray) and self.holds_codes(outcome):
             return self._coded_point(outcome)
         if isinstance(outcome, Mapping):
@@ -205,7 +213,7 @@ class Space:
         return tuple(variable.code(value) for variable, value in zip(self.variables, outcome))
 
     def holds_codes(self, outcomes: object) -> bool:
-        """Beside a `numbers` variable, only the type from `encode` tells codes from numbers."""
+        """Return whether these are codes. With `numbers` variables, only an int16 array is."""
         if not isinstance(outcomes, np.ndarray):
             return False
         return (
@@ -223,7 +231,7 @@ class Space:
         return tuple(self.encode(codes[np.newaxis])[0].tolist())
 
     def encode(self, outcomes: Iterable[OutcomeLike]) -> Codes:
-        """Outcomes as a code array, one a row. A code array is checked and passed through."""
+        """Return outcomes as a code array, one a row. A code array is only checked."""
         require_items("outcomes", outcomes)
         if not (isinstance(outcomes, np.ndarray) and self.holds_codes(outcomes)):
             return self.stack([self.point(outcome) for outcome in outcomes])
@@ -236,8 +244,8 @@ class Space:
 
     def _in_domains(self, outcomes: Ints) -> bool:
         in_gaps = (
-            not line.is_breakpoint(code)
-            for x, line in self.numeric_domains.items()
+            not domain.is_breakpoint(code)
+            for x, domain in self.numeric_domains.items()
             for code in present(outcomes[:, x].clip(0))
         )
         if outcomes.min() < 0 or any(in_gaps):
@@ -249,7 +257,7 @@ class Space:
         return np.array(points, dtype=np.int16).reshape(len(points), len(self))
 
     def decode(self, point: Iterable[int]) -> dict[str, Any]:
-        """A coded outcome as `{variable: value}`."""
+        """Return a coded outcome as a dict from each variable's name to its value."""
         if self.numeric_domains:
             return {v.name: v.value(int(code)) for v, code in zip(self.variables, point)}
         return {v.name: v.values[code] for v, code in zip(self.variables, point)}

@@ -1,4 +1,4 @@
-"""A variable, and the translation between its values and their codes."""
+"""`Variable`: a name and its values, and the translation between those values and their codes."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -25,7 +25,7 @@ LABEL_VALUES = ("no", "yes")
 
 
 class AnyNumber(tuple[str, ...]):
-    """In place of the values of a `numbers` variable: those of them that a model names."""
+    """What `Model.variables` gives for a `numbers` variable: the numbers that the model names."""
 
 
 class Direction(NamedTuple):
@@ -38,7 +38,7 @@ class Direction(NamedTuple):
         return self.word if self.centre is None else f"{self.word} {text_of(self.centre)}"
 
     def cost(self, number: Decimal) -> Decimal:
-        """The less, the better."""
+        """Return a key by which better numbers sort first."""
         if self.centre is not None:
             return EXACT.subtract(number, self.centre).copy_abs()
         return number if self.word == "lower" else number.copy_negate()
@@ -46,9 +46,10 @@ class Direction(NamedTuple):
 
 @dataclass(frozen=True)
 class Variable:
-    """A name and its values, which are listed or else a `NumericDomain` of numbers.
+    """A name and its values, which are either listed names or a `NumericDomain`.
 
-    With `bins`, value i stands for `bins[i-1] <= number < bins[i]`.
+    A `label` has the values `no` and `yes`. With `bins`, value i stands for the numbers from
+    `bins[i-1]` up to, but not including, `bins[i]`.
     """
 
     name: str
@@ -82,7 +83,7 @@ class Variable:
         )
 
     def code(self, value: Value) -> int:
-        """A listed value is matched by its text first, and then as a number or by its bin."""
+        """Return a value's code. Text is matched exactly first, and then as a number or a bin."""
         if self.numeric_domain:
             return self.numeric_domain.code(number_of(value))
         if isinstance(value, str) and value in self.index:
@@ -126,7 +127,7 @@ class Variable:
         return tuple(spelled)
 
     def passing(self, test: ValueTest) -> int:
-        """The set of values that pass a test."""
+        """Return the set of the values that pass a test."""
         if self.numeric_domain:
             return self.numeric_domain.mask(test.intervals())
         if test.relation not in COMPARATORS:
@@ -150,7 +151,7 @@ class Variable:
         return below if test.relation == "<" else below ^ full(len(self.values))
 
     def tiers(self, direction: Direction) -> tuple[tuple[int, ...], ...]:
-        """Its values, best first. A line without samples has too many to list, and gives none."""
+        """Return its values in tiers, the best first, or none if there are infinitely many."""
         if self.numeric_domain and not self.numeric_domain.samples:
             return ()
         is_by_bins = self.bins and direction.centre is None

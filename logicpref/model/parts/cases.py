@@ -1,4 +1,7 @@
-"""Past problems: their features, and the best solutions that are known for them."""
+"""The case base: past problems, their features, and the best solutions that are known for them.
+
+The feedback on a case is not here, but in the comparisons that name it.
+"""
 
 import re
 from collections.abc import Mapping
@@ -23,7 +26,7 @@ _NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 
 
 def number(text: str) -> float:
-    """A finite ASCII decimal, with an optional exponent."""
+    """Parse a finite ASCII decimal, with an optional exponent."""
     if not (_NUMBER.fullmatch(text) and isfinite(value := float(text))):
         message = f"{str(text)!r} is not a finite number such as 2, -0.5 or 1e-3."
         raise InputError(message, code="bad-number")
@@ -32,6 +35,8 @@ def number(text: str) -> float:
 
 @dataclass(frozen=True)
 class Feature:
+    """Something that describes a problem: a number, a place on a scale, or one of some names."""
+
     name: str
     kind: Literal["number", "ordered", "nominal"]
     values: tuple[str, ...] = ()
@@ -41,7 +46,7 @@ class Feature:
         return index_of(self.values)
 
     def code(self, value: str | float) -> float:
-        """The number itself, or the position of a named value."""
+        """Return the number itself, or the position of a named value."""
         if self.kind == "number":
             if abs(amount := number(str(value))) > LARGEST_FEATURE:
                 message = f"{self.name} is past the limit of {LARGEST_FEATURE:g}."

@@ -1,4 +1,8 @@
-"""Observed comparisons, as arrays with a row for each pair."""
+"""Observed comparisons, as arrays with a row for each pair.
+
+Rankings and choices among several are stored as their pairs, with numbers that say which pairs
+belong together. So learners of nets can take the pairs, and the multinomial logit the choices.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
@@ -55,7 +59,7 @@ class Comparisons(ArrayRecord):
         file: ArrayLike = 0,
         files: tuple[str, ...] = (),
     ) -> "Comparisons":
-        """Comparisons from arrays; a scalar stands for every row."""
+        """Return comparisons from arrays. A scalar stands for every row."""
         rows = len(better)
         if len(worse) != rows:
             raise InputError(f"there are {rows} better outcomes but {len(worse)} worse ones.")
@@ -76,15 +80,15 @@ class Comparisons(ArrayRecord):
         return is_equal and np.array_equal(self.starts(), cast(Comparisons, other).starts())
 
     def starts(self) -> Ints:
-        """The first row of each choice."""
+        """Return the first row of each choice."""
         return np.flatnonzero(np.diff(self.choice, prepend=-1))
 
     def has_none(self) -> Bools:
-        """The rows in which one side is none of these."""
+        """Return which rows have the no-choice alternative on one side."""
         return np.asarray(np.minimum(self.better[:, 0], self.worse[:, 0]) == NONE_OF_THESE)
 
     def mapped(self, recode: Callable[[Codes], Codes]) -> "Comparisons":
-        """With each outcome in other codes."""
+        """Return the same comparisons with each outcome recoded."""
 
         def side(outcomes: Codes) -> Codes:
             is_real = outcomes[:, 0] != NONE_OF_THESE
@@ -97,7 +101,7 @@ class Comparisons(ArrayRecord):
         return replace(self, better=side(self.better), worse=side(self.worse))
 
     def merged(self, other: "Comparisons") -> "Comparisons":
-        """Two parts of the same data together again, choice by choice."""
+        """Return two parts of the same data together again, in the order of their choices."""
         arrays = {name: a for name, a in vars(self).items() if isinstance(a, np.ndarray)}
         joined: Any = {name: np.concatenate([a, vars(other)[name]]) for name, a in arrays.items()}
         both = replace(self, **joined)
@@ -111,7 +115,7 @@ class Comparisons(ArrayRecord):
         return replace(self, **arrays)  # type: ignore[arg-type]
 
     def cite(self, rows: Iterable[int]) -> str:
-        """Where some rows came from, in a few words."""
+        """Return a few words on where some rows came from."""
         places = {row: self.place(row) for row in rows}
         if not self.files:
             return "rows " + listing(places)

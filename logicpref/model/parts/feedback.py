@@ -1,4 +1,7 @@
-"""Comparisons, ties and known solutions, all as weighted pairs of a winner and a loser."""
+"""Turns comparisons, ties and known solutions into weighted pairs of a winner and a loser.
+
+That is the one form of feedback that case-based reasoning uses.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,6 +16,8 @@ from logicpref.model.parts.comparisons import Comparisons
 
 
 class Feedback(NamedTuple):
+    """In row i, `winners[i]` beat `losers[i]` in the case `case[i]`, with `weights[i]`."""
+
     winners: Codes
     losers: Codes
     weights: Floats
@@ -23,7 +28,7 @@ class Feedback(NamedTuple):
 
 
 def from_comparisons(data: Comparisons) -> Feedback:
-    """A tie is half its weight each way."""
+    """Return the pairs of some comparisons. A tie counts half its weight each way."""
     weights = np.where(data.tie, data.weight / 2, data.weight)
     forward = Feedback(data.better, data.worse, weights, data.case)
     ties = forward.rows(np.flatnonzero(data.tie))

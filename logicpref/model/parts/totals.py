@@ -1,4 +1,8 @@
-"""Totals: sums of money or anything else, which each outcome has."""
+"""Totals: sums of money or of anything else, which follow from an outcome's values.
+
+A total is the sum of the amounts of its parts whose conditions the outcome meets. It is derived and
+never chosen, so only constraints may test it.
+"""
 
 import math
 from collections import defaultdict
@@ -30,7 +34,7 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Total:
-    """Sums are exact, as they are counted in *units*: cents, if no amount has more decimals."""
+    """One total. Its sums are exact, since they count units of its last decimal, such as cents."""
 
     name: str
     parts: tuple[Part, ...]
@@ -56,26 +60,28 @@ class Total:
         return dict(found)
 
     def parts_on(self, variables: Iterable[int]) -> list[tuple[Conditions, int]]:
-        """Those of `parts_in_units` that test one of these variables."""
+        """Return those of `parts_in_units` that test one of these variables."""
         positions = {at for x in variables for at in self._parts_by_variable.get(x, ())}
         return [self.parts_in_units[at] for at in sorted(positions)]
 
     @cached_property
     def _reach(self) -> int:
-        """No sum is further from 0."""
+        """A bound on how far from 0 any sum can be."""
         return sum(abs(units) for _, units in self.parts_in_units)
 
     def _scaled(self, amount: Decimal) -> Decimal:
         return amount.scaleb(self._decimals, EXACT)
 
     def amount(self, units: int) -> Decimal:
+        """Return the decimal amount of so many units."""
         return Decimal(units).scaleb(-self._decimals, EXACT)
 
     def units(self, point: Context) -> int:
+        """Return one outcome's sum, in units."""
         return sum(units for conditions, units in self.parts_in_units if meets(point, conditions))
 
     def rise(self, old: Context, new: Context, changed: Iterable[int]) -> int:
-        """In units, between two outcomes that differ only in these variables."""
+        """Return the rise in units between two outcomes that differ only in these variables."""
         parts = self.parts_on(changed)
         return sum(units * (meets(new, where) - meets(old, where)) for where, units in parts)
 
@@ -96,7 +102,7 @@ class Total:
         return least, most
 
     def spans(self, intervals: Intervals) -> list[UnitRange]:
-        """The sums, in units, that lie in these intervals."""
+        """Return the ranges of sums, in units, that lie in these intervals."""
         beyond = Decimal(self._reach + 1)
         found = []
         for interval in intervals:
@@ -110,7 +116,7 @@ class Total:
 
 
 def totals_of_rows(totals: Sequence[Total], outcomes: Codes) -> list[dict[str, Value]]:
-    """Each outcome's totals, by name."""
+    """Return each outcome's totals, by name."""
     found: list[dict[str, Value]] = [{} for _ in outcomes]
     for total in totals:
         for own, units in zip(found, total.units_of_rows(outcomes).tolist()):

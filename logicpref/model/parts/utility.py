@@ -1,4 +1,9 @@
-"""An additive utility: the terms whose conditions an outcome meets sum to its worth."""
+"""An additive utility: an outcome's utility is the sum of the terms whose conditions it meets.
+
+A term on one variable is a part-worth, as in conjoint analysis, and one on two is an interaction. A
+`numbers` variable has slopes instead, which together make a piecewise linear curve. A utility
+orders outcomes that the net leaves incomparable, and never affects a verdict.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -24,6 +29,8 @@ _NOISE = 1e-12
 
 
 class Term(NamedTuple):
+    """An amount of utility that counts wherever the conditions hold."""
+
     conditions: Conditions
     amount: float
 
@@ -55,14 +62,14 @@ class Slope(NamedTuple):
         return self.amount * self.units(numbers) * rows_meeting(outcomes, self.conditions)
 
     def as_terms(self, variable: Variable) -> Iterator[Term]:
-        """A term for each value of a variable that has finitely many."""
+        """Yield the same as a term for each value, for a variable that has finitely many."""
         for code, units in enumerate(self.units(np.array(variable.numbers, dtype=float)).tolist()):
             conditions = conjoin([(self.variable, 1 << code), *self.conditions])
             if can_hold(conditions):
                 yield Term(conditions, float(f"{self.amount * units:.15g}"))
 
     def stretch(self) -> str:
-        """In words, with a space before them."""
+        """Return words such as ` from 2 to 5`, with a space before them, or nothing."""
         start = f" from {text_of(self.low)}" if self.low.is_finite() else ""
         return start + (f" to {text_of(self.high)}" if self.high.is_finite() else "")
 
@@ -91,12 +98,14 @@ def rounded_amount(amount: float, reach: float = 1.0) -> float:
     return float(f"{amount:.{digits}g}") + 0.0
 
 
-def floats_of(line: NumericDomain, codes: Ints) -> Floats:
+def floats_of(domain: NumericDomain, codes: Ints) -> Floats:
+    """Return the number of each code, as a float."""
     distinct, which = np.unique(codes, return_inverse=True)
-    return np.array([float(line.number(code)) for code in distinct.tolist()])[which]
+    return np.array([float(domain.number(code)) for code in distinct.tolist()])[which]
 
 
 def utilities(terms: Sequence[Term], outcomes: Codes) -> Floats:
+    """Return the sum of the terms for each row of a code array."""
     by_column = np.asfortranarray(outcomes)
     total = np.zeros(len(outcomes))
     for term in terms:
@@ -113,7 +122,7 @@ def terms_by_variable(space: Space, terms: Sequence[Term]) -> list[list[Term]]:
 
 
 def local_utility(space: Space, terms: Sequence[Term], axes: Sequence[int]) -> Floats:
-    """The sum of some terms, as an array with an axis for each variable that they may mention."""
+    """Return the sum of some terms, as an array with an axis for each of these variables."""
     total = np.zeros([space.sizes[x] for x in axes])
     for term in terms:
         tested = dict(term.conditions)

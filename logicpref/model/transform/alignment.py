@@ -1,4 +1,7 @@
-"""Recodes outcomes from one space into another that has the same variables by name."""
+"""Recodes outcomes from one space into another that has the same variables by name.
+
+Data and a model are often read apart, so their variables and values come in different orders.
+"""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -18,7 +21,7 @@ UNSEEN = -3  # apart from the codes for none of these, and for a blank cell
 
 
 def recode(outcomes: Codes, source: Space, target: Space) -> Codes:
-    """A value that the target does not have becomes `UNSEEN`."""
+    """Return the outcomes in the target's codes. A value that it lacks becomes `UNSEEN`."""
     if source == target:
         return outcomes
     for one, other, owner in ((target, source, "the data"), (source, target, "the model")):
@@ -40,14 +43,14 @@ def recode(outcomes: Codes, source: Space, target: Space) -> Codes:
 
 
 def with_numbers_of(space: Space, other: Space) -> Space:
-    """The space, with a code for each number that the other has for one of its variables."""
-    lines = {}
-    for x, line in space.numeric_domains.items():
+    """Return the space with a code for each number that the other has for its variables."""
+    domains = {}
+    for x, domain in space.numeric_domains.items():
         if space.names[x] in other.index:
             theirs = other[other.index[space.names[x]]]
-            lines[x] = NumericDomain.through(
+            domains[x] = NumericDomain.through(
                 [
-                    *line.breakpoints,
+                    *domain.breakpoints,
                     *(
                         theirs.numeric_domain.breakpoints
                         if theirs.numeric_domain
@@ -55,11 +58,11 @@ def with_numbers_of(space: Space, other: Space) -> Space:
                     ),
                 ]
             )
-    return space.with_numeric_domains(lines)
+    return space.with_numeric_domains(domains)
 
 
 def with_data(stated: Model, data: Model) -> Model:
-    """A model that holds no observations of its own, with those of data about its variables."""
+    """Return a model that has no observations of its own, with those of some data added."""
     if len(stated.choices) or len(stated.cases) or stated.cases.features:
         raise InputError(
             "both files have comparisons or cases. Convert the CSV file to .cpn first."
@@ -74,7 +77,7 @@ def with_data(stated: Model, data: Model) -> Model:
 
 
 def _codes_in(target: Variable, source: Variable) -> list[int]:
-    """The target's code for each of the source's. Data never has the code of a gap."""
+    """Return the target's code for each of the source's. No data has an open interval's code."""
     codes = [UNSEEN] * len(source.values)
     for code in range(1, len(codes), 2) if source.numeric_domain else range(len(codes)):
         value = source.value(code)

@@ -1,4 +1,8 @@
-"""Cuts `numbers` variables into a few values, for the work that needs them listed."""
+"""Cuts `numbers` variables into a few listed values, for the work that cannot take any number.
+
+A variable with few different numbers in the data keeps each as a value. Any other is cut into bins
+of about equal counts (equal-frequency discretisation).
+"""
 
 import math
 from bisect import bisect_right
@@ -40,7 +44,7 @@ def tidy(number: float, spread: float) -> Decimal:
 
 
 def even_cuts(numbers: Floats, parts: int) -> list[Decimal]:
-    """For parts of about equal counts. Each cut is the lowest number of its part, made tidy."""
+    """Return cuts for parts of about equal counts. Each is its part's lowest number, rounded."""
     cuts: list[float] = []
     rest = np.sort(numbers)
     # Each part takes its share of what is left, so that one very common number costs only one.
@@ -56,7 +60,7 @@ def even_cuts(numbers: Floats, parts: int) -> list[Decimal]:
 class Listed(NamedTuple):
     """A `numbers` variable as one with a few values.
 
-    `codes` has the value for each code of its line, and `cuts` lie between the values.
+    `codes` has the value for each code of its domain, and `cuts` lie between the values.
     """
 
     variable: Variable
@@ -65,15 +69,15 @@ class Listed(NamedTuple):
 
 
 def listed(variable: Variable, seen: Ints) -> Listed:
-    """Each number that was `seen` is a value if there are few, and otherwise they go into bins."""
-    line = variable.numeric_domain
-    assert line is not None
-    numbers = list(map(line.number, present(seen))) or [Decimal(0)]
+    """Return a variable with a value for each number that was `seen`, or with bins if many were."""
+    domain = variable.numeric_domain
+    assert domain is not None
+    numbers = list(map(domain.number, present(seen))) or [Decimal(0)]
     if len(numbers) <= MOST_LISTED:
         cuts = [_cut_between(low, high) for low, high in pairwise(numbers)]
         few = replace(variable, values=tuple(map(text_of, numbers)))
     else:
-        cuts = even_cuts(floats_of(line, seen), _BINS)
+        cuts = even_cuts(floats_of(domain, seen), _BINS)
         words = list(map(text_of, cuts))
         names = (
             f"under_{words[0]}",
@@ -81,8 +85,8 @@ def listed(variable: Variable, seen: Ints) -> Listed:
             f"{words[-1]}_up",
         )
         few = replace(variable, values=names, bins=tuple(map(float, cuts)))
-    codes = np.zeros(len(line), dtype=np.int16)
-    codes[1::2] = [bisect_right(cuts, mark) for mark in line.breakpoints]
+    codes = np.zeros(len(domain), dtype=np.int16)
+    codes[1::2] = [bisect_right(cuts, number) for number in domain.breakpoints]
     return Listed(few, codes, cuts)
 
 
@@ -121,14 +125,14 @@ class Binning:
     def _mask(self, x: int, values: int) -> int:
         if x not in self.listed:
             return values
-        variable, line = self.space[x], self._old.numeric_domains[x]
+        variable, domain = self.space[x], self._old.numeric_domains[x]
         if variable.bins:
             self._old.require_listed("a constraint on solutions", "List its values with 'var'.")
-        return mask_of(at for at, n in enumerate(variable.numbers) if values >> line.code(n) & 1)
+        return mask_of(at for at, n in enumerate(variable.numbers) if values >> domain.code(n) & 1)
 
 
 def with_solutions_listed(model: Model) -> Model:
-    """The case base and its constraints, with no `numbers` variable. It is made only once."""
+    """Return the case base and its constraints with no `numbers` variable. It is cached."""
     if not model.space.numeric_domains:
         return model
     if "listed" not in vars(model):

@@ -1,4 +1,4 @@
-"""Builds a model in Python, without text."""
+"""Builds a model from Python values, with the same checks that a `.cpn` file gets."""
 
 import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
@@ -62,10 +62,39 @@ def build(
     ties: ArrayLike = False,
     totals: Mapping[str, Iterable[tuple[Value, Mapping[str, ConditionSpec]]]] | None = None,
 ) -> Model:
-    """A model from Python values. Labels follow the variables; `better[i]` beats `worse[i]`.
+    """Make a model without writing any text.
 
-    A variable that can be any number has `float` for its values. Each of the `totals` is a list of
-    amounts, each with the conditions under which it counts.
+    A condition maps a variable's name to a value, a list of values, or text such as `"< 16"`.
+
+    Args:
+        variables: Each variable's name with its values in order, or with `float` for any number.
+        rules: `Prefer`, `Priority`, `TradeOff` and `Indifferent` statements.
+        labels: Further variables, which have the values `no` and `yes`.
+        forbid: Constraints. Each is a dict of conditions, on variables or totals, that no feasible
+            outcome meets all of.
+        outcomes: Outcomes by name.
+        better: The winner of each observed comparison.
+        worse: The loser of each observed comparison.
+        weights: How many repeats each comparison counts as, or one number for all.
+        ties: Whether each comparison was a tie, or one flag for all.
+        totals: For each total's name, its amounts, each with the conditions under which it counts.
+
+    Returns:
+        The model.
+
+    Raises:
+        InputError: A name is unknown or repeated, or a statement makes no sense.
+        LimitError: The model is past one of the stated limits.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build(
+        ...     {"main": ["meat", "fish"], "wine": ["red", "white"]},
+        ...     [lp.Prefer("wine", ["white", "red"], when={"main": "fish"})],
+        ...     forbid=[{"main": "meat", "wine": "white"}],
+        ... )
+        >>> model.summary()
+        '2 variables, 1 rule, 1 constraint'
     """
     for what, named in {"variables": variables, "outcomes": outcomes, "totals": totals}.items():
         require_type(what, named, Mapping | None, "a dict")
@@ -85,16 +114,16 @@ def build(
         return Model(
             Net.of(space, [coded(space, rule) for rule in rules]),
             Comparisons.of(*pairs, weight=weights, tie=ties),
-            constraints=tuple(_constraint(space, list(parts), wishes) for wishes in forbid),
+            constraints=tuple(_constraint(space, list(parts), specs) for specs in forbid),
             named={canonical(name): space.point(each) for name, each in (outcomes or {}).items()},
             totals=tuple(_total(space, name, own) for name, own in parts.items()),
         )
 
-    return checked(model_in(Space(tuple(declared)).marked(model_in)))
+    return checked(model_in(Space(tuple(declared)).extended_by(model_in)))
 
 
 def checked(model: Model) -> Model:
-    """Statements about numbers are held against each other as the grid is made."""
+    """Return the model once its finite abstraction is made, which validates rules on numbers."""
     _ = model.abstraction
     return model
 
@@ -117,15 +146,15 @@ def _total(
     return Total(name, tuple(found))
 
 
-def _constraint(space: Space, totals: list[str], wishes: Mapping[str, ConditionSpec]) -> Constraint:
-    require_type("conditions", wishes, Mapping, "a dict of values")
+def _constraint(space: Space, totals: list[str], specs: Mapping[str, ConditionSpec]) -> Constraint:
+    require_type("conditions", specs, Mapping, "a dict of values")
     sums = tuple(
         TotalTest.of(totals.index(name), test)
-        for name, spec in wishes.items()
+        for name, spec in specs.items()
         if name in totals
         for test in tests_in(spec)
     )
-    on_variables = {name: spec for name, spec in wishes.items() if name not in totals}
+    on_variables = {name: spec for name, spec in specs.items() if name not in totals}
     return Nogood(_conditions(space, on_variables), total_tests=sums)
 
 
@@ -137,15 +166,15 @@ def _several(values: ConditionSpec) -> list[Any]:
 
 
 def _in_order(what: str, items: Iterable[T]) -> list[T]:
-    """A set has no order, and the letters of a text are hardly ever what was meant."""
+    """Return the items as a list. A set has no order, and a string is hardly ever meant."""
     if isinstance(items, Set | str) or not isinstance(items, Iterable):
         raise InputError(f"{what} must be a list or a tuple, not {items!r}.")
     return list(items)
 
 
-def _conditions(space: Space, wishes: Mapping[str, ConditionSpec]) -> Conditions:
-    require_type("conditions", wishes, Mapping, "a dict of values")
-    by_variable = {space.find(name): spec for name, spec in wishes.items()}
+def _conditions(space: Space, specs: Mapping[str, ConditionSpec]) -> Conditions:
+    require_type("conditions", specs, Mapping, "a dict of values")
+    by_variable = {space.find(name): spec for name, spec in specs.items()}
     return conjoin(
         Condition(x, space[x].passing(test))
         for x, spec in by_variable.items()
@@ -154,6 +183,7 @@ def _conditions(space: Space, wishes: Mapping[str, ConditionSpec]) -> Conditions
 
 
 def coded(space: Space, statement: NamedStatement) -> NetStatement:
+    """Return the coded form of a statement, or raise `InputError` if it makes no sense."""
     require_type("a rule", statement, NamedStatement, "a Prefer, Priority, TradeOff or Indifferent")
     found: MovingStatement
     if isinstance(statement, Indifferent):

@@ -1,4 +1,8 @@
-"""A model with `numbers` variables, on just the numbers that its statements name."""
+"""Cuts a model down to its statements, and to the numbers that those name.
+
+A catalogue or a survey brings thousands of numbers, whereas statements name only a few. Searches
+over all outcomes need only the latter.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -16,20 +20,20 @@ from logicpref.model.transform.alignment import with_numbers_of
 
 
 def named_intervals(model: Model) -> dict[int, set[Interval]]:
-    """For each `numbers` variable, the intervals that any condition or order of the model names."""
-    found, lines = stated_intervals(model.net), model.space.numeric_domains
+    """Return, for each `numbers` variable, the intervals that any condition or order names."""
+    found, domains = stated_intervals(model.net), model.space.numeric_domains
     parts = [part for total in model.totals for part in total.parts]
     conditioned: Iterable[Any] = (*model.utility, *model.slopes, *parts)
     value_sets = [condition for each in conditioned for condition in each.conditions]
     value_sets += (condition for each in model.constraints for condition in each.value_sets())
     for x, values in value_sets:
-        if x in lines:
-            found[x].update(lines[x].intervals(values))
+        if x in domains:
+            found[x].update(domains[x].intervals(values))
     return found
 
 
 def named_numbers(model: Model) -> dict[int, set[Decimal]]:
-    """By any statement but those that give whole outcomes."""
+    """Return, for each `numbers` variable, the numbers that are named outside whole outcomes."""
     found = {x: ends_of(intervals) for x, intervals in named_intervals(model).items()}
     for slope in model.slopes:
         found[slope.variable].update(Interval(slope.low, slope.high).ends())
@@ -39,7 +43,7 @@ def named_numbers(model: Model) -> dict[int, set[Decimal]]:
 
 
 def statements_of(model: Model) -> Model:
-    """Without its outcomes and observations, and without marks for their numbers."""
+    """Return the model without its outcomes and observations, and without their numbers."""
     bare = replace(
         model,
         comparisons=Model.of(model.net).comparisons,
@@ -48,12 +52,12 @@ def statements_of(model: Model) -> Model:
         queries=(),
         cases=replace(model.cases, solutions=()),
     )
-    lines = {x: NumericDomain.through(numbers) for x, numbers in named_numbers(model).items()}
-    return bare.in_space(model.space.with_numeric_domains(lines))
+    domains = {x: NumericDomain.through(numbers) for x, numbers in named_numbers(model).items()}
+    return bare.in_space(model.space.with_numeric_domains(domains))
 
 
 def with_statements_of(learned: Model, stated: Model) -> Model:
-    """A learned net and utility, with the constraints, totals and features of another model."""
+    """Return a learned net and utility, with another model's constraints and totals."""
     kept = statements_of(stated)
     space = with_numbers_of(learned.space, kept.space)
     kept = kept.in_space(space)
@@ -70,12 +74,15 @@ def with_statements_of(learned: Model, stated: Model) -> Model:
 
 
 def sampled(model: Model, more: Mapping[int, Iterable[Decimal]], samples: int) -> Model:
-    """Its statements on a finite space, which has `more` numbers too. Slopes become terms."""
+    """Return the model's statements on a finite space, with its slopes turned into terms.
+
+    The space has the named numbers, those in `more`, and so many `samples` between each two.
+    """
     bare, centres = statements_of(model), centres_in(model.net)
-    lines = {
-        x: NumericDomain.through([*line.breakpoints, *more.get(x, ())], samples, centres.get(x))
-        for x, line in bare.space.numeric_domains.items()
+    domains = {
+        x: NumericDomain.through([*domain.breakpoints, *more.get(x, ())], samples, centres.get(x))
+        for x, domain in bare.space.numeric_domains.items()
     }
-    finite = bare.in_space(bare.space.with_numeric_domains(lines))
+    finite = bare.in_space(bare.space.with_numeric_domains(domains))
     terms = (term for s in finite.slopes for term in s.as_terms(finite.space[s.variable]))
     return replace(finite, utility=(*finite.utility, *terms), slopes=())

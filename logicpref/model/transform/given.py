@@ -1,4 +1,8 @@
-"""What is given with a question: the values that are fixed, and limits on the rest."""
+"""Applies what a caller gives with a question: fixed values, limits, and the problem's features.
+
+Each condition on a variable or a total becomes one more constraint, so no search needs a separate
+notion of what is given. The features decide which of the model's own constraints apply.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -22,21 +26,21 @@ Given = Mapping[str, ConditionSpec]
 
 
 def conditioned_on(model: Model, given: Given | None) -> Model:
-    """The model with just the constraints that bind, and one more for each thing that is given."""
+    """Return the model with the constraints that apply, and one for each given condition."""
     features = features_in(model, given)
     tests = [(name, test) for name, test in _tests(model, given) if name not in features]
 
     def constraints(space: Space) -> list[Constraint]:
         return [_constraint(space, model.totals, name, test) for name, test in tests]
 
-    wider = model.in_space(model.space.marked(constraints))
+    wider = model.in_space(model.space.extended_by(constraints))
     problem = model.cases.problem(features)
     binding = (constraint for constraint in wider.constraints if constraint.applies_to(problem))
     return wider.with_constraints([*constraints(wider.space), *binding])
 
 
 def features_in(model: Model, given: Given | None) -> dict[str, Value]:
-    """What is given of the problem."""
+    """Return the values that are given for features of the problem."""
     features = {}
     for name, test in _tests(model, given):
         if name in model.cases.feature_index:
@@ -47,7 +51,7 @@ def features_in(model: Model, given: Given | None) -> dict[str, Value]:
 
 
 def fixed_by(model: Model, given: Given | None) -> dict[str, Value]:
-    """The variables that are given just one value."""
+    """Return the variables that are given just one value, each with that value."""
     fixed = {}
     space = model.space.opened()
     for name, (relation, values) in _tests(model, given):
@@ -68,7 +72,7 @@ def _tests(model: Model, given: Given | None) -> Iterator[tuple[str, ValueTest]]
 
 
 def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTest) -> Constraint:
-    """It forbids the opposite of what is given."""
+    """Return the nogood that forbids the opposite of one given condition."""
     try:
         if name not in space.index:
             total = [total.name for total in totals].index(name)
@@ -86,5 +90,5 @@ def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTes
 
 
 def _as_listed(variable: Variable, value: Value) -> Value:
-    """A Python number may stand for a listed value, or fall in a bin."""
+    """Return the listed value that a Python number stands for, or the bin that it falls in."""
     return value if variable.numeric_domain else variable.values[variable.code(str(value))]

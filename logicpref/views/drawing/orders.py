@@ -89,12 +89,14 @@ def _graph(
     ruled_out: Sequence[str] = (),
 ) -> Picture:
     relation = DominanceMatrix(model, codes, allowance)
-    relation.settle_all()
-    yes, no, unknown = (each.rows() for each in (relation.yes, relation.no, relation.unknown))
+    relation.decide_all_pairs()
+    entailed, refuted, unknown = (
+        each.rows() for each in (relation.entailed, relation.refuted, relation.unknown)
+    )
     dominates = relation.dominates(np.arange(len(codes)))
     classes = model.net.classes.rows(codes)
     equivalent = (classes[:, np.newaxis] == classes).all(axis=2)
-    on_cycle = yes & yes.T
+    on_cycle = entailed & entailed.T
     # The first of some outcomes that are equivalent, or on one cycle, joins them to the rest.
     is_first_of_class = ~np.tril(equivalent, -1).any(axis=1)
     is_first = is_first_of_class & ~np.tril(on_cycle, -1).any(axis=1)
@@ -105,7 +107,7 @@ def _graph(
     for first in np.flatnonzero(is_first & on_cycle.any(axis=1)).tolist():
         others = np.flatnonzero(on_cycle[first] & is_first_of_class).tolist()
         edges += _ring(model, codes, first, [at for at in others if at != first], allowance)
-    undecided = np.argwhere(unknown & ~no & ~yes).tolist()
+    undecided = np.argwhere(unknown & ~refuted & ~entailed).tolist()
     edges += [Edge(a, b, "?", "undecided") for a, b in undecided[:_UNDECIDED_SHOWN]]
 
     shades = _shades(relation, dominates, Feasibility.of(model).allowed(codes), on_cycle)

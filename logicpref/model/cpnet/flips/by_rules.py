@@ -1,4 +1,8 @@
-"""Flips straight from the rules. What they cost follows the text, however many the contexts."""
+"""A conditional preference table that is kept as its rules.
+
+Its cost follows the length of the text, however many contexts there are. The order in a context is
+worked out when it is asked for, and cached by the set of rules that apply.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -39,7 +43,7 @@ from logicpref.model.domain.conditions import (
 )
 
 _ORDERS_KEPT = 1_024  # a search stays among a few sets of rules, and a long run must not pile up
-# Showing that ordinary rules leave no room for an `otherwise` only sharpens the cheap tests, so
+# Showing that ordinary rules leave no room for an `otherwise` only sharpens the prefilters, so
 # it gets about as long as reading the rules did.
 _COVER_EFFORT_PER_RULE = 100
 
@@ -75,7 +79,7 @@ class RuleFlips(Flips):
         return order
 
     def allows_rows(self, columns: Ints, sources: Ints, targets: Ints) -> Bools:
-        """Spread from each source through the orders that apply in its row, until none adds."""
+        """Spread from each source through the orders that apply in its row, to a fixed point."""
         rows_with = self._rows_by_tiers(columns.T)
         everyone = np.arange(len(sources))
         reached = np.zeros((len(sources), self.size), dtype=bool)
@@ -88,7 +92,7 @@ class RuleFlips(Flips):
         return np.asarray(reached[everyone, targets] & (sources != targets))
 
     def _rows_by_tiers(self, outcomes: Ints) -> dict[Tiers, Bools]:
-        """For each order that some rule gives, the outcomes at which one that gives it applies."""
+        """Return, for each order that a rule gives, the outcomes at which that order applies."""
         found = {rule.tiers: np.zeros(len(outcomes), dtype=bool) for rule in self._rules}
         covered = np.zeros(len(outcomes), dtype=bool)
         for rule in self._ordinary:
@@ -150,7 +154,7 @@ class RuleFlips(Flips):
 
 
 def _with_all_below(values: Bools, tiers: Tiers) -> Bools:
-    """Each row is a set of values. Adds those that an order puts below one of its members."""
+    """Add to each row, which is a set of values, those that the tiers put below a member."""
     below_a_member: Bools = np.zeros((len(values), 1), dtype=bool)
     for tier in map(list, tiers):
         values[:, tier] |= below_a_member

@@ -1,4 +1,8 @@
-"""Flips from a table with a row for each context: a cache, for rules with few contexts."""
+"""A conditional preference table that is stored whole, with a row for each context.
+
+It is used for variables with few contexts. To turn it back into a short list of moves, the rows
+that allow the same flips are covered by large cubes.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
@@ -98,7 +102,7 @@ class TableFlips(Flips):
                     yield Bound(context, value, targets)
 
     def _rows_by_targets(self, value: int) -> dict[int, int]:
-        """The rows, grouped by the set of values to which this one can flip."""
+        """Return the rows, grouped by the set of values to which this value can flip."""
         found: dict[int, int] = defaultdict(int)
         for order, rows in self._rows_with.items():
             found[order[value]] |= rows
@@ -147,7 +151,7 @@ class TableFlips(Flips):
 
 
 def tabulate(sizes: Sequence[int], variable: int, rules: Sequence[Rule]) -> TableFlips:
-    """Write each rule's order into the rows that meet its conditions."""
+    """Return the table of some rules, by writing each one's order into the rows that it meets."""
     parents = parents_in(rules)
     rows = np.zeros([sizes[parent] for parent in parents], dtype=np.int32)
     unions = _Unions(sizes[variable])
@@ -193,7 +197,7 @@ class _Unions:
         return renumbered[numbers]
 
     def closed(self, rows: Ints) -> tuple[Ints, tuple[Order, ...]]:
-        """The distinct transitive closures of the rows' unions, and the rows numbered by them."""
+        """Return the rows renumbered by the transitive closures of their unions, and those."""
         used = present(rows)
         if len(used) * len(self._unions[0]) ** 2 > limits.TABLE_ORDER_CELLS:
             raise TooLargeError

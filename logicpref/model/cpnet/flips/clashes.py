@@ -1,4 +1,8 @@
-"""Finds rules that can apply together and contradict each other, without listing contexts."""
+"""Finds rules that can apply together and contradict each other, without listing contexts.
+
+The problem is as hard as SAT. The search splits into cases, and is sound and complete unless it
+raises `TooLargeError` at its limit.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,7 +15,7 @@ from logicpref.model.domain.conditions import Conditions, can_hold, conjoin
 
 
 class RuleIndex:
-    """Which of some rules can apply where. A set of rules is a bit mask of their positions."""
+    """Tells which rules can apply where. A set of rules is a bit mask of their positions."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self.everything = full(len(rules))
@@ -22,7 +26,7 @@ class RuleIndex:
         self._testing = dict(self._testing)
 
     def possible(self, conditions: Iterable[tuple[int, int]]) -> int:
-        """The rules that can apply somewhere within these conditions."""
+        """Return the rules that can apply somewhere within these conditions."""
         failing = 0
         for parent, possible in conditions:
             for values, rules in self._testing[parent].items():
@@ -62,7 +66,7 @@ def clashing_context(rules: Sequence[Rule], index: RuleIndex, size: int) -> Cond
 
 
 def _cycle(rules: Sequence[Rule], alike: dict[Tiers, int], possible: int, size: int) -> list[int]:
-    """The positions of some `possible` rules whose orders form a cycle; empty if there are none."""
+    """Return the positions of some `possible` rules whose orders form a cycle, if any do."""
     taken: dict[Tiers, int] = {}
     while possible:
         # A few rules nearly always do, so look after 1, 2, 4, ... different orders.

@@ -1,4 +1,4 @@
-"""Turns each variable's rules into its flips, and refuses rules that contradict each other."""
+"""Compiles each variable's rules into its `Flips`, and refuses rules that contradict each other."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -23,6 +23,7 @@ _CELLS_PER_WORD = 256
 
 
 def flips_of(sizes: Sequence[int], variable: int, rules: Sequence[Rule]) -> Flips:
+    """Return a stored table if that would be about as small as the rules, and else the rules."""
     if _suits_a_table(sizes, variable, rules):
         with suppress(TooLargeError):
             return tabulate(sizes, variable, rules)
@@ -32,12 +33,12 @@ def flips_of(sizes: Sequence[int], variable: int, rules: Sequence[Rule]) -> Flip
 def contexts_left(
     sizes: Sequence[int], variable: int, rules: Sequence[Rule]
 ) -> Iterator[Conditions]:
-    """Where an `otherwise` rule applies, in disjoint pieces. May raise `TooLargeError`."""
+    """Yield disjoint cubes of where an `otherwise` rule applies. May raise `TooLargeError`."""
     return flips_of(sizes, variable, ordinary(rules)).gaps()
 
 
 def checked_flips(space: Space, rules_of: Sequence[Sequence[Rule]]) -> tuple[Flips, ...]:
-    """The flips of every variable. Raises `InputError` with each clash."""
+    """Return the flips of every variable, or raise `InputError` with each cycle of rules."""
     found = []
     problems = []
     for variable, rules in enumerate(rules_of):
@@ -53,7 +54,7 @@ def checked_flips(space: Space, rules_of: Sequence[Sequence[Rule]]) -> tuple[Fli
 
 
 def _contexts(sizes: Sequence[int], parents: Iterable[int]) -> int:
-    """An array has at most 64 axes, so a parent of one value counts as two."""
+    """Count the contexts. An array has at most 64 axes, so a parent of one value counts twice."""
     return prod([max(2, sizes[parent]) for parent in parents])
 
 
@@ -77,7 +78,7 @@ def _rows_written(sizes: Sequence[int], rule: Rule, rows: int) -> int:
 
 
 def _clash(space: Space, flips: Flips, rules: Sequence[Rule]) -> dict[int, int] | None:
-    """Rules too tangled to search can still be checked context by context, up to a limit."""
+    """Return a context with a cycle. Rules too tangled to search are checked row by row."""
     with suppress(TooLargeError):
         return flips.clash()
     subject = f"{space.names[flips.variable]}, whose rules overlap in very many ways,"

@@ -1,4 +1,4 @@
-"""What can be asked about the flips of one variable."""
+"""`Flips`: the interface of one variable's conditional preference table, however it is stored."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping
@@ -13,7 +13,7 @@ _RESTRICTIONS_KEPT = 256  # every way to fix some of five binary parents
 
 
 class Bound(NamedTuple):
-    """In this context, the variable can flip from `value` to none but the `targets`."""
+    """In this context, the variable can flip from `value` only to the `targets`."""
 
     context: Conditions
     value: int
@@ -34,14 +34,14 @@ class Flips(ABC):
 
     @abstractmethod
     def order(self, context: Context) -> Order:
-        """The transitive closure of the rules that apply."""
+        """Return the table's row for a context: the transitive closure of the rules that apply."""
 
     def allows(self, context: Context, source: int, target: int) -> bool:
         return bool(self.order(context)[source] >> target & 1)
 
     @abstractmethod
     def allows_rows(self, columns: Ints, sources: Ints, targets: Ints) -> Bools:
-        """`allows` for many contexts, which are given as one array for each variable."""
+        """Do what `allows` does for many contexts, given as one array for each variable."""
 
     @property
     @abstractmethod
@@ -50,19 +50,19 @@ class Flips(ABC):
 
     @abstractmethod
     def move_to(self, point: Context, target: int) -> Move:
-        """An allowed flip at this point, as a move with no `unless`."""
+        """Return an allowed flip at this point, as a move with no `unless`."""
 
     @property
     @abstractmethod
     def reach(self) -> Order:
         """For each value, where one or more flips can take it if the parents change at will.
 
-        It never says too little. It says too much only of an `otherwise` rule that is dead for
-        reasons too tangled to see.
+        It never leaves a value out. It includes too many only for an `otherwise` rule that can
+        never apply, if that is too costly to show.
         """
 
     def given(self, fixed: Mapping[int, int]) -> "Flips":
-        """The flips that are left when some variables keep one value."""
+        """Return the flips that are left when some variables keep one value."""
         values = tuple(map(fixed.get, self.parents))
         if values.count(None) == len(values):
             return self
@@ -83,14 +83,14 @@ class Flips(ABC):
 
     @abstractmethod
     def gaps(self) -> Iterator[Conditions]:
-        """The contexts in which nothing is ordered, in disjoint pieces. May be too large."""
+        """Yield disjoint cubes of the contexts that have no order. May raise `TooLargeError`."""
 
     @abstractmethod
     def clash(self) -> dict[int, int] | None:
-        """A context in which the rules put a value above itself, if any. May be too large."""
+        """Return a context whose order has a cycle, or None. May raise `TooLargeError`."""
 
     def bounds(self) -> Iterator[Bound] | None:
-        """All that cannot flip, where that is as short to list as what can."""
+        """Yield all that cannot flip, or return None if that is longer to list than what can."""
         return None
 
     @property
