@@ -82,7 +82,7 @@ def _proved(
             with suppress(OutOfTimeError):
                 search.run(deadline.within(_FIRST_TURN * 2**number if kinds[1:] else None))
             found = _joined(found, search.found(), likelihood.tolerance)
-            yield
+            yield None
 
     portfolio = Portfolio()
     for kind in kinds:
