@@ -1,4 +1,4 @@
-"""Runs an answer set program on clingo."""
+"""Runs an answer set program on clingo, within a deadline."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,7 @@ Atoms = dict[str, list[tuple[Any, ...]]]
 
 
 def answer_set(encodings: Sequence[str], facts: Iterable[str], deadline: Deadline) -> Atoms | None:
-    """One answer set of the named `encodings/*.lp` with these facts, or None if there is none.
+    """Return one answer set of the named `encodings/*.lp` with these facts, or None if none exists.
 
     Grounding cannot be interrupted, so callers bound its size first.
     """

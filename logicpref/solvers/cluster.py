@@ -1,4 +1,4 @@
-"""Running jobs on a Dask cluster, through joblib's back end for it."""
+"""Runs jobs on a Dask cluster, through joblib's back end for it. Dask is optional."""
 
 import sys
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ _CONNECT_SECONDS = 5  # Dask's own 30 is a long wait to hear of a typing error
 
 
 def cluster_cores() -> int | None:
-    """Its size, if the caller has chosen joblib's Dask back end and this is not one of its jobs."""
+    """Return the cluster's size, or None if joblib is not set to Dask or this is a job."""
     if "distributed" not in sys.modules:
         return None  # and joblib need not be loaded to find that out
     from joblib.parallel import get_active_backend
@@ -33,7 +33,7 @@ def _is_in_a_job() -> bool:
 
 @contextmanager
 def on_cluster(address: str) -> Iterator[None]:
-    """Jobs in here go to the scheduler at this address."""
+    """Send the jobs that start within this context to the Dask scheduler at this address."""
     from joblib import parallel_config
 
     try:

@@ -1,4 +1,9 @@
-"""Runs a CP-SAT model on OR-Tools."""
+"""Runs CP-SAT, the constraint solver of OR-Tools, within a deadline.
+
+`minimise` solves a model that the caller has built, and returns a bound even when time runs out.
+`CpSat` offers the interface of a SAT solver, with linear sums besides clauses. The solver always
+runs on one thread, so that results can be repeated.
+"""
 
 from collections.abc import Iterable, Sequence
 from math import gcd, inf
@@ -12,21 +17,24 @@ from logicpref.solvers.waiting import run_anytime, run_stoppable
 
 
 class Minimum(NamedTuple):
-    """The values of the best solution found, if any, and a bound: inf if there is no solution."""
+    """The `values` of the best solution found, if any, and a lower `bound` on the objective.
+
+    The bound is infinite if there is no solution.
+    """
 
     values: list[int] | None
     bound: float
 
 
 def library() -> ModuleType:
-    """`cp_model`, whose first import takes most of a second."""
+    """Import and return `cp_model`. That is put off until needed, as it takes most of a second."""
     from ortools.sat.python import cp_model
 
     return cp_model
 
 
 def minimise(model: Any, watched: Sequence[Any], deadline: Deadline) -> Minimum:
-    """At the deadline, returns what is known by then."""
+    """Minimise the model's objective. At the deadline, return what is known by then."""
     cp_model, solver = library(), _solver()
     status = run_anytime(lambda: solver.solve(model), solver.stop_search, deadline)
     if status == cp_model.MODEL_INVALID:
@@ -39,7 +47,10 @@ def minimise(model: Any, watched: Sequence[Any], deadline: Deadline) -> Minimum:
 def best_model(
     hard: Iterable[Clause], soft: Sequence[tuple[Clause, int]], variables: int, deadline: Deadline
 ) -> list[int]:
-    """As MaxSAT's. Presolve finds the "at most one" among clauses, which lets it count."""
+    """Solve weighted MaxSAT, as `maxsat.best_model` does.
+
+    Presolve recognises "at most one" constraints among the clauses, which lets CP-SAT count.
+    """
     problem = CpSat(deadline)
     problem.literal(variables)
     problem.add_all(hard)
@@ -54,7 +65,7 @@ def best_model(
 
 
 def _refusal_of(model: Any) -> Exception:
-    """The error for an invalid model. Unless its numbers are too large, that is a bug here."""
+    """Return the error for an invalid model. Unless its numbers are too large, it is a bug."""
     reason = model.validate()
     if "overflow" not in reason:
         return AssertionError(f"CP-SAT refused a model: {reason}")
@@ -78,7 +89,7 @@ def _solver() -> Any:
 
 
 class CpSat:
-    """A `model` whose Booleans are numbered as a SAT solver's are, and that is asked many times."""
+    """A `model` that is solved many times, with Booleans numbered as in a SAT solver."""
 
     def __init__(self, deadline: Deadline) -> None:
         self.model = library().CpModel()
@@ -87,23 +98,25 @@ class CpSat:
         self._solution: list[int] = []
 
     def literal(self, number: int) -> Any:
+        """Return CP-SAT's literal for a SAT literal, creating variables as needed."""
         while len(self._booleans) < abs(number):
             self._booleans.append(self.model.new_bool_var(""))
         return self._booleans[number - 1] if number > 0 else ~self._booleans[-number - 1]
 
     def add_all(self, clauses: Iterable[Clause]) -> None:
+        """Add clauses."""
         for clause in clauses:
             self._deadline.check()
             self.model.add_bool_or(list(map(self.literal, clause)))
 
     def add_as_sums(self, clauses: Iterable[Clause]) -> None:
-        """Clauses that the linear relaxation must know of, to bound other sums well."""
+        """Add clauses as inequalities, so that the linear relaxation bounds sums with them."""
         for clause in clauses:
             self._deadline.check()
             self.model.add(self.sum_of((literal, 1) for literal in clause) >= 1)
 
     def sum_of(self, terms: Iterable[tuple[int, int]]) -> Any:
-        """The sum of the amounts whose literals are true."""
+        """Return the sum of the amounts whose literals are true, from (literal, amount) pairs."""
         literals, amounts = [], []
         for number, amount in terms:
             literals.append(self.literal(number))
@@ -111,7 +124,7 @@ class CpSat:
         return library().LinearExpr.weighted_sum(literals, amounts)
 
     def add_within(self, selector: int, expression: Any, ranges: Sequence[tuple[int, int]]) -> None:
-        """While the switch is on, the expression is in one of these ranges."""
+        """Keep the expression in one of these ranges while the selector literal is true."""
         domain = library().Domain.from_intervals(list(map(list, ranges)))
         within = self.model.add_linear_expression_in_domain(expression, domain)
         within.only_enforce_if(self.literal(selector))
@@ -124,7 +137,11 @@ class CpSat:
         least: Any = None,
         presolve: bool = False,
     ) -> bool:
-        """Each literal of `first` in turn is made true if it can be. Or `least` is minimised."""
+        """Return whether there is a solution under the assumptions.
+
+        With `first`, each of its literals in turn is made true if it can be, which gives the
+        lexicographically best solution. With `least`, that expression is minimised.
+        """
         cp_model, solver = library(), _solver()
         if presolve:
             solver.parameters.cp_model_presolve = True
@@ -137,9 +154,8 @@ class CpSat:
         if wanted:
             model.add_decision_strategy(wanted, cp_model.CHOOSE_FIRST, cp_model.SELECT_MAX_VALUE)
             solver.parameters.search_branching = cp_model.FIXED_SEARCH
-            solver.parameters.linearization_level = (
-                1  # with clauses too, it takes 3 to 10 times as long
-            )
+            # Level 2 also linearises the clauses, which takes 3 to 10 times as long.
+            solver.parameters.linearization_level = 1
         status = run_stoppable(lambda: solver.solve(model), solver.stop_search, self._deadline)
         if status == cp_model.MODEL_INVALID:
             raise _refusal_of(model)
@@ -150,6 +166,6 @@ class CpSat:
         return bool(status == cp_model.OPTIMAL)
 
     def true_literals(self, variables: int) -> list[int]:
-        """After a yes: the true literal of variable v at index v - 1."""
+        """Return the last solution, with the true literal of variable v at index v - 1."""
         values = (self._solution[boolean.index] for boolean in self._booleans[:variables])
         return [number if value else -number for number, value in enumerate(values, 1)]

@@ -1,4 +1,9 @@
-"""The deadline that every long piece of work is given, and passes down."""
+"""Time limits, which every long piece of work is given and passes down.
+
+A public function turns its `timeout` into a `Deadline` with `deadline_for`, or into an `Allowance`
+if it runs many searches. Loops call `Deadline.check`, which raises the internal `OutOfTimeError`.
+The public function then returns a partial result, or uses `or_undecided` if it has none.
+"""
 
 import time
 from collections.abc import Iterator
@@ -15,9 +20,24 @@ now = time.perf_counter
 
 
 class Deadline:
-    """The moment `seconds` from now, or never. Any thread can `cancel` it sooner.
+    """A moment by which work must end. Any thread can `cancel` it sooner.
 
-    Give it wherever a timeout goes, to let several calls share one limit or to stop them at will.
+    Pass it as a `timeout`, to let several calls share one limit or to stop them at will.
+
+    Args:
+        seconds: The time from now until it passes, or None for never.
+
+    Raises:
+        InputError: `seconds` is negative, or is not a number.
+
+    Example:
+        >>> import logicpref as lp
+        >>> deadline = lp.Deadline(60)
+        >>> deadline.passed
+        False
+        >>> deadline.cancel()
+        >>> deadline.passed
+        True
     """
 
     def __init__(self, seconds: float | None = None) -> None:
@@ -48,25 +68,30 @@ class Deadline:
 
     @property
     def elapsed(self) -> float:
+        """Seconds since it was made."""
         return now() - self._start
 
     def check(self) -> None:
+        """Raise the internal `OutOfTimeError` if it has passed."""
         if self.passed:
             raise OutOfTimeError
 
     def within(self, timeout: "Timeout") -> "Deadline":
-        """A deadline that starts now, and passes when this one or the timeout does."""
+        """Return a deadline that starts now, and passes when this one or the timeout does."""
         inner = deadline_for(timeout)
         inner._end = min(inner._end, self._end)
         inner._made_from += (self, *self._made_from)
         return inner
 
     def share(self, fraction: float) -> "Deadline":
-        """For a first attempt, which must leave time for the next."""
+        """Return a deadline with this fraction of the remaining time, for a first attempt."""
         return self.within(self.remaining * fraction)
 
     def with_grace(self) -> "Deadline":
-        """For a step without which there is no result at all, and which is nearly always quick."""
+        """Return a deadline that leaves at least one second, unless this one is cancelled.
+
+        It is for a step that is nearly always quick, and without which there is no result at all.
+        """
         longer = self.within(None)
         longer._end = max(self._end, now() + _GRACE_SECONDS)
         return longer
@@ -76,7 +101,7 @@ class Deadline:
         self._end = min(self._end, now() + seconds)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process has another clock, so a deadline travels as a time of day."""
+        """Pickle it as a time of day, since another process has another clock."""
         return _at_time_of_day, (time.time() + self.remaining,)
 
 
@@ -91,7 +116,7 @@ _GRACE_SECONDS = 1.0  # the overrun that docs/limits.md allows
 
 
 def deadline_for(timeout: Timeout) -> Deadline:
-    """The deadline of one public call. Nothing that is done to it changes the caller's own."""
+    """Return the deadline of one public call. Changing it never affects the caller's own."""
     return timeout.within(None) if isinstance(timeout, Deadline) else Deadline(timeout)
 
 
@@ -107,13 +132,13 @@ class Allowance:
             require_range("the timeout", timeout, 0)
 
     def start(self) -> Deadline:
-        """The deadline of a search that starts now."""
+        """Return the deadline of a search that starts now."""
         return self.total.within(self._each)
 
 
 @contextmanager
 def or_undecided(before: str) -> Iterator[None]:
-    """For work that has no partial result: running out of time becomes a public error."""
+    """Turn running out of time into `UndecidedError`, for work that has no partial result."""
     try:
         yield
     except OutOfTimeError:

@@ -10,14 +10,14 @@ import threading
 from functools import cache
 
 SOLVER_THREAD = "solver"
-"""How the name of a thread starts that runs a solver, while the main one watches for Ctrl-C."""
+"""The prefix of the names of threads that run a solver while the main one watches for Ctrl-C."""
 
 _lost = threading.Event()
 
 
 @cache
 def watch() -> None:
-    """Start noting them. Every other dropped exception is reported as before."""
+    """Start recording dropped interrupts. Other dropped exceptions are reported as before."""
     report = sys.unraisablehook
 
     def note(dropped: "sys.UnraisableHookArgs") -> None:
@@ -30,6 +30,7 @@ def watch() -> None:
 
 
 def raise_if_lost() -> None:
+    """Raise a recorded `KeyboardInterrupt`, if this is the main thread."""
     if _lost.is_set() and threading.current_thread() is threading.main_thread():
         _lost.clear()
         raise KeyboardInterrupt

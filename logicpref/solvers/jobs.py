@@ -1,4 +1,8 @@
-"""Long tasks: running their pieces in parallel, and saying how far they are."""
+"""Runs the pieces of a long task in parallel with joblib, and reports progress.
+
+Results come back in the order of the calls. With one job and no cluster, everything runs in this
+process, and joblib is not imported.
+"""
 
 import os
 import signal
@@ -17,7 +21,7 @@ T = TypeVar("T")
 _BATCHES_PER_JOB = 3  # enough to even out the load, and few enough that sending a model is cheap
 
 Progress = Callable[[str, int, int], None]
-"""Told the stage of a long task, how much of it is done, and out of what."""
+"""A callback that gets the stage of a long task, the units of work done, and their total."""
 
 
 def quietly(stage: str, done: int, total: int) -> None:
@@ -25,7 +29,7 @@ def quietly(stage: str, done: int, total: int) -> None:
 
 
 def is_parallel(jobs: int) -> bool:
-    """Whether work goes to other processes. On a cluster it does, whatever `jobs` says."""
+    """Return whether work goes to other processes. On a cluster it always does."""
     return jobs > 1 or cluster_cores() is not None
 
 
@@ -36,7 +40,7 @@ def run_jobs(
     progress: Progress = quietly,
     stage: str = "running",
 ) -> Iterator[T]:
-    """`function(*call)` for each call, in order."""
+    """Yield `function(*call)` for each call, in order, from up to `jobs` processes."""
     require_whole("the number of jobs", jobs, 1)
     workers = -1 if cluster_cores() else min(jobs, len(calls), os.cpu_count() or 1)
     is_alone = workers == 1 or not calls
@@ -49,7 +53,7 @@ def run_jobs(
 def _in_workers(
     function: Callable[..., T], calls: Sequence[tuple[Any, ...]], workers: int
 ) -> Iterator[T]:
-    """With -1 workers, all that there are."""
+    """Yield the results from joblib. With `workers` at -1, it uses all that it has."""
     from joblib import Parallel, delayed
 
     with _ctrl_c_held_back():
@@ -64,7 +68,7 @@ def _in_workers(
 
 @contextmanager
 def _ctrl_c_held_back() -> Iterator[None]:
-    """Workers that start in here never see Ctrl-C. This process sees it later, and ends them."""
+    """Block Ctrl-C while workers start, so that only this process ever handles it."""
     if sys.platform == "win32":
         yield
         return
@@ -82,7 +86,7 @@ def _ctrl_c_held_back() -> Iterator[None]:
 def run_batches(
     function: Callable[..., T], shared: tuple[Any, ...], calls: Sequence[tuple[Any, ...]], jobs: int
 ) -> Iterator[T]:
-    """`function(*shared, *call)` for each call, in order. `shared` is sent once for each batch."""
+    """Yield `function(*shared, *call)` for each call, sending `shared` once for each batch."""
     require_whole("the number of jobs", jobs, 1)
     workers = cluster_cores() or jobs
     size = 1 + len(calls) // (_BATCHES_PER_JOB * workers) if is_parallel(jobs) else 1

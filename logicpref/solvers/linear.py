@@ -1,4 +1,4 @@
-"""Solves a linear program on HiGHS."""
+"""Solves a linear program on HiGHS, through SciPy."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -18,9 +18,10 @@ Row = dict[int, int]
 def least_solution(
     rows: Sequence[Row], at_least: Sequence[int], signed: Bools, deadline: Deadline
 ) -> Floats | None:
-    """Unknowns that bring each row up to its bound, with the least sum of those not `signed`.
+    """Minimise the sum of the unknowns that are not `signed`, subject to `rows @ x >= at_least`.
 
-    Those cannot be negative. The result is in floating point, and right only up to rounding.
+    Those unknowns cannot be negative, and the signed ones are free. Return None if no optimum is
+    found. The result is in floating point, so it is right only up to rounding.
     """
     from scipy.optimize import linprog
     from scipy.sparse import csr_array

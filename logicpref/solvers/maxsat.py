@@ -1,4 +1,4 @@
-"""Weighted MaxSAT on PySAT's RC2."""
+"""Weighted MaxSAT on PySAT's RC2, an exact core-guided solver, within a deadline."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -16,7 +16,10 @@ WEIGHT_RESOLUTION = 10**9
 def best_model(
     hard: Iterable[Clause], soft: Iterable[tuple[Clause, int]], variables: int, deadline: Deadline
 ) -> list[int]:
-    """The true literal of each variable, to meet the most soft weight. `hard` must have a model."""
+    """Return the true literal of each variable in a model that satisfies the most soft weight.
+
+    The `hard` clauses must be satisfiable.
+    """
     from pysat.formula import WCNF
 
     formula = WCNF()
@@ -37,7 +40,7 @@ def best_model(
 
 @cache
 def _stoppable_rc2() -> Any:
-    """As it comes, RC2 cannot be stopped while it shrinks or exhausts a core."""
+    """Return a subclass of RC2 that can be stopped while it shrinks or exhausts a core."""
     from pysat.examples.rc2 import RC2Stratified
 
     class StoppableRc2(RC2Stratified):  # type: ignore[misc]

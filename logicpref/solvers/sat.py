@@ -1,4 +1,9 @@
-"""An incremental SAT solver that keeps to a deadline."""
+"""An incremental SAT solver, MiniSat 2.2 from PySAT, that keeps to a deadline.
+
+The solver runs in *slices*, each with a budget of conflicts and propagations. Between slices,
+Python checks the deadline and can handle Ctrl-C, so no thread is needed. Learned clauses are kept
+from slice to slice.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -20,7 +25,7 @@ _PROPAGATIONS_PER_VARIABLE = 4
 
 
 class Sat:
-    """Solves in short slices, between which Python sees the clock and Ctrl-C."""
+    """A SAT solver. Loading many clauses or solving raises `OutOfTimeError` at the `deadline`."""
 
     def __init__(self, deadline: Deadline, clauses: Iterable[Clause] = ()) -> None:
         from pysat.solvers import Minisat22
@@ -32,9 +37,11 @@ class Sat:
         self.add_all(clauses)
 
     def add(self, clause: Clause) -> None:
+        """Add one clause."""
         self._solver.add_clause(clause)
 
     def add_all(self, clauses: Iterable[Clause]) -> None:
+        """Add many clauses, checking the deadline in between."""
         add = self._solver.add_clause
         rest = iter(clauses)
         while batch := list(islice(rest, _SLICE_CLAUSES)):
@@ -43,7 +50,7 @@ class Sat:
                 add(clause)
 
     def add_rows(self, clauses: Ints) -> None:
-        """Equally long clauses. Going by columns spares Python a list for each."""
+        """Add one clause for each row. Reading by columns spares Python a list for each."""
         add = self._solver.add_clause
         for start in range(0, len(clauses), _SLICE_CLAUSES):
             self.deadline.check()
@@ -52,7 +59,7 @@ class Sat:
                 add(clause)
 
     def prefer(self, literals: Sequence[int]) -> None:
-        """Try these values first."""
+        """Make the solver try these literals first when it branches."""
         self._solver.set_phases(literals)
 
     def decide_first(self, urgency: dict[int, float]) -> None:
@@ -60,7 +67,7 @@ class Sat:
         self._solver.set_activities(urgency)
 
     def attempt(self, assumptions: Sequence[int] = (), slices: int = 1) -> bool | None:
-        """A bounded try: None if so many slices did not settle the question."""
+        """Return whether the formula is satisfiable, or None if so many slices do not tell."""
         propagations = _PROPAGATIONS_PER_VARIABLE * self._solver.nof_vars()
         for _ in range(slices):
             self.deadline.check()
@@ -73,22 +80,23 @@ class Sat:
         return None
 
     def solve(self, assumptions: Sequence[int] = ()) -> bool:
+        """Return whether the formula is satisfiable under the assumptions."""
         while (found := self.attempt(assumptions)) is None:
             pass
         return found
 
     def model(self, variables: int) -> list[int]:
-        """After a yes: the true literal of variable v at index v - 1, for at least so many."""
+        """Return the last model, with variable v's true literal at v - 1, for at least so many."""
         model: list[int] = self._solver.get_model() or []
         model.extend(range(-len(model) - 1, -variables - 1, -1))
         return model
 
     def core(self) -> list[int]:
-        """After a no: assumptions that cannot all hold."""
+        """After an unsatisfiable call, return assumptions that cannot all hold."""
         return self._solver.get_core() or []
 
     def minimal_core(self, assumptions: list[int]) -> list[int]:
-        """Of assumptions that clash, some that do so with none to spare."""
+        """Shrink unsatisfiable assumptions to a minimal unsatisfiable subset, by deletion."""
         needed: list[int] = []
         unsure = list(assumptions)
         spare = None

@@ -1,4 +1,8 @@
-"""Waits for a solver in a way that the deadline and Ctrl-C can both break."""
+"""Runs a solver in a thread, so that both the deadline and Ctrl-C can stop it.
+
+Python cannot handle a signal while the main thread is inside a solver's native code. So the solver
+runs in another thread, while the main one polls the deadline and calls the solver's `stop`.
+"""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -17,7 +21,7 @@ _POLLS_TO_STOP = 10  # clingo cannot be stopped while it grounds, and is left be
 
 
 def run_stoppable(work: Callable[[], T], stop: Callable[[], object], deadline: Deadline) -> T:
-    """The result of `work`, or `OutOfTimeError`. What stopped work returns is never used."""
+    """Return the result of `work`, or raise `OutOfTimeError` if it had to be stopped."""
     with _running(work, stop, deadline) as future:
         if not future.done():
             raise OutOfTimeError
@@ -25,7 +29,7 @@ def run_stoppable(work: Callable[[], T], stop: Callable[[], object], deadline: D
 
 
 def run_anytime(work: Callable[[], T], stop: Callable[[], object], deadline: Deadline) -> T:
-    """The same for a solver that, once stopped, returns what it knows so far."""
+    """Return the result of `work`, for a solver that returns what it knows when stopped."""
     with _running(work, stop, deadline) as future:
         pass
     if not future.done():
@@ -37,7 +41,7 @@ def run_anytime(work: Callable[[], T], stop: Callable[[], object], deadline: Dea
 def _running(
     work: Callable[[], T], stop: Callable[[], object], deadline: Deadline
 ) -> Iterator[Future[T]]:
-    """Runs work in a thread until it is done or time is up, and stops it on the way out."""
+    """Run `work` in a thread until it is done or time is up, and stop it on the way out."""
     interrupts.watch()
     deadline.check()
     pool = ThreadPoolExecutor(1, thread_name_prefix=interrupts.SOLVER_THREAD)
