@@ -10,12 +10,12 @@ examined(I,X) :- counted(I,X,_).
 differs(X,1)  :- counted(_,X,_), better(X,V), not worse(X,V).
 differs(X,0)  :- counted(_,X,_), not differs(X,1).
 
-% Only flips may change it, and it has listed values.
+% A counted variable must have listed values, and only flips may change it.
 uncountable(X) :- counted(I,X,_), possible(leave(I,_),M), frees(M,X).
 uncountable(X) :- counted(I,X,_), possible(leave(I,_),trade(N)), sets(trade(N),X).
 uncountable(X) :- counted(_,X,_), interval(X,_).
 
-% While its parents stay, it goes down one order, which has at most so many steps.
+% While its parents keep their values, it goes down one order, in at most so many steps: one turn.
 steps(X,N-1) :- counted(_,X,_), N = #count { V : value(X,V) }.
 
 % It gets a turn for each change of a parent, and one more if it can flip at the start.

@@ -1,4 +1,4 @@
-% Must the fixed variables of a proof stay as they are? Every check of a no builds on this one.
+% Must the fixed variables of a proof stay as they are? Each refutation's check builds on this.
 % An answer set shows a fault in the proof, so the proof holds exactly when there is none.
 %
 % Input, besides the statements about the variables that the proof names:

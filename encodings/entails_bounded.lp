@@ -1,4 +1,5 @@
-% Looks for moves from better to worse in a bounded number of rounds. No answer set proves nothing.
+% Looks for a flipping sequence from better to worse in a bounded number of rounds, as in answer set
+% planning. If there is no answer set, a longer sequence may still exist.
 %
 % Input, besides the statements:
 %   better(X,V), worse(X,V)   the two outcomes, on the variables that are searched

@@ -1,9 +1,9 @@
-% Entailment by its definition, on a space small enough to walk: follow every move from better.
+% Entailment by explicit-state search, on a small space: follow every move from the better outcome.
 %
 % Input, besides the statements:
 %   digit(X,W,D)   an outcome is a number, in which X is the digit of weight W and base D
 %   outcomes(N)    the outcomes are 0..N-1
-%   start(S), goal(S)
+%   start(S), goal(S)   the numbers of the better and the worse outcome
 %   stays(X,V)     X is no digit, and keeps the value V
 %   roams(X)       the digit X may change at will
 % Shows next(S,T), the edges of a path, if the goal is reached, and else seen(S) for every outcome

@@ -1,4 +1,8 @@
-"""`diff`: what an edit changed in meaning, which is the set of pairs that are entailed."""
+"""The public `diff`: how an edit changed a model's meaning, which is the pairs that it entails.
+
+The searches for gained and for lost pairs take turns. Each example is then put to both models as an
+ordinary query, so that it comes with two proofs. A relation other than "unknown" is exact.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,8 +13,8 @@ from logicpref.base.arguments import require_flags
 from logicpref.base.errors import InputError, OutOfTimeError
 from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.base.phrases import listing
-from logicpref.differences.inclusion import Surplus, surplus
-from logicpref.differences.shared_abstraction import CommonGround, common_ground
+from logicpref.differences.inclusion import ExtraPairs, extra_pairs
+from logicpref.differences.shared_abstraction import SharedAbstraction, shared_abstraction
 from logicpref.differences.unmatched import Pair
 from logicpref.model.domain.space import Outcome
 from logicpref.model.domain.variable import AnyNumber
@@ -35,15 +39,31 @@ class Example:
     new: Answer
 
     def to_json(self) -> dict[str, Any]:
+        """Return the example as plain data."""
         return vars(self) | {"old": self.old.to_json(), "new": self.new.to_json()}
 
 
 @dataclass(frozen=True)
 class Difference:
-    """The new model entails the `same` pairs as the old, or `more`, `less` or `different` ones.
+    """How the pairs that a new model entails relate to those that an old one does.
 
-    `gained` and `lost` are a few examples. There may be some even if the relation is `unknown`.
-    `changed` names the variables for which an example was found, listed or not.
+    Attributes:
+        relation: The new model entails the "same" pairs, "more", "less" or "different" ones. It is
+            "unknown" if the search gave up.
+        gained: A few pairs that only the new model entails. Each has `better` and `worse`, and the
+            answers of the `old` and the `new` model. There may be some even if the relation is
+            unknown.
+        lost: A few pairs that only the old model entails, in the same form.
+        changed: The variables for which an example was found, whether it is listed or not.
+
+    Example:
+        >>> import logicpref as lp
+        >>> wines = {"wine": ["red", "white"]}
+        >>> old = lp.build(wines, [lp.Prefer("wine", ["red", "white"])])
+        >>> new = lp.build(wines, [lp.Prefer("wine", ["white", "red"])])
+        >>> difference = lp.diff(old, new)
+        >>> difference.changed, difference.lost[0].better
+        (('wine',), {'wine': 'red'})
     """
 
     relation: Inclusion
@@ -52,6 +72,7 @@ class Difference:
     changed: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:
+        """Return the difference as plain data."""
         return {
             "relation": self.relation,
             "gained": [example.to_json() for example in self.gained],
@@ -63,21 +84,43 @@ class Difference:
 def diff(
     old: Model, new: Model, *, timeout: Timeout = DEFAULT_TIMEOUT, verify: bool = False
 ) -> Difference:
-    """Compare what two models entail. They must have the same variables and values, in any order.
+    """Compare the pairs that two models entail.
 
-    With `verify`, clingo checks both proofs of each example.
+    Args:
+        old: The model before an edit.
+        new: The model after it. It must have the same variables and values, in any order.
+        timeout: Seconds, a `Deadline`, or None for no limit.
+        verify: Whether clingo checks both proofs of each example.
+
+    Returns:
+        A `Difference`, with examples of what was gained and lost.
+
+    Raises:
+        InputError: One model lacks a variable or a value of the other.
+        CrossCheckError: clingo rejects a proof, which is a bug in logicpref.
+
+    Example:
+        >>> import logicpref as lp
+        >>> wines = {"wine": ["red", "white", "rose"]}
+        >>> old = lp.build(wines, [lp.Prefer("wine", ["red", "white"])])
+        >>> new = lp.build(wines, [lp.Prefer("wine", ["red", "white", "rose"])])
+        >>> lp.diff(old, new).relation
+        'more'
     """
     require_model(old, new)
     require_flags(verify=verify)
     deadline = deadline_for(timeout)
     _require_same_outcomes(old, new)
-    ground = common_ground(old, new)
-    space = ground.old.space
-    gained, lost = _both_ways(ground, deadline.share(_SEARCH_SHARE))
+    shared = shared_abstraction(old, new)
+    space = shared.old.space
+    gained, lost = _both_directions(shared, deadline.share(_SEARCH_SHARE))
     if space.numeric_domains:
-        gained, lost = _real(gained, ground, old, deadline), _real(lost, ground, new, deadline)
+        gained, lost = (
+            _confirmed(gained, shared, old, deadline),
+            _confirmed(lost, shared, new, deadline),
+        )
 
-    def examples(found: Surplus) -> tuple[Example, ...]:
+    def examples(found: ExtraPairs) -> tuple[Example, ...]:
         shown = []
         for pair in islice(found.pairs.values(), _EXAMPLES):
             better, worse = map(space.decode, pair)
@@ -111,31 +154,38 @@ def _require_same_outcomes(old: Model, new: Model) -> None:
             )
 
 
-def _real(found: Surplus, ground: CommonGround, other: Model, deadline: Deadline) -> Surplus:
-    """The other model may need more numbers to match a step than the common ground has."""
+def _confirmed(
+    found: ExtraPairs, shared: SharedAbstraction, other: Model, deadline: Deadline
+) -> ExtraPairs:
+    """Keep the examples that the other model also refutes over the real numbers.
+
+    It may need more numbers to match a step than the shared abstraction has.
+    """
 
     def is_refuted(pair: Pair) -> bool:
-        better, worse = map(ground.old.space.decode, pair)
+        better, worse = map(shared.old.space.decode, pair)
         answer = entails(other, better, worse, timeout=deadline.with_grace())
         return answer.verdict == "not_entailed"
 
     pairs = {about: pair for about, pair in found.pairs.items() if is_refuted(pair)}
-    return Surplus(pairs, found.complete and ground.is_exhaustive and pairs == found.pairs)
+    return ExtraPairs(pairs, found.complete and shared.is_exhaustive and pairs == found.pairs)
 
 
-def _both_ways(ground: CommonGround, deadline: Deadline) -> tuple[Surplus, Surplus]:
-    """What is gained and what is lost. The two searches take turns."""
-    old, new, within, _ = ground
-    gained = lost = Surplus({}, complete=False)
+def _both_directions(
+    shared: SharedAbstraction, deadline: Deadline
+) -> tuple[ExtraPairs, ExtraPairs]:
+    """Return the pairs that are gained and those that are lost. The searches take turns."""
+    old, new, within, _ = shared
+    gained = lost = ExtraPairs({}, complete=False)
     with suppress(OutOfTimeError):
         for more, less in zip_longest(
-            surplus(new, old, within, deadline), surplus(old, new, within, deadline)
+            extra_pairs(new, old, within, deadline), extra_pairs(old, new, within, deadline)
         ):
             gained, lost = more or gained, less or lost
     return gained, lost
 
 
-def _relation(gained: Surplus, lost: Surplus) -> Inclusion:
+def _relation(gained: ExtraPairs, lost: ExtraPairs) -> Inclusion:
     if not all(found.pairs or found.complete for found in (gained, lost)):
         return "unknown"
     if gained.pairs:

@@ -1,8 +1,14 @@
 """Finds pairs that one net entails and another does not, or shows that there are none.
 
-Entailment is a chain of moves. So the other net entails all that this one does just if it can match
-each single move. SAT finds a step that is not yet known to be matched, and the other net is asked
-about it. A no is an example. A yes comes with moves, which match many more steps.
+The other net entails all that this one does just if it can match each single move by a flipping
+sequence. Each group of moves, a variable's flips or a family, is checked by this loop:
+
+1. SAT finds a step that is not yet known to be matched. If there is none, the group is done.
+2. The other net is asked whether it entails that pair. If not, the pair is an example.
+3. Otherwise its flipping sequence matches the same move in many more contexts. One clause rules
+   those out, and the loop repeats.
+
+The method is exact, but may need exponentially many rounds.
 """
 
 from collections import deque
@@ -24,10 +30,10 @@ from logicpref.reasoning.dominance.shorten import shorten
 from logicpref.solvers.deadline import Deadline
 
 
-class Surplus(NamedTuple):
-    """Pairs that only the first net entails, each under the variables whose meaning it shows.
+class ExtraPairs(NamedTuple):
+    """Pairs that only the first net entails, keyed by the variables whose change they show.
 
-    With no pairs, `complete` says that there are none.
+    If there are no pairs, `complete` says that it is proved that none exist.
     """
 
     pairs: dict[tuple[int, ...], Pair]
@@ -35,6 +41,8 @@ class Surplus(NamedTuple):
 
 
 class Witness(NamedTuple):
+    """A pair that only the first net entails, and the variables that it is `about`."""
+
     about: tuple[int, ...]
     pair: Pair
 
@@ -43,13 +51,13 @@ Search = Iterator[Witness | None]
 """Yields None after each step that turns out to be matched, and ends after the first example."""
 
 
-def surplus(
+def extra_pairs(
     net: Net, other: Net, within: Mapping[int, int], deadline: Deadline
-) -> Iterator[Surplus]:
-    """What is known so far, after each small piece of work. The nets have the same space.
+) -> Iterator[ExtraPairs]:
+    """Yield what is known so far, after each small piece of work. The nets share one space.
 
-    Each group of moves gives at most one pair. They take turns, so that a hard one hides nothing.
-    Steps are tried only `within` these sets of values, for the variables that have one.
+    Each group of moves gives at most one pair. The groups take turns, so that a hard one cannot
+    hide an easy example. For the variables in `within`, only steps among those values are tried.
     """
     searches = deque(_searches(net, other, within, deadline))
     first_round = len(searches)
@@ -69,8 +77,8 @@ def surplus(
             searches.append(search)
         else:
             pairs.setdefault(found.about, found.pair)
-        yield Surplus(pairs, complete=False)
-    yield Surplus(pairs, complete)
+        yield ExtraPairs(pairs, complete=False)
+    yield ExtraPairs(pairs, complete)
 
 
 def _searches(
@@ -93,11 +101,12 @@ def _searches(
 
 
 def _has_no_new_class(net: Net, other: Net) -> bool:
+    """Return whether all values that are equally good in `other` are so in `net` too."""
     return all(other.classes.within(net.classes, x) for x in other.classes.variables)
 
 
 def _search_flips(net: Net, flips: Flips, other: Net, deadline: Deadline) -> Search:
-    """One solve compares two variables' rules. In a plain acyclic net, that settles it."""
+    """Compare a variable's rules in one SAT call, which decides it in an acyclic CP-net."""
     sizes, x = net.space.sizes, flips.variable
     if not flips.moves:
         return
@@ -121,7 +130,7 @@ def _search(
     while (pair := unmatched.find()) is not None:
         steps = steps_if_entailed(other, *pair, deadline)
         if steps is None:
-            yield _plainest(net, moves[0], pair, other, deadline)
+            yield _simplified(net, moves[0], pair, other, deadline)
             return
         start = other.classes.point(pair.better)
         unmatched.match(other.moves.effect_of(start, shorten(other.moves, start, steps, deadline)))
@@ -129,7 +138,10 @@ def _search(
 
 
 def _search_equivalents(net: Net, other: Net, deadline: Deadline) -> Search:
-    """Matched moves may lead the other net in a circle, to an outcome that it finds equivalent."""
+    """Look for an entailed pair that the other net finds equivalent.
+
+    That net may match every move and still not entail such a pair, but only if it has a cycle.
+    """
     yield None
     if find_cycle(other, deadline) is None:
         return
@@ -144,7 +156,7 @@ def _search_equivalents(net: Net, other: Net, deadline: Deadline) -> Search:
             yield Witness(about, Pair(better, worse)) if entailed else None
 
 
-def _plainest(net: Net, move: Move, pair: Pair, other: Net, deadline: Deadline) -> Witness:
+def _simplified(net: Net, move: Move, pair: Pair, other: Net, deadline: Deadline) -> Witness:
     """Undo the changes that the move need not make, wherever the pair stays an example."""
     better, worse = pair
     sets = tuple(x for x, _ in move.sets)

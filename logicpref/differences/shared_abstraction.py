@@ -1,4 +1,9 @@
-"""Puts two models on one finite space, in which `diff` can hold their moves against each other."""
+"""Puts two models on one finite space, so that `diff` can compare their moves.
+
+Without numbers, the new model is just recoded in the old one's order of variables and values. A
+numeric variable gets the breakpoints of both models, with representatives and samples in each open
+interval between them.
+"""
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
@@ -13,14 +18,15 @@ from logicpref.model.domain.space import Space
 from logicpref.model.model import Model
 from logicpref.model.transform.build import coded
 
-_SAMPLES = 2  # around each slot, for the other model to pass through as it matches a move
+_SAMPLES = 2  # around each representative, for the other model to pass through as it matches
 
 
-class CommonGround(NamedTuple):
-    """All moves of the two nets are real ones. A step is looked for only `within` some values.
+class SharedAbstraction(NamedTuple):
+    """Two nets on one finite space. Every move of each is a real move of its model.
 
-    If it `is_exhaustive`, every real move is like one of those steps. With two centres for one
-    variable, no finite set of numbers has that property.
+    Steps to be matched are taken only from the values `within`. If `is_exhaustive`, every real move
+    behaves like one of those steps. No finite set of numbers has that property if the two models
+    want one variable near different centres.
     """
 
     old: Net
@@ -29,28 +35,38 @@ class CommonGround(NamedTuple):
     is_exhaustive: bool
 
 
-def common_ground(old: Model, new: Model) -> CommonGround:
+def shared_abstraction(old: Model, new: Model) -> SharedAbstraction:
+    """Return both models' nets on one finite space."""
     if not old.space.numeric_domains:
         same_space = new.space == old.space
-        return CommonGround(old.net, new.net if same_space else _net_in(old.space, new), {}, True)
+        return SharedAbstraction(
+            old.net, new.net if same_space else _net_in(old.space, new), {}, True
+        )
     bare = old.space.with_numeric_domains(dict.fromkeys(old.space.numeric_domains, NumericDomain()))
-    space = bare.marked(lambda trial: (_net_in(trial, old), _net_in(trial, new)))
+    space = bare.extended_by(lambda trial: (_net_in(trial, old), _net_in(trial, new)))
     nets = _net_in(space, old), _net_in(space, new)
     centres = {
         x: {own[x] for own in map(centres_in, nets) if x in own} for x in space.numeric_domains
     }
-    lines = {x: _line(line.breakpoints, centres[x]) for x, line in space.numeric_domains.items()}
-    recoding = Recoding(space, space.with_numeric_domains(lines))
-    breakpoints = {x: mask_of(map(line.code, line.breakpoints)) for x, line in lines.items()}
+    domains = {
+        x: _shared_domain(domain.breakpoints, centres[x])
+        for x, domain in space.numeric_domains.items()
+    }
+    recoding = Recoding(space, space.with_numeric_domains(domains))
+    breakpoints = {
+        x: mask_of(map(domain.code, domain.breakpoints)) for x, domain in domains.items()
+    }
     is_exhaustive = all(len(own) <= 1 for own in centres.values())
-    return CommonGround(recoding.net(nets[0]), recoding.net(nets[1]), breakpoints, is_exhaustive)
+    return SharedAbstraction(
+        recoding.net(nets[0]), recoding.net(nets[1]), breakpoints, is_exhaustive
+    )
 
 
 def _net_in(space: Space, model: Model) -> Net:
     return Net.of(space, [coded(space, statement) for statement in model.rules])
 
 
-def _line(stated: Sequence[Decimal], centres: set[Decimal]) -> NumericDomain:
+def _shared_domain(stated: Sequence[Decimal], centres: set[Decimal]) -> NumericDomain:
     if len(centres) > 1:
         return with_representatives(NumericDomain.through([*stated, *centres], _SAMPLES), ())
     return with_representatives(

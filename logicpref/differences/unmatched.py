@@ -1,4 +1,9 @@
-"""Finds a step of one net that another net is not yet known to match, over all outcomes at once."""
+"""Finds, by SAT, a step of one net that another net is not yet known to match.
+
+The formula has an old and a new outcome, and says that one of the given moves leads from the one to
+the other. Each call of `match` adds a blocking clause for all the steps that some moves of the
+other net cover. Once the formula is unsatisfiable, every step is matched.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -17,6 +22,8 @@ from logicpref.solvers.sat import Sat
 
 
 class Pair(NamedTuple):
+    """Two coded outcomes."""
+
     better: Point
     worse: Point
 
@@ -42,7 +49,7 @@ class UnmatchedSteps:
         self._sat = Sat(deadline)
         self._numbering = Numbering()
         self._old: dict[int, Bits] = {}
-        self._holding = cache(self._switch_for)
+        self._holding = cache(self._selector_for)
         sets, frees = [x for x, _ in moves[0].sets], moves[0].frees
         regrouped = [x for x in net.classes.variables if not net.classes.within(other.classes, x)]
         self._new = {x: self._fresh(x) for x in (*sets, *frees, *regrouped)}
@@ -51,7 +58,7 @@ class UnmatchedSteps:
         for x in within:
             self._before(x)
         self._make_one_of(moves)
-        self._differs = {x: self._switch_for_differing(x) for x in self._new}
+        self._differs = {x: self._selector_for_differing(x) for x in self._new}
         self._equivalent = self._numbering.selector()
         for x in self._new:
             self._keep_class(x, other.classes, unless=[-self._equivalent])
@@ -61,6 +68,7 @@ class UnmatchedSteps:
             self.match(Effect(dict(move.needs), leaves), move.unless)
 
     def find(self) -> Pair | None:
+        """Return the outcomes of a step that is not known to be matched, or None."""
         if not self._sat.solve():
             return None
         model = self._sat.model(self._numbering.top)
@@ -71,7 +79,7 @@ class UnmatchedSteps:
         return Pair(tuple(better), after(better, step))
 
     def match(self, effect: Effect, unless: Sequence[Conditions] = ()) -> None:
-        """The other net can do this. So pass over every step that it covers."""
+        """Block every step that is covered by this effect of the other net's moves."""
         widened = self._other_classes.widened
         needs = [(x, widened(x, values)) for x, values in effect.needs.items()]
         leaves = [(x, widened(x, values)) for x, values in effect.leaves.items()]
@@ -96,7 +104,7 @@ class UnmatchedSteps:
     def _after(self, x: int) -> Bits:
         return self._new[x] if x in self._new else self._before(x)
 
-    def _switch_for(self, conditions: Conditions) -> int:
+    def _selector_for(self, conditions: Conditions) -> int:
         selector = self._numbering.selector()
         self._sat.add_all(met_if(selector, conditions, self._before))
         return selector
@@ -114,8 +122,8 @@ class UnmatchedSteps:
         for value in range(old.size):
             self._sat.add([*unless, -old.equals(value), *new.among(classes.of(x, value))])
 
-    def _switch_for_differing(self, x: int) -> int:
-        """While it is on, the variable leaves the class that the other net puts it in."""
+    def _selector_for_differing(self, x: int) -> int:
+        """Return a selector that makes x leave the class that it has in the other net."""
         old, new, selector = self._before(x), self._new[x], self._numbering.selector()
         for value in range(old.size):
             self._sat.add(

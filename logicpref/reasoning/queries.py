@@ -1,4 +1,9 @@
-"""Is this better than that? The public functions, which take and return names."""
+"""The public dominance queries, which take and return names.
+
+`Asker.answer` does the work for all of them. It codes the two outcomes on the model's finite
+abstraction, calls `dominance.engines.decide`, removes detours from a flipping sequence, and names
+the proof. On request it then has clingo check the answer.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
@@ -31,12 +36,39 @@ def entails(
     timeout: Timeout = DEFAULT_TIMEOUT,
     verify: bool = False,
 ) -> Answer:
-    """Decide whether moves lead from `better` to `worse`, with a proof either way.
+    """Decide whether `better > worse` is entailed, with a proof either way.
 
-    `auto` and `sat` are exact. `reason` can only say yes, `ordering` only no, and `asp` is
-    complete on small spaces; they, and running out of time, give `unknown`. With `verify`, clingo
-    gets `timeout` seconds of its own to check the answer, and `CrossCheckError` is raised if it
-    disagrees.
+    It is entailed if the outcomes are not equivalent, and moves lead from the first to the second.
+
+    Args:
+        model: The preferences.
+        better: The outcome that may be better: its name, or its values by variable or in order.
+        worse: The outcome that may be worse, in the same forms.
+        engine: "auto" and "sat" are exact, and "sat" skips the quick tests. "reason" can only prove
+            entailment, and "ordering" can only refute it. "asp" uses clingo alone, and is complete
+            on small spaces.
+        timeout: Seconds, a `Deadline`, or None for no limit.
+        verify: Whether clingo checks the answer. It gets `timeout` seconds of its own.
+
+    Returns:
+        An `Answer`. Its verdict is "unknown" if the engine cannot decide, or runs out of time.
+
+    Raises:
+        InputError: An outcome does not fit the model, or an option is invalid.
+        CrossCheckError: clingo disagrees with the answer, which is a bug in logicpref.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads('''
+        ... var main: meat, fish
+        ... var wine: red, white
+        ... prefer main: meat > fish
+        ... prefer wine: red > white if main = meat
+        ... prefer wine: white > red if main = fish
+        ... ''')
+        >>> answer = lp.entails(model, ["meat", "red"], ["fish", "white"])
+        >>> answer.verdict, answer.proof.flips
+        ('entailed', (('wine', 'white'), ('main', 'fish')))
     """
     require_model(model)
     require_choice("engine", engine, ENGINES)
@@ -55,7 +87,35 @@ def entails_batch(
     verify: bool = False,
     jobs: int = 1,
 ) -> tuple[Answer, ...]:
-    """`entails` for each pair, in `jobs` processes or on the Dask cluster that joblib is set to."""
+    """Run `entails` on many pairs, in parallel on request.
+
+    Args:
+        model: The preferences.
+        better: The first outcome of each pair.
+        worse: The second outcome of each pair.
+        engine: As in `entails`.
+        timeout: The time limit for each pair: seconds, a `Deadline`, or None.
+        total_timeout: The time limit for all pairs together.
+        verify: Whether clingo checks each answer.
+        jobs: The number of processes. If joblib is set to a Dask cluster, that is used instead.
+
+    Returns:
+        One `Answer` for each pair, in order.
+
+    Raises:
+        InputError: The two sides differ in length, or an outcome or an option is invalid.
+        CrossCheckError: clingo disagrees with an answer.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build(
+        ...     {"main": ["meat", "fish"], "wine": ["red", "white"]},
+        ...     [lp.Prefer("main", ["meat", "fish"]), lp.Prefer("wine", ["red", "white"])],
+        ... )
+        >>> a, b = ["meat", "red"], ["fish", "red"]
+        >>> [answer.verdict for answer in lp.entails_batch(model, [a, b], [b, a])]
+        ['entailed', 'not_entailed']
+    """
     require_model(model)
     require_choice("engine", engine, ENGINES)
     require_flags(verify=verify)
@@ -73,7 +133,7 @@ def _require_pairs(better: Sized, worse: Sized) -> None:
 
 
 class Asker(NamedTuple):
-    """Answers queries about one model, all in the same way."""
+    """Answers queries about one model, all with the same engine, time limits and checking."""
 
     model: Model
     engine: Engine
@@ -81,6 +141,7 @@ class Asker(NamedTuple):
     verify: bool
 
     def answer(self, better: OutcomeLike, worse: OutcomeLike) -> Answer:
+        """Decide one query, and return its answer with names in place of codes."""
         model, abstraction = self.model, self.model.abstraction
         deadline = self.allowance.start()
         space = model.space
@@ -92,14 +153,14 @@ class Asker(NamedTuple):
             for each in (better, worse)
         )
         net = abstraction.net if self.engine == "ordering" else abstraction.exact
-        finding = decide(net, first, second, deadline, self.engine)
+        result = decide(net, first, second, deadline, self.engine)
         answer = Answer(
             space.decode(first),
             space.decode(second),
-            finding.verdict,
-            finding.transparent,
-            finding.method,
-            proof=_named_proof(net, space, first, second, finding, deadline),
+            result.verdict,
+            result.transparent,
+            result.method,
+            proof=_named_proof(net, space, first, second, result, deadline),
             probability=model.chance(better, worse),
             seconds=deadline.elapsed,
         )
@@ -110,11 +171,14 @@ class Asker(NamedTuple):
     def answers(
         self, queries: Sequence[Query], jobs: int, *, reverse_a_no: bool
     ) -> Iterator[tuple[Answer, Answer | None]]:
-        """Each query's answer in order, and on request the reverse of each that is not entailed."""
-        calls = [(query,) for query in queries]
-        return run_batches(Asker._both_ways, (self, reverse_a_no), calls, jobs)
+        """Yield the answer to each query in order, paired with an answer to its reverse or None.
 
-    def _both_ways(self, reverse_a_no: bool, query: Query) -> tuple[Answer, Answer | None]:
+        The reverse is asked only with `reverse_a_no`, and only if the query is refuted by a proof.
+        """
+        calls = [(query,) for query in queries]
+        return run_batches(Asker._both_directions, (self, reverse_a_no), calls, jobs)
+
+    def _both_directions(self, reverse_a_no: bool, query: Query) -> tuple[Answer, Answer | None]:
         answer = self.answer(query.better, query.worse)
         if reverse_a_no and answer.verdict == "not_entailed" and answer.proof:
             return answer, self.answer(query.worse, query.better)
@@ -126,30 +190,77 @@ def _named_proof(
     space: Space,
     better: Point,
     worse: Point,
-    finding: DominanceResult,
+    result: DominanceResult,
     deadline: Deadline,
 ) -> Proof | None:
-    """`space` is the net's, with the pair's own numbers."""
-    proof = finding.proof
+    """Return the proof by names. `space` is the net's, with the pair's own numbers."""
+    proof = result.proof
     if not isinstance(proof, list):
         return proof and name_refutation(space, proof)
-    if finding.may_have_detours:
+    if result.may_have_detours:
         proof = shorten(net.moves, net.classes.point(better), proof, deadline)
     steps = net.classes.steps(better, proof, end=worse)
     return step_proof(list(real_steps(space, better, steps)))
 
 
 def reason(model: Model, better: OutcomeLike, worse: OutcomeLike) -> Answer:
-    """Algorithm 1 of Michael and Papageorgiou: `entailed` if transparently so, else `unknown`."""
+    """Test for transparent entailment, by Algorithm 1 of Michael and Papageorgiou (2013).
+
+    `better > worse` is transparently entailed if each variable that differs is ordered that way in
+    the context of one of the two outcomes. The test needs no search. It is sound but incomplete.
+
+    Args:
+        model: The preferences.
+        better: The outcome that may be better.
+        worse: The outcome that may be worse.
+
+    Returns:
+        An `Answer` whose verdict is "entailed" if the test succeeds, "not_entailed" if the outcomes
+        are the same or equivalent, and otherwise "unknown".
+
+    Raises:
+        InputError: An outcome does not fit the model.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build(
+        ...     {"main": ["meat", "fish"], "wine": ["red", "white"]},
+        ...     [lp.Prefer("main", ["meat", "fish"]), lp.Prefer("wine", ["red", "white"])],
+        ... )
+        >>> lp.reason(model, ["meat", "red"], ["fish", "white"]).verdict
+        'entailed'
+        >>> lp.reason(model, ["meat", "white"], ["fish", "red"]).verdict
+        'unknown'
+    """
     return entails(model, better, worse, engine="reason")
 
 
 def reason_batch(
     model: Model, better: Iterable[OutcomeLike], worse: Iterable[OutcomeLike]
 ) -> Bools:
-    """For each pair, whether `reason` succeeds. False does not mean "not entailed".
+    """Run the test of `reason` on many pairs at once, without proofs.
 
-    Code arrays, with a row for each outcome, are by far the quickest input.
+    Args:
+        model: The preferences.
+        better: The first outcome of each pair. A code array with a row for each outcome is by far
+            the quickest input.
+        worse: The second outcome of each pair.
+
+    Returns:
+        A Boolean array that says where the test succeeds. False does not mean "not entailed".
+
+    Raises:
+        InputError: The two sides differ in length, or an outcome does not fit the model.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build(
+        ...     {"main": ["meat", "fish"], "wine": ["red", "white"]},
+        ...     [lp.Prefer("main", ["meat", "fish"]), lp.Prefer("wine", ["red", "white"])],
+        ... )
+        >>> a, b = ["meat", "red"], ["fish", "red"]
+        >>> lp.reason_batch(model, [a, b], [b, a]).tolist()
+        [True, False]
     """
     require_model(model)
     if model.space.numeric_domains:

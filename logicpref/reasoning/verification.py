@@ -1,4 +1,9 @@
-"""Checks an answer, fresh or saved, with clingo."""
+"""Checks the proof in an answer, fresh or saved, with clingo.
+
+This module reads the answer, checks that the form of its proof suits its verdict, and codes both.
+`asp.checker` then checks the proof itself. The helpers return a *fault*, which is a sentence that
+says why a proof fails, or None if it holds.
+"""
 
 from collections.abc import Mapping
 from functools import partial
@@ -27,8 +32,32 @@ def verify(
 ) -> Verification:
     """Have clingo check that an answer's proof establishes its verdict.
 
-    `answer` is an `Answer` or its JSON form. The check reads the rules as they were written, and
-    shares no tables or algorithms with the engines that find proofs.
+    The check reads the statements as they were written, and shares no tables or algorithms with the
+    engines that find proofs.
+
+    Args:
+        model: The model that the answer is about.
+        answer: An `Answer`, its JSON form, or the JSON form of a `Consistency` with a cycle.
+        timeout: Seconds, a `Deadline`, or None for no limit.
+
+    Returns:
+        A `Verification`. Its `verified` is None if there is no proof to check, if time runs out, or
+        if the proof is too large for clingo.
+
+    Raises:
+        InputError: `answer` lacks the keys of an answer, or its outcomes do not fit the model.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build(
+        ...     {"main": ["meat", "fish"], "wine": ["red", "white"]},
+        ...     [lp.Prefer("main", ["meat", "fish"]), lp.Prefer("wine", ["red", "white"])],
+        ... )
+        >>> saved = lp.entails(model, ["meat", "red"], ["fish", "red"]).to_json()
+        >>> lp.verify(model, saved).verified
+        True
+        >>> lp.verify(model, saved | {"proof": {"flips": [["wine", "white"]]}}).verified
+        False
     """
     require_model(model)
     saved = answer.to_json() if isinstance(answer, Answer) else answer
@@ -88,7 +117,10 @@ def _fault(
 
 
 def cross_check(model: Model, answer: Answer, deadline: Deadline) -> bool | None:
-    """True if clingo agrees with a fresh answer, None if it could not say. Otherwise, raises."""
+    """Check a fresh answer's proof, and what it says about transparent entailment.
+
+    Return True if clingo agrees, and None if it cannot tell. Otherwise raise `CrossCheckError`.
+    """
     checked = verify(model, answer, timeout=deadline)
     if checked.verified is False:
         raise _disagreement(answer, f"clingo rejects its proof: {checked.reason}")

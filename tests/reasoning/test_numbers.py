@@ -26,7 +26,7 @@ def test_answers_rankings_and_consistency_agree_with_a_fine_grid(seed):
     hold_number_rank(own, 8)
 
 
-def test_clingo_rejects_a_no_that_belongs_to_another_pair():
+def test_clingo_rejects_a_refutation_that_belongs_to_another_pair():
     rejected = 0
     for own in map(number_theory, range(6)):
         answers = [lp.entails(own.model, *map(given_as, pair)) for pair in own.pairs(8)]
@@ -38,7 +38,7 @@ def test_clingo_rejects_a_no_that_belongs_to_another_pair():
     assert rejected > 5
 
 
-def test_a_number_can_creep_as_often_as_a_proof_needs():
+def test_a_number_can_move_within_an_interval_as_often_as_a_proof_needs():
     """Each step of z needs w to have been set back, which takes one more rise of the price."""
     values = [f"z{i}" for i in range(12)]
     text = f"numbers price\nvar w: on, off\nvar z: {', '.join(values)}\n"
@@ -77,7 +77,7 @@ def test_a_number_can_cross_its_centre_again_and_again():
         ),
     ],
 )
-def test_creeping_alone_is_no_cycle(statements, consistent):
+def test_moves_within_an_interval_alone_make_no_cycle(statements, consistent):
     model = lp.loads(f"numbers p, w\nvar u: x, y\nprefer p: lower\nprefer w: lower\n{statements}")
     report = lp.check(model)
     assert report.consistent is consistent

@@ -1,4 +1,10 @@
-"""Has clingo check a proof, or work out transparent entailment. A fault is returned in words."""
+"""Has clingo check a proof, or decide transparent entailment from its definition.
+
+Each checking program has an answer set exactly if the proof has a fault. The functions here return
+that fault in words, or None if the proof holds. Only the statements about the variables that a
+proof names are grounded. Grounding cannot be interrupted, so its size is estimated first, and
+`LimitError` is raised if it is too large.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -27,6 +33,7 @@ _FAULTS = {
 
 
 def equivalent(net: Net, better: Point, worse: Point) -> bool:
+    """Return whether two outcomes differ only within classes of equally good values."""
     facts = Facts(net)
     return facts.point(better) == facts.point(worse)
 
@@ -34,6 +41,7 @@ def equivalent(net: Net, better: Point, worse: Point) -> bool:
 def steps_fault(
     net: Net, better: Point, worse: Point, steps: Steps, deadline: Deadline
 ) -> str | None:
+    """Return why the steps do not lead from `better` to `worse`, or None if they do."""
     facts = Facts(net)
     changes = Counter(x for step in steps for x, _ in step)
     _require_groundable(
@@ -55,13 +63,14 @@ def steps_fault(
 
 
 def _lookups(net: Net, facts: Facts, x: int, changes: Counter[int]) -> int:
-    """What one change of a variable costs: its rules, and the history of all that they read."""
+    """Estimate the ground rules for one change: its rules, and the history of what they read."""
     return len(net.rules_of[x]) + sum(changes[other] for other in facts.influences(x) | {x})
 
 
 def refutation_fault(
     net: Net, better: Point, worse: Point, proof: Refutation, deadline: Deadline
 ) -> str | None:
+    """Return why the proof does not refute `better > worse`, or None if it does."""
     facts = Facts(net)
     if isinstance(proof, Regions):
         named = {x for region in proof.unreachable for x in region}
@@ -99,7 +108,7 @@ def _about_regions(facts: Facts, proof: Regions) -> Iterator[str]:
 
 
 def _about_counts(net: Net, facts: Facts, proof: Counts) -> Iterator[str]:
-    """Sums that are too large would wrap round in clingo, without a word."""
+    """Yield the facts, but refuse bounds whose sums would silently overflow in clingo."""
     totals: Counter[int] = Counter()
     for x, bound in proof.bounds:
         totals[x] += abs(bound)
@@ -112,7 +121,7 @@ def _about_counts(net: Net, facts: Facts, proof: Counts) -> Iterator[str]:
 def _walk_fault(
     net: Net, facts: Facts, better: Point, worse: Point, proof: Walked, deadline: Deadline
 ) -> str | None:
-    """Any other variable that these moves read or set may change at will, unless it is fixed."""
+    """Repeat the search. Variables that are neither walked nor fixed may change at will."""
     walked = set(proof.walked).difference(proof.fixed)
     ruled = facts.ruled(walked)
     read = ruled.union(*map(facts.influences, walked), *map(facts.parents, ruled))
@@ -127,7 +136,7 @@ def _walk_fault(
 
 
 def transparent(net: Net, better: Point, worse: Point, deadline: Deadline) -> bool | None:
-    """Transparent entailment by its definition; None where that does not apply."""
+    """Decide transparent entailment by its definition, or None where that does not apply."""
     facts = Facts(net)
     sides = zip(facts.point(better), facts.point(worse))
     differing = [x for x, (first, second) in enumerate(sides) if first != second]

@@ -1,4 +1,9 @@
-"""Entailment by clingo alone: complete on small spaces, a bounded search for a yes past them."""
+"""Decides a dominance query with clingo alone.
+
+On a small space, clingo follows every move from the better outcome, which is sound and complete. On
+a larger one, it looks for a flipping sequence within 2, 4, 8, ... rounds of moves, as in answer set
+planning. That is sound, but can never refute a query.
+"""
 
 from itertools import groupby, pairwise, starmap
 from math import prod
@@ -15,11 +20,11 @@ from logicpref.reasoning.proofs.forms import CodedProof, Regions, Steps
 from logicpref.solvers.asp import answer_set
 from logicpref.solvers.deadline import Deadline
 
-_MOST_ROUNDS_PER_VARIABLE = 8  # longer sequences are rare, and a no would double them for ever
+_MOST_ROUNDS_PER_VARIABLE = 8  # more are rarely needed, and with no sequence it would never end
 
 
 def entails(net: Net, better: Point, worse: Point, deadline: Deadline) -> CodedProof | None:
-    """Only the variables that differ, and all that influences them, are searched."""
+    """Return a proof of either verdict, or None. Only the variables that matter are searched."""
     facts = Facts(net)
     differing = (x for x, (a, b) in enumerate(zip(better, worse)) if a != b)
     variables = sorted(graph.reachable(differing, facts.influences))

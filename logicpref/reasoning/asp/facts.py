@@ -1,4 +1,9 @@
-"""Facts for the encodings. They come from the statements as written, and hold only integers."""
+"""Writes a net as facts for the programs in encodings/, whose headers define each predicate.
+
+The facts come from the statements as they were written. On purpose, this module works out parents
+and classes again, and does not use the compiled moves. The facts hold only integers, so no name
+from a model ever reaches clingo's parser.
+"""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -13,7 +18,7 @@ from logicpref.model.domain.space import Point
 
 
 class Facts:
-    """A variable reaches clingo as its position, and a value as the least code in its class."""
+    """The facts of one net. A variable is its position, and a value the least code in its class."""
 
     def __init__(self, net: Net) -> None:
         self._net = net
@@ -30,55 +35,58 @@ class Facts:
                 self._changing[x].append(number)
 
     def value(self, x: int, value: int) -> int:
+        """Return the number that stands for a value's class."""
         return self._class_of[x][value] if x in self._class_of else value
 
     def values(self, x: int, values: Iterable[int]) -> list[int]:
+        """Return the numbers of these values' classes, sorted."""
         return sorted({self.value(x, value) for value in values})
 
     def point(self, point: Point) -> Point:
+        """Return an outcome with each value replaced by the number of its class."""
         return tuple(starmap(self.value, enumerate(point))) if self._class_of else point
 
-    # What a question is about
+    # Which variables and statements a question involves
 
     def parents(self, x: int) -> set[int]:
-        """Read from the rules, and not from anything that was compiled."""
+        """Return the variables that the rules of x test, as they were written."""
         return {parent for rule in self._net.rules_of[x] for parent, _ in rule.conditions}
 
     def statements(self, variables: Iterable[int]) -> dict[int, MovingStatement]:
-        """Those beyond flips that can set or free one of these variables, by their numbers."""
+        """Return, by number, the statements beyond flips that can change these variables."""
         numbers = sorted({number for x in variables for number in self._changing.get(x, ())})
         return {number: self._net.wider_statements[number] for number in numbers}
 
     def ruled(self, variables: Collection[int]) -> set[int]:
-        """These variables, and those whose rules the statements about them may need."""
+        """Return these variables, and those whose rules the statements about them may need."""
         found = set(variables)
         for statement in self.statements(variables).values():
             found.update(_leaders(statement, variables))
         return found
 
     def influences(self, x: int) -> set[int]:
-        """At least all that is set or tested by a move that can change this variable."""
+        """Return a superset of what is set or tested by a move that can change x."""
         found = self.parents(x)
         for statement in self.statements([x]).values():
             found.update(_leaders(statement, [x]), dict(statement.conditions))
         return found
 
-    # What it costs
+    # Estimates of the size of the ground program
 
     def rule_size(self, x: int) -> int:
-        """At most about how many ground rules one context of this variable costs."""
+        """Estimate from above the ground rules for one context of this variable."""
         size, rules = self._net.space.sizes[x], self._net.rules_of[x]
         return size + sum(map(_size, rules)) + size**2 * any(not rule.tiers for rule in rules)
 
     def moves_size(self, x: int, held: Collection[int] = ()) -> int:
-        """The same for all the moves that can change it, and set nothing that is held."""
+        """Estimate the ground rules for the moves that change x and set nothing `held`."""
         tests = sum(len(each.conditions) + 1 for each in self.statements([x]).values())
         return tests + sum(map(self.rule_size, self.ruled([x]).difference(held) | {x}))
 
     # The facts
 
     def about_moves(self, variables: Collection[int]) -> Iterator[str]:
-        """For `moves.lp`: all the statements that can change these variables."""
+        """Yield facts for `moves.lp`: all the statements that can change these variables."""
         statements = self.statements(variables)
         tested = (x for statement in statements.values() for x, _ in statement.conditions)
         ruled = self.ruled(variables)
@@ -112,7 +120,7 @@ class Facts:
     def about_rules(
         self, variables: Collection[int], also_values_of: Iterable[int] = ()
     ) -> Iterator[str]:
-        """For `rules.lp`: the rules of these variables, and the values of all that they mention."""
+        """Yield facts for `rules.lp`: these variables' rules, and all values they mention."""
         seen = {*variables, *also_values_of}
         scopes: dict[tuple[int, Condition], int] = {}
         orders: dict[Tiers, int] = {}
@@ -139,8 +147,8 @@ class Facts:
             yield from (f"value({x},{v})." for v in self.values(x, range(self._net.space.sizes[x])))
         for x in self._net.space.numeric_domains.keys() & variables:
             yield from (
-                f"interval({x},{gap[0]})."
-                for gap in self._net.space.numeric_domains[x].codes_in_intervals()
+                f"interval({x},{codes[0]})."
+                for codes in self._net.space.numeric_domains[x].codes_in_intervals()
             )
 
     def _direction(self, rule: Rule) -> str:
@@ -163,13 +171,14 @@ class Facts:
     def about_pair(
         self, better: Point, worse: Point, variables: Iterable[int] | None = None
     ) -> list[str]:
+        """Return the facts that give the two outcomes, on these variables or on all."""
         better, worse = self.point(better), self.point(worse)
         chosen = range(len(better)) if variables is None else variables
         return [f"better({x},{better[x]}).worse({x},{worse[x]})." for x in chosen]
 
 
 def _leaders(statement: MovingStatement, variables: Collection[int]) -> list[int]:
-    """What a statement's moves may set, when they change one of these variables."""
+    """Return what a statement's moves may set when they change one of these variables."""
     if isinstance(statement, PriorityRule):
         tiers = statement.tiers
         last = max(at for at, tier in enumerate(tiers) if any(x in variables for x in tier))

@@ -1,4 +1,8 @@
-"""Has clingo follow every move from an outcome, among the variables that have these `sizes`."""
+"""Explicit-state search in clingo, by `entails_complete.lp`.
+
+It follows every move from an outcome, so it is exact, but suits only small spaces. An outcome is a
+number in mixed radix, with a digit for each variable in `sizes`.
+"""
 
 from collections.abc import Collection, Iterable, Mapping
 from math import prod
@@ -12,6 +16,7 @@ from logicpref.solvers.deadline import Deadline
 
 
 def can_walk(facts: Facts, sizes: Mapping[int, int], moving: Collection[int]) -> bool:
+    """Return whether the outcomes and the ground program are within the limits."""
     outcomes = prod(sizes.values())
     if outcomes > limits.ASP_OUTCOMES:
         return False
@@ -22,13 +27,14 @@ def can_walk(facts: Facts, sizes: Mapping[int, int], moving: Collection[int]) ->
 
 
 def number_of(point: Point, sizes: Mapping[int, int]) -> int:
+    """Return the number that stands for an outcome."""
     return sum(point[x] * weight for x, weight in zip(sizes, strides_of(list(sizes.values()))))
 
 
 def walk(
     facts: Iterable[str], sizes: Mapping[int, int], start: Point, goal: Point, deadline: Deadline
 ) -> Atoms:
-    """Has `next` if the goal is reached from elsewhere, and `seen` if it is not reached."""
+    """Return atoms `next`, the edges of a path to the goal, or else `seen`, all that is reached."""
     program = [*facts, f"outcomes({prod(sizes.values())})."]
     program += [f"start({number_of(start, sizes)}).", f"goal({number_of(goal, sizes)})."]
     weights = zip(sizes, strides_of(list(sizes.values())))

@@ -1,4 +1,10 @@
-"""How a net's moves stand to a utility."""
+"""Compares a net's moves with the model's utility.
+
+If every move lowers the utility, then the utility is a ranking function, and the net is consistent.
+Only the terms on the variables that a move changes can matter. So each move is checked exactly, on
+a small table of those terms' sums. If that table would be too large, nothing is claimed about the
+move.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -23,7 +29,7 @@ _LEAST_DROP = 1e-6
 
 
 def agrees_with_utility(model: Model, deadline: Deadline) -> bool:
-    """Whether it is shown that every move lowers the utility.
+    """Return True if every move is shown to lower the utility.
 
     Then the net is consistent, and it never entails what the utility denies.
     """
@@ -41,15 +47,16 @@ def agrees_with_utility(model: Model, deadline: Deadline) -> bool:
 
 
 def parts_a_class(model: Model) -> bool:
-    """Whether the utility may rate equivalent outcomes differently."""
+    """Return whether the utility may rate equivalent outcomes differently."""
     conditions = (condition for term in model.utility for condition in term.conditions)
     return any(map(model.net.classes.parted_by, conditions))
 
 
 def moves_against_utility(model: Model, deadline: Deadline) -> Iterator[Move]:
-    """Moves that raise the utility, each narrowed to where it does; one for each variable.
+    """Yield moves that raise the utility, at most one for each variable.
 
-    The model must be finite, with its whole utility in terms.
+    Each is narrowed to a context in which it does. The model must be finite, with its whole utility
+    in terms.
     """
     drops = _Drops(model)
     reported: set[int] = set()
@@ -69,11 +76,13 @@ class _Drops:
     def __init__(self, model: Model) -> None:
         self._space = model.space
         self._terms = terms_by_variable(model.space, model.utility)
-        self._grid = lru_cache(maxsize=1)(self._worths)  # moves come variable by variable
+        self._local_table = lru_cache(maxsize=1)(
+            self._local_utility
+        )  # moves come variable by variable
         self.least = _LEAST_DROP * max((abs(term.amount) for term in model.utility), default=0)
 
-    def _worths(self, changed: frozenset[int]) -> tuple[list[int], Floats]:
-        """The variables of those terms, and the terms' sum with an axis for each."""
+    def _local_utility(self, changed: frozenset[int]) -> tuple[list[int], Floats]:
+        """Return the variables of the terms on `changed`, and their sum as a table."""
         terms = list({id(term): term for x in changed for term in self._terms[x]}.values())
         axes = sorted({x for term in terms for x, _ in term.conditions})
         if prod(max(2, self._space.sizes[x]) for x in axes) > limits.AGREEMENT_CELLS:
@@ -81,10 +90,10 @@ class _Drops:
         return axes, local_utility(self._space, terms, axes)
 
     def context_below(self, move: Move, drop: float) -> Move | None:
-        """A case of the move that lowers the utility by no more than `drop`, if there is one."""
+        """Return a case of the move that lowers the utility by at most `drop`, or None."""
         sizes = self._space.sizes
         changed = move.frees.union(x for x, _ in move.sets)
-        axes, worths = self._grid(changed)
+        axes, utility_table = self._local_table(changed)
         needs, sets = dict(move.needs), dict(move.sets)
         old = [members(needs.get(x, full(sizes[x]))) for x in axes]
         new = [
@@ -92,8 +101,8 @@ class _Drops:
             for x, values in zip(axes, old)
         ]
         changing = tuple(at for at, x in enumerate(axes) if x in changed)
-        best_after = np.max(worths[np.ix_(*new)], axis=changing, keepdims=True)
-        for cell in np.argwhere(worths[np.ix_(*old)] - best_after <= drop).tolist():
+        best_after = np.max(utility_table[np.ix_(*new)], axis=changing, keepdims=True)
+        for cell in np.argwhere(utility_table[np.ix_(*old)] - best_after <= drop).tolist():
             values = (Condition(x, 1 << own[at]) for x, own, at in zip(axes, old, cell))
             within = conjoin([*move.needs, *values])
             for context in uncovered(sizes, move.unless, within):

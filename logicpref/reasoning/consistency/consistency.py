@@ -1,4 +1,9 @@
-"""`consistency`: can moves lead from an outcome back to itself?"""
+"""The public consistency check, and its result.
+
+An acyclic net with only flips is consistent at once, and so is a net whose moves all lower its
+utility. Any other net is searched for a cycle on its finite abstraction. If that has none, cycles
+that need moves within an open interval must still be ruled out.
+"""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -17,18 +22,34 @@ from logicpref.model.model import Model, require_model
 from logicpref.reasoning import verification
 from logicpref.reasoning.consistency.agreement import agrees_with_utility
 from logicpref.reasoning.consistency.cycles import find_cycle
-from logicpref.reasoning.consistency.interval_moves import rule_out_creeping
+from logicpref.reasoning.consistency.interval_moves import rule_out_interval_cycles
 from logicpref.reasoning.proofs.forms import StepProof, name_steps
 from logicpref.solvers.deadline import Allowance, Deadline, Timeout
 
-_GLANCE_SECONDS = 0.5  # the cycles that people write by mistake are found in a tenth of this
+_QUICK_CHECK_SECONDS = 0.5  # the cycles that people write by mistake are found in a tenth of this
 
 
 @dataclass(frozen=True)
 class Consistency:
-    """If `consistent` is False, `proof` leads from `start` to itself.
+    """Whether a model is consistent. As a bool, an unknown result raises `UndecidedError`.
 
-    If it is None, `gave_up` says why: `timeout`, or `limit` where the net is too large to settle.
+    Attributes:
+        consistent: True if no moves lead from an outcome back to itself, False if some do, and None
+            if that is unknown.
+        start: An outcome on the cycle, if there is one.
+        proof: The steps that lead from `start` back to it.
+        verified: True if clingo has accepted the cycle, and None if it was not checked.
+        gave_up: Why the result is unknown: "timeout", or "limit" if the net is too large.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build(
+        ...     {"main": ["meat", "fish"], "wine": ["red", "white"]},
+        ...     [lp.Prefer("main", ["meat", "fish"]), lp.Prefer("wine", ["red", "white"])],
+        ... )
+        >>> result = lp.consistency(model)
+        >>> result.consistent, result.proof
+        (True, None)
     """
 
     consistent: bool | None
@@ -43,6 +64,7 @@ class Consistency:
         return self.consistent
 
     def to_json(self) -> dict[str, Any]:
+        """Return the result as plain data, which `verify` accepts."""
         return {
             "consistent": self.consistent,
             "start": self.start,
@@ -54,7 +76,34 @@ class Consistency:
 def consistency(
     model: Model, *, timeout: Timeout = DEFAULT_TIMEOUT, verify: bool = False
 ) -> Consistency:
-    """Show a cycle of moves, or that there is none. With `verify`, clingo checks the cycle."""
+    """Find moves that lead from an outcome back to itself, or show that there are none.
+
+    Args:
+        model: The preferences.
+        timeout: Seconds, a `Deadline`, or None for no limit.
+        verify: Whether clingo checks a cycle that is found.
+
+    Returns:
+        A `Consistency`, which holds the cycle if there is one.
+
+    Raises:
+        InputError: An argument is invalid.
+        CrossCheckError: clingo rejects the cycle, which is a bug in logicpref.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads('''
+        ... var a: on, off
+        ... var b: on, off
+        ... prefer a: on > off if b = on
+        ... prefer a: off > on if b = off
+        ... prefer b: off > on if a = on
+        ... prefer b: on > off if a = off
+        ... ''')
+        >>> result = lp.consistency(model)
+        >>> result.consistent, len(result.proof.flips)
+        (False, 4)
+    """
     require_model(model)
     require_flags(verify=verify)
     return consistency_within(model, Allowance(timeout), verify=verify)
@@ -63,7 +112,7 @@ def consistency(
 def consistency_within(
     model: Model, allowance: Allowance, *, verify: bool = False, short: bool = True
 ) -> Consistency:
-    """With `short`, some time goes into finding a shorter cycle than the first."""
+    """Check consistency. With `short`, spend some time on finding a shorter cycle."""
     net, deadline = model.abstraction.net, allowance.start()
     if net.acyclic and not net.moves.families:
         return Consistency(True)
@@ -72,7 +121,7 @@ def consistency_within(
             return Consistency(True)
         cycle = find_cycle(net, deadline, short=short)
         if cycle is None and model.abstraction.endless:
-            rule_out_creeping(model.net, deadline)
+            rule_out_interval_cycles(model.net, deadline)
     except GaveUpError as error:
         return Consistency(None, gave_up=error.obstacle)
     if cycle is None:
@@ -82,10 +131,10 @@ def consistency_within(
 
 
 def plainly_inconsistent(model: Model) -> bool:
-    """Whether a glance shows a cycle in a model with priorities or trade-offs."""
+    """Return whether a quick check finds a cycle, if some moves go beyond flips."""
     with suppress(GaveUpError):
         if model.net.wider_statements:
-            return find_cycle(model.abstraction.net, Deadline(_GLANCE_SECONDS)) is not None
+            return find_cycle(model.abstraction.net, Deadline(_QUICK_CHECK_SECONDS)) is not None
     return False
 
 

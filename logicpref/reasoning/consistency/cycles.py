@@ -1,8 +1,15 @@
-"""Looks for moves that lead from an outcome back to itself.
+"""Looks for moves that lead from an outcome back to itself, in a finite net.
 
-Only a knot can hold such a cycle, and only while the variables outside it keep their values.
-Cycles are found by SAT. They are ruled out by a score that every move lowers, or else by walking
-the states of the knot.
+If there is a cycle, there is one inside a single cyclic component (see `stages`), on which the
+variables outside it keep their values. The steps for those components are, cheapest first:
+
+1. Bounded model checking with a short horizon finds nearly every cycle.
+2. For a large component, a ranking function that every move lowers rules cycles out.
+3. Explicit-state search decides a component that is small enough, with a case split on the outside
+   variables where needed.
+4. Bounded model checking with long horizons tries the components that are left.
+
+Both verdicts are sound. If a component is still undecided, the search raises `TooLargeError`.
 """
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
@@ -24,42 +31,50 @@ from logicpref.reasoning.dominance.sat.bmc import Bmc
 from logicpref.reasoning.proofs.forms import Steps
 from logicpref.solvers.deadline import Deadline
 
-# Nearly every cycle closes within a few sweeps, and looking there is quicker than any walk. Longer
-# horizons are slow to refute, so they come last, and only for knots that are too large to walk.
+# Nearly every cycle closes within a few sweeps, and that is the quickest search. Longer horizons
+# are slow to refute, so they come last, and only for components with too many states to enumerate.
 _SHORT_HORIZONS = (2, 4, 8)
 _LONG_HORIZONS = (16, 32, 64, 128)
 # Each outside variable that is tried value by value is one more call deep, and Python allows 1,000.
 _MOST_CASES_DEEP = 200
-_QUICK_TO_WALK = 2**15  # states: that takes less time than loading the solver for a score
+_QUICK_TO_WALK = 2**15  # states: enumerating them is quicker than loading the LP solver
 _SHORTENING_SECONDS = 2.0  # the verdict is known by then, so a nicer proof is worth only a moment
 
 
 class Cycle(NamedTuple):
+    """Steps that lead from `start` back to it."""
+
     start: Point
     steps: Steps
 
 
 def find_cycle(net: Net, deadline: Deadline, *, short: bool = False) -> Cycle | None:
-    """None only if it is shown that there is no cycle. Raises `GaveUpError` if that is unknown."""
-    cores = cores_of(net, deadline)
-    lasso = next(_lassos(cores, net.classes, deadline), None)
+    """Return a cycle, or None if there is none. Raise `GaveUpError` if that is unknown."""
+    components = cyclic_components(net, deadline)
+    lasso = next(_lassos(components, net.classes, deadline), None)
     if lasso is None:
         return None
     cycle = _first_loop(net, lasso)
-    return _shortened(net, cycle, cores, deadline.within(_SHORTENING_SECONDS)) if short else cycle
+    return (
+        _shortened(net, cycle, components, deadline.within(_SHORTENING_SECONDS)) if short else cycle
+    )
 
 
-def cores_of(net: Net, deadline: Deadline) -> list[Moves]:
-    """All the moves that could be on a cycle, in groups; the smallest first."""
-    knots = [stage.knot for stage in stages(net, deadline) if stage.knot]
-    cores = [core for knot in knots for core in cores_within(knot, {}, deadline)]
-    return sorted(cores, key=lambda core: len(core.flips))
+def cyclic_components(net: Net, deadline: Deadline) -> list[Moves]:
+    """Return all the moves that could be on a cycle, by component, smallest first."""
+    whole = [stage.knot for stage in stages(net, deadline) if stage.knot]
+    reduced = [each for component in whole for each in components_within(component, {}, deadline)]
+    return sorted(reduced, key=lambda each: len(each.flips))
 
 
-def _shortened(net: Net, cycle: Cycle, knots: list[Moves], deadline: Deadline) -> Cycle:
+def _shortened(net: Net, cycle: Cycle, components: list[Moves], deadline: Deadline) -> Cycle:
     """Look for a cycle of two steps, then of three, and so on, for as long as time allows."""
     with suppress(GaveUpError):
-        searches = [ShortCycles(knot, deadline) for knot in knots] if len(cycle.steps) > 2 else []
+        searches = (
+            [ShortCycles(component, deadline) for component in components]
+            if len(cycle.steps) > 2
+            else []
+        )
         for length in range(2, len(cycle.steps)):
             for search in searches:
                 if lasso := search.of_length(length):
@@ -67,87 +82,93 @@ def _shortened(net: Net, cycle: Cycle, knots: list[Moves], deadline: Deadline) -
     return cycle
 
 
-def _lassos(knots: list[Moves], classes: Classes, deadline: Deadline) -> Iterator[Lasso]:
-    for knot in knots:
-        yield from _by_sat(knot, _SHORT_HORIZONS[:-1], deadline)
-    knots = [
-        knot
-        for knot in knots
-        if StateGraph.suits(knot, _QUICK_TO_WALK) or not ranking_function(knot, classes, deadline)
+def _lassos(components: list[Moves], classes: Classes, deadline: Deadline) -> Iterator[Lasso]:
+    for component in components:
+        yield from _by_sat(component, _SHORT_HORIZONS[:-1], deadline)
+    components = [
+        component
+        for component in components
+        if StateGraph.suits(component, _QUICK_TO_WALK)
+        or not ranking_function(component, classes, deadline)
     ]
-    for knot in knots:
-        yield from _by_sat(knot, _SHORT_HORIZONS[-1:], deadline)
+    for component in components:
+        yield from _by_sat(component, _SHORT_HORIZONS[-1:], deadline)
     too_large = []
-    for knot in knots:
+    for component in components:
         try:
-            yield from _by_walking(knot, {}, set(), deadline)
+            yield from _by_explicit_search(component, {}, set(), deadline)
         except TooLargeError:
-            too_large.append(knot)
+            too_large.append(component)
     for horizon in _LONG_HORIZONS:
-        for knot in too_large:
-            yield from _by_sat(knot, [horizon], deadline)
+        for component in too_large:
+            yield from _by_sat(component, [horizon], deadline)
     if too_large:
         raise TooLargeError
 
 
-def cores_within(knot: Moves, fixed: Mapping[int, int], deadline: Deadline) -> list[Moves]:
-    """The knots that are left without any variable that could never return to a value it left."""
+def components_within(
+    component: Moves, fixed: Mapping[int, int], deadline: Deadline
+) -> list[Moves]:
+    """Drop the variables that can never return to a value, and split the rest again."""
 
     def can_return(x: int) -> bool:
-        values = range(knot.sizes[x])
-        return any(knot.reach(x, value, fixed) >> value & 1 for value in values)
+        values = range(component.sizes[x])
+        return any(component.reach(x, value, fixed) >> value & 1 for value in values)
 
-    rest = knot.among(filter(can_return, knot.flips), fixed)
+    rest = component.among(filter(can_return, component.flips), fixed)
     return [stage.knot for stage in stages_of(rest, deadline) if stage.knot]
 
 
-def _by_walking(
-    knot: Moves, fixed: dict[int, int], seen: set[Hashable], deadline: Deadline
+def _by_explicit_search(
+    component: Moves, fixed: dict[int, int], seen: set[Hashable], deadline: Deadline
 ) -> Iterator[Lasso]:
-    """If the knot has a cycle while outside variables change at will, try each value of one."""
+    """Search the component's states while the outside variables may take any values.
+
+    If that shows a cycle, which may be spurious, try each value of one outside variable.
+    """
     deadline.check()
-    if StateGraph.suits(knot, limits.WALKED_STATES):
-        states = StateGraph(knot)
+    if StateGraph.suits(component, limits.WALKED_STATES):
+        states = StateGraph(component)
         heights = states.heights(deadline)
         if heights.min() >= 0:
             return
-        if not knot.outside:
+        if not component.outside:
             start, steps = states.lasso(heights)
             yield Lasso(fixed | start, steps)
-    if not knot.outside or len(fixed) > _MOST_CASES_DEEP:
+    if not component.outside or len(fixed) > _MOST_CASES_DEEP:
         raise TooLargeError
-    variable = knot.outside[0]
-    for value in range(knot.sizes[variable]):
-        for smaller in cores_within(knot, {variable: value}, deadline):
+    variable = component.outside[0]
+    for value in range(component.sizes[variable]):
+        for smaller in components_within(component, {variable: value}, deadline):
             content = tuple(smaller)
             if content not in seen:
                 seen.add(content)
-                yield from _by_walking(smaller, fixed | {variable: value}, seen, deadline)
+                yield from _by_explicit_search(smaller, fixed | {variable: value}, seen, deadline)
 
 
-def _by_sat(knot: Moves, horizons: Sequence[int], deadline: Deadline) -> Iterator[Lasso]:
-    """Sweeps that end where they began, though the first of them changes something."""
-    sweeps = Bmc(knot, deadline)
-    horizons = [horizon for horizon in horizons if sweeps.fits(horizon)]
+def _by_sat(component: Moves, horizons: Sequence[int], deadline: Deadline) -> Iterator[Lasso]:
+    """Look for sweeps that end where they began, of which the first changes something."""
+    bmc = Bmc(component, deadline)
+    horizons = [horizon for horizon in horizons if bmc.fits(horizon)]
     if not horizons:
         return
-    sat, numbering = sweeps.sat, sweeps.numbering_past(horizons[-1])
-    changes_at_once = {x: numbering.selector() for x in knot.flips}
+    sat, numbering = bmc.sat, bmc.numbering_past(horizons[-1])
+    changes_at_once = {x: numbering.selector() for x in component.flips}
     sat.add(list(changes_at_once.values()))
     for x, changes in changes_at_once.items():
-        sat.add_all(sweeps.at(x, 0).other_than(sweeps.at(x, 1), unless=[-changes]))
+        sat.add_all(bmc.at(x, 0).other_than(bmc.at(x, 1), unless=[-changes]))
     for horizon in horizons:
-        sweeps.extend(horizon)
+        bmc.extend(horizon)
         closes = numbering.selector()
-        for x in knot.flips:
-            sat.add_all(sweeps.at(x, 0).same_as(sweeps.at(x, horizon), unless=[-closes]))
+        for x in component.flips:
+            sat.add_all(bmc.at(x, 0).same_as(bmc.at(x, horizon), unless=[-closes]))
         # A longer horizon is a larger problem, and gets as much more effort.
         if sat.attempt([closes], slices=horizon):
-            yield Lasso(*sweeps.solution())
+            yield Lasso(*bmc.solution())
 
 
 def _first_loop(net: Net, lasso: Lasso) -> Cycle:
-    """The first simple cycle on the way, among representatives."""
+    """Return the first simple cycle on the lasso, among the representatives of classes."""
     point = net.classes.point(tuple([lasso.start.get(x, 0) for x in range(len(net.space))]))
     steps = net.classes.steps(point, lasso.steps)
     reached_at: dict[Point, int] = {}

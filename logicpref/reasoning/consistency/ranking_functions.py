@@ -1,9 +1,18 @@
-"""Looks for a score that every move of a knot lowers. Then the knot has no cycle, however large.
+"""Looks for a ranking function that every move of a cyclic component lowers.
 
-People who state many trade-offs mostly have some scale of worth in mind, and this finds one. The
-score is a sum with a term for each variable, which has a worth for each value in each context of
-its parents. A move's drop is at least the sum of the least drops of the terms that it touches, and
-that is a linear program.
+As in termination proofs, such a function shows that there is no cycle, however large the component
+is. People who state many trade-offs mostly have some utility in mind, and this finds one.
+
+The function is a sum with one term for each variable. A term has a weight w >= 0 for each *cell*,
+that is, for each value of the variable in each context of its parents. For each move m and each
+term t that it touches, an unknown d[m, t] bounds the term's drop from below. The linear program is
+
+    minimise    the sum of all w
+    subject to  d[m, t] <= w[old] - w[new]   for each way in which m can change the cell of t
+                sum over t of d[m, t] >= 1   for each move m
+
+Its solution is rounded to whole numbers and checked in exact arithmetic, so the method is sound. It
+is incomplete, since a consistent net need not have a function of this form.
 """
 
 from collections import defaultdict
@@ -23,49 +32,56 @@ from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.linear import Row, least_solution
 
 _MOST_ROWS = 200_000  # HiGHS then takes a few seconds
-_LARGEST_WORTH = 10**9  # what a MaxSAT weight may be
+_LARGEST_WEIGHT = 10**9  # what a MaxSAT weight may be
 
 _Cell = tuple[int, ...]
 """A variable, and the values of its parents and itself."""
 
 
-def ranking_function(knot: Moves, classes: Classes, deadline: Deadline) -> list[Term] | None:
-    """Terms with whole amounts, none of them negative. None does not mean that there is a cycle."""
+def ranking_function(component: Moves, classes: Classes, deadline: Deadline) -> list[Term] | None:
+    """Return the function's terms, whose amounts are whole and not negative.
+
+    None means that no function was found, and not that there is a cycle.
+    """
     try:
-        program = _Program(knot, classes, deadline)
+        program = _Program(component, classes, deadline)
     except TooLargeError:
         return None
-    worths = program.solve(deadline)
-    if worths is None:
+    weights = program.solve(deadline)
+    if weights is None:
         return None
     terms = []
-    for (x, *values), worth in worths.items():
+    for (x, *values), weight in weights.items():
         conditions = (Condition(y, classes.of(y, v)) for y, v in zip(program.scopes[x], values))
-        terms.append(Term(tuple(conditions), worth))
+        terms.append(Term(tuple(conditions), weight))
     return terms
 
 
 class _Program:
-    def __init__(self, knot: Moves, classes: Classes, deadline: Deadline) -> None:
-        self._sizes = knot.sizes
+    """The linear program for one component. `scopes` gives the variables of each term."""
+
+    def __init__(self, component: Moves, classes: Classes, deadline: Deadline) -> None:
+        self._sizes = component.sizes
         self._classes = classes
-        self.scopes = {x: (*flips.essential.parents, x) for x, flips in knot.flips.items()}
-        constraints_by_variable = defaultdict(list)
+        self.scopes = {x: (*flips.essential.parents, x) for x, flips in component.flips.items()}
+        terms_by_variable = defaultdict(list)
         for x, scope in self.scopes.items():
             for y in scope:
-                constraints_by_variable[y].append(x)
+                terms_by_variable[y].append(x)
         self._rows = 0
         self._changes: list[list[list[tuple[_Cell, _Cell]]]] = []
         """For each move, and each term that it touches, the ways in which the term can change."""
-        for move in knot:
+        for move in component:
             deadline.check()
-            touched = {
-                x for y in (*dict(move.sets), *move.frees) for x in constraints_by_variable[y]
-            }
+            touched = {x for y in (*dict(move.sets), *move.frees) for x in terms_by_variable[y]}
             self._changes.append([self._ways(move, x) for x in sorted(touched)])
 
     def _ways(self, move: Move, x: int) -> list[tuple[_Cell, _Cell]]:
-        """Its `unless`, and its conditions on other terms' variables, only rule some ways out."""
+        """Return each (old, new) pair of cells by which the move may change the term of x.
+
+        It ignores the move's `unless` and its conditions on other variables. That is safe, as they
+        could only rule pairs out.
+        """
         needs, sets = dict(move.needs), dict(move.sets)
         steps = []
         for y in self.scopes[x]:
@@ -89,7 +105,7 @@ class _Program:
         for terms in self._changes:
             for cell in (cell for ways in terms for way in ways for cell in way):
                 cells.setdefault(cell, len(cells))
-        # Besides the worths, each term of each move has an unknown for its least drop.
+        # Besides the weights, each term of each move has an unknown for its least drop.
         unknowns = len(cells)
         rows: list[Row] = []
         at_least = []
@@ -106,16 +122,16 @@ class _Program:
         found = least_solution(rows, at_least, np.arange(unknowns) >= len(cells), deadline)
         return None if found is None else self._made_whole(dict(zip(cells, found.tolist())))
 
-    def _made_whole(self, worths: dict[_Cell, float]) -> dict[_Cell, int] | None:
-        """The least multiple that, once rounded, falls with each move in exact arithmetic."""
+    def _made_whole(self, weights: dict[_Cell, float]) -> dict[_Cell, int] | None:
+        """Scale and round the weights until each move lowers the sum, or return None."""
         scale = 1
-        while scale * max(1, *worths.values()) <= _LARGEST_WORTH:
-            whole = {cell: max(0, round(worth * scale)) for cell, worth in worths.items()}
+        while scale * max(1, *weights.values()) <= _LARGEST_WEIGHT:
+            whole = {cell: max(0, round(weight * scale)) for cell, weight in weights.items()}
             if all(_least_drop(terms, whole) > 0 for terms in self._changes):
                 return whole
             scale *= 2
         return None
 
 
-def _least_drop(terms: list[list[tuple[_Cell, _Cell]]], worths: dict[_Cell, int]) -> int:
-    return sum(min(worths[old] - worths[new] for old, new in ways) for ways in terms)
+def _least_drop(terms: list[list[tuple[_Cell, _Cell]]], weights: dict[_Cell, int]) -> int:
+    return sum(min(weights[old] - weights[new] for old, new in ways) for ways in terms)

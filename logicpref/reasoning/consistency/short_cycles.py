@@ -1,4 +1,8 @@
-"""Looks for a cycle of just so many steps. Unlike a sweep, each step here is a single move."""
+"""Looks for a cycle of a given length, by bounded model checking.
+
+Unlike a sweep, each step of this encoding is exactly one move. So asking for lengths 2, 3, ... in
+turn finds a shortest cycle of the component. It is used only to make a proof easier to read.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,17 +18,23 @@ from logicpref.solvers.sat import Sat
 
 
 class ShortCycles:
-    def __init__(self, knot: Moves, deadline: Deadline) -> None:
-        self._knot = knot
+    """An incremental SAT encoding of the paths in one cyclic component."""
+
+    def __init__(self, component: Moves, deadline: Deadline) -> None:
+        self._component = component
         self._sat = Sat(deadline)
         self._numbering = Numbering()
-        self._turns = [flip_turn(knot.sizes, flips, deadline) for flips in knot.flips.values()]
-        self._turns += [family_turn(knot.sizes, family, deadline) for family in knot.families]
-        self._outside = self._fresh_state(knot.outside)
-        self._states = [self._fresh_state(knot.flips)]
+        self._turns = [
+            flip_turn(component.sizes, flips, deadline) for flips in component.flips.values()
+        ]
+        self._turns += [
+            family_turn(component.sizes, family, deadline) for family in component.families
+        ]
+        self._outside = self._fresh_state(component.outside)
+        self._states = [self._fresh_state(component.flips)]
 
     def of_length(self, length: int) -> Lasso | None:
-        """Lengths must be asked in rising order."""
+        """Return a cycle of this length, or None. Ask for lengths in rising order."""
         while len(self._states) <= length:
             self._add_step()
         first, last = self._states[0], self._states[length]
@@ -41,13 +51,13 @@ class ShortCycles:
         return Lasso(outside | path[0], list(starmap(step_between, pairwise(path))))
 
     def _fresh_state(self, variables: Iterable[int]) -> dict[int, Bits]:
-        state = {x: self._numbering.bits(self._knot.sizes[x]) for x in variables}
+        state = {x: self._numbering.bits(self._component.sizes[x]) for x in variables}
         self._sat.add_all(clause for bits in state.values() for clause in bits.exactly_one())
         return state
 
     def _add_step(self) -> None:
         old = self._outside | self._states[-1]
-        new = self._fresh_state(self._knot.flips)
+        new = self._fresh_state(self._component.flips)
         taken = [self._numbering.selector() for _ in self._turns]
         may_change: dict[int, list[int]] = defaultdict(list)
         for selector, turn in zip(taken, self._turns):
@@ -60,7 +70,7 @@ class ShortCycles:
         self._states.append(new)
 
     def _add_turn(self, taken: int, turn: Turn, old: dict[int, Bits], new: dict[int, Bits]) -> None:
-        """While `taken` is on, the turn holds, and really changes what it sets."""
+        """While `taken` is true, make the turn hold and really change what it sets."""
         bits = [*(old[x] for x in turn.sets), *(new[x] for x in turn.sets)]
         variables = turn.variables([*bits, *(old[x] for x in turn.tests)], self._numbering)
         clauses = renumber(turn.template.clauses, variables)

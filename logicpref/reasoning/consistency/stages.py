@@ -1,8 +1,12 @@
 """Orders the variables so that every move makes the first stage that it changes worse.
 
-A stage is one variable, or a *knot*: variables that depend on each other so that none can go first.
-A net without knots is consistent, since every move then leads down a lexicographic order. In a
-plain net the stages are the blocks of the parent graph, parents first.
+A *stage* is one variable, or a *cyclic component*: variables that depend on each other so that none
+can go first. A net without cyclic components is consistent, since every move then leads down a
+lexicographic order. That condition is sufficient, but not necessary.
+
+In a net with only flips, the stages are the strongly connected components of the parent graph,
+parents first. With other moves, a variable can go first in its component if it has no parent there,
+no move there frees it, and every move there that sets it makes it worse.
 """
 
 from collections.abc import Callable
@@ -18,13 +22,17 @@ from logicpref.solvers.deadline import Deadline
 
 
 class Stage(NamedTuple):
-    """For a knot, `knot` holds the moves that change it and no earlier stage."""
+    """One variable, or the variables of a cyclic component.
+
+    For a cyclic component, `knot` holds the moves that change it and no earlier stage.
+    """
 
     variables: tuple[int, ...]
     knot: Moves | None = None
 
 
 def stages(net: Net, deadline: Deadline) -> list[Stage]:
+    """Return the stages of a net, the most important first."""
     moves = net.moves
     if net.acyclic and not moves.families:
         return [Stage((x,)) for x in moves.flips]
@@ -32,7 +40,7 @@ def stages(net: Net, deadline: Deadline) -> list[Stage]:
 
 
 def has_no_cyclic_component(net: Net, deadline: Deadline) -> bool:
-    """Then the net is consistent. False also where time runs out first."""
+    """Return True if the stages show the net consistent before time runs out."""
     try:
         return not any(stage.knot for stage in stages(net, deadline))
     except OutOfTimeError:
@@ -40,7 +48,7 @@ def has_no_cyclic_component(net: Net, deadline: Deadline) -> bool:
 
 
 def stages_of(moves: Moves, deadline: Deadline) -> list[Stage]:
-    """Within each block, take off the variables that can go first, and split what is left again."""
+    """In each component, take off the variables that can go first, and split the rest again."""
     gets_worse = cache(partial(_gets_worse, moves, deadline))
     found = []
     waiting = moves.blocks[::-1]

@@ -1,4 +1,9 @@
-"""Small pieces of a part, each with all that it depends on. A no in one is a no for the whole."""
+"""Chooses small pieces of a part, in which a refutation may be quicker to find.
+
+A piece holds some variables with all their ancestors, that is, all that they depend on. Any
+flipping sequence of the part, cut down to a piece, is a flipping sequence of that piece. So a
+refutation for a piece is one for the whole part. Model checking calls this a cone of influence.
+"""
 
 import operator
 from collections.abc import Iterator, Sequence
@@ -12,7 +17,7 @@ from logicpref.reasoning.dominance.explicit_search import StateGraph
 
 _FIRST_PIECE = 12  # variables; a smaller search takes no less time
 _GROWTH = 1.5
-_WALK_GROWTH = 8  # in outcomes, so that all the smaller walks cost little beside the last
+_ENUMERATION_GROWTH = 8  # in outcomes, so that the smaller searches cost little beside the last
 
 
 class Ancestors:
@@ -23,6 +28,7 @@ class Ancestors:
 
     @cached_property
     def _smallest_first(self) -> list[int]:
+        """For each hard variable, the set of itself and its ancestors."""
         part = self._part
         above: dict[int, int] = {}
         for block in part.blocks if part.families or part.has_later_parents else zip(part.flips):
@@ -31,7 +37,7 @@ class Ancestors:
         return sorted(dict.fromkeys(above[x] for x in self._hard), key=int.bit_count)
 
     def growing(self) -> Iterator[Moves]:
-        """Each has half as many variables again as the last, up to half of the part."""
+        """Yield pieces that each have half as many variables again, up to half of the part."""
         union, wanted = 0, float(_FIRST_PIECE)
         for own in self._smallest_first:
             union |= own
@@ -41,8 +47,11 @@ class Ancestors:
                 wanted = union.bit_count() * _GROWTH
                 yield self._part.among(members(union), {})
 
-    def walkable(self) -> Iterator[Moves]:
-        """The smallest first. The last is the part itself, if it is small enough."""
+    def enumerable(self) -> Iterator[Moves]:
+        """Yield the pieces that are small enough for explicit-state search, the smallest first.
+
+        The last is the part itself, if that is small enough.
+        """
         outcomes: dict[int, int] = {}
         groups: list[int] = []  # the sets so far, joined wherever they overlap
         for own in self._smallest_first:
@@ -53,7 +62,7 @@ class Ancestors:
         kept: list[int] = []
         for own in sorted(outcomes, key=outcomes.__getitem__, reverse=True):
             if outcomes[own] <= limits.WALKED_OUTCOMES and not any(
-                own & other == own and outcomes[other] < _WALK_GROWTH * outcomes[own]
+                own & other == own and outcomes[other] < _ENUMERATION_GROWTH * outcomes[own]
                 for other in kept
             ):
                 kept.append(own)

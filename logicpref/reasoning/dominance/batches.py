@@ -1,4 +1,9 @@
-"""Decides many queries at once: the cheap tests on all of them, and then a solver on the rest."""
+"""Decides many dominance queries on one net, for callers that need only the verdicts.
+
+`decide_rows` runs the prefilters on all pairs as array operations (`cheap_verdicts`), and gives the
+rest to the exact search one by one (`PairDecider`). Pairs are rows of two code arrays, `better` and
+`worse`, each of shape (pairs, variables).
+"""
 
 from functools import cached_property
 from typing import NamedTuple
@@ -24,17 +29,17 @@ _VERDICTS_KEPT = 100_000  # some 20 MB for parts of 20 variables
 
 
 class _Part(NamedTuple):
-    """Variables that depend on each other. They are `seen` along with any steady ones they test."""
+    """An independent part. `seen` holds its `own` variables and the constants that they test."""
 
     own: list[int]
     seen: list[int]
 
 
 class PairDecider:
-    """Decides pair after pair of one net, where no proof of a yes is wanted.
+    """Decides pair after pair of one net, where no flipping sequence is wanted.
 
-    Each independent part of the net must lead from the one outcome to the other. A part's verdict
-    is kept, since many pairs are alike there.
+    A pair is entailed if moves lead from the one outcome to the other in each independent part of
+    the net. The verdict for each part is cached, since many pairs are alike there.
     """
 
     def __init__(self, net: Net, allowance: Allowance) -> None:
@@ -45,11 +50,11 @@ class PairDecider:
     @cached_property
     def _parts(self) -> list[_Part]:
         moves = self._net.moves
-        steady = {
+        constant = {
             x for x, flips in moves.flips.items() if not (x in moves.changing or any(flips.reach))
         }
         links = {
-            x: [y for y in others if y not in steady] for x, others in moves.depends_on.items()
+            x: [y for y in others if y not in constant] for x, others in moves.depends_on.items()
         }
         return [
             _Part(own, sorted(set(own).union(*(moves.depends_on[x] for x in own))))
@@ -57,6 +62,7 @@ class PairDecider:
         ]
 
     def decide(self, better: Codes, worse: Codes) -> DominanceResult:
+        """Decide one pair. Only the parts with no cached verdict are searched."""
         better, worse = self._net.classes.rows(np.array([better, worse]))
         differs, pair = better != worse, np.array([better, worse])
         target, asked = better.copy(), {}
@@ -70,17 +76,17 @@ class PairDecider:
                     return DominanceResult("not_entailed", "known")
         if differs.any() and not asked:
             return DominanceResult("entailed", "known")
-        finding = self._search(tuple(better.tolist()), tuple(target.tolist()))
+        result = self._search(tuple(better.tolist()), tuple(target.tolist()))
         if len(self._known) > _VERDICTS_KEPT:
             self._known.clear()
         for key, part in asked.items():
-            if finding.verdict == "entailed":
+            if result.verdict == "entailed":
                 self._known[key] = True
-            elif isinstance(finding.proof, Refutation) and finding.proof.variables() <= set(
+            elif isinstance(result.proof, Refutation) and result.proof.variables() <= set(
                 part.seen
             ):
                 self._known[key] = False
-        return finding
+        return result
 
     def _search(self, first: Point, second: Point) -> DominanceResult:
         if self._allowance.total.passed:
@@ -95,20 +101,21 @@ class Verdicts(NamedTuple):
     unknown: Bools
 
 
-class CheapVerdicts(NamedTuple):
-    """Pairs in neither are still open."""
+class PrefilterVerdicts(NamedTuple):
+    """The pairs that are proved (`yes`) and refuted (`no`). The rest are undecided."""
 
     yes: Bools
     no: Bools
 
 
-def cheap_verdicts(net: Net, better: Codes, worse: Codes) -> CheapVerdicts:
+def cheap_verdicts(net: Net, better: Codes, worse: Codes) -> PrefilterVerdicts:
+    """Run the sound but incomplete prefilters on each pair of rows."""
     better, worse = net.classes.rows(better), net.classes.rows(worse)
     no = ordering_rows(net.moves, better, worse) | (better == worse).all(axis=1)
     yes = np.zeros(len(better), dtype=bool)
     better, worse = better[~no], worse[~no]
     yes[~no] = reason_rows(net, better, worse) | greedy_rows(net.moves, better, worse)
-    return CheapVerdicts(yes, no)
+    return PrefilterVerdicts(yes, no)
 
 
 def decide_rows(
@@ -119,13 +126,13 @@ def decide_rows(
     allowance: Allowance,
     progress: Progress = quietly,
 ) -> Verdicts:
-    """Exact on the `wanted` rows. The others are passed over, and come back as not entailed."""
+    """Decide the `wanted` rows exactly. The others are skipped, and come back as not entailed."""
     entailed, unknown = np.zeros((2, len(better)), dtype=bool)
     rows = np.flatnonzero(wanted)
     if len(rows):
-        cheap = cheap_verdicts(abstraction.net, better[rows], worse[rows])
-        entailed[rows] = cheap.yes
-        rows = rows[~(cheap.yes | cheap.no)]
+        prefiltered = cheap_verdicts(abstraction.net, better[rows], worse[rows])
+        entailed[rows] = prefiltered.yes
+        rows = rows[~(prefiltered.yes | prefiltered.no)]
     decider = PairDecider(abstraction.exact, allowance)
     verdicts: dict[bytes, Verdict] = {}
     for done, row in enumerate(rows):

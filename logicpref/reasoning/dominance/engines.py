@@ -1,4 +1,10 @@
-"""The ways to decide a coded query."""
+"""Decides one coded dominance query with the engine that the caller chose.
+
+`decide` first replaces each value by the representative of its class, and tests for transparent
+entailment. The engine "auto" then tries the other prefilters and the exact search, and "sat" goes
+straight to the exact search. The other engines are sound but incomplete: "reason" only proves,
+"ordering" only refutes, and "asp" is complete on small spaces.
+"""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple, get_args
@@ -21,7 +27,11 @@ ENGINES = get_args(Engine)
 
 
 class DominanceResult(NamedTuple):
-    """A verdict with its proof. `method` only tells people how it was reached."""
+    """A verdict with its coded proof.
+
+    `method` only tells people how it was reached. `transparent` is None where that test does not
+    apply. `may_have_detours` says that the flipping sequence is worth shortening.
+    """
 
     verdict: Verdict
     method: str
@@ -37,7 +47,10 @@ def decide(
     deadline: Deadline,
     engine: Engine = "auto",
 ) -> DominanceResult:
-    """The steps of a yes are those between the two outcomes' representatives."""
+    """Decide whether `better > worse` is entailed. A search that gives up yields "unknown".
+
+    A flipping sequence leads between the representatives of the two outcomes' classes.
+    """
     if better == worse:
         return DominanceResult("not_entailed", "identical", transparent=False)
     better, worse = net.classes.point(better), net.classes.point(worse)
@@ -50,31 +63,39 @@ def decide(
         return DominanceResult("entailed", "reason", steps, is_transparent)
     try:
         if engine in _INCOMPLETE:
-            finding = _INCOMPLETE[engine](net, better, worse, deadline)
+            result = _INCOMPLETE[engine](net, better, worse, deadline)
         else:
-            finding = _exact(net, better, worse, deadline, cheap_tests=engine == "auto")
+            result = _exact(net, better, worse, deadline, prefilters=engine == "auto")
     except GaveUpError as error:
-        finding = DominanceResult("unknown", error.obstacle)
-    proof = _on_classes(net, better, finding.proof) if net.classes else finding.proof
-    return finding._replace(proof=proof, transparent=is_transparent)
+        result = DominanceResult("unknown", error.obstacle)
+    proof = _on_classes(net, better, result.proof) if net.classes else result.proof
+    return result._replace(proof=proof, transparent=is_transparent)
 
 
 def needed_proof(net: Net, better: Point, worse: Point, deadline: Deadline) -> CodedProof | None:
-    """For a search that cannot go on without the verdict. If that is unknown, it gives up."""
-    finding = decide(net, better, worse, deadline)
-    if finding.verdict == "unknown":
+    """Return a proof of either verdict, for a caller that cannot go on without one.
+
+    Return None for equivalent outcomes, and raise `GaveUpError` if the verdict is unknown.
+    """
+    result = decide(net, better, worse, deadline)
+    if result.verdict == "unknown":
         deadline.check()
         raise TooLargeError
-    return finding.proof
+    return result.proof
 
 
 def steps_if_entailed(net: Net, better: Point, worse: Point, deadline: Deadline) -> Steps | None:
+    """Return a flipping sequence, or None if there is none. May raise `GaveUpError`."""
     proof = needed_proof(net, better, worse, deadline)
     return proof if isinstance(proof, list) else None
 
 
 def _on_classes(net: Net, start: Point, proof: CodedProof | None) -> CodedProof | None:
-    """A search may tell members apart. What it found of the representatives holds for them all."""
+    """Restate a proof in terms of whole classes of equally good values.
+
+    A search may tell the members of a class apart. What it found for the representative holds for
+    them all.
+    """
     if isinstance(proof, list):
         return net.classes.steps(start, proof)
     if not isinstance(proof, Regions):
@@ -87,7 +108,7 @@ def _on_classes(net: Net, start: Point, proof: CodedProof | None) -> CodedProof 
 
 
 def _proved_by(method: str, proof: CodedProof | None) -> DominanceResult:
-    """The kind of proof alone gives the verdict."""
+    """Return the result for a proof, whose kind alone gives the verdict."""
     if proof is None:
         return DominanceResult("unknown", method)
     if isinstance(proof, Refutation):
@@ -96,18 +117,18 @@ def _proved_by(method: str, proof: CodedProof | None) -> DominanceResult:
 
 
 def _exact(
-    net: Net, better: Point, worse: Point, deadline: Deadline, *, cheap_tests: bool
+    net: Net, better: Point, worse: Point, deadline: Deadline, *, prefilters: bool
 ) -> DominanceResult:
     fixed, stuck = fix(net.moves, better, worse)
-    if cheap_tests and stuck is not None:
+    if prefilters and stuck is not None:
         return _proved_by("stuck", out_of_reach(net.moves, fixed, stuck, better[stuck]))
-    if cheap_tests and net.moves.families and (steps := greedy_steps(net.moves, better, worse)):
+    if prefilters and net.moves.families and (steps := greedy_steps(net.moves, better, worse)):
         return DominanceResult("entailed", "greedy", steps)
     return _proved_by(*search(net, better, worse, fixed, deadline))
 
 
 def _reason(net: Net, better: Point, worse: Point, deadline: Deadline) -> DominanceResult:
-    """`decide` has tried it already."""
+    """Return "unknown", since `decide` has already tried this test without success."""
     return _proved_by("reason", None)
 
 

@@ -1,4 +1,10 @@
-"""All the joint values of a few variables, and the moves among them, in arrays."""
+"""Explicit-state search: all the joint values of a few variables, and the moves among them.
+
+A state is a number in mixed radix, with one digit for each variable, so that NumPy can expand many
+states at once. `StateGraph.shortest_path` is breadth-first search, which decides dominance exactly.
+`StateGraph.heights` is a topological sort (Kahn 1962), which decides exactly whether there is a
+cycle. Memory grows with the number of states, so callers ask `StateGraph.suits` first.
+"""
 
 from collections.abc import Generator, Iterable, Iterator
 from itertools import pairwise, starmap
@@ -32,7 +38,11 @@ class Lasso(NamedTuple):
 
 
 class StateGraph:
-    """States are numbers. A variable outside the part may take whichever value allows a move."""
+    """The graph whose nodes are the states of a part, and whose edges are its moves.
+
+    A variable outside the part may take whichever value allows a move. So if there are such
+    variables, the graph may have more edges than any one context gives.
+    """
 
     def __init__(self, part: Moves, most_states: int = limits.WALKED_STATES) -> None:
         if not self.suits(part, most_states):
@@ -46,25 +56,26 @@ class StateGraph:
 
     @staticmethod
     def suits(part: Moves, most_states: int) -> bool:
+        """Return whether the part's states and tables fit within the limits."""
         sizes = part.sizes
         states = prod(sizes[x] for x in part.flips)
         tables = (
             sizes[x] ** 2 * prod(sizes[p] for p in flips.parents if p in part.flips)
             for x, flips in part.flips.items()
         )
-        ways_on = sum(prod(sizes[x] for x in family.frees) for family in part.families)
-        cells = max(*tables, states * ways_on)
+        out_degree = sum(prod(sizes[x] for x in family.frees) for family in part.families)
+        cells = max(*tables, states * out_degree)
         return states <= most_states and cells <= _CELLS_PER_STATE * limits.WALKED_STATES
 
     def _inside(self, variables: Iterable[int]) -> list[int]:
         return [x for x in variables if x in self._sizes]
 
     def _exceptions(self, move: Move) -> list[Conditions]:
-        """Those of a move's `unless` that no value of an outside variable can get round."""
+        """Return the conjunctions in `unless` that no outside variable can make false."""
         return [other for other in move.unless if all(x in self._sizes for x, _ in other)]
 
     def _flip_table(self, flips: Flips) -> Bools:
-        """`[values of the parents..., old value, new value]`: whether that is a flip."""
+        """Return which changes are flips, by `[parents' values..., old value, new value]`."""
         axes = [*self._parents[flips.variable], flips.variable]
         shape = [self._sizes[x] for x in axes]
 
@@ -85,16 +96,21 @@ class StateGraph:
         return allowed
 
     def values(self, state: int) -> dict[int, int]:
+        """Return the value of each variable in one state."""
         return {x: state // stride % self._sizes[x] for x, stride in self.strides.items()}
 
     def columns(self, states: Ints) -> dict[int, Ints]:
+        """Return, for each variable, its values in these states."""
         return {
             x: (states // stride % self._sizes[x]).astype(np.int16)
             for x, stride in self.strides.items()
         }
 
     def edges(self, states: Ints, *, downward: bool) -> Iterator[tuple[Ints, Ints]]:
-        """In batches: positions in `states`, and the states that are one move away from those."""
+        """Yield batches of edges: positions in `states`, and the states one move away from them.
+
+        With `downward` those are the worse states, and otherwise the better ones.
+        """
         values = self.columns(states)
         for x, allowed in self._allowed.items():
             table = allowed if downward else allowed.swapaxes(-1, -2)
@@ -134,10 +150,13 @@ class StateGraph:
                 met &= np.isin(np.arange(self._sizes[x]), members(mask))[values[x]]
         return met
 
-    def way(
+    def shortest_path(
         self, start: Point, goal: Point, deadline: Deadline
     ) -> Generator[None, None, Steps | None]:
-        """The fewest steps, or None once every state that can be reached was seen. Yields often."""
+        """Search breadth-first, yielding between turns of the portfolio.
+
+        Return a shortest flipping sequence, or None if the goal cannot be reached.
+        """
         first, last = (
             sum(p[x] * stride for x, stride in self.strides.items()) for p in (start, goal)
         )
@@ -166,27 +185,27 @@ class StateGraph:
         return list(starmap(step_between, pairwise(map(self.values, reversed(states)))))
 
     def heights(self, deadline: Deadline) -> Ints:
-        """The longest run of moves from each state; -1 where moves can go on for ever."""
-        ways_on = np.zeros(self.size, dtype=np.int32)
+        """Return the longest path's length from each state, or -1 if it can reach a cycle."""
+        out_degree = np.zeros(self.size, dtype=np.int32)
         for at, _ in self.edges(np.arange(self.size, dtype=np.int32), downward=True):
             deadline.check()
-            ways_on += np.bincount(at, minlength=self.size)
+            out_degree += np.bincount(at, minlength=self.size)
         heights = np.full(self.size, -1)
-        level = np.flatnonzero(ways_on == 0)
+        level = np.flatnonzero(out_degree == 0)
         height = 0
         while len(level):
             heights[level] = height
             finished = []
             for _, above in self.edges(level, downward=False):
                 deadline.check()
-                np.subtract.at(ways_on, above, np.int32(1))
-                finished.append(above[ways_on[above] == 0])
+                np.subtract.at(out_degree, above, np.int32(1))
+                finished.append(above[out_degree[above] == 0])
             level = np.unique(np.concatenate(finished))
             height += 1
         return heights
 
     def lasso(self, heights: Ints) -> Lasso:
-        """Follow moves among the states that have no height, until one comes again."""
+        """Follow moves among the states that can reach a cycle, until a state repeats."""
         states = [int(heights.argmin())]
         seen: set[int] = set()
         while states[-1] not in seen:

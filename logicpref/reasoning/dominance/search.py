@@ -1,4 +1,19 @@
-"""The exact search: it cuts a query into parts, and runs every method that suits each part."""
+"""The exact dominance search: it splits a query into parts, and runs a portfolio on each.
+
+1. If the net has a cached solver, that gets a short try.
+2. A variable that can flip to its target before or after all other moves needs no search. The other
+   variables that differ are *hard*.
+3. Only the hard variables, and all that they depend on, can matter. They fall into independent
+   parts. The query is entailed if every part has a flipping sequence, and is refuted by a
+   refutation of any one part.
+4. In each part, a binary tree is decided directly. Any other part goes to bounded model checking
+   and IC3. If those take longer than usual, the fallbacks share the time with them: counting,
+   searches of small pieces, a greedy search on trees, and explicit-state search.
+
+The first proof that is found is returned. Methods share time by the clock, so the proof can vary
+between runs, but the verdict cannot: every method is sound. The search is complete unless it runs
+out of time or reaches a limit on memory.
+"""
 
 from collections.abc import Iterator
 from time import perf_counter
@@ -14,23 +29,23 @@ from logicpref.reasoning.dominance import trees
 from logicpref.reasoning.dominance.ancestors import Ancestors
 from logicpref.reasoning.dominance.counting import too_few_changes
 from logicpref.reasoning.dominance.explicit_search import StateGraph
-from logicpref.reasoning.dominance.sat.bmc_with_ic3 import Race
-from logicpref.reasoning.dominance.sat.cached_bmc import by_kept_sweeps, count_search
-from logicpref.reasoning.prefilters.fixing import leaned_on, proof_by_regions
+from logicpref.reasoning.dominance.sat.bmc_with_ic3 import BmcWithIc3
+from logicpref.reasoning.dominance.sat.cached_bmc import by_cached_bmc, count_search
+from logicpref.reasoning.prefilters.fixing import fixed_needed_by, proof_by_regions
 from logicpref.reasoning.proofs.forms import CodedProof, Regions, Steps, Walked
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.portfolio import Portfolio
 
-# Sweeps and IC3 settle nearly every part within this time, so until then they are not disturbed.
+# Bounded model checking and IC3 decide nearly every part within this time, so the fallbacks wait.
 _USUAL_SECONDS = 0.02
 _USUAL_SECONDS_PER_VARIABLE = 0.0005
-# Before a large part is loaded, a tenth of that time goes to its small pieces, where most noes lie.
+# Most refutations lie in a small piece, so those get a head start before a large part is loaded.
 _LARGE_PART = 300
 _HEAD_START_PER_VARIABLE = 0.00001
 
 
-class Found(NamedTuple):
-    """`method` only tells people how the proof was found."""
+class SearchResult(NamedTuple):
+    """A proof of either verdict. `method` only tells people how it was found."""
 
     method: str
     proof: CodedProof
@@ -50,32 +65,35 @@ def search(
     worse: Point,
     fixed: dict[int, int],
     deadline: Deadline,
-) -> Found:
-    """Return the first proof that is found, of either verdict."""
+) -> SearchResult:
+    """Return the first proof that is found, of either verdict, or raise `GaveUpError`.
+
+    `fixed` holds variables that are known to keep their values on every flipping sequence.
+    """
     deadline.check()
     moves = net.moves
-    if proof := by_kept_sweeps(moves, better, worse, fixed, deadline):
-        return Found("ic3" if isinstance(proof, Regions) else "sweeps", proof)
+    if proof := by_cached_bmc(moves, better, worse, fixed, deadline):
+        return SearchResult("ic3" if isinstance(proof, Regions) else "sweeps", proof)
     early, hard, late = _by_difficulty(moves, better, worse)
     parts = moves.around(hard, fixed)
     searched = {x for part in parts for x in part.flips}
     count_search(moves, len(searched))
     query = _Query(net, better, worse, fixed, deadline)
     hard_set = set(hard)
-    found = _in_turn([_PartSearch(query, part, hard_set) for part in parts])
+    found = _search_parts([_PartSearch(query, part, hard_set) for part in parts])
     if not isinstance(found.proof, list):
         return found
     first, last = (
         [(Change(x, worse[x]),) for x in variables if x not in searched]
         for variables in (reversed(early), late)
     )
-    return Found(found.method, first + found.proof + last)
+    return SearchResult(found.method, first + found.proof + last)
 
 
 def _by_difficulty(
     moves: Moves, better: Point, worse: Point
 ) -> tuple[list[int], list[int], list[int]]:
-    """The variables that differ: those that can flip before all else, the hard, and those after."""
+    """Split the differing variables into those that can flip first, hard ones, and last."""
     early: list[int] = []
     hard: list[int] = []
     late: list[int] = []
@@ -90,8 +108,8 @@ def _by_difficulty(
     return early, hard, late
 
 
-def _in_turn(searches: list["_PartSearch"]) -> Found:
-    """The parts take turns, so that a hard one cannot hide an easy refutation in another."""
+def _search_parts(searches: list["_PartSearch"]) -> SearchResult:
+    """Give the parts turns, so that a hard one cannot hide an easy refutation in another."""
     steps: Steps = []
     method, has_given_up = "sweeps", False
     while searches := [each for each in searches if not each.is_over]:
@@ -106,7 +124,7 @@ def _in_turn(searches: list["_PartSearch"]) -> Found:
                 return each.found
     if has_given_up:
         raise TooLargeError
-    return Found(method, steps)
+    return SearchResult(method, steps)
 
 
 class _PartSearch:
@@ -115,8 +133,8 @@ class _PartSearch:
     def __init__(self, query: _Query, part: Moves, hard: set[int]) -> None:
         self._query, self._part = query, part
         self._ancestors = Ancestors(part, [x for x in part.flips if x in hard])
-        self.found: Found | None = None
-        self._pieces = self._race_pieces()
+        self.found: SearchResult | None = None
+        self._pieces = self._search_pieces()
         self._portfolio = Portfolio()
         self._portfolio.add(self._begin())
 
@@ -128,63 +146,65 @@ class _PartSearch:
         self._portfolio.take_one()
 
     def _begin(self) -> Iterator[None]:
+        """Decide a binary tree directly, or else add the other methods to the portfolio."""
         part, size = self._part, len(self._part.flips)
         _, better, worse, _, deadline = self._query
         if trees.is_tree(part) and trees.is_binary(part):
             if steps := trees.fewest_flips(part, better, worse, deadline):
-                self.found = Found("tree", steps)
+                self.found = SearchResult("tree", steps)
                 return
             yield from self._count()
         elif size >= _LARGE_PART:
             until = perf_counter() + size * _HEAD_START_PER_VARIABLE
             while perf_counter() < until:
                 yield next(self._pieces, None)
-        self._portfolio.add(self._race(part))
-        self._portfolio.add(
-            self._second_thoughts(), _USUAL_SECONDS + size * _USUAL_SECONDS_PER_VARIABLE
-        )
+        self._portfolio.add(self._bmc_with_ic3(part))
+        self._portfolio.add(self._fallbacks(), _USUAL_SECONDS + size * _USUAL_SECONDS_PER_VARIABLE)
 
-    def _second_thoughts(self) -> Iterator[None]:
+    def _fallbacks(self) -> Iterator[None]:
         yield from self._count()
         self._portfolio.add(self._pieces)
         if trees.is_tree(self._part) and not trees.is_binary(self._part):
-            self._portfolio.add(self._climb_down())
-        yield from self._walk()
+            self._portfolio.add(self._greedy_on_tree())
+        yield from self._explicit_search()
 
-    def _race(self, piece: Moves) -> Iterator[None]:
+    def _bmc_with_ic3(self, piece: Moves) -> Iterator[None]:
+        """Search a piece. Its refutation holds for the whole part, but its steps do not."""
         net, better, worse, fixed, deadline = self._query
-        race = Race(piece, better, worse, deadline)
-        for _ in race.run():
-            if race.regions:
-                self.found = Found("ic3", proof_by_regions(net.moves, fixed, race.regions))
-            elif race.steps and piece is self._part:
-                self.found = Found("sweeps", race.steps)
+        solver = BmcWithIc3(piece, better, worse, deadline)
+        for _ in solver.run():
+            if solver.regions:
+                self.found = SearchResult("ic3", proof_by_regions(net.moves, fixed, solver.regions))
+            elif solver.steps and piece is self._part:
+                self.found = SearchResult("sweeps", solver.steps)
             yield
 
-    def _race_pieces(self) -> Iterator[None]:
+    def _search_pieces(self) -> Iterator[None]:
         for piece in self._ancestors.growing():
-            yield from self._race(piece)
+            yield from self._bmc_with_ic3(piece)
 
-    def _climb_down(self) -> Iterator[None]:
+    def _greedy_on_tree(self) -> Iterator[None]:
         _, better, worse, _, deadline = self._query
         if steps := (yield from trees.greedy_flips(self._part, better, worse, deadline)):
-            self.found = Found("greedy", steps)
+            self.found = SearchResult("greedy", steps)
 
     def _count(self) -> Iterator[None]:
         net, better, worse, fixed, _ = self._query
         if counts := too_few_changes(net, self._part.flips, better, worse, fixed):
-            self.found = Found("counts", counts)
+            self.found = SearchResult("counts", counts)
         yield
 
-    def _walk(self) -> Iterator[None]:
+    def _explicit_search(self) -> Iterator[None]:
         net, better, worse, fixed, deadline = self._query
-        for piece in self._ancestors.walkable():
-            steps = yield from StateGraph(piece, limits.WALKED_OUTCOMES).way(
+        for piece in self._ancestors.enumerable():
+            steps = yield from StateGraph(piece, limits.WALKED_OUTCOMES).shortest_path(
                 better, worse, deadline
             )
             if steps is None:
                 walked = list(piece.flips)
-                self.found = Found("walk", Walked(leaned_on(net.moves, fixed, walked), walked))
+                self.found = SearchResult(
+                    "walk", Walked(fixed_needed_by(net.moves, fixed, walked), walked)
+                )
                 return
             if len(piece.flips) == len(self._part.flips):
-                self.found = Found("walk", steps)
+                self.found = SearchResult("walk", steps)

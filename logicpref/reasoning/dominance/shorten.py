@@ -1,4 +1,9 @@
-"""Removes detours from a sequence of steps. The result is short, though not always shortest."""
+"""Removes detours from a flipping sequence.
+
+A SAT solver may change a variable more often than it needs to. This local search takes a run of
+consecutive changes of one variable, and replaces it by one change or by none, if every affected
+step stays allowed. The result is always a valid sequence. It is short, but not always shortest.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -13,7 +18,7 @@ from logicpref.solvers.deadline import Deadline
 
 
 def shorten(moves: Moves, start: Point, steps: Steps, deadline: Deadline) -> Steps:
-    """Merge runs of one variable's changes, wherever the steps that depend on it stay allowed."""
+    """Return the sequence with runs of changes merged, as far as the deadline allows."""
     history = _History(moves, start, steps)
     unsettled = set(filter(history.changes_twice, list(history.times)))
     while unsettled:
@@ -56,7 +61,10 @@ class _History:
         return len(self.times[x]) > 1
 
     def merge_runs(self, x: int) -> bool:
-        """A run with as many changes as there are values has a shorter one that is a loop."""
+        """Merge the runs of one variable's changes, and return whether any was merged.
+
+        Runs need be no longer than the number of values, since such a run already contains a loop.
+        """
         times = self.times[x]
         before = len(times)
         first = 0
@@ -84,7 +92,7 @@ class _History:
         return False
 
     def _rewritten(self, run: _Run, moment: int) -> dict[int, Step]:
-        """The run's own steps, if its variable changed only at this moment."""
+        """Return the run's steps as they would be if its variable changed only at `moment`."""
         steps = {
             time: tuple([each for each in self._steps[time] if each.variable != run.variable])
             for time in run.times
@@ -104,7 +112,7 @@ class _History:
         return True
 
     def _affected(self, run: _Run) -> Iterator[int]:
-        """The times of the run's own steps, and of those in between that may depend on it."""
+        """Yield the times of the run's steps, and of those in between that may depend on it."""
         yield from run.times
         for other in self._moves.dependents[run.variable]:
             times = self.times[other]

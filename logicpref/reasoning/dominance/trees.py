@@ -1,4 +1,9 @@
-"""Steps where no variable has two parents. A chain of n can need n * n / 2, too many for SAT."""
+"""Finds flipping sequences in nets where no variable has two parents.
+
+A chain of n variables can need about n * n / 2 flips, which is too many for a SAT encoding.
+`fewest_flips` is exact on binary trees. `greedy_flips` is the TreeDT algorithm of Boutilier and
+others (2004), which is sound on any tree, but incomplete with more than two values.
+"""
 
 from collections.abc import Generator
 from heapq import heappop, heappush
@@ -15,19 +20,21 @@ _FLIPS_PER_TURN = 1_000  # a few milliseconds, after which the other searches ge
 
 
 def is_tree(part: Moves) -> bool:
-    """A part is connected, so with one parent each and a root it has no cycle."""
+    """Return whether a connected part has a root, only flips, and at most one parent each."""
     counts = [len(flips.parents) for flips in part.flips.values()]
     return not part.families and max(counts) <= 1 and min(counts) == 0
 
 
 def is_binary(part: Moves) -> bool:
+    """Return whether no variable of the part has more than two values."""
     return all(flips.size <= 2 for flips in part.flips.values())
 
 
 def fewest_flips(tree: Moves, better: Point, worse: Point, deadline: Deadline) -> Steps:
-    """For a binary tree: the shortest way, or no flips if there is none.
+    """Return the shortest flipping sequence in a binary tree.
 
-    Each variable flips as often as its children need it to, and each time as soon as it can.
+    Each variable flips as often as its children need it to, and each time as soon as it can. The
+    result is empty if there is no sequence, or if it would be longer than `limits.TREE_FLIPS`.
     """
     children_first = graph.postorder(tree.depends_on)[::-1]
     left = dict.fromkeys(children_first, 0)
@@ -54,9 +61,10 @@ def fewest_flips(tree: Moves, better: Point, worse: Point, deadline: Deadline) -
 def greedy_flips(
     part: Moves, better: Point, worse: Point, deadline: Deadline
 ) -> Generator[None, None, Steps]:
-    """Always flip the lowest variable that can, and retire a leaf once it is at its target.
+    """Always flip the lowest variable that can flip, and drop a leaf once it is at its target.
 
-    It is due to Boutilier and others (2004), and yields now and then. Returns no flips if it fails.
+    This generator yields between turns of the portfolio. It returns the flipping sequence, which is
+    empty if the search fails.
     """
     parents, children = part.depends_on, part.dependents
     height = {x: -at for at, x in enumerate(graph.postorder(parents))}

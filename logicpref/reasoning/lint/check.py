@@ -1,4 +1,8 @@
-"""`check`: a model's likely slips, and whether it contradicts itself or its comparisons."""
+"""The public `check`: lint warnings, consistency, and comparisons that the rules contradict.
+
+The three steps run in that order and share one deadline. For a cycle or a contradicted comparison,
+the warning cites the statements behind each step of the proof.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,7 +21,7 @@ from logicpref.model.domain.space import Point
 from logicpref.model.model import Model, require_model
 from logicpref.reasoning.consistency.consistency import Consistency, consistency
 from logicpref.reasoning.dominance.batches import decide_rows
-from logicpref.reasoning.lint.warnings import slips
+from logicpref.reasoning.lint.warnings import lint_warnings
 from logicpref.reasoning.prefilters.transparent import reason_rows
 from logicpref.reasoning.proofs.forms import StepProof, Steps, code_steps, net_for
 from logicpref.reasoning.proofs.reasons import reasons_for
@@ -29,9 +33,23 @@ _CONSISTENCY_SHARE = 0.5  # of the time, where comparisons are waiting for the r
 
 @dataclass(frozen=True)
 class Report:
-    """What `check` found. Each warning has a `message`, a `code`, a `place` and a `span`.
+    """What `check` found.
 
-    `blamed` has the places of the statements that make up a cycle, if there is one.
+    Attributes:
+        model: The model that was checked.
+        warnings: The warnings. Each has a `message`, a `code`, a `place` and a `span`.
+        consistency: The result of the consistency check.
+        blamed: The places of the statements that make up a cycle, if there is one.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build(
+        ...     {"main": ["meat", "fish"], "wine": ["red", "white"]},
+        ...     [lp.Prefer("main", ["meat", "fish"]), lp.Prefer("wine", ["red", "white"])],
+        ... )
+        >>> report = lp.check(model)
+        >>> report.consistent, report.warnings
+        (True, ())
     """
 
     model: Model = field(repr=False)
@@ -41,10 +59,11 @@ class Report:
 
     @property
     def consistent(self) -> bool | None:
-        """None if that is unknown."""
+        """Whether the model is consistent, or None if that is unknown."""
         return self.consistency.consistent
 
     def to_json(self) -> dict[str, Any]:
+        """Return the findings as plain data, with the number of each kind of statement."""
         model = self.model
         return {
             "variables": len(model.space),
@@ -65,14 +84,31 @@ class Report:
 
 
 def check(model: Model, *, timeout: Timeout = DEFAULT_TIMEOUT) -> Report:
-    """Look for likely slips, cycles of moves, and comparisons that the rules contradict.
+    """Look for likely mistakes, cycles of moves, and comparisons that the rules contradict.
 
-    Errors are raised when a model is loaded. What is found here leaves it valid, so all of it is
-    warnings. Whatever `timeout` leaves undone is reported too.
+    Errors are raised when a model is loaded. What is found here leaves the model valid, so all of
+    it is reported as warnings.
+
+    Args:
+        model: The model to check.
+        timeout: Seconds, a `Deadline`, or None for no limit. The report says what was left undone.
+
+    Returns:
+        A `Report`.
+
+    Raises:
+        InputError: `model` is not a model, or the timeout is invalid.
+
+    Example:
+        >>> import logicpref as lp
+        >>> variables = {"main": ["meat", "fish"], "wine": ["red", "white"]}
+        >>> model = lp.build(variables, [lp.Prefer("main", ["meat", "fish"])])
+        >>> [warning.code for warning in lp.check(model).warnings]
+        ['unordered-variable']
     """
     require_model(model)
     deadline = deadline_for(timeout)
-    warnings = slips(model, deadline.with_grace())
+    warnings = lint_warnings(model, deadline.with_grace())
     share = _CONSISTENCY_SHARE if len(model.comparisons) else 1
     cycles = consistency(model, timeout=deadline.share(share))
     blamed: list[Place] = []
@@ -102,7 +138,10 @@ def _see(places: list[Place], here: Place | None) -> str:
 
 
 class Contradictions(NamedTuple):
-    """For each comparison: whether the net is against it, entails it, or could not be told."""
+    """For each comparison, whether the net contradicts it, and whether that is `unknown`.
+
+    `forward` says that its first outcome was shown to be entailed over its second.
+    """
 
     contradicted: Bools
     forward: Bools
@@ -110,18 +149,18 @@ class Contradictions(NamedTuple):
 
 
 def contradictions(model: Model, deadline: Deadline, *, consistent: bool) -> Contradictions:
-    """The comparisons whose loser dominates their winner, and the ties that one side dominates."""
+    """Find the comparisons whose loser dominates the winner, and ties that a side dominates."""
     data, abstraction = model.comparisons, model.abstraction
     better, worse = abstraction.pairs(model.space, data.better, data.worse)
     forward = reason_rows(abstraction.net, better, worse)
     backward = reason_rows(abstraction.net, worse, better)
-    settle = partial(decide_rows, abstraction, allowance=Allowance(deadline))
+    decide = partial(decide_rows, abstraction, allowance=Allowance(deadline))
     # In a consistent net, one direction rules out the other.
     open_rows = ~(forward | backward) if consistent else ~backward & (data.tie | ~forward)
-    reverse = settle(worse, better, open_rows)
+    reverse = decide(worse, better, open_rows)
     backward |= reverse.entailed
     open_rows = data.tie & ~backward if consistent else data.tie | backward
-    onward = settle(better, worse, open_rows & ~forward)
+    onward = decide(better, worse, open_rows & ~forward)
     forward |= onward.entailed
 
     unknown = reverse.unknown | onward.unknown

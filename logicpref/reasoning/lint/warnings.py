@@ -1,4 +1,10 @@
-"""Finds likely slips in a model that is valid as it stands."""
+"""Finds likely mistakes in the statements of a valid model.
+
+It warns of variables that nothing orders, contexts that no rule covers, statements that can never
+apply, parents that make no difference, split chains of priorities, rules that go against the
+utility, constraints that allow nothing, and outcomes that are said to beat themselves. If time runs
+out, or a variable's rules overlap too much, an "unchecked" warning says so.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -30,17 +36,18 @@ from logicpref.reasoning.dominance.sat.contexts import beyond_flips
 from logicpref.reasoning.lint.priority_chains import split_chains
 from logicpref.solvers.deadline import Deadline
 
-_GAPS_SHOWN = 3
-_GAPS_COUNTED = 1_000  # a few rules can leave far more pieces than could ever be added up
+_UNCOVERED_SHOWN = 3
+_UNCOVERED_COUNTED = 1_000  # a few rules can leave far more pieces than could ever be added up
 
 
-def slips(model: Model, deadline: Deadline) -> list[Problem]:
+def lint_warnings(model: Model, deadline: Deadline) -> list[Problem]:
+    """Return all the warnings that need no dominance query or consistency check."""
     net = model.abstraction.net
     found = [*_unordered_variables(net), *_dead_statements(net)]
     try:
         for x, rules in enumerate(net.rules_of):
             deadline.check()
-            found += _rule_slips(net, x, deadline) if rules else []
+            found += _rule_warnings(net, x, deadline) if rules else []
         found += split_chains(net, deadline)
         found += utility_conflicts(model, deadline)
         found += _infeasible(model, deadline)
@@ -58,7 +65,7 @@ def _unordered_variables(net: Net) -> Iterator[Problem]:
 
 
 def unordered_variables(net: Net) -> list[int]:
-    """Those that no move can change, although their values are not all equally good."""
+    """Return the variables that no move changes, unless all values are equally good."""
     return [
         x
         for x, rules in enumerate(net.rules_of)
@@ -84,9 +91,9 @@ def _dead_statements(net: Net) -> Iterator[Problem]:
             yield Problem(f"{message} {advice}", priority.place, "idle-priority")
 
 
-def _rule_slips(net: Net, x: int, deadline: Deadline) -> Iterator[Problem]:
+def _rule_warnings(net: Net, x: int, deadline: Deadline) -> Iterator[Problem]:
     try:
-        yield from _gaps(net, x)
+        yield from _missing_rules(net, x)
         yield from _dead_rules(net, x)
     except TooLargeError:
         message = f"the rules of {net.space.names[x]} overlap too much to find what they leave out."
@@ -94,19 +101,21 @@ def _rule_slips(net: Net, x: int, deadline: Deadline) -> Iterator[Problem]:
     yield from _idle_parents(net, x, deadline)
 
 
-def _gaps(net: Net, x: int) -> Iterator[Problem]:
+def _missing_rules(net: Net, x: int) -> Iterator[Problem]:
     space, parents = net.space, net.parents[x]
-    gaps = list(islice(net.moves.flips[x].gaps(), _GAPS_COUNTED + 1))
-    if not gaps:
+    uncovered = list(islice(net.moves.flips[x].gaps(), _UNCOVERED_COUNTED + 1))
+    if not uncovered:
         return
-    shown = [_words(space, gap) for gap in gaps[:_GAPS_SHOWN]] + ["..."] * (len(gaps) > _GAPS_SHOWN)
-    where = f"when {'; or '.join(shown)}" if gaps[0] else "anywhere"
+    shown = [_words(space, piece) for piece in uncovered[:_UNCOVERED_SHOWN]] + ["..."] * (
+        len(uncovered) > _UNCOVERED_SHOWN
+    )
+    where = f"when {'; or '.join(shown)}" if uncovered[0] else "anywhere"
     contexts = _contexts_within(space, parents, ())
     countable = contexts < limits.LARGEST_SPELLED_OUT and space.numeric_domains.keys().isdisjoint(
         parents
     )
-    if len(gaps) <= _GAPS_COUNTED and countable:
-        missing = sum(_contexts_within(space, parents, gap) for gap in gaps)
+    if len(uncovered) <= _UNCOVERED_COUNTED and countable:
+        missing = sum(_contexts_within(space, parents, piece) for piece in uncovered)
         where += f" ({missing:,} of {count(contexts, 'context')})"
     message = f"no rule orders {space.names[x]} {where}. Add one, or an 'otherwise' rule."
     yield Problem(message, net.rules_of[x][0].place, "missing-rule")
@@ -144,12 +153,13 @@ def _idle_parents(net: Net, x: int, deadline: Deadline) -> Iterator[Problem]:
 
 
 def _matters(net: Net, parent: int, x: int, deadline: Deadline) -> bool:
+    """Return whether the parent's value ever changes the order of x."""
     flips, sizes = net.moves.flips[x].essential, net.space.sizes
     if parent not in flips.parents:
         return False
     if flips.knows_essential:
         return True
-    # All its values give the same flips if each gives no more than the next, round in a ring.
+    # If each value's flips are among the next value's, all the way round, they are all the same.
     ring = [flips.given({parent: value}) for value in range(sizes[parent])]
     steps = pairwise([*ring, ring[0]])
     return any(beyond_flips(sizes, one.moves, other, deadline) for one, other in steps)
@@ -158,8 +168,8 @@ def _matters(net: Net, parent: int, x: int, deadline: Deadline) -> bool:
 def utility_conflicts(model: Model, deadline: Deadline) -> list[Problem]:
     """Return a warning for each statement that prefers what the model's utility rates lower.
 
-    A number's worth is a straight line between the numbers that the model names, so two samples in
-    each interval show which way it runs.
+    A number's part-worth is linear between the numbers that the model names, so two samples in each
+    interval show which way it runs.
     """
     if not (model.has_utility and model.net.statements):
         return []
@@ -200,7 +210,7 @@ def _against_utility(model: Model, move: Move) -> Problem:
 
 
 def _infeasible(model: Model, deadline: Deadline) -> list[Problem]:
-    """In every problem, so only the constraints that test no feature count."""
+    """Warn if nothing is feasible in any problem. Constraints on features are left out."""
     always = [constraint for constraint in model.constraints if not constraint.feature_tests]
     if not always:
         return []

@@ -1,6 +1,11 @@
-"""The cheap tests, on all pairs of a catalogue at once. Neither is ever wrong, nor complete.
+"""Two sound but incomplete dominance tests, run on all pairs of a catalogue at once.
 
-The yes is that of `greedy_steps`, and the no that of `fix`, made a little stronger.
+`surely_entailed` proves a > b by moving variables straight to b's values, as `greedy` does.
+`Refuter` refutes it by finding a variable that cannot reach b's value, as `fixing` does. Pairs that
+neither decides go to the exact search.
+
+`Prefilter` prepares the net once. Each test then runs on a block of `Pairs`, and every quantity in
+it is a `PairSet`: a bit matrix that says for which pairs something is true.
 """
 
 import operator
@@ -118,12 +123,12 @@ class Prefilter:
         return tuple(Condition(y, v) for y, v in sorted(shared.items()) if v != full(sizes[y]))
 
     def _reach(self, x: int) -> Order:
-        """Where its rules and trade-offs can take a variable, in any contexts."""
+        """Return where flips and trade-offs can take a variable, in any contexts."""
         reach = self.net.moves.flips[x].reach
         return with_moves(reach, x, self.trade_offs[x]) if x in self.trade_offs else reach
 
     def _passes(self, x: int, values: int) -> Order:
-        """For each value, where the variable can get to by way of one of these."""
+        """Return, for each value, where the variable can get by way of one of `values`."""
         reach = self.reach[x]
         return tuple(
             reduce(operator.or_, (reach[v] for v in members(own & values)), 0) for own in reach
@@ -139,7 +144,7 @@ def _narrowed(moves: Iterable[Move], conditions: Conditions) -> set[Hashable]:
 
 
 def surely_entailed(prefilter: Prefilter, pairs: Pairs, deadline: Deadline) -> PairSet:
-    """Pairs that are equivalent are among them too."""
+    """Return the pairs that greedy moves prove entailed, and the equivalent pairs."""
     parents_first = list(prefilter.net.moves.flips)
     children_first = parents_first[::-1]
     found = _Greedy(prefilter, pairs).after(children_first + parents_first, deadline)
@@ -149,7 +154,11 @@ def surely_entailed(prefilter: Prefilter, pairs: Pairs, deadline: Deadline) -> P
 
 
 class _Greedy:
-    """Moves each variable straight to its target, in every pair where that is allowed."""
+    """Moves each variable straight to its target, in every pair where that is allowed.
+
+    `_done[x]` holds the pairs in which x has the second item's value. In the others it still has
+    the first item's.
+    """
 
     def __init__(self, prefilter: Prefilter, pairs: Pairs) -> None:
         self._prefilter = prefilter
@@ -158,6 +167,7 @@ class _Greedy:
         self._having: dict[Condition, PairSet] = {}
 
     def after(self, turns: Sequence[int], deadline: Deadline) -> PairSet:
+        """Give the variables these turns, and return the pairs in which all have arrived."""
         for x in turns:
             deadline.check()
             self._turn(x)
@@ -201,7 +211,7 @@ class _Greedy:
         return every(map(self._has, conditions))
 
     def _has(self, condition: Condition) -> PairSet:
-        """Many rules of a variable test the same thing, so this is kept until something moves."""
+        """Return the pairs that meet a condition now. It is cached until something moves."""
         if condition not in self._having:
             first, second = self._pairs.first(*condition), self._pairs.second(*condition)
             self._having[condition] = first ^ ((first ^ second) & self._done[condition[0]])
@@ -218,7 +228,9 @@ def _by_order(rows: Sequence[CptRow]) -> dict[Order, list[CptRow]]:
 class Refuter:
     """Finds the pairs in which some variable cannot reach its target.
 
-    At first any variable may change in any way. Each that is looked at then rules out some moves.
+    It keeps an overestimate of the pairs in which each variable may change, or be freed, on a
+    flipping sequence. At first that is all pairs. Examining a variable shrinks its sets, which
+    rules out moves of the variables that depend on it.
     """
 
     def __init__(self, prefilter: Prefilter, pairs: Pairs) -> None:
@@ -228,9 +240,10 @@ class Refuter:
         self._may_change = np.full((variables, *pairs.shape), ALL)
         self._may_be_freed = dict.fromkeys([*prefilter.freers, *prefilter.freeing_trade_offs], ALL)
         self._having: dict[tuple[int, int], PairSet] = {}
-        """What is kept here stays true, as the sets that it was made from only shrink."""
+        """A cache. Its entries stay overestimates, as the sets that they come from only shrink."""
 
     def refuted(self, deadline: Deadline) -> PairSet:
+        """Return the refuted pairs. One round, parents first, is enough in an acyclic CP-net."""
         net = self._prefilter.net
         rounds = 1 if net.acyclic and not net.wider_statements else 2
         found = NONE
@@ -240,22 +253,25 @@ class Refuter:
         return found
 
     def _stuck(self, x: int) -> PairSet:
-        """Under just one order, a variable can go only where that order lets it. Where a second
-        one or a trade-off may apply too, it `roams` as far as they could all take it together.
+        """Return the pairs in which x cannot reach its target, and update where it may change.
+
+        If just one order can apply, x can go only where that order lets it. If a second order or a
+        trade-off may apply too, it is `unrestricted`, and can go as far as all its moves together
+        could take it.
         """
         pairs, reach = self._pairs, self._prefilter.reach[x]
         self._having.clear()
         freed = self._freed(x)
         arrives, has_one_order = NONE, NONE
-        roams = some(map(self._may_be_made, self._prefilter.trade_offs.get(x, ())))
+        unrestricted = some(map(self._may_be_made, self._prefilter.trade_offs.get(x, ())))
         for order, may_apply in self._orders(x).items():
             arrives = arrives | (may_apply & pairs.related(x, order))
-            roams = roams | (has_one_order & may_apply)
+            unrestricted = unrestricted | (has_one_order & may_apply)
             has_one_order = has_one_order | may_apply
-        arrives = arrives | freed | (roams & pairs.related(x, reach))
+        arrives = arrives | freed | (unrestricted & pairs.related(x, reach))
         returning = mask_of(value for value, below in enumerate(reach) if below >> value & 1)
         differs = ~pairs.related(x, self._prefilter.alike[x])
-        self._may_change[x] = differs | freed | (roams & pairs.first(x, returning))
+        self._may_change[x] = differs | freed | (unrestricted & pairs.first(x, returning))
         return differs & ~arrives
 
     def _freed(self, x: int) -> PairSet:
@@ -270,7 +286,7 @@ class Refuter:
         return self._may_be_freed.get(x, NONE)
 
     def _orders(self, x: int) -> dict[Order, PairSet]:
-        """For each order of a variable, the pairs in which it may come to apply."""
+        """Return, for each order of a variable, the pairs in which it may come to apply."""
         sizes = self._prefilter.net.space.sizes
         found: dict[Order, PairSet] = {}
         for conditions, unless, order in self._prefilter.rows[x]:
@@ -290,7 +306,7 @@ class Refuter:
         return every(starmap(self._may_have, conditions))
 
     def _may_have(self, x: int, values: int) -> PairSet:
-        """The pairs in which the variable may have one of these values somewhere on the way."""
+        """Return the pairs in which x may have one of these values somewhere on the way."""
         pairs = self._pairs
         if (x, values) not in self._having:
             between_ends = self._may_change[x] & pairs.related(x, self._prefilter.passes(x, values))

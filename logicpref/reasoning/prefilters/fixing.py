@@ -1,4 +1,12 @@
-"""Finds the variables that cannot move in a query, and those that cannot reach their target."""
+"""Finds the variables that cannot move in a query, and those that cannot reach their target.
+
+This generalises the suffix fixing and forward pruning of Boutilier and others (2004). A variable is
+*fixed* if it agrees in both outcomes and could never return to its value once it left it. Every
+flipping sequence then leaves it alone, which rules out the moves that need it to have another
+value, and may fix further variables. A variable is *stuck* if the remaining moves cannot take it to
+its target, and that refutes the query. The test is sound but incomplete. The exact search also uses
+the fixed variables, to shrink its problem.
+"""
 
 from collections import deque
 from collections.abc import Iterable, Mapping
@@ -19,10 +27,7 @@ class Fixing(NamedTuple):
 
 
 def fix(moves: Moves, better: Context, worse: Context) -> Fixing:
-    """A variable is fixed if it agrees in both outcomes and cannot leave its value and return.
-
-    It is stuck if it cannot reach its target. Each fixed variable rules out moves of others.
-    """
+    """Fix variables until one is stuck, or no more can be fixed."""
     fixed: dict[int, int] = {}
     queue = deque(moves.one_way)
     waiting = set(queue)
@@ -42,7 +47,7 @@ def fix(moves: Moves, better: Context, worse: Context) -> Fixing:
 
 
 def out_of_reach(moves: Moves, fixed: Mapping[int, int], variable: int, value: int) -> Regions:
-    """The proof that a variable never gets from this value to those that it cannot reach."""
+    """Return the proof that a variable never gets from `value` to those it cannot reach."""
     reach = moves.reach(variable, value, fixed)
     if moves.reach(variable, value, {}) == reach:
         fixed = {}
@@ -51,12 +56,12 @@ def out_of_reach(moves: Moves, fixed: Mapping[int, int], variable: int, value: i
 
 
 def proof_by_regions(moves: Moves, fixed: Mapping[int, int], regions: list[Region]) -> Regions:
-    """A proof with these regions, and only those fixed variables that they lean on."""
+    """Return a proof with these regions, and only the fixed variables that it needs."""
     named = (variable for region in regions for variable in region)
-    return Regions(leaned_on(moves, fixed, named), regions)
+    return Regions(fixed_needed_by(moves, fixed, named), regions)
 
 
-def leaned_on(moves: Moves, fixed: Mapping[int, int], named: Iterable[int]) -> list[int]:
-    """The fixed variables that a proof about the `named` ones needs, in their order."""
+def fixed_needed_by(moves: Moves, fixed: Mapping[int, int], named: Iterable[int]) -> list[int]:
+    """Return the fixed variables that a proof about the `named` ones needs, in order."""
     needed = set(graph.reachable(named, lambda x: (y for y in moves.depends_on[x] if y in fixed)))
     return [x for x in fixed if x in needed]

@@ -1,7 +1,8 @@
-"""A quick, incomplete yes where moves change several variables: never move but to the target.
+"""A greedy search for a flipping sequence, in nets whose moves change several variables.
 
-It is what `reason` is to plain nets. The variables that differ each get two turns, and on its turn
-a variable takes the move that brings the most variables to their targets.
+It extends `reason` to priorities and trade-offs: a variable only ever moves straight to its target.
+Each variable that differs gets two turns, and on its turn takes the move that brings the most
+variables to their targets. The test is sound but incomplete.
 """
 
 import numpy as np
@@ -15,6 +16,7 @@ from logicpref.reasoning.proofs.forms import Steps
 
 
 def greedy_steps(moves: Moves, better: Point, worse: Point) -> Steps | None:
+    """Return a flipping sequence, or None. Try both parents first and children first."""
     differing = [x for x in moves.flips if better[x] != worse[x]]
     for turns in (differing + differing[::-1], differing[::-1] + differing):
         current = list(better)
@@ -34,7 +36,7 @@ def greedy_steps(moves: Moves, better: Point, worse: Point) -> Steps | None:
 def _widest_change(
     moves: Moves, x: int, current: list[int], worse: Point, left: set[int]
 ) -> list[int]:
-    """Those of the variables `left` that one move, which sets x, can bring to their targets."""
+    """Return the most variables that one move, which sets x, brings to their targets."""
     widest = [x] if moves.flips[x].allows(current, current[x], worse[x]) else []
     for family in moves.changing.get(x, ()):
         if x in family.sets and any(
@@ -45,7 +47,10 @@ def _widest_change(
 
 
 def greedy_rows(moves: Moves, better: Codes, worse: Codes) -> Bools:
-    """The same idea for many pairs, in which every move that applies is taken, parents first."""
+    """Return the pairs that a greedy search proves entailed, in a net that has families.
+
+    Unlike `greedy_steps`, it takes every move that applies, parents first and then back.
+    """
     if not moves.families:
         return np.zeros(len(better), dtype=bool)
     current, target = better.T.copy(), worse.T.copy()
@@ -61,7 +66,10 @@ def greedy_rows(moves: Moves, better: Codes, worse: Codes) -> Bools:
 
 
 def _rows_with_a_move(family: Family, current: Codes, target: Codes) -> Ints:
-    """Both arrays have a row for each variable, and a column for each pair."""
+    """Return the pairs in which a move of the family leads to the target's values.
+
+    Both arrays have a row for each variable, and a column for each pair.
+    """
     found = np.zeros(current.shape[1], dtype=bool)
     for move in family.moves:
         applies = rows_meeting(target.T, move.sets) & rows_meeting(current.T, move.needs)

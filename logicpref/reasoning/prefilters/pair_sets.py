@@ -1,4 +1,9 @@
-"""Sets of pairs of items, as bits: a row for each first item, and a bit for each second one."""
+"""Sets of ordered pairs of items, as bit matrices.
+
+A `PairSet` has a row for each first item and a bit for each second item, packed eight to a byte. So
+`&`, `|` and `~` are the set operations. `ItemValues` holds the items' codes, and `Pairs` makes the
+basic sets for one block of rows, such as the pairs whose first item meets a condition.
+"""
 
 import operator
 from collections.abc import Callable, Iterable, Sequence
@@ -15,7 +20,7 @@ from logicpref.model.domain.conditions import rows_meeting
 from logicpref.model.domain.space import Space
 
 PairSet: TypeAlias = NDArray[np.uint8]
-"""It may have just one row or one column, which then holds for them all."""
+"""A bit matrix. It may have just one row or one column, which is then broadcast."""
 
 ALL, NONE = np.full((1, 1), 255, dtype=np.uint8), np.zeros((1, 1), dtype=np.uint8)
 
@@ -24,13 +29,18 @@ Relates = Sequence[int]
 
 
 class ItemValues:
-    """Where each item stands in a grid's net. In a pair, a number takes one of two slots."""
+    """The codes of the items in a finite abstraction.
+
+    Each open interval has two representatives, so that two numbers in it can be told apart. In a
+    pair, the number of lower rank takes its code from `first`, and the other from `second`. `slots`
+    holds those codes and ranks for each numeric variable.
+    """
 
     def __init__(self, abstraction: FiniteAbstraction, space: Space, items: Codes) -> None:
         self.slots = abstraction.representatives(space, items)
         first, second = items.copy(), items.copy()
-        for x, slots in self.slots.items():
-            first[:, x], second[:, x] = slots.first, slots.second
+        for x, own in self.slots.items():
+            first[:, x], second[:, x] = own.first, own.second
         self.first, self.second = map(abstraction.net.classes.rows, (first, second))
         self._sizes = abstraction.net.space.sizes
         self.meeting = cache(self._meeting)
@@ -40,32 +50,37 @@ class ItemValues:
         return len(self.first)
 
     def pair(self, a: int, b: int) -> tuple[Codes, Codes]:
+        """Return the codes of two items, as they are when compared with each other."""
         one, other = self.first[a].copy(), self.first[b].copy()
-        for x, slots in self.slots.items():
-            if slots.rank[a] > slots.rank[b]:
+        for x, own in self.slots.items():
+            if own.rank[a] > own.rank[b]:
                 one[x] = self.second[a, x]
-            elif slots.rank[a] < slots.rank[b]:
+            elif own.rank[a] < own.rank[b]:
                 other[x] = self.second[b, x]
         return one, other
 
     def differ_in(self, x: int) -> bool:
-        """Whether some two items have values of this variable that are not equally good."""
-        has_two_slots = x in self.slots and (self.first[:, x] != self.second[:, x]).any()
-        return bool(np.ptp(self.first[:, x]) or (has_two_slots and np.ptp(self.slots[x].rank)))
+        """Return whether some two items have values of x that are not equally good."""
+        has_two_codes = x in self.slots and (self.first[:, x] != self.second[:, x]).any()
+        return bool(np.ptp(self.first[:, x]) or (has_two_codes and np.ptp(self.slots[x].rank)))
 
     def _meeting(self, x: int, values: int) -> Bools:
-        """No statement tells the two slots of a gap apart."""
+        """Return the items that meet a condition. It treats both representatives alike."""
         return rows_meeting(self.first, [(x, values)])
 
-    def _partners(self, x: int, relates: Relates, *, in_second_slot: bool) -> PairSet:
-        """For each value of the first item, the items that it is related to."""
-        column = (self.second if in_second_slot else self.first)[:, x]
+    def _partners(self, x: int, relates: Relates, *, as_second: bool) -> PairSet:
+        """Return, for each value of the first item, the items that it is related to."""
+        column = (self.second if as_second else self.first)[:, x]
         table = np.array([unpack(values, self._sizes[x]) for values in relates])
         return np.packbits(table[:, column], axis=1)
 
 
 class Pairs:
-    """The pairs whose first items are these `rows`."""
+    """The pairs whose first items are these `rows`, and whose second item is any.
+
+    `first(x, values)` and `second(x, values)` give the pairs in which that item has one of these
+    values. `related(x, relates)` gives those whose two values of x are in a relation.
+    """
 
     def __init__(self, items: ItemValues, rows: slice) -> None:
         self._items = items
@@ -77,17 +92,17 @@ class Pairs:
         self._by_rank = cache(self._earlier_and_later)
 
     def forget(self) -> None:
-        """The caches refer to their owner, so only a search for garbage would free them."""
+        """Clear the caches. They refer to this object, so only the cycle collector would."""
         for cached in (self.first, self.second, self.related, self._by_rank):
             cached.cache_clear()
 
     def second_items(self, pairs: PairSet) -> Bools:
-        """For each item, whether it is the second of one of these pairs."""
+        """Return, for each item, whether it is the second of one of these pairs."""
         in_any_row = np.bitwise_or.reduce(np.broadcast_to(pairs, self.shape))
         return np.unpackbits(in_any_row, count=len(self._items)).view(bool)
 
     def _first(self, x: int, values: int) -> PairSet:
-        """Those whose first item has one of these values."""
+        """Return the pairs whose first item has one of these values."""
         return np.where(self._items.meeting(x, values)[self._rows, np.newaxis], ALL, NONE)
 
     def _second(self, x: int, values: int) -> PairSet:
@@ -95,11 +110,11 @@ class Pairs:
 
     def _related(self, x: int, relates: Relates) -> PairSet:
         items, own = self._items, self._items.first[self._rows, x]
-        level: PairSet = items.partners(x, relates, in_second_slot=False)
+        level: PairSet = items.partners(x, relates, as_second=False)
         if x not in items.slots:
             return level[own]
         earlier, later = self._by_rank(x)
-        if_earlier = items.partners(x, relates, in_second_slot=True)[own]
+        if_earlier = items.partners(x, relates, as_second=True)[own]
         if_later = level[items.second[self._rows, x]]
         return some([earlier & if_earlier, later & if_later, ~(earlier | later) & level[own]])
 
@@ -110,11 +125,12 @@ class Pairs:
 
 
 def every(sets: Iterable[PairSet]) -> PairSet:
-    """The result may be one of the sets itself, so it must not be changed in place."""
+    """Return the intersection. It may be one of the sets itself, so do not change it in place."""
     return _joined(operator.and_, sets, ALL)
 
 
 def some(sets: Iterable[PairSet]) -> PairSet:
+    """Return the union. It may be one of the sets itself, so do not change it in place."""
     return _joined(operator.or_, sets, NONE)
 
 

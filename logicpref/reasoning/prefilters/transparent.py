@@ -1,7 +1,12 @@
 """Transparent entailment: Algorithm 1 of Michael and Papageorgiou (IJCAI 2013).
 
-The test is unsound where the variables that differ have a cycle among them: if A and B each prefer
-to match the other, both aa > bb and bb > aa pass it, and neither is entailed.
+`a > b` is transparently entailed if each variable that differs is ordered a's way in a's context or
+in b's. Each such variable can then flip once, straight to its target. The test is incomplete, since
+some flipping sequences must change a variable several times.
+
+It would be unsound where the variables that differ have a cycle among them: if A and B each prefer
+to match the other, both aa > bb and bb > aa pass it, and neither is entailed. So it is not applied
+there.
 """
 
 from collections.abc import Sequence
@@ -19,17 +24,20 @@ _CHUNK_ROWS = 2**14  # a variable's column of so many rows stays in the processo
 
 
 def differing(net: Net, better: Point, worse: Point) -> list[int] | None:
-    """The variables that differ, parents first; None if they have a cycle among them."""
+    """Return the variables that differ, parents first, or None if they contain a cycle."""
     variables = [x for x in net.moves.flips if better[x] != worse[x]]
     if net.acyclic:
         return variables
     parents = {x: [p for p in net.parents[x] if better[p] != worse[p]] for x in variables}
-    blocks = graph.strongly_connected_components(parents)
-    return [x for (x,) in blocks] if len(blocks) == len(variables) else None
+    components = graph.strongly_connected_components(parents)
+    return [x for (x,) in components] if len(components) == len(variables) else None
 
 
 def reason(net: Net, better: Point, worse: Point, variables: Sequence[int]) -> Steps | None:
-    """Flip each of the `differing` variables to its target: children first, then parents first."""
+    """Return a flipping sequence if the pair is transparently entailed, and else None.
+
+    `variables` comes from `differing`. They flip children first, and then parents first.
+    """
     flips = net.moves.flips
     for x in variables:
         ends = better[x], worse[x]
@@ -47,7 +55,7 @@ def reason(net: Net, better: Point, worse: Point, variables: Sequence[int]) -> S
 
 
 def reason_rows(net: Net, better: Codes, worse: Codes) -> Bools:
-    """Where `reason` succeeds: each variable that differs is ordered in one of the two contexts."""
+    """Return where `reason` succeeds, for code arrays of shape (pairs, variables)."""
     better, worse = net.classes.rows(better), net.classes.rows(worse)
     entailed = np.empty(len(better), dtype=bool)
     for start in range(0, len(better), _CHUNK_ROWS):
@@ -63,18 +71,18 @@ def _reason_columns(net: Net, better: Codes, worse: Codes) -> Bools:
         at_better = flips.allows_rows(better, better[x], worse[x])
         at_worse = flips.allows_rows(worse, better[x], worse[x])
         passed &= ~differs[x] | at_better | at_worse
-    for block in net.cyclic_components:
-        passed &= ~_cycle_among(net, block, differs)
+    for component in net.cyclic_components:
+        passed &= ~_cycle_among(net, component, differs)
     return np.asarray(passed)
 
 
-def _cycle_among(net: Net, block: list[int], differs: Bools) -> Bools:
-    """Peel off the variables that have no differing parent; whatever is left holds a cycle."""
+def _cycle_among(net: Net, component: list[int], differs: Bools) -> Bools:
+    """Return the pairs with a cycle, by dropping variables that have no differing parent."""
     left = np.zeros_like(differs)
-    left[block] = differs[block]
+    left[component] = differs[component]
     while True:
         before = np.count_nonzero(left)
-        for x in block:
+        for x in component:
             left[x] &= left[list(net.parents[x])].any(axis=0)
         if np.count_nonzero(left) == before:
             return np.asarray(left.any(axis=0))

@@ -1,4 +1,9 @@
-"""Proofs: coded while they are found, and by names once they are handed out."""
+"""The forms of proof, and the conversions between their coded, named and JSON versions.
+
+Searches work with coded proofs, in which variables and values are integers: `Steps` prove
+entailment, and `Regions`, `Counts` and `Walked` refute it. Users get the named dataclasses. The
+functions `name_*` and `code_*` convert between the two, and `proof_from_json` reads a saved proof.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,7 +23,7 @@ from logicpref.model.domain.space import Outcome, Space
 from logicpref.model.domain.variable import Variable
 
 Region = dict[int, int]
-"""The outcomes in which each of these variables has one of a set of values (a bit mask)."""
+"""A cube: the outcomes in which each of these variables has one of a set of values (a bit mask)."""
 
 
 class Regions(NamedTuple):
@@ -28,6 +33,7 @@ class Regions(NamedTuple):
     unreachable: list[Region]
 
     def variables(self) -> set[int]:
+        """Return the variables that the proof names."""
         return set(self.fixed).union(*self.unreachable)
 
 
@@ -38,6 +44,7 @@ class Counts(NamedTuple):
     bounds: list[tuple[int, int]]
 
     def variables(self) -> set[int]:
+        """Return the variables that the proof names."""
         return {*self.fixed, *dict(self.bounds)}
 
 
@@ -48,70 +55,154 @@ class Walked(NamedTuple):
     walked: list[int]
 
     def variables(self) -> set[int]:
+        """Return the variables that the proof names."""
         return {*self.fixed, *self.walked}
 
 
 Steps = list[Step]
-"""A coded proof of a yes."""
+"""A coded flipping sequence, which proves entailment."""
 Refutation = Regions | Counts | Walked
-"""A coded proof of a no."""
+"""A coded proof that a pair is not entailed."""
 CodedProof = Steps | Refutation
 
 
 @dataclass(frozen=True)
 class FlipProof:
-    """Flips, each a variable and its new value, that lead from the better outcome to the worse."""
+    """A flipping sequence, which proves entailment. Each step changes one variable.
+
+    Attributes:
+        flips: For each step from the better outcome to the worse, the variable and its new value.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build(
+        ...     {"main": ["meat", "fish"], "wine": ["red", "white"]},
+        ...     [lp.Prefer("main", ["meat", "fish"]), lp.Prefer("wine", ["red", "white"])],
+        ... )
+        >>> lp.entails(model, ["meat", "red"], ["fish", "red"]).proof
+        FlipProof(flips=(('main', 'fish'),))
+    """
 
     flips: tuple[tuple[str, Any], ...]
 
     def to_json(self) -> dict[str, Any]:
+        """Return the proof as plain data."""
         return {"flips": [list(flip) for flip in self.flips]}
 
 
 @dataclass(frozen=True)
 class MoveProof:
-    """What each step changes on the way to the worse outcome, where some step changes several."""
+    """A flipping sequence in which some step changes several variables.
+
+    Attributes:
+        moves: For each step from the better outcome to the worse, the new values by variable.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads('''
+        ... var main: meat, fish
+        ... var wine: red, white
+        ... prefer main: meat > fish
+        ... prefer wine: red > white
+        ... priority main > wine
+        ... ''')
+        >>> lp.entails(model, ["meat", "white"], ["fish", "red"]).proof
+        MoveProof(moves=({'main': 'fish', 'wine': 'red'},))
+    """
 
     moves: tuple[Outcome, ...]
 
     def to_json(self) -> dict[str, Any]:
+        """Return the proof as plain data."""
         return {"moves": list(map(dict, self.moves))}
 
 
 @dataclass(frozen=True)
 class RegionProof:
-    """While the `fixed` variables stay put, as they must, no move enters an unreachable region.
+    """A refutation by an inductive invariant: no move enters the regions from outside them.
 
-    For a `numbers` variable, a region lists numbers, and intervals such as `"(900, 1100]"`.
+    The better outcome is in no region, and the worse is in one.
+
+    Attributes:
+        fixed: Variables that must keep their values on the way. Moves that set them are ignored.
+        unreachable: The regions (cubes). Each is the set of outcomes that have one of the listed
+            values for each listed variable. For a `numbers` variable it lists numbers, and
+            intervals such as `"(900, 1100]"`.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build(
+        ...     {"main": ["meat", "fish"], "wine": ["red", "white"]},
+        ...     [lp.Prefer("main", ["meat", "fish"]), lp.Prefer("wine", ["red", "white"])],
+        ... )
+        >>> lp.entails(model, ["fish", "red"], ["meat", "red"]).proof
+        RegionProof(fixed=(), unreachable=({'main': ('meat',)},))
     """
 
     fixed: tuple[str, ...]
     unreachable: tuple[Mapping[str, tuple[Any, ...]], ...]
 
     def to_json(self) -> dict[str, Any]:
+        """Return the proof as plain data."""
         regions = [{name: list(values) for name, values in r.items()} for r in self.unreachable]
         return {"fixed": list(self.fixed), "unreachable": regions}
 
 
 @dataclass(frozen=True)
 class CountProof:
-    """How often each variable can change at most, parents first. For the last, that is too few."""
+    """A refutation by counting: some variable cannot change as often as it would need to.
+
+    Attributes:
+        fixed: Variables that must keep their values on the way.
+        counts: Variables, parents first, each with a bound on how often it can change. The last
+            bound is too low for the two outcomes.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build(
+        ...     {"main": ["meat", "fish"], "wine": ["red", "white"]},
+        ...     [lp.Prefer("main", ["meat", "fish"]), lp.Prefer("wine", ["red", "white"])],
+        ... )
+        >>> proof = lp.CountProof(fixed=(), counts=(("main", 0),))
+        >>> saved = lp.entails(model, ["fish", "red"], ["meat", "red"]).to_json()
+        >>> lp.verify(model, saved | {"proof": proof.to_json()}).verified
+        True
+    """
 
     fixed: tuple[str, ...]
     counts: tuple[tuple[str, int], ...]
 
     def to_json(self) -> dict[str, Any]:
+        """Return the proof as plain data."""
         return {"fixed": list(self.fixed), "counts": list(map(list, self.counts))}
 
 
 @dataclass(frozen=True)
 class WalkProof:
-    """Of all the values that the `walked` variables can reach together, none is the target's."""
+    """A refutation by explicit-state search, which a checker must repeat.
+
+    Attributes:
+        fixed: Variables that must keep their values on the way.
+        walked: Variables that cannot reach the worse outcome's values together. Every joint value
+            that they can reach was visited.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.build(
+        ...     {"main": ["meat", "fish"], "wine": ["red", "white"]},
+        ...     [lp.Prefer("main", ["meat", "fish"]), lp.Prefer("wine", ["red", "white"])],
+        ... )
+        >>> proof = lp.WalkProof(fixed=(), walked=("main",))
+        >>> saved = lp.entails(model, ["fish", "red"], ["meat", "red"]).to_json()
+        >>> lp.verify(model, saved | {"proof": proof.to_json()}).verified
+        True
+    """
 
     fixed: tuple[str, ...]
     walked: tuple[str, ...]
 
     def to_json(self) -> dict[str, Any]:
+        """Return the proof as plain data."""
         return {"fixed": list(self.fixed), "walked": list(self.walked)}
 
 
@@ -121,21 +212,24 @@ Proof = StepProof | DenialProof
 
 
 def name_steps(space: Space, steps: Steps) -> StepProof:
+    """Return a coded flipping sequence with names in place of codes."""
     return step_proof([{space.names[x]: space[x].value(v) for x, v in step} for step in steps])
 
 
 def step_proof(changes: Sequence[Outcome]) -> StepProof:
+    """Return a `FlipProof` if each step changes one variable, and else a `MoveProof`."""
     if all(len(step) == 1 for step in changes):
         return FlipProof(tuple([flip for step in changes for flip in step.items()]))
     return MoveProof(tuple(changes))
 
 
 def changes_in(proof: StepProof) -> Sequence[Outcome]:
-    """What each step changes, whichever form the proof has."""
+    """Return what each step changes, whichever form the proof has."""
     return proof.moves if isinstance(proof, MoveProof) else [dict([flip]) for flip in proof.flips]
 
 
 def name_refutation(space: Space, proof: Refutation) -> DenialProof:
+    """Return a coded refutation with names in place of codes."""
     fixed = tuple(space.names[x] for x in proof.fixed)
     if isinstance(proof, Counts):
         return CountProof(fixed, tuple((space.names[x], bound) for x, bound in proof.bounds))
@@ -150,17 +244,20 @@ def name_refutation(space: Space, proof: Refutation) -> DenialProof:
 
 
 def _listed(variable: Variable, values: int) -> tuple[Value, ...]:
-    """Silent moves join the samples of a gap, so what was found of the first holds for them all."""
+    """Return a set of codes as values, or as numbers and intervals.
+
+    Stutter steps join the samples of an open interval, so what holds for the first holds for all.
+    """
     if variable.numeric_domain is None:
         return tuple(variable.values[value] for value in members(values))
     for samples in variable.numeric_domain.codes_in_intervals():
-        gap = mask_of(samples)
-        values = values | gap if values >> samples[0] & 1 else values & ~gap
+        interval_codes = mask_of(samples)
+        values = values | interval_codes if values >> samples[0] & 1 else values & ~interval_codes
     return tuple(interval.written() for interval in variable.numeric_domain.intervals(values))
 
 
 def net_for(net: Net, outcomes: Sequence[Outcome], proof: Proof | None, samples: int = 0) -> Net:
-    """The net with a code for each number in some outcomes, and in a proof about them."""
+    """Return the net with a code for each number in some outcomes, and in a proof about them."""
     space = net.space
     changes = changes_in(proof) if isinstance(proof, StepProof) else ()
     numbers = space.numbers_in(*outcomes, *changes)
@@ -172,11 +269,14 @@ def net_for(net: Net, outcomes: Sequence[Outcome], proof: Proof | None, samples:
 
 
 def code_steps(space: Space, proof: StepProof) -> Steps:
+    """Return a named flipping sequence with codes in place of names."""
     settings = map(space.settings, changes_in(proof))
     return [tuple(starmap(Change, step.items())) for step in settings]
 
 
 def code_regions(space: Space, proof: RegionProof) -> Regions:
+    """Return a `RegionProof` with codes in place of names."""
+
     def mask(x: int, values: tuple[Value, ...]) -> int:
         if x in space.numeric_domains:
             return space.numeric_domains[x].mask(map(Interval.read, values))
@@ -190,6 +290,7 @@ def code_regions(space: Space, proof: RegionProof) -> Regions:
 
 
 def code_refutation(space: Space, proof: DenialProof) -> Refutation:
+    """Return a named refutation with codes in place of names."""
     if isinstance(proof, RegionProof):
         return code_regions(space, proof)
     fixed = list(map(space.find, proof.fixed))
@@ -199,6 +300,7 @@ def code_refutation(space: Space, proof: DenialProof) -> Refutation:
 
 
 def proof_from_json(data: object) -> Proof:
+    """Read a saved proof. Raise `InputError` if it has none of the known forms."""
     match data:
         case {"flips": list(flips)} if all(
             _values(flip) and len(flip) == 2 and _texts(flip[:1]) for flip in flips

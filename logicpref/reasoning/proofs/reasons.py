@@ -1,4 +1,9 @@
-"""Which of the statements, as they were written, allow each step of a proof."""
+"""Finds the statements, as they were written, that allow each step of a flipping sequence.
+
+The searches use compiled moves, which no longer know their statements. So explanations replay the
+sequence here, and take the simplest reason for each step: a variable's own rules if they are
+enough, and otherwise a priority, a trade-off or a rule that holds regardless of other variables.
+"""
 
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
@@ -14,13 +19,14 @@ from logicpref.reasoning.proofs.forms import Steps
 
 
 class Reason(NamedTuple):
-    """The `statements` that allow a step. They set some of its variables, and free the rest."""
+    """The `statements` that allow a step. They set the variables in `sets`, and free the rest."""
 
     statements: Sequence[MovingStatement]
     sets: Collection[int]
 
 
 def reasons_for(net: Net, start: Point, steps: Steps) -> Iterator[Reason]:
+    """Yield a reason for each step. Raise `InputError` at a step that nothing allows."""
     point = list(start)
     for step in steps:
         reason = next(_reasons(net, point, step), None)
@@ -33,7 +39,7 @@ def reasons_for(net: Net, start: Point, steps: Steps) -> Iterator[Reason]:
 
 
 def variables_behind(net: Net, start: Point, steps: Steps) -> list[int]:
-    """Those that the steps change or look at. The steps hold whatever the others are."""
+    """Return the variables that the steps change or test. No others matter to them."""
     variables = [x for step in steps for x, _ in step]
     for reason in reasons_for(net, start, steps):
         for statement in reason.statements:
@@ -46,7 +52,7 @@ def variables_behind(net: Net, start: Point, steps: Steps) -> list[int]:
 
 
 def _reasons(net: Net, point: list[int], step: Step) -> Iterator[Reason]:
-    """The simplest first."""
+    """Yield the reasons for one step, the simplest first."""
     if len(step) == 1 and (rules := _rules_for(net, point, step[0])):
         yield Reason(rules, [step[0].variable])
     for statement in net.wider_statements:
@@ -63,7 +69,7 @@ def _reasons(net: Net, point: list[int], step: Step) -> Iterator[Reason]:
 
 
 def _rules_for(net: Net, point: list[int], flip: Change) -> list[Rule]:
-    """The fewest rules that allow a flip, if any do."""
+    """Return the fewest rules that allow a flip, or no rules if it is not allowed."""
     x = flip.variable
     rules = chain(
         applying(net.rules_on_classes[x], point), net.space.sizes[x], point[x], flip.value
@@ -74,7 +80,7 @@ def _rules_for(net: Net, point: list[int], flip: Change) -> list[Rule]:
 
 
 def _leader(priority: PriorityRule, step: Step) -> Change | None:
-    """The one change that a priority puts above all the others of a step."""
+    """Return the one change that a priority puts above all the others of a step, if any."""
     tier_of = {x: at for at, tier in enumerate(priority.tiers) for x in tier}
     if len(step) < 2 or not all(x in tier_of for x, _ in step):
         return None

@@ -1,4 +1,4 @@
-"""Trees, counts and walks: what decides a query when the SAT searches do not."""
+"""Trees, counts and walks: the methods that decide a query when the SAT searches do not."""
 
 import random
 from collections import Counter
@@ -11,7 +11,7 @@ from benchmarks.nets import chain, hard_pairs, random_net
 from logicpref.base import limits
 from logicpref.reasoning.dominance import search
 from logicpref.reasoning.dominance.counting import too_few_changes
-from logicpref.reasoning.dominance.sat import cached_bmc as kept
+from logicpref.reasoning.dominance.sat import cached_bmc
 from logicpref.reasoning.dominance.trees import fewest_flips
 from logicpref.reasoning.prefilters.fixing import fix
 from logicpref.reasoning.proofs.forms import name_refutation, name_steps
@@ -28,7 +28,7 @@ KINDS_HERE = some_long(
 @pytest.fixture
 def without_sat(monkeypatch):
     monkeypatch.setattr(limits, "SWEEP_LITERALS", 1)
-    monkeypatch.setattr(search, "by_kept_sweeps", lambda *_: None)
+    monkeypatch.setattr(search, "by_cached_bmc", lambda *_: None)
 
 
 def accepts(oracle, a, b, proof):
@@ -38,7 +38,7 @@ def accepts(oracle, a, b, proof):
 
 
 @pytest.mark.parametrize("kind", KINDS_HERE)
-def test_they_decide_every_small_query_and_clingo_agrees(kind, without_sat):
+def test_trees_counts_and_walks_decide_every_small_query_and_clingo_agrees(kind, without_sat):
     methods = Counter()
     for seed in range(8):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind]))
@@ -148,10 +148,10 @@ def test_people_are_told_what_was_counted_or_walked(cli, without_sat, monkeypatc
     assert run.status == 3
 
 
-def test_a_solver_that_is_kept_gives_proofs_that_hold():
+def test_the_cached_solver_gives_proofs_that_hold():
     models = [random_net(40, seed=1), random_net(25, 2, 3, window=4)]
     asked = [(model, np.array(pair)) for model in models for pair in hard_pairs(model, 12)]
     answers = [lp.entails(model, *pair) for model, pair in asked]
-    assert all(model.net.moves in kept._kept for model in models)
+    assert all(model.net.moves in cached_bmc._cache for model in models)
     assert all(lp.verify(model, answer) for (model, _), answer in zip(asked, answers))
     assert len(set(map(bool, answers))) == 2

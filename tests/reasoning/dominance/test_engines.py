@@ -49,8 +49,8 @@ def test_quick_engines_and_their_batch_forms(kind, held_as):
         pairs = list(oracle.pairs(seed, 30))
         better, worse = (np.array(side, dtype=np.int16) for side in zip(*pairs))
         passed = lp.reason_batch(oracle.model, better, worse)
-        cheap = cheap_verdicts(oracle.model.net, better, worse)
-        for (a, b), yes, quick, no in zip(pairs, passed, *cheap):
+        prefiltered = cheap_verdicts(oracle.model.net, better, worse)
+        for (a, b), yes, quick, no in zip(pairs, passed, *prefiltered):
             assert yes == bool(oracle.transparent(a, b))
             assert yes == (ask(oracle, a, b, engine="reason").verdict == "entailed")
             assert not (no and oracle.entails(a, b))
@@ -61,7 +61,7 @@ def test_quick_engines_and_their_batch_forms(kind, held_as):
 
 
 @pytest.mark.parametrize("kind", EVERY_KIND)
-def test_bounded_asp_search_says_yes_or_unknown(kind, monkeypatch):
+def test_bounded_asp_search_proves_entailment_or_is_unknown(kind, monkeypatch):
     monkeypatch.setattr(limits, "ASP_OUTCOMES", 0)
     oracle = Oracle(random_model(1, **EVERY_KIND[kind]))
     for a, b in oracle.pairs(1, 10):

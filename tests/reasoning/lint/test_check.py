@@ -43,7 +43,7 @@ HEAD = "var a: x, y, z\nvar b: p, q\nprefer a: x > y > z\n"
         ),
     ],
 )
-def test_likely_slips(rules, expected, held_as):
+def test_lint_warnings(rules, expected, held_as):
     found = [str(warning) for warning in lp.check(lp.loads(HEAD + rules)).warnings]
     assert len(found) == len(expected)
     assert all(part in text for part, text in zip(expected, found))

@@ -1,10 +1,19 @@
-"""Finds steps by bounded search. In one sweep, each variable and each family has one turn.
+"""Finds flipping sequences by bounded model checking, as in planning by SAT.
 
-Sweeps alternate children first and parents first, so two of them are `reason`. A turn sees the new
-values of the turns before it and the old values of the rest, which is valid on cyclic nets too.
+The formula has states 0 to `horizon`, and one *sweep* joins each state to the next. In a sweep,
+each variable and each family of moves has one *turn*, in which it may make one move. A model of the
+formula is a flipping sequence. If there is no model, a longer horizon may still have one, so the
+method is sound but never refutes a query.
 
-A move that frees a variable is not spelled out into its outcomes. The variable gets a new value
-just before it is next looked at, and only if a move has freed it since the last time.
+Sweeps go children first and parents first alternately, so two of them cover all that `reason`
+finds. A turn sees the new values of the turns before it and the old values of the rest, which is
+valid on cyclic nets too.
+
+A move that frees a variable is not expanded into its outcomes. The variable gets a new value just
+before it is next read, and only if a move has freed it since the last time.
+
+A caller calls `extend`, perhaps `aim`, and then solves `sat` under assumptions from `holding`.
+After that it reads either `solution` or `core_cube`.
 """
 
 from collections import defaultdict
@@ -29,9 +38,10 @@ _URGENCY = 1e-3  # one conflict adds 1, and so outweighs the order that the solv
 
 
 class Bmc:
-    """States 0 to `horizon`, joined by sweeps. `bits` hold state 0.
+    """An incremental SAT encoding of states 0 to `horizon`, joined by sweeps.
 
-    Each state takes `_stride` SAT variables: its values, then the inner ones of the sweep into it.
+    `bits` hold state 0. Each state takes `_stride` SAT variables: first its values, and then the
+    auxiliary variables of the sweep that leads to it.
     """
 
     def __init__(self, moves: Moves, deadline: Deadline) -> None:
@@ -52,12 +62,15 @@ class Bmc:
         self._urgency: dict[int, float] = {}
 
     def literals(self, horizon: int) -> int:
+        """Return about how many literals the encoding has at this horizon."""
         return horizon * self._literals
 
     def fits(self, horizon: int) -> bool:
+        """Return whether this horizon is within the limit on memory."""
         return self.literals(horizon) <= limits.SWEEP_LITERALS
 
     def extend(self, horizon: int) -> None:
+        """Add sweeps until there are `horizon` of them."""
         while self.horizon < horizon:
             for group in self._clauses[self.horizon % 2]:
                 shift = np.sign(group) * (self.horizon * self._stride)
@@ -65,6 +78,7 @@ class Bmc:
             self.horizon += 1
 
     def at(self, variable: int, state: int) -> Bits:
+        """Return the SAT variables that hold a variable's value in a state."""
         offset, size = self.bits[variable]
         return Bits(offset + state * self._stride, size)
 
@@ -72,14 +86,15 @@ class Bmc:
         return np.take(point, self._variables)
 
     def holding(self, point: Point, state: int) -> list[int]:
-        """The literals that say a state is this outcome."""
+        """Return the literals that say that a state is this outcome."""
         literals = self._state.equal(self._values(point))
         return list((literals + np.sign(literals) * (state * self._stride)).tolist())
 
     def aim(self, start: Point, goal: Point) -> None:
-        """Have the solver go parents first, and try one change for each variable, halfway.
+        """Make the solver branch parents first, and first try changing each variable once, halfway.
 
-        It then meets half the conflicts, settles each near where it arose, and makes few detours.
+        It then meets half as many conflicts, resolves each near where it arose, and makes few
+        detours.
         """
         states = np.arange(self.horizon + 1)[:, np.newaxis]
         numbers = np.arange(1, self.width + 1) + states * self._stride
@@ -90,19 +105,19 @@ class Bmc:
             self._urgency = dict(zip(in_order, np.linspace(_URGENCY, 0, numbers.size).tolist()))
         self.sat.decide_first(self._urgency)
 
-    def blamed(self, goal: Point) -> Region:
-        """After the solver said no: some of the goal's values that it could not reach together."""
+    def core_cube(self, goal: Point) -> Region:
+        """After an unsatisfiable call, return the goal's values in the unsatisfiable core."""
         last = self.horizon * self._stride
         numbers = np.abs(np.array(self.sat.core(), dtype=int)) - last
         variables = self._variables[self._state.owners(numbers[numbers > 0])]
         return dict(exactly(goal, variables.tolist()))
 
     def numbering_past(self, horizon: int) -> Numbering:
-        """Hands out SAT variables that no sweep up to this horizon uses."""
+        """Return a source of SAT variables that no sweep up to this horizon uses."""
         return Numbering((horizon + 1) * self._stride)
 
     def solution(self) -> tuple[dict[int, int], Steps]:
-        """After the solver said yes: state 0, and the steps from there."""
+        """After a satisfiable call, return state 0 and the steps from there."""
         stride = self._stride
         model = np.array(self.sat.model((self.horizon + 1) * stride)) > 0
         start = dict(zip(self.bits, self._state.read(model).tolist()))
@@ -115,7 +130,7 @@ class Bmc:
 
 
 def _turns(moves: Moves, deadline: Deadline) -> list[Turn]:
-    """Parents first. A family's turn comes just before that of the first variable that it sets."""
+    """Return the turns, parents first. A family goes just before the first variable it sets."""
     families_at = defaultdict(list)
     for family in moves.families:
         families_at[min(family.sets, key=moves.position.__getitem__)].append(family)
@@ -131,7 +146,7 @@ _Write = tuple[int, Bits, Bits, Sequence[int]]
 
 
 class _Sweep:
-    """One sweep, over SAT variables of its own: the old state, the new one, then inner ones."""
+    """One sweep, over its own SAT variables: the old state, the new one, then auxiliary ones."""
 
     def __init__(self, moves: Moves, old: dict[int, Bits], turns: Sequence[Turn]) -> None:
         self._width = max(bits.end for bits in old.values())
@@ -142,9 +157,9 @@ class _Sweep:
         self._variables: list[list[int]] = []
         self._links: list[Clause] = []
         self._moving: dict[int, int] = {}
-        """For each turn that frees something, the switch that says it moves."""
+        """For each turn that frees something, the selector that says that it moves."""
         self._freed_by: dict[int, list[int]] = {}
-        """For each variable, the turns that may have freed it since it was last looked at."""
+        """For each variable, the turns that may have freed it since it was last read."""
 
         new = {x: Bits(bits.offset + self._width, bits.size) for x, bits in old.items()}
         for number, turn in enumerate(turns):
@@ -158,7 +173,7 @@ class _Sweep:
         return self.numbering.bits(self._current[variable].size)
 
     def _pass_on(self, variable: int, bits: Bits) -> None:
-        """These bits hold the variable from now on: its last value, or any if it was freed."""
+        """Move a variable into these bits. It keeps its value, unless it has been freed."""
         turns = self._freed_by.pop(variable, [])
         freed = [self._moving[turn] for turn in turns]
         self._links += bits.exactly_one()
@@ -185,16 +200,16 @@ class _Sweep:
                 self._freed_by.setdefault(x, []).append(number)
 
     def clauses(self, stride: int) -> list[Ints]:
-        """Arrays of equally long clauses, in which the new state starts after `stride`."""
+        """Return arrays of equally long clauses, in which the new state starts after `stride`."""
         templates = [*self._templates, Template(self._links)]
         variables = [*self._variables, list(range(1, self.numbering.top + 1))]
-        # Renumber all templates at once: each one's literals index its own stretch of `table`.
+        # Renumber all templates at once: each one's literals index its own slice of `table`.
         table = np.array([variable for own in variables for variable in own], dtype=np.int32)
         table[table > self._width] += stride - self._width
-        stretches = np.cumsum([0, *map(len, variables[:-1])])
+        offsets = np.cumsum([0, *map(len, variables[:-1])])
         local = np.concatenate([template.literals for template in templates])
-        stretch = np.repeat(stretches, [len(template.literals) for template in templates])
-        literals = np.sign(local) * table[stretch + np.abs(local) - 1]
+        offset = np.repeat(offsets, [len(template.literals) for template in templates])
+        literals = np.sign(local) * table[offset + np.abs(local) - 1]
 
         lengths = np.concatenate([template.lengths for template in templates])
         starts = np.cumsum(lengths) - lengths
@@ -209,7 +224,7 @@ class _Sweep:
         return ManyBits.of(old), ManyBits.of(new)
 
     def read(self, model: Bools) -> Steps:
-        """The steps in a model of this sweep's variables."""
+        """Return the steps in a model of this sweep's variables."""
         old, new = (bits.read(model) for bits in self._written)
         changed = np.flatnonzero(old != new)
         changes: dict[int, list[Change]] = defaultdict(list)

@@ -1,34 +1,41 @@
-"""Shares the time between sweeps, which can say yes, and IC3, which can say no."""
+"""Interleaves bounded model checking, which proves entailment, with IC3, which refutes it.
+
+Bounded model checking tries ever longer horizons. If it finds no flipping sequence at one, its
+unsatisfiable core names some of the target's values. IC3 then looks for an invariant which shows
+that they cannot be reached together. That is far easier than to refute the whole target, because
+IC3 loads only the variables that it meets. If the core proves reachable after all, IC3 waits for
+the next one. Both methods are sound.
+"""
 
 from collections.abc import Iterator
 
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.domain.space import Point
 from logicpref.reasoning.dominance.sat.bmc import Bmc
-from logicpref.reasoning.dominance.sat.ic3 import Ic3, Standing, Unreachable
+from logicpref.reasoning.dominance.sat.ic3 import Ic3, Status, Unreachable
 from logicpref.reasoning.proofs.forms import Region, Steps
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.portfolio import Portfolio
 
-_FIRST_HORIZON = 4  # two sweeps are `reason`, and four settle most of what that leaves
+_FIRST_HORIZON = 4  # two sweeps cover `reason`, and four decide most of what that leaves
 # Proving that a horizon is too short costs more than solving one that is a little too long.
 _LEAST_GROWTH = 2
 _GROWTH_SHARE = 1 / 3
 
 
-class Race:
-    """When sweeps fail, a few target values are to blame. IC3 tries to prove just those out."""
+class BmcWithIc3:
+    """One search. When `run` ends, `steps` or `regions` holds the proof, if one was found."""
 
     def __init__(self, part: Moves, better: Point, worse: Point, deadline: Deadline) -> None:
         self.steps: Steps = []
         self.regions: list[Region] = []
-        self._blamed: Region = {}
+        self._core: Region = {}
         self._reachable: Region = {}
         self._portfolio = Portfolio()
-        self._portfolio.add(self._sweep(part, better, worse, deadline))
+        self._portfolio.add(self._run_bmc(part, better, worse, deadline))
         # IC3 has nothing to try before the first core, or while it knows the core to be reachable.
         self._portfolio.add(
-            self._prove(part, better, deadline), only_if=lambda: self._blamed != self._reachable
+            self._run_ic3(part, better, deadline), only_if=lambda: self._core != self._reachable
         )
 
     def run(self) -> Iterator[None]:
@@ -37,33 +44,33 @@ class Race:
             self._portfolio.take_one()
             yield
 
-    def _sweep(
+    def _run_bmc(
         self, part: Moves, better: Point, worse: Point, deadline: Deadline
     ) -> Iterator[None]:
-        sweeps = Bmc(part, deadline)
-        sweeps.sat.add_all([literal] for literal in sweeps.holding(better, 0))
+        bmc = Bmc(part, deadline)
+        bmc.sat.add_all([literal] for literal in bmc.holding(better, 0))
         horizon = _FIRST_HORIZON
-        while sweeps.fits(horizon):
-            sweeps.extend(horizon)
-            sweeps.aim(better, worse)
-            goal = sweeps.holding(worse, horizon)
-            while (found := sweeps.sat.attempt(goal)) is None:
+        while bmc.fits(horizon):
+            bmc.extend(horizon)
+            bmc.aim(better, worse)
+            goal = bmc.holding(worse, horizon)
+            while (found := bmc.sat.attempt(goal)) is None:
                 yield
             if found:
-                _, self.steps = sweeps.solution()
+                _, self.steps = bmc.solution()
                 return
-            self._blamed = sweeps.blamed(worse)
+            self._core = bmc.core_cube(worse)
             horizon += max(_LEAST_GROWTH, int(horizon * _GROWTH_SHARE))
             yield
 
-    def _prove(self, part: Moves, better: Point, deadline: Deadline) -> Iterator[None]:
+    def _run_ic3(self, part: Moves, better: Point, deadline: Deadline) -> Iterator[None]:
         ic3 = Ic3(part, better, {}, deadline)
         while True:
-            target = self._blamed
+            target = self._core
             result = yield from ic3.advance(target)
             if isinstance(result, Unreachable):
                 self.regions = result.regions
                 return
-            if result is Standing.REACHABLE:
+            if result is Status.REACHABLE:
                 self._reachable = target
             yield

@@ -1,4 +1,10 @@
-"""Sweeps of a whole net that are kept from query to query, since loading them costs the most."""
+"""A bounded model checker for a whole net, which is cached from query to query.
+
+Loading clauses costs more than solving them. So once the searches on a net have loaded half as many
+variables as it has, one solver is built for all of it, and later queries go there first. If it
+finds no flipping sequence, IC3 gets a short try at its unsatisfiable core. The attempt is sound but
+incomplete, and `dominance.search` goes on when it fails.
+"""
 
 from time import perf_counter
 from weakref import WeakKeyDictionary, WeakSet
@@ -11,50 +17,53 @@ from logicpref.reasoning.prefilters.fixing import proof_by_regions
 from logicpref.reasoning.proofs.forms import Region, Regions, Steps
 from logicpref.solvers.deadline import Deadline
 
-_HORIZON = 10  # enough for 19 in 20 hard yeses among 1,000 variables
+_HORIZON = 10  # enough for 19 in 20 hard entailed queries among 1,000 variables
 _MOST_VARIABLES = 3_000  # past that, a search of just what a query needs is as quick
 _MOST_LITERALS = 3_000_000  # some 40 MB, for as long as the model lives
-_SLICES = 3
-_PROVING_SECONDS = 0.1  # most noes take a tenth of that
+_SLICES = 3  # of the SAT solver; a harder query is left to the full search
+_PROVING_SECONDS = 0.1  # most refutations take a tenth of that
 
 _searched: WeakKeyDictionary[Moves, int] = WeakKeyDictionary()
-_kept: WeakKeyDictionary[Moves, Bmc] = WeakKeyDictionary()
+_cache: WeakKeyDictionary[Moves, Bmc] = WeakKeyDictionary()
 _too_large: WeakSet[Moves] = WeakSet()
 
 
 def count_search(moves: Moves, variables: int) -> None:
-    """Note that a search of its own has loaded so many variables."""
+    """Record that a search without the cache has loaded so many variables."""
     _searched[moves] = _searched.get(moves, 0) + variables
 
 
-def by_kept_sweeps(
+def by_cached_bmc(
     moves: Moves, better: Point, worse: Point, fixed: dict[int, int], deadline: Deadline
 ) -> Steps | Regions | None:
-    """A quick try. A solver is taken out while it is used, so no two threads share one."""
-    sweeps = _kept.pop(moves, None) or _if_worth_loading(moves, deadline)
-    if sweeps is None:
+    """Return a proof of either verdict if the cached solver finds one quickly, and else None.
+
+    The solver is taken out of the cache while it is used, so that no two threads share it.
+    """
+    bmc = _cache.pop(moves, None) or _if_worth_loading(moves, deadline)
+    if bmc is None:
         return None
-    sweeps.sat.deadline = deadline
-    sweeps.aim(better, worse)
-    found = sweeps.sat.attempt(sweeps.holding(better, 0) + sweeps.holding(worse, _HORIZON), _SLICES)
-    steps = sweeps.solution()[1] if found else None
-    blamed = sweeps.blamed(worse) if found is False else {}
-    _kept[moves] = sweeps
-    target = {x: value for x, value in blamed.items() if x not in fixed}
+    bmc.sat.deadline = deadline
+    bmc.aim(better, worse)
+    found = bmc.sat.attempt(bmc.holding(better, 0) + bmc.holding(worse, _HORIZON), _SLICES)
+    steps = bmc.solution()[1] if found else None
+    core = bmc.core_cube(worse) if found is False else {}
+    _cache[moves] = bmc
+    target = {x: value for x, value in core.items() if x not in fixed}
     return _refutation(moves, better, target, fixed, deadline) if target else steps
 
 
 def _if_worth_loading(moves: Moves, deadline: Deadline) -> Bmc | None:
-    """It is once single searches have loaded half as much."""
+    """Build the solver, once single searches have loaded half as many variables."""
     is_due = len(moves.flips) <= min(2 * _searched.get(moves, 0), _MOST_VARIABLES)
     if not is_due or moves in _too_large:
         return None
-    sweeps = Bmc(moves, deadline)
-    if sweeps.literals(_HORIZON) > _MOST_LITERALS:
+    bmc = Bmc(moves, deadline)
+    if bmc.literals(_HORIZON) > _MOST_LITERALS:
         _too_large.add(moves)
         return None
-    sweeps.extend(_HORIZON)
-    return sweeps
+    bmc.extend(_HORIZON)
+    return bmc
 
 
 def _refutation(

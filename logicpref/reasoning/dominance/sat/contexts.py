@@ -1,4 +1,9 @@
-"""Compares moves with a variable's flips over all contexts at once, by SAT."""
+"""Compares some moves with a variable's flips in all contexts at once, by one SAT call.
+
+The formula asks for a context, and a move that applies there, which takes the variable to a value
+that no chain of flips reaches. "No chain reaches it" is encoded by a set of values that holds the
+old value, lacks the new one, and is closed under the flips. The test is exact.
+"""
 
 from collections.abc import Sequence
 from functools import cache
@@ -23,7 +28,7 @@ class Counterexample(NamedTuple):
 def beyond_flips(
     sizes: Sequence[int], moves: Sequence[Move], flips: Flips, deadline: Deadline
 ) -> Counterexample | None:
-    """A case in which one of these moves sets the variable as no flip could, if there is one."""
+    """Return a case in which a move sets the variable as no flips could, or None."""
     variable = flips.variable
     numbering = Numbering()
     old: dict[int, Bits] = {}

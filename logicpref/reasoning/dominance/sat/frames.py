@@ -1,9 +1,9 @@
-"""The SAT side of IC3: one step, and the regions that each frame excludes.
+"""The SAT side of IC3: one step of the transition relation, loaded on demand.
 
-In the step any variables may flip at once, so long as each is allowed to by the old values and
-they can be put in an order that moves a child before its parent. Or else one family moves, and
-nothing flips. A question about a region then needs only the moves that can change the variables
-that it names, so moves are loaded on first use and the solver stays small however large the net is.
+In the step, any variables may flip at once, so long as the old values allow each flip and the flips
+can be put in an order that moves a child before its parent. Or else one family moves, and nothing
+flips. A question about a cube then needs only the moves that can change the variables that it
+names. So moves are loaded on first use, and the solver stays small however large the net is.
 """
 
 from collections import defaultdict
@@ -24,14 +24,17 @@ from logicpref.solvers.sat import Clause, Sat
 
 
 class _LoadedFamily(NamedTuple):
-    """While the switch `moving` is on, the variables that a family sets get these `results`."""
+    """While the selector `moving` is true, the family's variables get these `results`."""
 
     moving: int
     results: dict[int, Bits]
 
 
 class Frames:
-    """No move is loaded that changes or clashes with a `fixed` value."""
+    """A solver for one step from an old state to a new one, to which `Ic3` adds its lemmas.
+
+    No move is loaded that changes or contradicts a `fixed` value.
+    """
 
     def __init__(self, part: Moves, fixed: Mapping[int, int], deadline: Deadline) -> None:
         self._part, self._fixed = part, fixed
@@ -49,13 +52,16 @@ class Frames:
         self._an_earlier_family_moves = self._numbering.selector()
 
     def selector(self) -> int:
-        """A fresh SAT variable, which turns clauses on while it is assumed."""
+        """Return a fresh selector literal, which enables clauses while it is assumed."""
         while self._retired:
             self.sat.add([-self._retired.pop()])
         return self._numbering.selector()
 
     def retire(self, selector: int) -> None:
-        """Turn a switch off for good. That waits for the next one, to keep the model readable."""
+        """Make a selector false for good.
+
+        The clause is added only with the next selector, so that the model can be read until then.
+        """
         self._retired.append(selector)
 
     def _bits(self, variable: int) -> Bits:
@@ -77,7 +83,7 @@ class Frames:
         return self._new[variable]
 
     def _load(self, turn: Turn) -> tuple[dict[int, Bits], list[int]]:
-        """The results of a turn that starts from the old state, and all its SAT variables."""
+        """Load a turn from the old state, and return its results and all its SAT variables."""
         before = [self._before(x) for x in turn.sets]
         results = {x: self._bits(x) for x in turn.sets}
         tested = [self._before(x) for x in turn.tests]
@@ -123,17 +129,18 @@ class Frames:
         return self._families[family]
 
     def _move_alone(self, moving: int) -> None:
+        """Forbid this family to move in the same step as a flip or another family."""
         earlier, earlier_or_this = self._an_earlier_family_moves, self._numbering.selector()
         self.sat.add_all([[-moving, self._no_flips], [-moving, -earlier]])
         self.sat.add_all([[-moving, earlier_or_this], [-earlier, earlier_or_this]])
         self._an_earlier_family_moves = earlier_or_this
 
     def outside(self, region: Region) -> Clause:
-        """A clause that says the old state is not in the region."""
+        """Return a clause that says that the old state is not in the cube."""
         return unmet(region.items(), self._before)
 
     def entering(self, region: Region) -> dict[int, Change]:
-        """Assumptions that put the new state in the region, each with the value it rules out."""
+        """Return assumptions that put the new state in the cube, with the value each excludes."""
         literals = {}
         for x, values in region.items():
             bits = self._after(x)
@@ -142,7 +149,10 @@ class Frames:
         return literals
 
     def predecessor(self, region: Region) -> Region:
-        """After a yes to `entering`: old states that all step into the region as this one does."""
+        """Return a cube of old states that all step into `region` as the solver's model does.
+
+        The solver must just have found `entering(region)` satisfiable.
+        """
         model = self.sat.model(self._numbering.top)
         made = self._family_move(model) or self._flips_into(region, model)
         found = dict(region)

@@ -1,7 +1,13 @@
-"""Proves regions unreachable by IC3 (Bradley 2011), also called property-directed reachability.
+"""Proves cubes unreachable by IC3 (Bradley 2011), also called property-directed reachability.
 
-Frame k holds every state that k steps can reach; it is what is left when the lemmas (regions) of
-level k and above are taken away. Once two frames are equal, their lemmas are never entered at all.
+A *cube* (`Region`) is the set of outcomes in which some variables each have one of some values. A
+*lemma* of level k is a cube that cannot be reached within k steps. Frame k is what is left when the
+lemmas of level k and above are taken away, so it holds every state that k steps can reach.
+
+Each call of `advance` blocks the target in the last frame, by blocking its predecessors in earlier
+frames and generalising each to a lemma. It then adds a frame, and propagates lemmas forward. Once
+two frames are equal, they are an inductive invariant: no step ever enters their lemmas. Those
+lemmas are the unreachable regions of the proof. The method is sound, and complete given time.
 """
 
 import itertools
@@ -19,12 +25,12 @@ from logicpref.reasoning.dominance.sat.frames import Frames
 from logicpref.reasoning.proofs.forms import Region
 from logicpref.solvers.deadline import Deadline
 
-# Each question leaves a dead switch behind, which every later model carries. A new solver costs
-# about as much as this many questions, plus one for each variable that it has to load again.
-_SPENT_SWITCHES = 500
+# Each SAT call leaves a dead selector behind, which every later model carries. A new solver costs
+# about as much as this many calls, plus one for each variable that it has to load again.
+_SPENT_SELECTORS = 500
 
 
-class Standing(Enum):
+class Status(Enum):
     """What is known of a target that has not been proved unreachable."""
 
     OPEN = auto()
@@ -32,13 +38,13 @@ class Standing(Enum):
 
 
 class Unreachable(NamedTuple):
-    """Regions that no step enters, of which one holds the target."""
+    """Cubes that no step enters from outside them all. One of them contains the target."""
 
     regions: list[Region]
 
 
 class _Obligation(NamedTuple):
-    """A region to exclude from the frame of this level. The lowest and newest goes first."""
+    """A proof obligation: a cube to block at this level. The lowest and newest goes first."""
 
     level: int
     age: int
@@ -50,7 +56,7 @@ def _covers(outer: Region, inner: Region) -> bool:
 
 
 class Ic3:
-    """Lemmas hold whatever the target is, so the target may change between calls to `advance`."""
+    """IC3 from one start. Lemmas hold for any target, so that may change between calls."""
 
     def __init__(
         self, part: Moves, start: Point, fixed: Mapping[int, int], deadline: Deadline
@@ -62,7 +68,7 @@ class Ic3:
         self._restart()
 
     def _restart(self) -> None:
-        """Start a new solver, without the switches that single questions have used up."""
+        """Start a new solver, without the selectors that single SAT calls have used up."""
         self._frames = Frames(self._part, self._fixed, self._deadline)
         self._spent = 0
         self._selectors = [self._frames.selector() for _ in self._lemmas]
@@ -71,47 +77,47 @@ class Ic3:
             for lemma in lemmas:
                 self._exclude(lemma, level)
 
-    def advance(self, target: Region) -> Generator[None, None, Unreachable | Standing]:
-        """Clear the last frame of the target and add a frame, yielding often."""
+    def advance(self, target: Region) -> Generator[None, None, Unreachable | Status]:
+        """Block the target in the last frame, add a frame and propagate, yielding often."""
         blocked = yield from self._block(target)
         if not blocked:
-            return Standing.REACHABLE
+            return Status.REACHABLE
         self._lemmas.append([])
         self._selectors.append(self._frames.selector())
         for level in range(1, len(self._lemmas) - 1):
-            yield from self._push_up(level)
+            yield from self._propagate(level)
             if not self._lemmas[level]:
                 closed = [lemma for lemmas in self._lemmas[level:] for lemma in lemmas]
                 return Unreachable(self._needed(closed, target))
-        return Standing.OPEN
+        return Status.OPEN
 
     def pursue(self, target: Region) -> Iterator[Unreachable | None]:
-        """Advance for one target, yielding often. It ends if the target is reachable."""
-        while (result := (yield from self.advance(target))) is not Standing.REACHABLE:
+        """Advance for one target, yielding often. Stop if the target is reachable."""
+        while (result := (yield from self.advance(target))) is not Status.REACHABLE:
             yield result if isinstance(result, Unreachable) else None
 
-    def _push_up(self, level: int) -> Iterator[None]:
+    def _propagate(self, level: int) -> Iterator[None]:
         """Raise each lemma of this level that still holds one step later."""
         for lemma in list(self._lemmas[level]):
-            if lemma in self._lemmas[level] and self._shut(lemma, level + 1, excluded=True):
+            if lemma in self._lemmas[level] and self._blocked_cube(lemma, level + 1, excluded=True):
                 self._learn(lemma, level + 1)
             yield
 
     def _block(self, target: Region) -> Generator[None, None, bool]:
-        """Exclude the target from the last frame, unless steps lead to it from the start."""
+        """Exclude the target from the last frame. Return False if the start leads to it."""
         last = len(self._lemmas) - 1
         ages = itertools.count(0, -1)
         queue = [_Obligation(last, next(ages), target)]
         while queue:
             yield
-            if self._spent > _SPENT_SWITCHES + len(self._frames.old):
+            if self._spent > _SPENT_SELECTORS + len(self._frames.old):
                 self._restart()
             level, _, region = queue[0]
             if any(_covers(lemma, region) for known in self._lemmas[level:] for lemma in known):
                 heappop(queue)
-            elif lemma := self._shut(region, level):
+            elif lemma := self._blocked_cube(region, level):
                 heappop(queue)
-                level = self._learn_as_high_as_it_holds(self._widen(lemma, level), level)
+                level = self._learn_as_high_as_it_holds(self._generalize(lemma, level), level)
                 if level < last:
                     heappush(queue, _Obligation(level + 1, next(ages), region))
             else:
@@ -124,10 +130,11 @@ class Ic3:
     def _has_start(self, region: Region) -> bool:
         return meets(self._start, region.items())
 
-    def _shut(self, region: Region, level: int, *, excluded: bool = False) -> Region | None:
-        """If no step from frame `level - 1` enters the region from outside: a wider such region.
+    def _blocked_cube(self, region: Region, level: int, *, excluded: bool = False) -> Region | None:
+        """Check relative induction: can a step from frame `level - 1` enter the cube from outside?
 
-        `excluded` says that this frame lies outside the region already.
+        If so, return None. If not, return the cube, widened by the unsatisfiable core. `excluded`
+        says that this frame is already known to lie outside the cube.
         """
         frames = self._frames
         entering = frames.entering(region)
@@ -160,8 +167,8 @@ class Ic3:
             frames.sat.add([-self._selectors[0], frames.old[x].equals(self._start[x])])
             self._pinned.add(x)
 
-    def _widen(self, lemma: Region, level: int) -> Region:
-        """Drop what the lemma does not need: first whole variables, then single values."""
+    def _generalize(self, lemma: Region, level: int) -> Region:
+        """Widen a lemma as far as it holds: drop whole variables, then add single values."""
         for x in list(lemma):
             if x in lemma:
                 without = {y: values for y, values in lemma.items() if y != x}
@@ -175,10 +182,10 @@ class Ic3:
         return lemma
 
     def _try(self, region: Region, level: int) -> Region | None:
-        return None if self._has_start(region) else self._shut(region, level)
+        return None if self._has_start(region) else self._blocked_cube(region, level)
 
     def _learn_as_high_as_it_holds(self, lemma: Region, level: int) -> int:
-        while level < len(self._lemmas) - 1 and (higher := self._shut(lemma, level + 1)):
+        while level < len(self._lemmas) - 1 and (higher := self._blocked_cube(lemma, level + 1)):
             lemma = higher
             level += 1
         self._learn(lemma, level)
@@ -194,7 +201,7 @@ class Ic3:
         self._frames.sat.add([-self._selectors[level], *self._frames.outside(lemma)])
 
     def _needed(self, closed: list[Region], target: Region) -> list[Region]:
-        """The lemma that holds the target, and those that keep it shut, and so on."""
+        """Return the lemma that contains the target, and all those that its induction uses."""
         frames = Frames(self._part, self._fixed, self._deadline)
         lemmas = {frames.selector(): lemma for lemma in sorted(closed, key=len)}
         frames.sat.add_all(

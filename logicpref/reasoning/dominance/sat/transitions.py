@@ -1,4 +1,10 @@
-"""A turn, as clauses: some variables keep their values, or make one of a group of moves."""
+"""Writes the transition relation as clauses, one turn at a time.
+
+In a *turn*, some variables either keep their values or make one of a group of moves: the flips of
+one variable, or the moves of one family. Its clauses are written once, as a `Template` over SAT
+variables 1, 2, ..., and are renumbered wherever the turn is used. Many variables have the same
+conditional preference table, so templates are cached.
+"""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -24,8 +30,9 @@ _RECURRING_MOVES = 100  # larger families would make that cache take too much me
 class Template:
     """Clauses over consecutive `Bits`, to be renumbered wherever the turn is taken.
 
-    Those are the old values of the variables that are set, their new values, and the values of
-    those that are tested. Then come so many `selectors`, of which the first says that it moves.
+    The bits hold the old values of the variables that are set, their new values, and the values of
+    the variables that are tested. Then come so many `selectors`, of which the first says that a
+    move is made.
     """
 
     clauses: list[Clause]
@@ -41,20 +48,22 @@ class Template:
 
 
 class Turn(NamedTuple):
+    """A template, with the variables that its moves set, test and free."""
+
     sets: tuple[int, ...]
     tests: tuple[int, ...]
     frees: frozenset[int]
     template: Template
 
     def variables(self, bits: Iterable[Bits], numbering: Numbering) -> list[int]:
-        """The SAT variables that the template's stand for, with fresh ones for its switches."""
+        """Return the SAT variables to put into the template, with fresh selectors."""
         found = [variable for each in bits for variable in each.variables()]
         for _ in range(self.template.selectors):
             found.append(numbering.selector())
         return found
 
     def moving(self, variables: list[int]) -> int:
-        """Among those, the switch that says it moves. Only a family's turn is sure to have one."""
+        """Return the selector that says a move is made. Only a family is sure to have one."""
         return variables[-self.template.selectors]
 
 
@@ -63,11 +72,14 @@ _by_owner: WeakKeyDictionary[Flips | Family, Template] = WeakKeyDictionary()
 
 
 def flip_turn(sizes: Sequence[int], flips: Flips, deadline: Deadline) -> Turn:
+    """Return the turn in which one variable may flip."""
     template = _template(flips, flips.pattern, partial(_flip_template, sizes, flips, deadline))
     return Turn((flips.variable,), flips.parents, frozenset(), template)
 
 
 def family_turn(sizes: Sequence[int], family: Family, deadline: Deadline) -> Turn:
+    """Return the turn in which one move of a family may be made."""
+
     def write() -> Template:
         return _Writer(sizes, family.sets, family.tests, deadline).one_of(family.moves)
 
@@ -82,7 +94,7 @@ def family_turn(sizes: Sequence[int], family: Family, deadline: Deadline) -> Tur
 def _template(
     owner: Flips | Family, pattern: Hashable | None, write: Callable[[], Template]
 ) -> Template:
-    """Small patterns recur. Other templates are kept for as long as their owners live."""
+    """Return a cached template: by its pattern if it has one, and else by its owner."""
     if pattern is None:
         if owner not in _by_owner:
             _by_owner[owner] = write()
@@ -102,6 +114,8 @@ def _flip_template(sizes: Sequence[int], flips: Flips, deadline: Deadline) -> Te
 
 
 class _Writer:
+    """Writes the clauses of one template, in either of two encodings."""
+
     def __init__(
         self, sizes: Sequence[int], sets: Sequence[int], tests: Sequence[int], deadline: Deadline
     ) -> None:
@@ -113,7 +127,7 @@ class _Writer:
         self._clauses = [clause for bits in self._new.values() for clause in bits.exactly_one()]
 
     def within(self, bounds: Iterable[Bound]) -> Template:
-        """By what cannot happen. That needs no switches, and is the quicker to solve."""
+        """Encode by forbidding changes. That needs no selectors, and is quicker to solve."""
         ((x, new),) = self._new.items()
         for context, value, targets in bounds:
             self._deadline.check()
@@ -123,7 +137,7 @@ class _Writer:
         return Template(self._clauses)
 
     def one_of(self, moves: Sequence[Move]) -> Template:
-        """By what can happen, with a switch for each move."""
+        """Encode by listing the moves, with a selector for each."""
         moving = self._numbering.selector()
         for x, new in self._new.items():
             self._clauses += self._old[x].same_as(new, unless=[moving])
