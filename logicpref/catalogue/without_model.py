@@ -7,8 +7,6 @@ item has its own, as with titles and links.
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
-import numpy as np
-
 from logicpref.base import limits
 from logicpref.base.arguments import require_items, require_type
 from logicpref.base.errors import CsvError
@@ -16,13 +14,13 @@ from logicpref.base.phrases import listing
 from logicpref.base.problems import Place
 from logicpref.catalogue.items import Catalogue, Items, read_items
 from logicpref.model.cpnet.net import Net
-from logicpref.model.domain.numbers import readings
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Space
 from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
 from logicpref.model.transform.binning import MOST_LISTED
-from logicpref.tables.cells import factorize, is_flag, normalized_id
+from logicpref.tables.cells import factorize
+from logicpref.tables.column_types import column_type, notes_on_names
 from logicpref.tables.columns import is_named_like_id, row_numbers, rows_by_id, split_ids
 from logicpref.tables.decimals import MOSTLY, without_na
 from logicpref.tables.frames import is_frame, table_of_dicts, table_of_frame
@@ -61,9 +59,11 @@ def catalogue_alone(sheet: Table, earlier: Earlier) -> tuple[Model, Catalogue]:
     model = Model.of(Net(Space(tuple(kept.values()))))
     catalogue = read_items(ids, by_name, model, {})
     notes = [*sheet.notes, *catalogue.notes]
+    for variable in kept.values():
+        notes += [] if variable.numeric_domain else notes_on_names(variable.name, variable.values)
     if idle := [column.name for column in variables if column not in kept]:
         notes.append(f"Left out, as empty or different for nearly every item: {listing(idle)}.")
-    if not is_named_like_id(ids.name) and all(map(readings, ids.levels)):
+    if not is_named_like_id(ids.name) and column_type(ids).is_numeric:
         notes.append(f"The first column, {ids.name}, is taken for the ids.")
     elif not sheet.index and ids not in sheet.columns:
         notes.append(
@@ -86,7 +86,7 @@ def _split(sheet: Table, earlier: Earlier) -> tuple[Column, list[Column]]:
     names, _ = factorize(first)
     are_distinct = not first.holds_collections and len(names) == (~first.missing).sum() > 0
     # Prices also differ from row to row, so numbers are ids only if they are named as ids are.
-    is_measure = sum(map(bool, map(readings, names))) >= MOSTLY * len(names) or is_flag(first)
+    is_measure = column_type(first).kind != "names"
     # Earlier releases took any first column of a file for the ids, and their answers must go on.
     was_ids = not sheet.index and bool(earlier) and first.name not in earlier
     if are_distinct and (is_named_like_id(first.name) or not is_measure or was_ids):
@@ -97,17 +97,15 @@ def _split(sheet: Table, earlier: Earlier) -> tuple[Column, list[Column]]:
 
 
 def _variable(column: Column, earlier: Earlier) -> Variable | None:
-    """None for a blank column, for lists, and for text such as a title or a link."""
-    filled = without_na(column)
-    rows = int((~filled.missing).sum())
-    if not rows or column.holds_collections:
+    """Return the column's variable, or None if it is empty, holds lists, or is free text."""
+    kind = column_type(column).kind
+    if kind == "empty" or column.holds_collections:
         return None
-    is_number = np.array([bool(readings(level)) for level in filled.levels])
-    is_yes_or_no = is_flag(filled) or set(map(normalized_id, filled.levels)) <= {"", "1", "2"}
-    if is_number[filled.codes].sum() >= MOSTLY * rows and not is_yes_or_no:
+    if kind == "numbers":
         return Variable(column.name, NumericDomain())
-    names, _ = factorize(filled if is_yes_or_no else column, sort=True)
-    if len(names) > max(MOST_LISTED, MOSTLY * rows):
+    filled = without_na(column)
+    names, _ = factorize(filled if kind == "binary" else column, sort=True)
+    if len(names) > max(MOST_LISTED, MOSTLY * (~filled.missing).sum()):
         return None
     names = [*names, *(each for each in earlier.get(column.name, ()) if each not in names)]
     limits.VALUES.check(len(names), f"the column {column.name}", Place(column.file))

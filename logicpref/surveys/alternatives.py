@@ -10,7 +10,6 @@ from logicpref.base.arrays import Bools, Codes, Ints
 from logicpref.base.errors import CsvError
 from logicpref.base.phrases import count, listing
 from logicpref.base.problems import Place
-from logicpref.model.domain.numbers import readings
 from logicpref.model.domain.space import Space
 from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
@@ -19,8 +18,9 @@ from logicpref.surveys.attributes import Attribute, chosen_columns, variable_lik
 from logicpref.surveys.hints import one_hot_hints
 from logicpref.surveys.layouts import Layout
 from logicpref.surveys.no_choice import find_nones
+from logicpref.tables.column_types import column_type, notes_on_names, with_missing_blanked
 from logicpref.tables.columns import columns_for
-from logicpref.tables.decimals import with_gaps_in_numbers
+from logicpref.tables.decimals import is_na
 from logicpref.tables.table import Column, Table, normalized
 
 
@@ -51,10 +51,22 @@ class Alternatives:
             self._notes.append(
                 f'Read as "none of these": {count(int(self._is_none.sum()), "alternative")}.'
             )
-        self.columns = [
-            c if normalized(c.name) in self._nominal else with_gaps_in_numbers(c) for c in columns
-        ]
+        self.columns = [self._with_missing_blanked(x, column) for x, column in enumerate(columns)]
         self.incomplete = np.logical_or.reduce([c.missing for c in self.columns]) & ~self._is_none
+
+    def _with_missing_blanked(self, x: int, column: Column) -> Column:
+        """Blank the cells of attribute x that stand for a missing value, and note any strays."""
+        if normalized(column.name) in self._nominal:
+            return column
+        found = column_type(column.only(~self._is_none))
+        if self._like:
+            known = self._like.space[x]
+            words = (*found.strays, *filter(is_na, column.levels))
+            if any(word in known.index for word in words):
+                return column  # the model lists such a word as a value
+        column, notes = with_missing_blanked(column, found)
+        self._notes += notes
+        return column
 
     def _filled(self, columns: list[Column]) -> list[Column]:
         blank = [column for column in columns if column.missing.all()]
@@ -104,7 +116,11 @@ class Alternatives:
         for column, variable in zip(self.columns, variables):
             if not variable.numeric_domain:
                 yield from _lookalikes(variable)
-                yield from () if normalized(column.name) in self._nominal else _mixed(variable)
+                yield from (
+                    ()
+                    if normalized(column.name) in self._nominal
+                    else notes_on_names(variable.name, variable.values)
+                )
 
 
 def _lookalikes(variable: Variable) -> Iterator[str]:
@@ -112,11 +128,3 @@ def _lookalikes(variable: Variable) -> Iterator[str]:
     times = Counter(bare.values())
     if alike := [repr(value) for value, key in bare.items() if times[key] > 1]:
         yield f"Kept apart, though they look alike: {listing(alike)} in {variable.name}."
-
-
-def _mixed(variable: Variable) -> Iterator[str]:
-    """A stray word turns a column of numbers into one of names, which should not pass unseen."""
-    words = sorted(value for value in variable.values if not readings(value))
-    if words and 3 * len(words) <= len(variable.values) - len(words):
-        strays = listing(map(repr, words))
-        yield f"{variable.name} is read as names, and not as numbers, because of {strays}."

@@ -11,18 +11,17 @@ from logicpref.base.arrays import Ints
 from logicpref.base.errors import CsvError
 from logicpref.base.names import canonical
 from logicpref.base.problems import Place
-from logicpref.model.domain.numbers import readings, text_of
+from logicpref.model.domain.numbers import text_of
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.variable import Variable
 from logicpref.model.transform.alignment import UNSEEN
-from logicpref.model.transform.binning import MOST_LISTED
 from logicpref.surveys.layouts import Layout
 from logicpref.tables.cells import MISSING, factorize, flags, match_levels
-from logicpref.tables.decimals import are_numbers, numbers, require_numbers
+from logicpref.tables.column_types import column_type
+from logicpref.tables.decimals import is_na, numbers, require_numbers
 from logicpref.tables.table import Column, Table, normalized
 
 _MOST_DIGITS = 6  # where a column has more different numbers than codes, they are rounded to fit
-_CODES_OF_TWO = ({0, 1}, {1, 2})  # a column of just these says yes or no, and measures nothing
 
 
 def with_one_hots(sheet: Table, layout: Layout) -> Table:
@@ -64,24 +63,23 @@ class Attribute(NamedTuple):
 
 
 def variable_of(column: Column, *, nominal: bool) -> Attribute:
-    """A column of numbers can be any number. Any other column lists its values."""
-    if not nominal and _measures_something(column):
+    """Return the variable for a column: a numeric one for numbers, and else one with listed values.
+
+    Binary codes and a single number are listed too, since they give no scale to fit a slope on.
+    The caller has blanked the strays of the whole column. If its rows in use still have words
+    among their numbers, those were not strays in the whole, and so the column is one of names.
+    """
+    found = None if nominal else column_type(column)
+    if found and found.is_numeric and not (found.strays or any(map(is_na, column.levels))):
         variable, codes, notes = on_a_line(column, Variable(column.name, NumericDomain()))
         breakpoints = cast(NumericDomain, variable.numeric_domain).breakpoints
-        if len(breakpoints) < 2 or set(breakpoints) in _CODES_OF_TWO:
+        if len(breakpoints) < 2 or found.kind == "binary":
             variable = Variable(column.name, tuple(map(text_of, breakpoints)))
-            codes = np.where(codes < 0, codes, codes // 2)
+            codes = np.where(codes < 0, codes, codes // 2)  # breakpoint i has the code 2i + 1
         return Attribute(variable, codes, notes)
     names, codes = factorize(column, sort=True)
     limits.VALUES.check(len(names), f"the column {column.name}", Place(column.file))
     return Attribute(Variable(column.name, tuple(names)), codes, [])
-
-
-def _measures_something(column: Column) -> bool:
-    """A few levels with different signs, such as the discounts `$5` and `10%`, are names."""
-    if len(column.levels) <= MOST_LISTED:
-        return are_numbers(column.levels)
-    return all(map(readings, filter(None, column.levels)))
 
 
 def on_a_line(column: Column, variable: Variable) -> Attribute:

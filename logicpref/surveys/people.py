@@ -10,8 +10,9 @@ from logicpref.base.phrases import count
 from logicpref.model.parts.cases import Cases, Feature
 from logicpref.surveys.layouts import Layout
 from logicpref.tables.cells import factorize, normalized_id
+from logicpref.tables.column_types import column_type, notes_on_names, with_missing_blanked
 from logicpref.tables.columns import rows_by_id, split_ids
-from logicpref.tables.decimals import are_numbers, floats, with_gaps_in_numbers
+from logicpref.tables.decimals import floats
 from logicpref.tables.table import Column, Table, normalized
 
 
@@ -40,8 +41,15 @@ def cases_of(names: list[str], people: Table | None, layout: Layout) -> tuple[Ca
 
 def _feature(column: Column, *, nominal: bool) -> tuple[Feature, Floats, list[str]]:
     """The feature, each row's number or code, and notes."""
-    column = column if nominal else with_gaps_in_numbers(column)
-    if column.missing.all() or (not nominal and are_numbers(column.levels)):
+    if column.missing.all():
         return Feature(column.name, "number"), *floats(column)
+    notes: list[str] = []
+    if not nominal:
+        found = column_type(column)
+        column, notes = with_missing_blanked(column, found)
+        if found.is_numeric:
+            values, notes_on_marks = floats(column)
+            return Feature(column.name, "number"), values, notes + notes_on_marks
     names, codes = factorize(column, sort=True)
-    return Feature(column.name, "nominal", tuple(names)), np.where(codes < 0, np.nan, codes), []
+    notes += [] if nominal else notes_on_names(column.name, names)
+    return Feature(column.name, "nominal", tuple(names)), np.where(codes < 0, np.nan, codes), notes

@@ -15,7 +15,8 @@ from logicpref.base.problems import Place
 from logicpref.surveys.layouts import Layout
 from logicpref.surveys.stubs import TAKING_NONE, Stems, in_usual_form, is_a_name, stems_for
 from logicpref.tables.cells import is_flag, normalized_id
-from logicpref.tables.decimals import are_numbers, is_na, without_na
+from logicpref.tables.column_types import column_type
+from logicpref.tables.decimals import without_na
 from logicpref.tables.table import Column, Table, normalized, shared_mark
 
 _TASK = "\0task"  # no header can have this name
@@ -157,8 +158,8 @@ class _Long(NamedTuple):
     def _stacked(self, name: str, columns: Sequence[Column | None]) -> Column:
         """An alternative that has no such column has none of it, as a car has no waiting time."""
         parts = list(filter(None, columns))
-        cells = [level for part in parts for level in part.levels if not is_na(level)]
-        levels = ["", "0" if are_numbers(cells) else "none"]
+        is_numeric = len(parts) < len(columns) and all(column_type(c).is_numeric for c in parts)
+        levels = ["", "0" if is_numeric else "none"]
         codes = np.zeros((len(self.sheet), len(columns) + 1), dtype=np.int32)
         for at, column in enumerate(columns):
             codes[:, at] = 1 if column is None else column.codes + len(levels)

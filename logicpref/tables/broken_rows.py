@@ -17,7 +17,7 @@ from logicpref.base.arrays import Ints
 from logicpref.base.errors import CsvError
 from logicpref.base.problems import Place
 from logicpref.tables.columns import is_named_like_id
-from logicpref.tables.dialect import Dialect, Row, is_gap, is_number, number_columns
+from logicpref.tables.dialect import Dialect, Row, holds_number, is_gap, number_columns
 from logicpref.tables.table import normalized
 
 _LINE_BREAK = re.compile(r"\r\n?|\n")
@@ -112,7 +112,9 @@ class QuoteCheck:
     def _textual(self) -> list[int]:
         """The positions of the columns that have words, and never a number."""
         columns = islice(zip_longest(*self._sound_rows, fillvalue=""), min(self._lengths))
-        return [at for at, own in enumerate(columns) if any(own) and not any(map(is_number, own))]
+        return [
+            at for at, own in enumerate(columns) if any(own) and not any(map(holds_number, own))
+        ]
 
     @cached_property
     def _is_spaced(self) -> bool:
@@ -127,14 +129,14 @@ class QuoteCheck:
         # A list such as 10,20,30,40 has numbers where the rows have words. The cell that closes
         # the quote is left out, as it may well be a size in inches.
         words = [cells[at] for at in self._textual if not cells[at].endswith('"')]
-        if words and all(map(is_number, words)):
+        if words and all(map(holds_number, words)):
             return 0
         own = [cells[at].strip('"') for at in self._numeric]
         # Prose has a space after each comma, so such a line must have every number to count.
         if any(spaces := [cell.startswith(" ") for cell in cells[1:]]):
             is_prose = all(spaces) and not self._is_spaced
-            return bool(own) and not is_prose and all(map(is_number, own))
-        return sum(is_gap(cell) or is_number(cell) for cell in own) / len(own) if own else 1
+            return bool(own) and not is_prose and all(map(holds_number, own))
+        return sum(is_gap(cell) or holds_number(cell) for cell in own) / len(own) if own else 1
 
 
 def is_under_short_header(header: Sequence[str], lengths: Ints, widths: Mapping[int, int]) -> bool:
@@ -160,7 +162,7 @@ def could_be_row_names(first_cells: Sequence[str], names: Sequence[str], dialect
         return False
     if not names[0] or "id" in map(normalized, names):
         return False
-    are_numbers = all(map(is_number, first_cells))
+    are_numbers = all(map(holds_number, first_cells))
     if not are_numbers and (is_named_like_id(names[0]) or normalized(names[0]) in _NAMES_OF_LABELS):
         return False
     if dialect.separator != "," or all(line.startswith('"') for line in dialect.sample_lines):
@@ -190,7 +192,7 @@ def require_no_overflow(
         suspects = [
             line
             for line, cells in rows.items()
-            if not ends_in_numbers or is_number(cells[named]) or is_gap(cells[named])
+            if not ends_in_numbers or holds_number(cells[named]) or is_gap(cells[named])
         ]
     if suspects:
         raise CsvError(
@@ -202,7 +204,7 @@ def require_no_overflow(
 
 def _has_split_number(cells: Sequence[str]) -> bool:
     """Return whether two neighbouring cells, joined by a comma, make one number."""
-    return any(is_number(f"{left},{right}") for left, right in pairwise(cells))
+    return any(holds_number(f"{left},{right}") for left, right in pairwise(cells))
 
 
 def _has_split_thousands(cells: Sequence[str]) -> bool:

@@ -42,6 +42,7 @@ MOSTLY = 0.75
 
 _SPREADSHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 _NOT_AVAILABLE = {"na", "n/a", "nan", "null", "<na>", ".", *_SPREADSHEET_ERRORS}
+_SIMPLE_NUMBER = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")  # spares most cells a full parse
 _LIST = re.compile(r"[1-9][0-9]{0,19}(?:,[1-9][0-9]{0,19})+")
 _MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
 
@@ -81,22 +82,14 @@ def require_numbers(column: Column, found: Sequence[Decimal | None]) -> None:
         raise column.error(wrong[column.codes], "{} is not a number.")
 
 
-def are_numbers(levels: Sequence[str]) -> bool:
-    """Whether all cells but the blank ones are numbers, of at most one currency."""
-    return all(map(readings, filter(None, levels))) and len(signs_in("".join(levels))) < 2
+def is_number(level: str) -> bool:
+    """Return whether a cell, trimmed as by `cell_text`, can be read as a number."""
+    return _SIMPLE_NUMBER.fullmatch(level) is not None or bool(readings(level))
 
 
 def without_na(column: Column) -> Column:
     """With a blank for each way in which programs write a missing number."""
     return replace(column, levels=["" if is_na(level) else level for level in column.levels])
-
-
-def with_gaps_in_numbers(column: Column) -> Column:
-    """Among numbers, `NA` is a blank. Among names, it may be a name."""
-    if not any(map(is_na, column.levels)):
-        return column
-    blanked = without_na(column)
-    return blanked if any(blanked.levels) and are_numbers(blanked.levels) else column
 
 
 def is_na(cell: str) -> bool:
@@ -189,7 +182,7 @@ def _marks_of_table(notation: Notation) -> tuple[dict[str, str], str | None]:
         if not marks.difference(found):
             continue
         cells = [level for level in levels if level and not is_na(level)]
-        if sum(map(bool, map(readings, cells))) < MOSTLY * len(cells):
+        if sum(map(is_number, cells)) < MOSTLY * len(cells):
             continue
         if marks != {","} or not _may_hold_lists(name, cells, notation):
             found = dict.fromkeys(marks, name or str(at)) | found

@@ -17,8 +17,7 @@ from typing import NamedTuple
 from logicpref.base.errors import CsvError, InputError
 from logicpref.base.phrases import listing
 from logicpref.base.problems import Place
-from logicpref.model.domain.numbers import readings
-from logicpref.tables.decimals import MOSTLY, is_na
+from logicpref.tables.decimals import MOSTLY, is_na, is_number
 from logicpref.tables.table import cell_text, normalized
 
 Expected = Callable[[str], bool]
@@ -83,13 +82,14 @@ def number_columns(sample: Sequence[Sequence[str]], width: int) -> list[int]:
     found = []
     for at in range(width):
         cells = [cell for row in sample if at < len(row) and not is_gap(cell := row[at])]
-        if cells and sum(map(is_number, cells)) >= MOSTLY * len(cells):
+        if cells and sum(map(holds_number, cells)) >= MOSTLY * len(cells):
             found.append(at)
     return found
 
 
-def is_number(cell: str) -> bool:
-    return bool(readings(cell_text(cell)))
+def holds_number(cell: str) -> bool:
+    """Return whether a cell, as the CSV parser gives it, can be read as a number."""
+    return is_number(cell_text(cell))
 
 
 def is_gap(cell: str) -> bool:
@@ -171,7 +171,7 @@ def _likeness_to_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> f
         if is_gap(cell) or _YEAR.fullmatch(cell.strip()):
             continue
         if at in numeric:
-            likeness += 1 if is_number(cell) else -1.5
+            likeness += 1 if holds_number(cell) else -1.5
         else:
             likeness += any(row[at : at + 1] == [cell] for row in others)
     return likeness

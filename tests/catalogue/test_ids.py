@@ -7,7 +7,8 @@ from logicpref.catalogue.without_model import catalogue_alone
 from logicpref.tables.reader import read_table
 
 NO_IDS = "price,weight\n999,1.2\n1299,1.1\n799,2\n650,2.2"
-RELEASED_ANSWERS = """# An interview. Down to the line of dashes, 'logicpref ask' rewrites this file.
+RELEASED_ANSWERS = """\
+# An interview. Down to the line of dashes, 'logicpref ask' rewrites this file.
 numbers weight
 
 # ----------
