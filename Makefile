@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo studio test lint soak bench dist-check
+.PHONY: demo studio test test-long lint soak bench dist-check
 
 demo: .venv/installed
 	$(BIN)/logicpref rank examples/laptops.cpn --items examples/laptops.csv --top 7
@@ -14,6 +14,10 @@ test: .venv/installed-dev
 	@bash .ci/install-browser
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m "not long"
 
+test-long: .venv/installed-dev
+	@bash .ci/install-browser
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist worksteal -m long
+
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -21,7 +25,6 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 soak: .venv/installed-dev
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n 2 -m long
 	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tests.soak
 
 dist-check: .venv/installed-dev

@@ -94,7 +94,7 @@ def run(data):
     small, large = (isolated(yes_median, variables)[0] for variables in (1000, 10_000))
     cheap = cheap_median(net_of("1,000 binary"))
     yield (
-        f"At 1,000 binary variables, a query that a cheap test decides takes {duration(cheap)}. "
+        f"At 1,000 binary variables, a query that a prefilter decides takes {duration(cheap)}. "
         f"At 10,000, a hard yes takes {duration(large)} as a first query: "
         f"{large / small:.0f} times as long as at 1,000."
     )

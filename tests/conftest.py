@@ -125,5 +125,5 @@ def short_sweep_over_noise(monkeypatch):
 
 
 def some_long(cases, *long):
-    """Parameters of a test, of which these are left to `make soak`."""
+    """Parameters of a test, of which these are left to `make test-long`."""
     return [pytest.param(each, marks=[pytest.mark.long] * (each in long)) for each in cases]

@@ -15,7 +15,7 @@ from logicpref.base.problems import Code
 from logicpref.cli.commands import logicpref
 from tests.conftest import ROOT, some_long
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 SERVERS = ("lsp", "studio")  # they run until they are ended, and have tests of their own
 
 

@@ -13,7 +13,7 @@ from logicpref.model.cpnet.flips.by_rules import RuleFlips
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.parts.utility import Term, utilities
 from logicpref.optimize import dominators
-from logicpref.optimize.lexicographic import scores_for
+from logicpref.optimize.lexicographic import ranking_functions_for
 from logicpref.ranking import dominance_matrix
 from logicpref.reasoning.consistency import cycles
 from logicpref.reasoning.consistency.stages import has_no_cyclic_component, stages
@@ -80,7 +80,9 @@ def test_rank_and_the_drawn_order_agree_with_brute_force(kind):
             oracle.model, oracle.model.space.stack(points), Allowance(None)
         )
         whole.decide_all_pairs()
-        assert whole.entailed.rows().tolist() == [[oracle.entails(a, b) for b in points] for a in points]
+        assert whole.entailed.rows().tolist() == [
+            [oracle.entails(a, b) for b in points] for a in points
+        ]
 
 
 def test_an_undecided_pair_is_reported(examples):
@@ -187,7 +189,7 @@ def test_a_score_falls_with_every_move_of_its_knot_and_orders_best(kind, monkeyp
     for seed in range(30):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind], constraints=seed % 4))
         order = stages(oracle.net, lp.Deadline())
-        scores = scores_for(oracle.net, order, lp.Deadline()) or {}
+        scores = ranking_functions_for(oracle.net, order, lp.Deadline()) or {}
         for stage, terms in scores.items():
             earlier = [x for each in order[: order.index(stage)] for x in each.variables]
             score = dict(zip(oracle.points, utilities(terms, np.array(oracle.points))))
