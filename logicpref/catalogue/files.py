@@ -25,21 +25,46 @@ _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 def load_items(
     path: PathLike, model: Model, *, given: Given | None = None, decimal: DecimalName | None = None
 ) -> Catalogue:
-    """The items of a CSV catalogue by id, as outcomes of the model.
+    r"""Read the items of a CSV catalogue as outcomes of a model.
 
-    The id is the column called `id`, or else the first that is no variable. Others are ignored, and
-    a variable that `given` fixes needs none. An item with a blank or unknown cell is left out: the
-    result's `set_aside` has its id and the reason. `decimal` is "point" or "comma", and says how to
-    read a number such as `1.299` where its own column does not tell.
+    The ids are the column called `id`, or else the first column that is no variable, or else the
+    row numbers from 1. Other columns are ignored. docs/tables.md says how the file is parsed.
+
+    Args:
+        path: A CSV file with a row for each item and a column for each variable.
+        model: The model whose variables the columns are matched with, by name.
+        given: Conditions. A variable that they fix to one value needs no column.
+        decimal: "point" or "comma": how to read a number such as `1.299` where its own column
+            does not tell.
+
+    Returns:
+        A dict from each id to its outcome. An item with a blank or unknown cell is left out, and
+        the attribute `set_aside` maps its id to the reason. The attribute `notes` tells of
+        anything else that had to be interpreted.
+
+    Raises:
+        InputError: If the file cannot be read, a row is broken, a variable has no column, an id is
+            used twice, a number is ambiguous, or no item can be read.
+
+    Example:
+        >>> import logicpref as lp
+        >>> from pathlib import Path
+        >>> _ = Path("tents.csv").write_text("name,price\nDome,120\nRidge,ask\n")
+        >>> items = lp.load_items("tents.csv", lp.loads("numbers price"))
+        >>> items, list(items.set_aside)
+        ({'Dome': {'price': 120}}, ['Ridge'])
     """
     require_model(model)
     names = set(map(normalized, model.space.names))
-    sheet = read_table(path, names.__contains__, decimal=decimal, variables=names)
-    return read_catalogue(sheet, model, given)
+    table = read_table(path, names.__contains__, decimal=decimal, variables=names)
+    return read_catalogue(table, model, given)
 
 
 def write_table(path: PathLike, result: Tabular) -> None:
-    """The file starts with a byte-order mark, without which Excel does not take it for UTF-8."""
+    """Write a result as a CSV file, or with tabs if the name ends in `.tsv`.
+
+    The file starts with a byte-order mark, without which Excel does not take it for UTF-8.
+    """
     table = table_of(result)
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t" if extension(path) == ".tsv" else ",")
@@ -49,7 +74,7 @@ def write_table(path: PathLike, result: Tabular) -> None:
 
 
 def _as_text(cells: Sequence[Any]) -> list[str]:
-    """A column's cells. 1.299 is written as 1.2990, unless another shows the decimal point."""
+    """Return a column's cells as text. 1.299 becomes 1.2990, unless another shows the point."""
     texts = ["" if cell is None else str(cell) for cell in cells]
     is_settled = marks_shown(set(texts)) == {"."}
 

@@ -36,16 +36,21 @@ _NUMBER_WITH_UNIT = re.compile(r"[^\W\d]{0,4} ?[+-]?[0-9][0-9.,]* ?[^0-9]*")  # 
 
 
 class Catalogue(dict[str, dict[str, Any]]):
-    """Outcomes by id. `set_aside` has the id of each item that could not be read, and why not.
+    """Outcomes by id.
 
-    `notes` tell of anything else in the table that was not taken as it stands.
+    Attributes:
+        set_aside: The id of each item that could not be read, with the reason.
+        notes: Notes on anything else in the table that had to be interpreted.
     """
 
     set_aside: Mapping[str, str] = MappingProxyType({})
     notes: tuple[str, ...] = ()
 
     def find(self, name: str) -> str | None:
-        """The id that a name stands for, if any. Ids are matched as cells are."""
+        """Return the id that a name stands for, or None. Case and spacing are ignored.
+
+        The id of an item that was set aside is an error, which gives the reason.
+        """
         if name in self:
             return name
         for each, reason in self.set_aside.items():
@@ -55,7 +60,14 @@ class Catalogue(dict[str, dict[str, Any]]):
 
 
 class CodedItems(NamedTuple):
-    """`model` has a code for each of the items' numbers."""
+    """Items as an array of codes.
+
+    Attributes:
+        model: The model, extended so that it has a code for each of the items' numbers.
+        names: The id of each item.
+        codes: A row for each item, and a column for each variable.
+        set_aside: The items that could not be read, with the reasons.
+    """
 
     model: Model
     names: list[str]
@@ -64,7 +76,10 @@ class CodedItems(NamedTuple):
 
 
 def coded_items(model: Model, items: Items | None, given: Given | None = None) -> CodedItems:
-    """The items, or else the named outcomes. The model is `conditioned_on` to what is given."""
+    """Encode the items, or if there are none, the model's named outcomes.
+
+    The model in the result is conditioned on what is `given`.
+    """
     if items is not None and model.space.holds_codes(items) and not model.space.numeric_domains:
         codes = model.encode(items)
         return CodedItems(
@@ -76,7 +91,10 @@ def coded_items(model: Model, items: Items | None, given: Given | None = None) -
 
 
 def items_by_name(model: Model, items: Items | None, given: Given | None) -> Catalogue:
-    """Each item in the form in which it came, but a dict with whatever `given` adds to it."""
+    """Return the items by id, each in the form in which it came.
+
+    An item that is a dict also gets the values that `given` fixes.
+    """
     if is_frame(items):
         return read_catalogue(table_of_frame(items), model, given)
     if items is None:
@@ -96,66 +114,71 @@ def items_by_name(model: Model, items: Items | None, given: Given | None) -> Cat
 
 
 def filled(outcome: OutcomeLike, fixed: Mapping[str, Value]) -> Any:
+    """Add the `fixed` values to an outcome that is a dict. Return any other form as it is."""
     return {**fixed, **outcome} if fixed and isinstance(outcome, Mapping) else outcome
 
 
-def read_catalogue(sheet: Table, model: Model, given: Given | None) -> Catalogue:
-    """The items of a table, as outcomes of a model. What is `given` needs no column."""
+def read_catalogue(table: Table, model: Model, given: Given | None) -> Catalogue:
+    """Return the items of a table as outcomes of a model. What `given` fixes needs no column."""
     space, fixed = model.space, fixed_by(model, given)
-    columns = {v.name: column for v in space.variables if (column := sheet.get(v.name))}
+    columns = {v.name: column for v in space.variables if (column := table.get(v.name))}
     totals = {normalized(total.name) for total in model.totals}
     derived = [
-        c for c in sheet.columns if normalized(c.name) in totals and c not in columns.values()
+        c for c in table.columns if normalized(c.name) in totals and c not in columns.values()
     ]
     taken = [*columns.values(), *derived]
-    _require_columns(sheet, [name for name in space.names if name not in columns | fixed], taken)
-    ids = _ids(sheet, taken)
+    _require_columns(table, [name for name in space.names if name not in columns | fixed], taken)
+    ids = _ids(table, taken)
     if normalized(ids.name) == "id":
         advice = " Give each item an id of its own."
-    elif ids is sheet.index:
+    elif ids is table.index:
         advice = " The index has the ids. Give each item its own, or add a column called 'id'."
     else:
         advice = " If another column has the ids, call that one 'id'."
     rows_by_id(ids.rows(~ids.missing), advice)
     catalogue = read_items(ids, columns, model, fixed)
     unused = "The column {} is not used: the model works that total out for itself."
-    catalogue.notes = (*sheet.notes, *(unused.format(c.name) for c in derived), *catalogue.notes)
+    catalogue.notes = (*table.notes, *(unused.format(c.name) for c in derived), *catalogue.notes)
     return catalogue
 
 
-def _ids(sheet: Table, taken: list[Column]) -> Column:
-    """The column `id`, or else a data frame's own index, or else the first column that is free."""
-    free = [c for c in sheet.columns if c not in taken and not c.holds_collections]
+def _ids(table: Table, taken: list[Column]) -> Column:
+    """Return the column `id`, a data frame's own index, the first free column, or row numbers.
+
+    A column is free if it is not `taken` by a variable or a total.
+    """
+    free = [c for c in table.columns if c not in taken and not c.holds_collections]
     for column in free:
-        if normalized(column.name) == "id" and column not in sheet.index_levels:
+        if normalized(column.name) == "id" and column not in table.index_levels:
             return column
-    if any(level not in taken for level in sheet.index_levels):
-        return sheet.index
+    if table.index and any(level not in taken for level in table.index_levels):
+        return table.index
     # R and pandas leave the first column without a name. Any other such column is a last resort.
-    named = (column for column in free if column.name or column is sheet.columns[0])
+    named = (column for column in free if column.name or column is table.columns[0])
     candidates = (column for column in (*named, *free) if not column.missing.all())
-    return next(candidates, None) or row_numbers(sheet)
+    return next(candidates, None) or row_numbers(table)
 
 
-def _require_columns(sheet: Table, missing: list[str], taken: list[Column]) -> None:
+def _require_columns(table: Table, missing: list[str], taken: list[Column]) -> None:
+    """Refuse a table that lacks the `missing` variables, and suggest a column that may be one."""
     if not missing:
         return
-    names = [name for name in sheet.names if name]
+    names = [name for name in table.names if name]
     message = f"there is no column for {listing(missing)}. It has {listing(names, 20)}. "
-    free = [column.name for column in sheet.columns if column not in taken]
+    free = [column.name for column in table.columns if column not in taken]
     for name in missing:
         if alike := [
             own for own in free if normalized(name) in normalized(own)
         ] or get_close_matches(name, free):
             raise CsvError(
-                f"{message}If {alike[0]} is {name}, give both one name.", Place(sheet.file)
+                f"{message}If {alike[0]} is {name}, give both one name.", Place(table.file)
             )
     advice = "If all items have the same value, pass that with ", Option("given"), "."
-    raise CsvError(Advice(message, *advice), Place(sheet.file))
+    raise CsvError(Advice(message, *advice), Place(table.file))
 
 
 class _Fault(NamedTuple):
-    """Why a cell has no value."""
+    """Stands in for the value of a cell that has none, and says why."""
 
     reason: str
 
@@ -163,7 +186,7 @@ class _Fault(NamedTuple):
 def read_items(
     ids: Column, columns: Mapping[str, Column], model: Model, fixed: Mapping[str, Value]
 ) -> Catalogue:
-    """Each variable has one of the `columns`, or else one `fixed` value for all items."""
+    """Return the items, given that each variable has one of the `columns` or a `fixed` value."""
     cells: dict[str, list[Value | _Fault]] = {}
     notes: list[str] = []
     for variable in model.space.variables:
@@ -174,12 +197,13 @@ def read_items(
             notes += own_notes
         else:
             cells[variable.name] = [fixed[variable.name]] * len(ids.codes)
-    catalogue = _sorted_out(ids, cells)
+    catalogue = _catalogue_of(ids, cells)
     catalogue.notes = tuple(notes)
     return catalogue
 
 
 def _value(variable: Variable, level: str, code: int, number: Decimal | None) -> Value | _Fault:
+    """Return the value of a level that `match_levels` has matched, or why it has none."""
     name = variable.name
     if not level:
         return _Fault(f"its {name} is blank. Fill it in.")
@@ -197,8 +221,8 @@ def _value(variable: Variable, level: str, code: int, number: Decimal | None) ->
     return _Fault(f"its {name} is {level[:60]!r}, which the model does not have. {hint}")
 
 
-def _sorted_out(ids: Column, cells: Mapping[str, list[Any]]) -> Catalogue:
-    """The items that have every value, and the others set aside."""
+def _catalogue_of(ids: Column, cells: Mapping[str, list[Any]]) -> Catalogue:
+    """Return a catalogue of the items that have every value, with the others set aside."""
     catalogue, set_aside = Catalogue(), {}
     for row, values in enumerate(zip(*cells.values())):
         line = int(ids.lines[row])

@@ -1,7 +1,7 @@
-"""The variables of a catalogue that comes without a model: its columns, but for that of the ids.
+"""Infers the variables of a catalogue that comes without a model.
 
-A column that is mostly numbers can be any number. Any other lists its values, unless nearly every
-item has its own, as with titles and links.
+Each column but that of the ids becomes a variable, of the type that `tables.column_types` gives it.
+A column of names is left out if nearly every item has its own, as with titles and links.
 """
 
 from collections.abc import Mapping, Sequence
@@ -26,12 +26,12 @@ from logicpref.tables.decimals import MOSTLY, without_na
 from logicpref.tables.frames import is_frame, table_of_dicts, table_of_frame
 from logicpref.tables.table import Column, Table
 
-Earlier = Mapping[str, Sequence[str]]
-"""For some variables, values that they had before, though no item may have them now."""
+EarlierValues = Mapping[str, Sequence[str]]
+"""The variables of earlier answers, with values that must stay even if no item has them now."""
 
 
-def with_own_variables(items: Items, earlier: Earlier) -> tuple[Model, Catalogue]:
-    """For a data frame, or for dicts of values."""
+def with_own_variables(items: Items, earlier: EarlierValues) -> tuple[Model, Catalogue]:
+    """Do as `catalogue_alone` does, for a data frame or for dicts of values."""
     if is_frame(items):
         return catalogue_alone(table_of_frame(items), earlier)
     require_items("items", items)
@@ -41,31 +41,31 @@ def with_own_variables(items: Items, earlier: Earlier) -> tuple[Model, Catalogue
     return catalogue_alone(table_of_dicts(cast(Any, named)), earlier)
 
 
-def catalogue_alone(sheet: Table, earlier: Earlier) -> tuple[Model, Catalogue]:
-    """A model with no rules, whose variables are the table's columns, and the table's items."""
-    ids, columns = _split(sheet, earlier)
+def catalogue_alone(table: Table, earlier: EarlierValues) -> tuple[Model, Catalogue]:
+    """Return a model without rules whose variables are the table's columns, and the items."""
+    ids, columns = _split(table, earlier)
     variables = {column: _variable(column, earlier) for column in columns if column.name}
     kept = {column: variable for column, variable in variables.items() if variable}
     if not kept:
         message = "no column beside that of the ids describes the items."
-        raise CsvError(message, Place(sheet.file), "no-data")
-    used = Table(sheet.file, list(kept), sheet.lines)
+        raise CsvError(message, Place(table.file), "no-data")
+    used = Table(table.file, list(kept), table.lines)
     by_name = {column.name: used.column(column.name) for column in kept}
-    if ids is sheet.index:
+    if ids is table.index:
         advice = " The index has the ids. Give each item its own."
     else:
         advice = " If another column has the ids, put that one first."
     rows_by_id(ids.rows(~ids.missing), advice)
     model = Model.of(Net(Space(tuple(kept.values()))))
     catalogue = read_items(ids, by_name, model, {})
-    notes = [*sheet.notes, *catalogue.notes]
+    notes = [*table.notes, *catalogue.notes]
     for variable in kept.values():
         notes += [] if variable.numeric_domain else notes_on_names(variable.name, variable.values)
     if idle := [column.name for column in variables if column not in kept]:
         notes.append(f"Left out, as empty or different for nearly every item: {listing(idle)}.")
     if not is_named_like_id(ids.name) and column_type(ids).is_numeric:
         notes.append(f"The first column, {ids.name}, is taken for the ids.")
-    elif not sheet.index and ids not in sheet.columns:
+    elif not table.index and ids not in table.columns:
         notes.append(
             "The items are named by their row numbers. If a column has ids, call that one 'id'."
         )
@@ -73,30 +73,30 @@ def catalogue_alone(sheet: Table, earlier: Earlier) -> tuple[Model, Catalogue]:
     return model, catalogue
 
 
-def _split(sheet: Table, earlier: Earlier) -> tuple[Column, list[Column]]:
+def _split(table: Table, earlier: EarlierValues) -> tuple[Column, list[Column]]:
     """Return the column of ids, and the other columns.
 
     The ids are a data frame's own index, or the first column if it looks like ids, or the column
     `id`. Failing these, the rows are numbered. A file whose first column is text with repeats is
     the exception: that is likelier to be a fault in its ids, which the caller then reports.
     """
-    if sheet.index_levels or not sheet.columns:
-        return split_ids(sheet)
-    first = sheet.columns[0]
+    if table.index_levels or not table.columns:
+        return split_ids(table)
+    first = table.columns[0]
     names, _ = factorize(first)
     are_distinct = not first.holds_collections and len(names) == (~first.missing).sum() > 0
     # Prices also differ from row to row, so numbers are ids only if they are named as ids are.
     is_measure = column_type(first).kind != "names"
     # Earlier releases took any first column of a file for the ids, and their answers must go on.
-    was_ids = not sheet.index and bool(earlier) and first.name not in earlier
+    was_ids = not table.index and bool(earlier) and first.name not in earlier
     if are_distinct and (is_named_like_id(first.name) or not is_measure or was_ids):
-        return split_ids(sheet)
-    is_variable = sheet.index or (is_measure and not is_named_like_id(first.name))
-    ids = sheet.get("id") or (row_numbers(sheet) if is_variable else first)
-    return ids, [column for column in sheet.columns if column is not ids]
+        return split_ids(table)
+    is_variable = table.index or (is_measure and not is_named_like_id(first.name))
+    ids = table.get("id") or (row_numbers(table) if is_variable else first)
+    return ids, [column for column in table.columns if column is not ids]
 
 
-def _variable(column: Column, earlier: Earlier) -> Variable | None:
+def _variable(column: Column, earlier: EarlierValues) -> Variable | None:
     """Return the column's variable, or None if it is empty, holds lists, or is free text."""
     kind = column_type(column).kind
     if kind == "empty" or column.holds_collections:

@@ -1,4 +1,8 @@
-"""The alternatives of a table of choices, as outcomes. Only those that are used give values."""
+"""Encodes the alternatives of a table of choices as outcomes.
+
+Only the alternatives of pairs that are kept give values to the variables, so that a row of totals,
+say, adds none. That is why encoding is a second step, after the pairs have been filtered.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -17,7 +21,7 @@ from logicpref.model.parts.comparisons import NONE_OF_THESE
 from logicpref.surveys.attributes import Attribute, chosen_columns, variable_like, variable_of
 from logicpref.surveys.hints import one_hot_hints
 from logicpref.surveys.layouts import Layout
-from logicpref.surveys.no_choice import find_nones
+from logicpref.surveys.no_choice import find_no_choice_rows
 from logicpref.tables.column_types import column_type, notes_on_names, with_missing_blanked
 from logicpref.tables.columns import columns_for
 from logicpref.tables.decimals import is_na
@@ -25,7 +29,7 @@ from logicpref.tables.table import Column, Table, normalized
 
 
 class Coded(NamedTuple):
-    """There is a row of `codes` for each alternative."""
+    """The variables, a row of `codes` for each alternative, and notes for the user."""
 
     space: Space
     codes: Codes
@@ -33,20 +37,27 @@ class Coded(NamedTuple):
 
 
 class Alternatives:
-    def __init__(self, sheet: Table, layout: Layout, like: Model | None) -> None:
+    """The attribute columns of a table that has a row for each alternative.
+
+    Attributes:
+        columns: The attribute columns, with a blank for each missing value.
+        incomplete: Whether each alternative lacks a value. A no-choice alternative never does.
+    """
+
+    def __init__(self, table: Table, layout: Layout, like: Model | None) -> None:
         self._like = like
         self._nominal = set(map(normalized, layout.nominal))
         self._notes: list[str] = []
-        marker = sheet.column(layout.none) if layout.none else None
+        marker = table.column(layout.none) if layout.none else None
         columns = (
-            columns_for(sheet, like.space) if like else self._filled(chosen_columns(sheet, layout))
+            columns_for(table, like.space) if like else self._filled(chosen_columns(table, layout))
         )
-        self._is_none = np.zeros(len(sheet), dtype=bool)
+        self._is_none = np.zeros(len(table), dtype=bool)
         if columns and (layout.choice or layout.rank):
-            self._is_none, markers = find_nones(columns, marker)
+            self._is_none, markers = find_no_choice_rows(columns, marker)
             columns = columns if like else [column for column in columns if column not in markers]
         if not columns:
-            raise CsvError("no column is left to describe the alternatives.", Place(sheet.file))
+            raise CsvError("no column is left to describe the alternatives.", Place(table.file))
         if self._is_none.any():
             self._notes.append(
                 f'Read as "none of these": {count(int(self._is_none.sum()), "alternative")}.'
@@ -69,12 +80,13 @@ class Alternatives:
         return column
 
     def _filled(self, columns: list[Column]) -> list[Column]:
+        """Return the columns that are not empty, and note the others."""
         blank = [column for column in columns if column.missing.all()]
         self._notes += [f"Left out, as it is empty: the column {column.name}." for column in blank]
         return [column for column in columns if column not in blank]
 
     def are_alike(self, first: Ints, second: Ints, among: Bools) -> Bools:
-        """For pairs of alternatives. Only those `among` some are looked at."""
+        """Return whether each pair has equal values. Pairs outside the mask `among` get False."""
         alike = among.copy()
         if among.any():
             for _, codes, _ in self._variables(first[among], second[among]):
@@ -82,6 +94,7 @@ class Alternatives:
         return alike
 
     def coded(self, *used: Ints) -> Coded:
+        """Encode the alternatives, with variables whose values come from the `used` rows."""
         variables, columns, notes = [], [], list(self._notes)
         for variable, codes, own_notes in self._variables(*used):
             variables.append(variable)
@@ -124,6 +137,7 @@ class Alternatives:
 
 
 def _lookalikes(variable: Variable) -> Iterator[str]:
+    """Yield a note if some values differ only in punctuation."""
     bare = {value: normalized(value).strip(".,;:!\"' ") for value in variable.values}
     times = Counter(bare.values())
     if alike := [repr(value) for value, key in bare.items() if times[key] > 1]:

@@ -24,33 +24,34 @@ from logicpref.tables.table import Column, Table, normalized
 _MOST_DIGITS = 6  # where a column has more different numbers than codes, they are rounded to fit
 
 
-def with_one_hots(sheet: Table, layout: Layout) -> Table:
-    """Each group of dummy columns becomes one, holding the name of the dummy that is on."""
-    columns = list(sheet.columns)
+def with_one_hots(table: Table, layout: Layout) -> Table:
+    """Replace each group of dummy columns by one column that names the dummy that is on."""
+    columns = list(table.columns)
     for name, parts in layout.one_hot.items():
-        group = [Table(sheet.file, columns, sheet.lines).column(part) for part in parts]
+        group = [Table(table.file, columns, table.lines).column(part) for part in parts]
         on = np.array([flags(column) for column in group])
         if (several := (on == 1).sum(axis=0) > 1).any():
             message = f"more than one column of {name} is on here, so they are not one variable."
-            raise CsvError(message, Place(sheet.file, int(sheet.lines[several.argmax()])))
+            raise CsvError(message, Place(table.file, int(table.lines[several.argmax()])))
         levels = [column.name for column in group]
         levels += ["other" if "none" in map(normalized, levels) else "none", ""]
         off = len(group) + (on == MISSING).all(axis=0)
         codes = np.where((on == 1).any(axis=0), on.argmax(axis=0), off)
         columns[columns.index(group[0])] = Column(
-            canonical(name), levels, codes, sheet.file, sheet.lines
+            canonical(name), levels, codes, table.file, table.lines
         )
         columns = [column for column in columns if column not in group]
-    return Table(sheet.file, columns, sheet.lines)
+    return Table(table.file, columns, table.lines)
 
 
-def chosen_columns(sheet: Table, layout: Layout) -> list[Column]:
-    wanted = [*layout.attributes, *layout.one_hot] if layout.attributes else sheet.names
+def chosen_columns(table: Table, layout: Layout) -> list[Column]:
+    """Return the columns that the layout selects as attributes, or does not ignore."""
+    wanted = [*layout.attributes, *layout.one_hot] if layout.attributes else table.names
     dummies = {normalized(part) for parts in layout.one_hot.values() for part in parts}
     ignored = set(map(normalized, layout.ignore)) | dummies.difference(
         map(normalized, layout.one_hot)
     )
-    columns = (sheet.column(name) for name in wanted if name and normalized(name) not in ignored)
+    columns = (table.column(name) for name in wanted if name and normalized(name) not in ignored)
     return list(dict.fromkeys(columns))
 
 
@@ -71,7 +72,7 @@ def variable_of(column: Column, *, nominal: bool) -> Attribute:
     """
     found = None if nominal else column_type(column)
     if found and found.is_numeric and not (found.strays or any(map(is_na, column.levels))):
-        variable, codes, notes = on_a_line(column, Variable(column.name, NumericDomain()))
+        variable, codes, notes = numeric_attribute(column, Variable(column.name, NumericDomain()))
         breakpoints = cast(NumericDomain, variable.numeric_domain).breakpoints
         if len(breakpoints) < 2 or found.kind == "binary":
             variable = Variable(column.name, tuple(map(text_of, breakpoints)))
@@ -82,8 +83,8 @@ def variable_of(column: Column, *, nominal: bool) -> Attribute:
     return Attribute(Variable(column.name, tuple(names)), codes, [])
 
 
-def on_a_line(column: Column, variable: Variable) -> Attribute:
-    """A `numbers` variable with a mark at each of a column's numbers."""
+def numeric_attribute(column: Column, variable: Variable) -> Attribute:
+    """Return a numeric variable with a breakpoint at each of a column's numbers."""
     found, notes = numbers(column)
     require_numbers(column, found)
     digits = _MOST_DIGITS
@@ -92,15 +93,15 @@ def on_a_line(column: Column, variable: Variable) -> Attribute:
     ):
         found = [each and Context(prec=digits).plus(each) for each in found]
         digits -= 1
-    line = NumericDomain.through(cast(set[Decimal], breakpoints))
-    codes = [MISSING if each is None else line.code(each) for each in found]
-    return Attribute(replace(variable, values=line), np.array(codes)[column.codes], notes)
+    domain = NumericDomain.through(cast(set[Decimal], breakpoints))
+    codes = [MISSING if each is None else domain.code(each) for each in found]
+    return Attribute(replace(variable, values=domain), np.array(codes)[column.codes], notes)
 
 
 def variable_like(column: Column, known: Variable) -> Attribute:
-    """A model's variable, with any values that it has never seen added at the end."""
+    """Encode a column by a model's variable. Values that it lacks are added at its end."""
     if known.numeric_domain:
-        return on_a_line(column, known)
+        return numeric_attribute(column, known)
     of_levels, _, notes = match_levels(column, known)
     codes = np.array(of_levels)[column.codes]
     if not (unseen := codes == UNSEEN).any():

@@ -29,7 +29,7 @@ from logicpref.surveys.layouts import Layout, in_header
 from logicpref.surveys.pairs import AlternativePairs, read_pairs
 from logicpref.surveys.people import cases_of
 from logicpref.surveys.weights import row_weights
-from logicpref.surveys.wide import lengthened
+from logicpref.surveys.wide import wide_to_long
 from logicpref.tables.cells import factorize
 from logicpref.tables.frames import categorical_columns
 from logicpref.tables.reader import read_table
@@ -39,10 +39,32 @@ from logicpref.tables.table import Table, normalized
 def load_choices(
     path: PathLike, layout: Layout | None = None, *, like: Model | None = None
 ) -> Model:
-    """Read a CSV file of choices, or a pandas data frame. The model's `notes` count whatever was
-    set aside.
+    r"""Read a survey, or a log of choices, as a model that holds comparisons.
 
-    With `like`, the attributes are that model's variables, and numbers fall into any bins it has.
+    docs/surveys.md describes the layouts, and docs/tables.md how the file is parsed.
+
+    Args:
+        path: A CSV file, or a pandas data frame.
+        layout: What the columns mean. It may be left out if each row is a pair, in columns named
+            `better_X` and `worse_X`.
+        like: A model whose variables are to be the attributes, so that it can be evaluated on this
+            data. Numbers fall into any bins that it has.
+
+    Returns:
+        A model with the variables, the comparisons and a case for each person, but no rules. Its
+        `notes` count whatever was set aside, and tell of anything that had to be interpreted.
+
+    Raises:
+        InputError: If the table cannot be read, does not fit the layout, or leaves no comparison.
+            If the layout says too little, the message suggests options.
+
+    Example:
+        >>> import logicpref as lp
+        >>> from pathlib import Path
+        >>> _ = Path("survey.csv").write_text("task,chosen,roast\n1,1,dark\n1,0,light\n")
+        >>> data = lp.load_choices("survey.csv", lp.Layout(choice="chosen", task="task"))
+        >>> lp.dumps(data).splitlines()
+        ['var roast: dark, light', '', 'compare (dark) > (light)']
     """
     layout = Layout() if layout is None else layout
     if like is not None:
@@ -53,30 +75,30 @@ def load_choices(
         raise InputError(Advice(*needs, ", the column that says who chose."))
     layout = replace(layout, nominal=[*layout.nominal, *categorical_columns(path)])
     read = partial(read_table, decimal=layout.decimal)
-    sheet, notes = without_extra_headers(read(path, partial(in_header, layout)))
-    as_written, notes = sheet, [*sheet.notes, *notes]
-    if wide := lengthened(sheet, layout):
-        sheet, layout, notes = wide.sheet, wide.layout, notes + wide.notes
-    pairs = read_pairs(sheet, layout)
+    table, notes = without_extra_headers(read(path, partial(in_header, layout)))
+    as_written, notes = table, [*table.notes, *notes]
+    if wide := wide_to_long(table, layout):
+        table, layout, notes = wide.table, wide.layout, notes + wide.notes
+    pairs = read_pairs(table, layout)
     is_person = {normalized(layout.person or "")}.__contains__
     people = None if layout.people is None else read(layout.people, is_person)
     named = [name for name in (*layout.ignore, *layout.nominal) if name not in layout.one_hot]
     _require_columns(named, [as_written, pairs.alternatives, people])
-    cases, case_of, remarks = Cases(), np.full(len(sheet), NO_CASE), list[str]()
+    cases, case_of, remarks = Cases(), np.full(len(table), NO_CASE), list[str]()
     if layout.person:
-        names, found = factorize(sheet.column(layout.person))
+        names, found = factorize(table.column(layout.person))
         case_of = np.maximum(found, NO_CASE)
         cases, remarks = cases_of(names, people, layout)
     alternatives = Alternatives(with_one_hots(pairs.alternatives, layout), layout, like)
     cells = len(pairs.better) * limits.pair_cells(len(alternatives.columns))
-    limits.DATA_CELLS.check(cells, "the list of comparisons", Place(sheet.file))
-    weights = row_weights(sheet, layout)
+    limits.DATA_CELLS.check(cells, "the list of comparisons", Place(table.file))
+    weights = row_weights(table, layout)
     is_weightless = ((weights.weights == 0) | (weights.counts == 0))[pairs.row]
-    usable = _usable(pairs, alternatives, is_weightless, sheet.lines[pairs.row])
+    usable = _usable(pairs, alternatives, is_weightless, table.lines[pairs.row])
     notes += [*pairs.notes, *remarks, *weights.notes, *usable.notes]
     if not usable.rows.any():
         why = (part for note in notes for part in (" ", note))
-        raise InputError(Advice("no comparison is left.", *why), Place(sheet.file), "no-data")
+        raise InputError(Advice("no comparison is left.", *why), Place(table.file), "no-data")
     better, worse, row, choice = (
         a[usable.rows] for a in (pairs.better, pairs.worse, pairs.row, pairs.choice)
     )
@@ -92,27 +114,34 @@ def load_choices(
         twins=np.bincount(pairs.choice, usable.twins)[choice],
         choice=choice,
         task=pairs.task[usable.rows],
-        line=sheet.lines[row],
-        files=(sheet.file,),
+        line=table.lines[row],
+        files=(table.file,),
     )
-    steady = np.flatnonzero((data.better == data.worse).all(axis=0))
-    if len(steady) and not like:
-        remark = f"Never different within a pair: {listing(space.names[x] for x in steady)}."
+    constant = np.flatnonzero((data.better == data.worse).all(axis=0))
+    if len(constant) and not like:
+        remark = f"Never different within a pair: {listing(space.names[x] for x in constant)}."
         hints.append(
             Advice(remark, " To leave such a column out, name it in ", Option("ignore"), ".")
         )
     return Model(Net(space), data, cases=cases, notes=(*notes, *hints)).with_choices(data)
 
 
-def _require_columns(names: list[str], sheets: list[Table | None]) -> None:
-    known = [name for sheet in sheets if sheet for name in sheet.names]
+def _require_columns(names: list[str], tables: list[Table | None]) -> None:
+    known = [name for table in tables if table for name in table.names]
     for name in names:
         if normalized(name) not in map(normalized, known):
             raise CsvError(f"there is no column {name!r}. {suggest(name, known)}")
 
 
 class _Usable(NamedTuple):
-    """The `rows` of the pairs that say something, and of those whose loser is the winner's twin."""
+    """Which pairs can be used.
+
+    Attributes:
+        rows: Whether each pair is kept.
+        twins: Whether each pair's loser is identical to its winner. Such a pair is not kept, but
+            it is counted, because the loser was still one of the alternatives of that choice.
+        notes: A count of the pairs that were set aside, for each reason.
+    """
 
     rows: Bools
     twins: Bools

@@ -1,4 +1,7 @@
-"""Survey tools write further rows under the header: each question's text, and its id."""
+"""Drops the further rows that survey tools such as Qualtrics write under the header.
+
+They hold each question's text and its id, and would otherwise be read as answers.
+"""
 
 import numpy as np
 
@@ -12,35 +15,39 @@ _MOST_EXTRA_ROWS = 3
 _IMPORT_ID = '{"importid"'
 
 
-def without_extra_headers(sheet: Table) -> tuple[Table, list[str]]:
-    """The sheet without them, and a note if there were any."""
-    rows = range(min(_MOST_EXTRA_ROWS, len(sheet) - 1))
+def without_extra_headers(table: Table) -> tuple[Table, list[str]]:
+    """Return the table without such rows, and a note if it had any."""
+    rows = range(min(_MOST_EXTRA_ROWS, len(table) - 1))
     extra = 0
     for row in rows:
-        if any(normalized(column[row]).startswith(_IMPORT_ID) for column in sheet.columns):
+        if any(normalized(column[row]).startswith(_IMPORT_ID) for column in table.columns):
             extra = row + 1
-    extra = extra or next((row + 1 for row in reversed(rows) if _are_titles(sheet, row + 1)), 0)
+    extra = extra or next((row + 1 for row in reversed(rows) if _are_titles(table, row + 1)), 0)
     if not extra:
-        return sheet, []
-    note = f"Skipped, as part of the header: {count(extra, 'row')} from line {sheet.lines[0]}."
-    return sheet.rows(np.arange(len(sheet)) >= extra), [note]
+        return table, []
+    note = f"Skipped, as part of the header: {count(extra, 'row')} from line {table.lines[0]}."
+    return table.rows(np.arange(len(table)) >= extra), [note]
 
 
-def _are_titles(sheet: Table, rows: int) -> bool:
-    """They have words found nowhere else, also above two columns of only numbers or yes and no."""
-    figures = 0
-    for column in sheet.columns:
+def _are_titles(table: Table, rows: int) -> bool:
+    """Return whether the first `rows` rows are titles.
+
+    Titles are words that occur nowhere below them. They must also stand above at least two columns
+    that otherwise hold only numbers, or only yes and no.
+    """
+    numeric_columns = 0
+    for column in table.columns:
         titles = set(column.codes[:rows].tolist())
-        if any(_is_a_figure(column.levels[code]) for code in titles):
+        if any(_is_number_or_flag(column.levels[code]) for code in titles):
             return False
         below = present(column.codes[rows:])
         if any(column.levels[code] for code in titles.intersection(below)):
             return False
         cells = [column.levels[code] for code in below if column.levels[code]]
         has_titles = all(column.levels[code] for code in titles)
-        figures += has_titles and bool(cells) and all(map(_is_a_figure, cells))
-    return figures >= 2
+        numeric_columns += has_titles and bool(cells) and all(map(_is_number_or_flag, cells))
+    return numeric_columns >= 2
 
 
-def _is_a_figure(cell: str) -> bool:
+def _is_number_or_flag(cell: str) -> bool:
     return bool(readings(cell)) or normalized(cell) in TRUTH

@@ -15,21 +15,25 @@ from logicpref.surveys.layouts import Layout
 from logicpref.tables.cells import flags, is_flag
 from logicpref.tables.table import Column, normalized
 
-_TOO_OFTEN = 30  # rows: so many that were never picked are no coincidence
+_MIN_ROWS_OFF = 30  # if so many rows are off and none of them was picked, that is no coincidence
 _NAME_OF_AVAILABILITY = re.compile(r"avail|offer|stock|shown|^av\b|^av_")
 
 
 def availability_hints(
     columns: Sequence[Column], layout: Layout, is_picked: Bools
 ) -> Iterator[str]:
-    """A column of yes and no that is never no for what was picked, by its name or too often."""
+    """Yield a hint for each yes-or-no column that seems to say what was on offer.
+
+    Such a column is always on for what was picked. It is also named for that role, or is off too
+    often for that to be chance.
+    """
     dummies = (part for parts in layout.one_hot.values() for part in parts)
     has_a_role = set(map(normalized, ["", layout.none or "", *layout.attributes, *dummies]))
     for column in (c for c in columns if normalized(c.name) not in has_a_role and is_flag(c)):
         states = flags(column)
         is_off = states == 0
         is_likely = (
-            _NAME_OF_AVAILABILITY.search(normalized(column.name)) or is_off.sum() >= _TOO_OFTEN
+            _NAME_OF_AVAILABILITY.search(normalized(column.name)) or is_off.sum() >= _MIN_ROWS_OFF
         )
         if is_likely and is_off.any() and (states[is_picked] == 1).all():
             remark = (
@@ -39,7 +43,7 @@ def availability_hints(
 
 
 def one_hot_hints(columns: Sequence[Column]) -> Iterator[str]:
-    """Three or more yes-or-no columns in a row, of which at most one is ever yes."""
+    """Yield a hint for each run of three or more yes-or-no columns of which at most one is on."""
     in_use = {normalized(column.name) for column in columns}
     names = (
         name for n in count(1) if normalized(name := f"NAME{n if n > 1 else ''}") not in in_use

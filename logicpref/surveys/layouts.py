@@ -32,14 +32,37 @@ _SINGLE_COLUMNS = (
 
 @dataclass(frozen=True, kw_only=True)
 class Layout:
-    """Which columns of a CSV file of choices mean what; docs/surveys.md has examples.
+    """Which columns of a table of choices mean what. docs/surveys.md has examples.
 
-    A row per alternative needs `choice` or `rank`, and `task`. A row per task needs just `choice`.
-    Pairs of ids need `better`, `worse` and `items`. Columns named `better_X` and `worse_X` need
-    nothing.
+    A row per alternative (long format) needs `task`, and `choice` or `rank`. A row per task (wide
+    format) needs only `choice`. Pairs of ids need `better`, `worse` and `items`. Columns named
+    `better_X` and `worse_X` need nothing. Where several columns can be named, a single name may be
+    given as a string.
 
-    `weight` is a survey weight, whose scale plays no part. `count` is a number of repeats.
-    `decimal` is "point" or "comma", and says how to read `1.299` where its column does not tell.
+    Attributes:
+        choice: The column that marks the chosen row, or that names the chosen alternative.
+        rank: The column of ranks, in which 1 is best.
+        task: The columns that together identify a task.
+        better: The column with the id of the preferred item.
+        worse: The column with the id of the other item.
+        items: The table, as a path or a data frame, that describes the items with those ids.
+        person: The column that says who chose. Each person becomes a case.
+        people: A table of the people's features, as a path or a data frame.
+        weight: The column of survey weights, whose scale plays no part.
+        count: The column that says how many times a row was observed.
+        attributes: The columns that describe an alternative. By default, all without another role.
+        ignore: Columns to leave out.
+        nominal: Columns to read as names, even if they hold numbers.
+        one_hot: For each new variable, the dummy columns that it replaces.
+        available: The column that says whether an alternative was on offer.
+        none: The column that marks the no-choice alternative, "none of these". In a row per task,
+            it may instead be the value that `choice` has for it.
+        decimal: "point" or "comma": how to read `1.299` where its own column does not tell.
+
+    Example:
+        >>> import logicpref as lp
+        >>> lp.Layout(choice="chosen", task="question", person="respondent").task
+        ('question',)
     """
 
     choice: str | None = None
@@ -86,11 +109,11 @@ def _require_names(what: str, names: Iterable[str]) -> None:
 
 
 def names_columns(layout: Layout) -> bool:
-    """Whether it has any option that makes sense only for a table of choices."""
+    """Return whether a layout has any option that makes sense only for a table of choices."""
     return replace(layout, items=None, decimal=None) != Layout()
 
 
 def in_header(layout: Layout, cell: str) -> bool:
-    """Whether a cell is one that the header must have, and a title would not."""
+    """Return whether a normalized cell is one that the header must have, and a title would not."""
     roles = [layout.choice, layout.rank, layout.better, layout.worse, *layout.task]
     return bool(SIDE.fullmatch(cell)) or cell in [normalized(name) for name in roles if name]

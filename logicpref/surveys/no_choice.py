@@ -1,4 +1,4 @@
-"""Finds the alternatives that are "none of these"."""
+"""Finds the no-choice (opt-out) alternatives of a survey: those that mean "none of these"."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,28 +11,32 @@ from logicpref.tables.decimals import without_na
 from logicpref.tables.table import Column
 
 
-class Nones(NamedTuple):
-    """Those `rows`, and the `markers`: columns that do nothing but point them out."""
+class NoChoiceRows(NamedTuple):
+    """The `rows` that are no-choice alternatives, and the columns that only serve as `markers`."""
 
     rows: Bools
     markers: list[Column]
 
 
-def find_nones(attributes: Sequence[Column], marker: Column | None) -> Nones:
-    """Without a `marker`, they are blank in every attribute but those that only mark them."""
+def find_no_choice_rows(attributes: Sequence[Column], marker: Column | None) -> NoChoiceRows:
+    """Return the rows that the `marker` column flags.
+
+    Without a marker, return the rows that are blank in every attribute that has blanks. Each other
+    attribute must then have one value for those rows that no other row has.
+    """
     if marker is not None:
-        return Nones(flags(marker) == 1, [marker])
+        return NoChoiceRows(flags(marker) == 1, [marker])
     blanks = {column: without_na(column).missing for column in attributes}
-    with_gaps = [blank for blank in blanks.values() if blank.any()]
-    nobody = Nones(np.zeros(len(attributes[0].codes), dtype=bool), [])
-    if not with_gaps or not (rows := np.logical_and.reduce(with_gaps)).any() or rows.all():
-        return nobody
+    with_blanks = [blank for blank in blanks.values() if blank.any()]
+    no_rows = NoChoiceRows(np.zeros(len(attributes[0].codes), dtype=bool), [])
+    if not with_blanks or not (rows := np.logical_and.reduce(with_blanks)).any() or rows.all():
+        return no_rows
     markers = []
     for column in (column for column, blank in blanks.items() if not blank.any()):
         _, codes = factorize(column)
         own, others = set(present(codes[rows])), set(present(codes[~rows]))
         if len(own) > 1 or own & others:
-            return nobody
+            return no_rows
         if len(others) == 1:
             markers.append(column)
-    return Nones(rows, markers)
+    return NoChoiceRows(rows, markers)

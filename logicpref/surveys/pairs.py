@@ -1,4 +1,10 @@
-"""The layouts of choices. Each gives alternatives, and pairs of a better and a worse one."""
+"""Turns each layout of choices into pairs of a better and a worse alternative.
+
+With a row per alternative, each row gets a rank within its task, and is paired with all the rows
+that rank below it. The pairs that share a winner are one *choice*, so a ranking is a choice of its
+first alternative, then of its second from the rest, and so on. Equal ranks give ties. In the other
+layouts, each row is one pair already.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,13 +30,21 @@ from logicpref.tables.table import Column, Table, normalized, shared_mark
 
 _WORST = {"-1", "-1.0", "-1,0", "\u22121", "worst"}
 _CHOSEN, _NEITHER, _LEAST = 0, 1, 2
-"""Places under a column of choices, as if it held ranks."""
+"""The ranks that a column of choices gives: chosen, not marked, and marked as the worst."""
 
 
 class AlternativePairs(NamedTuple):
-    """`better` and `worse` are rows of `alternatives`; `row` is the pair's row of the data.
+    """The pairs of a table. The pairs of one choice follow each other.
 
-    The pairs of one `choice` follow each other.
+    Attributes:
+        alternatives: A table with a row for each alternative.
+        better: Each pair's winner, as a row of `alternatives`.
+        worse: Each pair's loser, likewise.
+        tie: Whether the two are equally good.
+        row: The row of the data that gives the pair its person, weight and line.
+        choice: The number of the pair's choice.
+        task: The number of the pair's task.
+        notes: Notes for the user.
     """
 
     alternatives: Table
@@ -43,33 +57,34 @@ class AlternativePairs(NamedTuple):
     notes: list[str]
 
 
-def read_pairs(sheet: Table, layout: Layout) -> AlternativePairs:
+def read_pairs(table: Table, layout: Layout) -> AlternativePairs:
+    """Return the pairs of a table in any layout but wide format."""
     by_id = layout.better or layout.worse
     if sum(map(bool, (layout.choice, layout.rank, by_id))) > 1:
         choice, rank, better_id, worse_id = map(Option, ("choice", "rank", "better", "worse"))
         options = choice, ", ", rank, " and ", better_id, " with ", worse_id
         raise InputError(Advice("give only one of ", *options, "."))
     if (layout.choice or layout.rank) and layout.task:
-        return _by_alternative(sheet, layout)
+        return _by_alternative(table, layout)
     for name in filter(partial(getattr, layout), ("available", "none")):
         raise InputError(Advice(Option(name), " is for a row per alternative, or a row per task."))
     if layout.better and layout.worse and layout.items is not None:
         items = read_table(layout.items, decimal=layout.decimal)
         ids, attributes = split_ids(items)
-        better, worse = (_item_rows(sheet.column(c), ids) for c in (layout.better, layout.worse))
-        pairs = _by_pair(sheet, layout, replace(items, columns=attributes), better, worse)
+        better, worse = (_item_rows(table.column(c), ids) for c in (layout.better, layout.worse))
+        pairs = _by_pair(table, layout, replace(items, columns=attributes), better, worse)
         return pairs._replace(notes=[*items.notes, *pairs.notes])
-    if not (layout.choice or layout.rank or by_id) and (stacked := _stacked(sheet)):
-        rows, alternatives = np.arange(len(sheet)), Table(sheet.file, stacked, stacked[0].lines)
-        return _by_pair(sheet, layout, alternatives, rows, rows + len(sheet))
-    raise CsvError(missing_options(sheet, layout), Place(sheet.file))
+    if not (layout.choice or layout.rank or by_id) and (stacked := _stacked(table)):
+        rows, alternatives = np.arange(len(table)), Table(table.file, stacked, stacked[0].lines)
+        return _by_pair(table, layout, alternatives, rows, rows + len(table))
+    raise CsvError(missing_options(table, layout), Place(table.file))
 
 
-def _tasks(sheet: Table, layout: Layout) -> Ints:
-    """Each row's task, numbered as they first appear. A task belongs to its person."""
-    keys = np.zeros(len(sheet), dtype=np.int64)
+def _tasks(table: Table, layout: Layout) -> Ints:
+    """Number each row's task, in order of appearance. Different people never share a task."""
+    keys = np.zeros(len(table), dtype=np.int64)
     for name in [*filter(None, [layout.person]), *layout.task]:
-        column = sheet.column(name)
+        column = table.column(name)
         if column.missing.any():
             raise column.error(column.missing, "this cell is empty, so the row has no task.")
         names, codes = factorize(column)
@@ -80,7 +95,11 @@ def _tasks(sheet: Table, layout: Layout) -> Ints:
 
 
 def _ranks(column: Column, task: Ints) -> tuple[Floats, list[str]]:
-    """One number below 1 is a code for no rank, if it is negative or a task has it twice."""
+    """Return each row's rank, with infinity for a blank, and notes.
+
+    If the only number below 1 is negative or occurs twice in a task, it is probably a code for "not
+    ranked". That is an error, since it would otherwise be read as the best rank.
+    """
     ranks, notes = floats(without_na(column))
     ranks = np.nan_to_num(ranks, nan=inf)
     is_low = ranks < 1
@@ -94,11 +113,11 @@ def _ranks(column: Column, task: Ints) -> tuple[Floats, list[str]]:
     return ranks, notes
 
 
-def _places(sheet: Table, layout: Layout, task: Ints) -> tuple[Floats, list[str]]:
-    """Each row's place, and notes. The less, the better, and no rank is infinitely far back."""
+def _places(table: Table, layout: Layout, task: Ints) -> tuple[Floats, list[str]]:
+    """Return each row's rank from the column of ranks or of choices, and notes. Lower is better."""
     if layout.rank:
-        return _ranks(sheet.column(layout.rank), task)
-    column = sheet.column(layout.choice or "")
+        return _ranks(table.column(layout.rank), task)
+    column = table.column(layout.choice or "")
     is_worst = np.array([normalized(level) in _WORST for level in column.levels])
     levels = [
         "0" if worst else "1" if normalized(v) == "best" else v
@@ -109,10 +128,11 @@ def _places(sheet: Table, layout: Layout, task: Ints) -> tuple[Floats, list[str]
     return places.astype(float), []
 
 
-def _on_offer(sheet: Table, layout: Layout, is_picked: Bools) -> Bools:
+def _on_offer(table: Table, layout: Layout, is_picked: Bools) -> Bools:
+    """Return whether each row was available. A picked row that was not is an error."""
     if not layout.available:
-        return np.ones(len(sheet), dtype=bool)
-    column = sheet.column(layout.available)
+        return np.ones(len(table), dtype=bool)
+    column = table.column(layout.available)
     on_offer = np.asarray(flags(column) == 1)
     if (is_picked & ~on_offer).any():
         raise column.error(
@@ -121,15 +141,16 @@ def _on_offer(sheet: Table, layout: Layout, is_picked: Bools) -> Bools:
     return on_offer
 
 
-def _by_alternative(sheet: Table, layout: Layout) -> AlternativePairs:
-    task = _tasks(sheet, layout)
-    place, notes = _places(sheet, layout, task)
+def _by_alternative(table: Table, layout: Layout) -> AlternativePairs:
+    """Return the pairs of a table that has a row for each alternative."""
+    task = _tasks(table, layout)
+    place, notes = _places(table, layout, task)
     is_picked = place == _CHOSEN if layout.choice else np.isfinite(place)
-    rows = np.flatnonzero(_on_offer(sheet, layout, is_picked))
+    rows = np.flatnonzero(_on_offer(table, layout, is_picked))
     last = np.zeros(task.max() + 1) - inf
     np.maximum.at(last, task[rows], place[rows])
     is_leading = np.isfinite(place) if layout.rank else place < last[task]
-    better, worse = _within_tasks(task, rows[is_leading[rows]], rows, Place(sheet.file))
+    better, worse = _within_tasks(task, rows[is_leading[rows]], rows, Place(table.file))
     tie = (place[better] == place[worse]) & (better < worse) & bool(layout.rank)
     # An alternative is picked over all below it at once. Its ties come before that.
     kept = np.flatnonzero((place[better] < place[worse]) | tie)
@@ -145,9 +166,9 @@ def _by_alternative(sheet: Table, layout: Layout) -> AlternativePairs:
         layout.available,
         *layout.task,
     ]
-    taken = [sheet.column(name) for name in roles if name]
-    alternatives = replace(sheet, columns=[c for c in sheet.columns if c not in taken])
-    notes += _remarks(sheet, layout, task, place, task[better])
+    taken = [table.column(name) for name in roles if name]
+    alternatives = replace(table, columns=[c for c in table.columns if c not in taken])
+    notes += _remarks(table, layout, task, place, task[better])
     if not layout.available:
         notes += availability_hints(alternatives.columns, layout, is_picked)
     return AlternativePairs(
@@ -156,7 +177,7 @@ def _by_alternative(sheet: Table, layout: Layout) -> AlternativePairs:
 
 
 def _within_tasks(task: Ints, leading: Ints, rows: Ints, file: Place) -> tuple[Ints, Ints]:
-    """Each of the `leading` rows with each of the `rows` of its task."""
+    """Pair each of the `leading` rows with each of the `rows` of its task, itself included."""
     sizes = np.bincount(task[rows], minlength=task.max() + 1)
     partners = sizes[task[leading]]
     cells = int(partners.sum()) * limits.pair_cells(0)
@@ -167,10 +188,10 @@ def _within_tasks(task: Ints, leading: Ints, rows: Ints, file: Place) -> tuple[I
     return first, by_task[(np.cumsum(sizes) - sizes)[task[first]] + within]
 
 
-def _remarks(sheet: Table, layout: Layout, task: Ints, place: Floats, used: Ints) -> Iterator[str]:
+def _remarks(table: Table, layout: Layout, task: Ints, place: Floats, used: Ints) -> Iterator[str]:
     if len(idle := np.flatnonzero(~np.isin(task, used))):
         tasks = count(len(np.unique(task[idle])), "task")
-        yield f"Set aside: {tasks} with no choice, the first on line {sheet.lines[idle[0]]}."
+        yield f"Set aside: {tasks} with no choice, the first on line {table.lines[idle[0]]}."
     if layout.choice and (several := int((np.bincount(task[place == _CHOSEN]) > 1).sum())):
         remark = f"Several are chosen in {count(several, 'task')}; each beats all the rest."
         hint = " If task ids repeat from person to person, add ", Option("person"), "."
@@ -182,12 +203,15 @@ def _remarks(sheet: Table, layout: Layout, task: Ints, place: Floats, used: Ints
 
 
 def _by_pair(
-    sheet: Table, layout: Layout, alternatives: Table, better: Ints, worse: Ints
+    table: Table, layout: Layout, alternatives: Table, better: Ints, worse: Ints
 ) -> AlternativePairs:
-    """Pairs in a row that have one task and one winner are one choice."""
-    task = _tasks(sheet, layout) if layout.task else np.arange(len(sheet))
+    """Return the pairs of a table that has a row for each pair.
+
+    Consecutive pairs with the same task and the same winner are one choice.
+    """
+    task = _tasks(table, layout) if layout.task else np.arange(len(table))
     rows = np.flatnonzero((better >= 0) & (worse >= 0))
-    blank = len(sheet) - len(rows)
+    blank = len(table) - len(rows)
     notes = [f"Set aside: {count(blank, 'pair')} with a missing id."] if blank else []
     better, worse, task = better[rows], worse[rows], task[rows]
     starts = np.diff(task, prepend=-1) != 0
@@ -198,6 +222,7 @@ def _by_pair(
 
 
 def _item_rows(ids: Column, item_ids: Column) -> Ints:
+    """Return the row of the items that each id names, or -1 for a blank id."""
     known = rows_by_id(item_ids)
     rows = np.array([known.get(normalized_id(level), -1) for level in ids.levels])[ids.codes]
     if (unknown := (rows < 0) & ~ids.missing).any():
@@ -205,22 +230,22 @@ def _item_rows(ids: Column, item_ids: Column) -> Ints:
     return np.asarray(rows)
 
 
-def _stacked(sheet: Table) -> list[Column]:
-    """Each `better_X` column, with its `worse_X` below it."""
+def _stacked(table: Table) -> list[Column]:
+    """Return a column X for each `better_X`, with the cells of `worse_X` below its own."""
     sides: dict[str, dict[str, Column]] = {}
-    for column in sheet.columns:
+    for column in table.columns:
         if named := SIDE.fullmatch(column.name):
             sides.setdefault(normalized(named[2]), {})[named[1].lower()] = column
-    lines = np.tile(sheet.lines, 2)
+    lines = np.tile(table.lines, 2)
     stacked = []
     for both in sides.values():
         if len(both) < 2:
             (lone,) = both.values()
             message = f"the column {lone.name} has no partner: each better_X needs a worse_X."
-            raise CsvError(message, Place(sheet.file))
+            raise CsvError(message, Place(table.file))
         top, bottom = both["better"], both["worse"]
         codes = np.concatenate([top.codes, bottom.codes + len(top.levels)])
         name = top.name[len("better_") :].strip()
         levels, mark = top.levels + bottom.levels, shared_mark([top, bottom])
-        stacked.append(Column(name, levels, codes, sheet.file, lines, top.notation, mark))
+        stacked.append(Column(name, levels, codes, table.file, lines, top.notation, mark))
     return stacked

@@ -1,6 +1,7 @@
-"""A person is a case, with features from a table of people.
+"""Makes a case of each person in a survey, with features from a table of people.
 
-A column of numbers is a numeric feature, and any other a nominal one. A blank cell is missing.
+A column of numbers is a numeric feature, and any other is a nominal one; `tables.column_types`
+tells which. A blank cell is a missing feature.
 """
 
 import numpy as np
@@ -17,7 +18,10 @@ from logicpref.tables.table import Column, Table, normalized
 
 
 def cases_of(names: list[str], people: Table | None, layout: Layout) -> tuple[Cases, list[str]]:
-    """The cases, and notes on them. The table's id is its person column, or else its first."""
+    """Return a case for each name, and notes.
+
+    The ids of `people` are in the column that is named like `layout.person`, or else in the first.
+    """
     if people is None:
         return Cases((), tuple(names), np.empty((len(names), 0))), []
     ids, columns = split_ids(people)
@@ -40,7 +44,7 @@ def cases_of(names: list[str], people: Table | None, layout: Layout) -> tuple[Ca
 
 
 def _feature(column: Column, *, nominal: bool) -> tuple[Feature, Floats, list[str]]:
-    """The feature, each row's number or code, and notes."""
+    """Return a column's feature, each row's number or code (NaN if missing), and notes."""
     if column.missing.all():
         return Feature(column.name, "number"), *floats(column)
     notes: list[str] = []

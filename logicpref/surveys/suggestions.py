@@ -18,14 +18,14 @@ from logicpref.base.arrays import Bools, Floats, Ints
 from logicpref.base.phrases import Advice, Option, listing
 from logicpref.model.domain.numbers import readings
 from logicpref.surveys.layouts import Layout
-from logicpref.surveys.stubs import TAKING_NONE, in_usual_form, stems_for
+from logicpref.surveys.stubs import NO_CHOICE_WORDS, find_stubs, with_standard_names
 from logicpref.tables.cells import TRUTH, factorize, is_flag, normalized_id
 from logicpref.tables.decimals import without_na
 from logicpref.tables.table import Column, Table, normalized
 
 _MOST_ALTERNATIVES = 50  # a column with more different cells is hardly one of choices
 _MOST_KEY_COLUMNS = 8  # every pair of them is tried as the key of a task
-_FITS = 0.7  # of the rows; half fit by chance in pairs, and people skip some tasks
+_MIN_FIT = 0.7  # a share of the rows: half of all pairs fit by chance, and people skip some tasks
 _WORDS_OF_BEST_WORST = {"best": "1", "worst": "0", "-1": "0", "-1.0": "0", "\u22121": "0"}
 _NAMES = {
     "choice": r"chos|choice|select|pick|prefer|won|winner|bought",
@@ -45,18 +45,18 @@ class _Names(str):
         return repr(self.split(",") if "," in self else str(self))
 
 
-def missing_options(sheet: Table, layout: Layout) -> str:
-    """The message for a layout that does not say enough: the columns, and the options to add."""
+def missing_options(table: Table, layout: Layout) -> str:
+    """Return the message for a layout that says too little: the columns, and options to add."""
     choice, rank, task = map(Option, ("choice", "rank", "task"))
     better, worse, items = map(Option, ("better", "worse", "items"))
-    if layout.choice and _marked(column := sheet.column(layout.choice)) is None:
+    if layout.choice and _marked(column := table.column(layout.choice)) is None:
         return (
             f"the column {column.name} neither marks the chosen row, nor names alternatives that "
             f"other columns end in, as A would price_A. It has {listing(column.levels)}."
         )
-    new = [option for option in _suggested(sheet, layout) if not _is_given(option, layout)]
+    new = [option for option in _suggested(table, layout) if not _is_given(option, layout)]
     return Advice(
-        f"say which columns hold the choices. The columns are: {listing(sheet.names, 60)}.\n",
+        f"say which columns hold the choices. The columns are: {listing(table.names, 60)}.\n",
         *("  A row per alternative needs ", choice, " (or ", rank, ") and ", task, "."),
         *(" Pairs of ids need\n  ", better, ", ", worse, " and ", items, "."),
         " A row per pair has columns better_X and worse_X.\n  A row per task needs ",
@@ -75,15 +75,18 @@ def _is_named(role: str, column: Column) -> bool:
     return re.search(_NAMES[role], normalized(column.name)) is not None
 
 
-def _suggested(sheet: Table, layout: Layout) -> list[Option]:
-    """A reading whose column is also named for its role comes before any other that fits."""
-    columns = [column for column in sheet.columns if column.name]
+def _suggested(table: Table, layout: Layout) -> list[Option]:
+    """Return the options for the likeliest layout.
+
+    A reading whose column is also named for its role comes before any other that fits.
+    """
+    columns = [column for column in table.columns if column.name]
     people = [Option("person", c.name) for c in columns if _names_people(c)][:1]
     if layout.better or layout.worse:
         return _item_options(columns, layout) + people
     is_open = not (layout.choice or layout.rank)
-    fits = sorted(_long_fits(sheet, columns, layout), key=_Fit.merit, reverse=True)
-    wide = _wide_choice(sheet, columns) if is_open else None
+    fits = sorted(_long_fits(table, columns, layout), key=_Fit.merit, reverse=True)
+    wide = _wide_choice(table, columns) if is_open else None
     named = [fit for fit in fits if _is_named(fit.role, fit.column)]
     if wide and (_is_named("choice", wide) or not named):
         return [Option("choice", wide.name), *people]
@@ -98,20 +101,23 @@ def _names_people(column: Column) -> bool:
     return _is_named("person", column) and 1 < len(column.levels) < len(column.codes)
 
 
-def _wide_choice(sheet: Table, columns: Sequence[Column]) -> Column | None:
-    """In a row per task: a column whose values are the endings of other columns' names."""
+def _wide_choice(table: Table, columns: Sequence[Column]) -> Column | None:
+    """Return the column of choices of a wide table: its values end other columns' names."""
     found = []
     for column in (column for column in columns if len(column.levels) <= _MOST_ALTERNATIVES):
-        usual, choice = in_usual_form(sheet, column)
-        endings = {ending for own in stems_for(usual, choice).values() for ending in own}
+        usual, choice = with_standard_names(table, column)
+        suffixes = {suffix for own in find_stubs(usual, choice).values() for suffix in own}
         values = set(map(normalized_id, without_na(choice).levels)) - {""}
-        if endings and (values <= endings | TAKING_NONE or _is_named("choice", column)):
-            found.append((_is_named("choice", column), len(values & endings), column))
+        if suffixes and (values <= suffixes | NO_CHOICE_WORDS or _is_named("choice", column)):
+            found.append((_is_named("choice", column), len(values & suffixes), column))
     return max(found, key=lambda each: each[:2])[2] if found else None
 
 
 def _item_columns(columns: Sequence[Column]) -> tuple[Column, Column] | None:
-    """Two columns of ids from one list, the better first; unless a third says which won."""
+    """Return two columns of ids from one list, the better first.
+
+    Return None if there is no single such pair, or if a third column seems to say which one won.
+    """
     ids = {c: set(map(normalized_id, c.levels)) - {""} for c in columns if _is_named("item", c)}
     pairs = [(first, second) for first, second in combinations(ids, 2) if ids[first] & ids[second]]
     if len(pairs) != 1 or any(c not in pairs[0] and _is_named("choice", c) for c in columns):
@@ -131,7 +137,14 @@ def _item_options(columns: Sequence[Column], layout: Layout) -> list[Option]:
 
 
 class _Tasks(NamedTuple):
-    """The columns of a `key`; each row's task by that key, and its `position` there, from 0."""
+    """A grouping of the rows into tasks.
+
+    Attributes:
+        key: The columns that identify a task.
+        of_row: Each row's task.
+        position: Each row's position within its task, from 0.
+        sizes: Each task's number of rows.
+    """
 
     key: tuple[Column, ...]
     of_row: Ints
@@ -149,11 +162,12 @@ class _Tasks(NamedTuple):
         return cls(key, task, position, sizes)
 
     def share_with_one(self, marked: Bools) -> float:
-        """The share of the rows whose task has one marked row, and some other."""
+        """Return the share of the rows whose task has several rows, exactly one of them marked."""
         has_one = (np.bincount(self.of_row, marked) == 1) & (self.sizes > 1)
         return float(has_one[self.of_row].mean())
 
     def keep_constant(self, column: Column) -> bool:
+        """Return whether a column is constant within each task."""
         _, codes = factorize(column)
         of_task = np.empty(len(self.sizes), dtype=codes.dtype)
         of_task[self.of_row] = codes
@@ -173,9 +187,11 @@ class _Fit(NamedTuple):
     share: float
 
     def merit(self) -> tuple[float, ...]:
-        """A column that always marks one position tells the design, as one of opt-outs does.
+        """Return the key by which readings are sorted. The greatest is the likeliest.
 
-        Some files put the chosen row first, so the first position counts less against a column.
+        A column that always marks the same position is part of the survey's design, as a marker of
+        the no-choice alternative is. Some files put the chosen row first, so the first position
+        counts less against a column.
         """
         positions = set(self.tasks.position[self.marked].tolist())
         is_fixed = len(positions) == 1 and len(self.tasks.sizes) > 1
@@ -191,26 +207,27 @@ class _Fit(NamedTuple):
         )
 
 
-def _long_fits(sheet: Table, columns: Sequence[Column], layout: Layout) -> Iterator[_Fit]:
+def _long_fits(table: Table, columns: Sequence[Column], layout: Layout) -> Iterator[_Fit]:
+    """Yield each way to read the table as a row per alternative that the data bears out."""
     given = layout.choice or layout.rank
-    candidates = [sheet.column(given)] if given else columns
+    candidates = [table.column(given)] if given else columns
     marks = {c: _marked(c) for c in (() if layout.rank else candidates)}
     ranks = {c: _ranks(c) for c in (() if layout.choice else candidates)}
-    for tasks in _possible_tasks(sheet, columns, layout):
+    for tasks in _possible_tasks(table, columns, layout):
         for column, marked in marks.items():
-            if marked is not None and (share := tasks.share_with_one(marked)) >= _FITS:
+            if marked is not None and (share := tasks.share_with_one(marked)) >= _MIN_FIT:
                 yield _Fit("choice", column, tasks, marked, share)
         for column, own in ranks.items():
             if own is None or (own > tasks.sizes[tasks.of_row]).any():
                 continue
             # A column that only numbers the alternatives fits too, so it must be named as ranks.
             is_likely = given or _is_named("rank", column) or (own != tasks.position + 1).any()
-            if is_likely and (share := tasks.share_with_one(own == 1)) >= _FITS:
+            if is_likely and (share := tasks.share_with_one(own == 1)) >= _MIN_FIT:
                 yield _Fit("rank", column, tasks, own == 1, share)
 
 
 def _marked(column: Column) -> Bools | None:
-    """The rows that it would mark as chosen, if it can be a column of choices."""
+    """Return the rows that a column marks as chosen, or None if it cannot hold choices."""
     levels = [
         _WORDS_OF_BEST_WORST.get(normalized(each), each) for each in without_na(column).levels
     ]
@@ -220,16 +237,19 @@ def _marked(column: Column) -> Bools | None:
 
 
 def _ranks(column: Column) -> Floats | None:
-    """Each row's rank or NaN, if the column has nothing but whole numbers from 1."""
+    """Return each row's rank or NaN, or None unless the column has only whole numbers from 1."""
     cells = list(map(normalized_id, without_na(column).levels))
     if not all(re.fullmatch(r"([1-9][0-9]{0,5})?", cell) for cell in cells):
         return None
     return np.array([float(cell or "nan") for cell in cells])[column.codes]
 
 
-def _possible_tasks(sheet: Table, columns: Sequence[Column], layout: Layout) -> Iterator[_Tasks]:
-    """By each column, and by pairs of those that are named as keys are or change least often."""
-    person = (sheet.column(layout.person),) if layout.person else ()
+def _possible_tasks(table: Table, columns: Sequence[Column], layout: Layout) -> Iterator[_Tasks]:
+    """Yield groupings into tasks: by each column, and by pairs of the likeliest columns.
+
+    The likeliest are those that are named like a task or a person, or that change least often.
+    """
+    person = (table.column(layout.person),) if layout.person else ()
     codes = {c: factorize(c)[1] for c in dict.fromkeys([*columns, *person]) if not c.missing.any()}
     if not all(column in codes for column in person):
         return
@@ -242,20 +262,22 @@ def _possible_tasks(sheet: Table, columns: Sequence[Column], layout: Layout) -> 
     likeliest = sorted(free, key=likeliest_first)[:_MOST_KEY_COLUMNS]
     keys = [*combinations(free, 1), *combinations(filter(likeliest.__contains__, free), 2)]
     if layout.task:
-        stated = tuple(map(sheet.column, layout.task))
+        stated = tuple(map(table.column, layout.task))
         keys = [stated, *((c, *stated) for c in free if c not in stated and _names_people(c))]
     for key in (key for key in keys if all(column in codes for column in key)):
         tasks = _Tasks.by(key, (codes[column] for column in (*person, *key)))
-        if len(tasks.sizes) < len(sheet):
+        if len(tasks.sizes) < len(table):
             yield tasks
 
 
 def _long_options(fit: _Fit, columns: Sequence[Column], layout: Layout) -> Iterator[Option]:
-    """Also the options that keep the table's bookkeeping from being read as attributes."""
+    """Yield the options for a reading, with those that keep bookkeeping out of the attributes."""
     tasks = fit.tasks
     roles = [layout.person, layout.weight, layout.count, layout.available, layout.none]
-    told = {normalized(name) for name in (*roles, *layout.ignore, *layout.attributes) if name}
-    rest = [c for c in columns if c is not fit.column and normalized(c.name) not in told]
+    accounted_for = {
+        normalized(name) for name in (*roles, *layout.ignore, *layout.attributes) if name
+    }
+    rest = [c for c in columns if c is not fit.column and normalized(c.name) not in accounted_for]
     constant = [column for column in rest if tasks.keep_constant(column)]
     people = [c for c in constant if _is_named("person", c) and not c.missing.any()]
     people = [] if layout.person else [c for c in people if (c,) != tasks.key]
@@ -275,14 +297,14 @@ def _long_options(fit: _Fit, columns: Sequence[Column], layout: Layout) -> Itera
 
 
 def _numbers_the_alternatives(column: Column, tasks: _Tasks) -> bool:
-    """Whether it counts the rows of each task, or of the whole table."""
+    """Return whether a column counts the rows of each task, or of the whole table."""
     own = _ranks(column)
     counts = tasks.position + 1, np.arange(len(tasks.position)) + 1
     return own is not None and any(np.array_equal(own, each) for each in counts)
 
 
 def _marks_opt_outs(column: Column, attributes: Sequence[Column]) -> bool:
-    """Whether it is named so, and the rows that it marks have only zeros or blanks otherwise."""
+    """Return whether a column is named for no choice, and marks rows of only zeros or blanks."""
     if not (_is_named("none", column) and is_flag(column)):
         return False
     marked = np.asarray(_marked(column))

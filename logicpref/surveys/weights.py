@@ -27,7 +27,7 @@ class RowWeights(NamedTuple):
     notes: list[str]
 
     def of_pairs(self, row: Ints, task: Ints) -> Floats:
-        """Each pair's weight times its count, for the pairs that are used.
+        """Return each pair's scaled weight times its count, given the pairs' rows and tasks.
 
         The mean is over tasks and not pairs, so that a task with many alternatives does not count
         for more. A task that is repeated counts in the mean as often as it is repeated.
@@ -42,16 +42,17 @@ class RowWeights(NamedTuple):
         return np.asarray(rounded[codes] * counts)
 
 
-def row_weights(sheet: Table, layout: Layout) -> RowWeights:
-    weights, weight_notes = _amounts(sheet, layout.weight, np.inf, "a weight of 0 or more")
-    counts, count_notes = _amounts(sheet, layout.count, _LARGEST_COUNT, "a count from 0 to 1e12")
+def row_weights(table: Table, layout: Layout) -> RowWeights:
+    """Read the layout's columns of weights and counts. Without such a column, each row has 1."""
+    weights, weight_notes = _amounts(table, layout.weight, np.inf, "a weight of 0 or more")
+    counts, count_notes = _amounts(table, layout.count, _LARGEST_COUNT, "a count from 0 to 1e12")
     return RowWeights(weights, counts, weight_notes + count_notes)
 
 
-def _amounts(sheet: Table, name: str | None, most: float, wanted: str) -> tuple[Floats, list[str]]:
+def _amounts(table: Table, name: str | None, most: float, wanted: str) -> tuple[Floats, list[str]]:
     if not name:
-        return np.ones(len(sheet)), []
-    column = sheet.column(name)
+        return np.ones(len(table)), []
+    column = table.column(name)
     amounts, notes = floats(column)
     if (wrong := ~((amounts >= 0) & (amounts <= most))).any():
         raise column.error(wrong, f"{{}} is not {wanted}.")

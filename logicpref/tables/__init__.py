@@ -1,0 +1,23 @@
+"""Reads any table, from a CSV file or a data frame, and gives its columns their types.
+
+Catalogues and surveys are both built on this package. The entry point is `reader.read_table`, which
+returns a `Table` of dictionary-encoded text columns. A file goes through these modules in turn:
+
+- `dialect` splits the text into rows (RFC 4180, leniently) and detects the separator and header.
+- `reader` encodes the rows under the header as columns.
+- `broken_rows` refuses rows whose cells would land in the wrong columns.
+- `frames` takes the place of those three for a pandas data frame, or for dicts.
+- `table` defines the result: `Table`, `Column` and `Notation`.
+
+Callers then interpret the columns that they need:
+
+- `columns` finds the columns of variables and of ids.
+- `column_types` infers whether a column holds numbers or names.
+- `decimals` reads cells as numbers, and decides what `1.299` means.
+- `cells` reads cells as names, as yes and no, or as the values of a variable.
+
+`results` serves the other direction: results that can be written as tables.
+
+Detection is heuristic throughout. Where a wrong guess would silently change the data, the reader
+raises an error at the line, or adds a note. docs/tables.md gives the rules for users.
+"""

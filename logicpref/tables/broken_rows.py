@@ -1,8 +1,9 @@
 """Finds the rows of a CSV file that a parser accepts, but whose cells land in the wrong columns.
 
 One cause is a separator in a cell without quotes, as in the price 1,299. It gives its row a cell
-too many, and shifts the rest. The other is a stray quote, which makes one cell of all up to the
-next quote, often rows later.
+too many, and shifts the rest. The other is a stray quote, which makes one cell of everything up to
+the next quote, often rows later. Both can also be valid CSV, so the checks are heuristic: they
+compare a suspect row with the header and with a sample of the other rows.
 """
 
 import re
@@ -17,7 +18,7 @@ from logicpref.base.arrays import Ints
 from logicpref.base.errors import CsvError
 from logicpref.base.problems import Place
 from logicpref.tables.columns import is_named_like_id
-from logicpref.tables.dialect import Dialect, Row, holds_number, is_gap, number_columns
+from logicpref.tables.dialect import Dialect, Row, holds_number, is_missing, number_columns
 from logicpref.tables.table import normalized
 
 _LINE_BREAK = re.compile(r"\r\n?|\n")
@@ -29,14 +30,15 @@ _NAMES_OF_LABELS = {"title", "item", "product", "model", "label", "article"}
 class QuoteCheck:
     """Tells a cell that holds several lines of text from one that has swallowed rows.
 
-    A swallowed line has a cell for each column, with numbers where the other rows have them.
+    A swallowed line has a cell for each column, with numbers where the other rows have numbers, and
+    words where they have words.
     """
 
     def __init__(self, dialect: Dialect, file: str) -> None:
         self._dialect, self._file = dialect, file
 
     def require_no_swallowed_rows(self, row: Row) -> None:
-        """For a row of several lines."""
+        """Refuse a row of several lines if those lines look like rows of their own."""
         start, end, cells = row
         lines: list[list[str]] = [[]]
         for cell in cells:
@@ -54,7 +56,7 @@ class QuoteCheck:
             raise self._error(start, f"swallows the rows up to line {end}", if_meant)
 
     def require_no_swallowed_cells(self, row: Row) -> None:
-        """For a short row. It is whole again if a cell with a quote inside is split."""
+        """Refuse a short row that would be whole if a cell with a quote inside were split."""
         start, _, cells = row
         separator = self._dialect.separator
         parts = [part for c in cells for part in (c.split(separator) if '"' in c else [c])]
@@ -89,7 +91,7 @@ class QuoteCheck:
 
     @cached_property
     def _lengths(self) -> set[int]:
-        """That of the header, and the commonest among the rows."""
+        """The numbers of cells that a row may have: the header's, and the commonest one."""
         commonest = Counter(map(len, self._dialect.sample)).most_common(1)
         return {len(self._dialect.header[2]), *(length for length, _ in commonest if length > 1)}
 
@@ -136,7 +138,7 @@ class QuoteCheck:
         if any(spaces := [cell.startswith(" ") for cell in cells[1:]]):
             is_prose = all(spaces) and not self._is_spaced
             return bool(own) and not is_prose and all(map(holds_number, own))
-        return sum(is_gap(cell) or holds_number(cell) for cell in own) / len(own) if own else 1
+        return sum(is_missing(cell) or holds_number(cell) for cell in own) / len(own) if own else 1
 
 
 def is_under_short_header(header: Sequence[str], lengths: Ints, widths: Mapping[int, int]) -> bool:
@@ -192,7 +194,7 @@ def require_no_overflow(
         suspects = [
             line
             for line, cells in rows.items()
-            if not ends_in_numbers or holds_number(cells[named]) or is_gap(cells[named])
+            if not ends_in_numbers or holds_number(cells[named]) or is_missing(cells[named])
         ]
     if suspects:
         raise CsvError(
@@ -217,7 +219,10 @@ def _has_split_thousands(cells: Sequence[str]) -> bool:
 def require_no_extra_cells(
     named: int, length: int, lengths: Ints, tails: Mapping[int, int], file: str, lines: Ints
 ) -> None:
-    """The header has `length` cells, of which number `named` is the last with a name.
+    """Refuse the first row that has more cells than the header and the other rows allow.
+
+    The header has `length` cells, of which number `named` is the last with a name. `lengths` has
+    each row's number of cells, and `tails` the filled width of the rows that reach past that name.
 
     Blank cells past the header are harmless only if all the rows have as many. Blank cells that end
     the header are columns only if all the rows reach them. Short rows play no part.

@@ -26,12 +26,15 @@ TRUTH = {
 
 
 def normalized_id(text: str) -> str:
-    """Like `normalized`, but `7.0` is the id 7, as a spreadsheet or pandas may have written it."""
+    """Normalize an id. A spreadsheet or pandas may write the id 7 as `7.0`, so those are equal."""
     return re.sub(r"^([0-9]+)[.,]0+$", r"\1", normalized(text))
 
 
 def factorize(column: Column, *, sort: bool = False) -> tuple[list[str], Ints]:
-    """The distinct cells, each in its commonest spelling, and each row's number or `MISSING`."""
+    """Return the distinct values of a column, and each row's index into them or `MISSING`.
+
+    Cells that are equal as ids are one value, which gets its commonest spelling.
+    """
     counts = np.bincount(column.codes, minlength=len(column.levels)).tolist()
     keys = list(map(normalized_id, column.levels))
     spellings: dict[str, Counter[str]] = {}
@@ -44,7 +47,7 @@ def factorize(column: Column, *, sort: bool = False) -> tuple[list[str], Ints]:
 
 
 def flags(column: Column) -> Ints:
-    """Each row as 1, 0 or `MISSING`."""
+    """Return each row as 1 for yes, 0 for no, or `MISSING`. Any other cell is an error."""
     found = np.array([TRUTH.get(normalized(v), UNSEEN) if v else MISSING for v in column.levels])
     if (found == UNSEEN).any():
         raise column.error(found[column.codes] == UNSEEN, "{} is not 1, 0, true, false, yes or no.")
@@ -52,16 +55,24 @@ def flags(column: Column) -> Ints:
 
 
 def is_flag(column: Column) -> bool:
+    """Return whether every filled cell is a way to write yes or no."""
     return all(normalized(level) in TRUTH for level in column.levels if level)
 
 
 def is_yes_or_no(variable: Variable) -> bool:
+    """Return whether a variable has exactly two values, one for yes and one for no."""
     values = variable.values
     return len(values) == 2 and {TRUTH.get(normalized(value)) for value in values} == {0, 1}
 
 
 class Matches(NamedTuple):
-    """For each level, the code of its value, or `MISSING` or `UNSEEN`; and any number it has."""
+    """How the levels of a column match a variable.
+
+    Attributes:
+        codes: For each level, the code of its listed value, or `MISSING` or `UNSEEN`.
+        numbers: For each level, its number, if it was read as one.
+        notes: Notes on numbers that had two readings.
+    """
 
     codes: list[int]
     numbers: list[Decimal | None]
@@ -69,7 +80,7 @@ class Matches(NamedTuple):
 
 
 def match_levels(column: Column, variable: Variable) -> Matches:
-    """A cell is matched with the listed values by its text first, and then by its number or bin."""
+    """Match each level with a variable's values: by its text first, then by its number or bin."""
     by_text: dict[str, int] = {}
     by_number: dict[Decimal, int] = {}
     for code, value in enumerate(variable.index):

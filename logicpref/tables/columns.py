@@ -22,30 +22,31 @@ def is_named_like_id(name: str) -> bool:
     return _NAME_OF_IDS.search(name) is not None
 
 
-def columns_for(sheet: Table, space: Space) -> list[Column]:
-    if missing := [name for name in space.names if sheet.get(name) is None]:
-        message = f"there is no column for {listing(missing)}. It has {listing(sheet.names, 20)}."
-        raise CsvError(message, Place(sheet.file))
-    return [sheet.column(name) for name in space.names]
+def columns_for(table: Table, space: Space) -> list[Column]:
+    """Return the column of each variable, in the order of the space. A missing one is an error."""
+    if missing := [name for name in space.names if table.get(name) is None]:
+        message = f"there is no column for {listing(missing)}. It has {listing(table.names, 20)}."
+        raise CsvError(message, Place(table.file))
+    return [table.column(name) for name in space.names]
 
 
-def row_numbers(sheet: Table) -> Column:
+def row_numbers(table: Table) -> Column:
     """Return ids for a table that has none: a data frame's index, or else the numbers from 1."""
-    if sheet.index:
-        return sheet.index
-    levels = list(map(str, range(1, len(sheet) + 1)))
-    return Column("", levels, np.arange(len(sheet)), sheet.file, sheet.lines)
+    if table.index:
+        return table.index
+    levels = list(map(str, range(1, len(table) + 1)))
+    return Column("", levels, np.arange(len(table)), table.file, table.lines)
 
 
-def split_ids(sheet: Table) -> tuple[Column, list[Column]]:
-    """The ids, and the other columns. The ids are a data frame's index, or the first column."""
-    if sheet.index and (sheet.index_levels or not sheet.columns):
-        return sheet.index, [column for column in sheet.columns if column not in sheet.index_levels]
-    return sheet.columns[0], sheet.columns[1:]
+def split_ids(table: Table) -> tuple[Column, list[Column]]:
+    """Return the ids, which are a data frame's own index or the first column, and the rest."""
+    if table.index and (table.index_levels or not table.columns):
+        return table.index, [column for column in table.columns if column not in table.index_levels]
+    return table.columns[0], table.columns[1:]
 
 
 def rows_by_id(ids: Column, advice: str = "") -> dict[str, int]:
-    """The row of each id, in the form in which cells are matched."""
+    """Return the row of each normalized id. A blank or repeated id is an error."""
     if ids.missing.any():
         raise ids.error(ids.missing, "this row has no id.")
     rows: dict[str, int] = {}

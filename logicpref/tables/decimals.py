@@ -1,15 +1,15 @@
 """Reads a column's cells as numbers. Every reader of tables gets its numbers from here.
 
-`1.299` and `1,299` each mean two things. The first of these that tells which mark is the decimal
+`1.299` and `1,299` each have two readings. The first of these that tells which mark is the decimal
 one settles them:
 
 1. Another cell of the same column, such as `999.50`.
-2. The mark that the user stated.
-3. The table's other columns of numbers, if they agree.
+2. The mark that the user stated. If it goes against the column's other numbers, there is a note.
+3. The table's other columns of numbers, if they agree. One that may hold lists does not count.
 4. In a comma-separated file, the custom that a point marks decimals.
 
-The last two are only indirect evidence. They never make an amount of money a decimal, and they
-must agree with the size of the column's other numbers. If nothing settles a cell, that is an error.
+The last two are only indirect evidence. They never make an amount of money a decimal, and they must
+agree with the size of the column's other numbers. If nothing settles a cell, that is an error.
 """
 
 import math
@@ -38,7 +38,7 @@ from logicpref.model.parts.cases import LARGEST_FEATURE
 from logicpref.tables.table import DECIMAL_MARKS, Column, Notation, normalized
 
 MOSTLY = 0.75
-"""If this share of a column's cells are numbers, the others are taken for slips or gaps."""
+"""If this share of a column's cells are numbers, it is a column of numbers with some strays."""
 
 _SPREADSHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 _NOT_AVAILABLE = {"na", "n/a", "nan", "null", "<na>", ".", *_SPREADSHEET_ERRORS}
@@ -55,7 +55,7 @@ class Numbers(NamedTuple):
 
 
 def numbers(column: Column, skipped: Container[str] = ()) -> Numbers:
-    """The exact numbers of a variable. `skipped` levels get none, but serve as evidence."""
+    """Return the exact number of each level. `skipped` levels get none, but serve as evidence."""
     found = _parsed(column, skipped)
     for code, number in enumerate(found.of_levels):
         try:
@@ -67,7 +67,7 @@ def numbers(column: Column, skipped: Container[str] = ()) -> Numbers:
 
 
 def floats(column: Column) -> tuple[Floats, list[str]]:
-    """Each row's number, or NaN where it is blank, and notes. Any other cell is an error."""
+    """Return each row's number, or NaN where it is blank, and notes. Any other cell is an error."""
     found, notes = _parsed(column, ())
     require_numbers(column, found)
     values = np.array([math.nan if number is None else float(number) for number in found])
@@ -77,6 +77,7 @@ def floats(column: Column) -> tuple[Floats, list[str]]:
 
 
 def require_numbers(column: Column, found: Sequence[Decimal | None]) -> None:
+    """Refuse the first filled cell whose level has no number in `found`."""
     wrong = np.array([bool(level) and each is None for level, each in zip(column.levels, found)])
     if wrong[column.codes].any():
         raise column.error(wrong[column.codes], "{} is not a number.")
@@ -88,16 +89,17 @@ def is_number(level: str) -> bool:
 
 
 def without_na(column: Column) -> Column:
-    """With a blank for each way in which programs write a missing number."""
+    """Return the column with a blank for each word for a missing number, such as `NA`."""
     return replace(column, levels=["" if is_na(level) else level for level in column.levels])
 
 
 def is_na(cell: str) -> bool:
+    """Return whether a cell is one of the ways in which programs write a missing number."""
     return cell.lower() in _NOT_AVAILABLE
 
 
 def marks_shown(levels: Iterable[str]) -> set[str]:
-    """The marks that some cell can only be using for decimals, or cannot be using for thousands."""
+    """Return the decimal marks of the cells that can be read in only one way, such as `1.5`."""
     found = (readings(level) for level in levels if "." in level or "," in level)
     return {mark for ways in found if len(ways) == 1 for mark in ways}
 
@@ -105,8 +107,8 @@ def marks_shown(levels: Iterable[str]) -> set[str]:
 def _parsed(column: Column, skipped: Container[str]) -> Numbers:
     ways = [{} if level in skipped else readings(level) for level in column.levels]
     _require_one_currency(column, ways)
-    is_unsure = np.array([len(own) > 1 and own["."] != own[","] for own in ways], dtype=bool)
-    mark, notes = _decimal_mark(column, is_unsure) if is_unsure.any() else (".", [])
+    is_ambiguous = np.array([len(own) > 1 and own["."] != own[","] for own in ways], dtype=bool)
+    mark, notes = _decimal_mark(column, is_ambiguous) if is_ambiguous.any() else (".", [])
     other = "," if mark == "." else "."
     return Numbers([own.get(mark, own.get(other)) for own in ways], notes)
 
@@ -122,14 +124,14 @@ def _require_one_currency(column: Column, ways: list[dict[str, Decimal]]) -> Non
         raise column.error(other[column.codes], message)
 
 
-def _decimal_mark(column: Column, is_unsure: Bools) -> tuple[str, list[str]]:
-    """The mark for the levels that have two readings, and a note unless the reason is plain."""
-    unsure = [level for level, flag in zip(column.levels, is_unsure) if flag]
+def _decimal_mark(column: Column, is_ambiguous: Bools) -> tuple[str, list[str]]:
+    """Return the mark for the levels that have two readings, and a note unless it is obvious."""
+    ambiguous = [level for level, flag in zip(column.levels, is_ambiguous) if flag]
     stated = column.notation.stated_mark
 
     def noted(mark: str, reason: str) -> tuple[str, list[str]]:
-        number = text_of(readings(unsure[0])[mark])
-        return mark, [f"In {column.name}, {unsure[0]} is read as {number}, as {reason}."]
+        number = text_of(readings(ambiguous[0])[mark])
+        return mark, [f"In {column.name}, {ambiguous[0]} is read as {number}, as {reason}."]
 
     own = {column.decimal_mark} if column.decimal_mark else marks_shown(column.levels)
     if len(own) == 1:
@@ -138,13 +140,15 @@ def _decimal_mark(column: Column, is_unsure: Bools) -> tuple[str, list[str]]:
             return mark, []
         return noted(mark, f"other cells of that column have a decimal {_MARK_NAMES[mark]}")
     if stated:
-        if own or _suits_the_other_numbers(column.levels, unsure[0], stated):
+        if own or _suits_the_other_numbers(column.levels, ambiguous[0], stated):
             return stated, []
         doubt = "but it is far from that column's other numbers. Check it"
         return noted(stated, f"a decimal {_MARK_NAMES[stated]} was stated, {doubt}")
     if own:
-        raise _unsettled(column, is_unsure, ", as this column marks decimals with both . and ,")
-    if any(map(is_grouped_price, unsure)) and all("," in level for level in unsure):
+        raise _ambiguity_error(
+            column, is_ambiguous, ", as this column marks decimals with both . and ,"
+        )
+    if any(map(is_grouped_price, ambiguous)) and all("," in level for level in ambiguous):
         return ".", []
 
     elsewhere, doubtful = _marks_of_table(column.notation)
@@ -153,17 +157,17 @@ def _decimal_mark(column: Column, is_unsure: Bools) -> tuple[str, list[str]]:
         reason = f"the column {witness} has a decimal {_MARK_NAMES[mark]}"
     elif doubtful and not elsewhere:
         cause = f", as the commas in the column {doubtful} may mark decimals or separate a list"
-        raise _unsettled(column, is_unsure, cause)
-    elif column.notation.assumes_point and not any("," in level for level in unsure):
+        raise _ambiguity_error(column, is_ambiguous, cause)
+    elif column.notation.assumes_point and not any("," in level for level in ambiguous):
         mark, reason = ".", "nothing in the table shows that a point marks thousands"
     else:
-        raise _unsettled(column, is_unsure)
-    is_decimal = is_unsure & np.array([mark in level for level in column.levels])
+        raise _ambiguity_error(column, is_ambiguous)
+    is_decimal = is_ambiguous & np.array([mark in level for level in column.levels])
     if is_decimal.any() and has_currency("".join(column.levels)):
-        raise _unsettled(column, is_decimal)
-    if not _suits_the_other_numbers(column.levels, unsure[0], mark):
-        raise _unsettled(column, is_unsure)
-    is_as_usual = len(elsewhere) == 1 and mark == "." and mark in unsure[0]
+        raise _ambiguity_error(column, is_decimal)
+    if not _suits_the_other_numbers(column.levels, ambiguous[0], mark):
+        raise _ambiguity_error(column, is_ambiguous)
+    is_as_usual = len(elsewhere) == 1 and mark == "." and mark in ambiguous[0]
     return (mark, []) if is_as_usual else noted(mark, reason)
 
 
@@ -235,7 +239,7 @@ def _misread_elsewhere(column: Column, mark: str) -> str | None:
     return None
 
 
-def _unsettled(column: Column, levels: Bools, reason: str = "") -> InputError:
+def _ambiguity_error(column: Column, levels: Bools, reason: str = "") -> InputError:
     """Return an error at the first row with one of these levels, with ways to get each reading.
 
     The option `decimal` holds for the whole table, so it is not offered if it would go against the

@@ -21,7 +21,7 @@ from logicpref.tables.decimals import MOSTLY, is_na, is_number
 from logicpref.tables.table import cell_text, normalized
 
 Expected = Callable[[str], bool]
-"""Tells whether a folded cell is a name that the header should have."""
+"""Tells whether a normalized cell is a name that the header should have."""
 
 Row = tuple[int, int, list[str]]
 """The first and the last line of a row, which differ if a cell has a line break; and its cells."""
@@ -52,8 +52,8 @@ class Dialect(NamedTuple):
 
 
 def rows_of(text: str, separator: str, file: str) -> Iterator[Row]:
-    """The rows that are not empty."""
-    # The mark at the end is a row of its own, unless an open quote swallows it.
+    """Yield the rows that are not empty. A quote that is never closed is an error."""
+    # The sentinel at the end is a row of its own, unless an open quote swallows it.
     lines = chain((line[0] for line in _LINE.finditer(text)), ["\n", _END])
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     start = 1
@@ -73,15 +73,15 @@ def rows_of(text: str, separator: str, file: str) -> Iterator[Row]:
 
 
 def filled_width(cells: Sequence[str]) -> int:
-    """The number of cells without the blank ones at the end."""
+    """Return the number of cells, not counting the blank ones at the end."""
     return max((at for at, cell in enumerate(cells, 1) if cell.strip()), default=0)
 
 
 def number_columns(sample: Sequence[Sequence[str]], width: int) -> list[int]:
-    """The positions at which the rows mostly have numbers."""
+    """Return the positions, below `width`, at which the rows mostly have numbers."""
     found = []
     for at in range(width):
-        cells = [cell for row in sample if at < len(row) and not is_gap(cell := row[at])]
+        cells = [cell for row in sample if at < len(row) and not is_missing(cell := row[at])]
         if cells and sum(map(holds_number, cells)) >= MOSTLY * len(cells):
             found.append(at)
     return found
@@ -92,12 +92,16 @@ def holds_number(cell: str) -> bool:
     return is_number(cell_text(cell))
 
 
-def is_gap(cell: str) -> bool:
+def is_missing(cell: str) -> bool:
+    """Return whether a cell is blank, or a word for a missing number such as `NA`."""
     return not cell.strip() or is_na(cell.strip())
 
 
 def find_dialect(text: str, file: str, expected: Expected) -> Dialect:
-    """The separator that shows the most expected names, and then gives most rows one length."""
+    """Detect the separator and the header.
+
+    The best separator shows the most expected names, and then gives the most rows one length.
+    """
     best: tuple[tuple[int, int, int], Dialect] | None = None
     unclosed = []
     for separator in _SEPARATORS:
@@ -112,7 +116,8 @@ def find_dialect(text: str, file: str, expected: Expected) -> Dialect:
             usual = max(widths, key=lambda width: (widths[width], width))
             at = _header_position(table, usual, expected)
             lengths = Counter(map(len, table[at + 1 :]))
-            length = len(table[at])  # rows may be one longer, under R's header or with a last mark
+            # Rows may be one cell longer: under R's header, or if they end in a separator.
+            length = len(table[at])
             fitting = max(lengths[length], lengths[length + 1], lengths[usual])
             score = _expected_names(table[at], expected), fitting, usual
             if best is None or score > best[0]:
@@ -139,7 +144,7 @@ def _expected_names(cells: Sequence[str], expected: Expected) -> int:
 
 
 def _header_position(table: list[list[str]], usual: int, expected: Expected) -> int:
-    """`usual` is the commonest number of cells in a row."""
+    """Return the position of the header. `usual` is the commonest number of cells in a row."""
     # The first cell counts as filled, because R and pandas leave the first column without a name.
     filled = [1 + sum(bool(cell.strip()) for cell in cells[1:]) for cells in table]
     matches = [_expected_names(cells, expected) for cells in table[:_TITLE_ROWS]]
@@ -159,7 +164,7 @@ def _header_position(table: list[list[str]], usual: int, expected: Expected) -> 
 
 
 def _likeness_to_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> float:
-    """Positive if a row looks like the rows below it, and negative if it looks like their header.
+    """Score a row: positive if it looks like the rows below it, negative if like their header.
 
     A number above numbers speaks for data, and so does a cell that its column repeats. A word above
     numbers speaks for a header, and counts a little more, as headers may hold a few numbers.
@@ -168,7 +173,7 @@ def _likeness_to_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> f
     numeric = set(number_columns(below, len(cells)))
     likeness = 0.0
     for at, cell in enumerate(cells):
-        if is_gap(cell) or _YEAR.fullmatch(cell.strip()):
+        if is_missing(cell) or _YEAR.fullmatch(cell.strip()):
             continue
         if at in numeric:
             likeness += 1 if holds_number(cell) else -1.5

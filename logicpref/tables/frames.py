@@ -24,18 +24,21 @@ _BETWEEN_LEVELS = " / "
 
 
 def is_frame(items: object) -> bool:
-    """Whoever has a data frame has imported pandas, which is too slow to import for a look."""
+    """Return whether this is a data frame, without importing pandas.
+
+    If pandas has not been imported, nobody can have made a frame.
+    """
     return "pandas" in sys.modules and isinstance(items, sys.modules["pandas"].DataFrame)
 
 
 def categorical_columns(table: Any) -> list[str]:
-    """Those of a data frame. A file does not say which it has."""
+    """Return the names of a data frame's categorical columns. A file has none."""
     kinds = table.dtypes.items() if is_frame(table) else ()
     return [str(name) for name, kind in kinds if kind.name == "category"]
 
 
 def table_of_frame(frame: Any, stated_mark: str | None = None) -> Table:
-    """A data frame's columns, and before them the named levels of its index."""
+    """Return a table of the named levels of a data frame's index, followed by its columns."""
     if not len(frame):
         raise InputError("the data frame has no rows.", code="no-data")
     index = frame.index
@@ -59,7 +62,10 @@ def table_of_frame(frame: Any, stated_mark: str | None = None) -> Table:
 
 
 def table_of_dicts(items: Mapping[Any, Mapping[str, Any]]) -> Table:
-    """The keys are the index. Text is read as anywhere else in Python, so "1.299" is a decimal."""
+    """Return a table of items that are given as dicts, with their keys as its index.
+
+    Text is read as anywhere else in Python, so "1.299" is a decimal.
+    """
     names = dict.fromkeys(name for item in items.values() for name in item)
     own = [_from_cells(name, [item.get(name) for item in items.values()], _DICTS) for name in names]
     notation = Notation([(column.name, column.levels) for column in own], assumes_point=True)
@@ -69,7 +75,7 @@ def table_of_dicts(items: Mapping[Any, Mapping[str, Any]]) -> Table:
 
 
 def _column(label: object, cells: Any) -> Column:
-    """From a series, or a level of an index."""
+    """Return the column for a series, or for a level of an index."""
     import pandas
 
     is_filled = np.asarray(cells.notna())
@@ -93,7 +99,7 @@ def _column(label: object, cells: Any) -> Column:
 
 
 def _from_cells(label: object, cells: Sequence[Any] | Any, file: str) -> Column:
-    """From Python objects of any kind, which need not be hashable."""
+    """Return the column for Python objects of any kind, which need not be hashable."""
     kinds = set(map(type, cells))
     texts = cells if kinds == {str} else map(_text, cells)
     numbering: dict[str, int] = {}

@@ -48,10 +48,13 @@ def read_table(
     decimal: DecimalName | None = None,
     variables: Container[str] | None = None,
 ) -> Table:
-    """A CSV file, or a data frame in its place.
+    """Read a CSV file, or a data frame in its place.
 
-    `expected` knows some names of the header, which tells it from a title. `decimal` says how to
-    read a number such as `1.299` where its own column does not tell.
+    Args:
+        source: The path of the file, or a pandas data frame.
+        expected: Recognises names that the header should have, which tells it from a title.
+        decimal: The decimal mark for a number such as `1.299` whose own column does not tell.
+        variables: The normalized names of the model's variables, if the table is read for one.
     """
     if decimal is not None:
         require_choice("decimal mark", decimal, DECIMAL_MARKS)
@@ -94,9 +97,13 @@ def read_table(
 
 
 class _Body(NamedTuple):
-    """The levels and codes of the `columns` up to the header's last name, and what lies past it.
+    """The rows under the header, encoded.
 
-    `lengths` has each row's number of cells, and `tails` the further cells of rows that have any.
+    Attributes:
+        columns: The levels and codes of each column up to the header's last name.
+        lines: The line on which each row starts.
+        lengths: Each row's number of cells, as written.
+        tails: By row, the cells past the header's last name, if any of them is filled.
     """
 
     columns: list[tuple[list[str], Ints]]
@@ -110,14 +117,15 @@ class _Body(NamedTuple):
 
 
 def _read_body(rows: Iterator[Row], width: int, quotes: QuoteCheck) -> _Body | None:
+    """Encode the rows as `width` columns, and check their quotes. Return None if there are none."""
     numbering: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(width)]
     chunks: list[Ints] = []
     lines: list[int] = []
     lengths: list[int] = []
     tails = {}
     while chunk := list(islice(rows, _CHUNK_ROWS)):
-        starts, ends, table = zip(*chunk)
-        own_lengths = list(map(len, table))
+        starts, ends, cell_rows = zip(*chunk)
+        own_lengths = list(map(len, cell_rows))
         if starts != ends or set(own_lengths) != {width}:
             for at, (start, end, cells) in enumerate(chunk):
                 if end > start:
@@ -128,7 +136,7 @@ def _read_body(rows: Iterator[Row], width: int, quotes: QuoteCheck) -> _Body | N
                 elif "".join(tail := cells[width:]).strip():
                     tails[len(lines) + at] = tail[: filled_width(tail)]
         coded = [
-            list(map(numbers.__getitem__, own)) for numbers, own in zip(numbering, zip(*table))
+            list(map(numbers.__getitem__, own)) for numbers, own in zip(numbering, zip(*cell_rows))
         ]
         chunks.append(np.array(coded, dtype=np.int32))
         lines += starts
@@ -143,7 +151,7 @@ def _read_body(rows: Iterator[Row], width: int, quotes: QuoteCheck) -> _Body | N
 def _names_for(
     body: _Body, names: list[str], dialect: Dialect, file: str
 ) -> tuple[list[str], list[str]]:
-    """A name for every column, which is blank if the header has none; and notes on those."""
+    """Return a name for every column, which is blank if the header has none, and notes."""
     _, _, header = dialect.header
     widths = {row: len(names) + len(tail) for row, tail in body.tails.items()}
     unnamed = [""] * (max(widths.values(), default=len(names)) - len(names))
@@ -170,6 +178,7 @@ def _has_row_names(body: _Body, names: list[str], dialect: Dialect) -> bool:
 
 
 def _tail_columns(body: _Body, number: int) -> Iterable[tuple[list[str], Ints]]:
+    """Yield the levels and codes of the first `number` columns past the header's last name."""
     for at in range(number):
         numbering: dict[str, int] = defaultdict(count().__next__)
         tails = (body.tails.get(row, ()) for row in range(len(body.lines)))

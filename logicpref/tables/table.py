@@ -1,7 +1,8 @@
 """A table as columns of text, whether it came from a file or from a data frame.
 
-A column keeps each distinct cell once, as a *level*, and a code for each row. So the work of
-reading cells is done once for each level, however many rows there are.
+Columns are dictionary-encoded, like factors in R: a column keeps each distinct cell once, as a
+*level*, and a code for each row. So the work of reading cells is done once for each level, however
+many rows there are.
 """
 
 import re
@@ -26,18 +27,18 @@ _FORMULA = re.compile(r"['\s]*[=+@-]")
 
 
 def escaped(text: str) -> str:
-    """With a `'` before text that a spreadsheet would run as a formula. `cell_text` undoes it."""
+    """Put a `'` before text that a spreadsheet would run as a formula. `cell_text` undoes it."""
     return f"'{text}" if _FORMULA.match(text) else text
 
 
 def cell_text(raw: str) -> str:
-    """A cell without its padding, and without the `'` that keeps it from being a formula."""
+    """Return a cell without its padding, and without the `'` that `escaped` adds."""
     text = canonical(raw).strip()
     return text[1:].lstrip() if text.startswith("'") and _FORMULA.match(text) else text
 
 
 def normalized(text: str) -> str:
-    """The form in which cells and headers are matched."""
+    """Return the form in which cells and headers are matched, which ignores case and spacing."""
     return " ".join(normalize("NFKC", text).casefold().split())
 
 
@@ -61,7 +62,11 @@ class Notation:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Row i holds `levels[codes[i]]`. Levels are trimmed, and only an empty one is missing."""
+    """One column of a table. Row i holds `levels[codes[i]]`, and starts on line `lines[i]`.
+
+    Levels are trimmed, and only an empty one is missing. Two levels may be equal, and a level may
+    be unused. Columns compare by identity.
+    """
 
     name: str
     levels: list[str]
@@ -70,7 +75,7 @@ class Column:
     lines: Ints
     notation: Notation = Notation()
     decimal_mark: str | None = None
-    """Known only if the cells were numbers before they became text."""
+    """The decimal mark, which is known only if the cells were numbers in a data frame or dict."""
     holds_collections: bool = False
     """Whether its cells were lists or the like in a data frame. Those are never taken for ids."""
 
@@ -79,10 +84,11 @@ class Column:
 
     @cached_property
     def missing(self) -> Bools:
+        """Whether each row's cell is blank."""
         return np.array([not level for level in self.levels], dtype=bool)[self.codes]
 
     def rows(self, kept: Bools) -> "Column":
-        """Just these rows, and just the levels that they have."""
+        """Return a column of only the `kept` rows, with only the levels that they use."""
         codes = self.codes[kept]
         used = present(codes)
         renumbered = np.zeros(len(self.levels), dtype=np.int32)
@@ -91,7 +97,7 @@ class Column:
         return replace(self, levels=levels, codes=renumbered[codes], lines=self.lines[kept])
 
     def only(self, kept: Bools) -> "Column":
-        """With a blank in every other row."""
+        """Return a column of the same length, in which the rows that are not `kept` are blank."""
         if kept.all() and len(present(self.codes)) == len(self.levels):
             return self
         own = self.rows(kept)
@@ -100,28 +106,30 @@ class Column:
         return replace(self, levels=[*own.levels, ""], codes=codes)
 
     def error(self, rows: Bools, message: str, *advice: str | Option) -> InputError:
-        """An error at the first of these rows. `{}` in the message stands for its cell."""
+        """Return an error at the first of these rows. `{}` in the message stands for its cell."""
         row = int(rows.argmax())
         text = f"column {self.name}: " + message.replace("{}", repr(self[row][:60]), 1)
         return CsvError(Advice(text, *advice), Place(self.file, int(self.lines[row])))
 
 
 def shared_mark(parts: Sequence[Column]) -> str | None:
-    """The `decimal_mark` of a column that is made of these. A part that was text has none."""
+    """Return the `decimal_mark` of a column made of these parts: None if any part was text."""
     return "." if all(part.decimal_mark or part.missing.all() for part in parts) else None
 
 
 @dataclass(frozen=True)
 class Table:
+    """Columns of equal length, with the name of their `file` and the line of each row."""
+
     file: str
     columns: list[Column]
     lines: Ints
     notes: tuple[str, ...] = ()
-    """Whatever the reader did not take just as it stood."""
+    """Notes for the user on anything that the reader had to interpret."""
     index: Column | None = None
     """The row labels of a data frame, with all the levels of its index joined."""
     index_levels: tuple[Column, ...] = ()
-    """Those levels, unless the index only numbers the rows. Named ones are `columns` too."""
+    """The levels of that index, unless it only numbers the rows. Named ones are `columns` too."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -131,10 +139,12 @@ class Table:
         return [column.name for column in self.columns]
 
     def rows(self, kept: Bools) -> "Table":
+        """Return a table of only the `kept` rows, without the index."""
         columns = [column.rows(kept) for column in self.columns]
         return Table(self.file, columns, self.lines[kept], self.notes)
 
     def get(self, name: str) -> Column | None:
+        """Return the column of this name, or None. An exact match beats a normalized one."""
         exact = [column for column in self.columns if column.name == name]
         found = exact or [
             column for column in self.columns if normalized(column.name) == normalized(name)
@@ -144,6 +154,7 @@ class Table:
         return found[0] if found else None
 
     def column(self, name: str) -> Column:
+        """Return the column of this name, or raise an error that suggests a similar name."""
         if (found := self.get(name)) is None:
             message = f"there is no column {name!r}. {suggest(name, self.names)}"
             raise CsvError(message, Place(self.file))

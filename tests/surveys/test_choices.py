@@ -152,11 +152,11 @@ def test_without_options_it_suggests_them(write):
 
 
 def test_reference_files(data):
-    clean, sheet, uneven = (
+    clean, table, uneven = (
         lp.load_choices(data / "forms" / f"long_{name}.csv", LAYOUT)
         for name in ("clean", "spreadsheet", "uneven_tasks")
     )
-    assert (sheet.comparisons, len(clean.comparisons)) == (clean.comparisons, 3)
-    assert list(sheet.variables.values()) == list(clean.variables.values())
+    assert (table.comparisons, len(clean.comparisons)) == (clean.comparisons, 3)
+    assert list(table.variables.values()) == list(clean.variables.values())
     assert len(uneven.comparisons) == 4
     assert "1 task with no choice" in uneven.notes[0]

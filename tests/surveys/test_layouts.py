@@ -24,11 +24,11 @@ def read(write):
 
 
 @pytest.mark.parametrize(
-    ("mark", "endings", "picked"),
+    ("mark", "suffixes", "picked"),
     [("_", "ABC", "AB"), (".", "ABC", "ab"), ("", "123", ["1.0", "2.0"]), (" ", "123", "12")],
 )
-def test_a_row_per_task(mark, endings, picked, read):
-    header = ",".join(f"{stem}{mark}{ending}" for stem in ("cost", "seat") for ending in endings)
+def test_a_row_per_task(mark, suffixes, picked, read):
+    header = ",".join(f"{stub}{mark}{suffix}" for stub in ("cost", "seat") for suffix in suffixes)
     assert read(f"{header},pick\n" + WIDE.format(*picked), choice="pick") == lp.loads(TRIPS)
 
 
@@ -48,7 +48,7 @@ def test_named_alternatives_become_a_variable_and_other_columns_describe_the_tas
     [("{1}_{0}", "AB"), ("alt{1}.{0}", "AB"), ("{0}_{1}", ["Option A", "Option B"])],
 )
 def test_other_ways_to_name_an_alternative(form, picked, read):
-    header = ",".join(form.format(stem, ending) for stem in ("cost", "seat") for ending in "ABC")
+    header = ",".join(form.format(stub, suffix) for stub in ("cost", "seat") for suffix in "ABC")
     assert read(f"{header},pick\n" + WIDE.format(*picked), choice="pick") == lp.loads(TRIPS)
 
 

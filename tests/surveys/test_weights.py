@@ -25,7 +25,7 @@ def read(table, **roles):
     return lp.load_choices(table, layout)
 
 
-def figures(data):
+def numeric_columns(data):
     worths = lp.learn(data, method="logit").worths
     return [number for worth in worths for number in (worth.worth, worth.error)]
 
@@ -48,7 +48,7 @@ def test_weights_have_a_mean_of_one_over_the_tasks_that_are_used():
 def test_large_weights_make_no_firm_rule_of_noise():
     table = survey()
     data = read(table.assign(w=10_000 + table["w"]), weight="w")
-    assert figures(data) == pytest.approx(figures(read(table)), abs=1e-3)
+    assert numeric_columns(data) == pytest.approx(numeric_columns(read(table)), abs=1e-3)
     text = lp.dumps(lp.learn(data, guess=False).model)
     assert ("prefer size" in text, "prefer colour" in text) == (True, False)
 
@@ -58,7 +58,9 @@ def test_a_count_equals_repeating_the_rows(roles):
     table = survey()
     copies = [table[table["n"] > n].assign(task=lambda t, n=n: t.task + 100 * n) for n in range(3)]
     repeated = read(pd.concat(copies), **roles)
-    assert figures(read(table, count="n", **roles)) == pytest.approx(figures(repeated), rel=1e-5)
+    assert numeric_columns(read(table, count="n", **roles)) == pytest.approx(
+        numeric_columns(repeated), rel=1e-5
+    )
 
 
 def test_counts_above_one_are_repeats_for_people_too():

@@ -132,8 +132,8 @@ def test_a_table_of_nothing_but_words(write):
 
 
 def test_without_a_model_the_column_id_serves_if_the_first_does_not_suit(write):
-    sheet = read_table(write("a.csv", "price,weight,id\n100,2.5,a\n120,2,b\n90,3,c"))
-    assert {n: tuple(item.values()) for n, item in catalogue_alone(sheet, {})[1].items()} == ITEMS
+    table = read_table(write("a.csv", "price,weight,id\n100,2.5,a\n120,2,b\n90,3,c"))
+    assert {n: tuple(item.values()) for n, item in catalogue_alone(table, {})[1].items()} == ITEMS
 
 
 def test_an_interview_keeps_the_first_item_under_a_blank_header_cell(cli, write, tmp_path):

@@ -142,9 +142,9 @@ def test_the_attributes_of_every_layout(kind, like, expected, write):
         read(text)
     assert expected in lp.dumps(read(text, decimal="comma"))
     header, *rows = text.splitlines()
-    told = read("\n".join([f"{header};x", *(f"{row};0,5" for row in rows)]), ignore="x")
-    assert expected in lp.dumps(told)
-    assert any("1.299 is read as 1299" in note for note in told.notes)
+    accounted_for = read("\n".join([f"{header};x", *(f"{row};0,5" for row in rows)]), ignore="x")
+    assert expected in lp.dumps(accounted_for)
+    assert any("1.299 is read as 1299" in note for note in accounted_for.notes)
 
 
 def test_ranks_counts_weights_and_people(write):
@@ -218,7 +218,7 @@ def test_such_a_price_is_still_a_name_among_listed_values(write):
     assert [each.name for each in lp.rank(model, items)] == ["b", "a"]
 
 
-def test_a_spreadsheets_error_is_a_gap_among_numbers(write):
+def test_a_spreadsheets_error_is_missing_among_numbers(write):
     text = "better_price,worse_price\n3,4\n#DIV/0!,5"
     assert lp.dumps(lp.load(write("a.csv", text))) == "numbers price\n\ncompare (3) > (4)\n"
 
