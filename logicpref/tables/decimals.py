@@ -261,5 +261,7 @@ def _ambiguity_error(column: Column, levels: Bools, reason: str = "") -> InputEr
         else:
             options += [", or " if options else ", or add ", Option("decimal", _MARK_NAMES[mark])]
             options.append(which)
+    if options and warnings:  # with one option left, "the other" would refer to nothing
+        options[-1] = f" for {small if _misread_elsewhere(column, for_large) else large}"
     rewrite = f"Write {large} or {clear_text(small)}"
     return column.error(rows, message, rewrite, *options, ".", *warnings)
