@@ -1,4 +1,4 @@
-"""Saved answers: one JSON object a line."""
+"""Reads saved answers to queries, in JSON Lines format: one JSON object on each line."""
 
 import json
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from logicpref.base.problems import Place
 
 
 def read_answers(path: PathLike) -> Iterator[tuple[Place, Any]]:
+    """Yield each answer with its place. The caller checks what the answers hold."""
     lines = [(n, line) for n, line in enumerate(read_text(path).split("\n"), 1) if line.strip()]
     if not lines:
         message = "there are no answers here. Save some, each as a line of JSON."

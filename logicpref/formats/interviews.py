@@ -1,8 +1,12 @@
-"""The file that an interview keeps its answers in.
+"""Keeps the answers of an interview in a `.cpn` file, from which `ask` can resume.
 
-It has a head that is rewritten: a copy of the model's statements, so that the file stands alone,
-what was given, and the utility that the answers suggest. Elsewhere, lines are only added, or taken
-back. Answers name their variables, so they keep their meaning when the declarations change.
+The file has a *head*, down to a line of dashes, that is rewritten on each change. The head has a
+copy of the model's statements, so that the file stands alone; the conditions that were given, as
+constraints; and the utility that the answers suggest. Outside the head, a line is only ever added,
+or removed when its answer is taken back, so the user may write statements of their own there.
+
+Each answer is a `compare` statement that names its variables, so that it keeps its meaning when the
+declarations are reordered. A skipped question is a comment.
 """
 
 import re
@@ -42,47 +46,67 @@ _DECLARATION = re.compile(r"(?:var|numbers|labels) ")
 
 
 class Occasion(NamedTuple):
-    """What an interview starts from and is about, as typed. Its answers alone do not tell."""
+    """What an interview started from and which problem it is about, as the user typed them.
+
+    The file records these because its answers alone do not tell.
+    """
 
     sources: str
     problem: str
 
 
 class _Lines:
-    """A file's lines by their numbers: its `copy` of the statements, and all that is `outside`."""
+    """The parts of an answer file. Each dict maps line numbers, from 0, to lines.
+
+    Attributes:
+        start: The number of the head's first line.
+        head: The lines of the head, stripped.
+        copy: The copy of the model's statements, within the head.
+        outside: All the lines outside the head.
+        answers: Those of them that are answers.
+        by_hand: The others, which the user wrote.
+    """
 
     def __init__(self, path: PathLike) -> None:
         text = read_text(path).rstrip() if Path(path).is_file() else ""
         lines = LINE_BREAK.split(text) if text else []
-        marks = [line.strip() for line in lines]
+        stripped = [line.strip() for line in lines]
         self.start = end = 0
-        if _START in marks:
-            self.start = marks.index(_START)
-            if _END not in marks[self.start :]:
+        if _START in stripped:
+            self.start = stripped.index(_START)
+            if _END not in stripped[self.start :]:
                 message = f"the line '{_END}' is gone. Put it back above the first answer."
                 raise InputError(message, Place(str(path), self.start + 1), "syntax")
-            end = marks.index(_END, self.start) + 1
+            end = stripped.index(_END, self.start) + 1
         head = range(self.start, end)
-        copy_end = next((at for at in head if marks[at] in (_GIVEN, _UTILITY, _END)), end)
+        copy_end = next((at for at in head if stripped[at] in (_GIVEN, _UTILITY, _END)), end)
         remarks = (_START, _SOURCES, _PROBLEM)
-        self.head = [marks[at] for at in head]
+        self.head = [stripped[at] for at in head]
         self.copy = {
-            at: lines[at] for at in range(self.start, copy_end) if not marks[at].startswith(remarks)
+            at: lines[at]
+            for at in range(self.start, copy_end)
+            if not stripped[at].startswith(remarks)
         }
         self.outside = {at: line for at, line in enumerate(lines) if at not in head}
         self.answers = {at: line for at, line in self.outside.items() if _ANSWER.fullmatch(line)}
         self.by_hand = {at: line for at, line in self.outside.items() if at not in self.answers}
 
     def remark(self, start: str) -> str:
+        """Return the rest of the head's line that begins with `start`, or "" if there is none."""
         return next((line.removeprefix(start) for line in self.head if line.startswith(start)), "")
 
 
 def is_answer_file(path: PathLike) -> bool:
+    """Return whether this is a `.cpn` file with the head of an interview."""
     return extension(path) == ".cpn" and bool(_Lines(path).head)
 
 
 class AnswerFile:
-    """It is read anew for each change, so that what an editor adds meanwhile is kept."""
+    """The file of one interview.
+
+    Call `model` and `answers` to resume, then `begin`, and then `add` or `take_back` for each
+    answer. The file is read again for each change, so that what an editor adds meanwhile is kept.
+    """
 
     def __init__(self, path: PathLike) -> None:
         if extension(path) in (".xml", *TABLE_EXTENSIONS):
@@ -93,30 +117,39 @@ class AnswerFile:
         self._has_own_utility = False
 
     def _entries(self, lines: Mapping[int, str]) -> list[Entry]:
+        """Split some lines into statements that keep their line numbers, for error messages."""
         text = "\n".join(lines.get(at, "") for at in range(max(lines, default=0) + 1))
         return list(split(text, str(self._path)))
 
     def occasion(self) -> Occasion | None:
-        """That of the last run, if it left answers."""
+        """Return the occasion of the last run, or None if it left no answers."""
         lines = _Lines(self._path)
         if lines.head and lines.answers:
             return Occasion(lines.remark(_SOURCES), lines.remark(_PROBLEM))
         return None
 
     def declared(self) -> Space | None:
-        """The variables of the copy."""
+        """Return the variables that the head declares, or None if it declares none."""
         copy = _Lines(self._path).copy
         entries = self._entries({at: line for at, line in copy.items() if _DECLARATION.match(line)})
         return read(entries, str(self._path)).space if entries else None
 
     def has_a_model(self, *, beyond_variables: bool) -> bool:
+        """Return whether the file holds a model.
+
+        With `beyond_variables`, a head that only declares variables does not count.
+        """
         lines = _Lines(self._path)
         if not lines.head:
             return bool(self._entries(lines.outside))
-        return bool(_beyond_variables(lines.copy)) or not beyond_variables
+        return bool(_statements_beyond_variables(lines.copy)) or not beyond_variables
 
     def model(self, files: Sequence[PathLike], stated: Model | None) -> Model:
-        """What these `files` have `stated`, or else the copy, with what was added here by hand."""
+        """Return the interview's model, with the statements that the user added to this file.
+
+        It is based on `stated`, which was read from `files`. If that is None, it is based on the
+        copy.
+        """
         lines = _Lines(self._path)
         added = self._entries(lines.by_hand)
         if stated is None:
@@ -134,6 +167,7 @@ class AnswerFile:
         return model
 
     def answers(self, model: Model) -> list[Reply]:
+        """Return the saved answers. It is an error if they are about other variables."""
         lines = _Lines(self._path)
         if not lines.answers:
             return []
@@ -154,12 +188,19 @@ class AnswerFile:
             "new": [name for name in space.names if name not in old.index],
             "gone": [name for name in old.names if name not in space.index],
         }
-        if told := "; ".join(f"{how}: {listing(names)}" for how, names in changes.items() if names):
-            message = f"its answers are about other variables ({told}). Start a new file with -o."
+        if changed := "; ".join(
+            f"{how}: {listing(names)}" for how, names in changes.items() if names
+        ):
+            message = (
+                f"its answers are about other variables ({changed}). Start a new file with -o."
+            )
             raise InputError(message, Place(str(self._path)), "bad-outcome")
 
     def begin(self, interview: Interview, model: Model, given: Given, occasion: Occasion) -> int:
-        """Write the head. Statements that leave the copy stay as comments; returns how many."""
+        """Write the head, and return how many statements of the old copy are no longer in it.
+
+        Those statements are kept as comments.
+        """
         lines = _Lines(self._path)
         if self._statements:
             remarks = zip((_SOURCES, _PROBLEM), occasion)
@@ -167,12 +208,14 @@ class AnswerFile:
             self._head += self._statements
             self._head += _section(_GIVEN, _given_as_constraints(model, given))
         kept = set(self._statements)
-        dropped = [_DROPPED + line for line in _beyond_variables(lines.copy) if line not in kept]
+        dropped = [
+            _DROPPED + line for line in _statements_beyond_variables(lines.copy) if line not in kept
+        ]
         self._write(interview, lines, added=dropped)
         return len(dropped)
 
     def add(self, interview: Interview) -> None:
-        """Its last answer."""
+        """Append the interview's last answer, and update the head."""
         line = _answer_line(interview.model, interview.answers_by_outcome[-1])
         line += f"  # question {interview.asked}"
         a, b, answer = interview.answers[-1]
@@ -182,13 +225,14 @@ class AnswerFile:
         self._write(interview, _Lines(self._path), added=[line])
 
     def take_back(self, interview: Interview) -> None:
+        """Remove the file's last answer, and update the head."""
         lines = _Lines(self._path)
         if lines.answers:
             del lines.outside[max(lines.answers)]
         self._write(interview, lines, added=[])
 
     def _write(self, interview: Interview, lines: _Lines, added: Sequence[str]) -> None:
-        """A file that has its own declarations gets no head."""
+        """Rewrite the file. One that had its own declarations from the start gets no head."""
         head = self._head
         if head:
             utility = [] if self._has_own_utility else list(Writer(interview.model).utility())
@@ -202,7 +246,7 @@ def _section(title: str, lines: Sequence[str]) -> list[str]:
     return [title, *lines] if lines else []
 
 
-def _beyond_variables(copy: Mapping[int, str]) -> list[str]:
+def _statements_beyond_variables(copy: Mapping[int, str]) -> list[str]:
     return [line for line in copy.values() if line.strip() and not _DECLARATION.match(line)]
 
 
@@ -217,7 +261,7 @@ def _given_as_constraints(model: Model, given: Given) -> list[str]:
 
 
 def _answer_line(model: Model, reply: Reply) -> str:
-    """A `compare` statement, or for a question that was skipped, a comment."""
+    """Return a `compare` statement, or a comment for a question that was skipped."""
     a, b, answer = reply
     outcomes = [b, a] if answer == "b" else [a, b]
     model = Model.of(Net(model.space)).including(outcomes)
@@ -227,7 +271,7 @@ def _answer_line(model: Model, reply: Reply) -> str:
 
 
 def case_statements(interview: Interview, name: str, problem: Mapping[str, Value]) -> list[str]:
-    """A new case, with the interview's answers as its feedback."""
+    """Return the statements of a new case that has the interview's answers as its feedback."""
     features = ", ".join(f"{quote(key)} = {quote(str(value))}" for key, value in problem.items())
     return [
         f"case {quote(name)}" + (f" ({features})" if features else ""),
@@ -236,7 +280,7 @@ def case_statements(interview: Interview, name: str, problem: Mapping[str, Value
 
 
 def answer_statements(interview: Interview) -> list[str]:
-    """A `compare` statement for each question that was not skipped."""
+    """Return a `compare` statement for each question that was not skipped."""
     model = interview.model
-    told = (reply for reply in interview.answers_by_outcome if reply.answer != "skip")
-    return [_answer_line(model, reply) for reply in told]
+    answered = (reply for reply in interview.answers_by_outcome if reply.answer != "skip")
+    return [_answer_line(model, reply) for reply in answered]

@@ -1,4 +1,4 @@
-"""`load` and `dump`: the format follows the file's extension."""
+"""Loads and saves models. The format of a file follows from its extension."""
 
 from collections.abc import Sequence
 
@@ -33,10 +33,28 @@ TABLE_EXTENSIONS = (*CSV_EXTENSIONS, *PREFLIB_EXTENSIONS, ".arff")
 
 
 def load(*paths: PathLike) -> Model:
-    """Read `.cpn` files, XML nets and XML queries as one model.
+    r"""Read one or more files as one model.
 
-    XML queries that are given alone bring in the net that they name. An ARFF or PrefLib file, or a
-    CSV file with a row per pair, is read alone; `load_choices` reads the other CSV layouts.
+    `.cpn` files, XML nets and XML queries can be combined. XML queries that are given alone bring
+    in the net that they name. An ARFF or PrefLib file, or a CSV file with a row per pair, must be
+    read alone. `load_choices` reads the other layouts of CSV files.
+
+    Args:
+        *paths: The files. One whose extension is not known is read as `.cpn` text.
+
+    Returns:
+        The model. Its `notes` tell of any data that was left out or had to be interpreted.
+
+    Raises:
+        InputError: If a file cannot be read, is not valid, or is past a limit. Its `problems` give
+            the place of each mistake.
+
+    Example:
+        >>> import logicpref as lp
+        >>> from pathlib import Path
+        >>> _ = Path("wine.cpn").write_text("var wine: red, white\nprefer wine: red > white\n")
+        >>> lp.load("wine.cpn").variables
+        {'wine': ('red', 'white')}
     """
     if not paths:
         raise InputError("name at least one file.")
@@ -48,7 +66,7 @@ def load(*paths: PathLike) -> Model:
 
 
 def entries_of(paths: Sequence[PathLike]) -> list[Entry]:
-    """The statements of some `.cpn` and XML files."""
+    """Return the statements of some `.cpn` and XML files. A file named twice is read once."""
     entries: list[Entry] = []
     queries = []
     files = list({identity(path): path for path in paths}.values())
@@ -71,7 +89,7 @@ def entries_of(paths: Sequence[PathLike]) -> list[Entry]:
 
 
 def _load_table(path: PathLike) -> Model:
-    """These readers are imported here, because most runs need none of them."""
+    """Read a file of data. The readers are imported here because most runs need none of them."""
     from logicpref.formats.arff.cases import read_arff
     from logicpref.formats.preflib import read_preflib
     from logicpref.surveys.choices import load_choices
@@ -82,19 +100,74 @@ def _load_table(path: PathLike) -> Model:
 
 
 def loads(text: str) -> Model:
-    """Read a model from `.cpn` text."""
+    r"""Read a model from `.cpn` text.
+
+    Args:
+        text: Statements in the language that docs/language.md describes, in any order.
+
+    Returns:
+        The model.
+
+    Raises:
+        InputError: If the text is not valid, or is past a limit. Its `problems` give the line and
+            column of each mistake.
+
+    Example:
+        >>> import logicpref as lp
+        >>> lp.loads("var wine: red, white\nprefer wine: red > white").variables
+        {'wine': ('red', 'white')}
+    """
     require_type("the text", text, str, "a str")
     return read(split(text, "<text>"), "<text>")
 
 
 def dumps(model: Model) -> str:
-    """A model as `.cpn` text, which `loads` reads back equal."""
+    r"""Write a model as `.cpn` text.
+
+    Args:
+        model: The model to write.
+
+    Returns:
+        Text that `loads` reads back as an equal model. It is in a standard order and spelling,
+        without the comments of any file that the model was read from.
+
+    Raises:
+        InputError: If `model` is not a model.
+
+    Example:
+        >>> import logicpref as lp
+        >>> lp.dumps(lp.loads("prefer wine:red>white\nvar wine:red,white")).splitlines()
+        ['var wine: red, white', '', 'prefer wine: red > white']
+    """
     require_model(model)
     return Writer(model).text()
 
 
 def dump(model: Model, path: PathLike) -> tuple[str, ...]:
-    """Write `.cpn` text or an XML net, whole or not at all. Returns notes on anything left out."""
+    r"""Write a model to a file, as `.cpn` text or as an XML net.
+
+    The file is replaced in one step, so a failure leaves any old file as it was.
+
+    Args:
+        model: The model to write.
+        path: The file. It is written as XML if its name ends in `.xml`.
+
+    Returns:
+        Notes on anything that was left out. There are none for `.cpn` text, but XML holds only
+        variables, rules and priorities.
+
+    Raises:
+        InputError: If the file cannot be written, has the extension of a format for data, or is
+            XML and the model has a `numbers` variable or a name that XML cannot hold.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads("var wine: red, white\nprefer wine: red > white")
+        >>> lp.dump(model, "wine.xml")
+        ()
+        >>> lp.load("wine.xml") == model
+        True
+    """
     require_model(model)
     if extension(path) in TABLE_EXTENSIONS:
         raise InputError("a model is written as .cpn or .xml.", Place(str(path)))

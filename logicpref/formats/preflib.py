@@ -43,7 +43,11 @@ _MOST_REPEATED_PAIRS = 100_000  # past so many, the voters of one line are a wei
 
 
 def read_preflib(path: PathLike) -> Model:
-    """What a ranking leaves out is below all that it has. What has no category is not compared."""
+    """Return a model with one variable, `alternative`, and the file's orders as comparisons.
+
+    An alternative that a ranking leaves out is below all that it ranks. An alternative that is in
+    no category of a `.cat` file is not compared.
+    """
     if kind := _UNSUPPORTED.get(extension(path)):
         raise InputError(
             f"PrefLib's {extension(path)} files hold {kind}, which logicpref does not read. "
@@ -69,11 +73,13 @@ def read_preflib(path: PathLike) -> Model:
         space = Space((Variable(_VARIABLE, values),))
     except InputError as error:
         raise error.at(Place(str(path))) from None
-    cast = [order for order in orders if order.voters]
-    return _model(space, list(names), cast, has_categories=extension(path) == ".cat")
+    with_voters = [order for order in orders if order.voters]
+    return _model(space, list(names), with_voters, has_categories=extension(path) == ".cat")
 
 
 class _Order(NamedTuple):
+    """One line of the file: its number of `voters`, and its `tiers` of alternatives, best first."""
+
     voters: int
     tiers: list[list[int]]
     place: Place
@@ -91,6 +97,7 @@ def _order(place: Place) -> _Order:
 
 
 def _ranks(order: _Order, code_of: Mapping[int, int]) -> Floats:
+    """Return each alternative's tier by its code, with infinity for those that are left out."""
     ranks = np.full(len(code_of), inf)
     for at, tier in enumerate(order.tiers):
         for number in tier:
@@ -109,6 +116,7 @@ def _ranks(order: _Order, code_of: Mapping[int, int]) -> Floats:
 def _model(
     space: Space, numbers: list[int], orders: list[_Order], *, has_categories: bool
 ) -> Model:
+    """Expand each order into all its pairs. The pairs that share a winner are one choice."""
     file, code_of = orders[0].place.file, {number: code for code, number in enumerate(numbers)}
     most_pairs = [len(numbers) * sum(map(len, order.tiers)) for order in orders]
     limits.DATA_CELLS.check(

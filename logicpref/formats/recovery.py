@@ -51,12 +51,13 @@ class RecoveryFile:
 
     @property
     def problems(self) -> list[str]:
+        """Messages for the user about files that could not be read or written."""
         return [*self._read_errors, *filter(None, [self.write_error])]
 
     def recover(self, parse: Callable[[Any], T]) -> list[T]:
-        """The states that earlier runs left, the newest first. The next `write` replaces them.
+        """Return the states that earlier runs left, the newest first.
 
-        A file that cannot be read or parsed is left where it is.
+        The next `write` replaces them. A file that cannot be read or parsed is left where it is.
         """
         found, paths = [], []
         with suppress(OSError):  # the first `write` reports a folder that cannot be used
@@ -108,7 +109,7 @@ class RecoveryFile:
 
 
 def _locked(folder: Path) -> BaseFileLock:
-    """Raises `Timeout` at once if another process holds the lock."""
+    """Lock a folder. Raise `Timeout` at once if another process holds its lock."""
     lock = FileLock(folder / "lock", timeout=0, thread_local=False)
     lock.acquire()
     return lock

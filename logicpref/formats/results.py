@@ -6,6 +6,8 @@ from logicpref.model.model import Model
 
 
 class Written(NamedTuple):
+    """The path of a file that a command has written."""
+
     path: str
 
     def to_json(self) -> dict[str, Any]:

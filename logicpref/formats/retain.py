@@ -1,4 +1,7 @@
-"""Adds statements to a `.cpn` file, leaving every byte that it has as it is."""
+"""Appends statements to a `.cpn` file, and leaves the bytes that it already has unchanged.
+
+This is the *retain* step of case-based reasoning, in which a solved case joins the case base.
+"""
 
 import os
 from pathlib import Path
@@ -24,10 +27,29 @@ _ANYONE_MAY_LOCK = 0o666  # the lock file stays, and the next writer may be anot
 
 
 def retain(path: PathLike, *statements: str) -> Model:
-    """Append statements, such as a case and its feedback, and return the new model.
+    """Append statements to a `.cpn` file, such as a new case and its feedback.
 
     Nothing is written unless the whole result is valid. Writers take turns through a lock file
-    beside the target, and the file is replaced in one step, so no crash or rival loses anything.
+    beside the target, and the file is replaced in one step, so neither a crash nor another writer
+    can lose anything.
+
+    Args:
+        path: A `.cpn` file that exists.
+        *statements: The text to add. Each may hold several lines.
+
+    Returns:
+        The model that the file now holds.
+
+    Raises:
+        InputError: If the file cannot be changed, is in another format, or would not be valid with
+            the new statements; or if there is no statement.
+
+    Example:
+        >>> import logicpref as lp
+        >>> _ = lp.dump(lp.loads("var wine: red, white"), "cases.cpn")
+        >>> model = lp.retain("cases.cpn", "case ann", "compare (red) > (white) in ann")
+        >>> lp.dumps(model).splitlines()[-1]
+        'compare (red) > (white) in ann'
     """
     from filelock import FileLock
 
@@ -54,13 +76,13 @@ def retain(path: PathLike, *statements: str) -> Model:
 
 
 def _trimmed(statement: str) -> str:
-    """Text that was copied from the start of a file may bring that file's byte-order mark."""
+    """Strip white space, and the byte-order mark that text copied from a file may bring."""
     require_type("a statement", statement, str, "a str")
     return statement.removeprefix("\ufeff").strip()
 
 
 def _appended(old: bytes, texts: list[str], path: PathLike) -> bytes:
-    """The new lines end as the file's own do."""
+    """Return the file's bytes with the new lines, which get the file's own line ending."""
     old_text = decode(old, path)
     first_break = LINE_BREAK.search(old_text)
     ending = first_break[0] if first_break else "\n"
@@ -74,7 +96,7 @@ def _appended(old: bytes, texts: list[str], path: PathLike) -> bytes:
 
 
 def _require_reads_as(data: bytes, sources: list[Source], path: PathLike) -> None:
-    """These very bytes must give just the statements that were checked."""
+    """Check that the bytes to be written give exactly the statements that were validated."""
     place = Place(str(path))
     limits.FILE_BYTES.check(len(data), "with the new statements, this file", place)
     written = split(decode(data, path), str(path))

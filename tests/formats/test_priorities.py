@@ -87,7 +87,7 @@ def test_other_spellings(written, plainly):
         ("indifferent b: p, q\nprefer b: p > r\nprefer b: r > q", 1, "form a cycle"),
     ],
 )
-def test_a_slip_has_its_place_and_a_remedy(lines, column, message):
+def test_a_mistake_has_its_place_and_a_remedy(lines, column, message):
     with pytest.raises(lp.InputError) as caught:
         lp.loads(HEAD + lines)
     (problem,) = caught.value.problems
@@ -110,7 +110,7 @@ def test_a_slip_has_its_place_and_a_remedy(lines, column, message):
         lp.Indifferent("c"),
     ],
 )
-def test_build_refuses_a_slip(statement):
+def test_build_refuses_a_mistake(statement):
     with pytest.raises(lp.InputError):
         lp.build({"a": ["x", "y"], "b": ["p", "q"]}, [statement])
 

@@ -37,7 +37,7 @@ def test_a_failed_write_changes_nothing(write, monkeypatch):
     assert not list(path.parent.glob("*.tmp"))
 
 
-def test_rival_writers_lose_nothing(write):
+def test_concurrent_writers_lose_nothing(write):
     path = write("a.cpn", TEXT)
     with ProcessPoolExecutor(4, mp_context=get_context("spawn")) as pool:
         list(pool.map(lp.retain, [path] * 60, [f"case c{i}" for i in range(60)]))

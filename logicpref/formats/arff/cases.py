@@ -32,6 +32,7 @@ _LABEL_COUNT = re.compile(r"(?:^|[\s:])-[Cc]\s++(-?[0-9]{1,9})(?![0-9.])")
 
 
 def read_arff(path: PathLike) -> Model:
+    """Return a model whose variables are the labels, with a case for each row."""
     table = ArffReader(read_text(path), str(path)).read()
     try:
         names = [attribute.name for attribute in table.attributes]
@@ -41,7 +42,10 @@ def read_arff(path: PathLike) -> Model:
 
 
 def _label_columns(path: Path, relation: str, names: list[str]) -> list[int]:
-    """The parts of one data set, such as `enron-train` and `enron-test`, share `enron.xml`."""
+    """Return the positions of the labels, from Mulan's XML file or else MEKA's option.
+
+    The parts of one data set, such as `enron-train` and `enron-test`, share `enron.xml`.
+    """
     files = [path.with_name(f"{stem}.xml") for stem in (path.stem, _PART.sub("", path.stem))]
     for beside in filter(Path.exists, files):
         elements = [read_tree(beside)]
@@ -65,7 +69,7 @@ def _label_columns(path: Path, relation: str, names: list[str]) -> list[int]:
 
 
 def _case_base(table: ArffTable, labels: list[int]) -> Model:
-    """Each case is named after the number of its row. A row of weight 0 counts as absent."""
+    """Build the model. A case is named after its row's number, and rows of weight 0 are dropped."""
     attributes, kept = table.attributes, np.flatnonzero(table.weights)
     dropped = len(table.weights) - len(kept)
     cells, weights = table.cells[kept] if dropped else table.cells, table.weights[kept]
@@ -101,7 +105,7 @@ def _feature(attribute: Attribute) -> Feature:
 
 
 def _label(attribute: Attribute, column: Floats) -> Variable:
-    """The variable for a label's column, whose codes are rewritten in place as no and yes."""
+    """Return a label's variable. For a yes-or-no label, recode `column` in place as 0 and 1."""
     name, known = attribute.name, ~np.isnan(column)
     if attribute.kind != "nominal":
         if attribute.kind != "number" or not np.isin(column[known], [0, 1]).all():

@@ -1,4 +1,4 @@
-"""Dates, whose format is a pattern of Java's `SimpleDateFormat`."""
+"""Reads ARFF's dates, whose format is a pattern of Java's `SimpleDateFormat`."""
 
 import re
 from datetime import UTC, datetime
@@ -14,7 +14,7 @@ _DIRECTIVES = {
 
 
 def python_format(pattern: str) -> str | None:
-    """None if it has a field that Python cannot read, or has one twice."""
+    """Translate a pattern for `strptime`. Return None if a field is unsupported or repeated."""
     parts = []
     for field in _FIELD.finditer(pattern):
         if field[1] is None:
@@ -30,6 +30,9 @@ def python_format(pattern: str) -> str | None:
 
 
 def seconds_at(text: str, python: str) -> float:
-    """Since 1970, in UTC unless the text has a zone. Raises `ValueError` if it does not fit."""
+    """Return a date as seconds since 1970. It is in UTC unless the text has a time zone.
+
+    Raise `ValueError` if the text does not fit the format.
+    """
     moment = datetime.strptime(text, python)
     return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()

@@ -26,7 +26,11 @@ _NUMBER = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?
 
 
 class Attribute(NamedTuple):
-    """The cells of one that is `other` are not read: text, nested rows, or dates in a rare form."""
+    """A declared column.
+
+    `codes` numbers the values of a nominal attribute. The kind `other` stands for cells that are
+    not read: free text, nested rows, or dates in an unsupported format.
+    """
 
     name: str
     kind: Literal["number", "nominal", "date", "other"]
@@ -34,7 +38,10 @@ class Attribute(NamedTuple):
     date_format: str = ""
 
     def cell(self, word: str) -> float:
-        """A number, a value's position, or seconds; NaN if it is missing. Raises `ValueError`."""
+        """Return a number, a value's code or a date's seconds, or NaN for a missing value.
+
+        Raise `ValueError` if the word does not suit the attribute.
+        """
         if self.kind == "other" or (word == "?" and not isinstance(word, Quoted)):
             return math.nan
         if self.kind == "nominal":
@@ -76,12 +83,15 @@ class _WordError(Exception):
 
 
 class ArffReader:
+    """Parses the text of one ARFF file, and keeps track of the line for error messages."""
+
     def __init__(self, text: str, file: str) -> None:
         self._file = file
         self._lines = LINE_BREAK.split(text)
         self._number = 0
 
     def read(self) -> ArffTable:
+        """Return the file's attributes and rows."""
         try:
             lines = self._lines_with_words()
             relation, attributes = _header(lines)
@@ -111,13 +121,14 @@ class ArffReader:
                 yield words
 
     def _place_of(self, at: int) -> Place:
-        """That of a word of the present line, or of its end."""
+        """Return the place of word number `at` of the current line, or else of the line's end."""
         line = self._lines[self._number - 1]
         _, start, stop = next(islice(spans_of(line), at, None), ("", len(line), len(line) + 1))
         return Place(self._file, self._number, start + 1, stop - start, line)
 
 
 def _header(lines: Iterator[list[str]]) -> tuple[str, list[Attribute]]:
+    """Consume the lines up to `@data`, and return the relation's name and the attributes."""
     first = next(lines, [""])
     if not is_bare_word(first[0], "@relation"):
         raise _WordError("an ARFF file starts with @relation and a name.", 0)
@@ -176,7 +187,7 @@ def _listed(words: list[str]) -> dict[str, int]:
 
 
 def _read_row(words: list[str], attributes: list[Attribute], cells: Floats) -> float:
-    """Fills in the cells, which start as 0, and returns the row's weight."""
+    """Fill in the cells, which start as 0 for the sake of sparse rows, and return the weight."""
     weight = 1.0
     if len(words) > 3 and is_bare_word(words[-3], "{") and is_bare_word(words[-1], "}"):
         words, weight = words[:-3], _weight(words[-2], len(words) - 2)

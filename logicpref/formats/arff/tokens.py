@@ -1,4 +1,4 @@
-"""Cuts one line of ARFF into words. No pattern here looks at a character twice."""
+"""Splits one line of ARFF into words. The patterns never backtrack, so the time is linear."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
-_NEEDS_CARE = re.compile("""[{}%'"]""")
+_SPECIAL_CHARACTER = re.compile("""[{}%'"]""")
 
 
 class Quoted(str):
@@ -21,13 +21,17 @@ class Quoted(str):
 
 
 def words_of(line: str) -> list[str]:
-    """Commas and white space part them, and `%` starts a comment. An error names no file."""
-    if not _NEEDS_CARE.search(line):
+    """Return a line's words. Commas and white space separate them, and `%` starts a comment.
+
+    An error has only a column. The caller adds the file and the line.
+    """
+    if not _SPECIAL_CHARACTER.search(line):
         return line.replace(",", " ").split()
     return [word for word, _, _ in spans_of(line)]
 
 
 def spans_of(line: str) -> Iterator[tuple[str, int, int]]:
+    """Yield each word of a line with its start and end."""
     at = 0
     while (found := _TOKEN.match(line, at)) and found.lastgroup != "end":
         kind, at = cast(str, found.lastgroup), found.end()
@@ -40,6 +44,7 @@ def spans_of(line: str) -> Iterator[tuple[str, int, int]]:
 
 
 def is_bare_word(word: str, text: str) -> bool:
+    """Return whether a word is this keyword or brace: unquoted, and in any letter case."""
     return not isinstance(word, Quoted) and word.lower() == text
 
 

@@ -1,4 +1,8 @@
-"""The statements that use declared names."""
+"""Reads the statements that are neither declarations nor part of the net or the utility.
+
+These are constraints, totals, named outcomes, queries, cases and comparisons. Comparisons go into
+flat arrays and not into objects, because a file may hold millions of pairs.
+"""
 
 from array import array
 from collections import defaultdict
@@ -33,7 +37,7 @@ _NOTHING_TO_TEST = "there is no variable or feature"
 
 
 class Contents(Utilities):
-    """Collects a model. Each public method is named after its statement, which stands at `at`."""
+    """Collects a whole model. It extends `Utilities` and `Preferences` by methods of their form."""
 
     def __init__(self, space: Space, declared: Declarations) -> None:
         super().__init__(space, declared)
@@ -72,6 +76,7 @@ class Contents(Utilities):
         )
 
     def require(self, at: Place, needs: list[Test], tests: list[Test] | None) -> None:
+        """Add one nogood for each need: it forbids that the need fails where the tests hold."""
         for need in needs:
             self.forbid(at, [need.negated(), *(tests or [])])
 
@@ -116,6 +121,7 @@ class Contents(Utilities):
         self._cases[str(name)] = len(self._cases)
 
     def compare(self, at: Place, ranking: list[Any], options: dict[str, Word]) -> None:
+        """Add all the pairs of a ranking, in which outcomes alternate with `>` or `~`."""
         points = [self._outcome(text) for text in ranking[::2]]
         record = self._recorder(at, options)
         for first, better in enumerate(points):
@@ -129,6 +135,7 @@ class Contents(Utilities):
     def choose(
         self, at: Place, picked: OutcomeText, others: list[OutcomeText], options: dict[str, Word]
     ) -> None:
+        """Add one choice. Alternatives equal to the picked one are only counted, as `twins`."""
         better, *alternatives = map(self._alternative, [picked, *others])
         different = [each for each in alternatives if each != better]
         if not different and better[0] == NONE_OF_THESE:
@@ -149,7 +156,7 @@ class Contents(Utilities):
     def _recorder(
         self, at: Place, options: dict[str, Word]
     ) -> Callable[[Point, Point, bool, int, int], None]:
-        """A function that adds a pair to the task of one statement."""
+        """Return a function that adds a pair to the task of one statement."""
         weight, case, task = _weight_in(options), self._case(options.get("in")), self._rows()
         file = self._files.setdefault(at.file, len(self._files))
 
@@ -191,6 +198,7 @@ class Contents(Utilities):
         return TotalTest.of(self._total_index[test.name], test.of_value)
 
     def model(self, net: Net) -> Model:
+        """Return the model that has this net and everything else that was collected."""
         better, worse = (
             np.frombuffer(codes, dtype=np.int16).reshape(-1, len(self.space))
             for codes in (self._better, self._worse)

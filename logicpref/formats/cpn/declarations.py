@@ -1,4 +1,4 @@
-"""The statements that introduce names, and the lookup of those names."""
+"""Reads the statements that introduce names, and helps the other readers to look names up."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 def lookup(find: Callable[[str], T], word: Word) -> T:
-    """`find(word)`, with any complaint pinned to the word."""
+    """Return `find(word)`, and attach any error to the word."""
     try:
         return find(word)
     except InputError as error:
@@ -26,6 +26,7 @@ def lookup(find: Callable[[str], T], word: Word) -> T:
 
 
 def distinct(words: Iterable[Word]) -> tuple[str, ...]:
+    """Return the words as strings. One that is repeated is an error."""
     seen: dict[str, None] = {}
     for word in words:
         if word in seen:
@@ -42,7 +43,7 @@ class Declarations:
         self.features: dict[str, Feature] = {}
         self.totals: dict[str, Place] = {}
 
-    def _fresh(self, name: Word) -> str:
+    def _new_name(self, name: Word) -> str:
         if name in self.variables or name in self.features:
             message = f"{str(name)!r} is already declared. Rename or remove one."
             raise WordError(message, name, "duplicate")
@@ -50,22 +51,22 @@ class Declarations:
         return str(name)
 
     def var(self, at: Place, name: Word, values: list[Word]) -> None:
-        self.variables[self._fresh(name)] = Variable(str(name), distinct(values), place=at)
+        self.variables[self._new_name(name)] = Variable(str(name), distinct(values), place=at)
 
     def labels(self, at: Place, names: list[Word]) -> None:
         limits.VARIABLES.check(len(self.variables) + len(names), "the model")
         for name in names:
             label = Variable(str(name), LABEL_VALUES, label=True, place=at)
-            self.variables[self._fresh(name)] = label
+            self.variables[self._new_name(name)] = label
 
     def numbers(self, at: Place, names: list[Word]) -> None:
         for name in names:
-            self.variables[self._fresh(name)] = Variable(str(name), NumericDomain(), place=at)
+            self.variables[self._new_name(name)] = Variable(str(name), NumericDomain(), place=at)
 
     def total(self, at: Place, name: Word, *_: object) -> None:
-        """A total is declared by its first part."""
+        """Declare a total, if this is its first part. `Contents.total` reads the amount later."""
         if name not in self.totals:
-            self.totals[self._fresh(name)] = at
+            self.totals[self._new_name(name)] = at
 
     def feature(self, at: Place, name: Word, values: list[Word] | Scale) -> None:
         if isinstance(values, Scale):
@@ -74,7 +75,7 @@ class Declarations:
             feature = Feature(str(name), "number")
         else:
             feature = Feature(str(name), "nominal", distinct(values))
-        self.features[self._fresh(name)] = feature
+        self.features[self._new_name(name)] = feature
 
     def bins(self, at: Place, name: Word, words: list[Word]) -> None:
         variable = self.variables.get(name)

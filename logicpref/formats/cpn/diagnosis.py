@@ -1,4 +1,8 @@
-"""Puts the parser's complaints into words."""
+"""Turns the parser's errors into messages that say what was expected, and how to mend it.
+
+The expected tokens come from the state of the LALR parser. The hints are heuristic: they match the
+word that was found, and the text before it, against common mistakes.
+"""
 
 import re
 
@@ -51,6 +55,7 @@ _TRADE_OFF_USAGE = "Write a trade-off as 'prefer (a = 1, b = 2) > (a = 2, b = 1)
 
 
 def diagnose(error: UnexpectedInput, source: Source) -> InputError:
+    """Return the error to show for a statement that the parser has refused."""
     code = "\n".join(map(code_of, source.text.split("\n"))).rstrip()
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
         at = len(code)
@@ -80,7 +85,7 @@ def diagnose(error: UnexpectedInput, source: Source) -> InputError:
 
 
 def _misplaced(found: str, before: str) -> str:
-    """A hint for what is part of the language, but not here."""
+    """Return a hint for a word that is part of the language but is wrong here, or ""."""
     words = before.lower().split()
     if found.lower() in ("if", "otherwise") and "regardless" in words:
         return "Put 'regardless of' last."
@@ -113,6 +118,7 @@ def _misplaced(found: str, before: str) -> str:
 
 
 def _usage(before: str) -> str:
+    """Return an example of the kind of statement that starts with this text, or ""."""
     words = before.lower().split()
     if words[:1] == ["priority"]:
         return "Write 'priority a > b > {c, d}', and perhaps 'if' and conditions."
@@ -144,6 +150,7 @@ def _accepted(error: UnexpectedInput) -> set[str]:
 
 
 def _unfinished(source: Source, code: str, accepted: set[str]) -> InputError:
+    """Return the error for a statement that ends too soon."""
     opened: list[int] = []
     for bracket in re.finditer(r"[(){}]", code):
         if bracket[0] in "({":

@@ -15,6 +15,8 @@ Items = list[tuple[Word, Word | None]]
 
 
 class OutcomeReader:
+    """Encodes outcomes when it is called. `named` may still grow after it has been made."""
+
     def __init__(self, space: Space, named: Mapping[str, Point]) -> None:
         self._space = space
         self._named = named
@@ -49,7 +51,7 @@ class OutcomeReader:
             raise WordError.of(error, head) from None
 
     def _plain(self, text: str) -> Point:
-        """The quick way for a plain list. If anything is amiss, the slow way says what."""
+        """Encode a plain list quickly. If this raises, `_listed` finds the cause."""
         names = text[1:-1].replace(" ", "").split(",")
         if text[0] == "(":
             if len(names) != len(self._codes):
@@ -87,7 +89,7 @@ class OutcomeReader:
 
 
 def items_in(plain: Word) -> Items:
-    """Those of a plain list, which the parser takes as one word."""
+    """Split a plain list, which the parser takes as one token, into words with positions."""
     start = getattr(plain, "start_pos", 0)
     return [
         (Token("BARE", name[0], start + name.start(), end_pos=start + name.end()), None)

@@ -1,4 +1,4 @@
-"""The statements that make up a net: rules, trade-offs, priorities and indifference."""
+"""Reads the statements that make up a net: rules, trade-offs, priorities and indifference."""
 
 from collections.abc import Callable
 from functools import partial
@@ -33,7 +33,11 @@ from logicpref.model.domain.variable import Direction, Variable
 
 
 class Preferences:
-    """Collects a net. Each public method is named after its statement, which stands at `at`."""
+    """Collects a net.
+
+    A method that is named after a grammar rule applies one such statement. It takes the statement's
+    place, `at`, and then the children of the rule.
+    """
 
     def __init__(self, space: Space, declared: Declarations) -> None:
         self.space = space
@@ -49,6 +53,7 @@ class Preferences:
         scope: Any,
         freed: list[Word] | None,
     ) -> None:
+        """Add a rule. Its `scope` is a list of tests, the word `otherwise`, or None."""
         x = self._variable(name)
         tiers, direction = self._order(self.space[x], order)
         tests: list[Test] = scope if isinstance(scope, list) else []
@@ -69,7 +74,7 @@ class Preferences:
         try:
             trades = paired(self.space, self._side(better), self._side(worse))
         except StatementError as error:
-            raise self._pinned(error, [name for name, _ in better + worse]) from None
+            raise self._located(error, [name for name, _ in better + worse]) from None
         trade_off = TradeOffRule(trades, self._conditions(tests or []), self._freed(freed), at)
         self._add(trade_off, tests, freed)
 
@@ -99,6 +104,7 @@ class Preferences:
             raise WordError.of(error, values[0]) from None
 
     def net(self) -> Net:
+        """Return the net of the statements that have been applied."""
         return Net.of(self.space, self._statements)
 
     def _order(
@@ -117,17 +123,18 @@ class Preferences:
             require_meaningful(self.space, statement)
         except StatementError as error:
             words = [*(test.name for test in tests or []), *(freed or [])]
-            raise self._pinned(error, words) from None
+            raise self._located(error, words) from None
         self._statements.append(statement)
 
-    def _pinned(self, error: StatementError, words: list[Word]) -> Exception:
-        """The error at the last of these words that names the variable to blame."""
+    def _located(self, error: StatementError, words: list[Word]) -> Exception:
+        """Attach an error to the last of these words that names the variable at fault, if any."""
         for word in reversed(words):
             if self.space.index[word] == error.variable:
                 return WordError.of(error, word)
         return error
 
     def _variable(self, name: Word) -> int:
+        """Return a variable's index. A feature or a total gets an error that says so."""
         if name in self._feature_index:
             message = f"{name} is a feature, which only 'forbid' and 'require' can test."
             raise WordError(message, name)
@@ -172,6 +179,7 @@ class Preferences:
 
 
 def _tiers(order: list[list[Word]], code: Callable[[Word], int]) -> Tiers:
+    """Encode an order, whose tiers are lists of words. A repeated word is an error."""
     seen: set[int] = set()
 
     def fresh(word: Word) -> int:

@@ -1,4 +1,10 @@
-"""Reads statements in any order into a model, and reports several mistakes at once."""
+"""Reads statements in any order into a model, and reports several mistakes at once.
+
+Statements are sorted into stages, so that a name is defined before it is used: declarations, bins,
+named outcomes, cases, and then all the rest. A `numbers` variable needs a breakpoint at each number
+that the statements mention before anything can be encoded. So if there is such a variable, the
+later stages run twice: once on trial to collect the numbers, and once to build the model.
+"""
 
 import re
 from collections import defaultdict
@@ -15,7 +21,7 @@ from logicpref.formats.cpn.contents import Contents
 from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
 from logicpref.formats.cpn.outcomes import OutcomeReader
 from logicpref.formats.cpn.shortcuts import shortcut
-from logicpref.formats.cpn.sizes import require_room
+from logicpref.formats.cpn.sizes import require_within_limits
 from logicpref.formats.cpn.source import Source
 from logicpref.formats.cpn.syntax import OutcomeText, Statement, Test, Word, WordError, parse
 from logicpref.model.domain.condition_specs import Tests
@@ -34,7 +40,7 @@ _STAGES = {
 
 
 class Parsed(NamedTuple):
-    """A statement that is parsed already, as those of an XML file are."""
+    """A statement that is already parsed. `locate` gives an error in one of its words a place."""
 
     statement: Statement
     place: Place
@@ -45,7 +51,11 @@ Entry = Source | Parsed
 
 
 def read(entries: Iterable[Entry], file: str, most_errors: float = limits.ERRORS_SHOWN) -> Model:
-    """The model that these statements make. `file` is named if they declare nothing."""
+    """Return the model that these statements make.
+
+    Reading stops after `most_errors` mistakes. `file` is named in errors that belong to no
+    statement.
+    """
     stages: dict[int, list[Entry]] = defaultdict(list)
     written: dict[str, list[Source]] = defaultdict(list)
     for entry in entries:
@@ -69,17 +79,17 @@ def read(entries: Iterable[Entry], file: str, most_errors: float = limits.ERRORS
         raise InputError(message, Place(file, 1, 1), "no-data")
 
     space = Space(tuple(declared.variables.values()))
-    require_room(written, len(space), len(declared.features))
+    require_within_limits(written, len(space), len(declared.features))
 
     def contents_in(space: Space, problems: _Problems) -> Contents:
         contents = Contents(space, declared)
         _define_outcomes(contents, list(problems.parsed(stages[_OUTCOMES])), problems)
         rest = stages[_CASES] + stages[_LAST_STAGE]
-        for entry in problems.parsed(e for e in rest if not _took_shortcut(contents, e)):
+        for entry in problems.parsed(e for e in rest if not _applied_by_shortcut(contents, e)):
             problems.apply(contents, entry)
         return contents
 
-    space = space.marked(lambda trial: contents_in(trial, _Problems(most_errors)))
+    space = space.extended_by(lambda trial: contents_in(trial, _Problems(most_errors)))
     contents = contents_in(space, problems)
     try:
         model = checked(contents.model(contents.net()))
@@ -90,7 +100,10 @@ def read(entries: Iterable[Entry], file: str, most_errors: float = limits.ERRORS
 
 
 def read_query(model: Model, text: str, origin: str, items: Catalogue | None = None) -> Query:
-    """A query as it is written after the word `query`. It may name items too."""
+    """Read a query as it is written after the word `query`. It may name `items` too.
+
+    `origin` stands for the file's name in error messages, here and in the functions below.
+    """
     source = Source(origin, 1, text)
     return _query(model, items or Catalogue(), parse(source, "question"), source)
 
@@ -101,7 +114,10 @@ def read_with_items(
     items_for: Callable[[Model], Catalogue],
     most_errors: float = limits.ERRORS_SHOWN,
 ) -> tuple[Model, Catalogue]:
-    """Like `read`, but the queries may name items, which can be read only once there is a model."""
+    """Read a model whose queries may name items, and return it with those items.
+
+    The items can be read only once there is a model, so the queries are read last.
+    """
     sources = [each for each in entries if isinstance(each, Source) and keyword_of(each) == "query"]
     deferred = set(map(id, sources))
     model = read((entry for entry in entries if id(entry) not in deferred), file, most_errors)
@@ -118,7 +134,7 @@ def _query(model: Model, items: Catalogue, statement: Statement, source: Source)
 
 
 def read_outcome(model: Model, text: str, items: Catalogue) -> OutcomeLike:
-    """A command's argument: a name, which needs no quotes, or an outcome as a file writes it."""
+    """Read a command's argument: a name, which needs no quotes, or an outcome as in a file."""
     if text in model.named or items.find(text) or not re.search(r"[({\"]", text):
         return text
     source = Source("the outcome", 1, text)
@@ -127,7 +143,7 @@ def read_outcome(model: Model, text: str, items: Catalogue) -> OutcomeLike:
 
 
 def _outcome(model: Model, items: Catalogue, text: OutcomeText, source: Source) -> Outcome:
-    """It may have any numbers."""
+    """Resolve an outcome, which may name an item, and may have numbers that the model lacks."""
     space = model.space.opened()
     named: dict[str, Point] = dict.fromkeys([*items, *model.named], ())
     try:
@@ -141,7 +157,7 @@ def _outcome(model: Model, items: Catalogue, text: OutcomeText, source: Source) 
 
 
 def read_given(text: str, origin: str) -> Given:
-    """Conditions, as they are written after the word `if`."""
+    """Read conditions as they are written after the word `if`."""
     source = Source(origin, 1, text)
     tests: list[Test] = parse(source, "given") if text.strip() else []
     try:
@@ -155,7 +171,7 @@ def read_given(text: str, origin: str) -> Given:
 
 
 def read_settings(text: str, origin: str) -> dict[str, str]:
-    """`name = value, ...`."""
+    """Read a list of the form `name = value, ...`."""
     source = Source(origin, 1, text)
     settings: list[tuple[Word, Word]] = parse(source, "settings") if text.strip() else []
     try:
@@ -166,6 +182,7 @@ def read_settings(text: str, origin: str) -> dict[str, str]:
 
 
 def keyword_of(entry: Entry) -> str:
+    """Return a statement's first word in lower case, or its kind if it is already parsed."""
     if isinstance(entry, Parsed):
         return entry.statement.kind
     word = _FIRST_WORD.match(entry.text)
@@ -173,7 +190,7 @@ def keyword_of(entry: Entry) -> str:
 
 
 class _Problems:
-    """Runs statements, and keeps their errors until there are enough to show."""
+    """Parses and applies statements, and collects their errors until there are `most`."""
 
     def __init__(self, most: float) -> None:
         self.found: list[Problem] = []
@@ -198,6 +215,7 @@ class _Problems:
                 self.add(error)
 
     def apply(self, target: object, entry: Parsed) -> None:
+        """Call the method of `target` that is named after the statement, and keep any error."""
         try:
             getattr(target, entry.statement.kind)(entry.place, *entry.statement.parts)
         except WordError as error:
@@ -206,7 +224,8 @@ class _Problems:
             self.add(error.at(entry.place))
 
 
-def _took_shortcut(contents: Contents, entry: Entry) -> bool:
+def _applied_by_shortcut(contents: Contents, entry: Entry) -> bool:
+    """Try the fast path. On any error, return False, so that the parser can locate it."""
     if isinstance(entry, Parsed) or (statement := shortcut(entry.text)) is None:
         return False
     place = Place(entry.file, entry.line, 1, len(entry.text), entry.text)

@@ -1,7 +1,8 @@
-"""The statements that fill large files, in exactly the writer's spelling, without the parser.
+"""A fast path for the statements that fill large files, in exactly the writer's spelling.
 
-The parts are those that the grammar gives, but their words do not know their columns. So a
-statement that turns out to be wrong goes through the parser after all, to get its caret.
+Regular expressions give the same parts as the grammar does, but their words do not know their
+columns. So a statement that turns out to be wrong goes through the parser after all, in order that
+its error can point at the word.
 """
 
 import re
@@ -22,6 +23,7 @@ _CASE = re.compile(rf"case ({_NAME}) \(({_SETTINGS})\)")
 
 
 def shortcut(text: str) -> Statement | None:
+    """Return the statement, or None if the text needs the parser."""
     if found := _COMPARE.fullmatch(text):
         better, worse, case = cast(Any, found.groups())
         ranking = [OutcomeText("plain", better, [], []), ">", OutcomeText("plain", worse, [], [])]

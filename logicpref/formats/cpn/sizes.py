@@ -1,4 +1,8 @@
-"""Counts what a file's statements would expand to, and refuses too much before any is read."""
+"""Refuses a file whose statements would expand past the limits, before they are parsed.
+
+A short file can need a lot of memory: a ranking of n outcomes gives n(n - 1)/2 pairs, and each pair
+has cells for every variable. The counts come from the punctuation alone, so they are cheap.
+"""
 
 import re
 from bisect import bisect_right
@@ -9,8 +13,10 @@ from logicpref.base import limits
 from logicpref.formats.cpn.source import Source, code_of
 
 
-def require_room(statements: Mapping[str, Sequence[Source]], variables: int, features: int) -> None:
-    """The statements come by keyword. An error points to the first one that does not fit."""
+def require_within_limits(
+    statements: Mapping[str, Sequence[Source]], variables: int, features: int
+) -> None:
+    """Check the statements, which come by keyword, and refuse the first past a limit."""
     costs = {
         "outcome": (limits.DATA_CELLS, "the list of outcomes", variables),
         "query": (limits.QUERY_CELLS, "the list of queries", variables),
@@ -19,7 +25,7 @@ def require_room(statements: Mapping[str, Sequence[Source]], variables: int, fea
         "compare": (limits.DATA_CELLS, "the list of comparisons", limits.pair_cells(variables)),
         "choose": (limits.DATA_CELLS, "the list of comparisons", limits.pair_cells(variables)),
     }
-    counters = {"compare": _pairs, "choose": _others}
+    counters = {"compare": _pairs_in_ranking, "choose": _pairs_in_choice}
     for keyword, (limit, subject, width) in costs.items():
         sources = statements.get(keyword, ())
         rows = list(map(counters[keyword], sources)) if keyword in counters else [1] * len(sources)
@@ -34,11 +40,12 @@ def _code(source: Source) -> str:
     return source.text
 
 
-def _others(choice: Source) -> int:
+def _pairs_in_choice(choice: Source) -> int:
+    """Count the alternatives after `over`, by the commas outside brackets."""
     return 1 + re.sub(r"[({][^(){}]*", "", _code(choice)).count(",")
 
 
-def _pairs(ranking: Source) -> int:
+def _pairs_in_ranking(ranking: Source) -> int:
     code = _code(ranking)
     signs = code.count(">") + code.count("~")
     return signs * (signs + 1) // 2

@@ -1,4 +1,4 @@
-"""Cuts text into statements, each of which knows where it came from."""
+"""Splits text into statements, each of which knows its file and line."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ class Source(NamedTuple):
     text: str
 
     def place(self, start: int | None = None, end: int | None = None) -> Place:
-        """The place of `text[start:end]`; by default, of the statement's first line."""
+        """Return the place of `text[start:end]`, or by default of the statement's first line."""
         if start is None:
             start = len(self.text) - len(self.text.lstrip())
         first = self.text.rfind("\n", 0, start) + 1
@@ -37,18 +37,19 @@ class Source(NamedTuple):
 
 
 def code_of(line: str) -> str:
-    """A line with its comment and the insides of its quoted names blanked out."""
+    """Return a line of the same length, with spaces for its comment and x's for quoted names."""
     if "#" not in line and '"' not in line:
         return line
     return _NOT_CODE.sub(lambda found: ("x" if found[0][0] == '"' else " ") * len(found[0]), line)
 
 
 def comment_start(line: str) -> int | None:
+    """Return the position at which a line's comment starts, or None if it has none."""
     return next((found.start() for found in _NOT_CODE.finditer(line) if found[0][0] == "#"), None)
 
 
 def split(text: str, file: str) -> Iterator[Source]:
-    """One statement a line, continued inside brackets or after a trailing comma.
+    """Yield the statements: one a line, continued inside brackets or after a trailing comma.
 
     A keyword followed by another name can only start a statement. Such a line is never taken as a
     continuation, so an unclosed bracket spoils one statement and not the rest of the file.

@@ -1,4 +1,8 @@
-"""Parses one statement with `grammar/cpn.lark`. Names stay words that know their position."""
+"""Parses one statement with Lark's LALR(1) parser and `grammar/cpn.lark`.
+
+Names are not resolved here. Each stays a `Word`, which is a string that knows its position, so that
+a later error can point at it.
+"""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -20,7 +24,7 @@ Setting = tuple[Word, Word]
 
 
 class WordError(Exception):
-    """Something is wrong with one word. Whoever knows the word's statement gives it a place."""
+    """An error in one word. The caller, which knows the statement, gives it a place."""
 
     def __init__(self, message: str, word: Word, code: Code = "bad-statement") -> None:
         self.message = message
@@ -29,44 +33,61 @@ class WordError(Exception):
 
     @classmethod
     def of(cls, error: InputError, word: Word) -> "WordError":
+        """Attach an error that has no place to a word."""
         return cls(str(error), word, error.problems[0].code)
 
     def within(self, source: Source) -> InputError:
+        """Return this error with its place in the statement that has the word."""
         place = source.place(self.word.start_pos, self.word.end_pos)
         return InputError(self.message, place, self.code)
 
 
 class Statement(NamedTuple):
-    """`kind` names the grammar rule, and `parts` are its children."""
+    """A parsed statement. `kind` names its grammar rule, and `parts` are the rule's children."""
 
     kind: str
     parts: list[Any]
 
 
 class Test(NamedTuple):
+    """A condition as written. `=` and `!=` have the relations "in" and "not in", with one value."""
+
     name: Word
     relation: str
     values: list[Word]
 
     @property
     def of_value(self) -> ValueTest:
+        """The test without its variable."""
         return ValueTest(self.relation, tuple(map(str, self.values)))
 
     def negated(self) -> "Test":
+        """Return the test that holds exactly where this one fails."""
         return self._replace(relation=self.of_value.negated().relation)
 
 
 class DirectionText(NamedTuple):
+    """`lower`, `higher`, or `near` with its `centre`, as written."""
+
     word: Word
     centre: Word | None = None
 
 
 class Scale(NamedTuple):
+    """The values of an ordered feature, from the least."""
+
     values: list[Word]
 
 
 class OutcomeText(NamedTuple):
-    """`head` is a name, a whole plain list, or the bracket that opens `items`."""
+    """An outcome as written.
+
+    Attributes:
+        form: "named"; "plain" for a list of bare names, which is one token; or "listed".
+        head: The name, the whole plain list, or the bracket that opens `items`.
+        items: For the listed form, each name with the value after its `=`, or with None.
+        changes: The settings of each `with (...)` that follows.
+    """
 
     form: str
     head: Word
@@ -78,13 +99,13 @@ class OutcomeText(NamedTuple):
         return self.form == "named" and not self.changes
 
     def spelled(self) -> str:
-        """For one that starts with a name."""
+        """Return the text of an outcome whose form is "named", with its changes."""
         lists = (", ".join(f"{quote(n)} = {quote(v)}" for n, v in own) for own in self.changes)
         return " with ".join([quote(self.head), *(f"({settings})" for settings in lists)])
 
 
 class _Parts(Transformer[Token, Any]):
-    """Runs as the parser reduces, so that no tree is ever built."""
+    """Builds the parts of each grammar rule as the parser reduces it, so no tree is needed."""
 
     def __default__(self, data: str, children: list[Any], meta: object) -> Any:
         # Lark's own helper rules, whose children it splices into their parent, need its trees.
@@ -172,11 +193,12 @@ class _Parts(Transformer[Token, Any]):
 
 @cache
 def parser(start: str = "statement") -> Lark:
+    """Return the parser for the grammar rule `start`. It is built once."""
     return Lark(resource("grammar/cpn.lark"), parser="lalr", start=start, transformer=_Parts())
 
 
 def parse(source: Source, start: str = "statement") -> Any:
-    """A `Statement`, or with another `start` the parts of that grammar rule."""
+    """Return a `Statement`, or with another `start`, the parts of that grammar rule."""
     if len(source.text) > limits.STATEMENT_LENGTH.most:
         limits.STATEMENT_LENGTH.check(len(source.text), "this statement", source.place())
     try:

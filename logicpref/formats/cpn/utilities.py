@@ -1,4 +1,4 @@
-"""The statements of a utility."""
+"""Reads the statements of an additive utility, and the `range` of a numeric variable."""
 
 from decimal import Decimal
 from typing import Any
@@ -16,7 +16,7 @@ from logicpref.model.parts.utility import Slope, Term
 
 
 class Utilities(Preferences):
-    """Each public method is named after its statement, which stands at `at`."""
+    """Collects the utility and the ranges, in addition to the net of `Preferences`."""
 
     def __init__(self, space: Space, declared: Declarations) -> None:
         super().__init__(space, declared)
@@ -34,12 +34,15 @@ class Utilities(Preferences):
     def slope(
         self, at: Place, name: Word, amount: Word, per_unit: list[Any] | None, error: Word | None
     ) -> None:
-        """For listed values, it is a term for each."""
+        """Apply `utility NAME: ...`: a part-worth per unit, or else that of choosing `none`.
+
+        For a variable with listed values, a part-worth per unit becomes one term for each value.
+        """
         if per_unit is None:
             self._none(name, amount)
             return
         x, (start, stop, tests) = self._variable(name), per_unit
-        low, high = self._stretch(x, start, stop)
+        low, high = self._number_range(x, start, stop)
         slope = Slope(x, amount_in(amount), self._conditions(tests or []), low, high)
         if self.space[x].numeric_domain:
             self._slopes.append(slope._replace(error=None if error is None else _error(error)))
@@ -56,7 +59,7 @@ class Utilities(Preferences):
             raise WordError(f"the values of {name} are listed, so it needs no range.", name)
         if x in self._ranges:
             raise WordError(f"{name} already has a range. Remove one.", name, "duplicate")
-        self._ranges[x] = self._stretch(x, start, stop)
+        self._ranges[x] = self._number_range(x, start, stop)
 
     def _none(self, name: Word, amount: Word) -> None:
         if name.lower() != "none":
@@ -65,7 +68,10 @@ class Utilities(Preferences):
             raise WordError(f"a worth is of a value, or of each unit. {hint}", name, "syntax")
         self._worth_of_none = (self._worth_of_none or 0) + amount_in(amount)
 
-    def _stretch(self, x: int, start: Word | None, stop: Word | None) -> tuple[Decimal, Decimal]:
+    def _number_range(
+        self, x: int, start: Word | None, stop: Word | None
+    ) -> tuple[Decimal, Decimal]:
+        """Return the two ends of a range of variable x. An end that is left out is infinite."""
         for word in (start, stop):
             if word is not None and self.space[x].numeric_domain:
                 lookup(self.space[x].code, word)
@@ -77,7 +83,7 @@ class Utilities(Preferences):
 
 
 def amount_in(word: Word, largest: float = limits.LARGEST_WORTH) -> float:
-    """A number small enough that sums of many stay finite."""
+    """Read a number, which must be small enough that sums of many stay finite."""
     amount = lookup(number, word)
     if abs(amount) > largest:
         raise WordError(f"this number is too large; the limit is {largest:g}.", word, "bad-number")

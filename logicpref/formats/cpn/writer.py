@@ -17,6 +17,7 @@ from logicpref.model.parts.comparisons import NO_CASE, NONE_OF_THESE
 
 
 def number_text(value: float) -> str:
+    """Return the shortest text that reads back as this float, without a final `.0`."""
     return repr(float(value)).removesuffix(".0")
 
 
@@ -31,13 +32,14 @@ def _keyword(variable: Variable) -> str:
 
 
 class Writer(ConstraintSpelling):
-    """Spells the parts of one model."""
+    """Writes one model as `.cpn` text, whole or in parts. A `point` is an outcome as codes."""
 
     def __init__(self, model: Model) -> None:
         super().__init__(model.space, model.totals, model.cases.features)
         self._model = model
 
     def text(self) -> str:
+        """Return the whole model, with a blank line between its kinds of statement."""
         model = self._model
         sections: list[Iterable[str]] = [
             (f"# {line}" for line in model.comment.splitlines()),
@@ -57,12 +59,13 @@ class Writer(ConstraintSpelling):
         return "\n\n".join(filter(None, map("\n".join, sections))) + "\n"
 
     def outcome(self, point: Sequence[int]) -> str:
+        """Return an outcome with its values by position, or by name if the model has labels."""
         if not self._has_labels:
             return "(" + ", ".join([words[code] for words, code in zip(self.values, point)]) + ")"
         return self.by_name(point)
 
     def by_name(self, point: Sequence[int]) -> str:
-        """An outcome that reads the same in whatever order its variables are declared."""
+        """Return an outcome so that it reads the same in any order of the declarations."""
         if not self._has_labels:
             return "(" + ", ".join(self.setting(x, code) for x, code in enumerate(point)) + ")"
         return braced(
@@ -72,7 +75,7 @@ class Writer(ConstraintSpelling):
         )
 
     def brief(self, point: Sequence[int]) -> str:
-        """An outcome by its name, or as a change to a named one where that is shorter."""
+        """Return an outcome's name, or else its values or its changes to a named one if shorter."""
         if tuple(point) in self._names_by_point:
             return self._names_by_point[tuple(point)]
         forms = [self.outcome(point)]
@@ -82,6 +85,7 @@ class Writer(ConstraintSpelling):
         return min(forms, key=len)
 
     def constraint(self, constraint: Constraint) -> str:
+        """Return a constraint's statement."""
         return constraint.text(self)
 
     def _totals(self) -> Iterator[str]:
@@ -90,6 +94,7 @@ class Writer(ConstraintSpelling):
                 yield f"total {quote(total.name)}: {text_of(amount)}{self._if(conditions)}"
 
     def utility(self) -> Iterator[str]:
+        """Yield the statements of the utility."""
         model = self._model
         for at, (conditions, amount) in enumerate(model.utility):
             worth = number_text(amount) + _error(model.term_errors.get(at))
@@ -102,6 +107,7 @@ class Writer(ConstraintSpelling):
             yield f"utility none: {number_text(model.worth_of_none)}"
 
     def pair(self, better: Sequence[int], worse: Sequence[int], *, tie: bool = False) -> str:
+        """Return `better > worse`, or `better ~ worse` for a tie."""
         return f"{self.outcome(better)} {'~' if tie else '>'} {self.outcome(worse)}"
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Reads CRISNER's older dialect, which has tables and says which variables matter more."""
+"""Reads CRISNER's older dialect: conditional preference tables and relative importance."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ NETWORK = "NETWORK"
 
 
 def network_statements(root: Element) -> Iterator[Parsed]:
+    """Yield the `.cpn` statements for a `<NETWORK>` element."""
     root.allow("NAME", "VARIABLE", "CONDITIONAL-PREFERENCE", "REL-IMP")
     domains = {}
     for element in root.all("VARIABLE"):
@@ -35,7 +36,7 @@ def network_statements(root: Element) -> Iterator[Parsed]:
 
 
 def _rows(table: Element, domains: Domains) -> Iterator[Row]:
-    """`GIVEN` only repeats the variables that the rows test."""
+    """Yield the rows of one table. Its `GIVEN` only repeats the variables that they test."""
     table.allow("FOR", "GIVEN", "TABLE")
     name = table.one("FOR").word()
     for body in table.all("TABLE"):
@@ -52,7 +53,10 @@ def _listed(row: Element, tag: str) -> list[tuple[Element, str]]:
 
 
 def _importance(root: Element) -> dict[Word, tuple[Element, list[Word]]]:
-    """For a variable, all that matter less. CRISNER frees them together, wherever each is named."""
+    """Return, for each variable, its first `REL-IMP` element and all less important variables.
+
+    They are merged because CRISNER frees them together, in whichever element each is named.
+    """
     found: dict[Word, tuple[Element, list[Word]]] = {}
     for element in root.all("REL-IMP"):
         element.allow("IMP-VARIABLE", "IMP-THAN")

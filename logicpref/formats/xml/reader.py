@@ -18,11 +18,12 @@ _NET_FILE = "PREFERENCE-SPECIFICATION-FILENAME"
 
 
 def net_file(query: Element) -> Path:
-    """The net that a query names, which lies beside it."""
+    """Return the path of the net that a query names. It is looked for in the query's folder."""
     return Path(query.place.file).parent / PureWindowsPath(query.one(_NET_FILE).text).name
 
 
 def statements(root: Element) -> Iterator[Parsed]:
+    """Yield the `.cpn` statements for the root element of a net or a query."""
     if root.tag == QUERY:
         yield _query(root)
         return

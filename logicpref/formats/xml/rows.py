@@ -1,4 +1,4 @@
-"""A row of a table, in either dialect, as statements of the language."""
+"""Translates a row of a conditional preference table, in either dialect, into statements."""
 
 from collections.abc import Iterator, Mapping
 from itertools import pairwise, product
@@ -15,6 +15,7 @@ Domains = Mapping[str, list[Word]]
 
 
 def setting_in(element: Element, text: str) -> Setting:
+    """Parse a condition that is written as `variable=value`."""
     name, equals, value = text.partition("=")
     if not equals:
         raise XmlError("write a condition as variable=value.", element.place)
@@ -22,7 +23,7 @@ def setting_in(element: Element, text: str) -> Setting:
 
 
 def order_in(element: Element, text: str, sign: str, name: Word, domains: Domains) -> list[Word]:
-    """The values of a preference, best first. A lone value says nothing."""
+    """Return the values of a preference, best first. A single value states no preference."""
     values = [element.word(part) for part in text.split(sign)]
     if len(values) == 1 and values[0] and values[0] not in domains.get(name, values):
         hint = f"Write a preference as better{sign}worse."
@@ -31,7 +32,10 @@ def order_in(element: Element, text: str, sign: str, name: Word, domains: Domain
 
 
 class Row(NamedTuple):
-    """Where the `tests` hold, the variable has these `orders`, regardless of those `freed`."""
+    """One row of a conditional preference table.
+
+    Where the `tests` hold, the variable `name` has these `orders`, regardless of those `freed`.
+    """
 
     element: Element
     name: Word
@@ -40,6 +44,7 @@ class Row(NamedTuple):
     freed: list[Word]
 
     def statements(self, domains: Domains) -> Iterator[Parsed]:
+        """Yield a rule for each chain of values, and trade-offs for a variable tested and freed."""
         tested = dict(self.tests)
         freed = list(dict.fromkeys(self.freed))
         untested = [name for name in freed if name not in tested]
@@ -55,6 +60,7 @@ class Row(NamedTuple):
         return [pair for order in self.orders for pair in pairwise(order)]
 
     def _chains(self) -> list[list[Word]]:
+        """Join consecutive pairs such as a > b and b > c into one chain."""
         chains: list[list[Word]] = []
         for better, worse in self._pairs():
             if chains and chains[-1][-1] == better and worse not in chains[-1]:
@@ -66,7 +72,12 @@ class Row(NamedTuple):
     def _trade_offs(
         self, both: dict[Word, Word], untested: list[Word], domains: Domains
     ) -> Iterator[Parsed]:
-        """CRISNER tests a condition in the worse outcome. If freed, it is open in the better."""
+        """Yield the trade-offs for the variables that are `both` tested and freed.
+
+        CRISNER tests a condition in the worse outcome only. So a freed variable has the tested
+        value there, and may have any value in the better outcome. The rule covers the case in which
+        it keeps its value, and each other value needs a trade-off.
+        """
         number = len(self._pairs()) * prod(len(domains[name]) for name in both)
         limits.XML_TRADE_OFFS.check(number, "spelled out, this statement", self.element.place)
         other_tests = _tests([test for test in self.tests if test[0] not in both])

@@ -1,4 +1,7 @@
-"""An XML file as elements that remember their places."""
+"""Parses an XML file into elements that remember their places, for error messages.
+
+The parser is defusedxml's, which refuses entities, so a file cannot expand or read other files.
+"""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -20,6 +23,8 @@ _DEEPEST = 30  # no net or query needs more than four levels
 
 @dataclass(slots=True)
 class Element:
+    """An XML element. Its `tag` is in upper case, and its `pieces` are those of its text."""
+
     tag: str
     place: Place
     name: str = ""
@@ -29,30 +34,36 @@ class Element:
 
     @property
     def text(self) -> str:
+        """The element's text, stripped. It is an error if the element has children."""
         self.allow()
         return "".join(self.pieces).strip()
 
     def word(self, text: str | None = None) -> Word:
+        """Return the element's text, or a part of it, as a word at the element's place."""
         name = canonical(self.text if text is None else text.strip())
         return Token("QUOTED", name, line=self.place.line, column=self.place.column)
 
     def all(self, tag: str) -> list["Element"]:
+        """Return the children that have this tag."""
         return [child for child in self.children if child.tag == tag]
 
     def one(self, tag: str) -> "Element":
+        """Return the only child that has this tag. Any other number of them is an error."""
         found = self.all(tag)
         if len(found) != 1:
             raise XmlError(f"<{self.tag}> needs one <{tag}>, not {len(found)}.", self.place)
         return found[0]
 
     def allow(self, *tags: str) -> None:
-        """Refuse any other child: to skip one might change what the net means."""
+        """Refuse children with other tags, since skipping one might change what the net means."""
         for child in self.children:
             if child.tag not in tags:
                 hint = suggest(child.tag, tags) if tags else "Only text does."
                 raise XmlError(f"<{child.tag}> does not go in <{self.tag}>. {hint}", child.place)
 
     def statement(self, kind: str, *parts: Any) -> Parsed:
+        """Return a `.cpn` statement of this kind, whose errors point into the XML file."""
+
         def locate(error: WordError) -> InputError:
             place = Place(self.place.file, error.word.line or 0, error.word.column or 0)
             return InputError(error.message, place, error.code)
@@ -90,7 +101,7 @@ class _Tree(ContentHandler):
 
 
 def read_tree(path: PathLike) -> Element:
-    """The root element of any XML file. Entities are refused."""
+    """Return the root element of any XML file."""
     from defusedxml import DefusedXmlException, sax
 
     data = read_bytes(path, limits.XML_BYTES)

@@ -1,4 +1,9 @@
-"""Writes a net as the XML of GenCPnet and CRISNER."""
+"""Writes a net as the XML of GenCPnet and CRISNER.
+
+In that format, a condition tests for one value, and there is no `otherwise` and no `priority`. So
+each rule is expanded into one statement for each assignment of the variables that it tests, which
+can take exponentially many. The size is checked against the limits before any statement is written.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -18,18 +23,20 @@ from logicpref.model.domain.conditions import conjoin
 from logicpref.model.domain.space import Space
 from logicpref.model.model import Model
 
-_HELD = ("variable", "rule", "priority")
+_SUPPORTED = ("variable", "rule", "priority")
 
 
 def left_out(model: Model) -> list[str]:
-    """What XML cannot hold."""
+    """Describe each part of a model that XML cannot hold."""
     net = model.net
     amounts = model.counts() | {
         "bins statement": sum(bool(variable.bins) for variable in model.space.variables),
         "distance weight": len(model.distance_weights),
         "label mark": sum(variable.label for variable in model.space.variables),
     }
-    lost = [count(number, noun) for noun, number in amounts.items() if number and noun not in _HELD]
+    lost = [
+        count(number, noun) for noun, number in amounts.items() if number and noun not in _SUPPORTED
+    ]
     for rule in net.rules:
         if parents := [x for x in rule.frees if rule.otherwise and x in net.parents[rule.variable]]:
             names = listing(net.space.names[x] for x in parents)
@@ -40,7 +47,7 @@ def left_out(model: Model) -> list[str]:
 
 
 def xml_text(net: Net) -> str:
-    """There, a condition has one value, and `otherwise` and `priority` must be spelled out."""
+    """Return the text of a net's XML file."""
     net.space.require_listed("XML", "List its values with 'var'.")
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', f"<{NET}>"]
     for variable in net.space.variables:
@@ -50,7 +57,7 @@ def xml_text(net: Net) -> str:
             _require_plain(value, ":")
             lines.append(_element("DOMAIN-VALUE", value))
         lines.append(f"</{VARIABLE}>")
-    _require_room(net)
+    _require_within_limits(net)
     contexts = (
         (rule, context)
         for rule in _plain_rules(net)
@@ -80,7 +87,7 @@ def _statement(
     yield f"</{STATEMENT}>"
 
 
-def _require_room(net: Net) -> None:
+def _require_within_limits(net: Net) -> None:
     statements = elements = 0
     for rule in _plain_rules(net):
         contexts = prod(values.bit_count() for _, values in rule.conditions)
@@ -92,7 +99,7 @@ def _require_room(net: Net) -> None:
 
 
 def _plain_rules(net: Net) -> Iterator[Rule]:
-    """Ordinary rules that allow the same moves as the net's rules and priorities."""
+    """Yield ordinary rules that allow the same moves as the net's rules and priorities."""
     for rule in net.rules:
         yield from _without_otherwise(net, net.classes.rule(rule))
     for priority in net.priorities:
@@ -107,6 +114,7 @@ def _plain_rules(net: Net) -> Iterator[Rule]:
 
 
 def _without_otherwise(net: Net, rule: Rule) -> Iterator[Rule]:
+    """Yield the rule, or for an `otherwise` rule, ordinary rules for the contexts it covers."""
     if not rule.otherwise:
         yield rule
         return
