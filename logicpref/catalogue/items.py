@@ -31,7 +31,7 @@ from logicpref.tables.table import Column, Table, normalized
 Items = Mapping[str, OutcomeLike] | Iterable[OutcomeLike]
 """Outcomes by name, or a data frame, or just outcomes, which are named by their numbers from 0."""
 
-_REASONS_SHOWN = 3
+_REASONS_SHOWN = 3  # for one item; more would bury the first
 _NUMBER_WITH_UNIT = re.compile(r"[^\W\d]{0,4} ?[+-]?[0-9][0-9.,]* ?[^0-9]*")  # 2 kg, or USD 5
 
 

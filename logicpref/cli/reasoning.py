@@ -101,7 +101,7 @@ def query(
         raise InputError("there is nothing to ask. Add a query line, or pass -q 'A > B'.")
     # People who get a no want to hear whether the reverse holds.
     answers = Asker(model, engine, allowance, verify).answers(
-        queries, jobs, reverse_a_no=not as_json
+        queries, jobs, reverse_if_refuted=not as_json
     )
     for number, ((answer, reverse), question) in enumerate(zip(answers, queries)):
         if as_json:

@@ -95,7 +95,8 @@ def components_of_cases(
     near = base.nearest(base.distances(model.cases.problem(problem), scale=True))
     with or_undecided("the nearest cases had voted"):
         voter = base.voter(None, MAX_BETA, deadline)
-        chances = voter.pool(voter.odds(base.memory(near.cases, near.counts), deadline), near)
+        likelihoods = voter.likelihoods(base.feedback_of(near.cases, near.counts), deadline)
+        chances = voter.pool(likelihoods, near)
     found = []
     for x, own in enumerate(np.split(chances, space.offsets[1:])):
         gain = max(_LEAST_GAIN, voter.beta / len(space))

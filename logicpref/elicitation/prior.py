@@ -36,9 +36,8 @@ from logicpref.model.transform.binning import MOST_LISTED
 _WORTH = 1.0  # of a value, or of one standard deviation of a number, as in `learn`
 _DEPARTURE = 1.0  # of one of a few numbers from their line: as much as of any value
 _SHARE_WITH_A_RULE = 0.35  # the share of both that is left where rules order all of a variable
-_SHARE_IF_OUTWEIGHED = (
-    0.5  # the share of everything that is left to a variable that others outweigh
-)
+# The share of everything that is left to a variable that others outweigh.
+_SHARE_IF_OUTWEIGHED = 0.5
 # A rule tells a worth's sign, but not its size. These are the moments of half of a normal.
 _RULE_MEAN, _RULE_SPREAD = 1.0, 0.6
 _SHARE_WITH_A_UTILITY = 0.6  # how far people deviate from a survey's utility, against `_WORTH`

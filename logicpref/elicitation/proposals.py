@@ -37,17 +37,17 @@ from logicpref.model.transform.finite import statements_of
 from logicpref.model.transform.given import Given, conditioned_on, fixed_by
 from logicpref.optimize.best import Front, best
 from logicpref.optimize.ranges import candidates_in_ranges, range_constraint
-from logicpref.reasoning.dominance.batches import cheap_verdicts
+from logicpref.reasoning.dominance.batches import prefilter_verdicts
 from logicpref.solvers.deadline import Allowance, or_undecided
 
 _MOST_LISTED_OUTCOMES = 2_048  # with rules, their Pareto front takes up to a second
 _NUMBERS_IN_A_RANGE = 5  # its two ends, and three between them
 _MOST_DIFFERENCES = 8  # between the two sides of a question; a person cannot weigh many more
 _SAMPLE = 500  # outcomes, from which a number's or a total's spread is taken
-_DRAWS = 300
+_DRAWS = 300  # of a utility; a chance is then right to about three points
 _STEPS_OF_WORTH = 25  # up to the largest; a few answers tell no worth more finely
 _PATIENCE_SECONDS = 2.0  # for a pick; it takes longer only with many rules under a budget
-_NEIGHBOURS_PER_DRAW = 3
+_NEIGHBOURS_PER_DRAW = 3  # so that enough are left once constraints have ruled many out
 _FEWEST_NEIGHBOURS = 8  # if constraints leave fewer of the changes, a solver looks for more
 
 
@@ -200,7 +200,7 @@ class SolverCandidates(CandidateSource):
         firsts = {classes[at].tobytes(): at for at in reversed(range(len(outcomes)))}
         outcomes = outcomes[sorted(firsts.values())]
         pairs = abstraction.pairs(self.model.space, np.tile(pick, (len(outcomes), 1)), outcomes)
-        return outcomes[~cheap_verdicts(abstraction.net, *pairs).yes]
+        return outcomes[~prefilter_verdicts(abstraction.net, *pairs).yes]
 
     def easy_to_compare(self, first: Codes, second: Codes) -> Bools:
         """Accept the pairs that differ in few variables, or else those that differ least."""

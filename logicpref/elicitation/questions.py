@@ -12,12 +12,12 @@ import numpy as np
 
 from logicpref.base.arrays import Codes, Floats, Ints
 from logicpref.model.model import Model
-from logicpref.reasoning.dominance.batches import cheap_verdicts, decide_rows
+from logicpref.reasoning.dominance.batches import decide_rows, prefilter_verdicts
 from logicpref.solvers.deadline import Allowance
 
 _TOP_CANDIDATES = 32  # 496 pairs, which take about 5 ms; more were no better
 _GROUPS = 20  # if so many have no open pair, the rules leave nothing that is worth asking
-_DRAWS = 400
+_DRAWS = 400  # enough to rank the pairs, and each one is weighed for every pair
 # Often no single answer could change the pick, though two would. So what an answer tells of the
 # candidates counts a little too.
 _LOOK_AHEAD = 0.1
@@ -73,7 +73,7 @@ def first_open(model: Model, first: Codes, second: Codes, allowance: Allowance) 
     better, worse = abstraction.pairs(
         model.space, np.vstack([first, second]), np.vstack([second, first])
     )
-    cheap = cheap_verdicts(abstraction.net, better, worse)
+    cheap = prefilter_verdicts(abstraction.net, better, worse)
     is_equivalent = (
         abstraction.net.classes.rows(better) == abstraction.net.classes.rows(worse)
     ).all(axis=1)

@@ -18,7 +18,7 @@ from logicpref.reasoning.queries import entails
 from logicpref.solvers.deadline import Allowance, Deadline
 
 _PROS_TRIED = 4  # the first nearly always does; each try compiles the net again
-_FOR_EACH_SIDE = 3
+_FOR_EACH_SIDE = 3  # a weak, a middling and a strong statement
 
 
 class Sides(NamedTuple):

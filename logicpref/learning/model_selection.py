@@ -22,14 +22,13 @@ from logicpref.learning.utility.tasks import Choices
 from logicpref.model.domain.space import Space
 from logicpref.model.model import Model
 from logicpref.model.parts.comparisons import Comparisons
-from logicpref.reasoning.dominance.batches import cheap_verdicts
+from logicpref.reasoning.dominance.batches import prefilter_verdicts
 from logicpref.solvers.deadline import Deadline
 
-_FEWEST_TO_HOLD_OUT = (
-    20  # comparisons; on fewer, nothing can be held out, and only a utility generalises
-)
+# On fewer comparisons, nothing can be held out, and only a utility generalises.
+_FEWEST_TO_HOLD_OUT = 20
 _VALIDATION_SIZE = 20_000  # comparisons; a fifth of them measure a share to within one point
-_FOLDS = 5
+_FOLDS = 5  # holding out a fifth is the usual balance of training and testing
 _ENOUGH_HELD_OUT = 300  # comparisons; with fewer in one fold, the next is tried too
 _EXACT_SHARE = 0.4  # of the time; most must be left for the method that is chosen
 _VALIDATION_SHARE = 0.3  # of the time that is then left
@@ -135,7 +134,7 @@ def _net_accuracy(model: Model, space: Space, test: Comparisons) -> Floats:
         model.abstraction.pairs(space, test.better, test.worse),
     )
     forward, backward = (
-        cheap_verdicts(net, better, worse).yes,
-        cheap_verdicts(net, worse, better).yes,
+        prefilter_verdicts(net, better, worse).yes,
+        prefilter_verdicts(net, worse, better).yes,
     )
     return np.asarray((1.0 + forward - backward) / 2)

@@ -222,7 +222,7 @@ def _front(
 
 def _is_consistent(model: Model, unranked: Iterable[Stage], deadline: Deadline) -> bool:
     """Return whether the net is shown to be consistent within a share of the time."""
-    if not any(stage.knot for stage in unranked):
+    if not any(stage.component for stage in unranked):
         return True
     try:
         return find_cycle(model.net, deadline.share(_CONSISTENCY_SHARE)) is None

@@ -11,7 +11,7 @@ from logicpref.model.domain.space import Point
 from logicpref.model.model import Model
 from logicpref.model.parts.utility import utilities
 from logicpref.optimize.candidates import ByUtility
-from logicpref.reasoning.consistency.agreement import parts_a_class
+from logicpref.reasoning.consistency.agreement import splits_a_class
 from logicpref.solvers.deadline import Deadline
 
 
@@ -20,7 +20,7 @@ class Equivalents:
 
     def __init__(self, model: Model, feasible: Feasibility, deadline: Deadline) -> None:
         self._classes = model.net.classes
-        self._utility = model.utility if parts_a_class(model) else ()
+        self._utility = model.utility if splits_a_class(model) else ()
         self._feasible = feasible
         self._deadline = deadline
 

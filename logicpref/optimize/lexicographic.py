@@ -41,8 +41,8 @@ def ranking_functions_for(
     """Return a ranking function for each large cyclic component, or None if one has none."""
     ranking_functions: dict[Stage, Sequence[Term]] = {}
     for stage in stages:
-        if stage.knot and not StateGraph.suits(stage.knot, _LARGEST_COMPONENT):
-            terms = ranking_function(stage.knot, net.classes, deadline)
+        if stage.component and not StateGraph.suits(stage.component, _LARGEST_COMPONENT):
+            terms = ranking_function(stage.component, net.classes, deadline)
             if terms is None:
                 return None
             ranking_functions[stage] = terms
@@ -92,7 +92,7 @@ class Lexicographic(Candidates):
         while left:
             if left[0] in self._soft:
                 taken, wanted = 1, self._take(self._highest_ranked(left[0], chosen), point)
-            elif isinstance(self.search, SumSearch) and not left[0].knot:
+            elif isinstance(self.search, SumSearch) and not left[0].component:
                 taken, wanted = self._all_in_order(self.search, left, chosen, point)
             else:
                 taken, wanted = self._their_best(left[:stride], chosen, point)
@@ -104,7 +104,9 @@ class Lexicographic(Candidates):
         self, search: SumSearch, stages: Sequence[Stage], chosen: list[int], point: list[int]
     ) -> tuple[int, list[int]]:
         """Decide all the stages up to the next cyclic component, in one CP-SAT search."""
-        variables = [stage.variables[0] for stage in takewhile(lambda each: not each.knot, stages)]
+        variables = [
+            stage.variables[0] for stage in takewhile(lambda each: not each.component, stages)
+        ]
         search.solver.solve(
             chosen, first=[each for x in variables for each in self._nothing_above(x)]
         )
@@ -162,21 +164,23 @@ class Lexicographic(Candidates):
 
     def _choices(self, stage: Stage, point: list[int]) -> Iterator[Choice]:
         """Yield a stage's choices, the best first, given the earlier stages' values."""
-        if stage.knot:
-            context = tuple([point[x] for x in stage.knot.outside])
-            for values in self._ranked_states(stage.knot, context):
-                yield tuple(map(Change, stage.knot.flips, values.tolist()))
+        if stage.component:
+            context = tuple([point[x] for x in stage.component.outside])
+            for values in self._ranked_states(stage.component, context):
+                yield tuple(map(Change, stage.component.flips, values.tolist()))
         else:
             (x,) = stage.variables
             order = self._moves.flips[x].order(point)
             for value in sorted(range(len(order)), key=lambda value: -order[value].bit_count()):
                 yield (Change(x, value),)
 
-    def _rank_states(self, knot: Moves, context: tuple[int, ...]) -> Codes:
-        in_context = knot.among(knot.flips, dict(zip(knot.outside, context)))
+    def _rank_states(self, component: Moves, context: tuple[int, ...]) -> Codes:
+        in_context = component.among(component.flips, dict(zip(component.outside, context)))
         heights = StateGraph(in_context).heights(self._deadline)
         states = np.argsort(-heights, kind="stable")
-        return np.array(np.unravel_index(states, [knot.sizes[x] for x in knot.flips]), np.int16).T
+        return np.array(
+            np.unravel_index(states, [component.sizes[x] for x in component.flips]), np.int16
+        ).T
 
 
 class ByUtilityFirst(Lexicographic):

@@ -25,9 +25,8 @@ from logicpref.reasoning.proofs.forms import Regions
 from logicpref.solvers.deadline import Allowance, Deadline, or_undecided
 from logicpref.solvers.jobs import is_parallel, run_batches
 
-_PREFILTERED_BYTES = (
-    4_000_000  # of one set of pairs for each variable; a block needs about ten such
-)
+# The size of one set of pairs for each variable. A block of rows needs about ten such sets.
+_PREFILTERED_BYTES = 4_000_000
 _UNPACKED_ROWS = 250  # of a table at once, so that a byte can count them
 _PARALLEL_WORK = 4_000  # pairs times variables; less is done before other processes have started
 
@@ -166,7 +165,7 @@ class DominanceMatrix:
 
     def _apply(self, proof: Regions, better: Codes) -> None:
         """Refute every pair that has the proof's fixed values, and crosses into its regions."""
-        if not self._items.slots.keys().isdisjoint(proof.variables()):
+        if not self._items.representatives.keys().isdisjoint(proof.variables()):
             return  # a number's representative depends on the other item
         items = self._items.first
         has_fixed = (items[:, proof.fixed] == better[proof.fixed]).all(axis=1)

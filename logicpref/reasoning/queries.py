@@ -169,18 +169,21 @@ class Asker(NamedTuple):
         return replace(answer, verified=cross_check(model, answer, self.allowance.start()))
 
     def answers(
-        self, queries: Sequence[Query], jobs: int, *, reverse_a_no: bool
+        self, queries: Sequence[Query], jobs: int, *, reverse_if_refuted: bool
     ) -> Iterator[tuple[Answer, Answer | None]]:
         """Yield the answer to each query in order, paired with an answer to its reverse or None.
 
-        The reverse is asked only with `reverse_a_no`, and only if the query is refuted by a proof.
+        The reverse is asked only with `reverse_if_refuted`, and only if the query is refuted by a
+        proof.
         """
         calls = [(query,) for query in queries]
-        return run_batches(Asker._both_directions, (self, reverse_a_no), calls, jobs)
+        return run_batches(Asker._both_directions, (self, reverse_if_refuted), calls, jobs)
 
-    def _both_directions(self, reverse_a_no: bool, query: Query) -> tuple[Answer, Answer | None]:
+    def _both_directions(
+        self, reverse_if_refuted: bool, query: Query
+    ) -> tuple[Answer, Answer | None]:
         answer = self.answer(query.better, query.worse)
-        if reverse_a_no and answer.verdict == "not_entailed" and answer.proof:
+        if reverse_if_refuted and answer.verdict == "not_entailed" and answer.proof:
             return answer, self.answer(query.worse, query.better)
         return answer, None
 

@@ -17,7 +17,7 @@ from logicpref.model.model import Model, require_model
 from logicpref.reasoning.asp import checker
 from logicpref.reasoning.proofs.answers import Answer, Verification
 from logicpref.reasoning.proofs.forms import (
-    DenialProof,
+    RefutationProof,
     changes_in,
     code_refutation,
     code_steps,
@@ -87,7 +87,7 @@ def verify(
 
 def _cycle_fault(net: Net, outcome: Outcome, data: object, deadline: Deadline) -> str | None:
     proof = proof_from_json(data)
-    if isinstance(proof, DenialProof) or not changes_in(proof):
+    if isinstance(proof, RefutationProof) or not changes_in(proof):
         return "a cycle needs steps"
     net = net_for(net, [outcome], proof)
     start = net.space.point(outcome)
@@ -107,9 +107,9 @@ def _fault(
         return "an outcome is never better than itself, or than an equivalent one"
     if proof is None:
         return None if equivalent else "there is no proof"
-    if isinstance(proof, DenialProof) == (verdict == "entailed"):
+    if isinstance(proof, RefutationProof) == (verdict == "entailed"):
         return "this kind of proof is for the opposite verdict"
-    if isinstance(proof, DenialProof):
+    if isinstance(proof, RefutationProof):
         return checker.refutation_fault(
             net, better, worse, code_refutation(net.space, proof), deadline
         )

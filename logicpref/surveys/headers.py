@@ -11,7 +11,7 @@ from logicpref.model.domain.numbers import readings
 from logicpref.tables.cells import TRUTH
 from logicpref.tables.table import Table, normalized
 
-_MOST_EXTRA_ROWS = 3
+_MOST_EXTRA_ROWS = 3  # survey tools write one or two
 _IMPORT_ID = '{"importid"'
 
 

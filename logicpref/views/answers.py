@@ -21,9 +21,9 @@ from logicpref.reasoning.consistency.consistency import Consistency
 from logicpref.reasoning.proofs.answers import Answer
 from logicpref.reasoning.proofs.forms import (
     Counts,
-    DenialProof,
     Proof,
     Refutation,
+    RefutationProof,
     Regions,
     StepProof,
     Steps,
@@ -128,7 +128,7 @@ class AnswerView:
 
     def proof(self, answer: Answer) -> Iterator[Line]:
         better, worse = self.space.point(answer.better), self.space.point(answer.worse)
-        if isinstance(answer.proof, DenialProof):
+        if isinstance(answer.proof, RefutationProof):
             yield from self._denial(better, worse, code_refutation(self.space, answer.proof))
         elif answer.proof:
             yield from self.way(better, worse, answer.proof)

@@ -10,7 +10,7 @@ from logicpref.model.domain.space import Outcome
 from logicpref.ranking.additions import ADVICE_SECONDS, indifference_to
 from logicpref.reasoning.proofs.answers import Answer
 from logicpref.reasoning.proofs.forms import (
-    DenialProof,
+    RefutationProof,
     Regions,
     StepProof,
     code_refutation,
@@ -170,7 +170,7 @@ def _obstacle_in_words(
     view: AnswerView, answer: Answer, sides: tuple[str, str], unranked: Collection[str]
 ) -> Line:
     """By the region that holds the second outcome. Nearly always, it names one variable."""
-    assert isinstance(answer.proof, DenialProof)
+    assert isinstance(answer.proof, RefutationProof)
     space, (winner, loser) = view.space, sides
     proof = code_refutation(space, answer.proof)
     named = proof.variables().difference(proof.fixed)

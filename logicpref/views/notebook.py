@@ -12,7 +12,7 @@ from logicpref.ranking.rank import Ranking
 from logicpref.reasoning.proofs.answers import Answer
 from logicpref.reasoning.proofs.forms import (
     CountProof,
-    DenialProof,
+    RefutationProof,
     RegionProof,
     StepProof,
     changes_in,
@@ -53,7 +53,7 @@ def answer_html(answer: Answer) -> str:
     return html
 
 
-def _denial(proof: DenialProof) -> list[tuple[str, str]]:
+def _denial(proof: RefutationProof) -> list[tuple[str, str]]:
     if isinstance(proof, RegionProof):
         return [("unreachable", _region(region)) for region in proof.unreachable]
     if isinstance(proof, CountProof):

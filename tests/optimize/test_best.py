@@ -184,7 +184,7 @@ def test_independent_variables_need_no_search(monkeypatch):
 @pytest.mark.parametrize("kind", ["cyclic-partial", "wild", "wild-cyclic", "wild-classes"])
 def test_a_score_falls_with_every_move_of_its_knot_and_orders_best(kind, monkeypatch):
     monkeypatch.setattr("logicpref.optimize.lexicographic._LARGEST_COMPONENT", 0)
-    monkeypatch.setattr(cycles, "_QUICK_TO_WALK", 0)
+    monkeypatch.setattr(cycles, "_QUICK_TO_ENUMERATE", 0)
     scored = 0
     for seed in range(30):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind], constraints=seed % 4))

@@ -100,7 +100,7 @@ class Writer(ConstraintSpelling):
             worth = number_text(amount) + _error(model.term_errors.get(at))
             yield f"utility {self.conditions(conditions)}: {worth}"
         for slope in model.slopes:
-            worth = f"{number_text(slope.amount)} per unit{slope.stretch()}"
+            worth = f"{number_text(slope.amount)} per unit{slope.segment_text()}"
             scope = self._if(slope.conditions) + _error(slope.error)
             yield f"utility {self.names[slope.variable]}: {worth}{scope}"
         if model.worth_of_none is not None:

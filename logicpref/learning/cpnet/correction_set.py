@@ -18,7 +18,7 @@ from logicpref.model.parts.comparisons import Comparisons
 from logicpref.solvers.deadline import Deadline
 
 _SECONDS = 20  # this only words an error, which nobody should wait minutes for
-_NOISY_SHARE = 0.5
+_NOISY_SHARE = 0.5  # of the time; the other half is left for shrinking the set
 _RETRIED = 60  # each is a whole run of the exact learner; with more, the data is simply noisy
 
 

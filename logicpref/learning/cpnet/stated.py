@@ -34,7 +34,7 @@ from logicpref.model.model import Model
 from logicpref.model.parts.comparisons import Comparisons
 from logicpref.model.transform.build import checked
 from logicpref.reasoning.consistency.consistency import consistency_within
-from logicpref.reasoning.dominance.batches import cheap_verdicts
+from logicpref.reasoning.dominance.batches import prefilter_verdicts
 from logicpref.solvers.deadline import Allowance, Deadline
 
 
@@ -51,7 +51,7 @@ def accounted_for(model: Model, data: Comparisons) -> Bools:
     better, worse = map(
         net.classes.rows, model.abstraction.pairs(model.space, data.better, data.worse)
     )
-    settled[cheap_verdicts(net, better, worse).yes] = True
+    settled[prefilter_verdicts(net, better, worse).yes] = True
     for x, flips in net.moves.flips.items():
         for context in (better, worse):
             settled[:, x] |= flips.allows_rows(context.T, better[:, x], worse[:, x])

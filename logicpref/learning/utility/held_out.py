@@ -14,7 +14,7 @@ from logicpref.learning.utility.design import Block, Design
 from logicpref.learning.utility.logit import ROUNDING_RIDGE, Logit
 from logicpref.learning.utility.tasks import Choices
 
-FOLDS = 5
+FOLDS = 5  # the usual number, which trains on four fifths of the people
 
 # A worthless candidate gains g in held-out log-likelihood with a chance of at most exp(-g). So the
 # best of n gains this much more than log(n) about once in 30 times.

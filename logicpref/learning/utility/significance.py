@@ -17,7 +17,7 @@ from logicpref.learning.utility.tasks import Choices
 
 _FEW_ROWS = 2_000  # different ones; each test of what they imply then takes a few milliseconds
 _ROWS_LOOKED_AT = 20_000  # in larger data, the distinct rows are not even counted
-_TOLERANCE = 1e-7
+_TOLERANCE = 1e-7  # above rounding error, and far below any real difference
 
 
 class Significance:

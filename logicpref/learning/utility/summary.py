@@ -61,7 +61,9 @@ class Summary:
                 if not variable.numeric_domain
                 else {}
             )
-            own |= {f"per unit{s.stretch()}": c for s, c in contrasts.slopes if s.variable == x}
+            own |= {
+                f"per unit{s.segment_text()}": c for s, c in contrasts.slopes if s.variable == x
+            }
             self.labels += [(variable.name, value) for value in own]
             rows += own.values()
         if contrasts.design.basis.has_none:

@@ -19,7 +19,7 @@ from logicpref.model.parts.comparisons import NONE_OF_THESE
 from logicpref.model.parts.utility import Slope, Term, rounded_amount
 
 _DECIMALS = 3  # of a worth
-_ERROR_DIGITS = 3
+_ERROR_DIGITS = 3  # a standard error is itself uncertain in its second digit
 
 
 class Contrasts:

@@ -33,7 +33,7 @@ from logicpref.model.domain.numbers import INFINITY, between, mirrored
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Outcome, Space
 
-_REPRESENTATIVES = 2
+_REPRESENTATIVES = 2  # in each interval: one for each outcome of a question
 
 
 class Representatives(NamedTuple):

@@ -72,7 +72,7 @@ class Moves:
         return graph.children_of(dict.fromkeys(self.outside, ()) | self.depends_on)
 
     @cached_property
-    def blocks(self) -> list[list[int]]:
+    def components(self) -> list[list[int]]:
         """The strongly connected components of `depends_on`, each before its dependents."""
         inside = {
             x: [other for other in others if other in self.flips]

@@ -20,7 +20,7 @@ from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Point
 from logicpref.model.parts.comparisons import NO_CASE
 
-LARGEST_FEATURE = 1e30
+LARGEST_FEATURE = 1e30  # sums of squared differences then stay finite
 
 _NUMBER = re.compile(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?")
 

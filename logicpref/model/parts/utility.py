@@ -68,7 +68,7 @@ class Slope(NamedTuple):
             if can_hold(conditions):
                 yield Term(conditions, float(f"{self.amount * units:.15g}"))
 
-    def stretch(self) -> str:
+    def segment_text(self) -> str:
         """Return words such as ` from 2 to 5`, with a space before them, or nothing."""
         start = f" from {text_of(self.low)}" if self.low.is_finite() else ""
         return start + (f" to {text_of(self.high)}" if self.high.is_finite() else "")

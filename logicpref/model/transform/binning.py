@@ -26,7 +26,7 @@ from logicpref.model.parts.totals import Part
 from logicpref.model.parts.utility import floats_of
 
 MOST_LISTED = 12  # numbers; with no more than so many in the data, each stays a value of its own
-_BINS = 8
+_BINS = 8  # fine enough to be useful, with enough comparisons left for each
 _STEPS_IN_A_SPREAD = 500  # a cut is rounded to no finer than this, which drops float noise too
 _FLOAT_PRECISION = 1e-14  # as a share of a number; any digits that are finer are float noise
 

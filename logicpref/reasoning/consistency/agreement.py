@@ -33,7 +33,7 @@ def agrees_with_utility(model: Model, deadline: Deadline) -> bool:
 
     Then the net is consistent, and it never entails what the utility denies.
     """
-    if not model.utility or not model.space.is_finite or parts_a_class(model):
+    if not model.utility or not model.space.is_finite or splits_a_class(model):
         return False
     drops = _Drops(model)
     try:
@@ -46,7 +46,7 @@ def agrees_with_utility(model: Model, deadline: Deadline) -> bool:
     return True
 
 
-def parts_a_class(model: Model) -> bool:
+def splits_a_class(model: Model) -> bool:
     """Return whether the utility may rate equivalent outcomes differently."""
     conditions = (condition for term in model.utility for condition in term.conditions)
     return any(map(model.net.classes.parted_by, conditions))

@@ -37,7 +37,7 @@ _SHORT_HORIZONS = (2, 4, 8)
 _LONG_HORIZONS = (16, 32, 64, 128)
 # Each outside variable that is tried value by value is one more call deep, and Python allows 1,000.
 _MOST_CASES_DEEP = 200
-_QUICK_TO_WALK = 2**15  # states: enumerating them is quicker than loading the LP solver
+_QUICK_TO_ENUMERATE = 2**15  # states: enumerating them is quicker than loading the LP solver
 _SHORTENING_SECONDS = 2.0  # the verdict is known by then, so a nicer proof is worth only a moment
 
 
@@ -62,7 +62,7 @@ def find_cycle(net: Net, deadline: Deadline, *, short: bool = False) -> Cycle | 
 
 def cyclic_components(net: Net, deadline: Deadline) -> list[Moves]:
     """Return all the moves that could be on a cycle, by component, smallest first."""
-    whole = [stage.knot for stage in stages(net, deadline) if stage.knot]
+    whole = [stage.component for stage in stages(net, deadline) if stage.component]
     reduced = [each for component in whole for each in components_within(component, {}, deadline)]
     return sorted(reduced, key=lambda each: len(each.flips))
 
@@ -88,7 +88,7 @@ def _lassos(components: list[Moves], classes: Classes, deadline: Deadline) -> It
     components = [
         component
         for component in components
-        if StateGraph.suits(component, _QUICK_TO_WALK)
+        if StateGraph.suits(component, _QUICK_TO_ENUMERATE)
         or not ranking_function(component, classes, deadline)
     ]
     for component in components:
@@ -116,7 +116,7 @@ def components_within(
         return any(component.reach(x, value, fixed) >> value & 1 for value in values)
 
     rest = component.among(filter(can_return, component.flips), fixed)
-    return [stage.knot for stage in stages_of(rest, deadline) if stage.knot]
+    return [stage.component for stage in stages_of(rest, deadline) if stage.component]
 
 
 def _by_explicit_search(

@@ -24,11 +24,11 @@ from logicpref.solvers.deadline import Deadline
 class Stage(NamedTuple):
     """One variable, or the variables of a cyclic component.
 
-    For a cyclic component, `knot` holds the moves that change it and no earlier stage.
+    For a cyclic component, `component` holds the moves that change it and no earlier stage.
     """
 
     variables: tuple[int, ...]
-    knot: Moves | None = None
+    component: Moves | None = None
 
 
 def stages(net: Net, deadline: Deadline) -> list[Stage]:
@@ -42,7 +42,7 @@ def stages(net: Net, deadline: Deadline) -> list[Stage]:
 def has_no_cyclic_component(net: Net, deadline: Deadline) -> bool:
     """Return True if the stages show the net consistent before time runs out."""
     try:
-        return not any(stage.knot for stage in stages(net, deadline))
+        return not any(stage.component for stage in stages(net, deadline))
     except OutOfTimeError:
         return False
 
@@ -51,7 +51,7 @@ def stages_of(moves: Moves, deadline: Deadline) -> list[Stage]:
     """In each component, take off the variables that can go first, and split the rest again."""
     gets_worse = cache(partial(_gets_worse, moves, deadline))
     found = []
-    waiting = moves.blocks[::-1]
+    waiting = moves.components[::-1]
     while waiting:
         block = waiting.pop()
         inside = frozenset(block)
@@ -61,7 +61,7 @@ def stages_of(moves: Moves, deadline: Deadline) -> list[Stage]:
             found.append(Stage(tuple(block), moves.among(block, {})))
         elif len(leaders) < len(block):
             deadline.check()
-            waiting += moves.among(inside.difference(leaders), {}).blocks[::-1]
+            waiting += moves.among(inside.difference(leaders), {}).components[::-1]
     return found
 
 

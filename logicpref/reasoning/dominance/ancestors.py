@@ -16,7 +16,7 @@ from logicpref.model.cpnet.moves import Moves
 from logicpref.reasoning.dominance.explicit_search import StateGraph
 
 _FIRST_PIECE = 12  # variables; a smaller search takes no less time
-_GROWTH = 1.5
+_GROWTH = 1.5  # geometric, so all pieces together cost a small multiple of the last
 _ENUMERATION_GROWTH = 8  # in outcomes, so that the smaller searches cost little beside the last
 
 
@@ -31,7 +31,9 @@ class Ancestors:
         """For each hard variable, the set of itself and its ancestors."""
         part = self._part
         above: dict[int, int] = {}
-        for block in part.blocks if part.families or part.has_later_parents else zip(part.flips):
+        for block in (
+            part.components if part.families or part.has_later_parents else zip(part.flips)
+        ):
             parents = (above.get(other, 0) for x in block for other in part.depends_on[x])
             above |= dict.fromkeys(block, reduce(operator.or_, parents, mask_of(block)))
         return sorted(dict.fromkeys(above[x] for x in self._hard), key=int.bit_count)

@@ -1,8 +1,8 @@
 """Decides many dominance queries on one net, for callers that need only the verdicts.
 
-`decide_rows` runs the prefilters on all pairs as array operations (`cheap_verdicts`), and gives the
-rest to the exact search one by one (`PairDecider`). Pairs are rows of two code arrays, `better` and
-`worse`, each of shape (pairs, variables).
+`decide_rows` runs the prefilters on all pairs as array operations (`prefilter_verdicts`), and gives
+the rest to the exact search one by one (`PairDecider`). Pairs are rows of two code arrays, `better`
+and `worse`, each of shape (pairs, variables).
 """
 
 from functools import cached_property
@@ -108,7 +108,7 @@ class PrefilterVerdicts(NamedTuple):
     no: Bools
 
 
-def cheap_verdicts(net: Net, better: Codes, worse: Codes) -> PrefilterVerdicts:
+def prefilter_verdicts(net: Net, better: Codes, worse: Codes) -> PrefilterVerdicts:
     """Run the sound but incomplete prefilters on each pair of rows."""
     better, worse = net.classes.rows(better), net.classes.rows(worse)
     no = ordering_rows(net.moves, better, worse) | (better == worse).all(axis=1)
@@ -130,7 +130,7 @@ def decide_rows(
     entailed, unknown = np.zeros((2, len(better)), dtype=bool)
     rows = np.flatnonzero(wanted)
     if len(rows):
-        prefiltered = cheap_verdicts(abstraction.net, better[rows], worse[rows])
+        prefiltered = prefilter_verdicts(abstraction.net, better[rows], worse[rows])
         entailed[rows] = prefiltered.yes
         rows = rows[~(prefiltered.yes | prefiltered.no)]
     decider = PairDecider(abstraction.exact, allowance)

@@ -36,7 +36,7 @@ from logicpref.reasoning.dominance.sat.contexts import beyond_flips
 from logicpref.reasoning.lint.priority_chains import split_chains
 from logicpref.solvers.deadline import Deadline
 
-_UNCOVERED_SHOWN = 3
+_UNCOVERED_SHOWN = 3  # enough to show the pattern in one line
 _UNCOVERED_COUNTED = 1_000  # a few rules can leave far more pieces than could ever be added up
 
 
@@ -103,7 +103,7 @@ def _rule_warnings(net: Net, x: int, deadline: Deadline) -> Iterator[Problem]:
 
 def _missing_rules(net: Net, x: int) -> Iterator[Problem]:
     space, parents = net.space, net.parents[x]
-    uncovered = list(islice(net.moves.flips[x].gaps(), _UNCOVERED_COUNTED + 1))
+    uncovered = list(islice(net.moves.flips[x].unordered_contexts(), _UNCOVERED_COUNTED + 1))
     if not uncovered:
         return
     shown = [_words(space, piece) for piece in uncovered[:_UNCOVERED_SHOWN]] + ["..."] * (

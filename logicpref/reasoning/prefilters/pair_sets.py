@@ -32,14 +32,14 @@ class ItemValues:
     """The codes of the items in a finite abstraction.
 
     Each open interval has two representatives, so that two numbers in it can be told apart. In a
-    pair, the number of lower rank takes its code from `first`, and the other from `second`. `slots`
-    holds those codes and ranks for each numeric variable.
+    pair, the number of lower rank takes its code from `first`, and the other from `second`.
+    `representatives` holds those codes and ranks for each numeric variable.
     """
 
     def __init__(self, abstraction: FiniteAbstraction, space: Space, items: Codes) -> None:
-        self.slots = abstraction.representatives(space, items)
+        self.representatives = abstraction.representatives(space, items)
         first, second = items.copy(), items.copy()
-        for x, own in self.slots.items():
+        for x, own in self.representatives.items():
             first[:, x], second[:, x] = own.first, own.second
         self.first, self.second = map(abstraction.net.classes.rows, (first, second))
         self._sizes = abstraction.net.space.sizes
@@ -52,7 +52,7 @@ class ItemValues:
     def pair(self, a: int, b: int) -> tuple[Codes, Codes]:
         """Return the codes of two items, as they are when compared with each other."""
         one, other = self.first[a].copy(), self.first[b].copy()
-        for x, own in self.slots.items():
+        for x, own in self.representatives.items():
             if own.rank[a] > own.rank[b]:
                 one[x] = self.second[a, x]
             elif own.rank[a] < own.rank[b]:
@@ -61,8 +61,10 @@ class ItemValues:
 
     def differ_in(self, x: int) -> bool:
         """Return whether some two items have values of x that are not equally good."""
-        has_two_codes = x in self.slots and (self.first[:, x] != self.second[:, x]).any()
-        return bool(np.ptp(self.first[:, x]) or (has_two_codes and np.ptp(self.slots[x].rank)))
+        has_two_codes = x in self.representatives and (self.first[:, x] != self.second[:, x]).any()
+        return bool(
+            np.ptp(self.first[:, x]) or (has_two_codes and np.ptp(self.representatives[x].rank))
+        )
 
     def _meeting(self, x: int, values: int) -> Bools:
         """Return the items that meet a condition. It treats both representatives alike."""
@@ -111,7 +113,7 @@ class Pairs:
     def _related(self, x: int, relates: Relates) -> PairSet:
         items, own = self._items, self._items.first[self._rows, x]
         level: PairSet = items.partners(x, relates, as_second=False)
-        if x not in items.slots:
+        if x not in items.representatives:
             return level[own]
         earlier, later = self._by_rank(x)
         if_earlier = items.partners(x, relates, as_second=True)[own]
@@ -119,7 +121,8 @@ class Pairs:
         return some([earlier & if_earlier, later & if_later, ~(earlier | later) & level[own]])
 
     def _earlier_and_later(self, x: int) -> tuple[PairSet, PairSet]:
-        rank = self._items.slots[x].rank.astype(np.int16)  # four times as quick to compare
+        # Narrow integers are four times as quick to compare.
+        rank = self._items.representatives[x].rank.astype(np.int16)
         own = rank[self._rows, np.newaxis]
         return np.packbits(own < rank, axis=1), np.packbits(own > rank, axis=1)
 

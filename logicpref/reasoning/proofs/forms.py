@@ -207,8 +207,8 @@ class WalkProof:
 
 
 StepProof = FlipProof | MoveProof
-DenialProof = RegionProof | CountProof | WalkProof
-Proof = StepProof | DenialProof
+RefutationProof = RegionProof | CountProof | WalkProof
+Proof = StepProof | RefutationProof
 
 
 def name_steps(space: Space, steps: Steps) -> StepProof:
@@ -228,7 +228,7 @@ def changes_in(proof: StepProof) -> Sequence[Outcome]:
     return proof.moves if isinstance(proof, MoveProof) else [dict([flip]) for flip in proof.flips]
 
 
-def name_refutation(space: Space, proof: Refutation) -> DenialProof:
+def name_refutation(space: Space, proof: Refutation) -> RefutationProof:
     """Return a coded refutation with names in place of codes."""
     fixed = tuple(space.names[x] for x in proof.fixed)
     if isinstance(proof, Counts):
@@ -289,7 +289,7 @@ def code_regions(space: Space, proof: RegionProof) -> Regions:
     return Regions(list(map(space.find, proof.fixed)), list(map(coded, proof.unreachable)))
 
 
-def code_refutation(space: Space, proof: DenialProof) -> Refutation:
+def code_refutation(space: Space, proof: RefutationProof) -> Refutation:
     """Return a named refutation with codes in place of names."""
     if isinstance(proof, RegionProof):
         return code_regions(space, proof)

@@ -9,7 +9,7 @@ from logicpref.model.domain.space import Outcome, Point
 from logicpref.model.model import Model
 from logicpref.reasoning.consistency.consistency import Consistency
 from logicpref.reasoning.proofs.answers import Answer
-from logicpref.reasoning.proofs.forms import DenialProof, StepProof, code_refutation, code_steps
+from logicpref.reasoning.proofs.forms import RefutationProof, StepProof, code_refutation, code_steps
 from logicpref.studio.widgets import box, button, chip, lines, text
 from logicpref.views.answers import AnswerView
 
@@ -30,7 +30,7 @@ def show_proof(model: Model, result: Answer | Consistency, light: Light) -> None
         _Stepper(view, result.better, result.proof, light, "That is as good as the second outcome.")
         return
     lines(view.proof(result))
-    if isinstance(result.proof, DenialProof):
+    if isinstance(result.proof, RefutationProof):
         refutation = code_refutation(view.space, result.proof)
         blocked = refutation.variables().difference(refutation.fixed)
         light(

@@ -18,8 +18,8 @@ from logicpref.reasoning.consistency.consistency import Consistency
 from logicpref.reasoning.proofs.answers import Answer
 from logicpref.reasoning.proofs.forms import (
     Counts,
-    DenialProof,
     Refutation,
+    RefutationProof,
     Regions,
     StepProof,
     changes_in,
@@ -56,7 +56,7 @@ def draw_named_proof(
         return _cycle(model, answer.start, answer.proof)
     if answer.proof is None:
         raise InputError(f"there is no proof to draw. {WHY_NO_PROOF[answer.method]}")
-    if isinstance(answer.proof, DenialProof):
+    if isinstance(answer.proof, RefutationProof):
         return _denial(model, answer, answer.proof, names)
     view = AnswerView(model).about([answer.better, answer.worse], answer.proof)
     nodes, edges = [_end(view, answer.better, names[0])], []
@@ -103,7 +103,7 @@ def _cycle(model: Model, start: Outcome, proof: StepProof) -> Picture:
 
 
 def _denial(
-    model: Model, answer: Answer, named: DenialProof, names: Sequence[str | None]
+    model: Model, answer: Answer, named: RefutationProof, names: Sequence[str | None]
 ) -> Picture:
     """From the better outcome, by way of the reasons, up to a barrier before the worse one."""
     view = AnswerView(model).about([answer.better, answer.worse], named)

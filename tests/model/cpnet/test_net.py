@@ -27,7 +27,7 @@ def test_flips_are_what_the_rules_say(kind, held_as):
             assert flips.given({0: point[0]}).essential.order(point) == flips.order(point)
             assert below <= set(members(flips.reach[point[x]]))
             assert closure(point[x], partial(targets, flips.moves, point, x)) == below
-            gaps = sum(meets(point, gap) for gap in flips.gaps())
+            gaps = sum(meets(point, gap) for gap in flips.unordered_contexts())
             assert gaps == (not any(flips.order(point)))
 
 

@@ -7,7 +7,7 @@ import pytest
 import logicpref as lp
 from benchmarks.nets import chain, random_net
 from logicpref.base import limits
-from logicpref.reasoning.dominance.batches import cheap_verdicts
+from logicpref.reasoning.dominance.batches import prefilter_verdicts
 from logicpref.reasoning.dominance.trees import greedy_flips
 from logicpref.reasoning.proofs.forms import name_steps
 from tests.against_oracle import ask
@@ -49,7 +49,7 @@ def test_quick_engines_and_their_batch_forms(kind, held_as):
         pairs = list(oracle.pairs(seed, 30))
         better, worse = (np.array(side, dtype=np.int16) for side in zip(*pairs))
         passed = lp.reason_batch(oracle.model, better, worse)
-        prefiltered = cheap_verdicts(oracle.model.net, better, worse)
+        prefiltered = prefilter_verdicts(oracle.model.net, better, worse)
         for (a, b), yes, quick, no in zip(pairs, passed, *prefiltered):
             assert yes == bool(oracle.transparent(a, b))
             assert yes == (ask(oracle, a, b, engine="reason").verdict == "entailed")

@@ -143,7 +143,7 @@ class RuleFlips(Flips):
             return RuleFlips(self._sizes, self.variable, [Rule(self.variable, rules[0].tiers)])
         return self
 
-    def gaps(self) -> Iterator[Conditions]:
+    def unordered_contexts(self) -> Iterator[Conditions]:
         return iter(()) if self._fallbacks else self._uncovered()
 
     def clash(self) -> dict[int, int] | None:

@@ -134,7 +134,7 @@ class TableFlips(Flips):
             return self
         return TableFlips(self.variable, tuple(parents), rows, self._orders)
 
-    def gaps(self) -> Iterator[Conditions]:
+    def unordered_contexts(self) -> Iterator[Conditions]:
         return self._contexts(self._rows_with.get((0,) * self.size, 0))
 
     def clash(self) -> dict[int, int] | None:

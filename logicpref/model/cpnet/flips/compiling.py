@@ -34,7 +34,7 @@ def contexts_left(
     sizes: Sequence[int], variable: int, rules: Sequence[Rule]
 ) -> Iterator[Conditions]:
     """Yield disjoint cubes of where an `otherwise` rule applies. May raise `TooLargeError`."""
-    return flips_of(sizes, variable, ordinary(rules)).gaps()
+    return flips_of(sizes, variable, ordinary(rules)).unordered_contexts()
 
 
 def checked_flips(space: Space, rules_of: Sequence[Sequence[Rule]]) -> tuple[Flips, ...]:

@@ -82,7 +82,7 @@ class Flips(ABC):
         """The same flips, without the parents that are easily seen to change nothing."""
 
     @abstractmethod
-    def gaps(self) -> Iterator[Conditions]:
+    def unordered_contexts(self) -> Iterator[Conditions]:
         """Yield disjoint cubes of the contexts that have no order. May raise `TooLargeError`."""
 
     @abstractmethod
