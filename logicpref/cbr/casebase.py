@@ -1,4 +1,9 @@
-"""A model's cases, fitted once for many recommendations."""
+"""The case base: a model's cases, indexed and fitted once for many recommendations.
+
+`CaseBase.of` caches one object for each model. A caller asks it for the `distances` from a problem
+to all cases, selects the `nearest` cases, and fetches their feedback with `feedback_of`. `voter`
+fits the vote's parameters to a sample of the cases, and caches the result too.
+"""
 
 import weakref
 from collections import defaultdict
@@ -12,7 +17,7 @@ from logicpref.base.arrays import Floats, Ints
 from logicpref.base.errors import InputError
 from logicpref.cbr.distances import DistanceLike, distance_for
 from logicpref.cbr.retrieval import Neighbours, Retriever, nearest, nearest_by_count
-from logicpref.cbr.vote.vote import Memory, Voter, usual_k
+from logicpref.cbr.vote.vote import CaseFeedback, Voter, usual_k
 from logicpref.model.model import Model
 from logicpref.model.parts.cases import Cases, KnownSolution
 from logicpref.model.parts.comparisons import NO_CASE
@@ -22,7 +27,7 @@ from logicpref.solvers.deadline import Deadline
 # The vote's prior and beta are so few numbers that an even sample of the cases is plenty.
 _FITTED_CASES = 300
 _FITTED_CELLS = 400_000  # comparisons times variables: about a second
-_FIT_ROUNDS = 4  # each goes half of the way, so this leaves a sixteenth
+_FIT_ROUNDS = 4  # each round halves the distance to the best fit, so a sixteenth is left
 
 
 class _Fit(NamedTuple):
@@ -32,7 +37,12 @@ class _Fit(NamedTuple):
 
 
 class CaseBase:
-    """Which comparisons each case has, how features are scaled, and the vote's prior and beta."""
+    """An index of each case's feedback, with cached retrievers and a cached fit of the vote.
+
+    Attributes:
+        comparisons: the number of comparisons of each case.
+        has_feedback: whether each case has a comparison or a known solution.
+    """
 
     def __init__(self, model: Model) -> None:
         # A copy, so that `_fitted` does not keep the model itself alive.
@@ -44,48 +54,54 @@ class CaseBase:
         for solution in model.cases.solutions:
             self._solutions[solution.case].append(solution)
         self.comparisons = np.diff(self._starts)
-        self.useful = self.comparisons > 0
-        self.useful[[case for case in self._solutions if case != NO_CASE]] = True
-        if not self.useful.any():
+        self.has_feedback = self.comparisons > 0
+        self.has_feedback[[case for case in self._solutions if case != NO_CASE]] = True
+        if not self.has_feedback.any():
             raise InputError(
                 "no case has feedback. Add 'case' statements, and end comparisons with 'in CASE'.",
                 code="no-data",
             )
-        self.size = round(model.cases.counts[self.useful].sum())
+        self.size = round(model.cases.counts[self.has_feedback].sum())
         """The number of cases with feedback. A weighted one counts as that many repeats."""
         self._retrievers: dict[bool, Retriever] = {}
         self._last_fit: _Fit | None = None
 
     @classmethod
     def of(cls, model: Model) -> "CaseBase":
-        """The same object for as long as the model lives."""
+        """Return the model's case base, which is built once and kept while the model lives."""
         if id(model) not in _fitted:
             _fitted[id(model)] = cls(model)
             weakref.finalize(model, _fitted.pop, id(model), None)
         return _fitted[id(model)]
 
     def distances(self, problem: Floats, *, scale: bool) -> Floats:
-        """To every case. One with no feedback has nothing to teach, and is infinitely far."""
+        """Return the distance from a coded problem to every case.
+
+        A case with no feedback is infinitely far, so that it is never a neighbour.
+        """
         if scale not in self._retrievers:
             self._retrievers[scale] = Retriever(self._model.cases, scale=scale)
-        return np.where(self.useful, self._retrievers[scale].distances(problem), np.inf)
+        return np.where(self.has_feedback, self._retrievers[scale].distances(problem), np.inf)
 
     def nearest(self, distances: Floats, k: int | None = None) -> Neighbours:
-        """The nearest cases, until they count `k` times together."""
+        """Return the nearest cases, as many as it takes for their counts to sum to `k`."""
         k = usual_k(self.size) if k is None else k
         return nearest_by_count(distances, self._model.cases.counts, k)
 
     def rows(self, cases: Ints) -> Ints:
-        """The comparisons of these cases, case by case."""
+        """Return the row numbers of these cases' comparisons, case by case."""
         return np.concatenate([self._by_case[self._starts[c] : self._starts[c + 1]] for c in cases])
 
-    def memory(self, cases: Ints, counts: Floats) -> Memory:
-        """If a case is listed several times, its solutions are repeated but not its comparisons."""
+    def feedback_of(self, cases: Ints, counts: Floats) -> CaseFeedback:
+        """Return the feedback of these cases, which are renumbered by their position in `cases`.
+
+        If a case is listed several times, its solutions are repeated but not its comparisons.
+        """
         first = np.sort(np.unique(cases, return_index=True)[1])
         data = self._model.comparisons[self.rows(cases[first])]
         renumbered = replace(data, case=np.repeat(first, self.comparisons[cases[first]]))
         known = [(at, s) for at, case in enumerate(cases) for s in self._solutions.get(case, [])]
-        return Memory(
+        return CaseFeedback(
             counts,
             from_comparisons(renumbered),
             np.array([at for at, _ in known], dtype=int),
@@ -94,12 +110,12 @@ class CaseBase:
         )
 
     def _sample(self) -> tuple[Ints, Floats]:
-        """The cases that the vote is fitted to, and how many times each of them counts.
+        """Return the cases that the vote is fitted to, and how many times each of them counts.
 
         They are taken at equal steps from a list in which each weighted case is repeated. A case
         that counts 2.5 times is in that list three times, and each repeat counts for 2.5 / 3.
         """
-        cases = np.flatnonzero(self.useful)
+        cases = np.flatnonzero(self.has_feedback)
         counts = self._model.cases.counts[cases]
         repeats = np.maximum(1, np.ceil(counts.round(9)))  # scaling may leave 1 as 1 + 2e-16
         ends = repeats.cumsum()
@@ -109,7 +125,7 @@ class CaseBase:
         return cases[taken], (counts / repeats)[taken]
 
     def _neighbours(self, cases: Ints, counts: Floats) -> dict[int, Neighbours]:
-        """Of each of these cases among the others, all by their positions here."""
+        """Return each of these cases' neighbours among the others, as positions in `cases`."""
         every = self._model.cases
         some = Cases(
             every.features, tuple(every.names[case] for case in cases), every.values[cases]
@@ -123,15 +139,19 @@ class CaseBase:
         return found
 
     def voter(self, distance: DistanceLike, max_beta: float, deadline: Deadline) -> Voter:
-        """The last one is kept, unless its distance is an object that says it may change."""
+        """Return a `Voter` that is fitted to this case base.
+
+        The last fit is reused if the arguments are the same. A distance that cannot be hashed may
+        have changed since the last call, so its fit is never cached.
+        """
         last = self._last_fit
         if last and (last.distance, last.max_beta) == (distance, max_beta):
             return last.voter
         sample = self._sample()
         voter = Voter(distance_for(self._model, distance), max_beta)
-        memory = self.memory(*sample)
-        voter.fit(memory, _FIT_ROUNDS, deadline)
-        voter.fit_neighbourhoods(memory, voter.odds(memory, deadline), self._neighbours(*sample))
+        data = self.feedback_of(*sample)
+        voter.fit(data, _FIT_ROUNDS, deadline)
+        voter.fit_neighbourhoods(data, voter.likelihoods(data, deadline), self._neighbours(*sample))
         if isinstance(distance, Hashable):
             self._last_fit = _Fit(distance, max_beta, voter)
         return voter

@@ -1,4 +1,9 @@
-"""Distances between solutions. Each gives the matrix between two sets of coded outcomes."""
+"""Distances between solutions: weighted Hamming, Jaccard, or a user's function.
+
+A distance is called with two arrays of coded outcomes, of shapes (m, variables) and (n, variables),
+and returns the (m, n) matrix of their distances. Only the Hamming distance is a sum over variables,
+which branch and bound, CP-SAT and belief propagation all rely on.
+"""
 
 from collections.abc import Callable, Mapping
 from typing import Literal, get_args
@@ -13,12 +18,12 @@ from logicpref.model.model import Model
 
 DistanceName = Literal["hamming", "weighted", "jaccard"]
 DISTANCES = get_args(DistanceName)
-OwnDistance = Callable[[Mapping[str, str], Mapping[str, str]], float]
-DistanceLike = DistanceName | OwnDistance | None
+DistanceFunction = Callable[[Mapping[str, str], Mapping[str, str]], float]
+DistanceLike = DistanceName | DistanceFunction | None
 
 
 class Hamming:
-    """The weighted share of the variables that differ."""
+    """The weighted share of the variables that differ. `total` is the sum of the weights."""
 
     def __init__(self, space: Space, weights: Mapping[int, int] | None = None) -> None:
         self.space = space
@@ -30,16 +35,22 @@ class Hamming:
         return np.asarray(1 - same.astype(float) / self.total)
 
     def matches(self, outcomes: Codes) -> Floats:
-        """For each outcome, the weight that each value of each variable would share with it."""
+        """Return the one-hot rows of the outcomes, with each variable's weight in place of 1."""
         return self.space.one_hot(outcomes) * self.weights[self.space.owners].astype(np.float32)
 
     def gains(self, winners: Codes, losers: Codes) -> Ints:
-        """What each value adds to each pair's margin, times `total`."""
+        """Return what each value of a solution adds to each pair's margin, times `total`.
+
+        The result has shape (pairs, values). `likelihood` defines the margin.
+        """
         return (self.matches(winners) - self.matches(losers)).astype(np.int16)
 
 
 class Jaccard:
-    """One less the overlap of two label sets. Any other variable adds its value to the set."""
+    """One minus the size of two label sets' intersection over that of their union.
+
+    A variable that is not a label adds its value to the set.
+    """
 
     def __init__(self, space: Space) -> None:
         self.space = space
@@ -53,10 +64,10 @@ class Jaccard:
         return np.asarray((union - shared) / np.maximum(union, 1))
 
 
-class Own:
+class CustomDistance:
     """A user's function of two outcomes, each given as `{variable: value}`."""
 
-    def __init__(self, space: Space, function: OwnDistance) -> None:
+    def __init__(self, space: Space, function: DistanceFunction) -> None:
         self.space = space
         self._function = function
 
@@ -68,18 +79,21 @@ class Own:
         return found.reshape(len(first), len(second))
 
 
-Distance = Hamming | Jaccard | Own
+Distance = Hamming | Jaccard | CustomDistance
 
 
 def cells_at_once(distance: Distance) -> int:
-    """How many distances to work out between two looks at the clock: about 30 ms of work."""
-    return 10_000 if isinstance(distance, Own) else 500_000
+    """Return how many distances to compute between two checks of the deadline: about 30 ms."""
+    return 10_000 if isinstance(distance, CustomDistance) else 500_000
 
 
 def distance_for(model: Model, distance: DistanceLike) -> Distance:
-    """By default Hamming, with the model's `distance` weights if it has any."""
+    """Return the distance that a user's argument names.
+
+    The default is Hamming, with the model's `distance` weights if it has any.
+    """
     if callable(distance):
-        return Own(model.space, distance)
+        return CustomDistance(model.space, distance)
     if distance is not None:
         require_choice("distance", distance, DISTANCES)
     if distance == "jaccard":

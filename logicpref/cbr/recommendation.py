@@ -1,4 +1,8 @@
-"""`recommend`: retrieve the nearest cases, infer the ideal solution, and rank solutions by it."""
+"""`recommend`: retrieve the nearest cases, infer the ideal solution, and rank solutions by it.
+
+These are the retrieve and reuse steps of the CBR cycle. The vote and the maximum-likelihood
+searches both end in a `Belief` about the ideal solution, so the ranking is the same code for both.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -33,9 +37,13 @@ _MOST_SOLUTIONS = 10_000
 
 @dataclass(frozen=True)
 class Suggestion:
-    """`distance` is to the ideal solution; for the vote, what that is expected to be.
+    """One recommended solution.
 
-    `confidence` gives, for each variable, the chance that the ideal solution has this value.
+    Attributes:
+        name: the item's name, or None if no items were given.
+        outcome: the value of each variable.
+        distance: the distance to the ideal solution. For the vote, it is the expected distance.
+        confidence: for each variable, the probability that the ideal solution has this value.
     """
 
     name: str | None
@@ -46,7 +54,14 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Neighbour:
-    """`count` is how many of the `k` nearest cases it stands for: 1, unless cases have weights."""
+    """A past case that a recommendation used.
+
+    Attributes:
+        case: the case's name.
+        distance: the distance from its features to the problem's.
+        comparisons: how many comparisons it has.
+        count: how many of the `k` nearest cases it stands for: 1, unless cases have weights.
+    """
 
     case: str
     distance: float
@@ -56,10 +71,32 @@ class Neighbour:
 
 @dataclass(frozen=True)
 class Recommendation(Tabular):
-    """`solutions` are best first. `searches` holds the results of the paper's searches, if any ran.
+    """The result of `recommend`: ranked solutions, and the cases that they come from.
 
-    `forbidden` names the given items that a constraint rules out, and `equally_near` counts the
-    cases that were left out although they are as near as the last neighbour.
+    Attributes:
+        search: the name of the method that was used.
+        solutions: the solutions, best first. Each has a `name` (None unless items were given), an
+            `outcome`, its (expected) `distance` to the ideal solution, and a `confidence`, which
+            gives for each variable the probability that the ideal solution has this value.
+        neighbours: the cases that were used, nearest first. Each has its name in `case`, its
+            `distance` from the problem, its number of `comparisons`, and a `count` of the `k`
+            places that it fills.
+        searches: an `Ideal` for each maximum-likelihood search that ran. The vote has none.
+        forbidden: the names of the given items that a constraint rules out.
+        equally_near: how many cases were left out although they are as near as the last neighbour.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads('''
+        ... labels calm, loud
+        ... case evening
+        ... solution {calm} in evening
+        ... ''')
+        >>> result = lp.recommend(model, items={"anthem": {"loud"}, "lullaby": {"calm"}})
+        >>> [solution.name for solution in result.solutions]
+        ['lullaby', 'anthem']
+        >>> result.neighbours[0].case
+        'evening'
     """
 
     search: str
@@ -70,6 +107,7 @@ class Recommendation(Tabular):
     equally_near: int
 
     def to_json(self) -> list[dict[str, Any]]:
+        """Return one record for each solution, as the command's JSON output has them."""
         shared = {
             "search": self.search,
             "neighbours": [vars(neighbour) for neighbour in self.neighbours],
@@ -99,12 +137,48 @@ def recommend(
     scale: bool = True,
     timeout: Timeout = DEFAULT_TIMEOUT,
 ) -> Recommendation:
-    """The `top` feasible solutions, or `items`, for a problem, from its `k` nearest cases.
+    """Rank solutions for a new problem, from the feedback of its nearest past cases.
 
-    `problem` gives features, and `given` fixes variables. `compare` runs all of the paper's
-    searches and ranks by the likeliest result. Without `scale`, features keep their raw units.
-    By default `k` is a quarter of the cases, from 3 to 15. A case whose solution has a weight
-    counts as that many cases.
+    Args:
+        model: a model with cases that have comparisons or known solutions.
+        problem: the new problem's features, by name. A feature that is left out is ignored.
+        k: how many nearest cases to use. The default is a quarter of the cases with feedback, from
+            3 to 15. A case whose solution has a weight counts as that many cases.
+        top: the most solutions to return.
+        search: "vote" pools a separate posterior for each neighbour. "hill", "exact", "enumerate",
+            "convex" and "cpsat" fit one ideal solution to all the neighbours, as `ideal` does.
+            "compare" runs all of those that apply, and ranks by the likeliest result.
+        items: outcomes to rank in place of all feasible ones: by name, as a list or as a data
+            frame.
+        given: conditions that every solution must meet, such as `{"wine": "red"}`.
+        distance: the distance between solutions, as for `ideal`.
+        max_beta: the cap on beta, which is how reliably the nearer of two solutions wins.
+        scale: whether features are measured in standard deviations, or else in their raw units.
+        timeout: the time limit in seconds, or None for no limit. With "compare", each search has
+            this long.
+
+    Returns:
+        A `Recommendation` with the feasible solutions that are nearest to the ideal one.
+
+    Raises:
+        InputError: an argument is wrong, or no case has feedback.
+        LimitError: the problem is too large for this search and distance.
+        InfeasibleError: no outcome meets the constraints and `given`.
+        UndecidedError: time ran out before there was an answer.
+        CrossCheckError: the searches of "compare" contradict each other, which is a bug.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads('''
+        ... labels calm, loud
+        ... feature tempo: number
+        ... case ballad (tempo = 60)
+        ... case march (tempo = 140)
+        ... compare {calm} > {} > {loud} in ballad
+        ... compare {loud} > {} > {calm} in march
+        ... ''')
+        >>> lp.recommend(model, {"tempo": 70}, k=1).solutions[0].outcome
+        {'calm': 'yes', 'loud': 'no'}
     """
     require_model(model)
     require_choice("search", search, PREDICTORS)
@@ -128,8 +202,8 @@ def recommend(
         with or_undecided("the vote was done"):
             voting = deadline.with_grace()
             voter = base.voter(distance, max_beta, voting)
-            odds = voter.odds(base.memory(near.cases, near.counts), voting)
-        belief = Belief.voted(voter.pool(odds, near), measure)
+            likelihoods = voter.likelihoods(base.feedback_of(near.cases, near.counts), voting)
+        belief = Belief.from_vote(voter.pool(likelihoods, near), measure)
     else:
         shares = near.counts / model.cases.counts[near.cases]
         likelihood = likelihood_of(
@@ -140,7 +214,7 @@ def recommend(
         else:
             searches = (run_search(search, likelihood, feasible, deadline),)
         found = max(searches, key=lambda result: result.log_likelihood)
-        belief = Belief.searched(space.point(found.outcome), found.beta, likelihood)
+        belief = Belief.from_search(space.point(found.outcome), found.beta, likelihood)
 
     names: Sequence[str | None]
     forbidden: list[str] = []
@@ -171,7 +245,7 @@ def recommend(
 
 
 def _feasible_items(items: CodedItems, feasible: Feasibility) -> tuple[list[str], Codes, list[str]]:
-    """The names and codes of the items that are allowed, and the names of the others."""
+    """Return the names and codes of the feasible items, and the names of the others."""
     names, outcomes = items.names, items.codes
     if not names:
         raise InputError("there are no items to rank.", code="no-data")

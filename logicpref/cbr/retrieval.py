@@ -1,4 +1,9 @@
-"""Finds the past cases nearest to a problem, by Euclidean distance over their features."""
+"""The retrieval step: k-nearest-neighbour search over the cases' features.
+
+`Retriever` computes the Euclidean distance from a problem to every case, by a full scan. `nearest`
+then selects k cases, and `nearest_by_count` does the same where a weighted case counts as several.
+Distances are compared as 32-bit floats, so that rounding errors seldom break ties.
+"""
 
 import math
 from typing import NamedTuple
@@ -22,11 +27,12 @@ class Neighbours(NamedTuple):
 
 
 class Retriever:
-    """Numbers and places on a scale count by their difference, and names by 1 if they differ.
+    """Computes the distances from a problem to all cases.
 
-    With `scale`, a difference is measured in standard deviations. A feature that the problem lacks
-    is left out. One that a case lacks counts as the mean over the cases that have it. In these
-    means and standard deviations, a weighted case counts as that many repeats.
+    A numeric or ordered feature contributes its squared difference, and a nominal one contributes 1
+    if it differs. With `scale`, a difference is measured in standard deviations. A feature that the
+    problem lacks is left out. One that a case lacks contributes the mean over the cases that have
+    it. In these means and standard deviations, a weighted case counts as that many repeats.
     """
 
     def __init__(self, cases: Cases, *, scale: bool = True) -> None:
@@ -50,12 +56,12 @@ class Retriever:
             self._squares += missing * (spread / self._unit) ** 2
 
     def _count_of(self, marked: Bools, if_none: float = 0) -> Floats:
-        """For each column, how many cases the marked rows stand for."""
+        """Return how many cases the marked rows stand for, in each column."""
         counts = self._counts @ marked
         return np.where(counts > 0, counts, if_none)
 
     def distances(self, problem: Floats) -> Floats:
-        """From a coded problem to every case."""
+        """Return the distance to every case from a coded problem, in which NaN means missing."""
         given = ~np.isnan(problem)
         present = given[~self._nominal]
         point = np.where(present, (problem[~self._nominal] - self._mean) / self._unit, 0)
@@ -72,7 +78,7 @@ class Retriever:
 
 
 def nearest(distances: Floats, k: int) -> Ints:
-    """The k least finite distances' cases, nearest first; among equals, the earlier case."""
+    """Return the k nearest cases at a finite distance, in order. Ties go to the earlier case."""
     rounded = distances.astype(np.float32)
     edge = np.partition(rounded, k - 1)[k - 1] if k < len(rounded) else np.inf
     near = np.flatnonzero((rounded <= edge) & np.isfinite(distances))
@@ -80,7 +86,7 @@ def nearest(distances: Floats, k: int) -> Ints:
 
 
 def nearest_by_count(distances: Floats, counts: Floats, k: int) -> Neighbours:
-    """The nearest cases whose counts sum to k. The farthest of them may count only in part.
+    """Return the nearest cases whose counts sum to k. The farthest may count only in part.
 
     Where several cases are equally near at that edge, the earlier ones are taken, as by `nearest`.
     But if any of them is weighted, they all share what is left of k in proportion to their counts,
@@ -109,7 +115,7 @@ def nearest_by_count(distances: Floats, counts: Floats, k: int) -> Neighbours:
 
 
 def systematic_sample(counts: Floats, size: int, offset: float = 0.5) -> Ints:
-    """So many positions in `counts`, each of which occurs about in proportion to its count.
+    """Return `size` positions in `counts`, each occurring about in proportion to its count.
 
     They are taken at equal steps through the running sum, from this `offset` into the first step.
     If the counts are whole numbers that sum to `size`, each position occurs exactly that often.
@@ -120,5 +126,5 @@ def systematic_sample(counts: Floats, size: int, offset: float = 0.5) -> Ints:
 
 
 def as_near(distances: Floats, cases: Ints) -> int:
-    """How many cases are no farther than the last of these."""
+    """Return how many cases are no farther than the last of `cases`, these included."""
     return max(len(cases), int(np.count_nonzero(distances <= distances[cases[-1]] * (1 + 1e-9))))

@@ -1,4 +1,9 @@
-"""The agents of the case-based study. Each predicts from past cases, and says what to compare."""
+"""The agents that the case-based study compares.
+
+In each episode, `episodes.play` calls an agent's `predict`, `compare` and `retain`, in that order.
+`PaperAgent` is the maximum-likelihood method of Hüllermeier and Schlegel (2011), and `VoteAgent` is
+the vote. `AskingAgent` adds active learning to the vote: it chooses which pairs are compared.
+"""
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -12,7 +17,7 @@ from logicpref.cbr.ideal.exact import exact
 from logicpref.cbr.ideal.searches import enumerate_all, hill
 from logicpref.cbr.likelihood import MAX_BETA, Likelihood
 from logicpref.cbr.retrieval import Neighbours
-from logicpref.cbr.vote.vote import Memory, Voter
+from logicpref.cbr.vote.vote import CaseFeedback, Voter
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.model.domain.space import Point, Space
 from logicpref.model.parts.feedback import Feedback, joined
@@ -20,36 +25,44 @@ from logicpref.solvers.deadline import Deadline
 
 ENUMERATED = 2**10
 _REFIT_GROWTH = 1.2
-_FEW_CASES = 30  # up to here a refit costs next to nothing, and has far to go
+_FEW_CASES = 30  # up to here a refit is cheap and the fit still poor, so it takes two rounds
 _POSSIBLE_IDEALS = 256
 _POSSIBLE_PAIRS = 200
 
 Judge = Callable[[Codes], Feedback]
-"""Decides each of some pairs, an array of shape (2, pairs, variables)."""
+"""A simulated user, who picks each pair's winner from an array of shape (2, pairs, variables)."""
 
 
 def random_pairs(rng: np.random.Generator, space: Space, pairs: int) -> Codes:
+    """Return pairs of uniformly random outcomes, in shape (2, pairs, variables)."""
     return rng.integers(space.sizes, size=(2, pairs, len(space))).astype(np.int16)
 
 
 class Agent(ABC):
+    """A predictor that builds up its own case base, one episode at a time."""
+
     def __init__(self, space: Space) -> None:
         self._space = space
         self._memory: list[Feedback] = []
 
     @abstractmethod
-    def predict(self, neighbours: Neighbours) -> Point: ...
+    def predict(self, neighbours: Neighbours) -> Point:
+        """Return a solution for the problem that has these nearest earlier cases."""
 
     def compare(self, shown: Codes, judge: Judge, rng: np.random.Generator) -> Feedback:
-        """The paper's pairs, which set the prediction against random solutions."""
+        """Return the feedback of one episode. By default, the `shown` pairs are judged.
+
+        Those are the paper's pairs, which set the prediction against random solutions.
+        """
         return judge(shown)
 
     def retain(self, feedback: Feedback, neighbours: Neighbours) -> None:
+        """Store the episode's feedback as a new case."""
         self._memory.append(feedback)
 
 
 class PaperAgent(Agent):
-    """The likeliest ideal solution of the neighbours' pooled comparisons."""
+    """Predicts the maximum-likelihood ideal solution of the neighbours' pooled comparisons."""
 
     def __init__(self, space: Space, search: str, timeout: float) -> None:
         super().__init__(space)
@@ -65,7 +78,7 @@ class PaperAgent(Agent):
 
 
 class VoteAgent(Agent):
-    """The vote. It learns its constants anew whenever its case base has grown by a fifth."""
+    """Predicts by the vote, and refits it whenever the case base has grown by a fifth."""
 
     def __init__(self, space: Space) -> None:
         super().__init__(space)
@@ -73,12 +86,12 @@ class VoteAgent(Agent):
         self._chances = self._voter.prior
         self._near: dict[int, list[tuple[float, int]]] = defaultdict(list)
         """For each case, the earlier and later ones whose distance from it is known."""
-        self._odds: list[Floats] = []
+        self._likelihoods: list[Floats] = []
         self._fitted = 0
 
     def predict(self, neighbours: Neighbours) -> Point:
-        odds = np.array([self._odds[case] for case in neighbours.cases])
-        self._chances = self._voter.pool(odds, neighbours)
+        likelihoods = np.array([self._likelihoods[case] for case in neighbours.cases])
+        self._chances = self._voter.pool(likelihoods, neighbours)
         return self._space.least(-self._chances)
 
     def retain(self, feedback: Feedback, neighbours: Neighbours) -> None:
@@ -87,20 +100,22 @@ class VoteAgent(Agent):
             self._near[case].append((distance, len(self._memory)))
         self._memory.append(feedback)
         if len(self._memory) < self._fitted * _REFIT_GROWTH:
-            self._odds.extend(self._voter.odds(self._recall([feedback]), Deadline()))
+            self._likelihoods.extend(
+                self._voter.likelihoods(self._as_case_feedback([feedback]), Deadline())
+            )
             return
         self._fitted = len(self._memory)
-        everything = self._recall(self._memory)
+        everything = self._as_case_feedback(self._memory)
         self._voter.fit(everything, 2 if self._fitted < _FEW_CASES else 1, Deadline())
-        odds = self._voter.odds(everything, Deadline())
+        likelihoods = self._voter.likelihoods(everything, Deadline())
         nearest = {case: _nearest(own, len(neighbours.cases)) for case, own in self._near.items()}
-        self._voter.fit_neighbourhoods(everything, odds, nearest)
-        self._odds = list(odds)
+        self._voter.fit_neighbourhoods(everything, likelihoods, nearest)
+        self._likelihoods = list(likelihoods)
 
-    def _recall(self, cases: list[Feedback]) -> Memory:
+    def _as_case_feedback(self, cases: list[Feedback]) -> CaseFeedback:
         numbered = [own._replace(case=np.full(len(own.case), at)) for at, own in enumerate(cases)]
         no_solutions = np.empty(0, int), self._space.stack([]), np.empty(0)
-        return Memory(np.ones(len(cases)), joined(numbered), *no_solutions)
+        return CaseFeedback(np.ones(len(cases)), joined(numbered), *no_solutions)
 
 
 def _nearest(known: list[tuple[float, int]], k: int) -> Neighbours:
@@ -109,7 +124,12 @@ def _nearest(known: list[tuple[float, int]], k: int) -> Neighbours:
 
 
 class AskingAgent(VoteAgent):
-    """The vote, but each pair is the one whose answer is expected to tell most about the ideal."""
+    """Predicts by the vote, and asks about the pairs with the most expected information gain.
+
+    It greedily picks the pair whose answer has the greatest mutual information with the ideal
+    solution, and updates its posterior by Bayes' rule after each answer. It asks as many questions
+    as the other agents are shown.
+    """
 
     def compare(self, shown: Codes, judge: Judge, rng: np.random.Generator) -> Feedback:
         ideals, belief = self._possible_ideals(rng)
@@ -118,27 +138,30 @@ class AskingAgent(VoteAgent):
         first_wins = logistic(
             self._voter.beta * (distance(pairs[1], ideals) - distance(pairs[0], ideals))
         )
-        noise, told = _entropy(first_wins), []
+        noise, answers = _entropy(first_wins), []
         for _ in range(shown.shape[1]):
             best = int((_entropy(first_wins @ belief) - noise @ belief).argmax())
-            told.append(judge(pairs[:, [best]]))
-            has_won = (told[-1].winners[0] == pairs[0, best]).all()
+            answers.append(judge(pairs[:, [best]]))
+            has_won = (answers[-1].winners[0] == pairs[0, best]).all()
             belief = belief * (first_wins[best] if has_won else 1 - first_wins[best]) + 1e-300
             belief /= belief.sum()
-        return joined(told)
+        return joined(answers)
 
     def _possible_ideals(self, rng: np.random.Generator) -> tuple[Codes, Floats]:
-        """All outcomes if they are few, or else a sample, with the chance of each."""
+        """Return candidates for the ideal solution, and the probability of each.
+
+        They are all the outcomes if those are few, and else a sample by the Gumbel-max trick.
+        """
         space = self._space
         if space.size <= _POSSIBLE_IDEALS:
             ideals = space.numbered(0, space.size)
             return ideals, self._chances[ideals + space.offsets].prod(axis=1)
-        lots = np.log(self._chances) + rng.gumbel(size=(_POSSIBLE_IDEALS, len(self._chances)))
-        columns = [own.argmax(axis=1) for own in np.split(lots, space.offsets[1:], axis=1)]
+        perturbed = np.log(self._chances) + rng.gumbel(size=(_POSSIBLE_IDEALS, len(self._chances)))
+        columns = [own.argmax(axis=1) for own in np.split(perturbed, space.offsets[1:], axis=1)]
         return np.array(columns).T, np.full(_POSSIBLE_IDEALS, 1 / _POSSIBLE_IDEALS)
 
     def _possible_pairs(self, rng: np.random.Generator) -> Codes:
-        """Random ones, which differ in anything from a few of the variables to all."""
+        """Return random pairs, which differ in anything from a few of the variables to all."""
         sizes = np.array(self._space.sizes)
         first = random_pairs(rng, self._space, _POSSIBLE_PAIRS)[0]
         differs = rng.random(first.shape) < rng.uniform(0.3, 1.3, (len(first), 1))

@@ -1,4 +1,10 @@
-"""The study of Hüllermeier and Schlegel (2011), section 4, with three more agents."""
+"""The study of Hüllermeier and Schlegel (2011), section 4, with three more agents.
+
+The paper compares its hill-climbing agent with a supervised nearest-neighbour baseline on
+multi-label data. This study adds "exact", "vote" and "ask". A `Plan` lists the runs, and `one_pass`
+takes one run's agent through the cases in one random order. The measure is the Hamming loss: the
+share of variables that a prediction gets wrong.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,10 +34,12 @@ SUPERVISED_KS = (1, 3, 5, 7, 9, 11, 15, 21)
 _CURVE_POINTS = 100
 _USUAL_REPEATS = 5
 _MANY_CELLS = 12_000  # cases times variables, past which one pass of one agent takes some 5 s
-_PATIENCE = 90.0  # seconds for a study of so many, unless its agents or repeats were asked for
+_LARGE_STUDY_TIMEOUT = 90.0  # seconds, unless the user chose the agents or the repeats
 
 
 class Run(NamedTuple):
+    """One agent in one setting. The supervised baseline has no `pairs` and no `beta`."""
+
     agent: str
     pairs: int | None
     beta: float | None
@@ -40,7 +48,17 @@ class Run(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
-    """Without `k`, each agent has its usual k, and `hill` runs at the vote's as well."""
+    """What a study is to run.
+
+    Attributes:
+        agents: the names of the agents.
+        settings: the number of pairs for each case, and the true beta, of each setting.
+        k: the number of neighbours. Without it, "hill" and "exact" use the paper's k, and "vote",
+            "ask" and a second run of "hill" use the vote's.
+        scale: whether features are measured in standard deviations.
+        timeout: the time limit in seconds for one search.
+        total_timeout: the time limit for the whole study.
+    """
 
     agents: Sequence[str] = AGENTS
     settings: Sequence[tuple[int, float]] = SETTINGS
@@ -50,7 +68,7 @@ class Plan:
     total_timeout: float | None = None
 
     def runs(self) -> list[Run]:
-        """Those of the agents that learn from pairs."""
+        """Return the runs of the agents that learn from pairs, which are all but the baseline."""
         usual = {"hill": (PAPER_K, DEFAULT_K), "exact": (PAPER_K,)}
         return [
             Run(agent, pairs, beta, k)
@@ -62,16 +80,18 @@ class Plan:
 
 
 def affordable_agents(model: Model) -> list[str]:
-    """An exact search in every episode takes hours unless the space is small."""
+    """Return the default agents. "exact" is one only in a small space, or it would take hours."""
     return [agent for agent in AGENTS if agent != "exact" or model.space.size <= ENUMERATED]
 
 
 def usual_repeats(model: Model) -> int:
+    """Return the default number of random orders of the cases."""
     return 1 if _is_large(model) else _USUAL_REPEATS
 
 
 def usual_total_timeout(model: Model) -> float | None:
-    return _PATIENCE if _is_large(model) else None
+    """Return the default time limit for the study. Only a large one has a limit."""
+    return _LARGE_STUDY_TIMEOUT if _is_large(model) else None
 
 
 def _is_large(model: Model) -> bool:
@@ -79,7 +99,7 @@ def _is_large(model: Model) -> bool:
 
 
 def settings_for(pairs: int | None, beta: float | None) -> Sequence[tuple[int, float]]:
-    """The paper's settings, with whatever is given put in."""
+    """Return the paper's settings, with the given number of pairs or beta in place of theirs."""
     if pairs is None:
         return [(usual, precision if beta is None else beta) for usual, precision in SETTINGS]
     return [(pairs, dict(SETTINGS).get(pairs, 10.0) if beta is None else beta)]
@@ -88,7 +108,11 @@ def settings_for(pairs: int | None, beta: float | None) -> Sequence[tuple[int, f
 def cbr_study(
     model: Model, plan: Plan, repeats: int, seed: int, jobs: int, progress: Progress = quietly
 ) -> Study:
-    """Each repeat meets the cases in another random order. A run that is cut off has no loss."""
+    """Run the plan, and return the tables "summary" and "curves" (the learning curves).
+
+    Each repeat meets the cases in another random order. A run that the time limit cuts off has the
+    loss None.
+    """
     for pairs, beta in plan.settings:
         require_whole("the number of pairs", pairs, 1, 1000)
         require_range("beta", beta, 0, 1e4)
@@ -130,12 +154,15 @@ def _supervised_losses(orders: list[Episodes], k: int) -> Floats:
 def _losses(
     orders: list[Episodes], plan: Plan, seed: int, jobs: int, deadline: Deadline, progress: Progress
 ) -> dict[Run, Floats]:
-    """The quick agents go first, so that a time limit cuts off the slow ones."""
+    """Return each run's loss in each episode, averaged over the orders.
+
+    The quick agents go first, so that a time limit cuts off the slow ones.
+    """
     runs = sorted(plan.runs(), key=lambda run: ["vote", "ask", "hill", "exact"].index(run.agent))
     passes = list(product(runs, enumerate(orders)))
 
     def within(done: int) -> Progress:
-        """Other processes cannot tell how far they are."""
+        """Return a pass's progress callback. Worker processes cannot report their progress."""
         stage = f"pass {done + 1} of {len(passes)}, {passes[done][0].agent}"
         return quietly if is_parallel(jobs) else lambda _, met, cases: progress(stage, met, cases)
 
@@ -157,7 +184,7 @@ def one_pass(
     deadline: Deadline | None = None,
     progress: Progress = quietly,
 ) -> Floats:
-    """The loss of each episode, or NaN for all if the deadline passes."""
+    """Return one agent's loss in each scored episode, or all NaN if the deadline passes."""
     space, scored = episodes.space, len(episodes.truths) - FIRST_CASES
     makers = {"vote": VoteAgent, "ask": AskingAgent}
     agent = (
@@ -173,6 +200,6 @@ def one_pass(
 
 
 def _curve(losses: Floats) -> list[Record]:
-    """The mean loss of the first t episodes, as in the paper's figure."""
+    """Return the mean loss of the first t episodes for various t, as in the paper's figure."""
     ends = np.unique(np.linspace(1, len(losses), _CURVE_POINTS).astype(int)).tolist()
     return [{"episodes": end, "hamming_loss": float(losses[:end].mean())} for end in ends]

@@ -1,4 +1,10 @@
-"""Cross-validation on real choices: each method beside a plain logit."""
+"""Cross-validation of the learning methods on real choices, beside a plain multinomial logit.
+
+There are two kinds of split. "new people" holds out whole respondents. "known people" holds out
+some of each respondent's tasks, and is called "new tasks" if the data has too few respondents. The
+method "near", which learns from similar respondents, applies only to new people. The method
+"personal", a mixed logit, applies only to known people.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -43,6 +49,12 @@ def choices_study(
     jobs: int,
     progress: Progress = quietly,
 ) -> Study:
+    """Return the table "summary", with a record for each split and method.
+
+    A record has the held-out `accuracy`, the `log_likelihood` per task, the share of pairs that the
+    learned CP-net `decided`, and the share of those that it `decided_right`. The figures are None
+    if the method gave no model in some fold. Ties in the data are left out.
+    """
     pairs = require_comparisons(data)
     pairs = pairs[~pairs.tie]
     data = data.with_choices(pairs)
@@ -90,7 +102,10 @@ def _record(split: str, method: str, counts: Counter[str]) -> Record:
 
 
 def _fold(data: Model, method: str, held_out: Bools, timeout: float, seed: int) -> Counter[str]:
-    """A net with no utility is given a coin flip wherever it is undecided."""
+    """Train and test on one fold, and return weighted counts that can be summed over folds.
+
+    A net with no utility gets half credit for each pair that it leaves undecided.
+    """
     train, test = data.with_choices(data.choices[~held_out]), data.choices[held_out]
     counts: Counter[str] = Counter()
     with suppress(OutOfTimeError, LimitError, UndecidedError):
@@ -111,7 +126,7 @@ def _fold(data: Model, method: str, held_out: Bools, timeout: float, seed: int) 
 def _models(
     method: str, train: Model, test: Comparisons, timeout: float, seed: int
 ) -> Iterator[tuple[Model, Comparisons]]:
-    """Each model that a method makes, and the held-out pairs that it is to predict."""
+    """Yield each model that a method learns, with the held-out pairs that it is to predict."""
     pairs, deadline = train.choices, Deadline(timeout)
     if method == "exact":
         learner = NetLearner(Model.of(train.net), _MAX_PARENTS, quietly)
@@ -140,7 +155,7 @@ def _models(
 
 
 def model_of(logit: Logit) -> Model:
-    """With every order that the utility gives, sure or not."""
+    """Return a model with the logit's utility, and every rule it implies, significant or not."""
     contrasts, no_errors = Contrasts(logit.design), np.zeros_like(logit.precision)
     model = with_utility(
         Model.of(Net(logit.design.space)), contrasts, logit.coefficients, no_errors

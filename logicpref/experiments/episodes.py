@@ -1,7 +1,9 @@
 """The problem-solving episodes of section 4.1 of Hüllermeier and Schlegel (2011).
 
-An agent meets the problems in turn. It retrieves past cases, predicts, and then learns only how a
-few pairs of solutions compare. Just the supervised baseline is told the truth.
+An agent meets the problems in turn. In each episode it retrieves past cases and predicts a
+solution. It then learns only how a few pairs of solutions compare, as decided by a simulated user
+who follows the logit model. Only the supervised baseline is told the true solutions. The first
+`FIRST_CASES` episodes fill the case base, and are not scored.
 """
 
 from collections.abc import Iterator
@@ -26,7 +28,7 @@ _MOST_REPEATED = 10_000
 
 
 class Episodes(NamedTuple):
-    """The true solutions in the order of meeting them, and each one's nearest earlier ones."""
+    """The true solutions in the order in which they are met, and each one's earlier neighbours."""
 
     space: Space
     truths: Codes
@@ -34,7 +36,10 @@ class Episodes(NamedTuple):
 
     @classmethod
     def of(cls, model: Model, seed: int, k: int, *, scale: bool) -> "Episodes":
-        """A weighted case is met as many times as it counts. Fractions are rounded at random."""
+        """Put the solved cases in a random order, and find each one's k nearest earlier cases.
+
+        A weighted case is met as many times as it counts. Fractions are rounded at random.
+        """
         solved = _true_solutions(model.cases)
         cases, offset = np.array(list(solved)), np.random.default_rng([seed, 1]).random()
         met = systematic_sample(model.cases.counts[cases], episode_count(model.cases), offset)
@@ -47,22 +52,23 @@ class Episodes(NamedTuple):
         return cls(model.space, model.space.stack([solved[case] for case in order]), neighbours)
 
     def with_k(self, k: int) -> "Episodes":
+        """Return the same episodes with only the k nearest neighbours of each."""
         fewer = [Neighbours(c[:k], far[:k], times[:k]) for c, far, times in self.neighbours]
         return self._replace(neighbours=fewer)
 
     def losses(self, predictions: Codes) -> Floats:
-        """The Hamming loss of each episode but the first few."""
+        """Return the Hamming loss of the prediction in each scored episode."""
         return np.asarray((predictions != self.truths[FIRST_CASES:]).mean(axis=1))
 
 
 def episode_count(cases: Cases) -> int:
-    """The solved cases with their repeats. If those are too many, each gets fewer in proportion."""
+    """Return the number of solved cases with their repeats, capped if weights make it huge."""
     solved = list(_true_solutions(cases))
     return min(round(cases.counts[solved].sum()), max(len(solved), _MOST_REPEATED))
 
 
 def _true_solutions(cases: Cases) -> dict[int, Point]:
-    """Where a case has several solutions, the truth is the last of the heaviest."""
+    """Return each solved case's true solution. Of several, it is the last of the heaviest."""
     return {
         case: point
         for case, point, weight in cases.solutions
@@ -79,7 +85,10 @@ def noisy_feedback(rng: np.random.Generator, truth: Codes, pairs: Codes, beta: f
 
 
 def play(agent: Agent, episodes: Episodes, pairs: int, beta: float, seed: int) -> Iterator[Point]:
-    """Its predictions. For the first cases there are none, and random solutions are compared."""
+    """Take an agent through the episodes, and yield its prediction in each scored one.
+
+    In the first episodes there is no prediction, so both sides of each pair are random.
+    """
     rng = np.random.default_rng([seed, 2])
     for episode, (truth, neighbours) in enumerate(zip(episodes.truths, episodes.neighbours)):
         shown = random_pairs(rng, episodes.space, pairs)
@@ -91,7 +100,7 @@ def play(agent: Agent, episodes: Episodes, pairs: int, beta: float, seed: int) -
 
 
 def supervised(episodes: Episodes) -> Codes:
-    """The median (7) of the neighbours' true solutions, for each episode but the first few."""
+    """Return the baseline's predictions: the median (7) of the neighbours' true solutions."""
     space, values = episodes.space, episodes.space.one_hot(episodes.truths)
     votes = np.array([values[each.cases].sum(axis=0) for each in episodes.neighbours[FIRST_CASES:]])
     return np.array([own.argmax(axis=1) for own in np.split(votes, space.offsets[1:], axis=1)]).T

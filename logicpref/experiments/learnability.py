@@ -1,7 +1,12 @@
-"""The study of Michael and Papageorgiou (2013), section 4, and a sweep over noise.
+"""The study of Michael and Papageorgiou (2013), section 4, and a study of noisy comparisons.
 
-The paper's text gives each setting's number of comparisons, and the variables of the first two.
-The other values here are our own choice.
+Each run draws a random target CP-net and comparisons that it entails, keeps the transparently
+entailed ones, and splits them into a training and a test set. It learns a net from growing parts of
+the training set. Each net predicts the test pairs in two ways: by the ordering query, and by the
+paper's algorithm `reason`, which tests transparent entailment.
+
+The paper's text gives each setting's number of comparisons, and the variables of the first two. The
+other values in `SETTINGS` are our own choice.
 """
 
 from collections.abc import Sequence
@@ -24,6 +29,8 @@ from logicpref.solvers.jobs import Progress, quietly, run_jobs
 
 
 class Setting(NamedTuple):
+    """The arguments of `generate_net` and `generate_comparisons` for one experiment."""
+
     variables: int
     max_parents: int
     flips: int
@@ -47,6 +54,15 @@ _SNAPSHOTS = (10, 100)
 def learnability(
     settings: Sequence[str], repeats: int, seed: int, jobs: int, progress: Progress = quietly
 ) -> Study:
+    """Run the named settings, and return these tables.
+
+    - "summary": each setting's statistics, and the median number of examples after which `reason`
+      is right on over 90% and on all of the test set.
+    - "curves": the learning curves.
+    - "graphs": the edges of the first run's target, and of some of the nets learned from it.
+    - "flips": how transparency and the effort of sampling change with the number of flips.
+    - "noise": how the noisy learner does as more comparisons are reversed.
+    """
     seeds = range(seed, seed + repeats)
     calls = [(name, each) for name in settings for each in seeds]
     runs = list(run_jobs(_run, calls, jobs, progress, "learning curves"))
@@ -88,7 +104,9 @@ def _run(name: str, seed: int) -> Study:
         training = replace(sample.data, comparisons=pairs[:size])
         net = learn(training, method="exact", max_parents=setting.max_parents).model.net
         label = size if size < split else round(_TRAINING_SHARE * setting.comparisons)
-        curves.append({"setting": name, "examples": label, **_six_shares(net, pairs[split:])})
+        curves.append(
+            {"setting": name, "examples": label, **_prediction_shares(net, pairs[split:])}
+        )
         if size in (*_SNAPSHOTS, split):
             title = f"{size} examples: {curves[-1]['reason_right']:.0%} entailed"
             graphs += _edges(title, net, target)
@@ -106,9 +124,9 @@ def _run(name: str, seed: int) -> Study:
     return {"summary": [summary], "curves": curves, "graphs": graphs}
 
 
-def _six_shares(net: Net, test: Comparisons) -> Record:
-    """Of each method's three possible predictions, how often it makes each."""
-    denied, reverse_denied = (
+def _prediction_shares(net: Net, test: Comparisons) -> Record:
+    """Return how often each of the two tests is right, wrong or undecided on the pairs."""
+    refuted, reverse_refuted = (
         ordering_rows(net.moves, test.better, test.worse),
         ordering_rows(net.moves, test.worse, test.better),
     )
@@ -117,9 +135,9 @@ def _six_shares(net: Net, test: Comparisons) -> Record:
         reason_rows(net, test.worse, test.better),
     )
     shares = {
-        "ordering_right": reverse_denied & ~denied,
-        "ordering_wrong": denied & ~reverse_denied,
-        "ordering_neither": denied & reverse_denied,
+        "ordering_right": reverse_refuted & ~refuted,
+        "ordering_wrong": refuted & ~reverse_refuted,
+        "ordering_neither": refuted & reverse_refuted,
         "reason_right": right,
         "reason_wrong": wrong,
         "reason_neither": ~right & ~wrong,
@@ -128,10 +146,10 @@ def _six_shares(net: Net, test: Comparisons) -> Record:
 
 
 def _edges(title: str, net: Net, target: Model) -> list[Record]:
-    """A record for each edge, and one with no parent for each root.
+    """Return a record for each edge, and one with no parent for each root.
 
-    A random table may ignore one of its parents. No data can show such an edge, so it does not
-    count among those that `matter`.
+    A random table may ignore one of its parents. No data can show such an edge, so its
+    `matters` is false.
     """
     return [
         {
@@ -159,7 +177,7 @@ def _noise(noise: float, seed: int) -> Record:
     target = generate_net(20, seed=seed)
     learned = learn(generate_comparisons(target, 2000, noise=noise, seed=seed).data, method="noisy")
     test = generate_comparisons(target, 1000, seed=seed + 1_000_000).data.comparisons
-    shares = _six_shares(learned.model.net, test)
+    shares = _prediction_shares(learned.model.net, test)
     return {
         "noise": noise,
         "estimated_noise": learned.noise,

@@ -1,4 +1,9 @@
-"""Comparisons that a net entails, built as in section 4.1 of Michael and Papageorgiou (2013)."""
+"""Comparisons that a net entails, built as in section 4.1 of Michael and Papageorgiou (2013).
+
+Each pair is the two ends of a random flipping sequence, so the net entails it by construction. This
+is rejection sampling: a random walk that does not make the wanted number of flips is discarded and
+tried again, and so by default is a pair that is not transparently entailed.
+"""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -14,7 +19,7 @@ from logicpref.base.arguments import require_flags, require_range, require_whole
 from logicpref.base.arrays import Codes
 from logicpref.base.errors import InputError
 from logicpref.base.phrases import count
-from logicpref.experiments.walks import NO_FLIP, Walker
+from logicpref.experiments.walks import NO_FLIP, RandomWalker
 from logicpref.model.cpnet.net import Net
 from logicpref.model.model import Model, require_model
 from logicpref.model.parts.comparisons import Comparisons
@@ -28,15 +33,30 @@ _DISCARDS_AT_FIRST = 200_000
 
 
 NO_SAMPLE = MappingProxyType({"comparisons": 0})
-"""What stands for the JSON of a `Sample` where none was asked for."""
+"""The record that replaces `Sample.to_json()` when no comparisons were asked for."""
 
 
 @dataclass(frozen=True)
 class Sample:
-    """Generated comparisons, and the paper's statistics over all the entailed ones that were made.
+    """The result of `generate_comparisons`: the comparisons, and statistics on how they were made.
 
-    `discarded` is per comparison, and `attempts` per flip. `u1` is the share of table rows that
-    some flip used, and `u2` that share averaged over tables. `reversed` lists the noisy rows.
+    The statistics are those of Michael and Papageorgiou (2013). They cover all the entailed pairs
+    that were made, including any that were then dropped for not being transparent.
+
+    Attributes:
+        data: a model with the net's variables and the comparisons, but no rules.
+        discarded: the mean number of failed random walks for each pair.
+        attempts: the mean number of variables tried for each flip, in the walks that succeeded.
+        u1: the share of all rows of the conditional preference tables that some flip used.
+        u2: the same share for each table, averaged over the tables.
+        transparent: the share of the pairs that are transparently entailed.
+        reversed: the positions of the comparisons that noise reversed, counted from 0.
+
+    Example:
+        >>> import logicpref as lp
+        >>> sample = lp.generate_comparisons(lp.generate_net(4), 50, flips=1)
+        >>> sample.transparent, sample.reversed
+        (1.0, ())
     """
 
     data: Model
@@ -48,6 +68,7 @@ class Sample:
     reversed: tuple[int, ...]
 
     def to_json(self) -> dict[str, Any]:
+        """Return the statistics as a record, with the numbers of comparisons and of reversals."""
         figures = ("discarded", "attempts", "u1", "u2", "transparent")
         return {
             "comparisons": len(self.data.comparisons),
@@ -66,10 +87,36 @@ def generate_comparisons(
     noise: float = 0.0,
     seed: int = 0,
 ) -> Sample:
-    """Pairs joined by 1 to `flips` random flips, or by just that many with `equal_flips`.
+    """Generate random comparisons that a model's rules entail, with optional noise.
 
-    By default `flips` is a quarter of the variables, from 1 to 5. Each pair is then reversed with
-    the chance `noise`.
+    The two outcomes of each comparison are the ends of a random flipping sequence.
+
+    Args:
+        model: the model whose rules allow the flips. Its variables must have listed values.
+        comparisons: how many comparisons to return.
+        flips: the most flips in a sequence, up to the number of variables. The default is a quarter
+            of the variables, from 1 to 5.
+        equal_flips: whether every sequence has exactly `flips` flips, or else from 1 to `flips`.
+        transparent_only: whether to keep only transparently entailed pairs: those in which each
+            variable that differs has the preferred value in the better outcome, given its parents'
+            values in one of the two outcomes.
+        noise: the probability that a comparison is reversed.
+        seed: the random seed. The same arguments always give the same sample.
+
+    Returns:
+        A `Sample`, whose `data` can be passed to `learn`.
+
+    Raises:
+        InputError: an argument is out of range, a variable is numeric, or the rules allow hardly
+            any such sequence.
+        LimitError: the sample would be too large.
+
+    Example:
+        >>> import logicpref as lp
+        >>> target = lp.generate_net(6, seed=1)
+        >>> sample = lp.generate_comparisons(target, 100, flips=2)
+        >>> len(sample.data.comparisons)
+        100
     """
     require_model(model)
     model.space.require_listed("generating comparisons", "List its values with 'var'.")
@@ -82,7 +129,7 @@ def generate_comparisons(
     require_whole("the seed", seed, 0)
     limits.DATA_CELLS.check(comparisons * limits.pair_cells(len(net.space)), "such a sample")
     rng = np.random.default_rng([seed, 1])
-    source = _Source(net, rng, flips, equal_flips)
+    source = _PairSampler(net, rng, flips, equal_flips)
     kept: list[Codes] = []
     transparent = 0
     while (wanted := comparisons - sum(pairs.shape[1] for pairs in kept)) > 0:
@@ -108,11 +155,11 @@ def generate_comparisons(
     )
 
 
-class _Source:
-    """Makes entailed pairs, and keeps count of the effort."""
+class _PairSampler:
+    """Draws entailed pairs, and counts the walks, attempts and table rows that they take."""
 
     def __init__(self, net: Net, rng: np.random.Generator, flips: int, equal_flips: bool) -> None:
-        self.walker = Walker(net)
+        self.walker = RandomWalker(net)
         self._variables = len(net.space)
         self._rng, self._fewest, self._most = rng, flips if equal_flips else 1, flips
         self.used: dict[int, int] = {}
@@ -120,7 +167,11 @@ class _Source:
         self.made = self.discarded = self.attempts = self.flips_made = 0
 
     def draw(self, number: int) -> Codes:
-        """Better and worse outcomes. A pair keeps its length and direction through its discards."""
+        """Return the better and the worse outcomes, in shape (2, number, variables).
+
+        A pair keeps its number of flips and its direction when a walk is discarded, so that
+        discards do not bias the sample toward short sequences.
+        """
         flips = self._rng.integers(self._fewest, self._most + 1, size=number)
         downward = self._rng.random(number) < 0.5
         pairs = np.zeros((2, number, self._variables), dtype=np.int16)

@@ -1,4 +1,8 @@
-"""How often and by how much hill climbing misses the optimum, and what exactness costs."""
+"""How often and by how much hill climbing misses the optimum, and what exact search costs.
+
+Each instance is one synthetic case, which both "hill" and "exact" solve. The *gap* is the
+difference between their log-likelihoods, and a gap above the proof tolerance is a miss.
+"""
 
 from collections.abc import Sequence
 
@@ -19,7 +23,7 @@ BETA = 10.0
 
 
 def random_case(labels: int, comparisons: int, beta: float, seed: int) -> Model:
-    """Random pairs of label sets, decided by the logit model around a random ideal."""
+    """Return random pairs of label sets, decided by the logit model around a random ideal."""
     rng = np.random.default_rng([seed, labels, comparisons])
     names = [f"l{number}" for number in range(labels)]
     space = build(labels=names).space
@@ -37,6 +41,10 @@ def search_study(
     jobs: int,
     progress: Progress = quietly,
 ) -> Study:
+    """Solve `repeats` instances of each size, which is a number of labels and of comparisons.
+
+    The result has the tables "summary" and "instances".
+    """
     calls = [(*size, beta, timeout, seed + repeat) for size in sizes for repeat in range(repeats)]
     runs = list(run_jobs(_instance, calls, jobs, progress, "instances"))
     summary = averaged(runs, ["labels", "comparisons"])

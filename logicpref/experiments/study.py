@@ -10,7 +10,7 @@ Study = dict[str, list[Record]]
 
 
 def averaged(records: Iterable[Record], by: Sequence[str]) -> list[Record]:
-    """One record for each distinct value of the `by` keys, with the mean of each other key."""
+    """Return a record for each distinct value of the `by` keys, with the other keys' means."""
     groups: dict[tuple[Any, ...], list[Record]] = defaultdict(list)
     for record in records:
         groups[tuple(record[key] for key in by)].append(record)

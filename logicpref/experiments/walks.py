@@ -1,4 +1,9 @@
-"""Random flipping sequences, many at once."""
+"""Random walks along the flips that a net allows, with many walks advanced at once by numpy.
+
+A walk starts at a random outcome, and makes only worsening or only improving flips. In each attempt
+it picks a random variable, and flips it to a random allowed value if there is one. It gets as many
+attempts as there are variables.
+"""
 
 from typing import NamedTuple
 
@@ -9,10 +14,16 @@ from logicpref.model.cpnet.net import Net
 
 NO_FLIP = -1
 
-_CELLS_KEPT = 2**26  # of the options that have been looked up: about 64 MB
+_CELLS_KEPT = 2**26  # the size at which the cache of allowed flips is cleared: about 64 MB
 
 
 class Walks(NamedTuple):
+    """The results of some random walks, with a row for each walk.
+
+    A walk is `finished` if it made all its flips, and its end differs from its start by more than
+    values between which the net is indifferent. `attempts` counts the variables that it tried.
+    """
+
     start: Codes
     end: Codes
     finished: Bools
@@ -20,19 +31,22 @@ class Walks(NamedTuple):
     flipped: Ints
     """For each walk and flip, the variable, or `NO_FLIP`."""
     row_keys: Ints
-    """And a number that stands for the variable with its parents' values."""
+    """For each walk and flip, a hash of the table row: the variable with its parents' values."""
 
 
-class Walker:
-    """Each walk tries a variable of its own. The net is asked once about each different case."""
+class RandomWalker:
+    """Makes random walks in one net.
+
+    The allowed flips are cached for each combination of table row, present value and direction.
+    """
 
     def __init__(self, net: Net) -> None:
         self._flips = net.moves.flips
         self._classes = net.classes
         self._sizes = np.array(net.space.sizes)
         self._parents = np.zeros((len(self._sizes), max(map(len, net.parents.values()))), dtype=int)
-        # A row number could pass 64 bits, so a row is known by a random sum of its values. Two of
-        # a million rows share one about once in ten million runs.
+        # A row number could pass 64 bits, so a row is identified by a random linear hash. Among a
+        # million rows, two collide about once in ten million runs.
         rng = np.random.default_rng(0)
         self._mix = np.zeros_like(self._parents, dtype=np.int64)
         for x, parents in net.parents.items():
@@ -42,7 +56,7 @@ class Walker:
         self._known: dict[int, bytes] = {}
 
     def walk(self, rng: np.random.Generator, flips: Ints, downward: Bools) -> Walks:
-        """From random outcomes, make so many flips each, given one attempt per variable."""
+        """Make one walk for each entry of `flips`. It worsens where `downward` is true."""
         variables = len(self._sizes)
         start = rng.integers(self._sizes, size=(len(flips), variables)).astype(np.int16)
         points = start.copy()
@@ -69,16 +83,16 @@ class Walker:
         return Walks(start, points, finished, attempts, flipped, row_keys)
 
     def _options(self, points: Codes, walks: Ints, x: Ints, keys: Ints, downward: Bools) -> Bools:
-        """For each of these walks, the values to which its variable x can move."""
+        """Return a mask of the values to which each of these walks can flip its variable x."""
         widest = int(self._sizes.max())
         if len(self._known) * widest > _CELLS_KEPT:
             self._known.clear()
-        cases = keys + 2 * points[walks, x] + downward
-        distinct, firsts, which = np.unique(cases, return_index=True, return_inverse=True)
-        for case, at in zip(distinct.tolist(), firsts.tolist()):
-            if case not in self._known:
+        lookups = keys + 2 * points[walks, x] + downward
+        distinct, firsts, which = np.unique(lookups, return_index=True, return_inverse=True)
+        for lookup, at in zip(distinct.tolist(), firsts.tolist()):
+            if lookup not in self._known:
                 found = self._look_up(points[walks[at]], int(x[at]), downward=downward[at])
-                self._known[case] = found.ljust(widest, b"\0")
+                self._known[lookup] = found.ljust(widest, b"\0")
         rows = b"".join(map(self._known.__getitem__, distinct.tolist()))
         return np.frombuffer(rows, dtype=bool).reshape(-1, widest)[which]
 

@@ -10,7 +10,7 @@ from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.distances import Hamming
 from logicpref.cbr.retrieval import Retriever
 from logicpref.cbr.vote import posteriors, ranking
-from logicpref.cbr.vote.posteriors import Weighing
+from logicpref.cbr.vote.posteriors import PosteriorQuery
 from logicpref.experiments.cbr import Plan, cbr_study
 from logicpref.experiments.search import random_case
 from logicpref.feasibility.feasibility import Feasibility
@@ -61,9 +61,9 @@ def test_the_nearest_case_with_feedback_decides(search, distance):
     assert {solution.name for solution in limited.solutions} == {"anthem", "silence"}
 
 
-@pytest.mark.parametrize("walk_cells", [0, 10**6])
-def test_the_ranking_is_the_cheapest_feasible_outcomes(walk_cells, monkeypatch):
-    monkeypatch.setattr(ranking, "_WALK_CELLS", walk_cells)
+@pytest.mark.parametrize("wasted_cells", [0, 10**6])
+def test_the_ranking_is_the_cheapest_feasible_outcomes(wasted_cells, monkeypatch):
+    monkeypatch.setattr(ranking, "_MOST_WASTED_CELLS", wasted_cells)
     monkeypatch.setattr(ranking, "_ENUMERATED", 0)
     for seed in range(15):
         model = random_model(seed, sizes=[2, 3], variables=5, constraints=4)
@@ -80,8 +80,8 @@ def test_messages_come_close_to_the_exact_posterior():
     for seed in range(10):
         model = random_case(10, 20, 10, seed)
         feedback = from_comparisons(model.comparisons)._replace(case=np.zeros(20, int))
-        weighing = Weighing(feedback, 1, np.full(20, 0.5), 10.0, np.empty(0))
-        arguments = weighing, Hamming(model.space), Deadline()
+        query = PosteriorQuery(feedback, 1, np.full(20, 0.5), 10.0, np.empty(0))
+        arguments = query, Hamming(model.space), Deadline()
         rough, exact = (
             posteriors.normalised(model.space, np.exp(method(*arguments)[0]))
             for method in (posteriors._by_messages, posteriors._by_enumeration)
@@ -145,7 +145,7 @@ def test_a_case_base_is_fitted_once_and_goes_with_its_model(examples):
 
 
 def sparse_cases(cases=150, labels=16):
-    """Each case has one label, drawn by lot."""
+    """Each case has one label, drawn at random."""
     rng = np.random.default_rng(0)
     text = f"labels {', '.join(f'y{at}' for at in range(labels))}\nfeature f: number\n"
     for at in range(cases):
@@ -153,7 +153,7 @@ def sparse_cases(cases=150, labels=16):
     return lp.loads(text)
 
 
-def test_the_vote_stays_near_no_label_where_the_features_tell_nothing():
+def test_the_vote_stays_near_no_label_where_the_features_are_uninformative():
     plan = Plan(agents=["vote"], settings=[(15, 10.0)])
     (row,) = cbr_study(sparse_cases(), plan, repeats=1, seed=0, jobs=1)["summary"]
     assert row["hamming_loss"] <= 1.05 * row["no_label_loss"]

@@ -1,7 +1,18 @@
-"""The ideal solution by branch and bound, with floors from the convex loss over blends.
+"""An exact search for the ideal solution: branch and bound over a convex relaxation.
 
-Nodes that leave the same variables open are solved together, and then all branch on the variable
-that they are surest of. The nodes with the lowest floors go first, depth first.
+It needs a Hamming distance. A node fixes the values of some variables, leaves the others free, and
+has a range of beta. Nodes that leave the same variables free form a batch, and numpy processes them
+together. One step of the search does this to the batch on top of the stack:
+
+1. `projected_gradient.descend` improves each node's point of the relaxation.
+2. `lower_bounds.lower_bounds_of` bounds each node's loss from that point, which also narrows its
+   range of beta.
+3. Nodes that cannot beat the best solution so far (the incumbent) are pruned.
+4. The rest all branch on one variable. Children that must violate a constraint are dropped, and the
+   others are pushed in batches, so that the lowest bounds are explored first, depth first.
+
+A node with no free variable is scored exactly. The relaxation ignores constraints, so the search is
+slow where they rule out all the likely solutions.
 """
 
 from functools import cached_property
@@ -12,10 +23,10 @@ import numpy as np
 from logicpref.base import limits
 from logicpref.base.arrays import Codes, Floats, Ints
 from logicpref.cbr.distances import Hamming
-from logicpref.cbr.ideal.lower_bounds import Floors, floors_of
-from logicpref.cbr.ideal.projected_gradient import descended
+from logicpref.cbr.ideal.lower_bounds import LowerBounds, lower_bounds_of
+from logicpref.cbr.ideal.projected_gradient import descend
 from logicpref.cbr.ideal.relaxation import Nodes, Regression, Relaxation
-from logicpref.cbr.ideal.searches import Found
+from logicpref.cbr.ideal.searches import SearchResult
 from logicpref.cbr.likelihood import Likelihood, Scored, slack
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.search import OutcomeSearch
@@ -23,24 +34,27 @@ from logicpref.feasibility.solving import search_for
 from logicpref.model.domain.space import Point
 from logicpref.solvers.deadline import Deadline
 
-_STEPS = 4  # for each node; its children go on from where it stopped
+_STEPS = 4  # gradient steps for each node; its children are warm-started from its point
 _ROOT_STEPS = 30
-_ROOT_ROUNDS = 3  # each narrows beta, which leaves the next more curvature
+_ROOT_ROUNDS = 3  # each narrows the range of beta, which gives the next a tighter bound
 # A batch is large enough to hide Python's own time, and small enough for the cache and the clock.
 _MOST_NODES = 128
-_MOST_ODDS = 250_000
-_MOST_LEANS = 25_000
-_RIVALS_KEPT = 64  # on a plateau very many solutions tie, and only a few are shown
-_TIES_FOLLOWED = 8  # of a batch's nodes that can at most equal the best solution
+_MOST_PAIR_CELLS = 250_000  # nodes times pairs
+_MOST_VALUE_CELLS = 25_000  # nodes times values
+_TIES_KEPT = 64  # on a plateau very many solutions tie, and only a few are shown
+_TIES_FOLLOWED = 8  # how many nodes of a batch are kept although they can at best tie
 
 
 class _Batch(NamedTuple):
-    opened: Ints
+    """Nodes that share the `free` variables, with each of those variables' latest `penalty`."""
+
+    free: Ints
     nodes: Nodes
-    surcharge: Floats
+    penalty: Floats
 
 
-def suits(likelihood: Likelihood) -> bool:
+def is_applicable(likelihood: Likelihood) -> bool:
+    """Return whether the distance is Hamming and the relaxation is within the size limits."""
     is_hamming = isinstance(likelihood.distance, Hamming)
     return is_hamming and all(amount <= limit.most for limit, amount in _costs(likelihood))
 
@@ -51,8 +65,11 @@ def _costs(likelihood: Likelihood) -> list[tuple[limits.Limit, int]]:
     return [(limits.BLENDED_VALUES, widest), (limits.BLEND_CELLS, cells)]
 
 
-class Bounds:
-    """Solves the relaxation of one problem."""
+class RelaxationSolver:
+    """Computes lower bounds from the convex relaxation of one problem.
+
+    The other exact searches use it too, for a bound without any branching.
+    """
 
     def __init__(self, likelihood: Likelihood, start: Scored) -> None:
         for limit, amount in _costs(likelihood):
@@ -62,104 +79,132 @@ class Bounds:
         self._start = start
 
     def root(self, low: float, high: float, deadline: Deadline) -> _Batch:
-        """All solutions at these betas. A variable that no pair differs in is never open."""
-        opened = np.flatnonzero(self.regression.scales)
+        """Return the solved root node, which holds all solutions at betas from `low` to `high`.
+
+        A variable that no pair differs in does not affect the loss, so it is never free.
+        """
+        free = np.flatnonzero(self.regression.scales)
         values = np.array(self._start.point, dtype=np.int16)[:, np.newaxis]
-        floor, lows, highs, beta = np.array([[0], [low], [high], [self._start.beta]], dtype=float)
-        lean = np.zeros((len(self.regression.exists), len(opened), 1))
-        nodes = Nodes(values, floor, lows, highs, beta.clip(low, high), lean)
-        batch = _Batch(opened, nodes, np.zeros((len(opened), 1)))
-        for _ in range(_ROOT_ROUNDS * bool(len(opened))):
+        lower_bound, lows, highs, beta = np.array(
+            [[0], [low], [high], [self._start.beta]], dtype=float
+        )
+        centred = np.zeros((len(self.regression.exists), len(free), 1))
+        nodes = Nodes(values, lower_bound, lows, highs, beta.clip(low, high), centred)
+        batch = _Batch(free, nodes, np.zeros((len(free), 1)))
+        for _ in range(_ROOT_ROUNDS * bool(len(free))):
             batch, _ = self.solved(batch, self._start.loss, _ROOT_STEPS, deadline)
-            if deadline.passed or batch.nodes.floor[0] >= self._start.loss:
+            if deadline.passed or batch.nodes.lower_bound[0] >= self._start.loss:
                 break
         return batch
 
-    def floor(self, low: float, high: float, deadline: Deadline) -> float:
-        """No solution has a lower loss at any of these betas."""
-        floor = float(self.root(low, high, deadline).nodes.floor[0])
-        return floor if low == high else min(floor, self._start.loss)  # for the betas it dropped
+    def lower_bound(self, low: float, high: float, deadline: Deadline) -> float:
+        """Return a lower bound on every solution's loss at the betas from `low` to `high`."""
+        lower_bound = float(self.root(low, high, deadline).nodes.lower_bound[0])
+        # At the betas that the root dropped, losses are only known to exceed that of the start.
+        return lower_bound if low == high else min(lower_bound, self._start.loss)
 
     def solved(
         self, batch: _Batch, best: float, steps: int, deadline: Deadline
-    ) -> tuple[_Batch, Floors]:
-        """With higher floors, and without the betas at which no loss can be as low as `best`."""
-        opened, nodes, surcharge = batch
-        relaxation = Relaxation.of(self.regression, opened, nodes.values)
-        nodes = descended(relaxation, nodes, surcharge, steps, deadline)
-        floors = floors_of(relaxation, nodes, self.regression.reach[opened].sum(axis=0))
-        return _Batch(opened, floors.narrowed(nodes, best + slack(best)), floors.surcharge), floors
+    ) -> tuple[_Batch, LowerBounds]:
+        """Take some gradient steps, and return the tightened batch and its bounding functions.
+
+        Each node's lower bound is raised, and its range loses the betas at which no loss can be as
+        low as `best`.
+        """
+        free, nodes, penalty = batch
+        relaxation = Relaxation.of(self.regression, free, nodes.values)
+        nodes = descend(relaxation, nodes, penalty, steps, deadline)
+        bounds = lower_bounds_of(relaxation, nodes, self.regression.reach[free].sum(axis=0))
+        return _Batch(free, bounds.narrowed(nodes, best + slack(best)), bounds.penalty), bounds
 
 
 class BranchAndBound:
-    """It can be run again after its time is up, and goes on from where it stood."""
+    """The state of the search: a stack of batches, and the best solution so far.
+
+    It can be run again after its time is up, and goes on from where it stopped.
+    """
 
     def __init__(
         self, likelihood: Likelihood, feasible: Feasibility, start: Scored, deadline: Deadline
     ) -> None:
         self._likelihood, self._feasible, self._deadline = likelihood, feasible, deadline
-        self._bounds = Bounds(likelihood, start)
+        self._relaxation = RelaxationSolver(likelihood, start)
         self.best = start
-        self._rivals: tuple[Point, ...] = ()
+        self._tie_candidates: tuple[Point, ...] = ()
         self._pruned = np.inf
-        self._stack = [self._bounds.root(0, likelihood.max_beta, deadline.with_grace())]
-        regression = self._bounds.regression
+        self._stack = [self._relaxation.root(0, likelihood.max_beta, deadline.with_grace())]
+        regression = self._relaxation.regression
         self._separated = np.flatnonzero(regression.scales).tolist()
-        room = _MOST_ODDS // len(regression.weights), _MOST_LEANS // regression.exists.size
+        room = (
+            _MOST_PAIR_CELLS // len(regression.weights),
+            _MOST_VALUE_CELLS // regression.exists.size,
+        )
         self._batch_size = max(1, min(_MOST_NODES, *room))
 
-    def found(self) -> Found:
-        """What was pruned may be better than the best, by up to the tolerance."""
-        waiting = (float(batch.nodes.floor.min()) for batch in self._stack)
-        return Found(self.best, min(self.best.loss, self._pruned, *waiting), rivals=self._rivals)
+    def found(self) -> SearchResult:
+        """Return the best solution and the lower bound so far.
+
+        Pruned nodes count in the bound, since they may beat the best by up to the tolerance.
+        """
+        waiting = (float(batch.nodes.lower_bound.min()) for batch in self._stack)
+        return SearchResult(
+            self.best,
+            min(self.best.loss, self._pruned, *waiting),
+            tie_candidates=self._tie_candidates,
+        )
 
     def run(self, turn: Deadline) -> None:
+        """Search until the stack is empty or the turn is over."""
         while self._stack and not turn.passed:
             batch = self._stack[-1]
-            nodes = batch.nodes.taken(self._worth_a_look(batch.nodes.floor))
+            nodes = batch.nodes.taken(self._unpruned(batch.nodes.lower_bound))
             children = []
-            if not len(batch.opened):
+            if not len(batch.free):
                 self._score(nodes.values.T)
-            elif len(nodes.floor):
+            elif len(nodes.lower_bound):
                 children = self._branched(batch._replace(nodes=nodes))
             self._stack[-1:] = children
 
-    def _worth_a_look(self, floors: Floats) -> Ints:
-        """The lowest floors first. A few that can only tie are followed too, to be reported."""
-        best, order = self.best.loss, np.argsort(floors, kind="stable")
-        may_win = int((floors < best - self._likelihood.tolerance).sum())
-        may_tie = int((floors <= best + slack(best)).sum())
+    def _unpruned(self, bounds: Floats) -> Ints:
+        """Return the nodes to keep, lowest bound first, and record the least pruned bound.
+
+        A few nodes that can only tie with the best solution are kept, so that ties are reported.
+        """
+        best, order = self.best.loss, np.argsort(bounds, kind="stable")
+        may_win = int((bounds < best - self._likelihood.tolerance).sum())
+        may_tie = int((bounds <= best + slack(best)).sum())
         kept = min(may_tie, may_win + _TIES_FOLLOWED)
-        self._pruned = min([self._pruned, *floors[order[kept : kept + 1]].tolist()])
+        self._pruned = min([self._pruned, *bounds[order[kept : kept + 1]].tolist()])
         return order[:kept]
 
     def _branched(self, batch: _Batch) -> list[_Batch]:
-        """The children in batches, the most promising last."""
-        (opened, nodes, surcharge), floors = self._bounds.solved(
+        """Bound the nodes and branch. Return the children in batches, the most promising last."""
+        (free, nodes, penalty), bounds = self._relaxation.solved(
             batch, self.best.loss, _STEPS, self._deadline
         )
-        alive = self._worth_a_look(nodes.floor)
+        alive = self._unpruned(nodes.lower_bound)
         if not len(alive):
             return []
-        at = _surest(nodes.taken(alive), floors.costs[..., alive])
-        size = self._bounds.regression.sizes[opened[at]]
+        at = _branching_variable(nodes.taken(alive), bounds.costs[..., alive])
+        size = self._relaxation.regression.sizes[free[at]]
         children = nodes.taken(np.tile(alive, size))
-        children.values[opened[at]] = np.repeat(np.arange(size), len(alive))
+        children.values[free[at]] = np.repeat(np.arange(size), len(alive))
         children = children._replace(
-            floor=floors.least(nodes, floors.costs[:size, at])[:, alive].ravel(),
-            lean=np.delete(children.lean, at, axis=1),
+            lower_bound=bounds.least(nodes, bounds.costs[:size, at])[:, alive].ravel(),
+            centred=np.delete(children.centred, at, axis=1),
         )
-        still_open, surcharge = np.delete(opened, at), np.delete(surcharge, at, axis=0)
-        if self._feasible.constraints_by_variable[opened[at]]:
-            settled = set(self._separated).difference(still_open.tolist())
+        still_free, penalty = np.delete(free, at), np.delete(penalty, at, axis=0)
+        if self._feasible.constraints_by_variable[free[at]]:
+            fixed = set(self._separated).difference(still_free.tolist())
             children = children.taken(
-                ~self._feasible.violated_by_partial(children.values.T, settled, opened[at])
+                ~self._feasible.violated_by_partial(children.values.T, fixed, free[at])
             )
-        kept = self._worth_a_look(children.floor)
+        kept = self._unpruned(children.lower_bound)
         parts = np.array_split(kept, -(-len(kept) // self._batch_size)) if len(kept) else []
-        return [_Batch(still_open, children.taken(part), surcharge) for part in reversed(parts)]
+        return [_Batch(still_free, children.taken(part), penalty) for part in reversed(parts)]
 
     def _score(self, outcomes: Codes) -> None:
+        """Score these leaves exactly, and record those that beat or tie with the best solution."""
         losses, _ = self._likelihood.score(outcomes)
         for at in np.argsort(losses, kind="stable"):
             if losses[at] > self.best.loss + slack(self.best.loss):
@@ -168,10 +213,13 @@ class BranchAndBound:
                 continue
             if losses[at] < self.best.loss - slack(self.best.loss):
                 self.best = self._likelihood.best_of(self._likelihood.space.stack([point]))
-            self._rivals = (*self._rivals[-_RIVALS_KEPT:], point)
+            self._tie_candidates = (*self._tie_candidates[-_TIES_KEPT:], point)
 
     def _made_feasible(self, point: Point) -> Point | None:
-        """Variables that no pair differs in may take any values that the constraints allow."""
+        """Return a feasible solution with the same loss, or None if none is found this way.
+
+        Only the variables that no pair differs in may change.
+        """
         if self._feasible.allows(point):
             return point
         held = [self._feasible.bits[x].equals(point[x]) for x in self._separated]
@@ -182,8 +230,12 @@ class BranchAndBound:
         return search_for(self._feasible, self._deadline)
 
 
-def _surest(nodes: Nodes, costs: Floats) -> int:
-    """The open variable that the blends mix least, and then whose other values cost most."""
-    purity = nodes.lean.max(axis=0) - nodes.lean.min(axis=0)
+def _branching_variable(nodes: Nodes, costs: Floats) -> int:
+    """Return the position of the free variable whose value is most nearly decided.
+
+    Its score adds how nearly the relaxed points pick a single value, and how much its second-best
+    value would raise the bound. Most children of such a variable are pruned at once.
+    """
+    purity = nodes.centred.max(axis=0) - nodes.centred.min(axis=0)
     second_cheapest = np.partition(costs, 1, axis=0)[1]
     return int((purity / (nodes.beta + 1e-9) + second_cheapest).mean(axis=1).argmax())

@@ -1,4 +1,13 @@
-"""The searches that prove their result, and the choice among them. Each starts from `hill`."""
+"""The exact searches for the ideal solution, and the choice among them.
+
+Enumeration is the quickest in a small space, and the only choice under a distance other than
+Hamming. Branch and bound is quick when there are many more pairs than variables, so that its
+relaxation is tight. CP-SAT is the alternative for few pairs or for constraints. Where either of the
+last two may be quicker, they run as an interleaved portfolio and share their best solution.
+
+Each search starts from the result of `hill`, so it is never worse. If time runs out, it returns the
+best solution so far and a valid lower bound on the loss.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,7 +17,7 @@ from logicpref.base.errors import InputError, LimitError, OutOfTimeError
 from logicpref.cbr.distances import Hamming
 from logicpref.cbr.ideal import branch_and_bound
 from logicpref.cbr.ideal.by_cpsat import BetaSearch
-from logicpref.cbr.ideal.searches import Found, enumerate_all, hill
+from logicpref.cbr.ideal.searches import SearchResult, enumerate_all, hill
 from logicpref.cbr.likelihood import Likelihood
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline
@@ -21,13 +30,16 @@ _MOST_PAIRS_FOR_CPSAT = 300  # past this it proves next to nothing, unless const
 _FIRST_TURN = 1.0  # seconds; loading CP-SAT takes half of that
 
 
-def exact(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> Found:
-    """The quickest search that applies. Where either of two may be, they take turns."""
+def exact(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> SearchResult:
+    """Run the search that is expected to be quickest, or interleave two if that is unclear."""
     is_small = likelihood.space.size <= _QUICKER_TO_ENUMERATE
     if is_small or not isinstance(likelihood.distance, Hamming):
         return by_enumeration(likelihood, feasible, deadline)
-    # With no more pairs than variables, some blend fits them all, and so floors say nothing.
-    if len(likelihood.weights) <= len(likelihood.space) or not branch_and_bound.suits(likelihood):
+    # With no more pairs than variables, the relaxation can usually fit them all, so its lower
+    # bounds are too weak to prune.
+    if len(likelihood.weights) <= len(likelihood.space) or not branch_and_bound.is_applicable(
+        likelihood
+    ):
         return by_cpsat(likelihood, feasible, deadline)
     if feasible.constraints or len(likelihood.weights) <= _MOST_PAIRS_FOR_CPSAT:
         return _proved(
@@ -36,33 +48,41 @@ def exact(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> 
     return by_branching(likelihood, feasible, deadline)
 
 
-def by_branching(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> Found:
+def by_branching(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> SearchResult:
+    """Run branch and bound alone. This is the search "convex"."""
     return _proved([branch_and_bound.BranchAndBound], likelihood, feasible, deadline)
 
 
-def by_cpsat(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> Found:
+def by_cpsat(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> SearchResult:
+    """Run the CP-SAT search alone. This is the search "cpsat"."""
     return _proved([BetaSearch], likelihood, feasible, deadline)
 
 
-def by_enumeration(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> Found:
-    """If time runs out, the relaxation still gives a floor."""
+def by_enumeration(
+    likelihood: Likelihood, feasible: Feasibility, deadline: Deadline
+) -> SearchResult:
+    """Score every outcome. If time runs out, take a lower bound from the convex relaxation."""
     found = enumerate_all(likelihood, feasible, deadline)
-    if found.proved or not branch_and_bound.suits(likelihood):
+    if found.proved or not branch_and_bound.is_applicable(likelihood):
         return found
-    bounds = branch_and_bound.Bounds(likelihood, found.best)
-    return found._replace(floor=bounds.floor(0, likelihood.max_beta, deadline.with_grace()))
+    relaxation = branch_and_bound.RelaxationSolver(likelihood, found.best)
+    return found._replace(
+        lower_bound=relaxation.lower_bound(0, likelihood.max_beta, deadline.with_grace())
+    )
 
 
 def _proved(
     kinds: Sequence[type[Prover]], likelihood: Likelihood, feasible: Feasibility, deadline: Deadline
-) -> Found:
+) -> SearchResult:
+    """Run these searches in turns, until the best solution is proved optimal or time is up."""
     if not isinstance(likelihood.distance, Hamming):
         raise InputError("this search needs a Hamming distance. Use exact, enumerate or hill.")
     start = hill(likelihood, feasible, deadline).best
     if start.beta == 0:
-        # The climb began at the greatest sum of margins. If no beta helps there, none can.
-        return Found(start, start.loss, True)
-    found = Found(start, 0.0)
+        # Hill climbing began at the median, which has the greatest weighted sum of margins. The
+        # best beta is 0 only if that sum is not positive, and then it is 0 for every solution.
+        return SearchResult(start, start.loss, True)
+    found = SearchResult(start, 0.0)
 
     def turns_of(kind: type[Prover]) -> Work:
         """Run one search, a turn at a time, each from the best solution that any has found.
@@ -93,6 +113,12 @@ def _proved(
             return found
 
 
-def _joined(old: Found, new: Found, tolerance: float) -> Found:
-    floor = min(new.best.loss, max(old.floor or 0.0, new.floor or 0.0))
-    return Found(new.best, floor, floor >= new.best.loss - tolerance, old.rivals + new.rivals)
+def _joined(old: SearchResult, new: SearchResult, tolerance: float) -> SearchResult:
+    """Combine two results. `new` started from the solution of `old`, so its own is no worse."""
+    lower_bound = min(new.best.loss, max(old.lower_bound or 0.0, new.lower_bound or 0.0))
+    return SearchResult(
+        new.best,
+        lower_bound,
+        lower_bound >= new.best.loss - tolerance,
+        old.tie_candidates + new.tie_candidates,
+    )

@@ -1,7 +1,15 @@
 """The least loss at one beta, as a CP-SAT model. It needs a Hamming distance.
 
-A pair's margin is then an integer that is linear in the solution, and its loss is a convex function
-of that integer, which its chords describe exactly.
+A pair's margin, times the distance's total weight, is then an integer that is linear in the
+solution's one-hot values. The pair's loss is a convex function of that integer, so the chords
+between consecutive possible margins describe it exactly (a piecewise-linear epigraph):
+
+    minimise the sum of loss[t] over the terms t
+    subject to loss[t] >= slope * margin[t] + intercept, for each chord of t
+
+CP-SAT needs integers, so losses are scaled up and each line is rounded to lie below the true
+losses. The solver's bound is therefore a valid lower bound, and short of the true minimum by only a
+part of the tolerance.
 """
 
 from collections.abc import Iterable
@@ -21,11 +29,18 @@ from logicpref.model.parts.feedback import Feedback
 from logicpref.solvers import cpsat
 from logicpref.solvers.deadline import Deadline
 
-_UNITS_PER_TERM = 8  # of the integer loss, within the tolerance
+_UNITS_PER_TERM = 8  # the tolerance is this many units of the integer loss for each term
 
 
 class Term(NamedTuple):
-    """All pairs with these `gains`, or the opposite ones. `levels` are its possible margins."""
+    """The merged loss of all pairs that have the same gains, or exactly the opposite ones.
+
+    Attributes:
+        gains: what each value adds to the integer margin.
+        levels: the possible integer margins, in increasing order.
+        forward: the total weight of the pairs with these gains.
+        backward: the total weight of the pairs with the opposite gains.
+    """
 
     gains: Ints
     levels: Ints
@@ -33,10 +48,13 @@ class Term(NamedTuple):
     backward: float
 
     def losses(self, scaled: Floats) -> Floats:
+        """Return the term's loss at each of these values of beta times the margin."""
         return self.forward * softplus(-scaled) + self.backward * softplus(scaled)
 
 
 class FixedBeta:
+    """Holds the terms of one problem, and builds a new CP-SAT model for each beta."""
+
     def __init__(
         self, feedback: Feedback, distance: Hamming, feasible: Feasibility, tolerance: float
     ) -> None:
@@ -57,6 +75,7 @@ class FixedBeta:
         self._scale = _UNITS_PER_TERM * len(self._terms) / tolerance
 
     def _levels(self, gains: Ints) -> Ints:
+        """Return the possible integer margins, by a subset-sum recurrence on a bit mask."""
         sums = 1 << self._total
         for column in np.flatnonzero(gains > 0).tolist():
             gain, stays = int(gains[column]), self._space.sizes[self._space.owners[column]] > 2
@@ -64,16 +83,16 @@ class FixedBeta:
         return np.array([level - self._total for level in members(sums)])
 
     def curvature(self, beta: float) -> float:
-        """No solution's loss bends more sharply than this, at this beta or any larger one."""
+        """Return an upper bound on any loss's second derivative, at this beta or a larger one."""
         found = 0.0
         for term in self._terms:
             margins = term.levels / self._total
-            bends = margins**2 * logistic(beta * margins) * logistic(-beta * margins)
-            found += (term.forward + term.backward) * float(bends.max())
+            curvatures = margins**2 * logistic(beta * margins) * logistic(-beta * margins)
+            found += (term.forward + term.backward) * float(curvatures.max())
         return found
 
-    def floor(self, low: float, high: float) -> float:
-        """The loss if each term could have its own solution, and its own beta in this range."""
+    def lower_bound(self, low: float, high: float) -> float:
+        """Return a lower bound in which each term picks its own solution and beta in the range."""
         found = 0.0
         for term in self._terms:
             margins = term.levels / self._total
@@ -85,7 +104,12 @@ class FixedBeta:
     def least(
         self, beta: float, cutoff: float, excluded: Iterable[Point], deadline: Deadline
     ) -> tuple[Point | None, float]:
-        """The best other solution below the cutoff, if any, and a bound on all others' losses."""
+        """Return the best solution under the cutoff that is not excluded, and a lower bound.
+
+        The solution is None if none was found. The bound holds for every solution that is not
+        excluded. Excluding a solution also excludes those that differ from it only where no pair
+        differs, since they have the same loss.
+        """
         search = SumSearch(self._feasible, deadline)
         model, literal, bits = search.solver.model, search.solver.literal, self._feasible.bits
         booleans = [literal(number) for number in range(1, self._feasible.width + 1)]
@@ -109,7 +133,7 @@ class FixedBeta:
         ceiling: int,
         deadline: Deadline,
     ) -> Any:
-        """A variable that lies above the term's chords, each rounded down to integers."""
+        """Add and return a variable that lies above the term's chords, each rounded down."""
         deadline.check()
         table = term.losses(beta * term.levels / self._total) * self._scale
         loss = model.new_int_var(

@@ -1,4 +1,10 @@
-"""`ideal`: the maximum-likelihood ideal solution, and what the data leaves open about it."""
+"""`ideal`: the maximum-likelihood ideal solution, and what the data leaves open about it.
+
+`likelihood_of` gathers the feedback. `run_search` checks that some solution is feasible, runs one
+search, and then looks for equally likely solutions. `run_all` runs several searches and checks each
+one's bound against the others' solutions. The searches minimise a loss, and this module negates it,
+since users see log-likelihoods and upper bounds.
+"""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -13,7 +19,7 @@ from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.cbr.distances import DistanceLike, Hamming, distance_for
 from logicpref.cbr.ideal import branch_and_bound
 from logicpref.cbr.ideal.exact import by_branching, by_cpsat, by_enumeration, exact
-from logicpref.cbr.ideal.searches import Found, can_enumerate, hill
+from logicpref.cbr.ideal.searches import SearchResult, can_enumerate, hill
 from logicpref.cbr.likelihood import MAX_BETA, Likelihood, require_beta, slack
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.solving import require_some
@@ -34,16 +40,38 @@ _RUN = {
     "cpsat": by_cpsat,
 }
 _TIES_SHOWN = 5
-_AGREEMENT = 1e-8  # of a log-likelihood; each is right to about ten digits
+_AGREEMENT = 1e-8  # the relative error allowed; a log-likelihood is right to about ten digits
 _QUICK_TO_ENUMERATE = 2**17  # outcomes: about half a second
 
 
 @dataclass(frozen=True)
 class Ideal:
-    """`status` is `optimal` only when proved; no solution's log-likelihood is above `bound`.
+    """The result of one search for the ideal solution.
 
-    Each `undetermined` variable could have another value that is just as likely. `ties` holds a few
-    equally likely solutions that differ in what the comparisons do separate.
+    Attributes:
+        search: the name of the search that was asked for.
+        outcome: the likeliest solution that was found, as a value for each variable.
+        beta: the estimated precision. At 0, comparisons are coin flips. The higher it is, the more
+            reliably the solution that is nearer to the ideal one wins.
+        log_likelihood: the log-likelihood of the feedback at `outcome` and `beta`.
+        bound: a proved upper bound on every feasible solution's log-likelihood. Hill climbing
+            proves none, and gives None.
+        status: "optimal" if `outcome` is proved to be the likeliest, to within 0.001 in
+            log-likelihood (more if the weights sum to over 100,000), and otherwise "feasible".
+        seconds: the time that the search took.
+        beta_at_cap: whether `beta` is `max_beta`, as it is when no comparison contradicts
+            `outcome`.
+        undetermined: the variables that could each take another value with no loss of likelihood.
+        ties: up to five equally likely solutions. Each differs from `outcome` in a variable in
+            which some compared pair differs.
+
+    Example:
+        >>> import logicpref as lp
+        >>> result = lp.ideal(lp.loads("labels basil, mint\\ncompare {basil} > {}"))
+        >>> result.outcome["basil"], result.status
+        ('yes', 'optimal')
+        >>> result.undetermined, result.beta_at_cap
+        (('mint',), True)
     """
 
     search: str
@@ -58,6 +86,7 @@ class Ideal:
     ties: tuple[Mapping[str, str], ...]
 
     def to_json(self) -> dict[str, Any]:
+        """Return the fields as a record, as the command's JSON output has them."""
         lists = {"undetermined": list(self.undetermined), "ties": list(self.ties)}
         return vars(self) | lists | {"seconds": round(self.seconds, 6)}
 
@@ -71,11 +100,42 @@ def ideal(
     max_beta: float = MAX_BETA,
     timeout: Timeout = DEFAULT_TIMEOUT,
 ) -> Ideal:
-    """The feasible solution that makes one case's feedback, or all feedback, likeliest.
+    """Find the feasible solution that makes the feedback likeliest.
 
-    This is section 3.3 of Hüllermeier and Schlegel. `exact` takes the quickest of the searches that
-    prove their result, and is never worse than `hill`, the paper's search. `distance` is a name or
-    a function of two `{variable: value}` outcomes.
+    The model is that of Hüllermeier and Schlegel (2011), section 3.3: of two solutions, the one
+    that is nearer to an unknown ideal solution tends to win. A search that runs out of time returns
+    the best solution so far, with the status "feasible".
+
+    Args:
+        model: a model with comparisons or known solutions.
+        case: the name of the case whose feedback to use. By default, all feedback is pooled.
+        search: "hill" is the paper's hill climbing, which may stop at a local optimum. "enumerate"
+            (brute force), "convex" (branch and bound) and "cpsat" prove their result, and are never
+            worse than "hill". "exact" chooses among those three.
+        distance: "hamming", "weighted", "jaccard", or a function of two `{variable: value}`
+            outcomes. The default is Hamming, with the model's `distance` weights if it has any.
+            "convex" and "cpsat" need "hamming" or "weighted".
+        max_beta: the cap on the precision beta.
+        timeout: the time limit in seconds, or None for no limit.
+
+    Returns:
+        An `Ideal` with the solution, its beta, and whether it is proved optimal.
+
+    Raises:
+        InputError: an argument is wrong, there is no feedback, or the search needs another
+            distance.
+        LimitError: the problem is too large for this search.
+        InfeasibleError: no outcome meets the constraints.
+        UndecidedError: time ran out before any feasible solution was found.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads('''
+        ... labels basil, cream
+        ... compare {basil} > {basil, cream} > {cream}
+        ... ''')
+        >>> lp.ideal(model).outcome
+        {'basil': 'yes', 'cream': 'no'}
     """
     require_model(model)
     require_choice("search", search, SEARCHES)
@@ -91,10 +151,32 @@ def compare_searches(
     timeout: Timeout = DEFAULT_TIMEOUT,
     every: bool = False,
 ) -> tuple[Ideal, ...]:
-    """`ideal` by hill, exact and, on a small problem, enumerate, with `timeout` seconds for each.
+    """Run several searches for the ideal solution, and check them against each other.
 
-    With `every`, convex and cpsat follow where they suit the problem.
-    `CrossCheckError` is raised if one finds what another has proved impossible.
+    Args:
+        model: a model with comparisons or known solutions.
+        case: the name of the case whose feedback to use. By default, all feedback is pooled.
+        distance: the distance between solutions, as for `ideal`.
+        max_beta: the cap on the precision beta.
+        timeout: the time limit in seconds for each search, or None for no limit.
+        every: whether to run "convex" and "cpsat" as well, where they apply.
+
+    Returns:
+        An `Ideal` for each search, in this order: "hill", "exact", "enumerate" if there are at most
+            2^17 outcomes, and then those that `every` adds.
+
+    Raises:
+        InputError: an argument is wrong, or there is no feedback.
+        LimitError: the problem is too large for "exact".
+        InfeasibleError: no outcome meets the constraints.
+        UndecidedError: time ran out before any feasible solution was found.
+        CrossCheckError: one search found what another proved impossible, which is a bug.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads("labels basil, cream\\ncompare {basil} > {cream}")
+        >>> [(result.search, result.status) for result in lp.compare_searches(model)]
+        [('hill', 'feasible'), ('exact', 'optimal'), ('enumerate', 'optimal')]
     """
     require_model(model)
     require_flags(every=every)
@@ -104,6 +186,7 @@ def compare_searches(
 def _problem(
     model: Model, case: str | None, distance: DistanceLike, max_beta: float
 ) -> tuple[Likelihood, Feasibility]:
+    """Return the likelihood of a case's feedback, and the constraints that apply to that case."""
     model = with_solutions_listed(model)
     chosen = None if case is None else model.cases.find(case)
     problem = model.cases.problem({}) if chosen is None else model.cases.values[chosen]
@@ -116,7 +199,7 @@ def _problem(
 def likelihood_of(
     model: Model, cases: Mapping[int, float] | None, distance: DistanceLike, max_beta: float
 ) -> Likelihood:
-    """The likelihood of some cases' feedback, or of all.
+    """Return the likelihood of some cases' feedback, or of all feedback if `cases` is None.
 
     `cases` gives the share of its feedback that each case contributes. That is under 1 where
     a case counts only in part among the k nearest.
@@ -140,10 +223,14 @@ def likelihood_of(
 def run_all(
     likelihood: Likelihood, feasible: Feasibility, timeout: Timeout, *, every: bool = True
 ) -> tuple[Ideal, ...]:
-    """Under other distances than Hamming, `exact` is itself an enumeration."""
+    """Run the searches that apply, and raise `CrossCheckError` if their results conflict.
+
+    Under a distance other than Hamming, "exact" is itself an enumeration, so the check is not an
+    independent one.
+    """
     quick = likelihood.space.size <= _QUICK_TO_ENUMERATE and can_enumerate(likelihood)
     searches = ["hill", "exact", "enumerate"] if quick else ["hill", "exact"]
-    if every and branch_and_bound.suits(likelihood):
+    if every and branch_and_bound.is_applicable(likelihood):
         searches.append("convex")
     results = [run_search(search, likelihood, feasible, timeout) for search in searches]
     if every and isinstance(likelihood.distance, Hamming):
@@ -168,6 +255,7 @@ def _require_agreement(results: Sequence[Ideal]) -> None:
 def run_search(
     search: str, likelihood: Likelihood, feasible: Feasibility, timeout: Timeout
 ) -> Ideal:
+    """Run the search of this name, and return its result in the user's terms."""
     if feasible.tests_totals or search == "cpsat":
         cpsat.library()  # loading it is not part of the search's time
     deadline = deadline_for(timeout)
@@ -175,13 +263,13 @@ def run_search(
         require_some(feasible, deadline.with_grace())
         found = _RUN[search](likelihood, feasible, deadline)
     seconds = deadline.elapsed
-    undetermined, ties = _open_questions(found, likelihood, feasible)
+    undetermined, ties = _undetermined_and_ties(found, likelihood, feasible)
     return Ideal(
         search,
         likelihood.space.decode(found.best.point),
         found.best.beta,
         -found.best.loss,
-        None if found.floor is None else 0.0 - found.floor,
+        None if found.lower_bound is None else 0.0 - found.lower_bound,
         "optimal" if found.proved else "feasible",
         seconds,
         found.best.beta == likelihood.max_beta,
@@ -190,11 +278,17 @@ def run_search(
     )
 
 
-def _open_questions(
-    found: Found, likelihood: Likelihood, feasible: Feasibility
+def _undetermined_and_ties(
+    found: SearchResult, likelihood: Likelihood, feasible: Feasibility
 ) -> tuple[tuple[str, ...], tuple[Mapping[str, str], ...]]:
+    """Return the `undetermined` variables and the `ties` of an `Ideal`.
+
+    Only the solutions one change away and those that the search met are examined, so there may be
+    more ties. One that changes a variable that no pair differs in, and that is already reported as
+    undetermined, would say nothing new and is left out.
+    """
     space, best = likelihood.space, found.best
-    others = np.vstack([space.neighbours(best.point), space.stack(found.rivals)])
+    others = np.vstack([space.neighbours(best.point), space.stack(found.tie_candidates)])
     others = others[feasible.allowed(others)]
     tied = np.unique(others[likelihood.score(others)[0] <= best.loss + slack(best.loss)], axis=0)
     changes = tied != best.point

@@ -1,8 +1,19 @@
-"""A floor under the loss of every solution of a node. It holds from any blend, good or bad.
+"""Lower bounds on the loss (the negative log-likelihood) in the nodes of the branch and bound.
 
-Each pair's loss lies above a parabola that touches it at the blend, for all the odds that the node
-allows. The sum of those lies above a quadratic with a separate term for each variable. Among
-solutions, that is least where each variable takes its cheapest value.
+A bound is valid from any point of the convex relaxation, so the relaxation need not be solved to
+optimality. It is derived in three steps:
+
+1. Each pair's loss lies above a parabola that is tangent to it at the point, over all the log-odds
+   that the node allows (`_pair_curvatures`). The parabolas sum to a quadratic minorant of the loss.
+2. That quadratic's Hessian is replaced by a smaller diagonal one, with one curvature for each free
+   variable and one for beta (`_diagonal_curvatures`). The smallest eigenvalue says how large these
+   may be.
+3. The minorant is now a sum of one term for each variable. Over real solutions, it is least where
+   each variable takes its cheapest value. What remains is a quadratic in beta, whose minimum and
+   roots have closed forms (`LowerBounds`).
+
+Where step 2 would cost too much or the Hessian is singular, the curvatures are 0. The bound is then
+that of the tangent plane, as in the Frank-Wolfe duality gap.
 """
 
 from typing import NamedTuple
@@ -14,93 +25,115 @@ from logicpref.cbr.ideal.relaxation import Nodes, Relaxation
 
 _PAIRS_PER_AXIS = 3  # with fewer, too little curvature is left to pay for finding it
 _MOST_PRODUCTS = 3e9  # for the curvature of one batch: about a fifth of a second
-# Of the least curvature, the variables take the first of these shares that leaves some for beta.
+# The variables take the first of these shares of the least eigenvalue that leaves beta a curvature
+# of 0 or more.
 _SHARES = (0.95, 0.7, 0.4)
 _FLAT = 1e-6  # a curvature below this share of the mean may be rounding alone
-_NARROWEST = 0.01  # odds; over a shorter way, rounding would hide how a loss bends
-_BEND_ROUNDING = 1e-8
-_ROUNDING = 1e-12  # of the numbers that a floor is summed from
+_NARROWEST = 0.01  # log-odds; over a shorter span, rounding would hide a loss's curvature
+_CURVATURE_ROUNDING = 1e-8  # taken off each curvature, so that rounding cannot make it too large
+_ROUNDING = 1e-12  # the relative error allowed for in the numbers that a bound is summed from
 _TINY = 1e-200
 
 
-class Floors(NamedTuple):
-    """At each beta, a solution's loss is at least `constant + linear * beta + square * beta ** 2`.
+class LowerBounds(NamedTuple):
+    """For each node, a quadratic in beta that lies below the loss of all its solutions.
 
-    Each of its open variables' values adds its entry of `costs` to `linear`.
+    At each beta, the loss is at least `constant + linear * beta + square * beta ** 2`. For one
+    particular solution, each free variable's value adds its entry of `costs` to `linear`. `costs`
+    has shape (values, free variables, nodes), and is 0 at each variable's cheapest value.
     """
 
     constant: Floats
     linear: Floats
     square: Floats
     costs: Floats
-    surcharge: Floats
-    """The curvature that each open variable took."""
+    penalty: Floats
+    """Each free variable's curvature, which the next descent uses as a quadratic penalty."""
 
     def least(self, nodes: Nodes, extra: Floats | float = 0.0) -> Floats:
-        """Over each node's betas, with something added to `linear`."""
+        """Return each node's bound over its range of beta, with `extra` added to `linear`."""
         linear = self.linear + extra
         beta = np.clip(-linear / (2 * self.square + _TINY), nodes.low, nodes.high)
         least = self.constant + linear * beta + self.square * beta**2
-        return np.asarray(np.maximum(nodes.floor, least))
+        return np.asarray(np.maximum(nodes.lower_bound, least))
 
     def narrowed(self, nodes: Nodes, cutoff: float) -> Nodes:
-        """With their new floors, and with only the betas at which those are under the cutoff."""
+        """Return the nodes with their new bounds, and only the betas that may beat the cutoff."""
         constant = self.constant - cutoff
         root = np.sqrt(np.maximum(0, self.linear**2 - 4 * self.square * constant))
-        # In this form neither zero loses digits, and a straight line is no special case.
+        # This form of the quadratic formula avoids cancellation, and also works if `square` is 0.
         half = -(self.linear + np.copysign(root + _TINY**0.5, self.linear)) / 2
         zeros = np.sort([constant / half, half / (self.square + _TINY)], axis=0)
         low, high = zeros.clip(nodes.low, nodes.high)
-        return nodes._replace(floor=self.least(nodes), low=low, high=high)
+        return nodes._replace(lower_bound=self.least(nodes), low=low, high=high)
 
 
-def floors_of(relaxation: Relaxation, nodes: Nodes, reach: Floats) -> Floors:
-    """`reach` is the most that the open variables can add to each pair's margin, or take away."""
-    beta, lean = nodes.blends
-    odds = relaxation.odds(nodes.blends)
-    losses = softplus(-odds)
-    loss, slope = (relaxation.weights.T @ losses)[0], relaxation.gradient(odds)
-    surcharge, beta_bend = np.zeros_like(relaxation.sizes), np.zeros_like(beta)
+def lower_bounds_of(relaxation: Relaxation, nodes: Nodes, reach: Floats) -> LowerBounds:
+    """Return the bounding quadratics that follow from the nodes' points of the relaxation.
+
+    `reach` is the most that the free variables can add to each pair's margin, or take away.
+    """
+    beta, centred = nodes.points
+    log_odds = relaxation.log_odds(nodes.points)
+    losses = softplus(-log_odds)
+    loss, slope = (relaxation.weights.T @ losses)[0], relaxation.gradient(log_odds)
+    penalty, beta_curvature = np.zeros_like(relaxation.sizes), np.zeros_like(beta)
     axes, pairs = relaxation.axes.shape
     if pairs >= _PAIRS_PER_AXIS * axes and pairs * axes**2 <= _MOST_PRODUCTS:
-        bends = _least_bends(odds, losses, _extreme_odds(relaxation, nodes, reach))
-        surcharge, beta_bend = _curvatures(relaxation, bends) or (surcharge, beta_bend)
+        curvatures = _pair_curvatures(log_odds, losses, _log_odds_range(relaxation, nodes, reach))
+        penalty, beta_curvature = _diagonal_curvatures(relaxation, curvatures) or (
+            penalty,
+            beta_curvature,
+        )
 
-    # A solution's lean has the squared length beta ** 2 * (1 - 1 / size), whatever its values.
-    costs = np.where(relaxation.exists, slope.lean - surcharge * lean, np.inf)
+    # In a real solution, a variable's centred coefficients have the squared length
+    # beta ** 2 * (1 - 1 / size) whatever its value, so the value enters only the linear term.
+    costs = np.where(relaxation.exists, slope.centred - penalty * centred, np.inf)
     cheapest = costs.min(axis=0)
-    constant = loss - slope.beta * beta + beta_bend * beta**2 / 2
-    constant -= ((slope.lean - surcharge * lean / 2) * lean).sum(axis=(0, 1))
-    linear = slope.beta - beta_bend * beta + cheapest.sum(axis=0)
-    square = (beta_bend + (surcharge * (1 - 1 / relaxation.sizes)).sum()) / 2
+    constant = loss - slope.beta * beta + beta_curvature * beta**2 / 2
+    constant -= ((slope.centred - penalty * centred / 2) * centred).sum(axis=(0, 1))
+    linear = slope.beta - beta_curvature * beta + cheapest.sum(axis=0)
+    square = (beta_curvature + (penalty * (1 - 1 / relaxation.sizes)).sum()) / 2
     constant -= _ROUNDING * relaxation.weights.sum() * (1 + nodes.high)
-    return Floors(constant, linear, square, costs - cheapest, surcharge)
+    return LowerBounds(constant, linear, square, costs - cheapest, penalty)
 
 
-def _extreme_odds(relaxation: Relaxation, nodes: Nodes, reach: Floats) -> tuple[Floats, Floats]:
-    least = relaxation.settled - reach[:, np.newaxis]
-    most = relaxation.settled + reach[:, np.newaxis]
+def _log_odds_range(relaxation: Relaxation, nodes: Nodes, reach: Floats) -> tuple[Floats, Floats]:
+    """Return the least and the greatest log-odds that each pair can have in each node."""
+    least = relaxation.fixed - reach[:, np.newaxis]
+    most = relaxation.fixed + reach[:, np.newaxis]
     return (
         np.minimum(least * nodes.low, least * nodes.high),
         np.maximum(most * nodes.low, most * nodes.high),
     )
 
 
-def _least_bends(odds: Floats, losses: Floats, extremes: tuple[Floats, Floats]) -> Floats:
-    """How much each pair's parabola may bend, in all the nodes.
+def _pair_curvatures(log_odds: Floats, losses: Floats, extremes: tuple[Floats, Floats]) -> Floats:
+    """Return a curvature for each pair that keeps its parabola below its loss in all the nodes.
 
-    The loss bends less the farther the odds are from even, so the ends of their range decide.
+    The loss curves less the farther the log-odds are from 0, so the ends of their range decide.
     """
-    slopes = -logistic(-odds)
-    ways = np.minimum(extremes[0] - odds, -_NARROWEST), np.maximum(extremes[1] - odds, _NARROWEST)
-    bends = [2 * (softplus(-odds - way) - losses - slopes * way) / way**2 for way in ways]
-    return np.asarray(np.maximum(0, np.minimum(*bends).min(axis=1) - _BEND_ROUNDING))
+    slopes = -logistic(-log_odds)
+    spans = (
+        np.minimum(extremes[0] - log_odds, -_NARROWEST),
+        np.maximum(extremes[1] - log_odds, _NARROWEST),
+    )
+    curvatures = [
+        2 * (softplus(-log_odds - span) - losses - slopes * span) / span**2 for span in spans
+    ]
+    return np.asarray(np.maximum(0, np.minimum(*curvatures).min(axis=1) - _CURVATURE_ROUNDING))
 
 
-def _curvatures(relaxation: Relaxation, bends: Floats) -> tuple[Floats, Floats] | None:
-    """A curvature for each variable, and one for each node's beta, that the parabolas all cover."""
-    roots = np.sqrt(bends * relaxation.weights[:, 0])
-    axes, settled = relaxation.axes * roots, relaxation.settled * roots[:, np.newaxis]
+def _diagonal_curvatures(
+    relaxation: Relaxation, curvatures: Floats
+) -> tuple[Floats, Floats] | None:
+    """Return a curvature for each free variable, and one for each node's beta.
+
+    The Hessian of the pairs' parabolas, minus the diagonal matrix of these, is positive
+    semidefinite. The result is None if no such positive curvatures are found.
+    """
+    roots = np.sqrt(curvatures * relaxation.weights[:, 0])
+    axes, fixed = relaxation.axes * roots, relaxation.fixed * roots[:, np.newaxis]
     hessian = axes @ axes.T
     _, owners = np.nonzero(relaxation.in_use)
     own = np.bincount(owners, hessian.diagonal())[:, np.newaxis] / (relaxation.sizes - 1)
@@ -110,8 +143,8 @@ def _curvatures(relaxation: Relaxation, bends: Floats) -> tuple[Floats, Floats] 
     values, vectors = np.linalg.eigh(hessian * units * units.T)
     if values[0] <= _FLAT:
         return None
-    coupling = (vectors.T @ (axes @ settled * units)) ** 2
-    along_beta = (settled**2).sum(axis=0)
+    coupling = (vectors.T @ (axes @ fixed * units)) ** 2
+    along_beta = (fixed**2).sum(axis=0)
     for share in _SHARES:
         # What is left for beta is the Schur complement.
         left = along_beta - (1 / (values - share * values[0])) @ coupling * (1 + _FLAT)

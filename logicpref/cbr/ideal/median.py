@@ -1,4 +1,8 @@
-"""The generalised medians (7) and (8): near the winners, and far from the losers."""
+"""The generalised median, equations (7) and (8): near the winners, and far from the losers.
+
+Hill climbing starts from it. Under a Hamming distance, the sum of distances is a sum of one cost
+for each value, so the median is the cheapest feasible outcome.
+"""
 
 import numpy as np
 
@@ -15,10 +19,11 @@ _ENUMERATED = 2**12  # outcomes; scoring them all takes a few milliseconds
 def median(
     outcomes: Codes, weights: Floats, distance: Distance, feasible: Feasibility, deadline: Deadline
 ) -> Point:
-    """The feasible outcome with the least weighted sum of distances. Losers weigh negatively.
+    """Return the feasible outcome with the least weighted sum of distances to `outcomes`.
 
-    It is exact for Hamming distances and in small spaces. Elsewhere it is a local optimum, reached
-    from the Hamming median. Some outcome must be feasible.
+    Losers are given negative weights. The result is exact for Hamming distances and in small
+    spaces. Elsewhere it is a local optimum, reached from the Hamming median. Some outcome must be
+    feasible.
     """
     space = distance.space
     linear = distance if isinstance(distance, Hamming) else Hamming(space)

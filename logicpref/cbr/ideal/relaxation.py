@@ -1,8 +1,16 @@
-"""Blends of values, over which the Hamming loss is a convex logistic regression.
+"""The convex relaxation of the Hamming loss, which is a constrained logistic regression.
 
-A solution at some beta gives each of its values the amount beta, and every other value 0. In a
-blend, an open variable may share beta among its values. Its *lean* is those amounts less their
-mean. The last axis of an array is the node, so that many nodes are solved at once.
+Give each value of each variable a coefficient. A solution at some beta sets the coefficient of each
+of its values to beta, and all others to 0. A pair's log-odds, `beta * margin`, are linear in these
+coefficients, so the loss is convex in them. The relaxation lets a free variable spread beta over
+its values: its coefficients need only be non-negative and sum to beta.
+
+Adding a constant to all of a variable's coefficients changes no log-odds. So a point of the
+relaxation is stored as beta and the *centred* coefficients, which sum to 0 for each variable.
+Products with the data use Helmert contrasts, which need only k - 1 axes for k values.
+
+The last axis of a node's arrays is the node, so that many nodes are solved at once. The axis of
+values is as long as the largest domain, and `exists` masks the padding.
 """
 
 from typing import NamedTuple
@@ -13,14 +21,18 @@ from logicpref.base.arrays import Bools, Codes, Floats, Ints, totals
 from logicpref.cbr.distances import Hamming
 from logicpref.model.parts.feedback import Feedback
 
-_LARGEST_ODDS = 80  # whose exponential a 32-bit float still holds
+_LARGEST_LOG_ODDS = 80  # a 32-bit float still holds the exponential of this
 
 
 class Regression:
-    """What each variable adds to each pair's margin. Equal pairs are merged.
+    """The design matrix of the regression, which all nodes share. Equal pairs are merged.
 
-    `axes[axis, variable, pair]` gives that along a `basis` of the leans. The axis of values is as
-    long as the largest domain, and the first k - 1 rows of the basis serve a domain of k values.
+    Attributes:
+        weights: (pairs,) the weight of each distinct pair.
+        sizes: (variables,) the size of each domain.
+        exists: (values, variables) whether the variable has this value.
+        basis: (axes, values) the Helmert contrasts. The first k - 1 serve a domain of k values.
+        axes: (axes, variables, pairs) what each contrast of each variable adds to a pair's margin.
     """
 
     def __init__(self, feedback: Feedback, distance: Hamming) -> None:
@@ -40,36 +52,47 @@ class Regression:
         """How strongly the loss depends on each variable. It is 0 if no pair differs there."""
 
 
-class Blends(NamedTuple):
-    """`lean` is indexed by value and by open variable. A gradient has the same form."""
+class RelaxedPoints(NamedTuple):
+    """One point of the relaxation for each node, or the gradient at such points.
+
+    `beta` has shape (nodes,), and `centred` has shape (values, free variables, nodes).
+    """
 
     beta: Floats
-    lean: Floats
+    centred: Floats
 
 
 class Nodes(NamedTuple):
-    """Each holds the solutions with its `values` of the settled variables, at a range of betas.
+    """Nodes of the branch and bound. Each stands for a set of solutions and a range of beta.
 
-    None of those has a loss below `floor`. `beta` and `lean` are its best blend so far.
+    Attributes:
+        values: (variables, nodes) the codes of the fixed variables. Other rows are ignored.
+        lower_bound: (nodes,) a lower bound on the loss in the node.
+        low, high: (nodes,) the range of beta.
+        beta, centred: the node's latest point of the relaxation, as in `RelaxedPoints`.
     """
 
     values: Codes
-    floor: Floats
+    lower_bound: Floats
     low: Floats
     high: Floats
     beta: Floats
-    lean: Floats
+    centred: Floats
 
     @property
-    def blends(self) -> Blends:
-        return Blends(self.beta, self.lean)
+    def points(self) -> RelaxedPoints:
+        return RelaxedPoints(self.beta, self.centred)
 
     def taken(self, which: Ints | Bools) -> "Nodes":
+        """Return the selected nodes."""
         return Nodes._make(each[..., which] for each in self)
 
 
 class Relaxation(NamedTuple):
-    """The loss of some nodes that all leave the same variables open."""
+    """The relaxed loss of some nodes that all leave the same variables free.
+
+    The fields are those of `Regression` for the free variables, shaped to broadcast over nodes.
+    """
 
     weights: Floats
     sizes: Floats
@@ -77,53 +100,60 @@ class Relaxation(NamedTuple):
     basis: Floats
     exists: Bools
     axes: Floats
-    """A row for each axis of each open variable, and a column for each pair."""
-    settled: Floats
-    """What each node's settled variables add to each pair's margin."""
+    """A row for each contrast of each free variable, and a column for each pair."""
+    fixed: Floats
+    """What each node's fixed variables add to each pair's margin, in shape (pairs, nodes)."""
 
     @classmethod
-    def of(cls, regression: Regression, opened: Ints, values: Codes) -> "Relaxation":
+    def of(cls, regression: Regression, free: Ints, values: Codes) -> "Relaxation":
+        """Return the relaxation of the nodes with these `free` variables and fixed `values`."""
         chosen = np.equal.outer(np.arange(len(regression.exists)), values).astype(float)
-        chosen[:, opened] = 0
+        chosen[:, free] = 0
         along = _along(regression.basis, chosen).reshape(-1, values.shape[1])
-        axis, variable = np.nonzero(regression.exists[1:, opened])
+        axis, variable = np.nonzero(regression.exists[1:, free])
         return cls(
             regression.weights[:, np.newaxis],
-            regression.sizes[opened, np.newaxis].astype(float),
-            regression.scales[opened, np.newaxis],
+            regression.sizes[free, np.newaxis].astype(float),
+            regression.scales[free, np.newaxis],
             regression.basis,
-            regression.exists[:, opened, np.newaxis],
-            regression.axes[axis, opened[variable]],
+            regression.exists[:, free, np.newaxis],
+            regression.axes[axis, free[variable]],
             regression.axes.reshape(len(along), -1).T @ along,
         )
 
     @property
     def in_use(self) -> Bools:
-        """For each axis and open variable, whether `axes` has a row for it."""
+        """Whether `axes` has a row for each contrast and free variable."""
         return self.exists[1:, :, 0]
 
-    def roughly(self) -> "Relaxation":
-        """Twice as quick, for finding a blend. Only the weights' proportions matter for that."""
+    def in_single_precision(self) -> "Relaxation":
+        """Return a copy in 32-bit floats, which is twice as quick but not fit for bounds.
+
+        The weights are scaled to at most 1, which does not move the minimum.
+        """
         weights = self.weights / self.weights.max()
         return self._replace(
             weights=weights.astype(np.float32),
             scales=self.scales / self.weights.max(),
             axes=self.axes.astype(np.float32),
-            settled=self.settled.astype(np.float32),
+            fixed=self.fixed.astype(np.float32),
         )
 
-    def odds(self, blends: Blends) -> Floats:
-        """Each pair's log-odds for its winner."""
+    def log_odds(self, points: RelaxedPoints) -> Floats:
+        """Return the log-odds that each pair's winner wins, in shape (pairs, nodes)."""
         precision = self.axes.dtype
-        odds = self.axes.T @ _along(self.basis, blends.lean)[self.in_use].astype(precision)
-        odds += blends.beta.astype(precision) * self.settled
-        return np.asarray(odds)
+        log_odds = self.axes.T @ _along(self.basis, points.centred)[self.in_use].astype(precision)
+        log_odds += points.beta.astype(precision) * self.fixed
+        return np.asarray(log_odds)
 
-    def gradient(self, odds: Floats) -> Blends:
-        pull = self.weights / (-1 - np.exp(np.minimum(odds, _LARGEST_ODDS)))
-        along = np.zeros((*self.in_use.shape, odds.shape[1]))
-        along[self.in_use] = self.axes @ pull
-        return Blends(np.einsum("pn,pn->n", self.settled, pull), _along(self.basis.T, along))
+    def gradient(self, log_odds: Floats) -> RelaxedPoints:
+        """Return the gradient of the loss at the points that have these log-odds."""
+        residuals = self.weights / (-1 - np.exp(np.minimum(log_odds, _LARGEST_LOG_ODDS)))
+        along = np.zeros((*self.in_use.shape, log_odds.shape[1]))
+        along[self.in_use] = self.axes @ residuals
+        return RelaxedPoints(
+            np.einsum("pn,pn->n", self.fixed, residuals), _along(self.basis.T, along)
+        )
 
 
 def _helmert(size: int) -> Floats:
@@ -133,5 +163,5 @@ def _helmert(size: int) -> Floats:
 
 
 def _along(matrix: Floats, array: Floats) -> Floats:
-    """The matrix applied to the first axis."""
+    """Multiply the first axis of the array by the matrix."""
     return (matrix @ array.reshape(len(array), -1)).reshape(len(matrix), *array.shape[1:])

@@ -1,7 +1,11 @@
-"""How well some chances of each value foretell feedback, under a Hamming distance.
+"""Scores forecasts of the ideal solution by the predictive likelihood of some comparisons.
 
-A pair's margin is a sum over many variables, and is taken to be normal. Unlike a score for each
-variable alone, this one sees that a surprise is explained once, and not once by each of them.
+A forecast gives a probability for each value. Under a Hamming distance, a pair's margin is a sum
+over many variables, so it is approximated by a normal distribution. The pair's probability is then
+the logistic function averaged over that distribution.
+
+Scoring each variable alone would count an unexpected comparison once for every variable that could
+explain it. This score counts it once.
 """
 
 from typing import NamedTuple
@@ -10,12 +14,12 @@ import numpy as np
 
 from logicpref.base.arrays import Floats, softplus
 from logicpref.cbr.distances import Hamming
-from logicpref.cbr.vote.posteriors import flattening
+from logicpref.cbr.vote.posteriors import probit_scale
 from logicpref.model.parts.feedback import Feedback
 
 
 class Forecasts(NamedTuple):
-    """For each pair and each forecast, before they are multiplied by beta."""
+    """The mean and variance of each pair's margin, in shape (pairs, forecasts), and its weight."""
 
     means: Floats
     variances: Floats
@@ -23,7 +27,10 @@ class Forecasts(NamedTuple):
 
     @classmethod
     def of(cls, forecasts: Floats, feedback: Feedback, distance: Hamming) -> "Forecasts":
-        """The variances are exact for two values, and near enough for more."""
+        """Return the margins' moments under forecasts of shape (forecasts, values).
+
+        The variances are exact for variables with two values, and approximate for more.
+        """
         gains = (
             distance.gains(feedback.winners, feedback.losers).astype(np.float32) / distance.total
         )
@@ -31,12 +38,13 @@ class Forecasts(NamedTuple):
         return cls(gains @ chances, gains**2 @ (2 * chances * (1 - chances)), feedback.weights)
 
     def log_likelihoods(self, beta: float | Floats) -> Floats:
-        sharpness = beta / flattening(beta**2 * self.variances)
-        return np.asarray(-self.weights @ softplus(-sharpness * self.means))
+        """Return the log-likelihood of the pairs under each forecast."""
+        effective_beta = beta / probit_scale(beta**2 * self.variances)
+        return np.asarray(-self.weights @ softplus(-effective_beta * self.means))
 
 
 def peak_of(scores: Floats) -> Floats:
-    """Where a parabola through three scores at -1, 0 and 1 is highest, within that span."""
+    """Return where the parabola through three scores at -1, 0 and 1 is highest in that span."""
     low, middle, high = scores
-    bend = np.maximum(2 * middle - low - high, 1e-9)
-    return np.asarray(np.clip((high - low) / (2 * bend), -1, 1))
+    curvature = np.maximum(2 * middle - low - high, 1e-9)
+    return np.asarray(np.clip((high - low) / (2 * curvature), -1, 1))

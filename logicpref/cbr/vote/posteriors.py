@@ -1,7 +1,13 @@
 """What each case's own comparisons say about its ideal solution, variable by variable.
 
-Both methods return *fits*: for each case and each value, a log-likelihood up to a constant for
-each variable. They also score other betas, so that a better one can be chosen.
+The result is an array of marginal log-likelihoods, in shape (cases, values). An entry is the
+log-probability of the case's feedback if its ideal solution has that value, with the other
+variables drawn from the prior. It is defined up to a constant for each case and variable.
+Multiplying the likelihoods by the prior and normalising gives the marginal posteriors.
+
+Small spaces, and all distances other than Hamming, are summed exactly by enumeration. Otherwise the
+marginals are approximated by loopy belief propagation, on a factor graph with one factor for each
+pair. Both methods also score other values of beta, so that `Voter.fit` can choose a better one.
 """
 
 from typing import NamedTuple
@@ -10,7 +16,7 @@ import numpy as np
 
 from logicpref.base import limits
 from logicpref.base.arrays import Floats, softplus, totals
-from logicpref.cbr.distances import Distance, Hamming, Own, cells_at_once
+from logicpref.cbr.distances import CustomDistance, Distance, Hamming, cells_at_once
 from logicpref.model.domain.space import Space
 from logicpref.model.parts.feedback import Feedback
 from logicpref.solvers.deadline import Deadline
@@ -18,11 +24,20 @@ from logicpref.solvers.deadline import Deadline
 _ENUMERATED = 256  # outcomes; up to here, the exact sum costs no more than the messages do
 _PASSES = 8
 _DAMPING = 0.6  # each pass moves a message this share of the way, since full steps can oscillate
-_SURE = 12.0  # odds past exp(12) change no vote, and would lose the smaller ones to rounding
+# Odds past exp(12) change no vote, and would lose the smaller ones to rounding.
+_MAX_LOG_ODDS = 12.0
 
 
-class Weighing(NamedTuple):
-    """The feedback of so many `cases`, to be weighed at `beta`, and to score the `other_betas`."""
+class PosteriorQuery(NamedTuple):
+    """The input of `case_log_likelihoods`.
+
+    Attributes:
+        feedback: the pairs of all the cases.
+        cases: the number of cases, which are numbered from 0.
+        prior: (values,) the prior probability of each value.
+        beta: the precision at which the marginals are computed.
+        other_betas: the precisions to score.
+    """
 
     feedback: Feedback
     cases: int
@@ -36,73 +51,95 @@ def normalised(space: Space, weights: Floats) -> Floats:
     return weights / np.add.reduceat(weights, space.offsets, axis=-1)[..., space.owners]
 
 
-def odds_of(space: Space, fits: Floats) -> Floats:
-    """Likelihoods from their logarithms: each variable's best value is 1, and none quite 0."""
-    top = np.maximum.reduceat(fits, space.offsets, axis=-1)[..., space.owners]
-    return np.exp(np.maximum(fits - top, -_SURE))
+def relative_likelihoods(space: Space, log_likelihoods: Floats) -> Floats:
+    """Exponentiate log-likelihoods, so that each variable's best value has 1 and none has 0."""
+    top = np.maximum.reduceat(log_likelihoods, space.offsets, axis=-1)[..., space.owners]
+    return np.exp(np.maximum(log_likelihoods - top, -_MAX_LOG_ODDS))
 
 
 def needs_messages(distance: Hamming) -> bool:
+    """Return whether the space is so large that belief propagation replaces enumeration."""
     return distance.space.size > _ENUMERATED
 
 
-def weigh(weighing: Weighing, distance: Distance, deadline: Deadline) -> tuple[Floats, Floats]:
-    """The fits, and a score for each of the other betas."""
+def case_log_likelihoods(
+    query: PosteriorQuery, distance: Distance, deadline: Deadline
+) -> tuple[Floats, Floats]:
+    """Return the marginal log-likelihoods, and a log score for each of the other betas."""
     if isinstance(distance, Hamming) and needs_messages(distance):
-        return _by_messages(weighing, distance, deadline)
-    return _by_enumeration(weighing, distance, deadline)
+        return _by_messages(query, distance, deadline)
+    return _by_enumeration(query, distance, deadline)
 
 
 def _by_messages(
-    weighing: Weighing, distance: Hamming, deadline: Deadline
+    query: PosteriorQuery, distance: Hamming, deadline: Deadline
 ) -> tuple[Floats, Floats]:
-    """Belief propagation, with the rest of a pair's margin taken to be normal. Any size will do."""
-    feedback, cases, prior, beta, betas = weighing
+    """Approximate the marginals by damped loopy belief propagation, in a space of any size.
+
+    A pair sends messages to each variable that it differs in: one for the winner's value and one
+    for the loser's, in shape (2, edges). A message is a log-likelihood relative to the variable's
+    other values. To compute it, the other variables' part of the margin is taken to be normal, with
+    the moments of their cavity distributions (their beliefs without this pair's message).
+    """
+    feedback, cases, prior, beta, betas = query
     space, pairs = distance.space, len(feedback.weights)
     pair, variable = np.nonzero(feedback.winners != feedback.losers)
     start = feedback.case[pair] * len(prior) + space.offsets[variable]
-    slots = start + np.stack([feedback.winners[pair, variable], feedback.losers[pair, variable]])
+    positions = start + np.stack(
+        [feedback.winners[pair, variable], feedback.losers[pair, variable]]
+    )
     gain, weight = distance.weights[variable] / distance.total, feedback.weights[pair]
-    messages = np.zeros(slots.shape)
-    fits: Floats = np.zeros((cases, len(prior)))
+    messages = np.zeros(positions.shape)
+    log_likelihoods: Floats = np.zeros((cases, len(prior)))
     for number in range(_PASSES):
         deadline.check()
-        belief = normalised(space, prior * odds_of(space, fits)).ravel()[slots]
-        without = belief * np.exp(-np.clip(messages, -_SURE, _SURE))
-        without /= np.maximum(0, 1 - belief.sum(axis=0)) + without.sum(axis=0)
-        mean = gain * (without[0] - without[1])
-        variance = gain**2 * without.sum(axis=0) - mean**2
+        belief = normalised(space, prior * relative_likelihoods(space, log_likelihoods)).ravel()[
+            positions
+        ]
+        cavity = belief * np.exp(-np.clip(messages, -_MAX_LOG_ODDS, _MAX_LOG_ODDS))
+        cavity /= np.maximum(0, 1 - belief.sum(axis=0)) + cavity.sum(axis=0)
+        mean = gain * (cavity[0] - cavity[1])
+        variance = gain**2 * cavity.sum(axis=0) - mean**2
         means, variances = totals(pair, mean, pairs), totals(pair, variance, pairs)
-        rest, sharp = means[pair] - mean, _sharpness(beta, variances[pair] - variance)
-        fresh = softplus(-sharp * rest) - softplus(-sharp * np.stack([rest + gain, rest - gain]))
+        rest, effective = means[pair] - mean, _effective_beta(beta, variances[pair] - variance)
+        fresh = softplus(-effective * rest) - softplus(
+            -effective * np.stack([rest + gain, rest - gain])
+        )
         messages += (_DAMPING if number else 1) * (weight * fresh - messages)
-        fits = totals(slots, messages, fits.size).reshape(fits.shape)
-    # Each pair is predicted from the rest of its case, so a beta that is too sure scores badly.
-    scores = -softplus(-_sharpness(betas[:, np.newaxis], variances) * means) @ feedback.weights
-    return fits, scores
+        log_likelihoods = totals(positions, messages, log_likelihoods.size).reshape(
+            log_likelihoods.shape
+        )
+    # Each pair is predicted from the rest of its case, so a beta that is too high scores badly.
+    scores = -softplus(-_effective_beta(betas[:, np.newaxis], variances) * means) @ feedback.weights
+    return log_likelihoods, scores
 
 
-def _sharpness(beta: float | Floats, variance: Floats) -> Floats:
-    return np.asarray(beta / flattening(beta**2 * np.maximum(variance, 0)))
+def _effective_beta(beta: float | Floats, variance: Floats) -> Floats:
+    """Return the lower beta that has the same effect as normal noise in the margin."""
+    return np.asarray(beta / probit_scale(beta**2 * np.maximum(variance, 0)))
 
 
-def flattening(variance: float | Floats) -> Floats:
-    """The logistic curve, averaged over a normal error, is nearly a curve this much flatter."""
+def probit_scale(variance: float | Floats) -> Floats:
+    """Return the factor by which normal noise of this variance flattens the logistic curve.
+
+    This is the probit approximation to the logistic-normal integral (MacKay 1992).
+    """
     return np.asarray(np.sqrt(1 + np.pi / 8 * variance))
 
 
 def _by_enumeration(
-    weighing: Weighing, distance: Distance, deadline: Deadline
+    query: PosteriorQuery, distance: Distance, deadline: Deadline
 ) -> tuple[Floats, Floats]:
-    feedback, cases, prior, beta, betas = weighing
+    """Compute the marginals exactly. A beta's score is the log marginal likelihood."""
+    feedback, cases, prior, beta, betas = query
     space = distance.space
     limits.VOTE_OUTCOMES.check(space.size, "a vote under this distance")
-    if isinstance(distance, Own):
+    if isinstance(distance, CustomDistance):
         limits.OWN_DISTANCE_CALLS.check(2 * space.size * len(feedback.weights), "this vote")
     outcomes = space.numbered(0, space.size)
     values = space.one_hot(outcomes).astype(float)
     log_prior = values @ np.log(prior)
-    fits, scores = np.zeros((cases, len(prior))), np.zeros(len(betas))
+    log_likelihoods, scores = np.zeros((cases, len(prior))), np.zeros(len(betas))
     for case in np.unique(feedback.case):
         rows = np.flatnonzero(feedback.case == case)
         limits.DATA_CELLS.check(len(rows) * space.size, "a vote on one case")
@@ -113,5 +150,5 @@ def _by_enumeration(
             margins = distance(outcomes, losers) - distance(outcomes, winners)
             joint -= [softplus(-each * margins) @ weights for each in (beta, *betas)]
         scores += np.logaddexp.reduce(joint[1:], axis=1)
-        fits[case] = np.log(np.exp(joint[0] - joint[0].max()) @ values / prior + 1e-300)
-    return fits, scores
+        log_likelihoods[case] = np.log(np.exp(joint[0] - joint[0].max()) @ values / prior + 1e-300)
+    return log_likelihoods, scores

@@ -1,4 +1,9 @@
-"""The ranking (9): the feasible solutions of least cost, in order."""
+"""The ranking of equation (9): the feasible solutions of least cost, in order.
+
+A best-first search goes outward from the cheapest outcome, one change at a time, and passes through
+forbidden outcomes without reporting them. If it meets too many, and the cost is a sum over values,
+a MaxSAT solver finds the remaining solutions one by one.
+"""
 
 from collections.abc import Callable
 from heapq import heappop, heappush
@@ -14,17 +19,18 @@ from logicpref.solvers.deadline import Deadline
 Cost = Callable[[Codes], Floats]
 
 _ENUMERATED = 2**12  # outcomes; costing them all takes a few milliseconds
-_WALK_CELLS = 2_000_000  # of work on forbidden outcomes, after which MaxSAT is the quicker way on
-_CELLS_PER_CONSTRAINT = 20  # what testing one costs, in the same units
+_MOST_WASTED_CELLS = 2_000_000  # after this much work on forbidden outcomes, MaxSAT is quicker
+_CELLS_PER_CONSTRAINT = 20  # the work of testing one constraint, in the same units
 
 
-def walk_out(
+def best_first(
     start: Point, cost: Cost, feasible: Feasibility, top: int, deadline: Deadline
 ) -> list[Point]:
-    """Best first, one change at a time, from the outcome of least cost.
+    """Return up to `top` feasible outcomes by best-first search from the cheapest, `start`.
 
-    That is exact in small spaces, and for any cost that never has to rise on the way to the start,
-    as with Hamming and Jaccard. It stops short if it meets too many forbidden outcomes.
+    The order is exact in small spaces, which are enumerated. It is also exact if every outcome has
+    a path to `start` along which the cost never rises, as with Hamming and Jaccard distances. The
+    list is cut short if the search meets too many forbidden outcomes, or the deadline passes.
     """
     space = feasible.space
     frontier: list[tuple[float, int, Point]] = [(-np.inf, 0, start)]
@@ -32,7 +38,7 @@ def walk_out(
     found: list[Point] = []
     tests = len(feasible.constraints) + sum(len(total.parts) for total in feasible.totals)
     wasted = 0
-    while frontier and wasted < _WALK_CELLS:
+    while frontier and wasted < _MOST_WASTED_CELLS:
         *_, point = heappop(frontier)
         if feasible.allows(point):
             found.append(point)
@@ -52,13 +58,16 @@ def walk_out(
 def cheapest_first(
     costs: Floats, feasible: Feasibility, top: int, deadline: Deadline
 ) -> list[Point]:
-    """The same for a cost that is a sum over values. MaxSAT takes over where the walk stops."""
+    """Return the `top` cheapest feasible outcomes, where each value adds its entry of `costs`.
+
+    The result is exact, since MaxSAT takes over where the best-first search stops.
+    """
     space = feasible.space
 
     def cost(outcomes: Codes) -> Floats:
         return np.asarray(costs[outcomes + space.offsets].sum(axis=1))
 
-    found = walk_out(space.least(costs), cost, feasible, top, deadline)
+    found = best_first(space.least(costs), cost, feasible, top, deadline)
     while len(found) < top and (point := cheapest(feasible, costs, deadline, found)):
         found.append(point)
     return found

@@ -1,6 +1,10 @@
-"""A value's unknown *share* among some cases, on a grid, and what their feedback says of it.
+"""Bayesian inference of a value's *share*: the fraction of some cases whose ideal solution has it.
 
-Beforehand, a share's logit is normal around what is expected, with some spread.
+The prior of a share is logit-normal, with a given mean and a *spread*, which is the standard
+deviation of its logit. A case's feedback has the likelihood `1 - share + ratio * share`, where the
+ratio says how much likelier the feedback is with the value than without it. The posterior is
+computed by quadrature on the fixed grid `SHARES`, for each value separately and for several spreads
+at once.
 """
 
 from typing import NamedTuple
@@ -8,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.base.arrays import Floats, logistic
-from logicpref.cbr.vote.posteriors import flattening, normalised
+from logicpref.cbr.vote.posteriors import normalised, probit_scale
 from logicpref.model.domain.space import Space
 
 _WIDEST_LOGIT = 9  # a share of about 1 in 8,000
@@ -17,18 +21,24 @@ SHARES = logistic(_LOGITS)
 _CENTRING_STEPS = 3
 
 
-def share_fits(space: Space, prior: Floats, odds: Floats) -> Floats:
-    """For each case, value and share: the log-likelihood of its feedback, less a constant."""
-    belief = np.clip(normalised(space, prior * odds), 1e-12, 1 - 1e-12)
+def share_log_likelihoods(space: Space, prior: Floats, likelihoods: Floats) -> Floats:
+    """Return the log-likelihood of each case's feedback at each share, up to a constant.
+
+    `likelihoods` has shape (cases, values), and the result (cases, values, shares).
+    """
+    belief = np.clip(normalised(space, prior * likelihoods), 1e-12, 1 - 1e-12)
     ratio = belief / (1 - belief) * np.maximum(1 - prior, 1e-12) / prior
     shares = SHARES.astype(np.float32)
     return np.asarray(np.log(1 - shares + ratio.astype(np.float32)[..., np.newaxis] * shares))
 
 
-def share_chances(expected: Floats, spreads: Floats) -> Floats:
-    """For each value, spread and share: its chance before any feedback. The mean is `expected`."""
+def share_prior(expected: Floats, spreads: Floats) -> Floats:
+    """Return the prior over the grid, in shape (values, spreads, shares).
+
+    Its centre is adjusted in a few steps, so that the mean share is about `expected`.
+    """
     wanted, spreads = logit_of(expected)[:, np.newaxis], spreads[:, np.newaxis]
-    centres = wanted * flattening(spreads[:, 0] ** 2)
+    centres = wanted * probit_scale(spreads[:, 0] ** 2)
     for _ in range(_CENTRING_STEPS + 1):
         centres = np.clip(centres, -_WIDEST_LOGIT, _WIDEST_LOGIT)
         chances = np.exp(-(((_LOGITS - centres[..., np.newaxis]) / spreads) ** 2) / 2)
@@ -37,26 +47,27 @@ def share_chances(expected: Floats, spreads: Floats) -> Floats:
     return np.asarray(chances)
 
 
-class FoundShares(NamedTuple):
+class SharePosterior(NamedTuple):
     """For each value and spread: the posterior `mean` share, and the `log_evidence`."""
 
     mean: Floats
     log_evidence: Floats
 
 
-def shares_given(fits: Floats, chances: Floats) -> FoundShares:
-    """`fits` has an axis for the values and one for the shares, after any others."""
-    likelihood = np.exp(fits - fits.max(axis=-1, keepdims=True)).astype(float)
+def share_posterior(log_likelihoods: Floats, chances: Floats) -> SharePosterior:
+    """Combine log-likelihoods of shape (..., values, shares) with the result of `share_prior`."""
+    likelihood = np.exp(log_likelihoods - log_likelihoods.max(axis=-1, keepdims=True)).astype(float)
     evidence = np.einsum("...vg,vsg->...vs", likelihood, chances, optimize=True) + 1e-300
     mean = np.einsum("...vg,vsg->...vs", likelihood, chances * SHARES, optimize=True) + 1e-306
-    return FoundShares(mean / evidence, np.log(evidence))
+    return SharePosterior(mean / evidence, np.log(evidence))
 
 
 def logit_of(share: Floats) -> Floats:
+    """Return the log-odds of each share, kept finite at 0 and 1."""
     return np.asarray(np.log(np.maximum(share, 1e-12) / np.maximum(1 - share, 1e-12)))
 
 
-def chances_of(scores: Floats) -> Floats:
-    """From log-likelihoods, with all equally likely beforehand."""
-    odds = np.exp(scores - scores.max())
-    return np.asarray(odds / odds.sum())
+def softmax(scores: Floats) -> Floats:
+    """Return the posterior probabilities for these log-likelihoods, under a uniform prior."""
+    likelihoods = np.exp(scores - scores.max())
+    return np.asarray(likelihoods / likelihoods.sum())

@@ -1,4 +1,4 @@
-"""The branch and bound, and its floors, against enumeration."""
+"""The branch and bound, and its lower bounds, against enumeration."""
 
 from dataclasses import replace
 from itertools import product
@@ -9,16 +9,16 @@ import pytest
 import logicpref as lp
 from logicpref.cbr.ideal import branch_and_bound, exact
 from logicpref.cbr.ideal.inference import likelihood_of
-from logicpref.cbr.ideal.lower_bounds import floors_of
+from logicpref.cbr.ideal.lower_bounds import lower_bounds_of
 from logicpref.cbr.ideal.relaxation import Nodes, Regression, Relaxation
-from logicpref.cbr.ideal.searches import Found
+from logicpref.cbr.ideal.searches import SearchResult
 from logicpref.experiments.episodes import noisy_feedback
 from logicpref.experiments.search import random_case
 from tests.oracle import Oracle
 
 
 def surveyed(seed, variables=7):
-    """Enough pairs for the floors to bend, with all kinds of domain, weight and constraint."""
+    """Return a model with varied domains, weights and constraints, and often many pairs."""
     rng = np.random.default_rng(seed)
     sizes = rng.choice([1, 2, 2, 3, 4] if seed % 2 else [2], variables)
     sizes[:2] = 2
@@ -43,37 +43,37 @@ def surveyed(seed, variables=7):
     return replace(model, distance_weights={0: 3, 1: 2} if seed % 3 == 0 else {})
 
 
-def test_a_floor_holds_from_any_blend():
-    bent = tight = 0
+def test_a_lower_bound_holds_from_any_point_of_the_relaxation():
+    curved = tight = 0
     for seed in range(60):
         rng = np.random.default_rng(seed)
         model = surveyed(seed, 5)
         likelihood = likelihood_of(model, None, None, 100)
         regression = Regression(likelihood.feedback, likelihood.distance)
-        opened = rng.permutation(np.flatnonzero(regression.scales))[: rng.integers(1, 5)]
+        free = rng.permutation(np.flatnonzero(regression.scales))[: rng.integers(1, 5)]
         values = rng.integers(model.space.sizes, size=(3, 5)).T.astype(np.int16)
         low, beta, high = np.sort(rng.random((3, 3)) * rng.choice([3, 20, 100]), axis=0)
-        exists = regression.exists[:, opened, np.newaxis]
+        exists = regression.exists[:, free, np.newaxis]
         amounts = rng.random((*exists.shape[:2], 3)) ** 6 * exists
-        lean = beta * (amounts / amounts.sum(axis=0) - exists / exists.sum(axis=0))
-        nodes = Nodes(values, np.full(3, -np.inf), low, high, beta, lean)
-        relaxation = Relaxation.of(regression, opened, values)
-        floors = floors_of(relaxation, nodes, regression.reach[opened].sum(axis=0))
-        bent += floors.surcharge.all()
+        centred = beta * (amounts / amounts.sum(axis=0) - exists / exists.sum(axis=0))
+        nodes = Nodes(values, np.full(3, -np.inf), low, high, beta, centred)
+        relaxation = Relaxation.of(regression, free, values)
+        bounds = lower_bounds_of(relaxation, nodes, regression.reach[free].sum(axis=0))
+        curved += bounds.penalty.all()
 
-        fillings = np.array(list(product(*map(range, regression.sizes[opened]))))
+        fillings = np.array(list(product(*map(range, regression.sizes[free]))))
         for node, share in product(range(3), (0, 0.3, 1)):
             outcomes = np.tile(values[:, node], (len(fillings), 1))
-            outcomes[:, opened] = fillings
+            outcomes[:, free] = fillings
             at = low[node] + share * (high[node] - low[node])
-            costs = floors.costs[fillings, np.arange(len(opened)), node].sum(axis=1)
-            claimed = floors.constant[node] + (floors.linear[node] + costs) * at
-            claimed += floors.square[node] * at**2
+            costs = bounds.costs[fillings, np.arange(len(free)), node].sum(axis=1)
+            claimed = bounds.constant[node] + (bounds.linear[node] + costs) * at
+            claimed += bounds.square[node] * at**2
             losses = likelihood.losses(outcomes, at)
             assert (claimed <= losses).all()
-            assert floors.least(nodes)[node] <= losses.min()
+            assert bounds.least(nodes)[node] <= losses.min()
             tight += (claimed > 0.99 * losses).any()
-    assert bent > 25
+    assert curved > 25
     assert tight > 100
 
 
@@ -86,7 +86,7 @@ def test_it_finds_the_optimum_from_the_worst_start(seed, monkeypatch):
         outcomes = model.space.numbered(0, model.space.size)
         outcomes = outcomes[feasible.allowed(outcomes)]
         losses, betas = likelihood.score(outcomes)
-        return Found(likelihood.best_of(outcomes[[np.where(betas > 0, losses, 0).argmax()]]))
+        return SearchResult(likelihood.best_of(outcomes[[np.where(betas > 0, losses, 0).argmax()]]))
 
     monkeypatch.setattr(exact, "hill", worst)
     monkeypatch.setattr(branch_and_bound, "_MOST_NODES", [128, 2][seed % 3 == 1])

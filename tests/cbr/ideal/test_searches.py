@@ -10,7 +10,7 @@ import logicpref as lp
 from logicpref.cbr.distances import distance_for
 from logicpref.cbr.ideal import exact, inference
 from logicpref.cbr.ideal.median import median
-from logicpref.cbr.ideal.searches import Found
+from logicpref.cbr.ideal.searches import SearchResult
 from logicpref.experiments.search import random_case
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline
@@ -56,7 +56,7 @@ def log_likelihood(model, point):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_enumeration_and_the_climber_against_the_formula(seed):
+def test_enumeration_and_hill_climbing_against_the_formula(seed):
     model = instance(seed, 4)
     oracle = Oracle(model)
     scores = {p: log_likelihood(model, p) for p in oracle.points if oracle.feasible(p)}
@@ -82,11 +82,11 @@ def test_exact_equals_enumerate(seed):
 
 
 def test_searches_that_disagree_are_a_loud_error(monkeypatch):
-    def boastful(likelihood, feasible, deadline):
+    def falsely_proved(likelihood, feasible, deadline):
         worst = likelihood.best_of(np.zeros((1, 6), dtype=np.int16))
-        return Found(worst, worst.loss, True)
+        return SearchResult(worst, worst.loss, True)
 
-    monkeypatch.setitem(inference._RUN, "convex", boastful)
+    monkeypatch.setitem(inference._RUN, "convex", falsely_proved)
     with pytest.raises(lp.CrossCheckError, match=r"above the bound .* of convex"):
         lp.compare_searches(random_case(6, 30, 10, 0), every=True)
 
@@ -98,7 +98,7 @@ def test_cpsat_recovers_from_a_poor_start(seed, monkeypatch):
     def poor(likelihood, feasible, deadline):
         outcomes = model.space.numbered(0, 256)
         losses, betas = likelihood.score(outcomes)
-        return Found(likelihood.best_of(outcomes[[np.where(betas > 0, losses, 0).argmax()]]))
+        return SearchResult(likelihood.best_of(outcomes[[np.where(betas > 0, losses, 0).argmax()]]))
 
     monkeypatch.setattr(exact, "hill", poor)
     best = lp.ideal(model, search="enumerate").log_likelihood
