@@ -1,4 +1,4 @@
-"""The searches for an ideal solution, and a recommendation from a large case base."""
+"""Times the searches for an ideal solution, and a recommendation from a large case base."""
 
 from dataclasses import replace
 from statistics import median
@@ -10,25 +10,44 @@ from benchmarks.measure import duration, table, timed
 from logicpref.experiments.search import random_case, search_study
 from logicpref.model.parts.cases import Cases, Feature
 
-SIZES = [(12, 45), (17, 60), (20, 90), (30, 90), (50, 500), (100, 2000), (100, 1000)]
+SIZES = [(12, 45), (17, 60), (20, 90), (30, 90), (50, 500), (100, 2000), (100, 1000), (100, 20)]
+BUDGET_SIZE = (50, 30)
 SEARCHES = ["exact", "convex", "cpsat", "enumerate"]
 SEEDS = range(3)
 LIMIT = 10
 
 
 def figure(results):
-    """The median time if most were proved, and else the median gap that was left."""
+    """Return the median time if most results were proved, and else the median remaining gap."""
     proved = sum(result.status == "optimal" for result in results)
     note = "" if proved in (0, len(results)) else f" ({proved} of {len(results)} proved)"
     if 2 * proved > len(results):
         return duration(median(result.seconds for result in results)) + note
-    return f"gap {median(result.bound - result.log_likelihood for result in results):.0f}{note}"
+    gap = median(result.bound - result.log_likelihood for result in results)
+    return f"gap {gap:.0f}{note}" if gap >= 1 else f"gap {gap:.1g}{note}"
 
 
-def searches(labels, comparisons):
+def with_tight_budget(model, seed):
+    """Give each label a random price from 1 to 9, and allow a tenth of the price of them all."""
+    labels = list(model.space.names)
+    prices = np.random.default_rng(seed).integers(1, 10, len(labels)).tolist()
+    return lp.build(
+        labels=labels,
+        totals={"cost": [(price, {label: "yes"}) for price, label in zip(prices, labels)]},
+        forbid=[{"cost": f"> {sum(prices) // 10}"}],
+        better=model.comparisons.better,
+        worse=model.comparisons.worse,
+    )
+
+
+def searches(labels, comparisons, *, budget=False):
+    """Return the table's row for one size of problem."""
     models = [random_case(labels, comparisons, 10, seed) for seed in SEEDS]
+    if budget:
+        models = [with_tight_budget(model, seed) for model, seed in zip(models, SEEDS)]
     climbed = [lp.ideal(model, search="hill") for model in models]
-    row = [labels, f"{comparisons:,}", duration(median(result.seconds for result in climbed))]
+    row = [f"{labels}, with a budget" if budget else labels, f"{comparisons:,}"]
+    row.append(duration(median(result.seconds for result in climbed)))
     for name in SEARCHES:
         if name == "enumerate" and labels > 20:
             row.append("refused")
@@ -40,6 +59,7 @@ def searches(labels, comparisons):
 
 
 def misses():
+    """Yield how often and by how much hill climbing misses the optimum, for a few sizes."""
     for row in search_study([(6, 15), (10, 45), (14, 45)], 10, 60, 40, 0, 1)["summary"]:
         yield (
             row["labels"],
@@ -62,7 +82,7 @@ def large_case_base(cases=100_000, features=20, pairs=7):
 
 def run(data):
     header = ["labels", "comparisons", *(f"`{name}`" for name in ["hill", *SEARCHES])]
-    yield table(header, [searches(*size) for size in SIZES])
+    yield table(header, [*(searches(*size) for size in SIZES), searches(*BUDGET_SIZE, budget=True)])
     yield table(["labels", "comparisons", "`hill` misses", "worst gap"], list(misses()))
     model = large_case_base()
     values = model.cases.values
