@@ -122,9 +122,8 @@ class DominanceMatrix:
             self._jobs
         ):
             calls = list(starmap(self._items.pair, pairs))
-            unused = PairDecider(
-                self._abstraction.exact, self._allowance
-            )  # a solver cannot be sent
+            # A solver cannot be sent.
+            unused = PairDecider(self._abstraction.exact, self._allowance)
             results = run_batches(PairDecider.decide, (unused,), calls, self._jobs)
             for pair, result in zip(pairs, results, strict=True):
                 self._record(*pair, result)

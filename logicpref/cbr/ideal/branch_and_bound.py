@@ -62,7 +62,7 @@ def is_applicable(likelihood: Likelihood) -> bool:
 def _costs(likelihood: Likelihood) -> list[tuple[limits.Limit, int]]:
     widest = max(likelihood.space.sizes)
     cells = widest * len(likelihood.space) * len(likelihood.weights)
-    return [(limits.BLENDED_VALUES, widest), (limits.BLEND_CELLS, cells)]
+    return [(limits.RELAXATION_VALUES, widest), (limits.RELAXATION_CELLS, cells)]
 
 
 class RelaxationSolver:

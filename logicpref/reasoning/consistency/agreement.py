@@ -76,9 +76,8 @@ class _Drops:
     def __init__(self, model: Model) -> None:
         self._space = model.space
         self._terms = terms_by_variable(model.space, model.utility)
-        self._local_table = lru_cache(maxsize=1)(
-            self._local_utility
-        )  # moves come variable by variable
+        # Moves come variable by variable.
+        self._local_table = lru_cache(maxsize=1)(self._local_utility)
         self.least = _LEAST_DROP * max((abs(term.amount) for term in model.utility), default=0)
 
     def _local_utility(self, changed: frozenset[int]) -> tuple[list[int], Floats]:
