@@ -1,4 +1,4 @@
-"""Exact entailment against the model checker ABC, on queries that survive the cheap tests."""
+"""Exact entailment against the model checker ABC, on queries that survive the prefilters."""
 
 import random
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Seeded families of nets, and queries that the cheap tests do not decide."""
+"""Seeded families of nets, and queries that the prefilters do not decide."""
 
 import random
 from collections import defaultdict

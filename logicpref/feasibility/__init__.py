@@ -1,16 +1,18 @@
 """Applies a model's constraints: which outcomes are feasible, and how to find one.
 
-The entry point is `Feasibility.of(model)`. This is the path of a statement such as
+The entry point is `Feasibility.of(conditioned_on(model, given))`. This is the path of the statement
 `require ram >= 16 if use = video`:
 
-1. `formats.cpn.contents` turns it into a `Nogood`, one kind of `model.constraints.Constraint`.
+1. `formats.cpn.contents` makes a `Nogood`, which is one kind of `Constraint`, for each required
+   condition. Here that forbids `ram < 16, use = video`.
 2. `model.transform.given.conditioned_on` keeps the constraints that apply to the problem at hand,
    and adds one for each condition that the caller gave.
-3. `feasibility` tests outcomes that are at hand against them, and cites those that are violated.
+3. The module `feasibility` tests outcomes that are at hand, and cites what they violate.
    That is all that `rank` and `why` need.
 4. `best`, `ask`, `ideal` and `recommend` must find outcomes. `solving` opens a solver for them, and
    each constraint encodes itself through `encoding`. `search` is the common interface, with its SAT
    implementation, and `sums` is the CP-SAT one, which is used if some constraint tests a total.
+   The docstring of `logicpref.optimize` goes on from here for `best`.
 5. If nothing is feasible, `solving` finds a minimal unsatisfiable subset of the constraints, and
    `budgets` works out how far a limit would have to move.
 

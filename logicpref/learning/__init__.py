@@ -18,8 +18,9 @@ The path of `learn`:
 1. `learner` checks the arguments and selects the rows to learn from: all of them, one person's, or
    those of the cases nearest to a problem. It also finds the rows that contradict statements in the
    input, which a CP-net learner must leave out.
-2. It calls the method of that name on the class `Methods` in `methods`. For "auto",
-   `model_selection` first picks a method: by simple rules where they suffice, and otherwise by
+2. It calls the method of that name on the class `Methods` in `methods`. "auto" becomes
+   "tradeoff" at once for one person, or for money, personal worths or a no-choice alternative.
+   Otherwise `model_selection` picks a method: by simple rules where they suffice, and else by
    which family predicts held-out comparisons better. `folds` makes the splits.
 3. For "exact" and "noisy", `cpnet.nets.NetLearner` discretises the numbers, searches for each
    variable's parents, solves for its CPT with SAT or MaxSAT, and writes the CPTs as rules.
@@ -29,9 +30,9 @@ The path of `learn`:
 5. Both families write orders of values as rules with `orders`, and mark as a guess whatever the
    data does not show. Both add their rules to the input's own statements with `cpnet.stated`, so
    that a stated preference always wins. The outcome is a `methods.FitResult`.
-6. Back in `learner`, the input's constraints, totals and numeric ranges are copied to the model.
-   `evaluation` counts the training comparisons that it entails, and the result is returned as the
-   `Learned` of `learned`.
+6. Back in `learner`, the input's constraints, totals and ranges are copied to the model. A number
+   without a range gets the one seen in the data. `evaluation` counts the training comparisons that
+   the model entails transparently, and the result is returned as the `Learned` of `learned`.
 
 To add a method, give `Methods` a method that takes a deadline and returns a `FitResult`, and add
 its name to `learner.Method`. docs/learning-methods.md describes the methods for users.

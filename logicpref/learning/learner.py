@@ -145,7 +145,7 @@ def learn(
     fit = evaluate(model, own, engine="reason")
     comment = (
         f"Learned by the {result.method} method from {count(fit.comparisons, 'comparison')}: "
-        f"{fit.entailed:,} entailed, {fit.contradicted:,} contradicted."
+        f"at least {fit.entailed:,} entailed and {fit.contradicted:,} contradicted."
     )
     errors = rows[list(result.errors)]
     return Learned(

@@ -164,12 +164,12 @@ def rank(
     kept = [item for item, broken in enumerate(forbidden_by) if not broken]
     matrix = DominanceMatrix(model, codes[kept], allowance, jobs)
     layers = layers_of(matrix, allowance.total, progress)
-    worths = model.utilities(codes).tolist() if model.has_utility else [None] * len(names)
+    utilities = model.utilities(codes).tolist() if model.has_utility else [None] * len(names)
     totals = totals_of_rows(model.totals, codes)
     found = [
         Ranked(name, model.space.decode(point), None, None, (), broken, worth, own_totals)
         for name, point, broken, worth, own_totals in zip(
-            names, codes.tolist(), forbidden_by, worths, totals
+            names, codes.tolist(), forbidden_by, utilities, totals
         )
     ]
     for at, item in enumerate(kept):

@@ -1,8 +1,9 @@
 """`Constraint`: what every kind of constraint must be able to say about itself.
 
 A kind implements six abstract methods: the value sets that it tests, which rows violate it, its
-encoding and that of its violation, recoding, and its text. The other methods have defaults that are
-correct for any kind. A kind overrides them only to be faster, or to give better messages.
+encoding and that of its violation, recoding, and its text. A kind that tests a total must also
+override `tested_totals`. The other methods have defaults that are correct for any kind, which
+overrides them only to be faster, or to give better messages.
 
 Outcomes are coded throughout, and a set of values is a bit mask. `totals` are always the model's.
 """
@@ -54,7 +55,7 @@ class Budget(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Constraint(ABC):
-    """A rule that every recommended outcome must obey.
+    """A condition that every recommended outcome must meet.
 
     Attributes:
         feature_tests: It applies only to problems that pass all of these.
@@ -101,7 +102,7 @@ class Constraint(ABC):
 
     @abstractmethod
     def text(self, spelling: ConstraintSpelling) -> str:
-        """Return the statement of a `.cpn` file that reads back as this constraint."""
+        """Return the statement that reads back as this constraint, with its `feature_tests`."""
 
     def tested_totals(self) -> Collection[int]:
         """Return the positions of the totals that it tests. A kind that tests any must say so."""
