@@ -1,4 +1,9 @@
-"""`ask`."""
+"""The command `ask`, which interviews the user to find their best choice (preference elicitation).
+
+`elicitation.Interview` chooses the questions. A `Dialogue` puts each to a person or a program.
+Every answer is stored at once, in the file of `-o` or else in a recovery file, so that a killed run
+loses nothing. With `--problem`, the answers can afterwards be retained as a new case.
+"""
 
 import itertools
 from collections.abc import Sequence
@@ -12,14 +17,14 @@ from logicpref.base.names import canonical
 from logicpref.base.phrases import count
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
-from logicpref.cli.dialogues import Dialogue, WithPerson, WithProgram
+from logicpref.cli.dialogues import Dialogue, PersonDialogue, ProgramDialogue
 from logicpref.cli.output import note
 from logicpref.cli.resuming import (
     RecoverableAnswers,
     file_for_answers,
-    going_on,
     model_and_items,
     occasion_of,
+    resumed_occasion,
 )
 from logicpref.cli.status import Status
 from logicpref.elicitation.interview import Interview
@@ -74,7 +79,7 @@ def ask(
     case = _case_to_retain(files, model, problem, retain)
     occasion = occasion_of(sources, population, given, problem)
     if saved:
-        occasion = going_on(saved.occasion(), occasion, output)
+        occasion = resumed_occasion(saved.occasion(), occasion, output)
     store = saved or RecoverableAnswers([*files, layout.items, population], occasion)
     interview = Interview(
         model,
@@ -89,10 +94,10 @@ def ask(
         source = f"in {output}" if output else "of an interview that was cut off"
         note(f"Going on from {count(interview.asked, 'answer')} {source}.")
 
-    dialogue: Dialogue = WithProgram() if as_json else WithPerson(model)
+    dialogue: Dialogue = ProgramDialogue() if as_json else PersonDialogue(model)
     is_retained = False
     try:
-        _converse(interview, dialogue, store, questions)
+        _ask_questions(interview, dialogue, store, questions)
         if output:
             _tell_how_to_go_on(interview, output)
         offer = f"Keep this as {case} in {' '.join(files)}?"
@@ -119,12 +124,13 @@ def _tell_how_to_go_on(interview: Interview, output: str) -> None:
     note(f"The answers are in {output}.{again}")
 
 
-def _converse(
+def _ask_questions(
     interview: Interview,
     dialogue: Dialogue,
     store: AnswerFile | RecoverableAnswers,
     questions: int | None,
 ) -> None:
+    """Ask that many more questions, or if `questions` is None, until the interview is settled."""
     last = None if questions is None else interview.asked + questions
     while interview.question and (
         not interview.settled if last is None else interview.asked < last
@@ -144,6 +150,7 @@ def _converse(
 
 
 def _population(path: str | None, layout: Layout, model: Model) -> Model | None:
+    """Load other people's choices, which give the interview its prior."""
     if path is None and names_columns(layout):
         raise InputError("the options that name columns are for --population.")
     return None if path is None else load_data([path], layout, like=model)
@@ -152,7 +159,7 @@ def _population(path: str | None, layout: Layout, model: Model) -> Model | None:
 def _case_to_retain(
     files: Sequence[str], model: Model, problem: Given | None, name: str | None
 ) -> str | None:
-    """Its name, if the answers can become a case."""
+    """Return the name under which the answers can become a case, or None if they cannot."""
     can_retain = problem is not None and len(files) == 1 and extension(files[0]) == ".cpn"
     if name and not can_retain:
         raise InputError("--retain needs --problem, and one .cpn file to add the case to.")

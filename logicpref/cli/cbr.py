@@ -1,4 +1,4 @@
-"""`ideal`, `recommend` and `retain`."""
+"""The commands of case-based reasoning: `ideal`, `recommend` and `retain`."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""`best`, `rank`, `why` and `diff`."""
+"""The commands that help to choose, `best`, `rank` and `why`, and `diff` to compare models."""
 
 from typing import Any
 

@@ -40,7 +40,7 @@ _OPTIONS = {
 
 
 def csv_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Adds the options, and hands them to the command as one `layout`."""
+    """Add the CSV options to a command, and pass their values to it as one `layout`."""
 
     @wraps(command)
     def with_layout(**arguments: Any) -> Any:
@@ -64,6 +64,7 @@ def _names(text: str) -> tuple[str, ...]:
 
 
 def _group(text: str) -> tuple[str, tuple[str, ...]]:
+    """Parse the NAME=COL,COL of one `--one-hot` option."""
     name, _, columns = text.partition("=")
     if not (name.strip() and _names(columns)):
         raise InputError(f"--one-hot takes NAME=COL,COL, not {text!r}.")
@@ -71,7 +72,11 @@ def _group(text: str) -> tuple[str, tuple[str, ...]]:
 
 
 def load_data(files: Sequence[str], layout: Layout, like: Model | None = None) -> Model:
-    """A CSV file may come with `.cpn` files, whose statements about its columns are then kept."""
+    """Load comparisons from model files, or from one CSV file of choices.
+
+    A CSV file may come with `.cpn` files, whose statements about its columns are then kept. If
+    `like` is given, the CSV file is read with that model's variables.
+    """
     tables = [file for file in files if extension(file) in CSV_EXTENSIONS]
     if not tables:
         if names_columns(layout):

@@ -29,6 +29,8 @@ _HELP_LENGTH = 100  # no first sentence is longer, so none is cut
 
 
 class _Commands(click.Group):
+    """A click group that imports its commands lazily, and lists them by task in `--help`."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
@@ -46,7 +48,11 @@ class _Commands(click.Group):
                 formatter.write_dl([(name.ljust(width), text) for name, text in zip(names, helps)])
 
     def invoke(self, ctx: click.Context) -> Any:
-        """click's own ways with these two would print an empty line, and exit with status 1."""
+        """Run the command, and take over the handling of Ctrl-C and of a closed pipe.
+
+        Left to itself, click would print an empty line for Ctrl-C, and exit with status 1 for a
+        closed pipe.
+        """
         try:
             return super().invoke(ctx)
         except KeyboardInterrupt:

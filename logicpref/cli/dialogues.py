@@ -23,19 +23,23 @@ _KEYS = {
     **dict.fromkeys(("u", *_BACKSPACE), "undo"),
     **{"e": "=", "s": "skip", "q": "quit"},
 }
-_SHORT_LIST = 3
+_SHORT_LIST_LENGTH = 3
 
 
 class Dialogue(Protocol):
+    """How `ask` puts its questions and reads the answers."""
+
     def ask(self, interview: Interview) -> str:
-        """Put its question, and return one of the commands."""
+        """Put the current question, and return "a", "b", "=", "skip", "undo" or "quit"."""
 
     def end(self, interview: Interview) -> None: ...
 
     def agrees(self, offer: str) -> bool: ...
 
 
-class WithProgram:
+class ProgramDialogue:
+    """The dialogue of `--json`: it prints a JSON object a line, and reads a word a line."""
+
     def ask(self, interview: Interview) -> str:
         while True:
             show_json(interview.to_json())
@@ -45,23 +49,23 @@ class WithProgram:
             note(f"Expected one of {', '.join(_COMMANDS)}; not {line.strip()[:60]!r}.")
 
     def end(self, interview: Interview) -> None:
-        short_list = [vars(each) for each in interview.short_list(_SHORT_LIST)]
-        standing = {key: getattr(interview, key) for key in ("asked", "pick", "confidence")}
-        show_json(standing | {"short_list": short_list})
+        short_list = [vars(each) for each in interview.short_list(_SHORT_LIST_LENGTH)]
+        summary = {key: getattr(interview, key) for key in ("asked", "pick", "confidence")}
+        show_json(summary | {"short_list": short_list})
 
     def agrees(self, offer: str) -> bool:
         return False
 
 
-class WithPerson:
-    """A terminal gives one key for each answer, and a pipe one line."""
+class PersonDialogue:
+    """The dialogue for a person. An answer is one key in a terminal, or one line from a pipe."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
 
     @property
     def _view(self) -> InterviewView:
-        """The window may have changed its size since the last question."""
+        """A new view each time, since the window may have been resized since the last question."""
         return InterviewView(self._model, shutil.get_terminal_size((100, 24)).columns)
 
     def _key(self) -> str:
@@ -83,7 +87,7 @@ class WithPerson:
                 return command
 
     def end(self, interview: Interview) -> None:
-        show(self._view.ending(interview, interview.short_list(_SHORT_LIST)))
+        show(self._view.ending(interview, interview.short_list(_SHORT_LIST_LENGTH)))
 
     def agrees(self, offer: str) -> bool:
         show(["", f"{offer} [y/N]"])

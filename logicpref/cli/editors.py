@@ -1,4 +1,4 @@
-"""`lsp` and `studio`."""
+"""The commands `lsp` and `studio`, which import their servers only when they are run."""
 
 import sys
 import threading

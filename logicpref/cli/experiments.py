@@ -1,4 +1,4 @@
-"""`experiment`: the studies."""
+"""The command group `experiment`, with a subcommand for each study in `logicpref.experiments`."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -52,7 +52,7 @@ def _repeats(default: int | None, what: str) -> Callable[[F], F]:
     return click.option("--repeats", type=click.IntRange(1), default=default, help=what)
 
 
-def _conduct(
+def _run_study(
     run: Callable[[int, int, Progress], Study],
     draw: Callable[[Study], Mapping[str, Plot]],
     titles: Mapping[str, str],
@@ -63,7 +63,10 @@ def _conduct(
     jobs: int,
     as_json: bool,
 ) -> Status:
-    """Run a study, save all of it, and show the tables that have titles; as JSON, the first."""
+    """Run a study, save its tables and plots, and print the tables that `titles` names.
+
+    With `--json`, only the first of those tables is printed.
+    """
     with reporting(output, "make"):
         Path(output).mkdir(parents=True, exist_ok=True)
     with progress_shown() as progress:
@@ -99,7 +102,7 @@ def learnability(settings: tuple[str, ...], repeats: int, **common: Any) -> Stat
       logicpref experiment learnability --setting S1 --repeats 1 -o results
     """
     chosen = list(dict.fromkeys(settings or learnability_study.SETTINGS))
-    return _conduct(
+    return _run_study(
         partial(learnability_study.learnability, chosen, repeats),
         learnability_view.plots,
         {"summary": "Table 1", "noise": "Noise: 20 variables, 2,000 comparisons"},
@@ -163,7 +166,7 @@ def cbr(
             note(f"Time ran out for {listing(late)}. Allow more with --total-timeout.")
         return study
 
-    return _conduct(
+    return _run_study(
         run,
         cbr_plots.learning_curves,
         {"summary": f"Mean Hamming loss over {count(repeats, 'order')} of the cases"},
@@ -207,7 +210,7 @@ def search(
       logicpref experiment search --labels 6 --labels 8 --comparisons 20 --repeats 5
     """
     sizes = list(product(sorted(set(labels)), sorted(set(comparisons))))
-    return _conduct(
+    return _run_study(
         partial(search_study.search_study, sizes, beta, timeout, repeats),
         cbr_plots.search_costs,
         {"summary": f"Means over {count(repeats, 'instance')}; gaps are in log-likelihood"},
@@ -238,7 +241,7 @@ def choices(
     """
     data = load_data(files, layout)
     chosen = list(dict.fromkeys(["logit", *(methods or choices_study.METHODS)]))
-    return _conduct(
+    return _run_study(
         partial(choices_study.choices_study, data, chosen, timeout),
         surveys.validation,
         {"summary": "Shares of held-out comparisons; a row of dashes means that no net fits"},

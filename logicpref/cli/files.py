@@ -1,4 +1,4 @@
-"""`draw` and `convert`."""
+"""The commands `draw` and `convert`, which write a model as a picture or in another format."""
 
 import click
 
@@ -68,10 +68,10 @@ def draw(
     model, catalogue = load_model_and_items(files, items, given, decimal)
     if utility:
         note(*plot_utility(model, output, dpi=dpi))
-        return _wrote(output, "", as_json)
+        return _report_written(output, "", as_json)
     if query or cycle:
         asked = read_query(model, query, "-q", catalogue) if query else None
-        result = _proved(model, asked, Allowance(timeout, total_timeout).start())
+        result = _result_to_draw(model, asked, Allowance(timeout, total_timeout).start())
         picture = draw_named_proof(model, result, asked.names if asked else ())
     elif order or items:
         picture = draw_order(
@@ -81,13 +81,13 @@ def draw(
         picture = draw_net(model)
     note(*picture.save(output, dpi=dpi))
     if picture.undecided:
-        _wrote(output, f", but with {count(picture.undecided, 'pair')} undecided", as_json)
+        _report_written(output, f", but with {count(picture.undecided, 'pair')} undecided", as_json)
         return Status.UNDECIDED
-    return _wrote(output, "", as_json)
+    return _report_written(output, "", as_json)
 
 
-def _proved(model: Model, asked: Query | None, deadline: Deadline) -> Answer | Consistency:
-    """The answer to a query, or without one, whether there is a cycle."""
+def _result_to_draw(model: Model, asked: Query | None, deadline: Deadline) -> Answer | Consistency:
+    """Return the answer to the query, or without a query, the result of a consistency check."""
     if asked:
         answer = entails(model, asked.better, asked.worse, timeout=deadline)
         if answer.verdict != "unknown":
@@ -113,10 +113,10 @@ def convert(source: str, layout: Layout, output: str, as_json: bool) -> Status:
     model = load_data([source], layout)
     lost = dump(model, output)
     note(*lost)
-    return _wrote(output, "" if lost else f": {model.summary()}", as_json)
+    return _report_written(output, "" if lost else f": {model.summary()}", as_json)
 
 
-def _wrote(output: str, details: str, as_json: bool) -> Status:
+def _report_written(output: str, details: str, as_json: bool) -> Status:
     if as_json:
         show_json(Written(output).to_json())
     else:

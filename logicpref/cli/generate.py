@@ -1,4 +1,4 @@
-"""`generate`."""
+"""The command `generate`, which makes a random CP-net and comparisons to learn it from."""
 
 from dataclasses import replace
 from typing import Any

@@ -1,4 +1,4 @@
-"""Loads a command's model, and passes on what the reader has to say about it."""
+"""Loads a command's model and catalogue, and prints the readers' notes on standard error."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -17,6 +17,7 @@ from logicpref.views.text import Toned
 
 
 def load_model(files: Sequence[str]) -> Model:
+    """Load several files as one model. A CSV file is refused, with advice on what to do."""
     for file in files:
         if extension(file) in CSV_EXTENSIONS:
             raise InputError(
@@ -31,6 +32,7 @@ def load_model(files: Sequence[str]) -> Model:
 def load_model_and_items(
     files: Sequence[str], path: str | None, given: Given | None, decimal: DecimalName | None
 ) -> tuple[Model, Catalogue | None]:
+    """Load a model and, if `path` is given, a catalogue whose items its queries may name."""
     if path is None:
         return load_model(files), None
     if set(map(extension, files)).intersection(TABLE_EXTENSIONS):
@@ -43,7 +45,10 @@ def load_model_and_items(
 def load_catalogue(
     path: PathLike, model: Model, given: Given | None, decimal: DecimalName | None
 ) -> Catalogue:
-    """Imported here, because most queries need no table."""
+    """Load a catalogue, and report the items that had to be set aside.
+
+    The table readers are imported here to keep start-up short, since most queries need none.
+    """
     from logicpref.catalogue.files import load_items
     from logicpref.views.rankings import set_aside_lines
 
@@ -53,7 +58,10 @@ def load_catalogue(
 
 
 def note_if_inconsistent(model: Model, what: str = "This model") -> None:
-    """Answers about such a model are right, but seldom what its author meant."""
+    """Warn if a quick, incomplete test finds that the model contradicts itself.
+
+    Answers about such a model are correct, but seldom what its author meant.
+    """
     if plainly_inconsistent(model):
         warning = f"{what} contradicts itself: some outcomes are each better than the other."
         note([Toned(warning, "unsure"), " 'logicpref check' shows how."])

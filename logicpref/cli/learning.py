@@ -1,4 +1,4 @@
-"""`learn`, `evaluate` and `shares`."""
+"""The commands that learn a model from choices and use it: `learn`, `evaluate` and `shares`."""
 
 from typing import Any
 

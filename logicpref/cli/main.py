@@ -24,6 +24,7 @@ def _spelled_in_ascii(error: UnicodeError) -> tuple[str, int]:
 
 
 def main() -> NoReturn:
+    """Run the command that the process's arguments name, and exit with its status."""
     codecs.register_error("logicpref", _spelled_in_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -1,4 +1,7 @@
-"""Arguments that several commands share, so that one idea has one flag."""
+"""Arguments and options that several commands share, so that one idea always has the same flag.
+
+Each is a click decorator, or a function that makes one from its help text or its default.
+"""
 
 import os
 from collections.abc import Callable
@@ -29,7 +32,7 @@ max_parents = click.option(
 
 
 def jobs(command: F) -> F:
-    """`--jobs`, and `--cluster`, which holds for as long as the command runs."""
+    """Add `--jobs` and `--cluster`. The cluster stays connected until the command ends."""
 
     def connect(context: click.Context, _: click.Parameter, address: str | None) -> None:
         if address is not None:
@@ -62,13 +65,14 @@ total_timeout = click.option(
 
 
 def output(what: str, default: str | None = None) -> Callable[[F], F]:
+    """Return the option `-o`, which is required unless it has a default."""
     if default is None:
         return click.option("-o", "--output", required=True, metavar="PATH", help=what)
     return click.option("-o", "--output", default=default, metavar="PATH", help=what)
 
 
 def problem(what: str) -> Callable[[F], F]:
-    """It takes `name=value, ...`, and gives a dict, or None if it is absent."""
+    """Return the option `--problem`, whose `name=value, ...` becomes a dict, or None if absent."""
 
     def read(_context: object, _option: object, text: str | None) -> dict[str, str] | None:
         return None if text is None else read_settings(text, "--problem")
@@ -127,6 +131,7 @@ def check_output(path: str, *inputs: PathLike | None) -> None:
 
 
 def check_table_output(path: str, *inputs: PathLike | None) -> None:
+    """Do as `check_output` does, and also refuse an extension that promises another format."""
     check_output(path, *inputs)
     if extension(path) in (".xlsx", ".xls", ".ods", ".json", ".cpn", ".xml"):
         raise InputError("this table is written as .csv or .tsv.", Place(path), "file")

@@ -1,4 +1,8 @@
-"""The one way out to the terminal. Users' text cannot act as markup or as an escape sequence."""
+"""Prints the lines and tables of `logicpref.views`, and JSON, to the terminal.
+
+Names from users' files are escaped, so that they cannot act as markup or as an escape sequence.
+Where a library message mentions a Python parameter, it is reworded to name the flag.
+"""
 
 import json
 import os
@@ -10,7 +14,7 @@ from typing import Any
 import click
 
 from logicpref.base.phrases import Option, spelled
-from logicpref.views.text import Cell, Line, TextTable, Tone, Toned, cell_text, inert
+from logicpref.views.text import Cell, Line, TextTable, Tone, Toned, cell_text, escape_controls
 
 _STYLES: dict[Tone, dict[str, Any]] = {
     "good": {"fg": "green", "bold": True},
@@ -26,38 +30,43 @@ _TABLE_STYLES = {
     "strong": "bold",
     "faint": "dim",
 }
-_ROWS_FITTED = 200  # to the width of the screen; that takes about a millisecond a row
+_ROWS_FITTED = 200  # fitting a table to the screen's width takes about a millisecond a row
 _PIPED_WIDTH = 160  # a file has no width, and a folded cell is hard to search for
 
 
 def show(lines: Iterable[Line], *, err: bool = False) -> None:
+    """Print lines and tables on standard output, or with `err` on standard error."""
     for line in lines:
         if isinstance(line, TextTable) and len(line.rows) > _ROWS_FITTED:
-            show(_plain(line), err=err)
+            show(_padded_table(line), err=err)
         elif isinstance(line, TextTable):
-            click.echo(_drawn(line), err=err)
+            click.echo(_rich_table(line), err=err)
         else:
             cells = line if isinstance(line, list) else [line]
             click.echo("".join(map(_styled, cells)), err=err)
 
 
 def note(*lines: Line) -> None:
-    """Progress and remarks go to standard error."""
+    """Print remarks or progress on standard error."""
     show(lines, err=True)
 
 
 def show_json(record: Mapping[str, Any]) -> None:
+    """Print a record as one line of JSON on standard output."""
     worded = {"notes": list(map(with_flags, record["notes"]))} if "notes" in record else {}
     click.echo(json.dumps({**record, **worded}, allow_nan=False))
 
 
 def drop_output() -> None:
-    """After a failed write: what is left in the buffer would fail again as Python exits."""
+    """Send standard output to the null device, after a write to it has failed.
+
+    Otherwise what is left in the buffer would fail again as Python exits.
+    """
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def with_flags(message: str) -> str:
-    """A message of the library's, with each option that it points to spelled as a flag."""
+    """Return a library message with each option that it mentions spelled as a flag."""
     return spelled(message, _flag)
 
 
@@ -74,21 +83,21 @@ def _flag(option: Option) -> str:
 def _styled(cell: Cell) -> str:
     if isinstance(cell, Toned):
         return click.style(_styled(cell.text), **_STYLES[cell.tone])
-    return inert(with_flags(cell))
+    return escape_controls(with_flags(cell))
 
 
 def _is_numeric(table: TextTable, column: int) -> bool:
-    """Columns of numbers are set to the right."""
+    """Return whether a column holds only numbers, and so is aligned to the right."""
     return all(cell_text(row[column]).lstrip("-+<>")[:1] in "0123456789" for row in table.rows)
 
 
-def _plain(table: TextTable) -> Iterator[str]:
-    """A long table, with no cell folded."""
+def _padded_table(table: TextTable) -> Iterator[str]:
+    """Lay out a long table by padding alone, which is much faster than rich and wraps no cell."""
     from rich.cells import cell_len
 
     columns = []
     for at, name in enumerate(table.header):
-        texts = [inert(name), *(cell_text(row[at]) for row in table.rows)]
+        texts = [escape_controls(name), *(cell_text(row[at]) for row in table.rows)]
         width, is_numeric = max(map(cell_len, texts)), _is_numeric(table, at)
         padded = ((text, " " * (width - cell_len(text))) for text in texts)
         columns.append([gap + text if is_numeric else text + gap for text, gap in padded])
@@ -96,7 +105,8 @@ def _plain(table: TextTable) -> Iterator[str]:
     yield "\n".join(line.rstrip() for line in (header, "─" * cell_len(header), *rows))
 
 
-def _drawn(table: TextTable) -> str:
+def _rich_table(table: TextTable) -> str:
+    """Lay out a table with rich, which wraps cells to fit the terminal."""
     import rich.box
     import rich.console
     import rich.table
@@ -104,8 +114,8 @@ def _drawn(table: TextTable) -> str:
 
     def text(cell: Cell) -> Text:
         if isinstance(cell, str):
-            return Text(inert(cell))
-        return Text(inert(cell.text), style=_TABLE_STYLES[cell.tone])
+            return Text(escape_controls(cell))
+        return Text(escape_controls(cell.text), style=_TABLE_STYLES[cell.tone])
 
     rows = [list(map(text, row)) for row in table.rows]
     grid = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False)

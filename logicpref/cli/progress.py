@@ -15,7 +15,7 @@ _LINE_SECONDS = 5.0
 
 @contextmanager
 def progress_shown() -> Iterator[Progress]:
-    """Short runs show nothing."""
+    """Yield a callback that shows progress. It shows nothing during the first second."""
     due = monotonic() + _QUIET_SECONDS
     bar: Any = None
 

@@ -1,4 +1,4 @@
-"""`check`, `query` and `verify`."""
+"""The commands that reason about a model: `check`, `query` and `verify`."""
 
 from collections.abc import Iterator
 
@@ -33,7 +33,7 @@ from logicpref.views.text import Toned
 @options.timeout()
 @options.as_json
 def check(files: tuple[str, ...], strict: bool, timeout: float, as_json: bool) -> Status:
-    """Summarise a model, and report errors, likely slips and cycles of moves.
+    """Summarise a model, and report errors, likely mistakes and cycles of moves.
 
     \b
     Example:
@@ -99,7 +99,7 @@ def query(
         statuses.append(Status.UNDECIDED if cycles.consistent is None else Status.DONE)
     elif not queries:
         raise InputError("there is nothing to ask. Add a query line, or pass -q 'A > B'.")
-    # People who get a no want to hear whether the reverse holds.
+    # A person who reads 'not entailed' wants to know whether the reverse holds.
     answers = Asker(model, engine, allowance, verify).answers(
         queries, jobs, reverse_if_refuted=not as_json
     )
@@ -108,11 +108,12 @@ def query(
             show_json(answer.to_json())
         else:
             show([*[""] * bool(number), *view.lines(answer, reverse, question.names)])
-        statuses += _judge(question, answer, verify)
+        statuses += _statuses_for(question, answer, verify)
     return worst(statuses)
 
 
-def _judge(question: Query, answer: Answer, verify: bool) -> Iterator[Status]:
+def _statuses_for(question: Query, answer: Answer, verify: bool) -> Iterator[Status]:
+    """Yield the exit statuses that an answer calls for, and report a failed check or `expect`."""
     if answer.verdict == "unknown":
         yield Status.UNDECIDED
         return

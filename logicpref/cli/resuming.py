@@ -1,4 +1,8 @@
-"""What `ask` starts from: its files, a catalogue, and the answers of an earlier run."""
+"""Loads what `ask` starts from: its model, a catalogue, and the answers of an earlier run.
+
+An `Occasion` records the files and the problem that an interview was about. It is stored with the
+answers, so that they are never reused for a different problem.
+"""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -39,6 +43,8 @@ class RecoverableAnswers:
         self._has_warned = False
 
     def answers(self, model: Model) -> list[Reply]:
+        """Return the answers that an interrupted run left behind."""
+
         def parse(state: Any) -> list[Reply]:
             return [Reply(model.outcome(a), model.outcome(b), answer) for a, b, answer in state]
 
@@ -47,6 +53,7 @@ class RecoverableAnswers:
         return found
 
     def add(self, interview: Interview) -> None:
+        """Store all the answers so far. A failure to write is reported only once."""
         self._file.write(interview.answers_by_outcome or None)
         if self._file.write_error and not self._has_warned:
             note(self._file.write_error)
@@ -59,7 +66,11 @@ class RecoverableAnswers:
 
 
 def file_for_answers(files: Sequence[str], output: str | None, has_problem: bool) -> str | None:
-    """As a model, a file of answers would count each of them twice: also in its utility."""
+    """Return the file to keep the answers in: that of `-o`, or an input that holds an interview.
+
+    Such an input must not be read as an ordinary model. Its answers would then count twice, once as
+    comparisons and once through the utility that was fitted to them.
+    """
     for file in filter(is_answer_file, files):
         if output and identity(output) != identity(file):
             raise InputError(f"{file} holds an interview. To go on in {output}, copy it there.")
@@ -78,13 +89,18 @@ def model_and_items(
     given: Given,
     decimal: DecimalName | None,
 ) -> tuple[Model, Catalogue | None]:
+    """Load the interview's model, and the catalogue at `path` if there is one.
+
+    The model comes from `files`. Without any, it comes from the saved answer file if that holds
+    one, and otherwise from the columns of the catalogue.
+    """
     if files or not (saved and saved.has_a_model(beyond_variables=bool(path))):
         if not (files or path):
             raise InputError(Advice("give a model, or a catalogue with ", Option("items"), "."))
         if files:
             stated, items = load_model_and_items(files, path, given, decimal)
         else:
-            stated, items = _alone(path, saved, decimal)
+            stated, items = _model_from_catalogue(path, saved, decimal)
         model = saved.model(files, stated) if saved else stated
     else:
         model = saved.model((), None)
@@ -93,9 +109,10 @@ def model_and_items(
     return model, items
 
 
-def _alone(
+def _model_from_catalogue(
     path: Any, saved: AnswerFile | None, decimal: DecimalName | None
 ) -> tuple[Model, Catalogue]:
+    """Derive a model from a catalogue's columns, keeping the values of an earlier run."""
     declared = saved.declared() if saved else None
     earlier = {each.name: list(each.index) for each in declared.variables} if declared else {}
     model, items = catalogue_alone(read_table(path, decimal=decimal), earlier)
@@ -106,6 +123,7 @@ def _alone(
 def occasion_of(
     files: Sequence[str], population: str | None, given: Given, problem: Given | None
 ) -> Occasion:
+    """Describe this run's sources and problem in a form that can be compared with a later run's."""
     sources = [Path(file).name for file in files]
     if population:
         sources.append(f"--population {Path(population).name}")
@@ -120,8 +138,12 @@ def _conditions(given: Given) -> str:
     return ", ".join(f"{name} {test.written()}" for name, test in tests)
 
 
-def going_on(last: Occasion | None, now: Occasion, output: str | None) -> Occasion:
-    """Answers stay with the problem that they were given for."""
+def resumed_occasion(last: Occasion | None, now: Occasion, output: str | None) -> Occasion:
+    """Return the occasion to store when an interview is resumed.
+
+    Answers stay with the problem that they were given for, so a different problem is refused.
+    Different sources only cause a note.
+    """
     if last is None:
         return now
     if last.problem and now.problem not in ("", last.problem):

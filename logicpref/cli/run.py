@@ -14,7 +14,10 @@ from logicpref.views.text import Toned
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
-    """By default on the process's own arguments, whose wildcards click expands on Windows."""
+    """Run one command, and return its exit status.
+
+    `arguments` defaults to those of the process, whose wildcards click then expands on Windows.
+    """
     try:
         return int(logicpref.main(arguments, "logicpref", standalone_mode=False) or Status.DONE)
     except click.Abort:

@@ -5,6 +5,8 @@ from enum import IntEnum
 
 
 class Status(IntEnum):
+    """The exit status of a command. docs/commands.md says when each is used."""
+
     DONE = 0
     FAILED = 1
     BAD_INPUT = 2
@@ -14,5 +16,5 @@ class Status(IntEnum):
 
 
 def worst(statuses: Iterable[Status]) -> Status:
-    """A failure outranks something undecided."""
+    """Return the most serious status. A failure is more serious than an undecided result."""
     return min((status for status in statuses if status), default=Status.DONE)

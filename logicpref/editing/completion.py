@@ -1,4 +1,9 @@
-"""What may come next at a position."""
+"""Completion: the keywords and names that may come next at a cursor.
+
+The statement is parsed up to the word at the cursor. The parser's state gives the keywords that may
+follow. If a name may follow, an empty one is put there, and its `Role` says which of the declared
+names fit.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +12,7 @@ from typing import NamedTuple
 from logicpref.base.problems import Place
 from logicpref.editing.draft import Draft, Symbol
 from logicpref.editing.roles import VARIABLES, Role, roles_in
-from logicpref.editing.unfinished import Unfinished, parse_start
+from logicpref.editing.unfinished import PrefixParse, parse_prefix
 from logicpref.formats.cpn.source import comment_start, split
 from logicpref.model.domain.numbers import readings
 from logicpref.model.domain.quoting import quote
@@ -19,7 +24,7 @@ _SORT_NAMES = {"var": "variable", "labels": "label", "numbers": "any number"}
 
 
 class Option(NamedTuple):
-    """`text` is ready to be put in. `kind` is that of a word, and `detail` is for people."""
+    """One suggestion: the `text` to insert, its `kind` of word, and a `detail` shown beside it."""
 
     text: str
     kind: str
@@ -34,6 +39,7 @@ class Completion(NamedTuple):
 
 
 def complete(draft: Draft, at: Place) -> Completion:
+    """Return the suggestions at a cursor. There are none in a comment or after a syntax error."""
     line, cursor = draft.lines[at.file][at.line - 1], at.column - 1
     words = (word.span() for word in _WORD.finditer(line))
     start, end = next(((a, b) for a, b in words if a <= cursor <= b), (cursor, cursor))
@@ -43,7 +49,7 @@ def complete(draft: Draft, at: Place) -> Completion:
     if comment_start(line[:cursor]) is not None:
         return Completion(place, [])
     before = _statement_before(draft, place)
-    parsed = parse_start(before, going_on=True)
+    parsed = parse_prefix(before, for_completion=True)
     if parsed.end < len(before):
         return Completion(place, [])
     role = next((r for r in roles_in(parsed.statement) if r.word.start_pos == len(before)), None)
@@ -52,7 +58,7 @@ def complete(draft: Draft, at: Place) -> Completion:
 
 
 def _statement_before(draft: Draft, at: Place) -> str:
-    """The part of a statement that comes before a position, perhaps on earlier lines too."""
+    """Return the text of a statement up to a position. It may begin on an earlier line."""
     source = draft.statement_at(at) or draft.statement_at(at._replace(line=at.line - 1))
     *earlier, line = draft.lines[at.file][(source.line if source else at.line) - 1 : at.line]
     # Some word stands in for the one to come, so that its line is not blank.
@@ -61,6 +67,7 @@ def _statement_before(draft: Draft, at: Place) -> str:
 
 
 def _names(draft: Draft, role: Role) -> Iterator[Option]:
+    """Yield the declared names that fit a role, quoted where necessary."""
     for name, kind, detail in _declared(draft, role):
         if name not in role.taken and (role.among is None or name in role.among):
             yield Option(quote(name), kind, detail)
@@ -68,7 +75,7 @@ def _names(draft: Draft, role: Role) -> Iterator[Option]:
 
 def _declared(draft: Draft, role: Role) -> Iterator[Option]:
     if role.declares and "total" not in role.sorts:
-        return  # its name is new, but a total has many parts
+        return  # a declared name is new, except that several statements add to one total
     if role.kind == "value":
         owner = draft.symbol_of(role).of
         yield from (Option(value, "value", f"of {owner}") for value in draft.values_of(owner))
@@ -81,12 +88,13 @@ def _declared(draft: Draft, role: Role) -> Iterator[Option]:
         yield from (Option(each.name, role.kind, role.kind) for each in alike)
 
 
-def _keywords(draft: Draft, parsed: Unfinished, role: Role | None) -> Iterator[Option]:
+def _keywords(draft: Draft, parsed: PrefixParse, role: Role | None) -> Iterator[Option]:
     for keyword in parsed.following:
         if keyword not in _DIRECTIONS or (role and _has_numbers(draft, str(role.of))):
             yield Option(_PHRASES.get(keyword, keyword), "keyword")
 
 
 def _has_numbers(draft: Draft, variable: str) -> bool:
+    """Return whether a variable's values are numeric, so that `lower` and the like apply to it."""
     has_bins = bool(draft.mentions_of(Symbol("name", variable), draft.statements("bins")))
     return has_bins or all(map(readings, draft.values_of(variable)))

@@ -1,4 +1,8 @@
-"""`Draft`: text that may be half written, and where each name in it is declared and used."""
+"""`Draft`: a snapshot of text that may be half written, with its symbol table.
+
+The text is split into statements, and each is parsed only when a request needs it. `roles` caches
+the result by the statement's text, so a new draft after each key costs little.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
@@ -6,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from logicpref.base.problems import Place
-from logicpref.editing.roles import VARIABLES, Kind, Role, Sort, understand
+from logicpref.editing.roles import VARIABLES, Kind, Role, Sort, analyse_statement
 from logicpref.formats.cpn.reader import keyword_of
 from logicpref.formats.cpn.source import LINE_BREAK, Source, comment_start, split
 from logicpref.model.domain.numbers import readings
@@ -16,7 +20,7 @@ _DECLARING = ("var", "labels", "numbers", "feature", "total", "outcome", "case")
 
 
 class Symbol(NamedTuple):
-    """One thing that has a name. A value is `of` a variable or a feature."""
+    """The identity of a named thing. For a value, `of` is its variable or feature."""
 
     kind: Kind
     name: str
@@ -24,7 +28,7 @@ class Symbol(NamedTuple):
 
 
 class Mention(NamedTuple):
-    """A word of a statement."""
+    """One occurrence of a word: the statement that it is in, and its role there."""
 
     source: Source
     role: Role
@@ -35,24 +39,26 @@ class Mention(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """Put this text in the place of what is there."""
+    """A replacement of the text at `place` with `text`."""
 
     place: Place
     text: str
 
 
 class Highlight(NamedTuple):
-    """`kind` is that of a word, or `comment`."""
+    """A span for syntax highlighting. `kind` is a `Kind` of word, or "comment"."""
 
     place: Place
     kind: str
 
 
 def mentions_in(source: Source) -> Iterator[Mention]:
-    return (Mention(source, role) for role in understand(source.text).roles)
+    """Yield the words of a statement in order, up to its first syntax error."""
+    return (Mention(source, role) for role in analyse_statement(source.text).roles)
 
 
 def last_line(source: Source) -> int:
+    """Return the number of the line on which a statement ends."""
     return source.line + source.text.count("\n")
 
 
@@ -78,17 +84,18 @@ class Draft:
         return {file: list(split(text, file)) for file, text in self.texts.items()}
 
     def statements(self, *keywords: str) -> list[Source]:
-        """Those that start with one of these keywords, or else all."""
+        """Return the statements that start with one of these keywords, or all if none is given."""
         every = (source for own in self._statements_of.values() for source in own)
         return [source for source in every if not keywords or keyword_of(source) in keywords]
 
     def statement_at(self, at: Place) -> Source | None:
+        """Return the statement that covers a position's line, if there is one."""
         own = self._statements_of[at.file]
         before = bisect_right(own, at.line, key=lambda source: source.line)
         return own[before - 1] if before and at.line <= last_line(own[before - 1]) else None
 
     def mention_at(self, at: Place) -> Mention | None:
-        """The word that a cursor is in, or touches."""
+        """Return the word that a cursor is in or touches, if there is one."""
         source = self.statement_at(at)
         for mention in mentions_in(source) if source else ():
             place = mention.place
@@ -98,11 +105,12 @@ class Draft:
 
     @staticmethod
     def declaring(sources: Iterable[Source]) -> list[Source]:
+        """Return those of the statements that can declare a name."""
         return [source for source in sources if keyword_of(source) in _DECLARING]
 
     @cached_property
     def declarations(self) -> dict[Symbol, Mention]:
-        """The first of each."""
+        """The first declaration of each symbol."""
         found: dict[Symbol, Mention] = {}
         for source in self.declaring(self.statements()):
             for mention in mentions_in(source):
@@ -112,7 +120,7 @@ class Draft:
 
     @cached_property
     def sorts(self) -> dict[str, Sort]:
-        """For each variable, feature and total, how it is declared."""
+        """The keyword that declares each variable, feature and total, by name."""
         declared = self.declarations.items()
         return {each.name: at.role.sorts[0] for each, at in declared if each.kind == "name"}
 
@@ -126,24 +134,25 @@ class Draft:
         return [each.name for each in self.declarations if name and each.of == name]
 
     def symbol_of(self, role: Role) -> Symbol:
+        """Return the symbol that a word refers to, resolving a value's position to its variable."""
         owner = role.of
         if isinstance(owner, int):
             owner = self.variables[owner] if owner < len(self.variables) else None
         return Symbol(role.kind, str(role.word), None if owner is None else str(owner))
 
     def mentions_of(self, symbol: Symbol, among: Iterable[Source] | None = None) -> list[Mention]:
-        """Its declaration and its uses, in some statements or else in all."""
+        """Return a symbol's declarations and uses, in the statements `among` or else in all."""
         sources = self.statements() if among is None else among
         return [
             mention
             for source in sources
-            if may_spell(source.text, symbol.name)
+            if may_mention(source.text, symbol.name)
             for mention in mentions_in(source)
             if self.symbol_of(mention.role) == symbol
         ]
 
     def highlights(self, file: str, lines: range) -> list[Highlight]:
-        """The words and comments of some lines, in their order."""
+        """Return the words and comments of some lines, in the order of the text."""
         found = [
             Highlight(mention.place, _kind_shown(mention.role))
             for source in self._statements_of[file]
@@ -158,8 +167,12 @@ class Draft:
         return sorted(found)
 
 
-def may_spell(text: str, name: str) -> bool:
-    """Escapes and accents can spell a name in other ways."""
+def may_mention(text: str, name: str) -> bool:
+    """Return False only if the name cannot occur in the text, which saves parsing it.
+
+    Escapes and combining accents can spell a name in other ways, so a text with a backslash or a
+    non-ASCII character always passes.
+    """
     return name in text or "\\" in text or not text.isascii()
 
 

@@ -1,4 +1,9 @@
-"""Every error of a draft, and the model of the statements that are whole."""
+"""Reads a draft with error recovery: it finds every error, and builds a model from the rest.
+
+The ordinary reader is called repeatedly. After each failure, the faulty statements are dropped,
+along with those that depend on their declarations. Errors that merely follow from an earlier one
+are not reported.
+"""
 
 from collections.abc import Callable, Collection, Sequence
 from math import inf
@@ -22,7 +27,13 @@ _WITH_OUTCOMES = ("outcome", "query", "compare", "choose", "solution")
 
 
 class Reading(NamedTuple):
-    """The `model` has all statements but those `left_out`: the wrong ones, and what needs them."""
+    """The result of reading a draft.
+
+    Attributes:
+        model: The model of the statements that were kept, or None if there is none.
+        errors: The errors, in the order of the text.
+        left_out: Where the faulty statements are, and those that depend on them.
+    """
 
     model: Model | None
     errors: tuple[Problem, ...]
@@ -32,7 +43,10 @@ class Reading(NamedTuple):
 
 
 def read_draft(draft: Draft, deadline: Deadline, items_for: ItemsFor | None = None) -> Reading:
-    """Wrong statements are dropped until the rest can be read. Queries may name any items."""
+    """Read a draft, dropping faulty statements until the rest makes a model.
+
+    `items_for` loads a catalogue for a model, so that queries can name its items.
+    """
     kept, first_file = draft.statements(), next(iter(draft.texts))
     errors: list[Problem] = []
     model = None
@@ -41,11 +55,13 @@ def read_draft(draft: Draft, deadline: Deadline, items_for: ItemsFor | None = No
         try:
             model = _read(kept, first_file, items_for)
         except InputError as error:
-            blamed = {_statement_of(draft, problem) for problem in error.problems}
-            errors += [each for each in error.problems if not _follows(draft, each, errors)]
-            if blamed.isdisjoint(kept) or error.problems[0].code in ("limit", "no-data"):
+            faulty = {_statement_of(draft, problem) for problem in error.problems}
+            errors += [
+                each for each in error.problems if not _is_follow_on_error(draft, each, errors)
+            ]
+            if faulty.isdisjoint(kept) or error.problems[0].code in ("limit", "no-data"):
                 break
-            kept = _without(draft, kept, blamed)
+            kept = _without(draft, kept, faulty)
     whole = set(kept)
     left_out = [source for source in draft.statements() if source not in whole]
     errors.sort(key=lambda problem: problem.place or Place(""))
@@ -54,7 +70,10 @@ def read_draft(draft: Draft, deadline: Deadline, items_for: ItemsFor | None = No
 
 
 def _is_just_a_query(source: Source) -> bool:
-    """One with an open bracket may have taken in the statements below it."""
+    """Return whether a statement is only a query, so that dropping it changes no other verdict.
+
+    A query with an unclosed bracket does not count if it has swallowed the lines below it.
+    """
     _, *later_lines = source.text.split("\n")
     return keyword_of(source) == "query" and not any(code_of(line).strip() for line in later_lines)
 
@@ -65,8 +84,8 @@ def _read(sources: Sequence[Source], file: str, items_for: ItemsFor | None) -> M
     return read(sources, file, most_errors=inf)
 
 
-def _follows(draft: Draft, problem: Problem, earlier: Sequence[Problem]) -> bool:
-    """Whether it says only that a wrong declaration is missing."""
+def _is_follow_on_error(draft: Draft, problem: Problem, earlier: Sequence[Problem]) -> bool:
+    """Return whether an error is only a consequence of a faulty statement having been dropped."""
     if problem.code == "no-data":
         return bool(earlier)
     if problem.code != "unknown-name" or problem.place is None:
@@ -83,7 +102,7 @@ def _statement_of(draft: Draft, problem: Problem) -> Source | None:
 
 
 def _without(draft: Draft, sources: list[Source], wrong: Collection[Source | None]) -> list[Source]:
-    """What uses a name that only wrong statements declare goes too, and is no error of its own."""
+    """Drop the `wrong` statements, and transitively those that use a name only they declare."""
     while wrong:
         gone = _declared_by(draft, [source for source in sources if source in wrong])
         sources = [source for source in sources if source not in wrong]
@@ -99,7 +118,10 @@ def _declared_by(draft: Draft, sources: Sequence[Source]) -> set[Symbol]:
 
 
 def _needs(draft: Draft, source: Source, gone: Collection[Symbol]) -> bool:
-    """An outcome needs every variable, whether it names them or not."""
+    """Return whether a statement depends on a symbol that is `gone`.
+
+    An outcome depends on every variable, whether it names them or not.
+    """
     if keyword_of(source) in _WITH_OUTCOMES and any(
         each.kind == "name" and draft.sorts[each.name] in VARIABLES for each in gone
     ):
@@ -108,7 +130,7 @@ def _needs(draft: Draft, source: Source, gone: Collection[Symbol]) -> bool:
 
 
 def fix_for(problem: Problem) -> Edit | None:
-    """The edit that its "Did you mean" stands for."""
+    """Return the edit that applies an error's "Did you mean", or None if it has none."""
     name = suggestion_in(problem.message)
     if name is None or problem.place is None or not problem.place.column:
         return None

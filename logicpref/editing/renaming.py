@@ -1,4 +1,8 @@
-"""Gives a variable, a value, an outcome or a case another name, and changes nothing else."""
+"""Renames a variable, value, feature, total, outcome or case without changing the model's meaning.
+
+A rename is refused whenever that cannot be guaranteed: if the new name is taken, if either name is
+a numeric value, or if a statement with a syntax error might hide a use of the old name.
+"""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -6,8 +10,8 @@ from itertools import groupby
 from logicpref.base.errors import InputError
 from logicpref.base.names import canonical
 from logicpref.base.problems import Place
-from logicpref.editing.draft import Draft, Edit, Mention, Symbol, may_spell
-from logicpref.editing.roles import VARIABLES, understand
+from logicpref.editing.draft import Draft, Edit, Mention, Symbol, may_mention
+from logicpref.editing.roles import VARIABLES, analyse_statement
 from logicpref.formats.cpn.reader import keyword_of
 from logicpref.formats.cpn.source import KEYWORDS, Source, code_of, split
 from logicpref.model.domain.numbers import readings
@@ -15,6 +19,7 @@ from logicpref.model.domain.quoting import in_quotes, quote, unquote
 
 
 def symbol_to_rename(draft: Draft, at: Place) -> Symbol:
+    """Return the symbol at a cursor, or raise `InputError` if it cannot be renamed safely."""
     mention = draft.mention_at(at)
     symbol = mention and draft.symbol_of(mention.role)
     if symbol is None or symbol not in draft.declarations:
@@ -29,7 +34,7 @@ def symbol_to_rename(draft: Draft, at: Place) -> Symbol:
 
 
 def rename(draft: Draft, at: Place, typed: str) -> list[Edit]:
-    """The new name is `typed` with or without its quotes."""
+    """Return the edits that rename the symbol at a cursor. `typed` may be quoted or not."""
     old, typed = symbol_to_rename(draft, at), typed.strip()
     is_quoted = len(typed) > 1 and typed[0] == typed[-1] == '"'
     new = old._replace(name=canonical(unquote(typed) if is_quoted else typed))
@@ -42,7 +47,9 @@ def rename(draft: Draft, at: Place, typed: str) -> list[Edit]:
     if new.kind == "outcome" and new.name.lower() == "none":
         raise InputError("in a choice, none means none of these. Take another name.")
     mentions = draft.mentions_of(old)
-    spelling = quote(new.name) if _reads_alike(mentions, quote(new.name)) else in_quotes(new.name)
+    spelling = (
+        quote(new.name) if _parses_the_same(mentions, quote(new.name)) else in_quotes(new.name)
+    )
     return [Edit(mention.place, spelling) for mention in mentions]
 
 
@@ -52,21 +59,27 @@ def _require_no_number(symbol: Symbol) -> None:
 
 
 def _may_hide(source: Source, name: str) -> bool:
-    """Whether the name may stand in the part of a statement that makes no sense."""
-    if not may_spell(source.text, name):
+    """Return whether the name may occur after a statement's syntax error, where it is not seen."""
+    if not may_mention(source.text, name):
         return False
-    rest = source.text[understand(source.text).end :]
-    return bool(code_of(rest).strip()) and may_spell(rest, name)
+    rest = source.text[analyse_statement(source.text).end :]
+    return bool(code_of(rest).strip()) and may_mention(rest, name)
 
 
 def _may_hide_a_variable(source: Source) -> bool:
-    """In a positional outcome, each value would then seem to be of the wrong variable."""
+    """Return whether a syntax error may hide the declaration of a variable.
+
+    The values of a positional outcome would then be matched with the wrong variables.
+    """
     keyword = keyword_of(source)
     return (keyword in VARIABLES or keyword not in KEYWORDS) and _may_hide(source, "")
 
 
-def _reads_alike(mentions: Iterable[Mention], spelling: str) -> bool:
-    """In a few spots, a bare name would be taken for a keyword."""
+def _parses_the_same(mentions: Iterable[Mention], spelling: str) -> bool:
+    """Return whether the statements parse as before with the new spelling.
+
+    In a few positions a bare name would be taken for a keyword, and must be quoted.
+    """
     for source, own in groupby(mentions, key=lambda mention: mention.source):
         text = source.text
         for mention in reversed(list(own)):
@@ -78,4 +91,4 @@ def _reads_alike(mentions: Iterable[Mention], spelling: str) -> bool:
 
 
 def _kinds(statement: str) -> list[str]:
-    return [role.kind for role in understand(statement).roles]
+    return [role.kind for role in analyse_statement(statement).roles]

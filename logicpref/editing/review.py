@@ -1,4 +1,9 @@
-"""All that is found out about a draft as it is typed: errors, verdicts and warnings."""
+"""Reviews a draft in the background: finds its errors, its queries' verdicts and its warnings.
+
+Results are reported as they come, the errors first. The queries and the lint checks then get two
+rounds. The first has a short time limit, so that one hard query does not hold up the easy ones. The
+second gives the full timeout to whatever is still open.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -14,11 +19,11 @@ from logicpref.reasoning.queries import entails
 from logicpref.solvers.deadline import Deadline
 
 TYPING_PAUSE = 0.15
-"""Seconds without a key, after which a review starts. A steady typist needs less for the next."""
+"""Seconds without a key before a review starts. A steady typist's keys come faster than this."""
 
-_GLANCE_SECONDS = 0.3  # enough for nearly any query, so that a hard one holds up no others
+_FIRST_ROUND_SECONDS = 0.3  # enough for nearly any query, so that a hard one holds up no others
 _REPORT_SECONDS = 0.2  # between two reports on a long list of queries
-_OF_WHAT_IS_MISSING: tuple[Code, ...] = (
+_WARNINGS_ON_OMISSIONS: tuple[Code, ...] = (
     "unordered-variable",
     "missing-rule",
     "idle-parent",
@@ -28,7 +33,13 @@ _OF_WHAT_IS_MISSING: tuple[Code, ...] = (
 
 @dataclass(frozen=True)
 class Review:
-    """What is known so far. `answers` go by the numbers of the model's queries."""
+    """What is known about a draft so far.
+
+    Attributes:
+        reading: The errors, and the model of the statements without errors.
+        answers: The answers found so far, by the position of each query in the model.
+        report: The result of `check`, once it has finished.
+    """
 
     reading: Reading
     answers: Mapping[int, Answer] = field(default_factory=dict)
@@ -44,15 +55,18 @@ class Review:
 
     @property
     def warnings(self) -> list[Problem]:
-        """While a statement is left out, nothing is said that it might mend."""
+        """The lint warnings, and the queries whose `expect` failed.
+
+        While statements are left out, warnings that those statements might resolve are hidden.
+        """
         found = list(self.report.warnings) if self.report else []
         if self.reading.is_partial:
-            return [each for each in found if each.code not in _OF_WHAT_IS_MISSING]
+            return [each for each in found if each.code not in _WARNINGS_ON_OMISSIONS]
         failed = (self.queries[at].unmet_by(each.verdict) for at, each in self.answers.items())
         return [*found, *filter(None, failed)]
 
     def verdict(self, number: int) -> str:
-        """In words that can stand beside the query."""
+        """Return the text to show beside the query at this position."""
         answer = self.answers.get(number)
         if answer is None:
             return "solving..."
@@ -67,7 +81,10 @@ def start_review(
     receive: Callable[[Review], object],
     items_for: ItemsFor | None = None,
 ) -> None:
-    """In the place of any earlier one, as soon as the typing pauses."""
+    """Cancel the worker's earlier review, and start a new one once the typing pauses.
+
+    `receive` is called in the event loop with each partial result.
+    """
 
     def work(job: Job) -> None:
         for review in reviews(draft, job.deadline, timeout, items_for):
@@ -81,12 +98,15 @@ def start_review(
 def reviews(
     draft: Draft, deadline: Deadline, timeout: float, items_for: ItemsFor | None = None
 ) -> Iterator[Review]:
-    """Fuller and fuller ones. `timeout` is for each search, and the deadline ends them all."""
+    """Yield ever more complete reviews.
+
+    `timeout` limits each search, and `deadline` all of them.
+    """
     review = Review(read_draft(draft, deadline, items_for))
     yield review
     if (model := review.reading.model) is None:
         return
-    for seconds in dict.fromkeys([min(_GLANCE_SECONDS, timeout), timeout]):
+    for seconds in dict.fromkeys([min(_FIRST_ROUND_SECONDS, timeout), timeout]):
         is_last = seconds == timeout
         for answers in _answers(model, dict(review.answers), deadline, seconds, is_last):
             yield (review := replace(review, answers=answers))
@@ -99,7 +119,10 @@ def reviews(
 def _answers(
     model: Model, answers: dict[int, Answer], deadline: Deadline, seconds: float, is_last: bool
 ) -> Iterator[dict[int, Answer]]:
-    """Before the last round, a query that runs out of time stays open."""
+    """Try each open query for `seconds`, and now and then yield all the answers so far.
+
+    Except in the last round, a query that runs out of time stays open.
+    """
     open_queries = [number for number in range(len(model.queries)) if number not in answers]
     next_report = Deadline(_REPORT_SECONDS)
     for number in open_queries:

@@ -1,10 +1,15 @@
-"""What each word of a statement stands for, as far as the statement alone tells."""
+"""Classifies each word of a statement as a keyword, number, name, value, outcome or case.
+
+It looks at one statement alone, so it does not know what is declared. A role also records which
+words could stand in its position, which is what completion needs. A new kind of statement in the
+grammar needs a method of the same name in `_Statements`.
+"""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from logicpref.editing.unfinished import is_keyword, parse_start
+from logicpref.editing.unfinished import is_keyword, parse_prefix
 from logicpref.formats.cpn.outcomes import items_in
 from logicpref.formats.cpn.syntax import (
     DirectionText,
@@ -25,14 +30,21 @@ Sort = Literal["var", "labels", "numbers", "feature", "total"]
 
 VARIABLES: tuple[Sort, ...] = ("var", "labels", "numbers")
 _CONSTRAINED: tuple[Sort, ...] = (*VARIABLES, "feature", "total")
-_STATEMENTS_REMEMBERED = 20_000  # an edit changes one or two, and the rest need no second parse
+_STATEMENTS_CACHED = 20_000  # an edit changes one or two, and the rest need no second parse
 
 
 class Role(NamedTuple):
-    """A value is `of` a name, or in a positional outcome, of the variable with that number.
+    """What one word stands for in its statement.
 
-    A name must be of one of the `sorts`. No word may be one of those that are `taken`, and if there
-    is a list to choose `among`, it must be in it.
+    Attributes:
+        word: The token, with its position in the statement.
+        kind: What kind of thing it names.
+        declares: Whether this is a declaration, and not a use.
+        of: For a value, the name of its variable or feature. In a positional outcome, it is the
+            position of the variable.
+        sorts: For a name, the kinds of declaration that it may refer to.
+        taken: Words that the statement has used already, which completion does not offer here.
+        among: If not None, the only words that may stand here.
     """
 
     word: Word
@@ -44,23 +56,25 @@ class Role(NamedTuple):
     among: Collection[str] | None = None
 
 
-class Understood(NamedTuple):
-    """The `roles` of a statement's words in their order, up to the `end` of what makes sense."""
+class StatementRoles(NamedTuple):
+    """The `roles` of a statement's words in order, and the `end` of its valid part."""
 
     roles: tuple[Role, ...]
     end: int
 
 
-@lru_cache(_STATEMENTS_REMEMBERED)
-def understand(text: str) -> Understood:
-    parsed = parse_start(text)
+@lru_cache(_STATEMENTS_CACHED)
+def analyse_statement(text: str) -> StatementRoles:
+    """Return the roles of the words in a statement, which may be incomplete or have an error."""
+    parsed = parse_prefix(text)
     keywords = (Role(token, "keyword") for token in parsed.tokens if is_keyword(token.type))
     written = (role for role in roles_in(parsed.statement) if role.word.start_pos is not None)
     roles = sorted([*keywords, *written], key=lambda role: role.word.start_pos or 0)
-    return Understood(tuple(roles), parsed.end)
+    return StatementRoles(tuple(roles), parsed.end)
 
 
 def roles_in(statement: Statement | None) -> Iterator[Role]:
+    """Yield the roles of a parsed statement's names, values and numbers, even made-up ones."""
     if statement is not None:
         yield from getattr(_Statements, statement.kind)(*statement.parts)
 
@@ -209,7 +223,10 @@ def _values(name: Word, values: list[Word]) -> Iterator[Role]:
 
 
 def _scope(changed: list[Word], tests: list[Test] | None, freed: list[Word] | None) -> list[Role]:
-    """The `if` and the `regardless of` of a statement. No variable has two parts in it."""
+    """Return the roles in a statement's `if` and `regardless of` clauses.
+
+    A variable may be changed, tested or freed by a statement, but only one of these.
+    """
     tested = [test.name for test in tests or []]
     return [*_tests(tests, taken=changed), *_variables(freed or [], [*changed, *tested])]
 

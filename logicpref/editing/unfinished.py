@@ -1,6 +1,8 @@
-"""Parses as much of a statement as is right, and makes up the rest.
+"""Parses the longest valid prefix of a statement, and completes it with made-up tokens.
 
-So the grammar alone says which words are keywords and what may come next, also in half a line.
+This is error recovery by token insertion, on Lark's interactive LALR parser. After the real tokens,
+it feeds the parser empty ones until the statement can end. So the grammar alone decides which words
+are keywords and what may come next, even in half a line.
 """
 
 from typing import Any, NamedTuple
@@ -9,7 +11,7 @@ from lark import Token, UnexpectedInput
 
 from logicpref.formats.cpn.syntax import Statement, WordError, parser
 
-# Of the tokens that may come next, the first of these leads to the end of any statement.
+# Always feeding the first of these that the parser accepts brings any statement to its end.
 _CLOSING = (
     *("$END", "RPAR", "RBRACE", "COLON", "EQUAL", "MORE"),
     *("_OVER", "_TO", "_OF", "_IN", "_UNIT", "_ENTAILED", "BARE", "OPEN_TUPLE", "OPEN_SET"),
@@ -17,11 +19,16 @@ _CLOSING = (
 _KEYWORDS_THAT_ARE_KEPT = ("HIGHER", "LOWER", "NEAR", "OTHERWISE")
 
 
-class Unfinished(NamedTuple):
-    """The `statement` that a text begins. Made-up words are empty, and have no position.
+class PrefixParse(NamedTuple):
+    """The result of parsing a prefix.
 
-    `tokens` are those up to `end`, where the text ends or goes wrong. The keywords in `following`
-    may come there. If a name may, the statement has an empty one at that position.
+    Attributes:
+        statement: The completed statement, or None if there was no token. Made-up words are empty
+            and have no position. For completion, if a name may come next, there is an empty one at
+            the position `end`.
+        tokens: The real tokens, up to `end`.
+        end: The offset at which the text ends, or has its first syntax error.
+        following: For completion, the keywords that may come next.
     """
 
     statement: Statement | None
@@ -31,34 +38,35 @@ class Unfinished(NamedTuple):
 
 
 def is_keyword(terminal: str) -> bool:
+    """Return whether a terminal of the grammar is a keyword."""
     return terminal.startswith("_") or terminal in _KEYWORDS_THAT_ARE_KEPT
 
 
-def parse_start(text: str, *, going_on: bool = False) -> Unfinished:
-    """With `going_on`, more is about to be typed at its end."""
+def parse_prefix(text: str, *, for_completion: bool = False) -> PrefixParse:
+    """Parse as much of a statement as is valid. `for_completion` also finds what may come next."""
     try:
-        return _parse(text, going_on)
+        return _parse(text, for_completion)
     except UnexpectedInput as error:
         wrong_from = error.pos_in_stream or 0
     except WordError as error:
         wrong_from = error.word.start_pos or 0
-    return parse_start(text[:wrong_from])
+    return parse_prefix(text[:wrong_from])
 
 
-def _parse(text: str, going_on: bool) -> Unfinished:
+def _parse(text: str, for_completion: bool) -> PrefixParse:
     parsing: Any = parser().parse_interactive(text)
     tokens = parsing.exhaust_lexer()
-    accepted = parsing.accepts() if going_on else set()
+    accepted = parsing.accepts() if for_completion else set()
     following = sorted(each.strip("_").lower() for each in accepted if is_keyword(each))
     if not tokens:
-        return Unfinished(None, [], len(text), following)
+        return PrefixParse(None, [], len(text), following)
     if "BARE" in accepted:
         parsing.feed_token(Token("BARE", "", len(text), end_pos=len(text)))
-    while (terminal := _closing(parsing)) != "$END":
+    while (terminal := _closing_terminal(parsing)) != "$END":
         parsing.feed_token(Token(terminal, ""))
-    return Unfinished(parsing.feed_eof(), tokens, len(text), following)
+    return PrefixParse(parsing.feed_eof(), tokens, len(text), following)
 
 
-def _closing(parsing: Any) -> str:
+def _closing_terminal(parsing: Any) -> str:
     accepted = parsing.accepts()
     return next(terminal for terminal in _CLOSING if terminal in accepted)

@@ -1,4 +1,9 @@
-"""Does slow work beside an event loop, such that a stale result never replaces a newer one."""
+"""Runs slow work in a thread beside an asyncio event loop.
+
+Starting a job makes the previous one stale and cancels its deadline, which the solvers watch.
+Results are delivered in the event loop, and staleness is tested there, so an old result can never
+replace a newer one.
+"""
 
 import asyncio
 import threading
@@ -16,7 +21,10 @@ _workers: WeakSet["Worker"] = WeakSet()
 
 
 def drop_all_work() -> None:
-    """Before the process ends, which waits for each thread: a solver must not be freed in use."""
+    """Cancel every job. Call this before the process ends.
+
+    The process waits for these threads, since a solver must not be freed while it is in use.
+    """
     for worker in list(_workers):
         worker.drop()
 
@@ -41,16 +49,22 @@ class Job:
 
 
 class Worker:
-    """Runs one job at a time, in a thread. `on_busy` hears when it starts, and when it is done."""
+    """Runs one job at a time in a thread.
+
+    `on_busy` gets True at its start, and False at its end.
+    """
 
     def __init__(self, on_busy: Callable[[bool], object] = lambda _: None) -> None:
         self._on_busy = on_busy
         self._job: Job | None = None
-        self._turn = threading.Lock()
+        self._running = threading.Lock()
         _workers.add(self)
 
     def start(self, work: Callable[[Job], object], delay: float = 0) -> None:
-        """It takes the place of any earlier job. Within the `delay`, that costs nothing."""
+        """Replace any earlier job with this one, which starts after `delay` seconds.
+
+        A job that is replaced during its delay does no work at all.
+        """
         self.drop()
         self._job = Job()
         self._on_busy(True)
@@ -63,13 +77,13 @@ class Worker:
             self._job.deadline.cancel()
 
     def drop(self) -> None:
-        """End the job, and hear no more of it."""
+        """End the job, and discard anything that it still reports."""
         self.stop()
         if self._job:
             self._job.is_stale = True
 
     def _run(self, work: Callable[[Job], object], job: Job) -> None:
-        with self._turn, suppress(OutOfTimeError):
+        with self._running, suppress(OutOfTimeError):
             try:
                 if not job.is_stale:
                     work(job)

@@ -1,4 +1,4 @@
-"""An open file: its latest text, and the review of it that runs beside the typing."""
+"""An open file: its latest text, and the review of that text which runs in the background."""
 
 import asyncio
 from collections.abc import Callable
@@ -14,28 +14,36 @@ from logicpref.editing.worker import Worker
 
 
 class Document:
-    """`on_news` hears of each fuller `review`. A text that has just changed has none."""
+    """One file that the editor has open.
+
+    `review` is None just after a change. `on_review` is called whenever it becomes more complete.
+    """
 
     def __init__(
-        self, uri: str, codec: PositionCodec, timeout: float, on_news: Callable[["Document"], None]
+        self,
+        uri: str,
+        codec: PositionCodec,
+        timeout: float,
+        on_review: Callable[["Document"], None],
     ) -> None:
         self.uri, self.version = uri, 0
         self.draft = Draft({uri: ""})
         self.review: Review | None = None
-        self._codec, self._timeout, self._on_news = codec, timeout, on_news
+        self._codec, self._timeout, self._on_review = codec, timeout, on_review
         self._is_idle = asyncio.Event()
         self._worker = Worker(self._note_busy)
 
     def change(self, text: str, version: int) -> None:
+        """Replace the text, and start a new review."""
         self.draft, self.version, self.review = Draft({self.uri: text}), version, None
-        start_review(self._worker, self.draft, self._timeout, self._take)
+        start_review(self._worker, self.draft, self._timeout, self._receive_review)
 
     def close(self) -> None:
         self._worker.drop()
         self._is_idle.set()
 
     async def wait_for_review(self, seconds: float) -> None:
-        """Until it is complete; or, once the text has been read, for at most so long."""
+        """Wait until the review is complete, or for about `seconds` once the text has been read."""
         while not self._is_idle.is_set():
             was_read = self.review is not None
             with suppress(TimeoutError):
@@ -43,9 +51,9 @@ class Document:
             if was_read and self.review is not None:
                 return
 
-    def _take(self, review: Review) -> None:
+    def _receive_review(self, review: Review) -> None:
         self.review = review
-        self._on_news(self)
+        self._on_review(self)
 
     def _note_busy(self, is_busy: bool) -> None:
         if is_busy:
@@ -54,7 +62,10 @@ class Document:
             self._is_idle.set()
 
     def place_of(self, position: lsp.Position) -> Place:
-        """The protocol counts from 0, and in units of UTF-16 unless another was agreed on."""
+        """Convert a position of the protocol to a `Place`, which counts characters from 1.
+
+        The protocol counts from 0, and in UTF-16 code units unless another encoding was agreed on.
+        """
         lines = self.draft.lines[self.uri]
         number = min(position.line, len(lines) - 1)
         column = units = 0
@@ -64,7 +75,10 @@ class Document:
         return Place(self.uri, number + 1, column + 1)
 
     def range_of(self, place: Place | None) -> lsp.Range:
-        """A place that has no column is its whole line, and one that has no line is the first."""
+        """Convert a `Place` to a range of the protocol.
+
+        A place without a column covers its whole line, and one without a line covers the first.
+        """
         place = place or Place(self.uri)
         number = max(place.line, 1) - 1
         line = self.draft.lines[self.uri][number]

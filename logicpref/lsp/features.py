@@ -1,4 +1,9 @@
-"""The answer to each request of an editor, from what is known about the document."""
+"""Answers each kind of request from an editor.
+
+Each function takes a `Document` and the request's parameters. It asks `logicpref.editing`, and
+converts the result to the protocol's types. None of them starts a dominance search: verdicts and
+warnings come from the document's latest review.
+"""
 
 from collections.abc import Iterator
 from itertools import accumulate
@@ -40,6 +45,7 @@ _HIGHLIGHTED_AT_ONCE = 40_000  # characters: a fifth of a second, and it is aske
 
 
 def diagnostics(document: Document) -> list[lsp.Diagnostic]:
+    """Return the errors and warnings that the review has found so far."""
     review, levels = document.review, lsp.DiagnosticSeverity
     if review is None:
         return []
@@ -57,7 +63,10 @@ def _diagnostic(
 
 
 def quick_fixes(document: Document, params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
-    """An editor may ask for only some kinds of action. The empty kind includes all others."""
+    """Return an action for each "Did you mean" on the requested lines.
+
+    An editor may ask for only some kinds of action. The empty kind includes all others.
+    """
     kinds = params.context.only
     if kinds and lsp.CodeActionKind.QuickFix not in kinds and lsp.CodeActionKind.Empty not in kinds:
         return []
@@ -82,6 +91,7 @@ def _edits(document: Document, edits: list[Edit]) -> lsp.WorkspaceEdit:
 
 
 def completions(document: Document, params: lsp.CompletionParams) -> lsp.CompletionList:
+    """Return the keywords and names that fit at the cursor."""
     place, options = complete(document.draft, document.place_of(params.position))
     where = document.range_of(place)
     is_in_quotes = place.text[place.column - 1 :].startswith('"')
@@ -100,7 +110,10 @@ def completions(document: Document, params: lsp.CompletionParams) -> lsp.Complet
 
 
 def hover(document: Document, params: lsp.HoverParams) -> lsp.Hover | None:
-    """On the keyword of a query, its proof. Plain text keeps names from acting as markup."""
+    """Describe the name at the cursor, or on a keyword of a query, give the query's proof.
+
+    The result is plain text, so that names cannot act as markup.
+    """
     mention = document.draft.mention_at(document.place_of(params.position))
     if mention is None:
         return None
@@ -117,7 +130,7 @@ def _proof(review: Review, line: int) -> str | None:
     for number, answer in review.answers.items():
         place = review.queries[number].place
         if review.reading.model and place and place.line == line:
-            view = AnswerView(review.reading.model).about(
+            view = AnswerView(review.reading.model).covering(
                 [answer.better, answer.worse], answer.proof
             )
             return plain_text([review.verdict(number), *view.proof(answer)], _PROOF_LINES)
@@ -125,6 +138,7 @@ def _proof(review: Review, line: int) -> str | None:
 
 
 def definition(document: Document, params: lsp.DefinitionParams) -> lsp.Location | None:
+    """Return where the name at the cursor is declared."""
     draft = document.draft
     mention = draft.mention_at(document.place_of(params.position))
     declared = mention and draft.declarations.get(draft.symbol_of(mention.role))
@@ -132,6 +146,7 @@ def definition(document: Document, params: lsp.DefinitionParams) -> lsp.Location
 
 
 def references(document: Document, params: lsp.ReferenceParams) -> list[lsp.Location]:
+    """Return every use of the name at the cursor."""
     draft = document.draft
     mention = draft.mention_at(document.place_of(params.position))
     if mention is None or mention.role.kind in ("keyword", "number"):
@@ -144,6 +159,7 @@ def references(document: Document, params: lsp.ReferenceParams) -> list[lsp.Loca
 
 
 def name_to_rename(document: Document, params: lsp.PrepareRenameParams) -> lsp.Range | None:
+    """Return the range of the name at the cursor, or raise `InputError` if it cannot be renamed."""
     at = document.place_of(params.position)
     symbol_to_rename(document.draft, at)
     mention = document.draft.mention_at(at)
@@ -151,11 +167,13 @@ def name_to_rename(document: Document, params: lsp.PrepareRenameParams) -> lsp.R
 
 
 def renaming(document: Document, params: lsp.RenameParams) -> lsp.WorkspaceEdit:
+    """Return the edits that rename the name at the cursor."""
     at = document.place_of(params.position)
     return _edits(document, rename(document.draft, at, params.new_name))
 
 
 def verdicts(document: Document, params: lsp.InlayHintParams) -> Iterator[lsp.InlayHint]:
+    """Yield each query's verdict as an inlay hint, after the query and before any comment."""
     review = document.review
     for number, query in enumerate(review.queries if review else ()):
         source = query.place and document.draft.statement_at(query.place)
@@ -172,7 +190,7 @@ def _code_in(line: str) -> str:
 
 
 def highlighting(document: Document, _: lsp.SemanticTokensParams) -> lsp.SemanticTokens:
-    """Of a long file, only the start. An editor may ask for the part that it shows."""
+    """Return semantic tokens for the whole file, or if it is long, only for its start."""
     lengths = accumulate(len(line) for line in document.draft.lines[document.uri])
     return _tokens(document, range(1, 1 + sum(each <= _HIGHLIGHTED_AT_ONCE for each in lengths)))
 
@@ -180,11 +198,12 @@ def highlighting(document: Document, _: lsp.SemanticTokensParams) -> lsp.Semanti
 def highlighting_in(
     document: Document, params: lsp.SemanticTokensRangeParams
 ) -> lsp.SemanticTokens:
+    """Return semantic tokens for the requested lines, usually those that are in view."""
     return _tokens(document, range(params.range.start.line + 1, params.range.end.line + 2))
 
 
 def _tokens(document: Document, lines: range) -> lsp.SemanticTokens:
-    """Five numbers a word. Its position counts from that of the word before."""
+    """Encode each word as the protocol's five numbers, with its position relative to the last."""
     numbers, last = [], lsp.Position(0, 0)
     for place, kind in document.draft.highlights(document.uri, lines):
         where = document.range_of(place)

@@ -40,6 +40,8 @@ _REQUESTS: dict[str, tuple[_Feature, object]] = {
 
 
 class Server(LanguageServer):
+    """A pygls server that holds the open documents by their URIs."""
+
     def __init__(self, timeout: float) -> None:
         # Whole texts are asked for, since pygls would also end lines at form feeds and the like.
         super().__init__("logicpref", version("logicpref"), lsp.TextDocumentSyncKind.Full)
@@ -52,6 +54,7 @@ class Server(LanguageServer):
         return bool(workspace and workspace.inlay_hint and workspace.inlay_hint.refresh_support)
 
     def publish(self, document: Document) -> None:
+        """Send a document's diagnostics, and ask the editor to fetch the verdicts again."""
         found = features.diagnostics(document)
         self.text_document_publish_diagnostics(
             lsp.PublishDiagnosticsParams(document.uri, found, document.version)
@@ -116,8 +119,10 @@ async def _verdicts(ls: Server, params: lsp.InlayHintParams) -> list[lsp.InlayHi
 
 
 def _handler(feature: _Feature) -> Callable[[Server, Any], object]:
+    """Wrap a feature as a pygls handler, which reports an `InputError` as a failed request."""
+
     async def handle(ls: Server, params: Any) -> object:
-        """In a thread, on the document as it is now: a large file takes long to go through."""
+        """Run in a thread, since a large file is slow, and on a copy that no edit can change."""
         document = ls.documents.get(params.text_document.uri)
         try:
             return document and await asyncio.to_thread(feature, copy(document), params)

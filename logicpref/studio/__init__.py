@@ -1,1 +1,23 @@
-"""The studio: one page in the browser, with an editor and the answers to what it holds."""
+"""The studio: a local web page with an editor for a model, and live answers beside it.
+
+It is built on NiceGUI and CodeMirror, and analyses the text with `logicpref.editing`. The entry
+point is `server.serve`, which the command `logicpref studio` calls.
+
+The server holds the state that all browser tabs share:
+
+- `server` listens on the loopback address, and `guard` refuses any request without the token.
+- `projects` opens the files or an example. `items` watches the catalogue's file.
+- `files` holds each file's text, saves it, and keeps unsaved work in a recovery file.
+- `elicitation` does the same for the givens and the interview's answers.
+
+Each browser tab has its own elements:
+
+- `page` lays them out and connects them. Without a file, `welcome` first offers the examples.
+- `writing` is the side with the editors and the list of problems, and `saving` adds its buttons.
+- `editor` is the server's half of `editor.js`. The two exchange changes as `splices`.
+- `panels` are the tabs with the answers, and `givens` is the field for conditions above them.
+- `widgets` has the small elements that all of these use.
+
+Typing goes from `editor.js` through `editor` to the open file, which announces the change to every
+page. Each page then starts a background review, and passes the resulting model to its panels.
+"""

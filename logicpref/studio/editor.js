@@ -11,7 +11,7 @@ import * as CM from "nicegui-codemirror";
 // turns a quotation mark or a backslash into four characters.
 const CHUNK_LENGTH = 200_000;
 const HIGHLIGHT_PAUSE_MS = 40; // too short to notice, but it merges the events of one scroll
-const LINES_AHEAD = 60; // are coloured before they scroll into view
+const LINES_AHEAD = 60; // so many lines are highlighted before they scroll into view
 const OFFLINE = "The studio does not answer, so nothing can be changed or saved. If it has ended, " +
   "start it again and open the new address.";
 const UNSENT = "Your last change may not have reached it. Copy that change before you close this tab.";
@@ -130,7 +130,7 @@ export default {
   },
 
   methods: {
-    // Typing that the server cannot hear would be kept nowhere, so none is taken.
+    // The editor is read-only while it is disconnected, since nothing would keep the typing.
     noteConnection(isConnected) {
       this.warning = isConnected ? "" : `${OFFLINE} ${this.sent ? UNSENT : ""}`;
       this.view.dispatch({ effects: readOnly.reconfigure(CM.EditorState.readOnly.of(!isConnected)) });
@@ -205,7 +205,7 @@ export default {
       if (!found) return null;
       const { from, to } = rangeOf(context.state.doc, found);
       const typed = context.state.sliceDoc(from, to);
-      // Unasked, it keeps out of the way of an Enter that is meant to end the line.
+      // Unless the user asked for it, show no list that would catch an Enter meant to end the line.
       if (!context.explicit && (!typed || found.options.some(({ text }) => text === typed))) return null;
       const options = found.options.map(({ text, kind, detail }) => ({ label: text, type: ICONS[kind], detail }));
       return { from, to, options };

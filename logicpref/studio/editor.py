@@ -87,6 +87,7 @@ class Editor(ui.element, component="editor.js"):
         self.run_method("answer", asked["id"], result)
 
     def annotate(self, review: Review) -> None:
+        """Mark a review's errors and warnings in the text, and show the queries' verdicts."""
         self._reviewed_revision = self.file.revision
         levels = [("error", review.errors), ("warning", review.warnings)]
         problems = [
@@ -98,7 +99,11 @@ class Editor(ui.element, component="editor.js"):
         self.run_method("annotate", self.file.revision, problems, list(self._verdicts(review)))
 
     def _visible(self, place: Place) -> dict[str, int]:
-        """Past the end of its line, it is the last character; and without a column, the line."""
+        """Return a span that can be underlined.
+
+        A place past the end of its line becomes the last character, and one without a column
+        becomes the whole line.
+        """
         length = len(self._draft().lines[self.file.name][place.line - 1])
         if not place.column:
             return _span(place._replace(column=1, width=length))
@@ -112,6 +117,7 @@ class Editor(ui.element, component="editor.js"):
                 yield {"line": last_line(source), "text": review.verdict(number), "tone": tone}
 
     def spotlight(self, places: Sequence[Place]) -> None:
+        """Highlight the lines of these places, and no others."""
         self.run_method(
             "spotlight", sorted({at.line for at in places if at.file == self.file.name})
         )
@@ -120,11 +126,11 @@ class Editor(ui.element, component="editor.js"):
         self.run_method("select", _span(place._replace(column=max(1, place.column))))
 
     def apply(self, edit: Edit) -> None:
-        """An edit that the last review offered, unless the text has changed since."""
+        """Apply an edit that the last review offered, unless the text has changed since."""
         self.run_method("replace", self._reviewed_revision, _span(edit.place), edit.text)
 
     def append(self, statements: str) -> None:
-        """Add lines at the end and light the first. Ctrl-Z in this tab takes them back."""
+        """Add lines at the end, and highlight the first. Ctrl-Z in this tab removes them."""
         self.run_method("spotlight", [self.file.append(statements, self)])
 
     def request_save(self, mode: SaveMode) -> None:

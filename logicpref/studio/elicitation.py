@@ -27,7 +27,10 @@ class Responses(NamedTuple):
 
 
 class Elicitation:
-    """`current` is immutable, so that work in another thread can read it safely."""
+    """The givens and answers of a project, with events that announce their changes.
+
+    `current` is immutable, so that work in another thread can read it safely.
+    """
 
     def __init__(self, recovery: RecoveryFile) -> None:
         self.recovery = recovery

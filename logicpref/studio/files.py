@@ -25,10 +25,11 @@ from logicpref.formats.cpn.source import LINE_BREAK
 from logicpref.formats.recovery import RecoveryFile
 from logicpref.studio.splices import Splice, appending, difference, spliced, well_formed
 
-LOOK_SECONDS = 1.5  # between two looks at the disk: about the time it takes to change windows
+POLL_SECONDS = 1.5  # between two looks at the disk: about the time it takes to change windows
 
 
 def fingerprint(text: str) -> str:
+    """Return a hash of a text. `editor.js` computes the same one, to prove what it is saving."""
     return sha256(text.encode(errors="surrogatepass")).hexdigest()
 
 
@@ -53,9 +54,10 @@ class ChangedOnDiskError(Exception):
 
 
 class OpenFile:
-    """`source` is the file's path, or else the text of an example or a conversion.
+    """The text of one file, with its unsaved typing and any texts that were set aside.
 
-    Such a text has no `path`, and cannot be saved. `key` identifies it from one run to the next.
+    `source` is the file's path, or else the text of an example or a conversion. Such a text has no
+    `path`, and cannot be saved. `key` identifies the file from one run to the next.
     """
 
     def __init__(self, name: str, key: str, source: Path | str, recovery_folder: Path) -> None:
@@ -121,7 +123,11 @@ class OpenFile:
             self.conflict = f"{subject} has changed on disk since you began to type."
 
     def save(self, *, overwrite: bool = False) -> None:
-        """The file keeps its kind of line ends. A text that is overwritten is set aside."""
+        """Write the text, with the file's own kind of line ends.
+
+        If the file has changed on disk, this raises `ChangedOnDiskError`. With `overwrite`, it sets
+        the text on disk aside instead.
+        """
         assert self.path is not None
         self.look_at_disk()
         self._check_size(len(self.text), "the text")  # the studio could not open it again
@@ -201,6 +207,7 @@ class OpenFile:
         limits.EDITED.check(characters, subject, Place(self.name))
 
     def _keep(self) -> None:
+        """Write the unsaved work to the recovery file, and announce the new status."""
         typing = [self.text, self._base] if self.is_unsaved else None
         state = {"typing": typing, "set_aside": self.set_aside}
         self.recovery.write(state if typing or self.set_aside else None)

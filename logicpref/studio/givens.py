@@ -1,4 +1,4 @@
-"""The field for what is given: to the best outcomes, the catalogue and the interview alike."""
+"""The field for givens: conditions that apply to the best outcomes, catalogue and interview."""
 
 from itertools import islice
 
@@ -11,7 +11,7 @@ from logicpref.studio.elicitation import Elicitation
 _OFFERED = 2_000
 
 
-class Givens:
+class GivensField:
     """A value of a variable can be picked from a list, and any other condition typed.
 
     The field shows the givens of the `Elicitation`, which all tabs share.
@@ -40,6 +40,7 @@ class Givens:
         self.field.value = self._givens
 
     def offer(self, model: Model) -> None:
+        """List the values of this model's variables as options."""
         spelling, space = Spelling(model.space), model.space
         listed = (x for x in range(len(space)) if x not in space.numeric_domains)
         settings = ((spelling.setting(x, v), x) for x in listed for v in range(space.sizes[x]))

@@ -1,4 +1,8 @@
-"""Lets in only the browser that has the studio's address, token and all."""
+"""Refuses any request that lacks the studio's secret token, or names another host or origin.
+
+The studio can write the user's files, so other users of the machine and other web pages must not
+reach it. The test of Host stops DNS rebinding, and that of Origin stops cross-site requests.
+"""
 
 from hmac import compare_digest
 
@@ -20,7 +24,11 @@ _HEADERS = {
 
 
 class Guard:
-    """The token starts every path. In a cookie, it would go to all other ports of this machine."""
+    """ASGI middleware that checks each request, and adds security headers to the response.
+
+    The token is the first part of every path. A cookie would not do, since browsers send it to all
+    other ports of the same host.
+    """
 
     def __init__(self, app: ASGIApp, port: int, token: str) -> None:
         self.app, self._token = app, token.encode()

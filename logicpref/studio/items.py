@@ -9,11 +9,12 @@ from nicegui import ui
 from logicpref.base.errors import InputError
 from logicpref.catalogue.items import Catalogue
 from logicpref.model.model import Model
-from logicpref.studio.files import LOOK_SECONDS
+from logicpref.studio.files import POLL_SECONDS
 from logicpref.studio.projects import ItemsFile
 
 
 def watch_items(path: str, on_change: Callable[[], object]) -> None:
+    """Poll the catalogue's file while the page is open, and call `on_change` when it is saved."""
     last = _time_saved(path)
 
     def look() -> None:
@@ -22,7 +23,7 @@ def watch_items(path: str, on_change: Callable[[], object]) -> None:
         if last != before:
             on_change()
 
-    ui.timer(LOOK_SECONDS, look)
+    ui.timer(POLL_SECONDS, look)
 
 
 def _time_saved(path: str) -> int | None:
@@ -32,14 +33,15 @@ def _time_saved(path: str) -> int | None:
 
 
 def items_for_queries(items: ItemsFile, model: Model) -> Catalogue:
+    """Load the catalogue, or if that fails, return a stand-in that fails only when it is used."""
     try:
         return items.load(model)
     except InputError as error:
-        return _Misfit(model, error)
+        return _UnreadableCatalogue(model, error)
 
 
-class _Misfit(Catalogue):
-    """A catalogue that does not suit the model. That matters only to a query that names an item."""
+class _UnreadableCatalogue(Catalogue):
+    """Stands in for a catalogue that cannot be read. Only a query that names an item then fails."""
 
     def __init__(self, model: Model, error: InputError) -> None:
         self._named, self._reason = model.named, error.problems[0].message

@@ -13,17 +13,17 @@ from nicegui import events, ui
 from logicpref.base.problems import lines_of
 from logicpref.editing.review import Review, start_review
 from logicpref.editing.worker import Worker
-from logicpref.studio.givens import Givens
+from logicpref.studio.givens import GivensField
 from logicpref.studio.items import items_for_queries, watch_items
 from logicpref.studio.panels.best import BestPanel
 from logicpref.studio.panels.catalogue import CataloguePanel
 from logicpref.studio.panels.interview import InterviewPanel
 from logicpref.studio.panels.net import NetPanel
-from logicpref.studio.panels.panel import Desk, Panel
+from logicpref.studio.panels.panel import Panel, PanelContext
 from logicpref.studio.panels.search import SearchPanel
 from logicpref.studio.projects import Project
 from logicpref.studio.widgets import box, text
-from logicpref.studio.writing import Writing
+from logicpref.studio.writing import EditorPane
 
 _TABS = {
     "net": "Net and queries",
@@ -36,15 +36,18 @@ _PLAIN_KEYS = """(event) => {
     const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
     if (isPlain && event.target.tagName !== "INPUT") emit(event.key);
 }"""
-_UNDER_GIVENS = ("best", "catalogue", "interview")
+_TABS_WITH_GIVENS = ("best", "catalogue", "interview")
 
 
-def set_up_look() -> None:
+def set_up_style() -> None:
+    """Add the studio's colours and style sheet to the current page."""
     ui.colors(primary="#0b5d8f", positive="#17754f", negative="#b8321a", warning="#f2c14e")
     ui.add_css(Path(__file__).with_name("style.css"))
 
 
 class Page:
+    """One browser tab. `has_home` adds a link back to the list of examples."""
+
     def __init__(
         self, project: Project, timeout: float, first_tab: str, *, has_home: bool = False
     ) -> None:
@@ -60,7 +63,7 @@ class Page:
         self._client = ui.context.client
         self._recovery_problems = text("", "notice unkept").props("role=alert")
         with box("sides", "main"):
-            self._writing = Writing(project.files, self._start_review)
+            self._editor_pane = EditorPane(project.files, self._start_review)
             with box("answers card", "section").props('aria-label="The answers"') as answers:
                 self._add_answers(first_tab)
         answers.on("keydown", self._press, js_handler=_PLAIN_KEYS)
@@ -89,15 +92,17 @@ class Page:
         )
         self._caveats = text("", "notice")
         self._caveats.set_visibility(False)
-        self._givens = Givens(self._project.elicitation)
-        desk = Desk(self._project, self._timeout, self._writing.append, self._writing.spotlight)
-        self._net = NetPanel(desk, self._reviewer.stop, self._start_review)
-        self._interview = InterviewPanel(desk)
+        self._givens = GivensField(self._project.elicitation)
+        context = PanelContext(
+            self._project, self._timeout, self._editor_pane.append, self._editor_pane.spotlight
+        )
+        self._net = NetPanel(context, self._reviewer.stop, self._start_review)
+        self._interview = InterviewPanel(context)
         self._panels: dict[str, Panel] = {
-            "best": BestPanel(desk),
-            "catalogue": CataloguePanel(desk),
+            "best": BestPanel(context),
+            "catalogue": CataloguePanel(context),
             "interview": self._interview,
-            "search": SearchPanel(desk),
+            "search": SearchPanel(context),
         }
 
     def _press(self, event: events.GenericEventArguments) -> None:
@@ -106,28 +111,31 @@ class Page:
 
     def _show_tab(self) -> None:
         chosen = self._tabs.value
-        self._givens.field.set_visibility(chosen in _UNDER_GIVENS)
+        self._givens.field.set_visibility(chosen in _TABS_WITH_GIVENS)
         self._net.set_shown(chosen == "net")
         for name, panel in self._panels.items():
             panel.set_shown(chosen == name)
 
     def _start_review(self) -> None:
-        """End all work on the old text. A tab that was closed starts none, though it lingers."""
+        """Cancel all work on the old text, and review the new one.
+
+        A closed tab starts no review, although NiceGUI keeps its page for a while.
+        """
         self._reviewer.drop()
-        self._net.grow_stale()
+        self._net.mark_stale()
         for panel in self._panels.values():
-            panel.grow_stale()
+            panel.mark_stale()
         if not self._client.has_socket_connection:
             return
         items = self._project.items
         items_for = partial(items_for_queries, items) if items else None
-        draft = self._writing.draft
+        draft = self._editor_pane.draft
         start_review(self._reviewer, draft, self._timeout, self._show_review, items_for)
 
     def _show_review(self, review: Review) -> None:
         is_new_text = self._review is None or self._review.reading is not review.reading
         self._review, reading = review, review.reading
-        self._writing.show_review(review)
+        self._editor_pane.show_review(review)
         self._net.show_review(review)
         self._caveats.text = " ".join(_caveats(review))
         self._caveats.set_visibility(bool(self._caveats.text))
@@ -139,8 +147,8 @@ class Page:
             panel.set_model(reading.model)
 
     def _givens_changed(self) -> None:
-        for name in _UNDER_GIVENS:
-            self._panels[name].renew()
+        for name in _TABS_WITH_GIVENS:
+            self._panels[name].refresh()
 
 
 def _caveats(review: Review) -> Iterator[str]:

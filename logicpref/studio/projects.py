@@ -41,6 +41,8 @@ class ItemsFile(NamedTuple):
 
 @dataclass(frozen=True)
 class Project:
+    """The open files, the catalogue if there is one, and the user's givens and answers."""
+
     files: list[OpenFile]
     items: ItemsFile | None
     elicitation: Elicitation
@@ -54,19 +56,21 @@ class Project:
         """What to tell the user when the studio ends."""
         for file in self.files:
             if file.is_unsaved:
-                yield f"{file.name} has unsaved typing. {_fate(file.recovery)}"
+                yield f"{file.name} has unsaved typing. {_recovery_note(file.recovery)}"
         if answers := self.elicitation.current.answers:
             number = count(len(answers), "unsaved answer")
-            yield f"The interview has {number}. {_fate(self.elicitation.recovery)}"
+            yield f"The interview has {number}. {_recovery_note(self.elicitation.recovery)}"
 
 
-def _fate(recovery: RecoveryFile) -> str:
+def _recovery_note(recovery: RecoveryFile) -> str:
     if recovery.write_error:
         return "This work could not be kept on disk. Copy what the browser still shows."
     return "This work is kept, and comes back when you open the same model in the studio."
 
 
 class Example(NamedTuple):
+    """An example that the welcome page offers, and the tab that it opens on."""
+
     title: str
     about: str
     first_tab: str
@@ -97,6 +101,7 @@ EXAMPLES = {
 
 
 def example_project(name: str, recovery_folder: Path) -> Project:
+    """Open one of the `EXAMPLES` as text that has no file."""
     template = resource(f"examples/{name}.cpn")
     file = OpenFile(f"{name}.cpn", f"example {name}", template, recovery_folder)
     has_items = EXAMPLES[name].has_items
@@ -110,10 +115,13 @@ def project_of(
     recovery_folder: Path,
     decimal: DecimalName | None = None,
 ) -> Project:
-    """With only a catalogue, the model starts as the declarations of its columns."""
-    sheet = read_table(items, decimal=decimal) if items else None
-    if items and sheet and not files:
-        template, key = dumps(catalogue_alone(sheet, {})[0]), f"columns of {_canonical(items)}"
+    """Open these files.
+
+    With only a catalogue, the model starts as the declarations of its columns.
+    """
+    table = read_table(items, decimal=decimal) if items else None
+    if items and table and not files:
+        template, key = dumps(catalogue_alone(table, {})[0]), f"columns of {_canonical(items)}"
         opened = [OpenFile(f"{Path(items).stem}.cpn", key, template, recovery_folder)]
     else:
         distinct = {identity(file): file for file in files}.values()
@@ -137,5 +145,8 @@ def _opened(file: str, recovery_folder: Path) -> OpenFile:
 
 
 def _canonical(path: str) -> str:
-    """The same from any working folder. An inode would not do, since each save makes a new one."""
+    """Return a key for a file that is the same from any working folder.
+
+    An inode would not do, since each save makes a new one.
+    """
     return os.path.normcase(os.path.realpath(path))

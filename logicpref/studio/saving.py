@@ -14,8 +14,8 @@ from logicpref.studio.files import ChangedOnDiskError, SetAside
 from logicpref.studio.widgets import SetAsideList, box, button, text
 
 
-class Saving:
-    """`shown` gives the editor that is in view. The buttons go into the current container."""
+class SaveControls:
+    """The controls for saving. They act on the editor in view, which `shown` returns."""
 
     def __init__(self, shown: Callable[[], Editor]) -> None:
         self._shown = shown
@@ -45,7 +45,7 @@ class Saving:
         self._set_aside.show(file.set_aside)
 
     def save(self, editor: Editor, mode: SaveMode) -> None:
-        """A file that cannot be written gets a Download button, as another way to take it along."""
+        """Save or download an editor's file. If it cannot be written, show a Download button."""
         file, name = editor.file, Path(editor.file.name).name
         if file.path is None or mode == "download":
             ui.download.content(file.text, name, "text/plain")

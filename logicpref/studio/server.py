@@ -13,7 +13,7 @@ from nicegui import app, ui
 from logicpref.base.errors import InputError
 from logicpref.editing.worker import drop_all_work
 from logicpref.studio.guard import LOOPBACK, Guard
-from logicpref.studio.page import Page, set_up_look
+from logicpref.studio.page import Page, set_up_style
 from logicpref.studio.projects import EXAMPLES, Project, example_project
 from logicpref.studio.welcome import welcome
 
@@ -79,7 +79,7 @@ def _add_page(
 
     @ui.page("/")
     def page(example: str = "") -> None:
-        set_up_look()
+        set_up_style()
         if project:
             Page(project, timeout, "catalogue" if project.items else "net")
         elif example in EXAMPLES:

@@ -1,4 +1,4 @@
-"""The few pieces that the page is built from. All of them show text as text."""
+"""The small elements that the page is built from. They escape all text, so none acts as markup."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
@@ -10,7 +10,7 @@ from nicegui.elements.mixins.text_element import TextElement
 from logicpref.editing.review import Review
 from logicpref.model.domain.space import Outcome
 from logicpref.views.html import lines_html
-from logicpref.views.text import Line, inert, shown
+from logicpref.views.text import Line, escape_controls, value_text
 
 _ROWS_ON_A_CARD = 16
 _FIRST_CLICK = "(event) => event.detail < 2 && emit()"
@@ -25,15 +25,17 @@ _Entry = TypeVar("_Entry", bound=_Described)
 
 
 def box(classes: str = "", tag: str = "div") -> ui.element:
+    """Add an HTML element with these CSS classes to the current container."""
     return ui.element(tag).classes(classes)
 
 
 def text(content: str, classes: str = "", tag: str = "div") -> TextElement:
-    return TextElement(tag=tag, text=inert(content)).classes(classes)
+    """Add an element that holds plain text."""
+    return TextElement(tag=tag, text=escape_controls(content)).classes(classes)
 
 
 def tone_of(review: Review, number: int) -> str:
-    """That of a query's verdict. A no is no fault, and so is not red."""
+    """Return the CSS class of a query's verdict. "Not entailed" is no error, so it is not red."""
     answer = review.answers.get(number)
     if answer is None or review.reading.is_partial:
         return "faint"
@@ -41,23 +43,25 @@ def tone_of(review: Review, number: int) -> str:
 
 
 def chip(name: str, value: str, classes: str = "") -> None:
+    """Add a small badge with a name and its value."""
     with box(f"chip {classes}", "span"):
         text(name, tag="small")
         text(value, tag="span")
 
 
 def value_rows(values: Outcome, differing: Collection[str]) -> None:
-    """For one of two cards. Of many variables, only those in which the two differ."""
+    """Add the values of one of two compared outcomes. Of many, add only those that differ."""
     names = list(values if len(values) <= _ROWS_ON_A_CARD else differing)
     for name in names:
         with box("pair" + " differs" * (name in differing), "span"):
             text(name, tag="span")
-            text(shown(values[name]), tag="span")
+            text(value_text(values[name]), tag="span")
     if alike := len(values) - len(names):
         text(f"{alike:,} more are the same in both.", "quiet", "span")
 
 
 def lines(content: Iterable[Line], classes: str = "") -> None:
+    """Add the lines of a view from `logicpref.views`."""
     if html := lines_html(content):
         ui.html(html).classes(f"lines {classes}")
 
@@ -65,16 +69,18 @@ def lines(content: Iterable[Line], classes: str = "") -> None:
 def button(
     label: str, on_click: Callable[[], Any], icon: str | None = None, *, main: bool = False
 ) -> ui.button:
+    """Add a button. A `main` one is filled with colour."""
     look = "unelevated" if main else "flat"
     return ui.button(label, on_click=lambda: on_click(), icon=icon).props(f"no-caps {look}")
 
 
-def choice(classes: str, on_click: Callable[[], Any]) -> ui.element:
-    """A button that is filled with other elements."""
+def clickable_box(classes: str, on_click: Callable[[], Any]) -> ui.element:
+    """Add a button that is filled with other elements."""
     return box(classes, "button").props("type=button").on("click", lambda: on_click(), args=[])
 
 
-def mark(element: ui.element, name: str, is_on: bool) -> None:
+def set_class(element: ui.element, name: str, is_on: bool) -> None:
+    """Add or remove a CSS class."""
     if is_on:
         element.classes(add=name)
     else:
@@ -93,9 +99,9 @@ class Activity:
             button("Run again", again, "refresh").classes("again")
 
     def show_busy(self, is_busy: bool) -> None:
-        mark(self._root, "busy", is_busy)
+        set_class(self._root, "busy", is_busy)
         if is_busy:
-            mark(self._root, "stopped", False)
+            set_class(self._root, "stopped", False)
             self._bar.props("indeterminate")
             self._label.text = "Working..."
 
@@ -105,7 +111,7 @@ class Activity:
 
     def _stop_now(self) -> None:
         self._on_stop()
-        mark(self._root, "stopped", True)
+        set_class(self._root, "stopped", True)
         self._label.text = "Stopped before the end."
 
 

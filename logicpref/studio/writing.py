@@ -17,15 +17,15 @@ from logicpref.editing.draft import Draft
 from logicpref.editing.reading import fix_for
 from logicpref.editing.review import Review
 from logicpref.studio.editor import Editor
-from logicpref.studio.files import LOOK_SECONDS, OpenFile
-from logicpref.studio.saving import Saving
-from logicpref.studio.widgets import box, button, choice, mark, text
+from logicpref.studio.files import POLL_SECONDS, OpenFile
+from logicpref.studio.saving import SaveControls
+from logicpref.studio.widgets import box, button, clickable_box, set_class, text
 
 _PROBLEMS_LISTED = 50
 
 
-class Writing:
-    """`draft` has the text of all files. `on_typed` hears when it changes."""
+class EditorPane:
+    """The editors and their problems. `draft` has all the text, and `on_typed` reports a change."""
 
     def __init__(self, files: Sequence[OpenFile], on_typed: Callable[[], object]) -> None:
         self._files, self._on_typed = files, on_typed
@@ -35,7 +35,7 @@ class Writing:
             with box("toolbar"):
                 self._tabs = {file.name: self._tab(file) for file in files}
                 ui.space()
-                self._saving = Saving(lambda: self._editors[self._shown])
+                self._saving = SaveControls(lambda: self._editors[self._shown])
             self._saving.add_notices()
             self._editors = {
                 file.name: Editor(file, lambda: self.draft, self._saving.save) for file in files
@@ -47,14 +47,14 @@ class Writing:
             file.status_changed.subscribe(self._show_status)
             if file.is_recovered:
                 ui.notify(f"Your unsaved typing in {Path(file.name).name} has been recovered.")
-        ui.timer(LOOK_SECONDS, self._look_at_disk)
+        ui.timer(POLL_SECONDS, self._look_at_disk)
 
     def _look_at_disk(self) -> None:
         for file in self._files:
             file.look_at_disk()
 
     def _tab(self, file: OpenFile) -> ui.element:
-        with choice("file", partial(self._show, file.name)) as tab:
+        with clickable_box("file", partial(self._show, file.name)) as tab:
             text(Path(file.name).name, tag="span")
         return tab
 
@@ -62,17 +62,17 @@ class Writing:
         self._shown = name
         for each, editor in self._editors.items():
             editor.classes("editor").set_visibility(each == name)
-            mark(self._tabs[each], "chosen", each == name)
+            set_class(self._tabs[each], "chosen", each == name)
         self._show_status()
 
     def _follow_text(self) -> None:
         self.draft = Draft({file.name: file.text for file in self._files})
-        mark(self._problems, "stale", True)
+        set_class(self._problems, "stale", True)
         self._on_typed()
 
     def _show_status(self) -> None:
         for file in self._files:
-            mark(self._tabs[file.name], "unsaved", file.is_unsaved)
+            set_class(self._tabs[file.name], "unsaved", file.is_unsaved)
         self._saving.show_status()
 
     def append(self, statements: str) -> bool:
@@ -93,7 +93,7 @@ class Writing:
             editor.annotate(review)
         listed = [("error", each) for each in review.errors]
         listed += [("warning", each) for each in review.warnings]
-        mark(self._problems, "stale", False)
+        set_class(self._problems, "stale", False)
         with self._problems.clear():
             for level, problem in listed[:_PROBLEMS_LISTED]:
                 self._list(level, problem)
@@ -105,7 +105,7 @@ class Writing:
     def _list(self, level: str, problem: Problem) -> None:
         place = problem.place if problem.place and problem.place.line else None
         with box(f"problem {level}"):
-            with choice("plain", partial(self._go_to, place)):
+            with clickable_box("plain", partial(self._go_to, place)):
                 if place:
                     file = f"{Path(place.file).name}, " * (len(self._editors) > 1)
                     text(f"{file}line {place.line}", "where", "span")

@@ -1,4 +1,9 @@
-"""An answer in words: each step with the statements that allow it, or the reason that none will."""
+"""Words the answer to a dominance query, or to a consistency check, with its proof.
+
+A flipping sequence is listed step by step, each with the statements that allow it. A refutation is
+summarised according to its form: unreachable regions (cubes), bounds on how often each variable can
+change, or an exhaustive explicit-state search.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -64,7 +69,14 @@ _REVERSE = {
 
 
 class WordedStep(NamedTuple):
-    """What a step `sets`, what it changes as `freed`, and the `statements` behind it."""
+    """One step of a flipping sequence, in words.
+
+    Attributes:
+        sets: The changes that the statements order, such as "wine: red -> white".
+        freed: The other changes, of variables that the statements leave free.
+        statements: The statements that allow the step, each with its line number.
+        places: Where those statements are in the source.
+    """
 
     sets: str
     freed: str
@@ -73,14 +85,20 @@ class WordedStep(NamedTuple):
 
 
 class AnswerView:
+    """Words answers and proofs with the names and line numbers of one model.
+
+    If the model has numeric variables, call `covering` first, so that every number has a code.
+    `lines` and `consistency` do that themselves.
+    """
+
     def __init__(self, model: Model) -> None:
         self.model = model
         self._writer = Writer(model)
         self._name_files = len({place.file for place in model.places()}) > 1
         self._move = "move" if model.net.wider_statements else "flip"
 
-    def about(self, outcomes: Sequence[Outcome], proof: Proof | None) -> "AnswerView":
-        """A view that has a code for each number in some outcomes, and in a proof about them."""
+    def covering(self, outcomes: Sequence[Outcome], proof: Proof | None) -> "AnswerView":
+        """Return a view whose space has a code for each number in these outcomes and this proof."""
         model = self.model
         if not model.space.numeric_domains:
             return self
@@ -103,6 +121,7 @@ class AnswerView:
         return clip(self._writer.brief(point), _OUTCOME_WIDTH)
 
     def question(self, better: Outcome, worse: Outcome, names: Sequence[str | None]) -> str:
+        """Return "A > B", with each side given by its name if it has one."""
         sides = zip(names, map(self.space.point, (better, worse)))
         return " > ".join(name or self.outcome(point) for name, point in sides)
 
@@ -112,8 +131,12 @@ class AnswerView:
         reverse: Answer | None = None,
         names: Sequence[str | None] = (None, None),
     ) -> Iterator[Line]:
-        """`names` are those of the `Query`."""
-        view = self.about([answer.better, answer.worse], answer.proof)
+        """Yield the verdict and its proof.
+
+        `reverse` is the answer to the opposite query, if that was asked. `names` are the names by
+        which the query referred to its two outcomes.
+        """
+        view = self.covering([answer.better, answer.worse], answer.proof)
         yield [
             f"{view.question(answer.better, answer.worse, names)}: ",
             _VERDICTS[answer.verdict],
@@ -127,18 +150,20 @@ class AnswerView:
             yield f"  Apart from the verdict, the utility gives the first a chance of {chance}."
 
     def proof(self, answer: Answer) -> Iterator[Line]:
+        """Yield an answer's proof, or the reason why it has none."""
         better, worse = self.space.point(answer.better), self.space.point(answer.worse)
         if isinstance(answer.proof, RefutationProof):
-            yield from self._denial(better, worse, code_refutation(self.space, answer.proof))
+            yield from self._refutation(better, worse, code_refutation(self.space, answer.proof))
         elif answer.proof:
-            yield from self.way(better, worse, answer.proof)
+            yield from self.flipping_sequence(better, worse, answer.proof)
         else:
             yield f"  {WHY_NO_PROOF[answer.method]}"
             yield from self._equally_good(better, worse) if answer.verdict != "unknown" else ()
 
     def consistency(self, result: Consistency) -> Iterator[Line]:
+        """Yield the verdict of a consistency check, with the cycle if one was found."""
         if result.start and result.proof:
-            view = self.about([result.start], result.proof)
+            view = self.covering([result.start], result.proof)
             start, steps = view.space.point(result.start), code_steps(view.space, result.proof)
             yield [
                 Toned("Inconsistent", "bad"),
@@ -156,7 +181,10 @@ class AnswerView:
             yield [Toned("Consistency is unknown", "unsure"), f": no cycle was found, but {why}."]
 
     def _start(self, start: Point, steps: Steps) -> str:
-        """A long outcome is given by just the values that the steps depend on."""
+        """Describe the start of a cycle.
+
+        If it is long, give only the values that the steps need.
+        """
         whole = self._writer.brief(start)
         if len(whole) <= _OUTCOME_WIDTH:
             return whole
@@ -164,12 +192,14 @@ class AnswerView:
         settings = (self._writer.setting(x, start[x]) for x in variables)
         return f"any outcome with {listing(settings, _SETTINGS_IN_WORDS)}"
 
-    def way(self, better: Point, worse: Point, proof: StepProof) -> Iterator[Line]:
+    def flipping_sequence(self, better: Point, worse: Point, proof: StepProof) -> Iterator[Line]:
+        """Yield the numbered steps, and then any equally good values that still differ."""
         steps = code_steps(self.model.space, proof)
         yield from self._numbered(better, steps)
         yield from self._equally_good(reduce(after, steps, better), worse)
 
     def steps(self, start: Point, steps: Steps) -> Iterator[WordedStep]:
+        """Word each step of a flipping sequence that begins at `start`."""
         point = list(start)
         for step, reason in zip(steps, reasons_for(self.model.net, start, steps)):
             changes = {x: self._change(x, point[x], value) for x, value in step}
@@ -195,7 +225,11 @@ class AnswerView:
         return f"{self._writer.names[x]}: {values[old]} -> {values[new]}"
 
     def cited(self, statement: NetStatement, *, whole: bool = False) -> str:
-        """Unless it is wanted `whole`, it leaves out what the step beside it shows already."""
+        """Return a statement with its line number.
+
+        Unless `whole` is set, it omits `prefer` and a rule's variable, which the step beside it
+        shows already.
+        """
         writer, place = self._writer, statement.place
         if whole:
             text = clip(writer.statement(statement), _STATEMENT_WIDTH)
@@ -209,7 +243,7 @@ class AnswerView:
         return f"{where}{place.line}: {text}"
 
     def _equally_good(self, one: Point, other: Point) -> Iterator[Line]:
-        """The values in which two equivalent outcomes differ."""
+        """Yield a line for each variable in which two equivalent outcomes differ."""
         net = self.model.net
         for x in sorted(x for x in net.classes.variables if one[x] != other[x]):
             own_class = net.classes.of(x, one[x])
@@ -218,7 +252,7 @@ class AnswerView:
             text = f"  {name}: {values[one[x]]} and {values[other[x]]} are equally good   "
             yield [text, Toned("; ".join(map(self.cited, sources)), "faint")]
 
-    def _denial(self, better: Point, worse: Point, proof: Refutation) -> Iterator[Line]:
+    def _refutation(self, better: Point, worse: Point, proof: Refutation) -> Iterator[Line]:
         writer = self._writer
         if proof.fixed:
             held = listing(writer.setting(x, better[x]) for x in proof.fixed)

@@ -1,4 +1,4 @@
-"""What `best` prints."""
+"""Words the result of `best`: each undominated outcome, and whether the list is complete."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,20 +8,25 @@ from logicpref.base.phrases import count, listing
 from logicpref.model.domain.quoting import quote, spelled_value
 from logicpref.model.domain.space import Outcome
 from logicpref.optimize.best import Front, Optimum
-from logicpref.views.text import GLUE, Line, Toned
+from logicpref.views.text import NO_BREAK_SPACE, Line, Toned
 
 _WIDTH = 96
-_SPELLED_OUT = 8
-_WISHES_SHOWN = 4  # for one reason; a budget stands in the way of nearly everything
+_MOST_VARIABLES_IN_FULL = 8
+_BETTER_VALUES_SHOWN = 4  # for one reason; a budget stands in the way of nearly everything
 
 
 def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Line]:
-    """In a large space, each outcome after the first is given by how it differs from that one."""
-    brief = number > 1 and len(optimum.outcome) > _SPELLED_OUT
+    """Yield the lines for one optimum.
+
+    With many variables, list only where it differs from `first`.
+    """
+    brief = number > 1 and len(optimum.outcome) > _MOST_VARIABLES_IN_FULL
     listed = {n: v for n, v in optimum.outcome.items() if not brief or v != first.outcome[n]}
     figures = [f"{quote(name)} {spelled_value(amount)}" for name, amount in optimum.totals.items()]
     figures += [] if optimum.utility is None else [f"utility {optimum.utility:.2f}"]
-    besides = f"  ({', '.join(each.replace(' ', GLUE) for each in figures)})" if figures else ""
+    besides = (
+        f"  ({', '.join(each.replace(' ', NO_BREAK_SPACE) for each in figures)})" if figures else ""
+    )
     text = ("as 1, but " if brief else "") + _settings(listed) + besides
     label = f"{number}. "
     for line in wrap(
@@ -31,15 +36,15 @@ def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Lin
         subsequent_indent=" " * len(label),
         break_on_hyphens=False,
     ):
-        yield line.replace(GLUE, " ")
+        yield line.replace(NO_BREAK_SPACE, " ")
     for remark in remarks_on(optimum, first if brief else None):
         yield Toned(" " * len(label) + remark.text, remark.tone)
 
 
 def remarks_on(optimum: Optimum, known: Optimum | None = None) -> Iterator[Toned]:
-    """Open bounds, what would do as well, and what had to be given up.
+    """Yield remarks on open bounds, equally good values, and better values that are ruled out.
 
-    Whatever also holds of a `known` outcome is left out.
+    A remark that also holds for the `known` optimum is left out, since the reader has seen it.
     """
     for name, bound in optimum.open_bounds.items():
         if not (known and known.open_bounds.get(name) == bound):
@@ -55,19 +60,22 @@ def remarks_on(optimum: Optimum, known: Optimum | None = None) -> Iterator[Toned
     for each in optimum.concessions:
         if not (known and each in known.concessions):
             blocked[each.blocked_by].append(f"{quote(each.variable)} = {quote(each.preferred)}")
-    for constraints, wishes in blocked.items():
+    for constraints, better_values in blocked.items():
         why = f"is ruled out by {listing(constraints)}" if constraints else "leads back here"
-        if len(wishes) > _WISHES_SHOWN:
-            wishes = [f"each of {listing(wishes, _WISHES_SHOWN)}"]
-        yield from (Toned(f"{spec} would be better, but {why}", "faint") for spec in wishes)
+        if len(better_values) > _BETTER_VALUES_SHOWN:
+            better_values = [f"each of {listing(better_values, _BETTER_VALUES_SHOWN)}"]
+        yield from (
+            Toned(f"{value} would be better, but {why}", "faint") for value in better_values
+        )
 
 
 def _settings(values: Outcome) -> str:
     settings = (f"{quote(name)} = {spelled_value(value)}" for name, value in values.items())
-    return ", ".join(setting.replace(" ", GLUE) for setting in settings)
+    return ", ".join(setting.replace(" ", NO_BREAK_SPACE) for setting in settings)
 
 
 def front_line(front: Front) -> Line:
+    """Return the closing line, which says whether there may be more undominated outcomes."""
     found = count(len(front.optima), "undominated outcome")
     if front.complete:
         return Toned(f"{found}; the list is complete.", "good")

@@ -1,4 +1,4 @@
-"""What `ideal` and `recommend` print."""
+"""Words the results of case-based reasoning: those of `ideal` and of `recommend`."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -16,6 +16,8 @@ _CONFIDENCES_SHOWN = 25
 
 
 class CbrView:
+    """Words ideal solutions and recommendations with the names of one model."""
+
     def __init__(self, model: Model) -> None:
         self._model = model
         self._writer = Writer(model)
@@ -34,6 +36,7 @@ class CbrView:
         yield from self._caveats(result)
 
     def comparison(self, results: Sequence[Ideal]) -> Iterator[Line]:
+        """Yield the results of several searches side by side. Hill climbing must come first."""
         best = _best_of(results)
         header = ["search", "log-likelihood", "gap", "beta", "time", "status"]
         yield TextTable(header, [_figures(result, best) for result in results])
@@ -53,7 +56,7 @@ class CbrView:
         yield from self.conclusion(results)
 
     def conclusion(self, results: Sequence[Ideal]) -> Iterator[Line]:
-        """The first result is that of hill climbing."""
+        """Say how hill climbing, which must be the first result, compares with the best search."""
         best = _best_of(results)
         yield _conclusion(results[0], best)
         yield from self._caveats(best)
@@ -113,6 +116,7 @@ def _best_of(results: Sequence[Ideal]) -> Ideal:
 
 
 def _confidences(first: Suggestion) -> Iterator[Line]:
+    """Yield the confidence in each value of the top solution. Of many, show the least certain."""
     by_confidence = sorted(first.confidence, key=first.confidence.__getitem__)
     least_sure = set(by_confidence[:_CONFIDENCES_SHOWN])
     rows = [

@@ -7,6 +7,7 @@ _COLOURS = {"supervised": GREY, "hill": BLUE, "exact": ORANGE, "vote": GREEN, "a
 
 
 def learning_curves(study: Study) -> dict[str, Plot]:
+    """Plot each agent's mean Hamming loss against episodes, with a panel for each setting."""
     by_pairs = grouped(study["curves"], "pairs")
     baselines = by_pairs.pop(None, [])
     settings = by_pairs or {None: []}
@@ -33,6 +34,7 @@ def learning_curves(study: Study) -> dict[str, Plot]:
 
 
 def search_costs(study: Study) -> dict[str, Plot]:
+    """Plot how often hill climbing misses the optimum, by how much, and both searches' times."""
     misses, gap, time = axes = panels(3)
     for at, (comparisons, rows) in enumerate(grouped(study["summary"], "comparisons").items()):
         look = {"color": f"C{at}", "label": f"{comparisons} comparisons"}

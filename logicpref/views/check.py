@@ -1,4 +1,4 @@
-"""What `check` found, in words."""
+"""Words the report of `check`: lint warnings, a summary of the model, and its consistency."""
 
 from collections.abc import Iterator
 from math import log10
@@ -15,6 +15,7 @@ _WARNINGS_SHOWN = 30
 
 
 def report_lines(report: Report) -> Iterator[Line]:
+    """Yield the warnings, the summary and the consistency verdict, in that order."""
     model, net = report.model, report.model.net
     # An inconsistency is shown in full at the end.
     warnings = [warning for warning in report.warnings if warning.code != "inconsistent"]
@@ -27,8 +28,9 @@ def report_lines(report: Report) -> Iterator[Line]:
         most = max(map(len, net.parents.values()))
         edges = sum(map(len, net.parents.values()))
         yield f"The parent graph has {count(edges, 'edge')}, at most {most} into a variable."
-    for block in net.cyclic_components:
-        yield f"These depend on each other: {listing(net.space.names[x] for x in sorted(block))}."
+    for component in net.cyclic_components:
+        names = listing(net.space.names[x] for x in sorted(component))
+        yield f"These depend on each other: {names}."
     if report.warnings:
         counting = ", counting the inconsistency" if len(report.warnings) > len(warnings) else ""
         yield f"{count(len(report.warnings), 'warning')}{counting}."

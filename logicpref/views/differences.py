@@ -1,4 +1,4 @@
-"""What `diff` found, in words."""
+"""Words the result of `diff`: how two models relate, with example pairs gained and lost."""
 
 from collections.abc import Hashable, Iterable, Iterator
 
@@ -15,7 +15,9 @@ from logicpref.reasoning.proofs.reasons import variables_behind
 from logicpref.views.answers import AnswerView
 from logicpref.views.text import Line, Toned
 
-_SPELLED_OUT = 8  # variables; past that, a pair is given by what differs, and in what context
+_MOST_VARIABLES_IN_FULL = (
+    8  # variables; past that, a pair is given by what differs, and in what context
+)
 
 _RELATIONS = {
     "same": (Toned("The same", "good"), ": both entail just the same pairs."),
@@ -30,6 +32,7 @@ _RELATIONS = {
 
 
 def difference_lines(old: Model, new: Model, difference: Difference) -> Iterator[Line]:
+    """Yield the relation, and each example with its proof in the model that entails it."""
     yield list(_RELATIONS[difference.relation])
     if difference.gained:
         yield from ("", "Gained, for example:")
@@ -41,23 +44,25 @@ def difference_lines(old: Model, new: Model, difference: Difference) -> Iterator
         yield from _example_lines(old, new, example.old)
     if difference.changed:
         yield from ("", f"Changes were found for {listing(difference.changed, 20)}.")
-    if _forbidden(old) != _forbidden(new):
+    if _constraint_signatures(old) != _constraint_signatures(new):
         yield "The constraints differ too. They do not change what is better than what."
 
 
 def _example_lines(model: Model, other: Model, answer: Answer) -> Iterator[Line]:
-    view = AnswerView(model).about([answer.better, answer.worse], answer.proof)
+    view = AnswerView(model).covering([answer.better, answer.worse], answer.proof)
     better, worse = view.space.point(answer.better), view.space.point(answer.worse)
-    if len(model.space) <= _SPELLED_OUT:
+    if len(model.space) <= _MOST_VARIABLES_IN_FULL:
         pair = f"{view.outcome(better)} > {view.outcome(worse)}"
     else:
         pair = _in_context(view.model, other, answer)
     yield [pair, ", checked by clingo" * bool(answer.verified)]
     if isinstance(answer.proof, StepProof):
-        yield from view.way(better, worse, answer.proof)
+        yield from view.flipping_sequence(better, worse, answer.proof)
 
 
 def _in_context(model: Model, other: Model, answer: Answer) -> str:
+    """Describe a pair by the values that differ, and the shared values that either model tests."""
+
     def settings(outcome: Outcome, names: Iterable[str]) -> str:
         return listing(f"{quote(name)} = {spelled_value(outcome[name])}" for name in names)
 
@@ -73,8 +78,8 @@ def _in_context(model: Model, other: Model, answer: Answer) -> str:
     return f"{pair} where {context}" if context else pair
 
 
-def _forbidden(model: Model) -> set[Hashable]:
-    """The constraints and totals, in a form that does not depend on the order of declarations."""
+def _constraint_signatures(model: Model) -> set[Hashable]:
+    """Return the constraints and totals in a form that ignores the order of declarations."""
     space, spelling = model.space, Writer(model)
     binding = (each for each in model.constraints if not each.why_vacuous(space))
     parts = ((total.name, *part) for total in model.totals for part in total.parts)

@@ -1,4 +1,4 @@
-"""What `why` found: two outcomes side by side, the proof in words, and what would settle it."""
+"""Words the result of `why`: two outcomes side by side, the proofs, and suggested statements."""
 
 from collections.abc import Collection, Iterator
 
@@ -19,14 +19,20 @@ from logicpref.reasoning.proofs.forms import (
 from logicpref.reasoning.proofs.reasons import reasons_for
 from logicpref.solvers.deadline import Deadline
 from logicpref.views.answers import WHY_NO_PROOF, AnswerView
-from logicpref.views.rankings import unordered_line, with_what_fails
-from logicpref.views.text import Cell, Line, TextTable, Toned, clip, shown
+from logicpref.views.rankings import unordered_line, violations_text
+from logicpref.views.text import Cell, Line, TextTable, Toned, clip, value_text
 
 _NAME_WIDTH = 40
 _ALIKE_SHOWN = 8
 
 
 class ExplanationView:
+    """Words an `Explanation`.
+
+    `lines` gives the whole text. The studio uses its two halves, `findings` and `offers`, so that
+    it can put a button beside each suggested statement.
+    """
+
     def __init__(self, explanation: Explanation) -> None:
         self._why = explanation
         self._answers = AnswerView(explanation.model)
@@ -42,7 +48,7 @@ class ExplanationView:
             yield from (f"    {text}" for text in statements)
 
     def offers(self) -> dict[str, list[str]]:
-        """For each side, the statements that would make it the better."""
+        """Return, by the name of each side, the statements that would make that side the better."""
         offered = list(zip(self._why.settle, self._why.favours))
         sides = {"first": self._first, "second": self._second}
         found = {
@@ -51,6 +57,7 @@ class ExplanationView:
         return {name: statements for name, statements in found.items() if statements}
 
     def findings(self) -> Iterator[Line]:
+        """Yield everything except the suggested statements themselves."""
         yield self._headline()
         yield from self._side_by_side()
         if reasons := list(self._reasons()):
@@ -58,7 +65,7 @@ class ExplanationView:
         if remarks := list(self._remarks()):
             yield from ("", *remarks)
         if self._why.relation == "incomparable":
-            yield from ("", *self._settling())
+            yield from ("", *self._suggestion_lines())
 
     def _headline(self) -> Line:
         why, first, second = self._why, self._first, self._second
@@ -73,7 +80,7 @@ class ExplanationView:
             "unknown": ("It is ", Toned("unknown", "unsure"), f" how {first} stands to {second}"),
         }
         start, verdict, end = parts[why.relation]
-        return [_opening(start), verdict, f"{end}{checked}."]
+        return [_capitalized(start), verdict, f"{end}{checked}."]
 
     def _side_by_side(self) -> Iterator[Line]:
         why = self._why
@@ -84,16 +91,18 @@ class ExplanationView:
         for name in differing:
             speaks_for.setdefault(name, Toned("neither: equally good", "faint"))
         rows: list[list[Cell]] = [
-            [name, shown(why.first[name]), shown(why.second[name]), side]
+            [name, value_text(why.first[name]), value_text(why.second[name]), side]
             for name, side in speaks_for.items()
         ]
         rows += [
-            [name, shown(amount), shown(why.totals[1][name]), Toned("(a total)", "faint")]
+            [name, value_text(amount), value_text(why.totals[1][name]), Toned("(a total)", "faint")]
             for name, amount in why.totals[0].items()
         ]
         if rows:
             yield from ("", TextTable(["", self._first, self._second, "speaks for"], rows))
-        alike = [f"{n} = {shown(value)}" for n, value in why.first.items() if n not in speaks_for]
+        alike = [
+            f"{n} = {value_text(value)}" for n, value in why.first.items() if n not in speaks_for
+        ]
         if alike:
             yield Toned(f"Both have {listing(alike, _ALIKE_SHOWN)}.", "faint")
 
@@ -105,12 +114,12 @@ class ExplanationView:
         elif why.relation == "worse":
             ways = ways[1:]
         elif why.relation == "equivalent":
-            yield from self._answers.about([why.first, why.second], None).proof(why.forward)
+            yield from self._answers.covering([why.first, why.second], None).proof(why.forward)
             return
         for answer, winner, loser in ways:
-            view = self._answers.about([answer.better, answer.worse], answer.proof)
+            view = self._answers.covering([answer.better, answer.worse], answer.proof)
             if isinstance(answer.proof, StepProof):
-                yield f"{_opening(winner)} becomes {loser} by changes for the worse:"
+                yield f"{_capitalized(winner)} becomes {loser} by changes for the worse:"
                 yield from _steps_in_words(view, answer.better, answer.proof)
             elif answer.proof:
                 yield _obstacle_in_words(view, answer, (winner, loser), why.unranked)
@@ -122,13 +131,13 @@ class ExplanationView:
         for name, broken in zip((self._first, self._second), why.forbidden_by):
             if broken:
                 yield Toned(
-                    f"{_opening(name)} is ruled out by {with_what_fails(broken)}.", "unsure"
+                    f"{_capitalized(name)} is ruled out by {violations_text(broken)}.", "unsure"
                 )
         if why.forward.probability is not None:
             chance = f"{why.forward.probability:.1%}"
             yield f"Apart from all this, the utility gives {self._first} a chance of {chance}."
 
-    def _settling(self) -> Iterator[Line]:
+    def _suggestion_lines(self) -> Iterator[Line]:
         why = self._why
         if why.timed_out:
             yield Toned("Time ran out before all statements were tried. See --timeout.", "unsure")
@@ -143,8 +152,8 @@ class ExplanationView:
         yield "Any one of these would settle it and keep the model consistent, the weakest first:"
 
 
-def _opening(text: str) -> str:
-    """At the start of a sentence. A name keeps its letters as they are."""
+def _capitalized(text: str) -> str:
+    """Capitalise "the first" or "the second" to start a sentence. A real name stays as it is."""
     return text.capitalize()[0] + text[1:] if text.startswith(("the first", "the second")) else text
 
 
@@ -169,7 +178,11 @@ def _steps_in_words(view: AnswerView, start: Outcome, proof: StepProof) -> Itera
 def _obstacle_in_words(
     view: AnswerView, answer: Answer, sides: tuple[str, str], unranked: Collection[str]
 ) -> Line:
-    """By the region that holds the second outcome. Nearly always, it names one variable."""
+    """Word a refutation as one sentence that names the variables which block the way.
+
+    Of several unreachable regions, it uses the one with the fewest variables that contains the
+    second outcome. That nearly always names a single variable.
+    """
     assert isinstance(answer.proof, RefutationProof)
     space, (winner, loser) = view.space, sides
     proof = code_refutation(space, answer.proof)
@@ -178,14 +191,15 @@ def _obstacle_in_words(
         worse = space.point(answer.worse)
         named = min((set(r) for r in proof.unreachable if meets(worse, r.items())), key=len)
     names = [space.names[x] for x in sorted(named)]
-    held = listing(f"{each} = {shown(answer.better[each])}" for each in answer.proof.fixed)
+    held = listing(f"{each} = {value_text(answer.better[each])}" for each in answer.proof.fixed)
     if len(names) > 1:
-        together = listing(f"{name} = {shown(answer.worse[name])}" for name in names)
+        together = listing(f"{name} = {value_text(answer.worse[name])}" for name in names)
         obstacle = f"no changes for the worse give it all of {together}, as {loser} has"
     else:
         (name,) = names
-        own, other = shown(answer.better[name]), shown(answer.worse[name])
+        own, other = value_text(answer.better[name]), value_text(answer.worse[name])
         obstacle = f"nothing in the model makes up for its {name} of {own} against {other}"
         if name in unranked:
             obstacle = f"nothing says that its {name} of {own} is as good as {other}"
-    return f"{_opening(winner)} is not the better: {obstacle}{held and ', where both have '}{held}."
+    context = held and f", where both have {held}"
+    return f"{_capitalized(winner)} is not the better: {obstacle}{context}."

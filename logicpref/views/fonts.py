@@ -11,13 +11,14 @@ _LAST_OF_LATIN = "\u024f"
 
 
 class Fonts(NamedTuple):
-    """`families` are to be tried in their order. `notes` tell of what none of them has."""
+    """The font `families` to try in order, and `notes` on characters that none of them has."""
 
     families: list[str]
     notes: tuple[str, ...] = ()
 
 
 def fonts_for(texts: Iterable[str]) -> Fonts:
+    """Choose installed fonts that together cover the characters of these texts."""
     missing = {
         char for text in texts for char in text if char > _LAST_OF_LATIN and char.isprintable()
     }

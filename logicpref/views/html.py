@@ -1,13 +1,14 @@
-"""Lines and tables as HTML, in which users' text stays text."""
+"""Renders lines and tables as HTML. All text is escaped, so a name cannot act as markup."""
 
 from collections.abc import Iterable
 from html import escape
 from typing import Any
 
-from logicpref.views.text import Line, TextTable, Toned, inert, shown
+from logicpref.views.text import Line, TextTable, Toned, escape_controls, value_text
 
 
 def lines_html(lines: Iterable[Line]) -> str:
+    """Return the lines as HTML. Each tone becomes a CSS class of the same name."""
     html = ""
     for line in lines:
         if isinstance(line, TextTable):
@@ -21,9 +22,9 @@ def lines_html(lines: Iterable[Line]) -> str:
 def _cell(cell: Any) -> str:
     if not isinstance(cell, Toned):
         is_small = isinstance(cell, float) and abs(cell) < 100
-        return escape(inert(f"{cell:.6g}" if is_small else shown(cell)))
+        return escape(escape_controls(f"{cell:.6g}" if is_small else value_text(cell)))
     tag = "small" if cell.tone == "faint" else "b"
-    return f'<{tag} class="{cell.tone}">{escape(inert(cell.text))}</{tag}>'
+    return f'<{tag} class="{cell.tone}">{escape(escape_controls(cell.text))}</{tag}>'
 
 
 def table_html(header: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:

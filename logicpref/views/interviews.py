@@ -12,9 +12,9 @@ from logicpref.elicitation.results import Finalist, Name, Question, ShortList
 from logicpref.model.domain.space import Outcome
 from logicpref.model.domain.variable import LABEL_VALUES
 from logicpref.model.model import Model
-from logicpref.views.text import Cell, Line, TextTable, Toned, inert, shown
+from logicpref.views.text import Cell, Line, TextTable, Toned, escape_controls, value_text
 
-_GAPS = 10  # columns that a question's table takes beside its cells
+_TABLE_PADDING = 10  # columns that a question's table takes beside its cells
 _REASONS = 3
 _WHY_THIS_ORDER = (
     "They stand in the order of how well they are expected to suit you. A gamble can be likelier "
@@ -25,14 +25,16 @@ _TERSE_KEYS = "a, b, =, (s)kip, (u)ndo, (q)uit"
 
 
 class InterviewView:
+    """Words an interview for a terminal that is `width` columns wide."""
+
     def __init__(self, model: Model, width: int) -> None:
         self._space, self._width = model.space, width
         self._labels = {variable.name for variable in model.space.variables if variable.label}
 
     def _wrapped(self, text: str, indent: str = "") -> list[str]:
-        """Between words, where a terminal would break it anywhere."""
+        """Wrap a text between words, since a terminal would break it in the middle of one."""
         return textwrap.wrap(
-            inert(text),
+            escape_controls(text),
             max(20, self._width - 1),
             initial_indent=indent,
             subsequent_indent=indent + "  ",
@@ -43,6 +45,7 @@ class InterviewView:
         return [Toned(line, "faint") for line in self._wrapped(keys)]
 
     def question(self, question: Question, number: int) -> Iterator[Line]:
+        """Yield the two options as a table, or one below the other if a table would not fit."""
         yield ""
         for line in self._wrapped(f"Question {number}: which is better?"):
             yield Toned(line, "strong")
@@ -53,15 +56,22 @@ class InterviewView:
         ]
         columns = [differing]
         for title, values in zip(titles, (first, second)):
-            columns.append([title, *(shown(values[name]) for name in differing)])
-        if sum(max(map(cell_len, texts), default=0) for texts in columns) + _GAPS > self._width:
+            columns.append([title, *(value_text(values[name]) for name in differing)])
+        if (
+            sum(max(map(cell_len, texts), default=0) for texts in columns) + _TABLE_PADDING
+            > self._width
+        ):
             for title, values in zip(titles, (first, second)):
                 yield from (Toned(line, "strong") for line in self._wrapped(title))
                 for name in differing:
-                    yield from self._wrapped(f"{name}: {shown(values[name])}", "  ")
+                    yield from self._wrapped(f"{name}: {value_text(values[name])}", "  ")
         else:
             rows: list[list[Cell]] = [
-                ["\u2260", name, *(Toned(shown(side[name]), "strong") for side in (first, second))]
+                [
+                    "\u2260",
+                    name,
+                    *(Toned(value_text(side[name]), "strong") for side in (first, second)),
+                ]
                 for name in differing
             ]
             yield TextTable(["", "", *titles], rows)
@@ -69,15 +79,16 @@ class InterviewView:
             yield from (Toned(line, "faint") for line in self._wrapped(f"Both: {same}."))
 
     def _described(self, values: Outcome, most: int) -> str:
-        """A label that is off goes without saying."""
+        """List at most `most` values of an outcome. A label that is off is omitted."""
         parts = (
-            name if name in self._labels else f"{name} = {shown(value)}"
+            name if name in self._labels else f"{name} = {value_text(value)}"
             for name, value in values.items()
             if name not in self._labels or value != LABEL_VALUES[0]
         )
         return listing(parts, most)
 
     def named(self, name: Name, most: int) -> str:
+        """Return an item's name, or for an outcome without one, at most `most` of its values."""
         return name if isinstance(name, str) else self._described(name, most) or "no label"
 
     def progress(self, interview: Interview) -> list[str]:
@@ -85,23 +96,28 @@ class InterviewView:
         return self._wrapped(f"Pick so far: {pick} ({chance} sure).")
 
     def ending(self, interview: Interview, short_list: ShortList) -> Iterator[Line]:
+        """Yield a blank line, why the interview ends, and the short list with pros and cons."""
         yield ""
         yield from self._wrapped(self._why_it_ends(interview))
         pick = short_list[0]
         for place, each in enumerate(short_list, 1):
-            rival = short_list[:2][-1] if each is pick else pick
+            compared_with = short_list[:2][-1] if each is pick else pick
             title = f"{place}. {self._title(each, pick)}"
             yield from (
                 Toned(line, "good" if each is pick else "strong") for line in self._wrapped(title)
             )
-            totals = "".join(f", {name} {shown(amount)}" for name, amount in each.totals.items())
+            totals = "".join(
+                f", {name} {value_text(amount)}" for name, amount in each.totals.items()
+            )
             yield from self._wrapped(
                 f"{percent(each.chance)} likely to be your best{totals}.", "   "
             )
             for word, names in (("For it", each.pros), ("Against it", each.cons)):
                 if names:
                     beside = f"{word}, beside no. {2 if each is pick else 1}"
-                    yield from self._wrapped(f"{beside}: {_reasons(names, each, rival)}.", "   ")
+                    yield from self._wrapped(
+                        f"{beside}: {_reasons(names, each, compared_with)}.", "   "
+                    )
         chances = [round(each.chance, 2) for each in short_list]
         if chances != sorted(chances, reverse=True):
             yield from self._wrapped(_WHY_THIS_ORDER)
@@ -109,7 +125,9 @@ class InterviewView:
     def _title(self, each: Finalist, pick: Finalist) -> str:
         if isinstance(each.name, str) or each is pick:
             return self.named(each.name, len(self._space))
-        changes = (f"{n} = {shown(v)}" for n, v in each.outcome.items() if v != pick.outcome[n])
+        changes = (
+            f"{n} = {value_text(v)}" for n, v in each.outcome.items() if v != pick.outcome[n]
+        )
         return f"The same, but {listing(changes, 20)}"
 
     def _why_it_ends(self, interview: Interview) -> str:
@@ -124,7 +142,7 @@ class InterviewView:
 
 
 def sides_of(question: Question) -> tuple[Outcome, Outcome, list[str]]:
-    """Its two outcomes, each with its totals, and the names in which they differ."""
+    """Return a question's two outcomes, with their totals, and the names in which they differ."""
     outcomes = question.first, question.second
     first, second = ({**outcome, **totals} for outcome, totals in zip(outcomes, question.totals))
     return first, second, [name for name in first if first[name] != second[name]]
@@ -134,8 +152,9 @@ def percent(chance: float) -> str:
     return "under 1%" if chance < 0.005 else f"{chance:.0%}"
 
 
-def _reasons(names: Sequence[str], own: Finalist, rival: Finalist) -> str:
+def _reasons(names: Sequence[str], own: Finalist, compared_with: Finalist) -> str:
     parts = (
-        f"{n} {shown(own.outcome[n])}, not {shown(rival.outcome[n])}" for n in names[:_REASONS]
+        f"{n} {value_text(own.outcome[n])}, not {value_text(compared_with.outcome[n])}"
+        for n in names[:_REASONS]
     )
     return "; ".join(parts)

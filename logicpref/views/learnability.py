@@ -23,6 +23,7 @@ _EDGE_BENDS_TO = 0.45
 
 
 def plots(study: Study) -> dict[str, Plot]:
+    """Return the study's four plots, each under the name of the table that it shows."""
     drawers = {"curves": _curves, "graphs": _graphs, "flips": _flips, "noise": _noise}
     return {name: draw(study[name]) for name, draw in drawers.items()}
 
@@ -45,7 +46,10 @@ def _curves(records: list[Record]) -> Plot:
 
 
 def _graphs(records: list[Record]) -> Plot:
-    """Variables stand in a ring and edges bend inward, so no edge passes through a variable."""
+    """Draw the target's parent graph beside the learned ones.
+
+    Variables stand in a ring and edges bend inward, so that no edge passes through a variable.
+    """
     from matplotlib.lines import Line2D
 
     nets = grouped(records, "net")
@@ -80,7 +84,7 @@ def _kind_of(edge: Record) -> str:
 
 
 def _ring(edges: list[Record]) -> dict[int, complex]:
-    """Clockwise from the top, with parents before their children."""
+    """Place the variables on the unit circle, clockwise from the top, parents before children."""
     parents = {
         child: [edge["parent"] for edge in own if edge["parent"] is not None]
         for child, own in grouped(edges, "child").items()

@@ -1,4 +1,4 @@
-"""What `learn`, `evaluate` and `shares` print."""
+"""Words the results of `learn`, `evaluate` and `shares`."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -19,7 +19,7 @@ CUT_SHORT = Toned("Time ran out: this is the best net found so far. See --timeou
 
 
 def _shares(fit: Learned | Evaluation, weighted: Mapping[str, float]) -> Iterator[Line]:
-    """The shares by weight are given where they are not those of the counts."""
+    """Yield the counts and shares of each verdict, and the weighted shares if those differ."""
     counts = {name: getattr(fit, name) for name in ("entailed", "contradicted", "undecided")}
     shares = {name: number / max(1, fit.comparisons) for name, number in counts.items()}
     differ = not all(math.isclose(share, shares[name]) for name, share in weighted.items())
@@ -29,6 +29,7 @@ def _shares(fit: Learned | Evaluation, weighted: Mapping[str, float]) -> Iterato
 
 
 def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Line]:
+    """Yield the report on a model that was learned from `data` and written to `path`."""
     net = learned.model.net
     edges = sum(map(len, net.parents.values()))
     yield ["Method: ", Toned(learned.method, "strong"), f". {learned.why}"]
@@ -64,6 +65,7 @@ def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Li
 
 
 def worth_lines(learned: Learned) -> Iterator[Line]:
+    """Yield the table of part-worths, without its empty columns, and the notes on it."""
     worths = learned.worths
     columns: dict[str, Sequence[float | None]] = {
         "worth": [each.worth for each in worths],
@@ -88,7 +90,7 @@ def worth_lines(learned: Learned) -> Iterator[Line]:
             "faint",
         )
         yield Toned(
-            "The spread is how much tastes vary: the standard deviation among people.", "faint"
+            "The spread is how much worths vary: the standard deviation among people.", "faint"
         )
     if learned.method == "tradeoff":
         remark = "A penalty draws worths and errors a little toward 0; --method logit has none."
@@ -96,7 +98,10 @@ def worth_lines(learned: Learned) -> Iterator[Line]:
 
 
 def _figure(amount: float | None, worth: Worth, column: str) -> str:
-    """One cell of a worth's row. Slopes and money may have any scale, and keep four digits."""
+    """Format one cell of a part-worth's row.
+
+    Slopes and amounts of money may have any scale, so small ones keep four significant digits.
+    """
     if amount is None:
         return ""
     is_money = column in ("would pay", "its error")
@@ -109,6 +114,7 @@ def _figure(amount: float | None, worth: Worth, column: str) -> str:
 
 
 def conflict_lines(shares: Shares) -> Iterator[Line]:
+    """Yield warnings where the utility behind the shares goes against the stated preferences."""
     for warning in shares.warnings:
         yield [Toned("warning: ", "unsure"), str(warning)]
     if shares.warnings:
@@ -120,6 +126,7 @@ def shares_table(shares: Shares) -> TextTable:
 
 
 def evaluation_lines(fit: Evaluation) -> Iterator[Line]:
+    """Yield how well a model fits comparisons, with a calibration table if it has a utility."""
     yield f"Of {count(fit.comparisons, 'comparison')}:"
     yield from _shares(fit, fit.shares)
     if fit.accuracy is not None:

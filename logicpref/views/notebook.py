@@ -1,4 +1,8 @@
-"""How models and results show in a notebook."""
+"""Builds the HTML that a Jupyter notebook shows for a model or a result.
+
+The `_repr_html_` methods of those classes import this module when they are called. These are the
+only imports of a view from a lower layer, and pyproject.toml lists them as exceptions.
+"""
 
 from collections.abc import Mapping
 from html import escape
@@ -24,7 +28,7 @@ from logicpref.views.explanations import ExplanationView
 from logicpref.views.html import lines_html, table_html
 from logicpref.views.learning import worth_lines
 from logicpref.views.rankings import ranking_lines, set_aside_lines
-from logicpref.views.text import Toned, shown
+from logicpref.views.text import Toned, value_text
 
 _DRAWN_VARIABLES = 60
 _ROWS_SHOWN = 60  # as pandas does
@@ -49,11 +53,11 @@ def answer_html(answer: Answer) -> str:
         html += table_html(("step", "variable", "to"), changes)
     elif answer.proof:
         held = [("must stay", f"{name} = {answer.better[name]}") for name in answer.proof.fixed]
-        html += table_html(("proof", ""), held + _denial(answer.proof))
+        html += table_html(("proof", ""), held + _refutation(answer.proof))
     return html
 
 
-def _denial(proof: RefutationProof) -> list[tuple[str, str]]:
+def _refutation(proof: RefutationProof) -> list[tuple[str, str]]:
     if isinstance(proof, RegionProof):
         return [("unreachable", _region(region)) for region in proof.unreachable]
     if isinstance(proof, CountProof):
@@ -62,7 +66,7 @@ def _denial(proof: RefutationProof) -> list[tuple[str, str]]:
 
 
 def front_html(front: Front) -> str:
-    """Many variables go down the page, with a column for each outcome."""
+    """Return a row for each outcome, or with many variables, a column for each outcome."""
     table = table_of(front)
     numbers = [str(number) for number in range(1, len(front.optima) + 1)]
     if len(table) > _COLUMNS_SHOWN:
@@ -100,5 +104,5 @@ def learned_html(learned: Learned) -> str:
 
 
 def _region(region: Mapping[str, tuple[Value, ...]]) -> str:
-    listed = {name: " or ".join(map(shown, values)) for name, values in region.items()}
+    listed = {name: " or ".join(map(value_text, values)) for name, values in region.items()}
     return ", ".join(f"{name} = {values}" for name, values in listed.items())

@@ -20,7 +20,7 @@ BLUE, ORANGE, GREEN, RED, GREY = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#7
 
 
 def panels(number: int, columns: int = 3, size: tuple[float, float] = (4.4, 3.4)) -> Plot:
-    """Axes in a grid, on a figure of their own."""
+    """Make a figure with `number` axes in a grid. `size` is that of each, in inches."""
     from matplotlib.figure import Figure
 
     columns = min(columns, number)
@@ -34,7 +34,7 @@ def panels(number: int, columns: int = 3, size: tuple[float, float] = (4.4, 3.4)
 
 
 def save_plot(plot: Plot, path: PathLike, dpi: float | None = None) -> tuple[str, ...]:
-    """In the format of the file's extension. Returns notes on any names that no font can show."""
+    """Save a plot in the format of the file's extension, and return notes on missing glyphs."""
     from matplotlib.text import Text
 
     figure, buffer = plot[0].figure, BytesIO()
@@ -52,13 +52,14 @@ def save_plot(plot: Plot, path: PathLike, dpi: float | None = None) -> tuple[str
 
 
 def diverging() -> Any:
-    """A colour map from orange for negative to blue for positive."""
+    """Return a colour map from orange for negative values to blue for positive ones."""
     from matplotlib.colors import LinearSegmentedColormap
 
     return LinearSegmentedColormap.from_list("signed", [ORANGE, "white", BLUE])
 
 
 def grouped(records: Iterable[Record], key: str) -> dict[Any, list[Record]]:
+    """Group records by their value of `key`, in the order of first appearance."""
     groups = defaultdict(list)
     for record in records:
         groups[record[key]].append(record)
@@ -66,6 +67,7 @@ def grouped(records: Iterable[Record], key: str) -> dict[Any, list[Record]]:
 
 
 def line(axes: Any, records: list[Record], x: str, y: str, **style: Any) -> None:
+    """Plot the field `y` of the records against their field `x`, skipping missing values."""
     known = [record for record in records if record[y] is not None]
     axes.plot([r[x] for r in known], [r[y] for r in known], **({"marker": "o", "ms": 3} | style))
     axes.set_xlabel(x.replace("_", " "))

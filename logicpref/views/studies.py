@@ -14,10 +14,10 @@ from logicpref.views.text import Line, TextTable, Toned
 def save_study(
     folder: Path, name: str, study: Study, plots: Mapping[str, Plot], kind: str, dpi: float | None
 ) -> list[str]:
-    """Returns the names of the files written. `kind` is the format of the plots."""
+    """Write a study's tables and plots, and return the file names. `kind` is the plots' format."""
     tables = {f"{name}-{key}.csv": rows for key, rows in study.items() if rows}
     for file, rows in tables.items():
-        write_atomically(folder / file, _csv(rows).encode("utf-8-sig"))  # the mark is for Excel
+        write_atomically(folder / file, _csv(rows).encode("utf-8-sig"))  # Excel needs the BOM
     pictures = {f"{name}-{key}.{kind}": plot for key, plot in plots.items()}
     for file, plot in pictures.items():
         save_plot(plot, folder / file, dpi)
@@ -34,7 +34,7 @@ def _csv(records: list[Record]) -> str:
 
 
 def study_lines(study: Study, titles: Mapping[str, str]) -> Iterator[Line]:
-    """The tables that have titles."""
+    """Yield the tables that `titles` names, each under its title."""
     for key, title in titles.items():
         header = [name.replace("_", " ") for name in study[key][0]]
         yield Toned(title, "strong")

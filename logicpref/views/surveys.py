@@ -5,6 +5,7 @@ from logicpref.views.plots import BLUE, GREEN, ORANGE, Plot, grouped, panels
 
 
 def validation(study: Study) -> dict[str, Plot]:
+    """Plot each learning method's held-out results as bars, with a panel for each kind of split."""
     splits = grouped(study["summary"], "split")
     axes = panels(len(splits), size=(5.4, 3.6))
     bars = {"accuracy": BLUE, "decided": ORANGE, "decided_right": GREEN}

@@ -1,4 +1,8 @@
-"""What views return: lines of toned text, and tables. A front end decides how they look."""
+"""The values that text views yield: styled lines and tables.
+
+A `Line` is a string, a `Toned` string, a list of those that is shown as one line, or a whole
+`TextTable`. A tone says what a text means, and each front end decides how that looks.
+"""
 
 import re
 from collections.abc import Sequence
@@ -8,12 +12,14 @@ from logicpref.model.domain.numbers import number_of, text_of
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
-GLUE = "\xa0"  # a space at which no line is broken
+NO_BREAK_SPACE = "\xa0"  # a space at which no line is broken
 
 Tone = Literal["good", "bad", "unsure", "strong", "faint"]
 
 
 class Toned(NamedTuple):
+    """A piece of text with a tone, such as "good", that a front end shows as a colour or weight."""
+
     text: str
     tone: Tone
 
@@ -22,6 +28,8 @@ Cell = str | Toned
 
 
 class TextTable(NamedTuple):
+    """A table of text. The front end chooses the widths and the alignment."""
+
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
 
@@ -29,28 +37,33 @@ class TextTable(NamedTuple):
 Line = Cell | list[Cell] | TextTable
 
 
-def inert(text: str) -> str:
-    """The text with nothing left in it that could act as an escape sequence."""
+def escape_controls(text: str) -> str:
+    """Replace control, bidirectional and surrogate characters with visible escapes.
+
+    A name from a user's file then cannot drive a terminal or reorder text. Line feeds are kept.
+    """
     return _CONTROL.sub(lambda char: f"\\u{ord(char[0]):04x}", text)
 
 
 def cell_text(cell: Cell) -> str:
-    return inert(cell if isinstance(cell, str) else cell.text)
+    """Return a cell's text, escaped and without its tone."""
+    return escape_controls(cell if isinstance(cell, str) else cell.text)
 
 
-def shown(value: Any) -> str:
-    """A value in a table or a sentence, where it needs no quotes."""
+def value_text(value: Any) -> str:
+    """Return a value as unquoted text for a table or a sentence. None becomes the empty string."""
     if value is None or isinstance(value, str):
         return value or ""
     return text_of(number_of(value))
 
 
 def clip(text: str, width: int) -> str:
+    """Shorten a text to `width`. Its last two characters are kept, to show a closing bracket."""
     return text if len(text) <= width else f"{text[: width - 5]}...{text[-2:]}"
 
 
 def plain_text(lines: Sequence[Line], most: int) -> str:
-    """The first few of some lines that hold no table, without their tones."""
+    """Join the first `most` lines into one text without tones. They must not include a table."""
     texts = []
     for line in lines[:most]:
         assert not isinstance(line, TextTable)

@@ -1,4 +1,8 @@
-"""Plots a utility: each value's worth, each number's curve, and each interaction."""
+"""Plots the part-worths of an additive utility, with one panel for each variable or pair.
+
+A variable with listed values gets bars, a numeric variable a curve, and an interaction of two
+listed variables a heat map. Other terms are not drawn. All panels share one scale of utility.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -20,16 +24,37 @@ from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model, require_model
 from logicpref.model.parts.utility import Term, local_utility
 from logicpref.views.plots import BLUE, GREY, ORANGE, PLOT_FORMATS, diverging, panels, save_plot
-from logicpref.views.text import clip, inert
+from logicpref.views.text import clip, escape_controls
 
 _CURVE_POINTS = 200
-_TALLEST = 40  # bars that a panel grows to make room for
+_MOST_BARS = 40  # bars that a panel grows to make room for
 
 
 def plot_utility(model: Model, path: PathLike, *, dpi: float | None = None) -> tuple[str, ...]:
-    """Plot the part-worths as PNG, SVG or PDF, with 95% intervals if they were learned.
+    """Plot the part-worths of a model's utility, with 95% intervals if they were learned.
 
-    Returns notes on any names that no font can show.
+    A part-worth is the amount that one value adds to an outcome's utility. Graphviz is not needed.
+
+    Args:
+        model: A model with `utility` statements, written by hand or learned.
+        path: The file to write. It ends in .png, .svg or .pdf, which sets the format.
+        dpi: The dots per inch of a PNG file. The default is 120.
+
+    Returns:
+        Notes on any characters that no installed font can show. There are usually none.
+
+    Raises:
+        InputError: If the model has no utility, the extension or `dpi` is not valid, the plot would
+            be too large, or the file cannot be written.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads('''
+        ... var wine: red, white
+        ... utility wine = red: 0.8
+        ... ''')
+        >>> lp.plot_utility(model, "worths.svg")
+        ()
     """
     require_model(model)
     require_dpi(dpi)
@@ -56,48 +81,58 @@ def plot_utility(model: Model, path: PathLike, *, dpi: float | None = None) -> t
         else _table(model, block, groups[block])
         for block in blocks
     ]
-    reach = max(float((abs(part.worths) + part.margins).max()) for part in parts) * 1.1 or 1
+    axis_limit = max(float((abs(part.worths) + part.margins).max()) for part in parts) * 1.1 or 1
     bars = max(
         1 if block[0] in space.numeric_domains else space.sizes[block[0]] for block in blocks
     )
-    axes = panels(len(blocks), size=(4.4, 1.2 + 0.26 * min(_TALLEST, max(4, bars))))
+    axes = panels(len(blocks), size=(4.4, 1.2 + 0.26 * min(_MOST_BARS, max(4, bars))))
     for panel, block, part in zip(axes, blocks, parts):
         if part.numbers is not None:
-            _draw_curve(panel, part, reach)
+            _draw_curve(panel, part, axis_limit)
         elif len(block) == 1:
-            _draw_bars(panel, space[block[0]], part, reach)
+            _draw_bars(panel, space[block[0]], part, axis_limit)
         else:
-            _draw_grid(panel, space[block[0]], space[block[1]], part, reach)
-        panel.set_title(inert(" with ".join(space.names[x] for x in block)), parse_math=False)
+            _draw_grid(panel, space[block[0]], space[block[1]], part, axis_limit)
+        panel.set_title(
+            escape_controls(" with ".join(space.names[x] for x in block)), parse_math=False
+        )
     return save_plot(axes, path, dpi)
 
 
-class _Part(NamedTuple):
-    """`margins` reach to the ends of each interval. A curve has `numbers` too."""
+class _PanelData(NamedTuple):
+    """The data of one panel.
+
+    `margins` are the half-widths of the 95% intervals. For a curve, `numbers` are its x values.
+    """
 
     worths: Floats
     margins: Floats
     numbers: Floats | None = None
 
 
-def _table(model: Model, block: tuple[int, ...], positions: list[int]) -> _Part:
+def _table(model: Model, block: tuple[int, ...], positions: list[int]) -> _PanelData:
+    """Sum the terms at `positions` into an array with an axis for each variable of `block`."""
     terms = [model.utility[at] for at in positions]
     errors = [Term(model.utility[at].conditions, model.term_errors.get(at, 0)) for at in positions]
     worths, margins = (local_utility(model.space, each, block) for each in (terms, errors))
-    return _Part(worths, Z_95 * margins)
+    return _PanelData(worths, Z_95 * margins)
 
 
-def _curve(model: Model, x: int, positions: list[int]) -> _Part:
-    """Counted from the middle of its range. Slopes that depend on other variables are left out."""
-    line = model.space.numeric_domains[x]
+def _curve(model: Model, x: int, positions: list[int]) -> _PanelData:
+    """Sample the utility of numeric variable x over its range.
+
+    Slopes are measured from the middle of the range. Those that depend on other variables are left
+    out.
+    """
+    domain = model.space.numeric_domains[x]
     low, high = model.ranges.get(x) or (
-        min(line.breakpoints, default=Decimal(0)),
-        max(line.breakpoints, default=Decimal(0)),
+        min(domain.breakpoints, default=Decimal(0)),
+        max(domain.breakpoints, default=Decimal(0)),
     )
     numbers = np.linspace(
         float(low), float(high) if high > low else float(low) + 1, _CURVE_POINTS + 1
     )
-    breakpoints = np.array(line.breakpoints, dtype=float)
+    breakpoints = np.array(domain.breakpoints, dtype=float)
     codes = np.searchsorted(breakpoints, numbers) + np.searchsorted(
         breakpoints, numbers, side="right"
     )
@@ -105,17 +140,17 @@ def _curve(model: Model, x: int, positions: list[int]) -> _Part:
     for at in positions:
         worths += (
             model.utility[at].amount
-            * unpack(model.utility[at].conditions[0].values, len(line))[codes]
+            * unpack(model.utility[at].conditions[0].values, len(domain))[codes]
         )
     for slope in model.slopes:
         if slope.variable == x and not slope.conditions:
             units = slope.units(numbers) - slope.units(numbers)[_CURVE_POINTS // 2]
             worths += slope.amount * units
             margins += Z_95 * (slope.error or 0) * abs(units)
-    return _Part(worths, margins, numbers)
+    return _PanelData(worths, margins, numbers)
 
 
-def _draw_bars(panel: Any, variable: Variable, part: _Part, reach: float) -> None:
+def _draw_bars(panel: Any, variable: Variable, part: _PanelData, axis_limit: float) -> None:
     colours = [BLUE if worth > 0 else ORANGE for worth in part.worths]
     margins = part.margins if part.margins.any() else None
     panel.barh(
@@ -123,11 +158,11 @@ def _draw_bars(panel: Any, variable: Variable, part: _Part, reach: float) -> Non
     )
     panel.axvline(0, color=GREY, lw=0.8)
     panel.locator_params(axis="x", nbins=5)
-    panel.set(xlim=(-reach, reach), ylim=(len(colours) - 0.4, -0.6), xlabel="utility")
+    panel.set(xlim=(-axis_limit, axis_limit), ylim=(len(colours) - 0.4, -0.6), xlabel="utility")
     _ticks(panel.set_yticks, variable.values)
 
 
-def _draw_curve(panel: Any, part: _Part, reach: float) -> None:
+def _draw_curve(panel: Any, part: _PanelData, axis_limit: float) -> None:
     panel.plot(part.numbers, part.worths, color=BLUE)
     panel.fill_between(
         part.numbers,
@@ -139,17 +174,21 @@ def _draw_curve(panel: Any, part: _Part, reach: float) -> None:
     )
     panel.axhline(0, color=GREY, lw=0.8)
     panel.locator_params(axis="x", nbins=5)
-    panel.set(ylim=(-reach, reach), ylabel="utility")
+    panel.set(ylim=(-axis_limit, axis_limit), ylabel="utility")
 
 
-def _draw_grid(panel: Any, first: Variable, second: Variable, part: _Part, reach: float) -> None:
-    grid = panel.imshow(part.worths, cmap=diverging(), vmin=-reach, vmax=reach, aspect="auto")
-    panel.figure.colorbar(grid, ax=panel, label="added utility")
+def _draw_grid(
+    panel: Any, first: Variable, second: Variable, part: _PanelData, axis_limit: float
+) -> None:
+    heat_map = panel.imshow(
+        part.worths, cmap=diverging(), vmin=-axis_limit, vmax=axis_limit, aspect="auto"
+    )
+    panel.figure.colorbar(heat_map, ax=panel, label="added utility")
     panel.grid(visible=False)
     _ticks(panel.set_xticks, second.values, rotation=30, ha="right")
     _ticks(panel.set_yticks, first.values)
 
 
 def _ticks(setter: Any, values: Sequence[str], **look: Any) -> None:
-    labels = [clip(inert(value), 30) for value in values]
+    labels = [clip(escape_controls(value), 30) for value in values]
     setter(range(len(values)), labels, parse_math=False, **look)

@@ -29,7 +29,7 @@ def test_a_budget_names_every_limit_that_must_move(cli, examples, write):
         {"cost": "> 900, < 800"},
     ],
 )
-def test_the_givens_of_a_clash_can_be_given_again(examples, given):
+def test_the_givens_of_an_unsatisfiable_subset_can_be_given_again(examples, given):
     model = lp.load(examples / "desktop.cpn")
     with pytest.raises(lp.InfeasibleError) as first:
         lp.best(model, given=given | {"disk": "!= 2048"})
@@ -48,7 +48,7 @@ def test_a_relaxed_limit_lets_an_item_in(cli, examples, tmp_path, command, given
     assert any(each["layer"] for each in cli("rank", *files, "--given", relaxed, "--json").records)
 
 
-def test_the_clash_of_a_catalogue_has_statements_and_givens(examples):
+def test_an_infeasible_catalogue_names_its_statements_and_givens(examples):
     model = lp.load(examples / "laptops.cpn")
     items = lp.load_items(examples / "laptops.csv", model)
     with pytest.raises(lp.InfeasibleError) as caught:

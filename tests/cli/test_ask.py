@@ -1,3 +1,5 @@
+"""The command `ask`: its dialogues, its answer file, and resuming an interview."""
+
 import json
 import os
 import shutil
@@ -49,7 +51,7 @@ def test_the_protocol_for_programs(ask):
     assert "not 'what'" in run.err
 
 
-def test_it_asks_exactly_so_many_and_goes_on_from_there(ask, mine):
+def test_it_asks_exactly_so_many_and_resumes_from_there(ask, mine):
     whole = ask(*ITEMS, "--json", "--questions", 4, keys="a skip b a a a").records
     assert whole[-1]["asked"] == 4
     mine.unlink()
@@ -98,7 +100,7 @@ def test_answers_keep_their_meaning_when_a_model_joins(ask, mine):
     ]
 
 
-def test_a_changed_catalogue(ask, write, mine):
+def test_a_catalogue_may_change_its_values_but_not_its_columns(ask, write, mine):
     items = write("flats.csv", FLATS)
     ask("--items", items, "--questions", 6, keys="a a a a a a")
     write("flats.csv", FLATS.replace("docks", "hills").replace("centre", "hills"))
@@ -212,7 +214,7 @@ def test_one_key_answers_in_a_terminal_and_a_kill_loses_nothing(mine):
     assert len(comparisons(mine)) == 2
 
 
-def test_a_stored_interview_still_goes_on(ask, mine):
+def test_a_stored_interview_can_still_be_resumed(ask, mine):
     shutil.copy(ROOT / "tests" / "stored" / "interview.cpn", mine)
     assert ask(*ITEMS, "--json").records[0]["asked"] == 4
     assert len(comparisons(mine)) == 3

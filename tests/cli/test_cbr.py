@@ -1,4 +1,7 @@
-def test_compare(cli, examples):
+"""The commands of case-based reasoning, and their studies."""
+
+
+def test_compare_shows_where_hill_climbing_misses_the_optimum(cli, examples):
     recipes = examples / "recipes.cpn"
     hill, exact, *others = cli("ideal", recipes, "--search", "compare", "--json").records
     assert list(exact)[:7] == [

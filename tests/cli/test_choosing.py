@@ -1,3 +1,5 @@
+"""The commands `best` and `rank`, and consistency and parallel queries from the command line."""
+
 from tests.formats.test_xml import query
 
 LOOP = """var A: a, b

@@ -1,3 +1,5 @@
+"""The commands `generate`, `learn` and `evaluate`, and the learnability study."""
+
 import csv
 
 import pytest

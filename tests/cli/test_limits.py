@@ -27,7 +27,7 @@ def labels(number):
 
 
 def pigeons(holes):
-    """A cycle of x needs a hole for each pigeon, and there is one hole too few."""
+    """Encode the pigeonhole principle, which is hard for SAT solvers, as a test for a cycle."""
     lines = [f"var h{h}: {names('p', holes + 1)}" for h in range(holes)]
     lines.append(f"var x: {names('v', holes + 1)}")
     for p, h in product(range(holes + 1), range(holes)):

@@ -1,3 +1,5 @@
+"""The commands `check`, `query` and `verify`: their output and their exit statuses."""
+
 import pytest
 
 import logicpref as lp

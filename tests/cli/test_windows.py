@@ -1,4 +1,4 @@
-"""What differs on Windows, as far as it can be brought about elsewhere."""
+"""Behaviour that is specific to Windows, as far as it can be simulated on other systems."""
 
 import os
 import subprocess

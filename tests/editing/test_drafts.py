@@ -1,4 +1,4 @@
-"""Half-written files, held against what the reader makes of whole ones."""
+"""The analysis of half-written files, compared with the reader's results on complete ones."""
 
 import random
 import re
@@ -75,7 +75,7 @@ def applied(text, edits):
 
 
 def offered(text):
-    """At the bar."""
+    """Return the completions at the cursor, which "|" marks in the text."""
     before = text[: text.index("|")].split("\n")
     at = Place("f", len(before), len(before[-1]) + 1)
     return [option.text for option in complete(draft_of(text.replace("|", "")), at).options]
@@ -187,7 +187,7 @@ def test_a_variable_is_described_by_its_values_parents_and_rules():
     ]
 
 
-def test_all_errors_are_found_and_the_whole_lines_make_a_model():
+def test_all_errors_are_found_and_the_valid_lines_make_a_model():
     wrong = "".join(f"prefer a: x > z{number}\n" for number in range(30))
     text = f"var a: x, y\nvar b p, q\nprefer b: p > q\nprefer a: x > y\nprefer a: y > x\n{wrong}"
     reading = reading_of(text + "query (x, p) > (y, p)\nforbid a = y")
@@ -220,7 +220,7 @@ def test_each_typo_has_a_fix_that_mends_it():
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_any_damage_is_understood_and_agrees_with_the_reader(seed):
+def test_randomly_damaged_text_gives_the_same_errors_as_the_reader(seed):
     rng = random.Random(seed)
     for _ in range(40):
         text = WHOLE

@@ -1,3 +1,5 @@
+"""The background review of a draft, and the worker that runs it."""
+
 import asyncio
 import threading
 
@@ -28,7 +30,7 @@ def test_a_verdict_says_when_it_leaves_out_a_broken_rule():
     assert review.warnings == []
 
 
-def test_a_hard_query_holds_up_no_other_and_is_never_a_no():
+def test_a_hard_query_holds_up_no_other_and_is_never_reported_as_not_entailed():
     text = lp.dumps(endless()) + "query first > first with (hole0 = shut)"
     deadline, seen = lp.Deadline(), []
     for review in reviews(Draft({"f": text}), deadline, 600):
@@ -39,7 +41,7 @@ def test_a_hard_query_holds_up_no_other_and_is_never_a_no():
     assert seen[-1] == ("unknown", "entailed")
 
 
-def test_a_stale_job_is_cancelled_and_never_heard():
+def test_a_stale_job_is_cancelled_and_its_results_are_discarded():
     heard, has_begun = [], threading.Event()
 
     def slow(job):

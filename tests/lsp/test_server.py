@@ -21,7 +21,7 @@ prefer wine: red > white if {KANJI} = "\U0001f969"\r
 prefer wine: white > red if {KANJI} = fsh\r
 query ("\U0001f969", red) > (fish, red)  # \U0001f377\r
 """
-MENDED = TEXT.replace("fsh", "fish")
+CORRECTED = TEXT.replace("fsh", "fish")
 
 
 class Editor:
@@ -57,7 +57,7 @@ class Editor:
         answer = self.wait_for(lambda each: each.get("id") == self.asked)
         return answer.get("result", answer.get("error"))
 
-    def about(self, method, **params):
+    def request(self, method, **params):
         return self.ask(f"textDocument/{method}", textDocument={"uri": URI}, **params)
 
     def type(self, text):
@@ -76,7 +76,7 @@ class Editor:
 
     def verdicts(self):
         whole = {"start": {"line": 0, "character": 0}, "end": {"line": 9999, "character": 0}}
-        return self.about("inlayHint", range=whole)
+        return self.request("inlayHint", range=whole)
 
     def at(self, line, word):
         before = self.text.split("\n")[line].rpartition(word)[0]
@@ -115,40 +115,40 @@ def start():
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-8"])
-def test_a_sitting(start, encoding):
+def test_an_editing_session_uses_every_feature(start, encoding):
     editor = start(encoding)
     editor.type(TEXT)
     (error,) = editor.diagnostics()
     assert (editor.within(error["range"]), error["code"]) == ("fsh", "unknown-name")
     assert editor.verdicts()[0]["label"] == "=> entailed, without the lines that have errors"
 
-    (fix,) = editor.about("codeAction", range=error["range"], context={"diagnostics": [error]})
-    assert editor.edited(fix["edit"]) == MENDED
-    items = editor.about("completion", position=editor.at(5, "sh"))["items"]
+    (fix,) = editor.request("codeAction", range=error["range"], context={"diagnostics": [error]})
+    assert editor.edited(fix["edit"]) == CORRECTED
+    items = editor.request("completion", position=editor.at(5, "sh"))["items"]
     assert [item["label"] for item in items] == ['"\U0001f969"', "fish"]
     assert editor.within(items[0]["textEdit"]["range"]) == "fsh"
 
-    editor.type(MENDED)
+    editor.type(CORRECTED)
     assert editor.diagnostics() == []
     (hint,) = editor.verdicts()
     assert (hint["label"], hint["position"]) == ("=> entailed", editor.at(6, "  #"))
-    about_wine = editor.about("hover", position=editor.at(4, "wine"))["contents"]["value"]
+    about_wine = editor.request("hover", position=editor.at(4, "wine"))["contents"]["value"]
     assert about_wine.startswith(f"wine: red, white\nParents: {KANJI}\nRules:\n  line 5: prefer")
-    assert "line 4:" in editor.about("hover", position=editor.at(6, "query"))["contents"]["value"]
-    assert editor.about("definition", position=editor.at(6, "fish"))["range"]["start"] == editor.at(
-        1, "fish"
-    )
+    assert "line 4:" in editor.request("hover", position=editor.at(6, "query"))["contents"]["value"]
+    assert editor.request("definition", position=editor.at(6, "fish"))["range"][
+        "start"
+    ] == editor.at(1, "fish")
 
-    renamed = editor.about("rename", position=editor.at(4, KANJI), newName="main course")
-    assert editor.edited(renamed) == MENDED.replace(KANJI, '"main course"')
-    refusal = editor.about("rename", position=editor.at(4, KANJI), newName="wine")
+    renamed = editor.request("rename", position=editor.at(4, KANJI), newName="main course")
+    assert editor.edited(renamed) == CORRECTED.replace(KANJI, '"main course"')
+    refusal = editor.request("rename", position=editor.at(4, KANJI), newName="wine")
     assert "declared already" in refusal["message"]
-    uses = editor.about(
+    uses = editor.request(
         "references", position=editor.at(2, "red"), context={"includeDeclaration": False}
     )
     assert [editor.within(each["range"]) for each in uses] == ["red"] * 4
 
-    numbers = editor.about("semanticTokens/full")["data"]
+    numbers = editor.request("semanticTokens/full")["data"]
     var, name, value = (numbers[at : at + 3] for at in (5, 10, 15))
     width = len(KANJI.encode(editor.codec)) // editor.unit
     assert (var, name, value) == ([1, 0, 3], [0, 4, width], [0, width + 2, width + 2])
@@ -162,9 +162,10 @@ def test_solving_blocks_nothing_and_an_edit_cancels_it(start):
     editor.diagnostics()
     assert [hint["label"] for hint in editor.verdicts()] == ["=> solving..."]
     assert (
-        "hole0: empty" in editor.about("hover", position=editor.at(0, "hole0"))["contents"]["value"]
+        "hole0: empty"
+        in editor.request("hover", position=editor.at(0, "hole0"))["contents"]["value"]
     )
-    editor.type(MENDED)
+    editor.type(CORRECTED)
     editor.wait_for(lambda each: each.get("method") == "workspace/inlayHint/refresh")
     assert [hint["label"] for hint in editor.verdicts()] == ["=> entailed"]
     editor.type(hard)
@@ -172,14 +173,14 @@ def test_solving_blocks_nothing_and_an_edit_cancels_it(start):
     editor.leave()
 
 
-def test_an_editor_that_asks_just_once_still_hears_the_easy_verdicts(start):
+def test_an_editor_that_asks_just_once_still_gets_the_easy_verdicts(start):
     editor = start()
     editor.type(lp.dumps(endless()) + "query first > first with (hole0 = shut)")
     assert [hint["label"] for hint in editor.verdicts()] == ["=> solving...", "=> entailed"]
     editor.type("var a: x\n" * 10_000)
-    assert len(editor.about("semanticTokens/full")["data"]) == 5_000 * 3 * 5
+    assert len(editor.request("semanticTokens/full")["data"]) == 5_000 * 3 * 5
     last_line = {"start": editor.at(9_999, "var"), "end": editor.at(9_999, "x")}
-    assert editor.about("semanticTokens/range", range=last_line)["data"][:3] == [9_999, 0, 3]
+    assert editor.request("semanticTokens/range", range=last_line)["data"][:3] == [9_999, 0, 3]
 
 
 def test_it_ends_when_the_editor_goes_away(start):
@@ -187,7 +188,7 @@ def test_it_ends_when_the_editor_goes_away(start):
     editor.type("")
     editor.type("var")
     assert editor.diagnostics()[0]["code"] == "syntax"
-    assert editor.about("completion", position={"line": 7, "character": 70})["items"]
+    assert editor.request("completion", position={"line": 7, "character": 70})["items"]
     half_a_message = b'Content-Length: 50\r\n\r\n{"jsonrpc"'
     assert editor.process.communicate(half_a_message, timeout=60)[1] == b""
     assert editor.process.returncode == 0
@@ -200,7 +201,7 @@ def test_code_actions_are_of_the_kinds_that_were_asked_for(start):
 
     def count(*only):
         context = {"diagnostics": [error], "only": only}
-        return len(editor.about("codeAction", range=error["range"], context=context))
+        return len(editor.request("codeAction", range=error["range"], context=context))
 
     assert count("quickfix") == count("refactor", "quickfix") == count("") == 1
     assert count("source.fixAll") == count("refactor", "source") == count("quickfix.other") == 0

@@ -1,3 +1,5 @@
+"""The studio's editor and each of its tabs, driven through a real browser."""
+
 import re
 import shutil
 

@@ -1,4 +1,4 @@
-"""Large files, kills, several tabs and the ways back, in a browser."""
+"""Browser tests that no work is lost with large files, kills, several tabs or reverting."""
 
 import json
 import shutil
@@ -169,7 +169,7 @@ def test_typing_that_is_lost_with_the_connection_is_sent_again(visit, write):
 
 
 @pytest.mark.long
-def test_no_way_back_gets_round_the_conflict_warning(visit, write):
+def test_neither_undo_nor_restore_bypasses_the_conflict_warning(visit, write):
     file = write("a.cpn", TEXT)
     page = visit("a.cpn")
     type_at_end(page, "# mine")

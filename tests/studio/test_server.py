@@ -1,3 +1,5 @@
+"""Starting the studio, opening its projects, and who may connect to it."""
+
 import socket
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -31,7 +33,7 @@ def test_only_its_own_address_gets_in(studio, write):
         assert status(own, **other) == status(own + websocket, **other, **UPGRADE) == 403
 
 
-def test_what_stops_it_from_starting_is_said(cli, write, tmp_path, monkeypatch):
+def test_each_failure_to_start_is_explained(cli, write, tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "cannot listen on port" in cli("studio", "--port", taken.getsockname()[1]).err
     assert "a folder that exists" in cli("studio", tmp_path / "no" / "a.cpn").err

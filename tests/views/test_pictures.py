@@ -1,3 +1,5 @@
+"""Drawings and plots: what they show, and that any name survives each output format."""
+
 import random
 import re
 import shutil
@@ -99,7 +101,7 @@ def test_a_cycle_is_drawn_as_one_with_the_statements_to_blame():
 
 
 @pytest.mark.parametrize("seed", range(25))
-def test_the_arrows_of_an_order_lead_just_where_moves_do(seed):
+def test_the_arrows_of_an_order_connect_exactly_the_entailed_pairs(seed):
     rng = random.Random(seed)
     rules = [
         lp.Prefer(x, rng.sample("uv", 2), {parent: value})
@@ -117,7 +119,7 @@ def test_the_arrows_of_an_order_lead_just_where_moves_do(seed):
         assert reaches[a, b] == bool(lp.entails(model, outcomes[a], outcomes[b]))
 
 
-def test_a_no_is_drawn_with_what_is_out_of_reach(examples):
+def test_a_refutation_is_drawn_with_what_is_out_of_reach(examples):
     model = lp.load(examples / "paper.cpn")
     answer = lp.entails(model, ["a2", "b2", "c1", "d2"], ["a2", "b2", "c2", "d1"])
     picture = lp.draw_proof(model, answer)
@@ -132,7 +134,7 @@ def test_a_no_is_drawn_with_what_is_out_of_reach(examples):
         assert nodes[3].lines == ("C = c2",)
 
 
-def test_a_drawn_no_has_the_items_names_and_every_statement_that_bears_on_it(cli, write, tmp_path):
+def test_a_drawn_refutation_has_item_names_and_all_relevant_statements(cli, write, tmp_path):
     trade_off = "prefer (a = x, b = q) > (a = y, b = p)"
     model = write("m.cpn", f"var a: x, y\nvar b: p, q\nprefer b: p > q\n{trade_off}")
     items = write("i.csv", "id,a,b\nOne,y,p\nTwo,x,q\n")

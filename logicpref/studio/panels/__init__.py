@@ -1,1 +1,11 @@
-"""The tabs beside the editor. Each makes one library call, and shows a view of its result."""
+"""The tabs beside the studio's editor, each of which shows the result of a library call.
+
+- `panel` is the base class. It runs the call in a thread, and cancels it when the text changes.
+- `net` shows the CP-net and the verdicts, and `proof` steps through the proof of one of them.
+- `best` lists the undominated outcomes.
+- `catalogue` ranks the items, and explains how two of them compare.
+- `interview` asks the user questions to find their best choice.
+- `search` compares exact search for the ideal solution with hill climbing.
+
+To add a tab, subclass `Panel`, implement `work`, and register it in `logicpref.studio.page`.
+"""

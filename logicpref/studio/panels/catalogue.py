@@ -11,61 +11,63 @@ from logicpref.explain.why import why
 from logicpref.model.model import Model
 from logicpref.ranking.rank import Ranking, rank
 from logicpref.ranking.tie_breaks import TieBreak
-from logicpref.studio.panels.panel import Desk, Panel
-from logicpref.studio.widgets import box, button, lines, mark, text
+from logicpref.studio.panels.panel import Panel, PanelContext
+from logicpref.studio.widgets import box, button, lines, set_class, text
 from logicpref.views.explanations import ExplanationView
 from logicpref.views.rankings import ranking_table, set_aside_lines, tie_break_lines, unplaced_lines
-from logicpref.views.text import Line, cell_text, inert
+from logicpref.views.text import Line, cell_text, escape_controls
 
 _ROWS_PER_PAGE = 8
 _ROWS_SEARCHED_FROM = 50
 _CHECKBOX = '<q-checkbox dense size="sm" v-model="props.selected" :aria-label="props.row.id" />'
-_NOTHING = (
+_EMPTY_MESSAGE = (
     "There is nothing to rank yet. Start the studio with --items CATALOGUE.csv, or name some "
     "outcomes, as in: outcome usual = (meat, red)"
 )
 
 
 class CataloguePanel(Panel):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
+    """Shows the result of `rank` as a table, and that of `why` for the two selected rows."""
+
+    def __init__(self, context: PanelContext) -> None:
+        super().__init__(context)
         self._chosen: list[str] = []
         self._items: Catalogue | None = None
 
     def work(self, job: Job, model: Model) -> None:
-        items = self.desk.items(model)
+        items = self.context.items(model)
         if items is None and not model.named:
-            job.report(self.say, _NOTHING)
+            job.report(self.show_message, _EMPTY_MESSAGE)
             return
         ranking = rank(
             model,
             items,
-            given=self.desk.given(),
-            timeout=self.desk.timeout,
+            given=self.context.given(),
+            timeout=self.context.timeout,
             total_timeout=job.deadline,
             progress=lambda *done: job.report(self.activity.show_progress, *done),
         )
         job.report(self._show, ranking, items)
-        job.report(self._show_crowding, None if job.deadline.passed else ranking.crowding)
+        job.report(self._show_tie_break, None if job.deadline.passed else ranking.crowding)
 
     def _show(self, ranking: Ranking, items: Catalogue | None) -> None:
         self._items = items
         placed = [each for each in ranking if each.layer]
         self._chosen = [name for name in self._chosen if name in {each.name for each in placed}]
-        with self.anew():
+        with self.cleared_body():
             if placed:
                 self._add_table(Ranking(placed))
             else:
                 text("No item is feasible.", "unsure")
             self._why = box("why")
-            self._crowding = box()
+            self._tie_break = box()
             lines([*unplaced_lines(ranking), *set_aside_lines(ranking.set_aside)], "footnotes")
 
     def _add_table(self, placed: Ranking) -> None:
-        """Columns go by their numbers, since a variable may be called anything."""
+        """Add the table. Columns are keyed by number, since a variable may have any name."""
         header, cells = ranking_table(placed)
         columns = [
-            {"name": f"c{at}", "field": f"c{at}", "label": inert(name), "align": "left"}
+            {"name": f"c{at}", "field": f"c{at}", "label": escape_controls(name), "align": "left"}
             for at, name in enumerate(header)
         ]
         columns[0][":classes"] = "row => row.c0 === '1' ? 'layer top' : 'layer'"
@@ -92,18 +94,18 @@ class CataloguePanel(Panel):
         if search:
             search.on_value_change(lambda event: self._table.set_filter(event.value))
 
-    def _show_crowding(self, crowding: TieBreak | None) -> None:
-        said = list(tie_break_lines(crowding))
-        with self._crowding:
-            if crowding and crowding.statement:
+    def _show_tie_break(self, tie_break: TieBreak | None) -> None:
+        said = list(tie_break_lines(tie_break))
+        with self._tie_break:
+            if tie_break and tie_break.statement:
                 lines(said[:-1])
-                self._offer(crowding.statement)
+                self._offer(tie_break.statement)
             else:
                 lines(said)
         self._explain()
 
     def _choose(self, event: events.TableSelectionEventArguments) -> None:
-        """A third item takes the place of the second."""
+        """Keep at most two rows selected. A third replaces the second."""
         rows: list[dict[str, Any]] = event.selection
         self._table.selected = rows[:1] + rows[1:][-1:]
         self._chosen = [row["id"] for row in self._table.selected]
@@ -112,7 +114,7 @@ class CataloguePanel(Panel):
             self._explain()
 
     def _explain(self) -> None:
-        model, items, desk = self.model, self._items, self.desk
+        model, items, context = self.model, self._items, self.context
         if model is None or len(self._chosen) < 2:
             self.drop_work()
             with self._why.clear():
@@ -121,16 +123,16 @@ class CataloguePanel(Panel):
         first, second = self._chosen
 
         def work(job: Job) -> None:
-            timeout = job.deadline.within(desk.timeout)
+            timeout = job.deadline.within(context.timeout)
             view = ExplanationView(
-                why(model, first, second, items=items, given=desk.given(), timeout=timeout)
+                why(model, first, second, items=items, given=context.given(), timeout=timeout)
             )
             job.report(self._show_why, list(view.findings()), view.offers())
 
         self.start(work, self._why)
 
     def _show_why(self, findings: list[Line], offers: dict[str, list[str]]) -> None:
-        mark(self._why, "stale", False)
+        set_class(self._why, "stale", False)
         with self._why.clear():
             lines(findings)
             for name, statements in offers.items():
@@ -140,5 +142,5 @@ class CataloguePanel(Panel):
 
     def _offer(self, statement: str) -> None:
         with box("offer"):
-            button("Add", partial(self.desk.append, statement), "add").props("dense outline")
+            button("Add", partial(self.context.append, statement), "add").props("dense outline")
             text(statement, "code")

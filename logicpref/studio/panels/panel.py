@@ -1,4 +1,8 @@
-"""What the tabs share: work starts when one is looked at, and ends when the text changes."""
+"""The base class of the tabs. A tab computes only while it is visible, and stops on an edit.
+
+On each edit the page calls `mark_stale`, and once the new text has been read, `set_model`. A
+visible panel then runs `work` in a thread. A hidden one does so when it is next shown.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -16,13 +20,16 @@ from logicpref.formats.cpn.reader import read_given
 from logicpref.model.model import Model
 from logicpref.model.transform.given import Given
 from logicpref.studio.projects import Project
-from logicpref.studio.widgets import Activity, box, mark, text
+from logicpref.studio.widgets import Activity, box, set_class, text
 
 NO_MODEL = "Answers appear here once a variable is declared, as in: var wine: red, white"
 
 
-class Desk(NamedTuple):
-    """What a tab may use. It can `append` statements to the text, and `spotlight` lines of it."""
+class PanelContext(NamedTuple):
+    """What a panel may use: the project, the time limit of each search, and the editor.
+
+    `append` adds statements to the text and returns whether they fit. `spotlight` highlights lines.
+    """
 
     project: Project
     timeout: float
@@ -30,66 +37,77 @@ class Desk(NamedTuple):
     spotlight: Callable[[Sequence[Place]], None]
 
     def given(self) -> Given:
+        """Parse the conditions in the field Given."""
         return read_given(", ".join(self.project.elicitation.current.givens), "given")
 
     def items(self, model: Model) -> Catalogue | None:
+        """Load the project's catalogue for this model, or return None if it has none."""
         items = self.project.items
         return items.load(model, self.given()) if items else None
 
 
 class Panel(ABC):
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    """A tab whose `body` shows a result that is computed in the background."""
+
+    def __init__(self, context: PanelContext) -> None:
+        self.context = context
         self.model: Model | None = None
         self._worker = Worker(lambda is_busy: self.activity.show_busy(is_busy))
         self._is_due = self._is_waiting = False
         with box("panel") as self._root:
-            self.activity = Activity(self.stop, self.renew)
+            self.activity = Activity(self.stop, self.refresh)
             self.body = box("body")
 
     @abstractmethod
     def work(self, job: Job, model: Model) -> None:
-        """In a thread. It changes the page only through `job.report`."""
+        """Compute the result.
+
+        This runs in a thread, so it changes the page only by `job.report`.
+        """
 
     def set_shown(self, is_shown: bool) -> None:
         self._root.set_visibility(is_shown)
         if is_shown and self._is_due:
-            self.renew()
+            self.refresh()
 
-    def grow_stale(self) -> None:
-        """The text has changed, and its model is yet to come."""
+    def mark_stale(self) -> None:
+        """Cancel the work and dim the result, until the changed text has been read."""
         self._is_waiting = True
         self.drop_work()
-        mark(self.body, "stale", True)
+        set_class(self.body, "stale", True)
 
     def set_model(self, model: Model | None) -> None:
         self.model, self._is_waiting = model, False
-        self.renew()
+        self.refresh()
 
-    def renew(self) -> None:
+    def refresh(self) -> None:
+        """Compute the result again, as soon as the panel is visible and has its model."""
         self.drop_work()
         self._is_due, model = True, self.model
         if self._is_waiting or not self._root.visible:
             return
         self._is_due = False
         if model is None:
-            self.say(NO_MODEL)
+            self.show_message(NO_MODEL)
         else:
             self.start(lambda job: self.work(job, model))
 
     def start(self, work: Callable[[Job], object], part: ui.element | None = None) -> None:
-        """Until the work is shown, the body is dimmed, or just the `part` that it is about."""
+        """Run `work` in a thread, and show any error.
+
+        Meanwhile dim the body, or only `part` of it.
+        """
 
         def explaining_errors(job: Job) -> None:
             try:
                 work(job)
             except LogicprefError as error:
                 if isinstance(error, UndecidedError) and job.deadline.passed:
-                    job.report(self.say, "There was no result yet.")
+                    job.report(self.show_message, "There was no result yet.")
                 else:
-                    job.report(self.say, _worded(error), "refusal")
+                    job.report(self.show_message, _worded(error), "refusal")
 
-        mark(part or self.body, "stale", True)
+        set_class(part or self.body, "stale", True)
         self._worker.start(explaining_errors)
 
     def stop(self) -> None:
@@ -99,18 +117,18 @@ class Panel(ABC):
         self._worker.drop()
         self.activity.show_busy(False)
 
-    def anew(self) -> ui.element:
-        """The body, emptied for a fresh result."""
-        mark(self.body, "stale", False)
+    def cleared_body(self) -> ui.element:
+        """Empty the body for a new result, and return it."""
+        set_class(self.body, "stale", False)
         return self.body.clear()
 
-    def say(self, message: str, classes: str = "empty") -> None:
-        with self.anew():
+    def show_message(self, message: str, classes: str = "empty") -> None:
+        with self.cleared_body():
             text(message, classes)
 
 
 def _worded(error: LogicprefError) -> str:
-    """With the studio's names for the options that it points to."""
+    """Return an error's message, with the studio's names for the options that it mentions."""
 
     def spell(option: Option) -> str:
         return "the field Given" if option.name == "given" else f"--{option.name}"

@@ -1,4 +1,4 @@
-"""A proof on the page: a yes or a cycle step by step, and a no in words."""
+"""Shows a proof on the page: a flipping sequence or a cycle step by step, a refutation in words."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial, reduce
@@ -13,36 +13,46 @@ from logicpref.reasoning.proofs.forms import RefutationProof, StepProof, code_re
 from logicpref.studio.widgets import box, button, chip, lines, text
 from logicpref.views.answers import AnswerView
 
-Light = Callable[[Collection[int], Sequence[Place]], None]
-"""Points out some variables in the picture, and some statements in the editor."""
+Highlighter = Callable[[Collection[int], Sequence[Place]], None]
+"""A callback that highlights some variables in the picture, and some statements in the editor."""
 
 _VALUES_SHOWN = 24
 
 
-def show_proof(model: Model, result: Answer | Consistency, light: Light) -> None:
+def show_proof(model: Model, result: Answer | Consistency, highlight: Highlighter) -> None:
+    """Add a proof to the current container. `highlight` marks what the shown step is about."""
     if isinstance(result, Consistency):
         assert result.start and result.proof
-        view = AnswerView(model).about([result.start], result.proof)
-        _Stepper(view, result.start, result.proof, light, "That is where it began.")
+        view = AnswerView(model).covering([result.start], result.proof)
+        _Stepper(view, result.start, result.proof, highlight, "That is where it began.")
         return
-    view = AnswerView(model).about([result.better, result.worse], result.proof)
+    view = AnswerView(model).covering([result.better, result.worse], result.proof)
     if isinstance(result.proof, StepProof):
-        _Stepper(view, result.better, result.proof, light, "That is as good as the second outcome.")
+        _Stepper(
+            view, result.better, result.proof, highlight, "That is as good as the second outcome."
+        )
         return
     lines(view.proof(result))
     if isinstance(result.proof, RefutationProof):
         refutation = code_refutation(view.space, result.proof)
         blocked = refutation.variables().difference(refutation.fixed)
-        light(
+        highlight(
             blocked, [rule.place for x in blocked for rule in model.net.rules_of[x] if rule.place]
         )
 
 
 class _Stepper:
+    """Shows one step of a flipping sequence at a time, with buttons to go back and on."""
+
     def __init__(
-        self, view: AnswerView, start: Outcome, proof: StepProof, light: Light, ending: str
+        self,
+        view: AnswerView,
+        start: Outcome,
+        proof: StepProof,
+        highlight: Highlighter,
+        ending: str,
     ) -> None:
-        self._view, self._light, self._ending = view, light, ending
+        self._view, self._highlight, self._ending = view, highlight, ending
         self._start, self._steps = view.space.point(start), code_steps(view.space, proof)
         self._taken = 0
         with box("stepper") as root:
@@ -64,7 +74,7 @@ class _Stepper:
             else:
                 self._show_outcome(self._start, [])
                 text("Start here. Each step changes the outcome for the worse.", "quiet")
-                self._light([], [])
+                self._highlight([], [])
 
     def _show_step(self) -> None:
         *earlier, step = self._steps[: self._taken]
@@ -77,10 +87,10 @@ class _Stepper:
             text(f"by {statement}", "quiet")
         if self._taken == len(self._steps):
             text(self._ending, "good")
-        self._light(changed, worded.places)
+        self._highlight(changed, worded.places)
 
     def _show_outcome(self, point: Point, changed: list[int]) -> None:
-        """Of many variables, only those that have just changed."""
+        """Show an outcome's values. With many variables, show only those that have just changed."""
         space = self._view.space
         with box("chips"):
             for x in range(len(space)) if len(space) <= _VALUES_SHOWN else changed[:_VALUES_SHOWN]:

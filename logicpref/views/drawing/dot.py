@@ -1,15 +1,16 @@
-"""A picture in the language of Graphviz."""
+"""Writes a picture in DOT, the language of Graphviz."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from logicpref.views.drawing.parts import FILLS, STROKES, Edge, Legend, Node
-from logicpref.views.text import inert
+from logicpref.views.text import escape_controls
 
 
 def dot_lines(
     nodes: Sequence[Node], edges: Sequence[Edge], legend: Legend, settings: Iterable[str]
 ) -> Iterator[str]:
+    """Yield the lines of a DOT graph. `settings` are graph attributes, such as "rankdir=TB"."""
     yield "digraph {"
     yield from (f"  {setting}" for setting in settings)
     yield '  graph [fontname="Helvetica", fontsize=10, pad=0.15]'
@@ -24,7 +25,10 @@ def dot_lines(
 
 
 def _first_and_last(nodes: Sequence[Node], edges: Sequence[Edge]) -> Iterator[str]:
-    """Left alone, Graphviz moves a box that nothing beats down to those that it beats."""
+    """Pin undominated boxes to the first rank, and unconnected ruled-out ones to the last.
+
+    Otherwise Graphviz moves a box that nothing beats down to just above those that it beats.
+    """
     heads, tails = {edge.head for edge in edges}, {edge.tail for edge in edges}
     for number, node in enumerate(nodes):
         if node.shade == "top" and number not in heads:
@@ -64,5 +68,11 @@ def _legend(legend: Legend) -> str:
 
 
 def _text(text: str) -> str:
-    """Graphviz reads a backslash as an escape even in an HTML label, and refuses an empty one."""
-    return escape(inert(text.replace("\n", " "))).replace("\\", "\\\\").replace("]", "&#93;") or " "
+    """Escape a text for an HTML label.
+
+    Graphviz reads a backslash as an escape even there, and it refuses an empty label.
+    """
+    return (
+        escape(escape_controls(text.replace("\n", " "))).replace("\\", "\\\\").replace("]", "&#93;")
+        or " "
+    )

@@ -1,4 +1,4 @@
-"""The picture of a ranking that has too many items for an arrow each: a box for each layer."""
+"""Draws a ranking as one box for each layer, when it has too many items for a box each."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -8,7 +8,7 @@ from logicpref.base.phrases import count, listing
 from logicpref.ranking.rank import Ranking
 from logicpref.views.drawing.parts import Edge, Legend, Node, Shade, legend_for
 from logicpref.views.drawing.pictures import Picture
-from logicpref.views.text import GLUE, clip
+from logicpref.views.text import NO_BREAK_SPACE, clip
 
 SHADE_MEANINGS: Legend = {
     "top": "nothing feasible is better",
@@ -21,6 +21,7 @@ _NAME_WIDTH = 40
 
 
 def draw_layers(ranking: Ranking) -> Picture:
+    """Draw a chain of layers (Pareto fronts). All those past the first few share the last box."""
     nodes: list[Node] = []
     placed = [each for each in ranking if each.layer]
     for layer, members in groupby(placed, key=lambda each: min(each.layer or 0, _LAYERS_SHOWN + 1)):
@@ -43,7 +44,9 @@ def ruled_out_box(names: Sequence[str]) -> Node:
 
 
 def _names_box(title: str, names: Sequence[str], shade: Shade, width: int = 70) -> Node:
-    text = listing((clip(name, _NAME_WIDTH).replace(" ", GLUE) for name in names), _NAMES_SHOWN)
+    text = listing(
+        (clip(name, _NAME_WIDTH).replace(" ", NO_BREAK_SPACE) for name in names), _NAMES_SHOWN
+    )
     lines = wrap(text, width, break_long_words=False, break_on_hyphens=False)
     title = f"{title}: {count(len(names), 'item')}"
-    return Node(title, tuple(line.replace(GLUE, " ") for line in lines), shade)
+    return Node(title, tuple(line.replace(NO_BREAK_SPACE, " ") for line in lines), shade)

@@ -1,10 +1,10 @@
-"""A picture in the language of Mermaid."""
+"""Writes a picture as a Mermaid flowchart."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from logicpref.views.drawing.parts import FILLS, STROKES, Edge, Legend, Node
-from logicpref.views.text import inert
+from logicpref.views.text import escape_controls
 
 # Mermaid's own defaults, which a diagram cannot raise.
 _MOST_EDGES = 500
@@ -14,6 +14,10 @@ _MOST_CHARACTERS = 50_000
 def mermaid_lines(
     nodes: Sequence[Node], edges: Sequence[Edge], legend: Legend, direction: str
 ) -> Iterator[str]:
+    """Yield the lines of a flowchart.
+
+    `direction` is "TD" for top-down or "LR" for left to right.
+    """
     yield f"flowchart {direction}"
     for number, node in enumerate(nodes):
         label = "<br/>".join([f"<b>{_text(node.title)}</b>", *map(_text, node.lines)])
@@ -42,12 +46,19 @@ def _legend(legend: Legend) -> Iterator[str]:
 
 
 def _text(text: str) -> str:
-    """Mermaid drops a node that has the words `direction LR`, and sets `$$x$$` as mathematics."""
-    coded = re.sub(r"[^\w .,=+-]|_|(?<=direction) ", lambda char: f"#{ord(char[0])};", inert(text))
+    """Escape a text for a label, with Mermaid's numeric character codes.
+
+    Besides punctuation, two things need care: Mermaid drops a node that has the words `direction
+    LR`, and it typesets `$$x$$` as mathematics.
+    """
+    coded = re.sub(
+        r"[^\w .,=+-]|_|(?<=direction) ", lambda char: f"#{ord(char[0])};", escape_controls(text)
+    )
     return re.sub("#36;(?=#36;)", "#36;<wbr/>", coded)
 
 
 def past_mermaid_limits(text: str, edges: int) -> list[str]:
+    """Return a note for each of Mermaid's default size limits that a diagram exceeds."""
     sizes = [
         (edges, _MOST_EDGES, "edges", "maxEdges"),
         (len(text), _MOST_CHARACTERS, "characters", "maxTextSize"),

@@ -1,4 +1,4 @@
-"""The picture of a net: each variable with its rules, and what matters more than what."""
+"""Draws a CP-net: its parent graph, each variable's rules, and its priorities and trade-offs."""
 
 from itertools import pairwise, product
 from textwrap import wrap
@@ -25,7 +25,30 @@ _MEANINGS: Legend = {
 
 
 def draw_net(model: Model) -> Picture:
-    """The parent graph with each variable's rules, its priorities and its trade-offs."""
+    """Draw a model's CP-net, with a box for each variable that lists its rules.
+
+    An arrow leads from each parent to the variable whose order depends on it. An orange arrow shows
+    a priority, and each trade-off has a box of its own.
+
+    Args:
+        model: The model to draw.
+
+    Returns:
+        A `Picture`, which can be saved or shown in a notebook.
+
+    Raises:
+        InputError: If `model` is not a model, or has too many variables and statements to draw.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads('''
+        ... var main: meat, fish
+        ... var wine: red, white
+        ... prefer wine: red > white if main = meat
+        ... ''')
+        >>> lp.draw_net(model)
+        <Picture: 2 nodes, 1 edges>
+    """
     require_model(model)
     net, writer = model.net, Writer(model)
     limits.DRAWN.check(len(net.space) + len(net.priorities) + len(net.trade_offs), "this picture")
@@ -48,6 +71,7 @@ def draw_net(model: Model) -> Picture:
 def _add_priority(
     priority: PriorityRule, writer: Writer, nodes: list[Node], edges: list[Edge]
 ) -> None:
+    """Add arrows from each tier of a priority to the next, through a junction box if many."""
     scope = priority.conditions and clip(f"if {writer.conditions(priority.conditions)}", _WIDTH)
     for above, below in pairwise(priority.tiers):
         if len(above) * len(below) <= _ARROWS_BETWEEN_TIERS or 1 in (len(above), len(below)):
@@ -59,7 +83,7 @@ def _add_priority(
 
 
 def _rule_lines(net: Net, writer: Writer, x: int) -> tuple[str, ...]:
-    """A variable's rules and classes, or if it has none, its values."""
+    """Return the lines of a variable's box: its rules and indifferences, or else its values."""
     rules = net.rules_of[x]
     lines = [clip(writer.preference(rule), 2 * _WIDTH) for rule in rules[:_RULES_SHOWN]]
     if len(rules) > _RULES_SHOWN:

@@ -1,4 +1,10 @@
-"""The picture of which outcomes beat which."""
+"""Draws the dominance relation on a set of outcomes as a Hasse diagram.
+
+A `DominanceMatrix` decides every pair. The arrows are the transitive reduction of strict dominance:
+a > b is drawn only if no drawn c has a > c > b. Outcomes that are equivalent, or that lie on one
+cycle, are joined to the rest through one representative. The diagram is exact unless a search gave
+up, and such pairs are counted in `Picture.undecided`.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -29,8 +35,8 @@ _UNDECIDED_SHOWN = 20  # Graphviz takes minutes over a thousand, and nobody coul
 _NEIGHBOURS_TRIED = 6  # for the next outcome of a cycle; the nearest are mostly one move away
 _STATEMENTS_SHOWN = 3
 # What a page holds in letters that can be read: boxes side by side, and one below the other.
-_ABREAST = 6
-_STACKED = 24
+_MOST_SIDE_BY_SIDE = 6
+_MOST_STACKED = 24
 _MEANINGS: Legend = {
     "arrow": "is better than",
     "cycle": "is better than, and so on in a cycle; narrow or remove one of its statements",
@@ -48,12 +54,36 @@ def draw_order(
     total_timeout: Timeout = None,
     given: Given | None = None,
 ) -> Picture:
-    """Arrows from better to worse, without those that follow from others.
+    """Draw which outcomes dominate which, leaving out arrows that follow from others.
 
-    It covers the items, or else a small space whole, or else the named outcomes. Undominated
-    feasible ones are green, forbidden ones grey, and those on a cycle red. Where the search gave
-    up, those that may be undominated are yellow, and the first few such pairs are dashed. Items
-    whose arrows would not fit a page are drawn as their layers.
+    Arrows lead from better to worse. Undominated feasible outcomes are green, forbidden ones grey,
+    and those on a cycle red. Where the search gave up, outcomes that may be undominated are yellow,
+    and the first few undecided pairs are dashed. If the arrows between items would not fit a page,
+    each layer of their ranking is drawn as one box.
+
+    Args:
+        model: The model whose preferences are drawn.
+        items: The items to compare, as for `rank`. By default it draws all outcomes if there are at
+            most 256, and otherwise the named outcomes.
+        timeout: The time limit of each search, in seconds.
+        total_timeout: The time limit of all searches together. By default there is none.
+        given: Conditions that an outcome must meet to be feasible, as for `rank`.
+
+    Returns:
+        A `Picture`. Its `undecided` counts the pairs on which the search gave up.
+
+    Raises:
+        InputError: If the items or `given` do not fit the model, or if there are too many outcomes
+            to draw and neither items nor named outcomes.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads('''
+        ... var size: s, m, l
+        ... prefer size: l > m > s
+        ... ''')
+        >>> lp.draw_order(model)
+        <Picture: 3 nodes, 2 edges>
     """
     require_model(model)
     space, allowance = model.space, Allowance(timeout, total_timeout)
@@ -66,8 +96,8 @@ def draw_order(
     limited, names, codes, _ = coded_items(model, items, given)
     allowed = Feasibility.of(limited).allowed(codes)
     # A few forbidden items show what a constraint costs. Many would only crowd the rest.
-    drawn = allowed if np.count_nonzero(~allowed) > _ABREAST else np.ones_like(allowed)
-    if np.count_nonzero(drawn) <= _ABREAST * _STACKED:
+    drawn = allowed if np.count_nonzero(~allowed) > _MOST_SIDE_BY_SIDE else np.ones_like(allowed)
+    if np.count_nonzero(drawn) <= _MOST_SIDE_BY_SIDE * _MOST_STACKED:
         kept = [name for name, is_drawn in zip(names, drawn) if is_drawn]
         rest = [name for name, is_drawn in zip(names, drawn) if not is_drawn]
         picture = _graph(limited, kept, codes[drawn], allowance, rest)
@@ -88,12 +118,13 @@ def _graph(
     allowance: Allowance,
     ruled_out: Sequence[str] = (),
 ) -> Picture:
-    relation = DominanceMatrix(model, codes, allowance)
-    relation.decide_all_pairs()
+    """Draw the Hasse diagram of the outcomes in the rows of `codes`, and a box for `ruled_out`."""
+    matrix = DominanceMatrix(model, codes, allowance)
+    matrix.decide_all_pairs()
     entailed, refuted, unknown = (
-        each.rows() for each in (relation.entailed, relation.refuted, relation.unknown)
+        each.rows() for each in (matrix.entailed, matrix.refuted, matrix.unknown)
     )
-    dominates = relation.dominates(np.arange(len(codes)))
+    dominates = matrix.dominates(np.arange(len(codes)))
     classes = model.net.classes.rows(codes)
     equivalent = (classes[:, np.newaxis] == classes).all(axis=2)
     on_cycle = entailed & entailed.T
@@ -102,15 +133,17 @@ def _graph(
     is_first = is_first_of_class & ~np.tril(on_cycle, -1).any(axis=1)
     direct = dominates & ~(dominates @ dominates) & is_first & is_first[:, np.newaxis]
     edges = [Edge(a, b) for a, b in np.argwhere(direct).tolist()]
-    twins = np.triu(equivalent, 1) & is_first_of_class[:, np.newaxis]
-    edges += [Edge(a, b, "equally good", "equal") for a, b in np.argwhere(twins).tolist()]
+    equivalent_pairs = np.triu(equivalent, 1) & is_first_of_class[:, np.newaxis]
+    edges += [
+        Edge(a, b, "equally good", "equal") for a, b in np.argwhere(equivalent_pairs).tolist()
+    ]
     for first in np.flatnonzero(is_first & on_cycle.any(axis=1)).tolist():
         others = np.flatnonzero(on_cycle[first] & is_first_of_class).tolist()
         edges += _ring(model, codes, first, [at for at in others if at != first], allowance)
     undecided = np.argwhere(unknown & ~refuted & ~entailed).tolist()
     edges += [Edge(a, b, "?", "undecided") for a, b in undecided[:_UNDECIDED_SHOWN]]
 
-    shades = _shades(relation, dominates, Feasibility.of(model).allowed(codes), on_cycle)
+    shades = _shades(matrix, dominates, Feasibility.of(model).allowed(codes), on_cycle)
     nodes = [Node(name, (), shade) for name, shade in zip(names, shades)]
     if ruled_out:
         nodes.append(ruled_out_box(ruled_out))
@@ -118,14 +151,14 @@ def _graph(
     return Picture(
         tuple(nodes),
         tuple(edges),
-        sideways=widest > max(_ABREAST, deepest),
+        sideways=widest > max(_MOST_SIDE_BY_SIDE, deepest),
         undecided=len(undecided),
         legend=legend_for(nodes, edges, _MEANINGS),
     )
 
 
 def _shades(
-    relation: DominanceMatrix, dominates: Bools, allowed: Bools, on_cycle: Bools
+    matrix: DominanceMatrix, dominates: Bools, allowed: Bools, on_cycle: Bools
 ) -> Iterator[Shade]:
     for item, is_allowed in enumerate(allowed):
         if on_cycle[item].any():
@@ -135,18 +168,25 @@ def _shades(
         elif dominates[allowed, item].any():
             yield "plain"
         else:
-            yield "unsure" if relation.may_dominate(item)[allowed].any() else "top"
+            yield "unsure" if matrix.may_dominate(item)[allowed].any() else "top"
 
 
 def _ring(
     model: Model, codes: Codes, first: int, others: list[int], allowance: Allowance
 ) -> Iterator[Edge]:
-    """Each is better than all the others, so any order is a cycle. This one takes short steps."""
+    """Yield a ring of arrows through outcomes that all dominate each other.
+
+    Any order of them is a cycle. This greedily takes the neighbour with the shortest flipping
+    sequence, so that each arrow cites few statements.
+    """
     at = first
     while True:
         others.sort(key=lambda other: np.count_nonzero(codes[other] != codes[at]))
         tried = others[:_NEIGHBOURS_TRIED] or [first]
-        ways = {other: _way(model, codes[at], codes[other], allowance) for other in tried}
+        ways = {
+            other: _statements_per_step(model, codes[at], codes[other], allowance)
+            for other in tried
+        }
         nearest = min(tried, key=lambda other: len(ways[other]) or np.inf)
         cited = list(dict.fromkeys(each for step in ways[nearest] for each in step))
         cited[_STATEMENTS_SHOWN:] = ["..."] * (len(cited) > _STATEMENTS_SHOWN)
@@ -156,19 +196,21 @@ def _ring(
         others.remove(at := nearest)
 
 
-def _way(model: Model, better: Codes, worse: Codes, allowance: Allowance) -> list[Sequence[str]]:
-    """The statements behind each step from one outcome to another; none if time runs out."""
+def _statements_per_step(
+    model: Model, better: Codes, worse: Codes, allowance: Allowance
+) -> list[Sequence[str]]:
+    """Return the statements behind each step from `better` to `worse`, or [] if time runs out."""
     answer = entails(model, better, worse, timeout=allowance.start())
     if not isinstance(answer.proof, StepProof):
         return []
-    view = AnswerView(model).about([answer.better, answer.worse], answer.proof)
+    view = AnswerView(model).covering([answer.better, answer.worse], answer.proof)
     start, steps = view.space.point(answer.better), code_steps(view.space, answer.proof)
     reasons = reasons_for(view.model.net, start, steps)
     return [[view.cited(each, whole=True) for each in reason.statements] for reason in reasons]
 
 
 def _extent(nodes: int, edges: Sequence[Edge]) -> tuple[int, int]:
-    """The most boxes on one level, and the number of levels."""
+    """Estimate the layout's size: the most boxes on one level, and the number of levels."""
     levels = np.zeros(nodes, dtype=int)
     arrows = np.array([edge[:2] for edge in edges if edge.link == "arrow"], dtype=int)
     tails, heads = arrows.reshape(-1, 2).T
@@ -181,4 +223,4 @@ def _extent(nodes: int, edges: Sequence[Edge]) -> tuple[int, int]:
 def _fits_a_page(picture: Picture) -> bool:
     widest, deepest = _extent(len(picture.nodes), picture.edges)
     abreast, stacked = (deepest, widest) if picture.sideways else (widest, 2 * deepest)
-    return abreast <= _ABREAST and stacked <= _STACKED
+    return abreast <= _MOST_SIDE_BY_SIDE and stacked <= _MOST_STACKED

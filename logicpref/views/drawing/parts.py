@@ -17,7 +17,10 @@ Link = Literal["arrow", "undecided", "equal", "trade", "outweighs", "cycle", "bl
 
 
 class Stroke(NamedTuple):
-    """A `sample` stands for it in a legend, in characters that every font has."""
+    """How one kind of edge looks in DOT and in Mermaid.
+
+    `sample` stands for it in a legend, in characters that every font has.
+    """
 
     sample: str
     dot: str
@@ -40,12 +43,16 @@ Legend = Mapping[Shade | Link, str]
 
 
 class Node(NamedTuple):
+    """A box with a bold title, some lines of text, and a shade that sets its colour."""
+
     title: str
     lines: tuple[str, ...] = ()
     shade: Shade = "plain"
 
 
 class Edge(NamedTuple):
+    """An edge from `tail` to `head`, which are positions in the picture's nodes."""
+
     tail: int
     head: int
     label: str = ""
@@ -53,7 +60,7 @@ class Edge(NamedTuple):
 
 
 def legend_for(nodes: Iterable[Node], edges: Iterable[Edge], meanings: Legend) -> Legend:
-    """The meanings of just what is there. Plain arrows alone need no legend."""
+    """Return the meanings of the shades and links that are used. Plain arrows alone need none."""
     used = {node.shade for node in nodes} | {edge.link for edge in edges}
     legend = {look: meaning for look, meaning in meanings.items() if look in used}
     return {} if set(legend) == {"arrow"} else legend

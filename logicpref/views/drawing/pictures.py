@@ -15,9 +15,25 @@ from logicpref.views.fonts import fonts_for
 
 @dataclass(frozen=True, repr=False)
 class Picture:
-    """A drawing. A notebook shows it; `save` writes it in the format of the file's extension.
+    """A graph from `draw_net`, `draw_order` or `draw_proof`, ready to be saved or shown.
 
-    `undecided` counts the pairs of a drawn order on which the search gave up.
+    A notebook shows it as SVG, or as a list of its boxes if Graphviz is not installed.
+
+    Attributes:
+        nodes: The boxes, each with a `title`, `lines` of text and a `shade`.
+        edges: The arrows, each with the positions of its `tail` and `head` in `nodes`, a `label`,
+            and its kind as `link`.
+        sideways: Whether it is laid out from left to right, and not from top to bottom.
+        undecided: In a drawn order, the number of pairs on which the search gave up.
+        legend: What the shades and the kinds of arrow in it mean.
+
+    Example:
+        >>> import logicpref as lp
+        >>> picture = lp.draw_net(lp.loads("var wine: red, white"))
+        >>> picture.nodes[0].title
+        'wine'
+        >>> picture.mermaid().splitlines()[0]
+        'flowchart TD'
     """
 
     nodes: tuple[Node, ...]
@@ -27,6 +43,7 @@ class Picture:
     legend: Legend = field(default_factory=dict, hash=False)
 
     def dot(self) -> str:
+        """Return the picture as text in DOT, the language of Graphviz."""
         return self._dot()
 
     def _dot(self, *settings: str) -> str:
@@ -35,11 +52,20 @@ class Picture:
         return "\n".join([*lines, ""])
 
     def mermaid(self) -> str:
+        """Return the picture as the text of a Mermaid flowchart."""
         direction = "LR" if self.sideways else "TD"
         return "\n".join([*mermaid_lines(self.nodes, self.edges, self.legend, direction), ""])
 
     def render(self, kind: str, *, dpi: float | None = None) -> bytes:
-        """`svg`, `png` or `pdf`, by Graphviz. `dpi` is for PNG, and 96 by default."""
+        """Lay the picture out with the program Graphviz, and return the image.
+
+        Args:
+            kind: The format, such as "svg", "png" or "pdf".
+            dpi: The dots per inch of a PNG image. The default is 96.
+
+        Raises:
+            InputError: If an argument is not valid, or Graphviz is missing or fails.
+        """
         import graphviz
 
         require_choice("kind of picture", kind, graphviz.FORMATS)
@@ -54,7 +80,19 @@ class Picture:
             raise InputError(f"Graphviz failed: {error.stderr.decode(errors='replace')}") from None
 
     def save(self, path: PathLike, *, dpi: float | None = None) -> tuple[str, ...]:
-        """Returns notes on anything that will not show."""
+        """Write the picture in the format of the file's extension.
+
+        Args:
+            path: The file. It ends in .dot or .mmd, or with Graphviz in .svg, .png or .pdf.
+            dpi: The dots per inch of a PNG file. The default is 96.
+
+        Returns:
+            Notes on anything that will not show, such as a character that no font has.
+
+        Raises:
+            InputError: If the extension is unknown, Graphviz is needed but missing, or the file
+                cannot be written.
+        """
         kind = extension(path)
         if kind in (".svg", ".png", ".pdf"):
             write_atomically(path, self.render(kind[1:], dpi=dpi))

@@ -1,4 +1,4 @@
-"""The picture of a proof: the steps of a yes, a cycle, or what stands in the way of a no."""
+"""Draws a proof: a flipping sequence, a cycle, or the refutation of a dominance query."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from textwrap import wrap
@@ -35,18 +35,43 @@ _WIDTH = 60
 _PARTS_SHOWN = 8
 _LINES_OF_AN_OUTCOME = 3
 _CYCLE: Legend = {"cycle": "is better than, by these statements; narrow or remove one"}
-_DENIAL: Legend = {"blocked": "not entailed: no changes for the worse get past this"}
+_REFUTATION: Legend = {"blocked": "not entailed: no changes for the worse get past this"}
 
 
 def draw_proof(model: Model, answer: Answer | Consistency) -> Picture:
-    """The steps of a yes or of a cycle, with the statements that allow each; or a no's reason."""
+    """Draw the proof of an answer, or the cycle that makes a model inconsistent.
+
+    A flipping sequence or a cycle gets a box for each outcome, and the statements that allow each
+    step are on its arrow. A refutation shows the values that must stay, the statements that could
+    change the rest, and what is out of reach.
+
+    Args:
+        model: The model that the answer is about.
+        answer: What `entails` or `consistency` returned.
+
+    Returns:
+        A `Picture`, which can be saved or shown in a notebook.
+
+    Raises:
+        InputError: If there is no proof or cycle to draw, or it has too many steps.
+
+    Example:
+        >>> import logicpref as lp
+        >>> model = lp.loads('''
+        ... var wine: red, white
+        ... prefer wine: red > white
+        ... ''')
+        >>> answer = lp.entails(model, {"wine": "red"}, {"wine": "white"})
+        >>> lp.draw_proof(model, answer).nodes[1].title
+        'wine: red -> white'
+    """
     return draw_named_proof(model, answer, (None, None))
 
 
 def draw_named_proof(
     model: Model, answer: Answer | Consistency, names: Sequence[str | None]
 ) -> Picture:
-    """`names` are those of the `Query`."""
+    """Do as `draw_proof` does, and label the two outcomes with the `names` that the query used."""
     require_model(model)
     require_type("the answer", answer, Answer | Consistency, "what entails or consistency returns")
     if isinstance(answer, Consistency):
@@ -57,8 +82,8 @@ def draw_named_proof(
     if answer.proof is None:
         raise InputError(f"there is no proof to draw. {WHY_NO_PROOF[answer.method]}")
     if isinstance(answer.proof, RefutationProof):
-        return _denial(model, answer, answer.proof, names)
-    view = AnswerView(model).about([answer.better, answer.worse], answer.proof)
+        return _refutation(model, answer, answer.proof, names)
+    view = AnswerView(model).covering([answer.better, answer.worse], answer.proof)
     nodes, edges = [_end(view, answer.better, names[0])], []
     for number, (node, why) in enumerate(_steps(view, answer.better, answer.proof)):
         edges.append(Edge(number, number + 1, why))
@@ -69,7 +94,7 @@ def draw_named_proof(
 
 
 def _end(view: AnswerView, outcome: Outcome, name: str | None) -> Node:
-    """One of the two outcomes of a query."""
+    """Return the box for one of the two outcomes of a query."""
     point = view.space.point(outcome)
     if name is None:
         return Node(view.outcome(point))
@@ -78,7 +103,7 @@ def _end(view: AnswerView, outcome: Outcome, name: str | None) -> Node:
 
 
 def _steps(view: AnswerView, start: Outcome, proof: StepProof) -> Iterator[tuple[Node, str]]:
-    """Where each step leads, and the statements that allow it."""
+    """Yield, for each step, the box of the outcome that it leads to and the label of its arrow."""
     limits.DRAWN.check(len(changes_in(proof)), "this picture")
     point, steps = view.space.point(start), code_steps(view.space, proof)
     for step, worded in zip(steps, view.steps(point, steps)):
@@ -88,11 +113,12 @@ def _steps(view: AnswerView, start: Outcome, proof: StepProof) -> Iterator[tuple
 
 
 def label_of(statements: Iterable[str]) -> str:
+    """Return an arrow's label, with one statement on each line."""
     return "\n".join(clip(each, 2 * _WIDTH) for each in statements)
 
 
 def _cycle(model: Model, start: Outcome, proof: StepProof) -> Picture:
-    steps = list(_steps(AnswerView(model).about([start], proof), start, proof))
+    steps = list(_steps(AnswerView(model).covering([start], proof), start, proof))
     # Each box is named after its outcome, and each arrow after the change that leads on from it.
     nodes = [Node(node.lines[-1], (), "bad") for node, _ in [steps[-1], *steps[:-1]]]
     edges = [
@@ -102,11 +128,11 @@ def _cycle(model: Model, start: Outcome, proof: StepProof) -> Picture:
     return Picture(tuple(nodes), tuple(edges), legend=_CYCLE)
 
 
-def _denial(
+def _refutation(
     model: Model, answer: Answer, named: RefutationProof, names: Sequence[str | None]
 ) -> Picture:
-    """From the better outcome, by way of the reasons, up to a barrier before the worse one."""
-    view = AnswerView(model).about([answer.better, answer.worse], named)
+    """Draw a chain from the first outcome, through the reasons and a barrier, to the second."""
+    view = AnswerView(model).covering([answer.better, answer.worse], named)
     writer, proof = Writer(view.model), code_refutation(view.space, named)
     better, worse = view.space.point(answer.better), view.space.point(answer.worse)
     nodes = [_end(view, answer.better, names[0])]
@@ -118,11 +144,11 @@ def _denial(
     nodes.append(_end(view, answer.worse, names[1]))
     *way, barrier, inside = (Edge(at, at + 1) for at in range(len(nodes) - 1))
     edges = (*way, barrier._replace(link="blocked"), inside._replace(label="as in", link="trade"))
-    return Picture(tuple(nodes), edges, legend=_DENIAL)
+    return Picture(tuple(nodes), edges, legend=_REFUTATION)
 
 
 def _reasons(model: Model, proof: Refutation) -> Iterator[Node]:
-    """The statements by which the variables of a proof can change, or else how often they can."""
+    """Yield a box with the statements that can change the proof's variables, or with its counts."""
     writer, names = Writer(model), model.space.names
     if isinstance(proof, Counts):
         lines = [f"{names[x]}: {count(max(bound, 0), 'time')}" for x, bound in proof.bounds]
@@ -138,7 +164,7 @@ def _reasons(model: Model, proof: Refutation) -> Iterator[Node]:
 
 
 def _changing(net: Net, variables: Collection[int]) -> Iterator[MovingStatement]:
-    """The statements that set or free any of some variables."""
+    """Yield the statements that set or free any of these variables."""
     for rule in net.rules:
         if rule.variable in variables or any(x in variables for x in rule.frees):
             yield rule
