@@ -6,7 +6,7 @@ from logicpref.model.model import Model
 from logicpref.optimize.best import Front, Optimum, best
 from logicpref.studio.panels.panel import Panel, PanelContext
 from logicpref.studio.widgets import box, button, chip, lines, text
-from logicpref.views.best import remarks_on
+from logicpref.views.best import front_line, remarks_on
 from logicpref.views.text import value_text
 
 _SEE_CATALOGUE = (
@@ -67,6 +67,8 @@ class BestPanel(Panel):
         with self.body if front.optima else self.cleared_body(), box("ending"):
             if front.complete:
                 text(f"{found}; the list is complete.", "good")
+            elif front.between:
+                lines([front_line(front)])
             elif front.timed_out:
                 text(f"{found}; the search gave up, so there may be more.", "unsure")
             else:
