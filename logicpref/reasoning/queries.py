@@ -7,8 +7,10 @@ the proof. On request it then has clingo check the answer.
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import replace
+from math import prod
 from typing import NamedTuple
 
+from logicpref.base import limits
 from logicpref.base.arguments import kept_items, require_choice, require_flags
 from logicpref.base.arrays import Bools
 from logicpref.base.errors import InputError
@@ -20,11 +22,14 @@ from logicpref.reasoning.dominance.engines import ENGINES, DominanceResult, Engi
 from logicpref.reasoning.dominance.shorten import shorten
 from logicpref.reasoning.prefilters.transparent import reason_rows
 from logicpref.reasoning.proofs.answers import Answer
-from logicpref.reasoning.proofs.forms import Proof, name_refutation, step_proof
+from logicpref.reasoning.proofs.forms import Proof, Walked, name_refutation, step_proof
 from logicpref.reasoning.proofs.real_steps import real_steps
 from logicpref.reasoning.verification import cross_check
 from logicpref.solvers.deadline import Allowance, Deadline, Timeout
 from logicpref.solvers.jobs import run_batches
+
+# Where a proof by regions exists, IC3 nearly always finds it within this time.
+_SECONDS_FOR_A_CHECKABLE_PROOF = 2.0
 
 
 def entails(
@@ -154,6 +159,10 @@ class Asker(NamedTuple):
         )
         net = abstraction.net if self.engine == "ordering" else abstraction.exact
         result = decide(net, first, second, deadline, self.engine)
+        if self.verify and _is_too_large_to_check(net, result):
+            again = deadline.within(_SECONDS_FOR_A_CHECKABLE_PROOF)
+            smaller = decide(net, first, second, again, self.engine, limits.ASP_OUTCOMES)
+            result = smaller if smaller.verdict == result.verdict else result
         answer = Answer(
             space.decode(first),
             space.decode(second),
@@ -186,6 +195,13 @@ class Asker(NamedTuple):
         if reverse_if_refuted and answer.verdict == "not_entailed" and answer.proof:
             return answer, self.answer(query.worse, query.better)
         return answer, None
+
+
+def _is_too_large_to_check(net: Net, result: DominanceResult) -> bool:
+    """Return whether the proof is an explicit-state search that clingo would refuse to repeat."""
+    if not isinstance(result.proof, Walked):
+        return False
+    return prod(net.space.sizes[x] for x in result.proof.walked) > limits.ASP_OUTCOMES
 
 
 def _named_proof(

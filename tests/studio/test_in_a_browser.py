@@ -118,6 +118,7 @@ def test_the_examples(visit):
     expect(page.locator(".conclusion")).to_contain_text("Hill climbing stopped 0.165 short")
 
 
+@pytest.mark.long
 def test_long_work_can_be_stopped_and_is_never_shown_late(visit, tmp_path):
     """The first query would take far longer than any test may."""
     lp.dump(endless(), tmp_path / "hard.cpn")
@@ -132,6 +133,7 @@ def test_long_work_can_be_stopped_and_is_never_shown_late(visit, tmp_path):
     expect(page.locator(".activity.busy")).to_have_count(0)
 
 
+@pytest.mark.long
 def test_names_stay_text_and_mermaid_draws_them(visit, write):
     name = '<img src=x> direction LR `${1}` {{ 2 }} "</script>" #3; &amp; *a* $$b$$'
     x = quote(name)

@@ -57,6 +57,7 @@ def answer(page, next_question):
     expect(page.get_by_text(f"Question {next_question}")).to_be_visible()
 
 
+@pytest.mark.long
 def test_a_file_at_the_size_limit_is_edited_and_saved(visit, write):
     half = AWKWARD_LINE * (limits.EDITED.most // 2 // len(AWKWARD_LINE))
     file = write("a.cpn", TEXT + half + "#" * 1_000)
@@ -71,6 +72,7 @@ def test_a_file_at_the_size_limit_is_edited_and_saved(visit, write):
     assert is_exact  # pytest would take minutes to show a difference
 
 
+@pytest.mark.long
 def test_typing_givens_and_answers_survive_a_kill_and_a_closed_tab(visit, studio, laptops):
     page = visit(*LAPTOPS)
     type_at_end(page, "# mine")

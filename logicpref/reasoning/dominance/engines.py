@@ -9,6 +9,7 @@ straight to the exact search. The other engines are sound but incomplete: "reaso
 from collections.abc import Callable
 from typing import Literal, NamedTuple, get_args
 
+from logicpref.base import limits
 from logicpref.base.errors import GaveUpError, TooLargeError
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.space import Point
@@ -46,6 +47,7 @@ def decide(
     worse: Point,
     deadline: Deadline,
     engine: Engine = "auto",
+    largest_walk: int = limits.WALKED_OUTCOMES,
 ) -> DominanceResult:
     """Decide whether `better > worse` is entailed. A search that gives up yields "unknown".
 
@@ -65,7 +67,7 @@ def decide(
         if engine in _INCOMPLETE:
             result = _INCOMPLETE[engine](net, better, worse, deadline)
         else:
-            result = _exact(net, better, worse, deadline, prefilters=engine == "auto")
+            result = _exact(net, better, worse, deadline, largest_walk, prefilters=engine == "auto")
     except GaveUpError as error:
         result = DominanceResult("unknown", error.obstacle)
     proof = _on_classes(net, better, result.proof) if net.classes else result.proof
@@ -117,14 +119,20 @@ def _proved_by(method: str, proof: CodedProof | None) -> DominanceResult:
 
 
 def _exact(
-    net: Net, better: Point, worse: Point, deadline: Deadline, *, prefilters: bool
+    net: Net,
+    better: Point,
+    worse: Point,
+    deadline: Deadline,
+    largest_walk: int,
+    *,
+    prefilters: bool,
 ) -> DominanceResult:
     fixed, stuck = fix(net.moves, better, worse)
     if prefilters and stuck is not None:
         return _proved_by("stuck", out_of_reach(net.moves, fixed, stuck, better[stuck]))
     if prefilters and net.moves.families and (steps := greedy_steps(net.moves, better, worse)):
         return DominanceResult("entailed", "greedy", steps)
-    return _proved_by(*search(net, better, worse, fixed, deadline))
+    return _proved_by(*search(net, better, worse, fixed, deadline, largest_walk))
 
 
 def _reason(net: Net, better: Point, worse: Point, deadline: Deadline) -> DominanceResult:

@@ -65,10 +65,12 @@ def search(
     worse: Point,
     fixed: dict[int, int],
     deadline: Deadline,
+    largest_walk: int = limits.WALKED_OUTCOMES,
 ) -> SearchResult:
     """Return the first proof that is found, of either verdict, or raise `GaveUpError`.
 
     `fixed` holds variables that are known to keep their values on every flipping sequence.
+    Explicit-state search is tried only on pieces of up to `largest_walk` outcomes.
     """
     deadline.check()
     moves = net.moves
@@ -80,7 +82,7 @@ def search(
     count_search(moves, len(searched))
     query = _Query(net, better, worse, fixed, deadline)
     hard_set = set(hard)
-    found = _search_parts([_PartSearch(query, part, hard_set) for part in parts])
+    found = _search_parts([_PartSearch(query, part, hard_set, largest_walk) for part in parts])
     if not isinstance(found.proof, list):
         return found
     first, last = (
@@ -130,8 +132,8 @@ def _search_parts(searches: list["_PartSearch"]) -> SearchResult:
 class _PartSearch:
     """The portfolio for one independent part. `found` is the first proof that a method gives."""
 
-    def __init__(self, query: _Query, part: Moves, hard: set[int]) -> None:
-        self._query, self._part = query, part
+    def __init__(self, query: _Query, part: Moves, hard: set[int], largest_walk: int) -> None:
+        self._query, self._part, self._largest_walk = query, part, largest_walk
         self._ancestors = Ancestors(part, [x for x in part.flips if x in hard])
         self.found: SearchResult | None = None
         self._pieces = self._search_pieces()
@@ -197,6 +199,8 @@ class _PartSearch:
     def _explicit_search(self) -> Iterator[None]:
         net, better, worse, fixed, deadline = self._query
         for piece in self._ancestors.enumerable():
+            if not StateGraph.suits(piece, self._largest_walk):
+                continue
             steps = yield from StateGraph(piece, limits.WALKED_OUTCOMES).shortest_path(
                 better, worse, deadline
             )

@@ -155,3 +155,19 @@ def test_the_cached_solver_gives_proofs_that_hold():
     assert all(model.net.moves in cached_bmc._cache for model in models)
     assert all(lp.verify(model, answer) for (model, _), answer in zip(asked, answers))
     assert len(set(map(bool, answers))) == 2
+
+
+def test_verify_replaces_a_walk_that_clingo_cannot_repeat(monkeypatch):
+    """The walk gets every turn before the SAT searches do, so it is always the first proof."""
+    model = random_net(10, 2, 3, seed=1, missing=0.3)
+    monkeypatch.setattr(search, "_USUAL_SECONDS", -1e6)
+    monkeypatch.setattr(search, "by_cached_bmc", lambda *_: None)
+    monkeypatch.setattr(search, "too_few_changes", lambda *_: None)
+    monkeypatch.setattr(search.Ancestors, "growing", lambda _: ())
+    monkeypatch.setattr(limits, "ASP_OUTCOMES", 2)
+    answers = [lp.entails(model, *np.array(pair)) for pair in hard_pairs(model, 6)]
+    walks = [answer for answer in answers if answer.method == "walk" and not answer]
+    assert walks
+    for answer in walks:
+        assert lp.verify(model, answer).verified is None
+        assert lp.entails(model, answer.better, answer.worse, verify=True).verified
