@@ -11,6 +11,7 @@ from logicpref.base.problems import Place
 
 DEFAULT_TIMEOUT = 60.0
 LEARNING_TIMEOUT = 300.0
+ADVICE_SECONDS = 2.0  # for advice that nobody asked to wait for
 ERRORS_SHOWN = 20
 LARGEST_SPELLED_OUT = 10**12
 

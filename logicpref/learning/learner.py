@@ -226,12 +226,12 @@ def _range_of(data: Model, x: int) -> tuple[Decimal, Decimal]:
     """Return the least and the greatest number of `x` in the comparisons, tidily rounded."""
     codes = np.concatenate([data.choices.better[:, x], data.choices.worse[:, x]])
     seen = present(codes[codes != NONE_OF_THESE])
-    least, most = (data.space.numeric_domains[x].number(code) for code in (seen[0], seen[-1]))
+    domain = data.space.numeric_domains[x]
+    least, most = domain.number(seen[0]), domain.number(seen[-1])
     low, high = float(least), float(most)
     if not vary_enough(np.array([low, high])):
         return least, most
     # The ends are written with as many decimals as the data has, which `best` takes for its step.
-    domain = data.space.numeric_domains[x]
     numbers = [tidy(float(domain.number(code)), high - low) for code in seen]
     step = Decimal(1).scaleb(-max(map(decimals_in, numbers)))
     return numbers[0].quantize(step, context=EXACT), numbers[-1].quantize(step, context=EXACT)

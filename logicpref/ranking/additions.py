@@ -13,8 +13,6 @@ from logicpref.model.transform.build import checked, coded
 from logicpref.reasoning.consistency.consistency import consistency_within
 from logicpref.solvers.deadline import Allowance, Deadline
 
-ADVICE_SECONDS = 2.0  # for advice that nobody asked to wait for
-
 
 class Addition(NamedTuple):
     """A statement as a file would have it, and a model with just the old net and that."""

@@ -13,11 +13,12 @@ import numpy as np
 
 from logicpref.base import graph
 from logicpref.base.errors import GaveUpError, UndecidedError
+from logicpref.base.limits import ADVICE_SECONDS
 from logicpref.model.cpnet.named_statements import Priority
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model
-from logicpref.ranking.additions import ADVICE_SECONDS, added, indifference_to, priority_over
+from logicpref.ranking.additions import added, indifference_to, priority_over
 from logicpref.ranking.dominance_matrix import DominanceMatrix
 from logicpref.ranking.layers import layers_of
 from logicpref.reasoning.lint.warnings import unordered_variables

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterator
 
+from logicpref.base.limits import ADVICE_SECONDS
 from logicpref.base.phrases import listing
 from logicpref.explain.why import Explanation, Relationship
 from logicpref.model.cpnet.move import after
 from logicpref.model.domain.conditions import meets
 from logicpref.model.domain.space import Outcome
-from logicpref.ranking.additions import ADVICE_SECONDS, indifference_to
+from logicpref.ranking.additions import indifference_to
 from logicpref.reasoning.proofs.answers import Answer
 from logicpref.reasoning.proofs.forms import (
     RefutationProof,

@@ -8,17 +8,12 @@ from math import isnan
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.constraints.spelling import ConstraintSpelling
 from logicpref.model.cpnet.spelling import braced
-from logicpref.model.domain.numbers import text_of
+from logicpref.model.domain.numbers import number_text, text_of
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model, Query
 from logicpref.model.parts.cases import Feature
 from logicpref.model.parts.comparisons import NO_CASE, NONE_OF_THESE
-
-
-def number_text(value: float) -> str:
-    """Return the shortest text that reads back as this float, without a final `.0`."""
-    return repr(float(value)).removesuffix(".0")
 
 
 def _error(error: float | None) -> str:

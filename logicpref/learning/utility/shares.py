@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from logicpref.base.errors import InputError, OutOfTimeError
+from logicpref.base.limits import ADVICE_SECONDS
 from logicpref.base.phrases import Advice, Option
 from logicpref.base.problems import Problem
 from logicpref.catalogue.items import Items, coded_items
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.model.model import Model, require_model
 from logicpref.model.transform.given import Given
-from logicpref.ranking.additions import ADVICE_SECONDS
 from logicpref.reasoning.lint.warnings import utility_conflicts
 from logicpref.solvers.deadline import Deadline
 from logicpref.tables.results import Columns, Tabular, columns_of

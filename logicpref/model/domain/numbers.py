@@ -145,6 +145,11 @@ def text_of(number: Decimal) -> str:
     return format(number.normalize(EXACT), "f") if number else "0"
 
 
+def number_text(value: float) -> str:
+    """Return a float as a `.cpn` file has it: the shortest text that reads back the same."""
+    return repr(float(value)).removesuffix(".0")
+
+
 def plain(number: Decimal) -> Value:
     """Return a number as an int or a float, or as text if a float would not be exact."""
     if number == int(number):

@@ -16,6 +16,7 @@ from logicpref.base.arguments import require_type
 from logicpref.base.arrays import ArrayRecord, Floats
 from logicpref.base.errors import InputError
 from logicpref.base.names import index_of, position
+from logicpref.model.domain.numbers import number_text
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Point
 from logicpref.model.parts.comparisons import NO_CASE
@@ -56,9 +57,7 @@ class Feature:
 
     def spelled(self, code: float) -> str:
         """Return a coded value as a `.cpn` file has it."""
-        if self.kind == "number":
-            return repr(float(code)).removesuffix(".0")
-        return quote(self.values[int(code)])
+        return number_text(code) if self.kind == "number" else quote(self.values[int(code)])
 
 
 class KnownSolution(NamedTuple):
