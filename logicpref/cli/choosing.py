@@ -6,7 +6,6 @@ import click
 
 from logicpref.base.errors import InfeasibleError, InputError
 from logicpref.base.phrases import count
-from logicpref.catalogue.files import write_table
 from logicpref.catalogue.items import Catalogue
 from logicpref.cli import options
 from logicpref.cli.inputs import load_model, load_model_and_items, note_if_inconsistent
@@ -20,6 +19,7 @@ from logicpref.model.transform.given import Given
 from logicpref.optimize import best as finding
 from logicpref.ranking import rank as ranking
 from logicpref.tables.table import DecimalName
+from logicpref.tables.writer import write_table
 from logicpref.views.best import front_line, optimum_lines
 from logicpref.views.differences import difference_lines
 from logicpref.views.explanations import ExplanationView

@@ -6,7 +6,6 @@ import click
 
 from logicpref.base.limits import LEARNING_TIMEOUT
 from logicpref.base.phrases import count
-from logicpref.catalogue.files import write_table
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
 from logicpref.cli.inputs import load_model, load_model_and_items
@@ -19,6 +18,7 @@ from logicpref.learning.utility import shares as sharing
 from logicpref.model.transform.given import Given
 from logicpref.surveys.layouts import Layout
 from logicpref.tables.table import DecimalName
+from logicpref.tables.writer import write_table
 from logicpref.views.learning import (
     CUT_SHORT,
     conflict_lines,

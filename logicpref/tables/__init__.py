@@ -14,9 +14,11 @@ Callers then interpret the columns that they need:
 - `columns` finds the columns of variables and of ids.
 - `column_types` infers whether a column holds numbers or names.
 - `decimals` reads cells as numbers, and decides what `1.299` means.
+- `sorted_numbers` puts the numbers of a column in order, for a catalogue.
+- `ids` gives each row an id of its own.
 - `cells` reads cells as names, as yes and no, or as the values of a variable.
 
-`results` serves the other direction: results that can be written as tables.
+`results` and `writer` serve the other direction: results that can be written as tables.
 
 Detection is heuristic throughout. Where a wrong guess would silently change the data, the reader
 raises an error at the line, or adds a note. docs/tables.md gives the rules for users.

@@ -1,6 +1,6 @@
 """Results that can be given as tables: as a data frame, or as a CSV file.
 
-A result class inherits from `Tabular` and implements `_columns`. `catalogue.files` writes the file.
+A result class inherits from `Tabular` and implements `_columns`. `writer` writes the file.
 """
 
 from collections.abc import Mapping, Sequence

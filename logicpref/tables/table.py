@@ -82,6 +82,10 @@ class Column:
     def __getitem__(self, row: int) -> str:
         return self.levels[int(self.codes[row])]
 
+    def texts(self, rows: Ints) -> list[str]:
+        """Return the cells of these rows."""
+        return list(map(self.levels.__getitem__, self.codes[rows].tolist()))
+
     @cached_property
     def missing(self) -> Bools:
         """Whether each row's cell is blank."""

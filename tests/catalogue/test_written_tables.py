@@ -7,9 +7,9 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 import logicpref as lp
-from logicpref.catalogue.files import write_table
 from logicpref.model.domain.numbers import plain
 from logicpref.tables.cells import normalized_id
+from logicpref.tables.writer import write_table
 
 TEXT = st.text("'+-=@\",;|\t\n .019aé", min_size=1, max_size=6).filter(lambda t: t == t.strip())
 NUMBER = st.builds(
