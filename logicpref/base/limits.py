@@ -55,6 +55,7 @@ PRIORITY_PAIRS = Limit(2_000_000, "pairs of variables in priorities", "Use fewer
 PRIORITY_RULES = Limit(1_000_000, "rules, counted once for each priority", "Use fewer priorities.")
 TABLE_ROWS = Limit(2**22, "table rows", "Allow fewer parents.")
 DATA_CELLS = Limit(200_000_000, "values (rows times columns)")
+CATALOGUE_ROWS = Limit(5_000_000, "rows", "Filter it first.")
 QUERY_CELLS = Limit(20_000_000, "values (queries times variables)", "Split the file.")
 LEARNED_VALUES = Limit(64, "values to learn an order over", "Group them, or use tradeoff.")
 TABLE_CLAUSES = Limit(5_000_000, "clauses for its table", "Allow fewer parents.")

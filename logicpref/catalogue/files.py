@@ -1,5 +1,6 @@
 """Reads a catalogue from a file."""
 
+from logicpref.base import limits
 from logicpref.base.files import PathLike
 from logicpref.catalogue.items import Catalogue, read_catalogue
 from logicpref.model.model import Model, require_model
@@ -9,19 +10,25 @@ from logicpref.tables.table import DecimalName, normalized
 
 
 def load_items(
-    path: PathLike, model: Model, *, given: Given | None = None, decimal: DecimalName | None = None
+    path: PathLike,
+    model: Model,
+    *,
+    given: Given | None = None,
+    decimal: DecimalName | None = None,
+    sheet: str | None = None,
 ) -> Catalogue:
-    r"""Read the items of a CSV catalogue as outcomes of a model.
+    r"""Read the items of a catalogue as outcomes of a model.
 
     The ids are the column called `id`, or else the first column that is no variable, or else the
     row numbers from 1. Other columns are ignored. docs/tables.md says how the file is parsed.
 
     Args:
-        path: A CSV file with a row for each item and a column for each variable.
+        path: A CSV file or workbook with a row for each item and a column for each variable.
         model: The model whose variables the columns are matched with, by name.
         given: Conditions. A variable that they fix to one value needs no column.
         decimal: "point" or "comma": how to read a number such as `1.299` where its own column
             does not tell.
+        sheet: The sheet of a workbook. By default, it is the first.
 
     Returns:
         A dict from each id to its outcome. An item with a blank or unknown cell is left out, and
@@ -42,5 +49,12 @@ def load_items(
     """
     require_model(model)
     names = set(map(normalized, model.space.names))
-    table = read_table(path, names.__contains__, decimal=decimal, variables=names)
+    table = read_table(
+        path,
+        names.__contains__,
+        decimal=decimal,
+        sheet=sheet,
+        variables=names,
+        most_rows=limits.CATALOGUE_ROWS,
+    )
     return read_catalogue(table, model, given)

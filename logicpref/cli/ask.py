@@ -33,7 +33,8 @@ from logicpref.formats import retain as retaining
 from logicpref.formats.interviews import AnswerFile, case_statements
 from logicpref.model.model import Model
 from logicpref.model.transform.given import Given, features_in
-from logicpref.surveys.layouts import Layout, names_columns
+from logicpref.surveys.layouts import Layout, names_columns, with_sheet_assigned
+from logicpref.tables.table import is_workbook
 
 
 @click.command()
@@ -73,7 +74,10 @@ def ask(
         options.check_output(output, layout.items, layout.people, population)
     saved = AnswerFile(output) if output else None
     sources = [file for file in files if not output or identity(file) != identity(output)]
-    model, items = model_and_items(sources, saved, cast(str, layout.items), given, layout.decimal)
+    layout = with_sheet_assigned(layout, [] if is_workbook(layout.items) else [population])
+    model, items = model_and_items(
+        sources, saved, cast(str, layout.items), given, layout.decimal, layout.items_sheet
+    )
     if problem is not None:
         problem = features_in(model, given) | problem
     case = _case_to_retain(files, model, problem, retain)

@@ -17,7 +17,7 @@ from logicpref.cli.status import Status
 from logicpref.formats import retain as retaining
 from logicpref.formats.results import Retained
 from logicpref.model.transform.binning import with_solutions_listed
-from logicpref.surveys.layouts import Layout
+from logicpref.surveys.layouts import Layout, with_sheet_assigned
 from logicpref.views.cbr import CbrView
 
 
@@ -92,10 +92,13 @@ def recommend(
     Example:
       logicpref recommend examples/recipes.cpn --problem 'season=winter, minutes=60'
     """
+    layout = with_sheet_assigned(layout, files)
     model = with_solutions_listed(load_data(files, layout))
     catalogue = None
     if layout.items:
-        catalogue = load_catalogue(layout.items, model, settings["given"], layout.decimal)
+        catalogue = load_catalogue(
+            layout.items, model, settings["given"], layout.decimal, layout.items_sheet
+        )
     result = recommendation.recommend(model, items=catalogue, scale=not no_scale, **settings)
     if as_json:
         for record in result.to_json():

@@ -69,6 +69,7 @@ def best(files: tuple[str, ...], given: Given, top: int, timeout: float, as_json
 @click.command()
 @options.files
 @options.items("Rank this catalogue, not the named outcomes.")
+@options.sheet
 @options.decimal
 @options.given
 @click.option("--top", type=click.IntRange(1), help="Items to list.  [default: all; with -o, 10]")
@@ -80,6 +81,7 @@ def best(files: tuple[str, ...], given: Given, top: int, timeout: float, as_json
 def rank(
     files: tuple[str, ...],
     items: str | None,
+    sheet: str | None,
     decimal: DecimalName | None,
     given: Given,
     top: int | None,
@@ -95,7 +97,7 @@ def rank(
     """
     if output:
         options.check_table_output(output, *files, items)
-    model, catalogue = load_model_and_items(files, items, given, decimal)
+    model, catalogue = load_model_and_items(files, items, given, decimal, sheet)
     note_if_inconsistent(model)
     with progress_shown() as progress:
         ranked = ranking.rank(model, catalogue, given=given, progress=progress, **settings)
@@ -117,6 +119,7 @@ def rank(
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
 @options.items("A catalogue, whose ids A and B may be.")
+@options.sheet
 @options.decimal
 @options.given
 @click.option("--verify", is_flag=True, help="Have clingo check both directions.")
@@ -127,6 +130,7 @@ def why(
     first: str,
     second: str,
     items: str | None,
+    sheet: str | None,
     decimal: DecimalName | None,
     given: Given,
     as_json: bool,
@@ -138,7 +142,7 @@ def why(
     Example:
       logicpref why examples/laptops.cpn 'Kestrel 14' 'Osprey Air' --items examples/laptops.csv
     """
-    model, catalogue = load_model_and_items(files, items, given, decimal)
+    model, catalogue = load_model_and_items(files, items, given, decimal, sheet)
     note_if_inconsistent(model)
     if not (items or model.named or "(" in first + second or "{" in first + second):
         raise InputError(

@@ -1,4 +1,4 @@
-"""The options that say how to read a CSV file of choices, for each command that takes data."""
+"""The options that say how to read a table of choices, for each command that takes data."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import fields
@@ -12,7 +12,7 @@ from logicpref.base.files import extension
 from logicpref.cli import options
 from logicpref.cli.inputs import load_model
 from logicpref.cli.output import note
-from logicpref.formats.io import CSV_EXTENSIONS
+from logicpref.formats.io import SPREADSHEET_EXTENSIONS
 from logicpref.model.model import Model
 from logicpref.model.transform.alignment import with_data
 from logicpref.surveys.choices import load_choices
@@ -25,9 +25,11 @@ _OPTIONS = {
     "--task": (_COLUMNS, "identifies a task, within its person."),
     "--better": ("COL", "the id of the preferred item."),
     "--worse": ("COL", "the id of the other item."),
-    "--items": ("CSV", "a table of items, with their ids first."),
+    "--items": ("TABLE", "a table of items, with their ids first."),
+    "--items-sheet": ("NAME", "the sheet of that table, if it is a workbook."),
     "--person": ("COL", "who chose; each person is a case."),
-    "--people": ("CSV", "a table of the people's features."),
+    "--people": ("TABLE", "a table of the people's features."),
+    "--people-sheet": ("NAME", "the sheet of that table, if it is a workbook."),
     "--weight": ("COL", "a survey weight; its scale plays no part."),
     "--count": ("COL", "how many times a row was observed."),
     "--available": ("COL", "whether an alternative was on offer."),
@@ -52,7 +54,7 @@ def csv_options(command: Callable[..., Any]) -> Callable[..., Any]:
         layout = Layout(**given, one_hot=groups)
         return command(layout=layout, **arguments)
 
-    with_layout = options.decimal(with_layout)
+    with_layout = options.sheet(options.decimal(with_layout))
     for flag, (metavar, text) in reversed(_OPTIONS.items()):
         option = click.option(flag, metavar=metavar, multiple="," in metavar, help=f"CSV: {text}")
         with_layout = option(with_layout)
@@ -72,18 +74,20 @@ def _group(text: str) -> tuple[str, tuple[str, ...]]:
 
 
 def load_data(files: Sequence[str], layout: Layout, like: Model | None = None) -> Model:
-    """Load comparisons from model files, or from one CSV file of choices.
+    """Load comparisons from model files, or from one table of choices.
 
-    A CSV file may come with `.cpn` files, whose statements about its columns are then kept. If
-    `like` is given, the CSV file is read with that model's variables.
+    A table may come with `.cpn` files, whose statements about its columns are then kept. If
+    `like` is given, the table is read with that model's variables.
     """
-    tables = [file for file in files if extension(file) in CSV_EXTENSIONS]
+    tables = [file for file in files if extension(file) in SPREADSHEET_EXTENSIONS]
     if not tables:
         if names_columns(layout):
-            raise InputError("the options that name columns are for a .csv or .tsv file.")
+            raise InputError(
+                "the options that name columns are for a .csv or .tsv file, or a workbook."
+            )
         return load_model(files)
     if len(tables) > 1:
-        raise InputError("only one CSV file is read at a time. To join two, convert them to .cpn.")
+        raise InputError("only one table is read at a time. To join two, convert them to .cpn.")
     if len(files) > 1 and like is None:
         stated = load_model([file for file in files if file not in tables])
         model = with_data(stated, load_choices(tables[0], layout, like=stated))

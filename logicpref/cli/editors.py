@@ -34,6 +34,7 @@ def lsp(timeout: float) -> Status:
 @click.command()
 @click.argument("files", metavar="[FILE]...", nargs=-1)
 @options.items("A catalogue to rank, and to ask about.")
+@options.sheet
 @options.decimal
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="0 takes a free one.")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
@@ -41,6 +42,7 @@ def lsp(timeout: float) -> Status:
 def studio(
     files: tuple[str, ...],
     items: str | None,
+    sheet: str | None,
     decimal: DecimalName | None,
     port: int,
     no_browser: bool,
@@ -71,7 +73,7 @@ def studio(
             threading.Thread(target=click.launch, args=[address], daemon=True).start()
 
     recovery_folder = options.recovery_folder()
-    project = project_of(files, items, recovery_folder, decimal) if files or items else None
+    project = project_of(files, items, recovery_folder, decimal, sheet) if files or items else None
     for opened in serve(project, recovery_folder, port, timeout, announce):
         for line in opened.notes_on_unsaved_work():
             note(line)

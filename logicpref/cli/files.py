@@ -31,6 +31,7 @@ from logicpref.views.worths import plot_utility
 @options.output("The picture: .dot or .mmd, or with Graphviz .svg, .png or .pdf.")
 @click.option("--order", is_flag=True, help="Draw which outcomes beat which.")
 @options.items("Draw the order over this catalogue.")
+@options.sheet
 @options.decimal
 @options.given
 @click.option("-q", "--query", metavar="'A > B'", help="Draw why this holds, or why not.")
@@ -45,6 +46,7 @@ def draw(
     output: str,
     order: bool,
     items: str | None,
+    sheet: str | None,
     decimal: DecimalName | None,
     given: Given,
     query: str | None,
@@ -65,7 +67,7 @@ def draw(
     if sum(map(bool, (order or (items and not query), query, cycle, utility))) > 1:
         raise click.UsageError("Draw one thing at a time.")
     options.check_output(output, *files, items)
-    model, catalogue = load_model_and_items(files, items, given, decimal)
+    model, catalogue = load_model_and_items(files, items, given, decimal, sheet)
     if utility:
         note(*plot_utility(model, output, dpi=dpi))
         return _report_written(output, "", as_json)

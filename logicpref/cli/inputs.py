@@ -8,7 +8,7 @@ from logicpref.base.files import PathLike, extension
 from logicpref.catalogue.items import Catalogue
 from logicpref.cli.output import note
 from logicpref.formats.cpn.reader import read_with_items
-from logicpref.formats.io import CSV_EXTENSIONS, TABLE_EXTENSIONS, entries_of, load
+from logicpref.formats.io import SPREADSHEET_EXTENSIONS, TABLE_EXTENSIONS, entries_of, load
 from logicpref.model.model import Model
 from logicpref.model.transform.given import Given
 from logicpref.reasoning.consistency.consistency import plainly_inconsistent
@@ -17,9 +17,9 @@ from logicpref.views.text import Toned
 
 
 def load_model(files: Sequence[str]) -> Model:
-    """Load several files as one model. A CSV file is refused, with advice on what to do."""
+    """Load several files as one model. A table is refused, with advice on what to do."""
     for file in files:
-        if extension(file) in CSV_EXTENSIONS:
+        if extension(file) in SPREADSHEET_EXTENSIONS:
             raise InputError(
                 f"{file} is data, not a model. Give a catalogue with --items; on choices, use "
                 "learn or convert first."
@@ -30,20 +30,28 @@ def load_model(files: Sequence[str]) -> Model:
 
 
 def load_model_and_items(
-    files: Sequence[str], path: str | None, given: Given | None, decimal: DecimalName | None
+    files: Sequence[str],
+    path: str | None,
+    given: Given | None,
+    decimal: DecimalName | None,
+    sheet: str | None,
 ) -> tuple[Model, Catalogue | None]:
     """Load a model and, if `path` is given, a catalogue whose items its queries may name."""
     if path is None:
         return load_model(files), None
     if set(map(extension, files)).intersection(TABLE_EXTENSIONS):
         model = load_model(files)
-        return model, load_catalogue(path, model, given, decimal)
-    items_for = partial(load_catalogue, path, given=given, decimal=decimal)
+        return model, load_catalogue(path, model, given, decimal, sheet)
+    items_for = partial(load_catalogue, path, given=given, decimal=decimal, sheet=sheet)
     return read_with_items(entries_of(files), files[0], items_for)
 
 
 def load_catalogue(
-    path: PathLike, model: Model, given: Given | None, decimal: DecimalName | None
+    path: PathLike,
+    model: Model,
+    given: Given | None,
+    decimal: DecimalName | None,
+    sheet: str | None,
 ) -> Catalogue:
     """Load a catalogue, and report the items that had to be set aside.
 
@@ -52,7 +60,7 @@ def load_catalogue(
     from logicpref.catalogue.files import load_items
     from logicpref.views.rankings import set_aside_lines
 
-    items = load_items(path, model, given=given, decimal=decimal)
+    items = load_items(path, model, given=given, decimal=decimal, sheet=sheet)
     note(*items.notes, *set_aside_lines(items.set_aside))
     return items
 

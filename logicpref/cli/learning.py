@@ -126,12 +126,14 @@ def evaluate(
 @click.command()
 @options.files
 @options.items("The products on offer, if not the named outcomes.")
+@options.sheet
 @options.decimal
 @options.given
 @options.as_json
 def shares(
     files: tuple[str, ...],
     items: str | None,
+    sheet: str | None,
     decimal: DecimalName | None,
     given: Given,
     as_json: bool,
@@ -143,7 +145,7 @@ def shares(
       logicpref learn examples/coffee.csv --choice chosen --task task --person person -o coffee.cpn
       logicpref shares coffee.cpn --items examples/menu.csv
     """
-    model, catalogue = load_model_and_items(files, items, given, decimal)
+    model, catalogue = load_model_and_items(files, items, given, decimal, sheet)
     found = sharing.shares(model, catalogue, given=given)
     note(*conflict_lines(found))
     if as_json:

@@ -92,9 +92,12 @@ given = click.option(
 
 
 def items(what: str) -> Callable[[F], F]:
-    return click.option("--items", metavar="CSV", help=what)
+    return click.option("--items", metavar="TABLE", help=what)
 
 
+sheet = click.option(
+    "--sheet", metavar="NAME", help="The sheet of a workbook.  [default: the first]"
+)
 decimal = click.option(
     "--decimal",
     type=click.Choice(list(DECIMAL_MARKS)),

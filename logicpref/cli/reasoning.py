@@ -53,6 +53,7 @@ def check(files: tuple[str, ...], strict: bool, timeout: float, as_json: bool) -
 @options.files
 @click.option("-q", "--query", "asked", multiple=True, metavar="'A > B'", help="Ask this instead.")
 @options.items("A catalogue, whose ids a query may use.")
+@options.sheet
 @options.decimal
 @options.given
 @click.option("--engine", type=click.Choice(ENGINES), default="auto", help="How to decide.")
@@ -65,6 +66,7 @@ def query(
     files: tuple[str, ...],
     asked: tuple[str, ...],
     items: str | None,
+    sheet: str | None,
     decimal: DecimalName | None,
     given: Given,
     engine: Engine,
@@ -83,7 +85,7 @@ def query(
     """
     if given and not items:
         raise InputError("in a query, --given only fills in what the catalogue of --items lacks.")
-    model, catalogue = load_model_and_items(files, items, given, decimal)
+    model, catalogue = load_model_and_items(files, items, given, decimal, sheet)
     queries = [read_query(model, text, "-q", catalogue) for text in asked] or model.queries
     if not as_json:
         note_if_inconsistent(model)

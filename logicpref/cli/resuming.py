@@ -11,6 +11,7 @@ from typing import Any
 
 import click
 
+from logicpref.base import limits
 from logicpref.base.errors import InputError
 from logicpref.base.files import PathLike, identity
 from logicpref.base.phrases import Advice, Option
@@ -88,6 +89,7 @@ def model_and_items(
     path: str | None,
     given: Given,
     decimal: DecimalName | None,
+    sheet: str | None,
 ) -> tuple[Model, Catalogue | None]:
     """Load the interview's model, and the catalogue at `path` if there is one.
 
@@ -98,24 +100,25 @@ def model_and_items(
         if not (files or path):
             raise InputError(Advice("give a model, or a catalogue with ", Option("items"), "."))
         if files:
-            stated, items = load_model_and_items(files, path, given, decimal)
+            stated, items = load_model_and_items(files, path, given, decimal, sheet)
         else:
-            stated, items = _model_from_catalogue(path, saved, decimal)
+            stated, items = _model_from_catalogue(path, saved, decimal, sheet)
         model = saved.model(files, stated) if saved else stated
     else:
         model = saved.model((), None)
-        items = load_catalogue(path, model, given, decimal) if path else None
+        items = load_catalogue(path, model, given, decimal, sheet) if path else None
     note_if_inconsistent(model)
     return model, items
 
 
 def _model_from_catalogue(
-    path: Any, saved: AnswerFile | None, decimal: DecimalName | None
+    path: Any, saved: AnswerFile | None, decimal: DecimalName | None, sheet: str | None
 ) -> tuple[Model, Catalogue]:
     """Derive a model from a catalogue's columns, keeping the values of an earlier run."""
     declared = saved.declared() if saved else None
     earlier = {each.name: list(each.index) for each in declared.variables} if declared else {}
-    model, items = catalogue_alone(read_table(path, decimal=decimal), earlier)
+    table = read_table(path, decimal=decimal, sheet=sheet, most_rows=limits.CATALOGUE_ROWS)
+    model, items = catalogue_alone(table, earlier)
     note(*items.notes, *set_aside_lines(items.set_aside))
     return model, items
 

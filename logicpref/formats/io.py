@@ -14,8 +14,9 @@ from logicpref.formats.xml import reader as xml_reader
 from logicpref.formats.xml.tree import read_tree
 from logicpref.formats.xml.writer import left_out, xml_text
 from logicpref.model.model import Model, require_model
+from logicpref.tables.table import WORKBOOK_EXTENSIONS
 
-CSV_EXTENSIONS = (".csv", ".tsv")
+SPREADSHEET_EXTENSIONS = (".csv", ".tsv", *WORKBOOK_EXTENSIONS)
 # The kinds from .wmd on are graphs, which the reader refuses by name.
 PREFLIB_EXTENSIONS = (
     ".soc",
@@ -29,15 +30,15 @@ PREFLIB_EXTENSIONS = (
     ".wmg",
     ".pwg",
 )
-TABLE_EXTENSIONS = (*CSV_EXTENSIONS, *PREFLIB_EXTENSIONS, ".arff")
+TABLE_EXTENSIONS = (*SPREADSHEET_EXTENSIONS, *PREFLIB_EXTENSIONS, ".arff")
 
 
 def load(*paths: PathLike) -> Model:
     r"""Read one or more files as one model.
 
     `.cpn` files, XML nets and XML queries can be combined. XML queries that are given alone bring
-    in the net that they name. An ARFF or PrefLib file, or a CSV file with a row per pair, must be
-    read alone. `load_choices` reads the other layouts of CSV files.
+    in the net that they name. An ARFF or PrefLib file, or a CSV file or workbook with a row per
+    pair, must be read alone. `load_choices` reads the other layouts of such tables.
 
     Args:
         *paths: The files. One whose extension is not known is read as `.cpn` text.

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from logicpref.base import limits
 from logicpref.base.errors import InputError
 from logicpref.base.files import extension, identity
 from logicpref.base.phrases import count
@@ -30,13 +31,14 @@ from logicpref.tables.table import DecimalName
 
 
 class ItemsFile(NamedTuple):
-    """The file of a catalogue, with its decimal mark if the user has stated one."""
+    """The file of a catalogue, with its decimal mark and sheet if the user has stated them."""
 
     path: str
     decimal: DecimalName | None = None
+    sheet: str | None = None
 
     def load(self, model: Model, given: Given | None = None) -> Catalogue:
-        return load_items(self.path, model, given=given, decimal=self.decimal)
+        return load_items(self.path, model, given=given, decimal=self.decimal, sheet=self.sheet)
 
 
 @dataclass(frozen=True)
@@ -114,19 +116,24 @@ def project_of(
     items: str | None,
     recovery_folder: Path,
     decimal: DecimalName | None = None,
+    sheet: str | None = None,
 ) -> Project:
     """Open these files.
 
     With only a catalogue, the model starts as the declarations of its columns.
     """
-    table = read_table(items, decimal=decimal) if items else None
+    table = (
+        read_table(items, decimal=decimal, sheet=sheet, most_rows=limits.CATALOGUE_ROWS)
+        if items
+        else None
+    )
     if items and table and not files:
         template, key = dumps(catalogue_alone(table, {})[0]), f"columns of {_canonical(items)}"
         opened = [OpenFile(f"{Path(items).stem}.cpn", key, template, recovery_folder)]
     else:
         distinct = {identity(file): file for file in files}.values()
         opened = [_opened(file, recovery_folder) for file in distinct]
-    return _project(opened, ItemsFile(items, decimal) if items else None, recovery_folder)
+    return _project(opened, ItemsFile(items, decimal, sheet) if items else None, recovery_folder)
 
 
 def _project(files: list[OpenFile], items: ItemsFile | None, recovery_folder: Path) -> Project:

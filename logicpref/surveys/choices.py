@@ -25,7 +25,7 @@ from logicpref.model.parts.comparisons import NO_CASE, Comparisons
 from logicpref.surveys.alternatives import Alternatives
 from logicpref.surveys.attributes import with_one_hots
 from logicpref.surveys.headers import without_extra_headers
-from logicpref.surveys.layouts import Layout, in_header
+from logicpref.surveys.layouts import Layout, in_header, with_sheet_assigned
 from logicpref.surveys.pairs import AlternativePairs, read_pairs
 from logicpref.surveys.people import cases_of
 from logicpref.surveys.weights import row_weights
@@ -44,7 +44,7 @@ def load_choices(
     docs/surveys.md describes the layouts, and docs/tables.md how the file is parsed.
 
     Args:
-        path: A CSV file, or a pandas data frame.
+        path: A CSV file, a workbook, or a pandas data frame.
         layout: What the columns mean. It may be left out if each row is a pair, in columns named
             `better_X` and `worse_X`.
         like: A model whose variables are to be the attributes, so that it can be evaluated on this
@@ -74,14 +74,17 @@ def load_choices(
         needs = Option("people"), " needs ", Option("person")
         raise InputError(Advice(*needs, ", the column that says who chose."))
     layout = replace(layout, nominal=[*layout.nominal, *categorical_columns(path)])
+    layout = with_sheet_assigned(layout, [path])
     read = partial(read_table, decimal=layout.decimal)
-    table, notes = without_extra_headers(read(path, partial(in_header, layout)))
+    table, notes = without_extra_headers(read(path, partial(in_header, layout), sheet=layout.sheet))
     as_written, notes = table, [*table.notes, *notes]
     if wide := wide_to_long(table, layout):
         table, layout, notes = wide.table, wide.layout, notes + wide.notes
     pairs = read_pairs(table, layout)
     is_person = {normalized(layout.person or "")}.__contains__
-    people = None if layout.people is None else read(layout.people, is_person)
+    people = None
+    if layout.people is not None:
+        people = read(layout.people, is_person, sheet=layout.people_sheet)
     named = [name for name in (*layout.ignore, *layout.nominal) if name not in layout.one_hot]
     _require_columns(named, [as_written, pairs.alternatives, people])
     cases, case_of, remarks = Cases(), np.full(len(table), NO_CASE), list[str]()

@@ -13,7 +13,7 @@ from logicpref.base.arguments import (
 )
 from logicpref.base.files import PathLike
 from logicpref.tables.frames import is_frame
-from logicpref.tables.table import DECIMAL_MARKS, DecimalName, normalized
+from logicpref.tables.table import DECIMAL_MARKS, DecimalName, is_workbook, normalized
 
 SIDE = re.compile(r"(better|worse)[_ .-](.+)", re.IGNORECASE)
 
@@ -58,6 +58,10 @@ class Layout:
         none: The column that marks the no-choice alternative, "none of these". In a row per task,
             it may instead be the value that `choice` has for it.
         decimal: "point" or "comma": how to read `1.299` where its own column does not tell.
+        sheet: The sheet of the workbook of choices; by default, its first. If the choices are in no
+            workbook, it is for `items` if that is one, and else for `people`.
+        items_sheet: The sheet of `items`, if that is a workbook.
+        people_sheet: The sheet of `people`, if that is a workbook.
 
     Example:
         >>> import logicpref as lp
@@ -82,12 +86,17 @@ class Layout:
     available: str | None = None
     none: str | None = None
     decimal: DecimalName | None = None
+    sheet: str | None = None
+    items_sheet: str | None = None
+    people_sheet: str | None = None
 
     def __post_init__(self) -> None:
         if self.decimal is not None:
             require_choice("decimal mark", self.decimal, DECIMAL_MARKS)
         for name in _SINGLE_COLUMNS:
             require_type(name, getattr(self, name), str | None, "a column's name")
+        for name in ("sheet", "items_sheet", "people_sheet"):
+            require_type(name, getattr(self, name), str | None, "a sheet's name")
         for name in ("task", "attributes", "ignore", "nominal"):
             if isinstance(single := getattr(self, name), str):
                 object.__setattr__(self, name, (single,))
@@ -110,7 +119,18 @@ def _require_names(what: str, names: Iterable[str]) -> None:
 
 def names_columns(layout: Layout) -> bool:
     """Return whether a layout has any option that makes sense only for a table of choices."""
-    return replace(layout, items=None, decimal=None) != Layout()
+    return replace(layout, items=None, items_sheet=None, decimal=None) != Layout()
+
+
+def with_sheet_assigned(layout: Layout, data: Iterable[object]) -> Layout:
+    """Return the layout with its `sheet` passed on to another table, if no `data` is a workbook."""
+    if layout.sheet is None or any(map(is_workbook, data)):
+        return layout
+    if is_workbook(layout.items) and layout.items_sheet is None:
+        return replace(layout, sheet=None, items_sheet=layout.sheet)
+    if is_workbook(layout.people) and layout.people_sheet is None:
+        return replace(layout, sheet=None, people_sheet=layout.sheet)
+    return layout
 
 
 def in_header(layout: Layout, cell: str) -> bool:

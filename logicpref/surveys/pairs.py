@@ -69,7 +69,7 @@ def read_pairs(table: Table, layout: Layout) -> AlternativePairs:
     for name in filter(partial(getattr, layout), ("available", "none")):
         raise InputError(Advice(Option(name), " is for a row per alternative, or a row per task."))
     if layout.better and layout.worse and layout.items is not None:
-        items = read_table(layout.items, decimal=layout.decimal)
+        items = read_table(layout.items, decimal=layout.decimal, sheet=layout.items_sheet)
         ids, attributes = split_ids(items)
         better, worse = (_item_rows(table.column(c), ids) for c in (layout.better, layout.worse))
         pairs = _by_pair(table, layout, replace(items, columns=attributes), better, worse)

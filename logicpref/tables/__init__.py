@@ -1,4 +1,4 @@
-"""Reads any table, from a CSV file or a data frame, and gives its columns their types.
+"""Reads any table, from a CSV file, a workbook or a data frame, and gives its columns their types.
 
 Catalogues and surveys are both built on this package. The entry point is `reader.read_table`, which
 returns a `Table` of dictionary-encoded text columns. A file goes through these modules in turn:
@@ -6,7 +6,7 @@ returns a `Table` of dictionary-encoded text columns. A file goes through these 
 - `dialect` splits the text into rows (RFC 4180, leniently) and detects the separator and header.
 - `reader` encodes the rows under the header as columns.
 - `broken_rows` refuses rows whose cells would land in the wrong columns.
-- `frames` takes the place of those three for a pandas data frame, or for dicts.
+- `workbooks` takes the place of those three for a sheet, and `frames` for a data frame or dicts.
 - `table` defines the result: `Table`, `Column` and `Notation`.
 
 Callers then interpret the columns that they need:

@@ -30,7 +30,7 @@ _SEPARATORS = "\t;,|"
 _END = "\ud800"  # no UTF-8 file can hold this
 _LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|[^\r\n]++")
 _YEAR = re.compile(r"(19|20)[0-9]{2}")  # the one kind of number that often names a column
-_SAMPLE_ROWS = 200  # enough to outvote any titles, and quick to split four times
+SAMPLE_ROWS = 200  # enough to outvote any titles, and quick to split four times
 _SAMPLE_COLUMNS = 100  # enough to tell a header from data, however wide the table is
 _TITLE_ROWS = 20  # a report's preamble is shorter, and a match further down would be data
 
@@ -107,14 +107,12 @@ def find_dialect(text: str, file: str, expected: Expected) -> Dialect:
     for separator in _SEPARATORS:
         rows: list[Row] = []
         try:
-            rows.extend(islice(rows_of(text, separator, file), _SAMPLE_ROWS))
+            rows.extend(islice(rows_of(text, separator, file), SAMPLE_ROWS))
         except InputError as error:
             unclosed.append(error)
         table = [cells for _, _, cells in rows]
-        widths = Counter(width for width in map(filled_width, table) if width > 1)
-        if widths:
-            usual = max(widths, key=lambda width: (widths[width], width))
-            at = _header_position(table, usual, expected)
+        if (at := find_header(table, expected)) is not None:
+            usual = _usual_width(table)
             lengths = Counter(map(len, table[at + 1 :]))
             # Rows may be one cell longer: under R's header, or if they end in a separator.
             length = len(table[at])
@@ -127,24 +125,39 @@ def find_dialect(text: str, file: str, expected: Expected) -> Dialect:
     if best is None:
         message = "expected a header and rows, with commas, semicolons or tabs between the cells."
         raise unclosed[0] if unclosed else CsvError(message, Place(file, 1))
-    (names_found, _, _), dialect = best
+    _, dialect = best
     line, _, header = dialect.header
-    is_named = names_found or normalized(header[0]) in ("", "id")
-    if not is_named and _likeness_to_data(header, dialect.sample) > 0:
+    require_names(header, dialect.sample, expected, Place(file, line))
+    return dialect
+
+
+def require_names(
+    header: Sequence[str], below: Sequence[Sequence[str]], expected: Expected, place: Place
+) -> None:
+    """Refuse a header that looks like the rows `below` it, as the first row of data would."""
+    is_named = _expected_names(header, expected) or normalized(header[0]) in ("", "id")
+    if not is_named and _likeness_to_data(header, below) > 0:
         raise CsvError(
             f"this row looks like data, and not like a header: {listing(header)}. "
             "Start the table with a row that names each column in words.",
-            Place(file, line),
+            place,
         )
-    return dialect
 
 
 def _expected_names(cells: Sequence[str], expected: Expected) -> int:
     return sum(map(expected, {normalized(cell_text(cell)) for cell in cells}))
 
 
-def _header_position(table: list[list[str]], usual: int, expected: Expected) -> int:
-    """Return the position of the header. `usual` is the commonest number of cells in a row."""
+def _usual_width(table: list[list[str]]) -> int:
+    """Return the commonest number of cells among the rows that have several, or else 0."""
+    widths = Counter(width for width in map(filled_width, table) if width > 1)
+    return max(widths, key=lambda width: (widths[width], width), default=0)
+
+
+def find_header(table: list[list[str]], expected: Expected) -> int | None:
+    """Return the position of the header among the first rows, or None if none has two cells."""
+    if not (usual := _usual_width(table)):
+        return None
     # The first cell counts as filled, because R and pandas leave the first column without a name.
     filled = [1 + sum(bool(cell.strip()) for cell in cells[1:]) for cells in table]
     matches = [_expected_names(cells, expected) for cells in table[:_TITLE_ROWS]]

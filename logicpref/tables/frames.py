@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from logicpref.base import limits
 from logicpref.base.arrays import Ints
 from logicpref.base.errors import InputError
 from logicpref.tables.table import Column, Notation, Table, cell_text, normalized
@@ -37,10 +38,15 @@ def categorical_columns(table: Any) -> list[str]:
     return [str(name) for name, kind in kinds if kind.name == "category"]
 
 
-def table_of_frame(frame: Any, stated_mark: str | None = None) -> Table:
+def table_of_frame(
+    frame: Any, stated_mark: str | None = None, most_rows: limits.Limit | None = None
+) -> Table:
     """Return a table of the named levels of a data frame's index, followed by its columns."""
     if not len(frame):
         raise InputError("the data frame has no rows.", code="no-data")
+    if most_rows:
+        most_rows.check(len(frame), _FRAME)
+    limits.DATA_CELLS.check(frame.size, _FRAME)
     index = frame.index
     levels = [
         _column("" if name is None else name, index.get_level_values(at))

@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.base import limits
-from logicpref.base.arguments import require_choice
+from logicpref.base.arguments import require_choice, require_type
 from logicpref.base.arrays import Ints
-from logicpref.base.errors import CsvError
+from logicpref.base.errors import CsvError, InputError
 from logicpref.base.files import PathLike, read_text
-from logicpref.base.phrases import listing
+from logicpref.base.phrases import Advice, Option, listing
 from logicpref.base.problems import Place
 from logicpref.tables.broken_rows import (
     QuoteCheck,
@@ -36,7 +36,9 @@ from logicpref.tables.table import (
     Notation,
     Table,
     cell_text,
+    is_workbook,
 )
+from logicpref.tables.workbooks import table_of_workbook
 
 _CHUNK_ROWS = 2_000  # enough to keep the loops in C, and few enough to take little memory
 
@@ -46,21 +48,32 @@ def read_table(
     expected: Expected = lambda _: False,
     *,
     decimal: DecimalName | None = None,
+    sheet: str | None = None,
     variables: Container[str] | None = None,
+    most_rows: limits.Limit | None = None,
 ) -> Table:
-    """Read a CSV file, or a data frame in its place.
+    """Read a CSV file, a sheet of a workbook, or a data frame.
 
     Args:
         source: The path of the file, or a pandas data frame.
         expected: Recognises names that the header should have, which tells it from a title.
         decimal: The decimal mark for a number such as `1.299` whose own column does not tell.
+        sheet: The sheet of a workbook. By default, it is the first.
         variables: The normalized names of the model's variables, if the table is read for one.
+        most_rows: A limit on the number of rows, which is checked before the costly work.
     """
     if decimal is not None:
         require_choice("decimal mark", decimal, DECIMAL_MARKS)
     stated_mark = DECIMAL_MARKS.get(decimal or "")
+    require_type("sheet", sheet, str | None, "a sheet's name")
+    if is_workbook(source):
+        return table_of_workbook(source, sheet, expected, stated_mark, variables, most_rows)
+    if sheet is not None:
+        place = None if is_frame(source) else Place(str(source))
+        advice = "this table is no workbook, so it has no sheets. Leave out ", Option("sheet"), "."
+        raise InputError(Advice(*advice), place)
     if is_frame(source):
-        return table_of_frame(source, stated_mark)
+        return table_of_frame(source, stated_mark, most_rows)
     file, text = str(source), read_text(source)
     csv.field_size_limit(max(csv.field_size_limit(), len(text) + 1))
     dialect = find_dialect(text, file, expected)

@@ -5,6 +5,7 @@ Columns are dictionary-encoded, like factors in R: a column keeps each distinct 
 many rows there are.
 """
 
+import os
 import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
@@ -16,14 +17,21 @@ import numpy as np
 
 from logicpref.base.arrays import Bools, Ints, present
 from logicpref.base.errors import CsvError, InputError
+from logicpref.base.files import extension
 from logicpref.base.names import canonical
 from logicpref.base.phrases import Advice, Option, suggest
 from logicpref.base.problems import Place
 
 DecimalName = Literal["point", "comma"]
 DECIMAL_MARKS = {"point": ".", "comma": ","}
+WORKBOOK_EXTENSIONS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 _FORMULA = re.compile(r"['\s]*[=+@-]")
+
+
+def is_workbook(source: object) -> bool:
+    """Return whether this is the path of a workbook, by its extension."""
+    return isinstance(source, str | os.PathLike) and extension(source) in WORKBOOK_EXTENSIONS
 
 
 def escaped(text: str) -> str:
