@@ -191,7 +191,7 @@ def read_items(
     notes: list[str] = []
     for variable in model.space.variables:
         if column := columns.get(variable.name):
-            codes, numbers, own_notes = match_levels(column, variable)
+            codes, numbers, own_notes, _ = match_levels(column, variable)
             levels = [_value(variable, *each) for each in zip(column.levels, codes, numbers)]
             cells[variable.name] = [levels[code] for code in column.codes.tolist()]
             notes += own_notes

@@ -19,6 +19,7 @@ from logicpref.differences.unmatched import Pair
 from logicpref.model.domain.space import Outcome
 from logicpref.model.domain.variable import AnyNumber
 from logicpref.model.model import Model, require_model
+from logicpref.model.transform.units import converted_to
 from logicpref.reasoning.proofs.answers import Answer
 from logicpref.reasoning.queries import entails
 from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
@@ -111,6 +112,7 @@ def diff(
     require_flags(verify=verify)
     deadline = deadline_for(timeout)
     _require_same_outcomes(old, new)
+    new = converted_to(new, old.units)
     shared = shared_abstraction(old, new)
     space = shared.old.space
     gained, lost = _both_directions(shared, deadline.share(_SEARCH_SHARE))

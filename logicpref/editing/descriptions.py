@@ -36,6 +36,8 @@ def describe(draft: Draft, mention: Mention) -> str | None:
 def _variable(draft: Draft, symbol: Symbol) -> Iterator[str]:
     values = listing(map(quote, draft.values_of(symbol.name)), _VALUES_SHOWN)
     yield f"{quote(symbol.name)}: {values or 'any number'}"
+    units = draft.mentions_of(symbol, draft.statements("unit"))
+    yield from _cited(draft, [each.source for each in units])
     preferences = draft.mentions_of(symbol, draft.statements("prefer", "priority", "indifferent"))
     about = list(dict.fromkeys(each.source for each in preferences))
     rules = [source for source in about if _ordered_variable(source) == symbol.name]

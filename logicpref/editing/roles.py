@@ -105,6 +105,11 @@ class _Statements:
             yield from (Role(value, "value", declares=True, of=name) for value in values)
 
     @staticmethod
+    def unit(name: Word, symbol: Word) -> Iterator[Role]:
+        yield Role(name, "name", sorts=["numbers", "var", "feature"])
+        yield Role(symbol, "keyword")
+
+    @staticmethod
     def range(name: Word, *ends: Word) -> Iterator[Role]:
         yield Role(name, "name", sorts=["numbers"])
         yield from _numbers(ends)

@@ -42,7 +42,7 @@ _END = "# ----------"
 _SKIPPED = "# skipped: "
 _DROPPED = "# no longer in the model: "
 _ANSWER = re.compile(rf"\s*(?:compare |{_SKIPPED})(.*[)}}])\s*# question [0-9]+\b.*")
-_DECLARATION = re.compile(r"(?:var|numbers|labels) ")
+_DECLARATION = re.compile(r"(?:var|numbers|labels|unit) ")
 
 
 class Occasion(NamedTuple):

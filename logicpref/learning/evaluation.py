@@ -23,6 +23,7 @@ from logicpref.model.domain.space import Space
 from logicpref.model.model import Model, require_model
 from logicpref.model.parts.comparisons import Comparisons
 from logicpref.model.transform.alignment import UNSEEN, recode, with_numbers_of
+from logicpref.model.transform.units import in_common_units
 from logicpref.reasoning.consistency.agreement import agrees_with_utility
 from logicpref.reasoning.consistency.stages import has_no_cyclic_component
 from logicpref.reasoning.dominance.batches import decide_rows
@@ -154,6 +155,7 @@ def evaluate(
     require_choice("engine", engine, EVALUATION_ENGINES)
     require_function("progress", progress)
     allowance = Allowance(timeout, total_timeout)
+    model, data = in_common_units(model, data)
     model = model.in_space(with_numbers_of(model.space, data.space))
     everything = _known_strict_pairs(model, data)
     all_margins = model.utilities(everything.better) - model.utilities(everything.worse)

@@ -55,8 +55,8 @@ class Query:
 class Model:
     """A space of outcomes, with all that is known about it. Get one from `load` or `build`.
 
-    The public members are `variables`, `rules`, `parents`, `outcomes`, `queries`, `notes`,
-    `summary` and `encode`. The others are coded, and private to the package.
+    The public members are `variables`, `units`, `rules`, `parents`, `outcomes`, `queries`,
+    `notes`, `summary` and `encode`. The others are coded, and private to the package.
 
     Attributes:
         queries: The `query` statements, each with `better`, `worse` and `expect`.
@@ -127,6 +127,11 @@ class Model:
             else tuple(v.values)
             for v in self.space.variables
         }
+
+    @property
+    def units(self) -> dict[str, str]:
+        """The unit of each variable that has one, in the form that `build` takes."""
+        return dict(self.space.units)
 
     @cached_property
     def choices(self) -> Comparisons:

@@ -26,7 +26,7 @@ from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.cpnet.recoding import centres_in
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.domain.intervals import Interval
-from logicpref.model.domain.numbers import EXACT, Value, decimals_in, mirrored, number_of, text_of
+from logicpref.model.domain.numbers import EXACT, Value, decimals_in, mirrored, text_of
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.quoting import quote
 from logicpref.model.model import Model
@@ -102,7 +102,7 @@ def _as_written(model: Model, x: int) -> Iterator[Decimal]:
     yield from model.ranges[x]
     for name, test in (each.given for each in model.constraints if each.given):
         if name == model.space.names[x]:
-            yield from (number_of(value) for value in test.values if isinstance(value, str))
+            yield from (model.space[x].number(v) for v in test.values if isinstance(v, str))
 
 
 def _decimals_written(number: Decimal) -> int:

@@ -13,7 +13,7 @@ from logicpref.base.names import canonical
 from logicpref.base.problems import Place
 from logicpref.model.domain.numbers import text_of
 from logicpref.model.domain.numeric_domain import NumericDomain
-from logicpref.model.domain.variable import Variable
+from logicpref.model.domain.variable import UnitOrigin, Variable
 from logicpref.model.transform.alignment import UNSEEN
 from logicpref.surveys.layouts import Layout
 from logicpref.tables.cells import MISSING, factorize, flags, match_levels
@@ -75,7 +75,7 @@ def variable_of(column: Column, *, nominal: bool) -> Attribute:
         variable, codes, notes = numeric_attribute(column, Variable(column.name, NumericDomain()))
         breakpoints = cast(NumericDomain, variable.numeric_domain).breakpoints
         if len(breakpoints) < 2 or found.kind == "binary":
-            variable = Variable(column.name, tuple(map(text_of, breakpoints)))
+            variable = replace(variable, values=tuple(map(text_of, breakpoints)))
             codes = np.where(codes < 0, codes, codes // 2)  # breakpoint i has the code 2i + 1
         return Attribute(variable, codes, notes)
     names, codes = factorize(column, sort=True)
@@ -85,7 +85,11 @@ def variable_of(column: Column, *, nominal: bool) -> Attribute:
 
 def numeric_attribute(column: Column, variable: Variable) -> Attribute:
     """Return a numeric variable with a breakpoint at each of a column's numbers."""
-    found, notes = numbers(column)
+    stated = variable.unit if variable.has_stated_unit else None
+    found, notes, (unit, is_mixed) = numbers(column, unit=stated)
+    if not stated:
+        origin: UnitOrigin = "several units" if is_mixed else "all numbers"
+        variable = replace(variable, unit=unit, unit_origin=origin)
     require_numbers(column, found)
     digits = _MOST_DIGITS
     while (
@@ -102,7 +106,7 @@ def variable_like(column: Column, known: Variable) -> Attribute:
     """Encode a column by a model's variable. Values that it lacks are added at its end."""
     if known.numeric_domain:
         return numeric_attribute(column, known)
-    of_levels, _, notes = match_levels(column, known)
+    of_levels, _, notes, _ = match_levels(column, known)
     codes = np.array(of_levels)[column.codes]
     if not (unseen := codes == UNSEEN).any():
         return Attribute(known, codes, notes)
@@ -110,4 +114,4 @@ def variable_like(column: Column, known: Variable) -> Attribute:
         raise column.error(unseen, "{} is not a number.")
     names, fresh = factorize(column.rows(unseen))
     codes[unseen] = len(known.values) + fresh
-    return Attribute(Variable(known.name, (*known.values, *names)), codes, notes)
+    return Attribute(replace(known, values=(*known.values, *names)), codes, notes)

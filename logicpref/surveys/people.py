@@ -13,7 +13,7 @@ from logicpref.surveys.layouts import Layout
 from logicpref.tables.cells import factorize, normalized_id
 from logicpref.tables.column_types import column_type, notes_on_names, with_missing_blanked
 from logicpref.tables.columns import rows_by_id, split_ids
-from logicpref.tables.decimals import floats
+from logicpref.tables.decimals import floats, unit_of_column
 from logicpref.tables.table import Column, Table, normalized
 
 
@@ -53,7 +53,8 @@ def _feature(column: Column, *, nominal: bool) -> tuple[Feature, Floats, list[st
         column, notes = with_missing_blanked(column, found)
         if found.is_numeric:
             values, notes_on_marks = floats(column)
-            return Feature(column.name, "number"), values, notes + notes_on_marks
+            feature = Feature(column.name, "number", unit=unit_of_column(column))
+            return feature, values, notes + notes_on_marks
     names, codes = factorize(column, sort=True)
     notes += [] if nominal else notes_on_names(column.name, names)
     return Feature(column.name, "nominal", tuple(names)), np.where(codes < 0, np.nan, codes), notes

@@ -14,6 +14,7 @@ Callers then interpret the columns that they need:
 - `columns` finds the columns of variables and of ids.
 - `column_types` infers whether a column holds numbers or names.
 - `decimals` reads cells as numbers, and decides what `1.299` means.
+- `measures` converts the numbers of a column to one unit.
 - `sorted_numbers` puts the numbers of a column in order, for a catalogue.
 - `ids` gives each row an id of its own.
 - `cells` reads cells as names, as yes and no, or as the values of a variable.

@@ -12,10 +12,15 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.base.arrays import Ints
-from logicpref.model.domain.numbers import readings
-from logicpref.model.domain.variable import Variable
+from logicpref.base.errors import CsvError
+from logicpref.base.problems import Place
+from logicpref.model.domain.numbers import readings_with_unit
+from logicpref.model.domain.units import converted
+from logicpref.model.domain.variable import Variable, unit_statement
 from logicpref.model.transform.alignment import UNSEEN
+from logicpref.model.transform.units import ColumnUnit
 from logicpref.tables.decimals import numbers
+from logicpref.tables.measures import Numbers
 from logicpref.tables.table import Column, cell_text, normalized
 
 MISSING = -2
@@ -71,22 +76,25 @@ class Matches(NamedTuple):
     Attributes:
         codes: For each level, the code of its listed value, or `MISSING` or `UNSEEN`.
         numbers: For each level, its number, if it was read as one.
-        notes: Notes on numbers that had two readings.
+        notes: Notes on numbers that had two readings, or were converted.
+        read_in: The unit of those numbers. It is the variable's own if that is stated or its values
+            are listed, and otherwise the column's.
     """
 
     codes: list[int]
     numbers: list[Decimal | None]
     notes: list[str]
+    read_in: ColumnUnit
 
 
 def match_levels(column: Column, variable: Variable) -> Matches:
     """Match each level with a variable's values: by its text first, then by its number or bin."""
     by_text: dict[str, int] = {}
-    by_number: dict[Decimal, int] = {}
+    by_measure: dict[tuple[Decimal, str | None], int] = {}
     for code, value in enumerate(variable.index):
         by_text.setdefault(normalized(cell_text(value)), code)
-        if (number := readings(value).get(".")) is not None:
-            by_number.setdefault(number, code)
+        if measure := _measure(value):
+            by_measure.setdefault(measure, code)
     if not variable.numeric_domain and is_yes_or_no(variable):
         truths = [TRUTH[normalized(value)] for value in variable.values]
         by_text = {word: truths.index(truth) for word, truth in TRUTH.items()} | by_text
@@ -95,10 +103,24 @@ def match_levels(column: Column, variable: Variable) -> Matches:
         for level in (column.levels if by_text else ())
         if (match := variable.index.get(level, by_text.get(normalized(level)))) is not None
     }
-    found: list[Decimal | None] = [None] * len(column.levels)
-    notes: list[str] = []
+    unit = variable.measured_in if variable.has_stated_unit or variable.index else None
+    by_number: dict[Decimal, int] = {}
+    if variable.units_of_values and not unit:  # values such as $5 and 10% have no common unit
+        measures = ((level, _measure(level)) for level in column.levels)
+        named = {level: by_measure[m] for level, m in measures if m and m in by_measure} | named
+    else:
+        for (number, own), code in by_measure.items():
+            by_number.setdefault(converted(number, own, unit) if own and unit else number, code)
+    found = Numbers([None] * len(column.levels), [], ColumnUnit())
     if variable.numeric_domain or variable.bins or by_number:
-        found, notes = numbers(column, skipped=named)
+        found = numbers(column, skipped=named, unit=unit)
+    if found.read_in.is_mixed and found.read_in.unit and variable.index:
+        raise CsvError(
+            f"the column {column.name} is in several units, and the model lists bare numbers for "
+            f"it. Say which unit those are in, as in "
+            f"{unit_statement(variable.name, found.read_in.unit)!r}.",
+            Place(column.file),
+        )
 
     def code_of(level: str, number: Decimal | None) -> int:
         if number is None:
@@ -107,4 +129,10 @@ def match_levels(column: Column, variable: Variable) -> Matches:
             return bisect_right(variable.bins, float(number))
         return by_number.get(number, UNSEEN)
 
-    return Matches(list(map(code_of, column.levels, found)), found, notes)
+    return Matches(list(map(code_of, column.levels, found.of_levels)), *found)
+
+
+def _measure(text: str) -> tuple[Decimal, str | None] | None:
+    """Return the number that a text is with a decimal point, and its unit; or else None."""
+    ways, unit = readings_with_unit(text)
+    return (ways["."], unit) if "." in ways else None

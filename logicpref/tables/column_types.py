@@ -7,24 +7,27 @@ number, such as `NA`, are not counted. The first case that applies gives the typ
 2. `binary`: the cells are the numbers 0 and 1, or 1 and 2, or words for yes and no.
 3. `names`: fewer than `MOSTLY` of the cells are numbers.
 4. `names`: a few values recur, as the levels of a designed survey do, and they include a word
-   (`1`, `2`, `3`, `4+`) or numbers with different signs (`$5`, `10%`).
-5. `numbers`. Any word among them is a *stray*, which stands for a number that is not known.
+   (`1`, `2`, `3`, `4+`) or numbers in units that do not convert (`$5`, `10%`).
+5. `names`: the numbers measure different things (`5 kg`, `2 L`). Two currencies do not count as
+   that, but are an error once the numbers are read.
+6. `numbers`. Any word among them is a *stray*, which stands for a number that is not known.
 
 What is done about a stray is up to the caller, but it must be reported: a catalogue sets the item
 aside, a survey sets the pair aside, and a person's feature is missing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from logicpref.base.phrases import Advice, Option, listing
-from logicpref.model.domain.numbers import readings, signs_in
+from logicpref.model.domain.numbers import readings, readings_with_unit, unit_of
+from logicpref.model.domain.units import UNITS, is_money_or_percent
 from logicpref.model.transform.binning import MOST_LISTED
 from logicpref.tables.cells import TRUTH
-from logicpref.tables.decimals import MOSTLY, is_na, is_number, without_na
+from logicpref.tables.decimals import MOSTLY, is_na, is_number, is_simple_number, without_na
 from logicpref.tables.table import Column, normalized
 
 _BINARY_CODES = ({0, 1}, {1, 2})
@@ -59,23 +62,38 @@ def column_type(column: Column) -> ColumnType:
     if all(normalized(level) in TRUTH for level in rows_of) or _are_binary_codes(list(rows_of)):
         return ColumnType("binary", is_numeric=all(map(is_number, rows_of)))
     total, words, rows_of_words = sum(rows_of.values()), [], 0
+    units = set()
     for level, rows in rows_of.items():
-        if not is_number(level):
+        if is_simple_number(level):
+            continue
+        ways, unit = readings_with_unit(level)
+        units.add(unit)
+        if not ways:
             words.append(level)
             rows_of_words += rows
             if total - rows_of_words < MOSTLY * total:
                 return ColumnType("names")
+    clashing = _clashing(units)
+    if not all(map(is_money_or_percent, clashing)):
+        return ColumnType("names")
     if len(rows_of) <= MOST_LISTED and total >= _ROWS_PER_LEVEL * len(rows_of):
         least = _SHARE_OF_A_LEVEL * total / len(rows_of)
-        signs = signs_in("".join(level for level in rows_of if level not in words))
-        if len(signs) > 1 or any(rows_of[word] >= least for word in words):
+        if clashing or any(rows_of[word] >= least for word in words):
             return ColumnType("names")
     return ColumnType("numbers", tuple(words), is_numeric=True)
+
+
+def _clashing(units: Iterable[str | None]) -> list[str]:
+    """Return the units if they do not all convert to each other, and otherwise nothing."""
+    used = sorted({unit for unit in units if unit})
+    return used if len({UNITS[unit].quantity for unit in used}) > 1 else []
 
 
 def _are_binary_codes(levels: Sequence[str]) -> bool:
     if len(levels) > MOST_LISTED or not all(map(is_number, levels)):
         return False
+    if not all(is_money_or_percent(unit) for unit in map(unit_of, levels) if unit):
+        return False  # 1 TB and 2 TB are amounts
     numbers = {number for level in levels for number in readings(level).values()}
     return any(numbers <= codes for codes in _BINARY_CODES)
 
@@ -108,8 +126,8 @@ def notes_on_names(name: str, values: Sequence[str]) -> list[str]:
     words = sorted(value for value in values if not is_number(value))
     if words and _NUMBERS_PER_WORD * len(words) <= len(values) - len(words):
         cause = listing(map(repr, words))
-    elif not words and len(signs := signs_in("".join(values))) > 1:
-        cause = f"its different signs, {listing(sorted(signs))}"
+    elif not words and (units := _clashing(map(unit_of, values))):
+        cause = f"its different units, {listing(units)}"
     else:
         return []
     return [f"{name} is read as names, and not as numbers, because of {cause}."]

@@ -10,6 +10,7 @@ one settles them:
 
 The last two are only indirect evidence. They never make an amount of money a decimal, and they must
 agree with the size of the column's other numbers. If nothing settles a cell, that is an error.
+`measures.py` then brings the numbers to one unit.
 """
 
 import math
@@ -17,7 +18,6 @@ import re
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from typing import NamedTuple
 
 import numpy as np
 
@@ -26,15 +26,17 @@ from logicpref.base.errors import InputError, LimitError
 from logicpref.base.phrases import Option
 from logicpref.model.domain.numbers import (
     clear_text,
-    has_currency,
     has_two_readings,
     is_grouped_price,
     readings,
-    signs_in,
+    readings_with_unit,
     text_of,
+    unit_of,
     within_limits,
 )
+from logicpref.model.domain.units import UNITS, is_money
 from logicpref.model.parts.cases import LARGEST_FEATURE
+from logicpref.tables.measures import Numbers, in_one_unit
 from logicpref.tables.table import DECIMAL_MARKS, Column, Notation, normalized
 
 MOSTLY = 0.75
@@ -47,16 +49,12 @@ _LIST = re.compile(r"[1-9][0-9]{0,19}(?:,[1-9][0-9]{0,19})+")
 _MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
 
 
-class Numbers(NamedTuple):
-    """The number of each level, if it is one, and notes on any that had two readings."""
+def numbers(column: Column, skipped: Container[str] = (), unit: str | None = None) -> Numbers:
+    """Return the exact number of each level, in this `unit` or else in the column's commonest.
 
-    of_levels: list[Decimal | None]
-    notes: list[str]
-
-
-def numbers(column: Column, skipped: Container[str] = ()) -> Numbers:
-    """Return the exact number of each level. `skipped` levels get none, but serve as evidence."""
-    found = _parsed(column, skipped)
+    `skipped` levels get none, but serve as evidence of the decimal mark.
+    """
+    found = _parsed(column, skipped, unit)
     for code, number in enumerate(found.of_levels):
         try:
             if number is not None:
@@ -68,12 +66,17 @@ def numbers(column: Column, skipped: Container[str] = ()) -> Numbers:
 
 def floats(column: Column) -> tuple[Floats, list[str]]:
     """Return each row's number, or NaN where it is blank, and notes. Any other cell is an error."""
-    found, notes = _parsed(column, ())
+    found, notes, _ = _parsed(column, (), None)
     require_numbers(column, found)
     values = np.array([math.nan if number is None else float(number) for number in found])
     if (too_large := np.abs(values) > LARGEST_FEATURE).any():
         raise column.error(too_large[column.codes], f"{{}} is past {LARGEST_FEATURE:g}, the limit.")
     return values[column.codes], notes
+
+
+def unit_of_column(column: Column) -> str | None:
+    """Return the unit in which a column's numbers are read, if no other is asked for."""
+    return _parsed(column, (), None).read_in.unit
 
 
 def require_numbers(column: Column, found: Sequence[Decimal | None]) -> None:
@@ -85,7 +88,12 @@ def require_numbers(column: Column, found: Sequence[Decimal | None]) -> None:
 
 def is_number(level: str) -> bool:
     """Return whether a cell, trimmed as by `cell_text`, can be read as a number."""
-    return _SIMPLE_NUMBER.fullmatch(level) is not None or bool(readings(level))
+    return is_simple_number(level) or bool(readings(level))
+
+
+def is_simple_number(level: str) -> bool:
+    """Return whether a cell is only digits, perhaps with a sign and a point. It is a quick test."""
+    return _SIMPLE_NUMBER.fullmatch(level) is not None
 
 
 def without_na(column: Column) -> Column:
@@ -104,24 +112,18 @@ def marks_shown(levels: Iterable[str]) -> set[str]:
     return {mark for ways in found if len(ways) == 1 for mark in ways}
 
 
-def _parsed(column: Column, skipped: Container[str]) -> Numbers:
-    ways = [{} if level in skipped else readings(level) for level in column.levels]
-    _require_one_currency(column, ways)
+def _parsed(column: Column, skipped: Container[str], unit: str | None) -> Numbers:
+    ways: list[dict[str, Decimal]] = []
+    units: list[str | None] = []
+    for level in column.levels:
+        own, own_unit = ({}, None) if level in skipped else readings_with_unit(level)
+        ways.append(own)
+        units.append(own_unit)
     is_ambiguous = np.array([len(own) > 1 and own["."] != own[","] for own in ways], dtype=bool)
     mark, notes = _decimal_mark(column, is_ambiguous) if is_ambiguous.any() else (".", [])
     other = "," if mark == "." else "."
-    return Numbers([own.get(mark, own.get(other)) for own in ways], notes)
-
-
-def _require_one_currency(column: Column, ways: list[dict[str, Decimal]]) -> None:
-    if len(signs_in("".join(column.levels))) < 2:
-        return
-    signs = [signs_in(level) if own else set() for level, own in zip(column.levels, ways)]
-    first = next(filter(None, signs), None)
-    other = np.array([bool(own) and own != first for own in signs])
-    if first and other.any():
-        message = f"{{}} cannot be compared with amounts in {min(first)}. Convert them all to one."
-        raise column.error(other[column.codes], message)
+    found = in_one_unit(column, [own.get(mark, own.get(other)) for own in ways], units, unit)
+    return found._replace(notes=notes + found.notes)
 
 
 def _decimal_mark(column: Column, is_ambiguous: Bools) -> tuple[str, list[str]]:
@@ -163,7 +165,7 @@ def _decimal_mark(column: Column, is_ambiguous: Bools) -> tuple[str, list[str]]:
     else:
         raise _ambiguity_error(column, is_ambiguous)
     is_decimal = is_ambiguous & np.array([mark in level for level in column.levels])
-    if is_decimal.any() and has_currency("".join(column.levels)):
+    if is_decimal.any() and any(is_money(unit_of(level)) for level in column.levels):
         raise _ambiguity_error(column, is_decimal)
     if not _suits_the_other_numbers(column.levels, ambiguous[0], mark):
         raise _ambiguity_error(column, is_ambiguous)
@@ -216,10 +218,16 @@ def _suits_the_other_numbers(levels: Sequence[str], cell: str, mark: str) -> boo
     """Return whether `mark` gives the reading of `cell` that is nearer to its column's numbers.
 
     The distance is the ratio to the median of the numbers that have one reading. So beside 999, a
-    price of 1.299 is too doubtful to be read as about one.
+    price of 1.299 is too doubtful to be read as about one. But 1.299 kg is near to 999 g.
     """
-    sure = (readings(level) for level in levels if not has_two_readings(level))
-    sizes = [abs(float(min(ways.values()))) for ways in sure if ways]
+    own = unit_of(cell)
+    sure = (readings_with_unit(level) for level in levels if not has_two_readings(level))
+    sizes = [
+        abs(float(min(ways.values())))
+        * (float(UNITS[unit].size / UNITS[own].size) if unit and own and unit != own else 1)
+        for ways, unit in sure
+        if ways
+    ]
     if not 0 < (typical := float(np.median(sizes or [0]))) < math.inf:
         return True
     ways = readings(cell)

@@ -60,7 +60,7 @@ class NumberColumn(NamedTuple):
 def number_column(column: Column, variable: Variable) -> NumberColumn:
     """Read a column as the values of a `numbers` variable."""
     column = without_na(column)
-    _, of_levels, notes = match_levels(column, variable)
+    _, of_levels, notes, _ = match_levels(column, variable)
     numbers = SortedNumbers(number for number in of_levels if number is not None)
     position = {number: at for at, number in enumerate(numbers)}
     positions = [

@@ -21,7 +21,7 @@ from logicpref.reasoning.proofs.reasons import reasons_for
 from logicpref.solvers.deadline import Deadline
 from logicpref.views.answers import WHY_NO_PROOF, AnswerView
 from logicpref.views.rankings import unordered_line, violations_text
-from logicpref.views.text import Cell, Line, TextTable, Toned, clip, value_text
+from logicpref.views.text import Cell, Line, TextTable, Toned, clip, value_text, value_texts
 
 _NAME_WIDTH = 40
 _ALIKE_SHOWN = 8
@@ -91,9 +91,9 @@ class ExplanationView:
         differing = [name for name, value in why.first.items() if value != why.second[name]]
         for name in differing:
             speaks_for.setdefault(name, Toned("neither: equally good", "faint"))
+        first, second = (value_texts(each, why.model.units) for each in (why.first, why.second))
         rows: list[list[Cell]] = [
-            [name, value_text(why.first[name]), value_text(why.second[name]), side]
-            for name, side in speaks_for.items()
+            [name, first[name], second[name], side] for name, side in speaks_for.items()
         ]
         rows += [
             [name, value_text(amount), value_text(why.totals[1][name]), Toned("(a total)", "faint")]
@@ -101,9 +101,7 @@ class ExplanationView:
         ]
         if rows:
             yield from ("", TextTable(["", self._first, self._second, "speaks for"], rows))
-        alike = [
-            f"{n} = {value_text(value)}" for n, value in why.first.items() if n not in speaks_for
-        ]
+        alike = [f"{n} = {text}" for n, text in first.items() if n not in speaks_for]
         if alike:
             yield Toned(f"Both have {listing(alike, _ALIKE_SHOWN)}.", "faint")
 
@@ -164,7 +162,12 @@ def _steps_in_words(view: AnswerView, start: Outcome, proof: StepProof) -> Itera
     for number, (step, reason) in enumerate(
         zip(steps, reasons_for(view.model.net, point, steps)), 1
     ):
-        changes = {x: f"{space[x].values[point[x]]} to {space[x].values[new]}" for x, new in step}
+        changes = {
+            x: " to ".join(
+                value_text(space[x].values[code], space[x].unit) for code in (point[x], new)
+            )
+            for x, new in step
+        }
         sets = " and ".join(f"{space.names[x]} from {changes[x]}" for x in reason.sets)
         freed = (
             f"{space.names[x]} ({changes[x]})" for x in sorted(changes) if x not in reason.sets
@@ -192,13 +195,14 @@ def _obstacle_in_words(
         worse = space.point(answer.worse)
         named = min((set(r) for r in proof.unreachable if meets(worse, r.items())), key=len)
     names = [space.names[x] for x in sorted(named)]
-    held = listing(f"{each} = {value_text(answer.better[each])}" for each in answer.proof.fixed)
+    better, worse_texts = (value_texts(each, space.units) for each in (answer.better, answer.worse))
+    held = listing(f"{each} = {better[each]}" for each in answer.proof.fixed)
     if len(names) > 1:
-        together = listing(f"{name} = {value_text(answer.worse[name])}" for name in names)
+        together = listing(f"{name} = {worse_texts[name]}" for name in names)
         obstacle = f"no changes for the worse give it all of {together}, as {loser} has"
     else:
         (name,) = names
-        own, other = value_text(answer.better[name]), value_text(answer.worse[name])
+        own, other = better[name], worse_texts[name]
         obstacle = f"nothing in the model makes up for its {name} of {own} against {other}"
         if name in unranked:
             obstacle = f"nothing says that its {name} of {own} is as good as {other}"

@@ -31,6 +31,9 @@ class InterviewView:
         self._space, self._width = model.space, width
         self._labels = {variable.name for variable in model.space.variables if variable.label}
 
+    def _text(self, values: Outcome, name: str) -> str:
+        return value_text(values[name], self._space.units.get(name))
+
     def _wrapped(self, text: str, indent: str = "") -> list[str]:
         """Wrap a text between words, since a terminal would break it in the middle of one."""
         return textwrap.wrap(
@@ -56,7 +59,7 @@ class InterviewView:
         ]
         columns = [differing]
         for title, values in zip(titles, (first, second)):
-            columns.append([title, *(value_text(values[name]) for name in differing)])
+            columns.append([title, *(self._text(values, name) for name in differing)])
         if (
             sum(max(map(cell_len, texts), default=0) for texts in columns) + _TABLE_PADDING
             > self._width
@@ -64,13 +67,13 @@ class InterviewView:
             for title, values in zip(titles, (first, second)):
                 yield from (Toned(line, "strong") for line in self._wrapped(title))
                 for name in differing:
-                    yield from self._wrapped(f"{name}: {value_text(values[name])}", "  ")
+                    yield from self._wrapped(f"{name}: {self._text(values, name)}", "  ")
         else:
             rows: list[list[Cell]] = [
                 [
                     "\u2260",
                     name,
-                    *(Toned(value_text(side[name]), "strong") for side in (first, second)),
+                    *(Toned(self._text(side, name), "strong") for side in (first, second)),
                 ]
                 for name in differing
             ]
@@ -81,7 +84,7 @@ class InterviewView:
     def _described(self, values: Outcome, most: int) -> str:
         """List at most `most` values of an outcome. A label that is off is omitted."""
         parts = (
-            name if name in self._labels else f"{name} = {value_text(value)}"
+            name if name in self._labels else f"{name} = {self._text(values, name)}"
             for name, value in values.items()
             if name not in self._labels or value != LABEL_VALUES[0]
         )
@@ -116,7 +119,7 @@ class InterviewView:
                 if names:
                     beside = f"{word}, beside no. {2 if each is pick else 1}"
                     yield from self._wrapped(
-                        f"{beside}: {_reasons(names, each, compared_with)}.", "   "
+                        f"{beside}: {self._reasons(names, each, compared_with)}.", "   "
                     )
         chances = [round(each.chance, 2) for each in short_list]
         if chances != sorted(chances, reverse=True):
@@ -126,9 +129,18 @@ class InterviewView:
         if isinstance(each.name, str) or each is pick:
             return self.named(each.name, len(self._space))
         changes = (
-            f"{n} = {value_text(v)}" for n, v in each.outcome.items() if v != pick.outcome[n]
+            f"{n} = {self._text(each.outcome, n)}"
+            for n, v in each.outcome.items()
+            if v != pick.outcome[n]
         )
         return f"The same, but {listing(changes, 20)}"
+
+    def _reasons(self, names: Sequence[str], own: Finalist, compared_with: Finalist) -> str:
+        parts = (
+            f"{n} {self._text(own.outcome, n)}, not {self._text(compared_with.outcome, n)}"
+            for n in names[:_REASONS]
+        )
+        return "; ".join(parts)
 
     def _why_it_ends(self, interview: Interview) -> str:
         asked = count(interview.asked, "question")
@@ -150,11 +162,3 @@ def sides_of(question: Question) -> tuple[Outcome, Outcome, list[str]]:
 
 def percent(chance: float) -> str:
     return "under 1%" if chance < 0.005 else f"{chance:.0%}"
-
-
-def _reasons(names: Sequence[str], own: Finalist, compared_with: Finalist) -> str:
-    parts = (
-        f"{n} {value_text(own.outcome[n])}, not {value_text(compared_with.outcome[n])}"
-        for n in names[:_REASONS]
-    )
-    return "; ".join(parts)

@@ -5,12 +5,14 @@ A `Line` is a string, a `Toned` string, a list of those that is shown as one lin
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from logicpref.model.domain.numbers import number_of, text_of
+from logicpref.model.domain.units import with_unit
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BARE_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
 
 NO_BREAK_SPACE = "\xa0"  # a space at which no line is broken
 
@@ -50,11 +52,20 @@ def cell_text(cell: Cell) -> str:
     return escape_controls(cell if isinstance(cell, str) else cell.text)
 
 
-def value_text(value: Any) -> str:
-    """Return a value as unquoted text for a table or a sentence. None becomes the empty string."""
-    if value is None or isinstance(value, str):
-        return value or ""
-    return text_of(number_of(value))
+def value_text(value: Any, unit: str | None = None) -> str:
+    """Return a value as unquoted text for a table or a sentence. None becomes the empty string.
+
+    A bare number gets the `unit`, as in `1.5 kg` or `$799`. So does a listed value that spells one.
+    """
+    if value is None:
+        return ""
+    text = value if isinstance(value, str) else text_of(number_of(value))
+    return with_unit(text, unit) if unit and _BARE_NUMBER.fullmatch(text) else text
+
+
+def value_texts(values: Mapping[str, Any], units: Mapping[str, str]) -> dict[str, str]:
+    """Return the `value_text` of each of an outcome's values, given the units by name."""
+    return {name: value_text(value, units.get(name)) for name, value in values.items()}
 
 
 def clip(text: str, width: int) -> str:

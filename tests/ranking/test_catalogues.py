@@ -53,7 +53,7 @@ def test_the_example_leaves_a_short_list(examples):
 
 def test_an_item_that_cannot_be_read_is_set_aside_and_named(cli, write):
     model = write("a.cpn", SHOP + "var use: office, video\nvar make: acme, apex\nindifferent make")
-    rows = ["ok,10,1,16,Acme", "blank,,1,16,acme", "typo,9,1,16,acmee", "units,9,2 kg,24,apex"]
+    rows = ["ok,10,1,16,Acme", "blank,,1,16,acme", "typo,9,1,16,acmee", "units,9,2 sacks,24,apex"]
     items = write("a.csv", "\n".join(["Name,Price,Weight,RAM,Make", *rows, ",9,1,8,apex"]))
     assert "--given" in cli("rank", model, "--items", items).err
     run = cli("rank", model, "--items", items, "--given", "use=video", "--json")

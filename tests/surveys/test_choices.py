@@ -45,7 +45,8 @@ LAYOUT = lp.Layout(choice="chosen", task="task", person="person")
     ],
 )
 def test_a_file_as_people_save_it(write, text):
-    assert lp.load_choices(write("a.csv", text), LAYOUT) == lp.loads(CPN)
+    unit = "\nunit price: $" if "$" in text else ""
+    assert lp.load_choices(write("a.csv", text), LAYOUT) == lp.loads(CPN + unit)
 
 
 def test_the_other_layouts(write):

@@ -142,8 +142,6 @@ def test_a_variable_that_never_differs_can_be_ignored_even_if_it_is_made_of_dumm
 
 def test_advice_on_cells_speaks_of_that_cell_alone(write):
     model = lp.loads("numbers mass")
-    with pytest.raises(lp.InputError, match=r"'2 kg', which is not a number\. .* no unit\.$"):
-        lp.load_items(write("a.csv", "id,mass\na,2 kg\nb,3 kg"), model)
     items = lp.load_items(write("a.csv", "id,mass\na,2\nb,ask\nc,2-3"), model)
     assert [reason.endswith("Write one number there.") for reason in items.set_aside.values()] == [
         True

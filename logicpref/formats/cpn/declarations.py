@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import TypeVar
 
@@ -11,7 +12,7 @@ from logicpref.base.phrases import count, suggest
 from logicpref.base.problems import Place
 from logicpref.formats.cpn.syntax import Scale, Word, WordError
 from logicpref.model.domain.numeric_domain import NumericDomain
-from logicpref.model.domain.variable import LABEL_VALUES, Variable
+from logicpref.model.domain.variable import LABEL_VALUES, Variable, stated_unit
 from logicpref.model.parts.cases import Feature, number
 
 T = TypeVar("T")
@@ -76,6 +77,22 @@ class Declarations:
         else:
             feature = Feature(str(name), "nominal", distinct(values))
         self.features[self._new_name(name)] = feature
+
+    def unit(self, at: Place, name: Word, word: Word) -> None:
+        known = self.variables.get(name) or self.features.get(name)
+        if known is None:
+            hint = suggest(name, [*self.variables, *self.features])
+            message = f"there is no variable or feature {str(name)!r}. {hint}"
+            raise WordError(message, name, "unknown-name")
+        if known.unit:
+            raise WordError(f"{name} already has a unit. Remove one.", name, "duplicate")
+        if isinstance(known, Variable):
+            self.variables[known.name] = lookup(known.stated_in, word)
+        elif known.kind == "number":
+            unit = lookup(partial(stated_unit, known.name), word)
+            self.features[known.name] = replace(known, unit=unit)
+        else:
+            raise WordError(f"the values of {name} are not numbers, so it has no unit.", name)
 
     def bins(self, at: Place, name: Word, words: list[Word]) -> None:
         variable = self.variables.get(name)

@@ -17,6 +17,8 @@ _TOKENS = {
     "BARE": "a name",
     "QUOTED": "a name",
     "PRICE": "",
+    "MEASURE": "",
+    "SYMBOL": "",
     "BOUND": "",
     "COLON": "':'",
     "COMMA": "','",
@@ -128,6 +130,8 @@ def _usage(before: str) -> str:
         return "Write 'total cost: 300', and perhaps 'if' and conditions."
     if words[:1] == ["choose"]:
         return "Write 'choose a over b, c', where each is an outcome or 'none'."
+    if words[:1] == ["unit"]:
+        return "Write 'unit weight: kg', with a line for each variable."
     if words[:1] == ["range"]:
         return "Write 'range price: 2 to 6'."
     if words[:1] == ["numbers"]:

@@ -26,7 +26,6 @@ from logicpref.model.cpnet.validation import (
 )
 from logicpref.model.domain.conditions import Condition, Conditions, conjoin
 from logicpref.model.domain.intervals import COMPARATORS
-from logicpref.model.domain.numbers import number_of
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Space
 from logicpref.model.domain.variable import Direction, Variable
@@ -112,7 +111,7 @@ class Preferences:
     ) -> tuple[Tiers, Direction | None]:
         if not isinstance(order, DirectionText):
             return _tiers(order, partial(lookup, variable.code)), None
-        centre = None if order.centre is None else lookup(number_of, order.centre)
+        centre = None if order.centre is None else lookup(variable.number, order.centre)
         direction = Direction(cast(Any, order.word.lower()), centre)
         return lookup(lambda _: variable.tiers(direction), order.word), direction
 
@@ -167,6 +166,8 @@ class Preferences:
     def _condition(self, test: Test) -> Condition:
         x = self._variable(test.name)
         variable = self.space[x]
+        for word in test.values if variable.units_of_values else ():
+            lookup(variable.require_clear, word)
         if test.relation in COMPARATORS:
             lookup(
                 lambda _: variable.bins or variable.numeric_domain or variable.numbers, test.name

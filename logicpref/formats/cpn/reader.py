@@ -1,9 +1,10 @@
 """Reads statements in any order into a model, and reports several mistakes at once.
 
 Statements are sorted into stages, so that a name is defined before it is used: declarations, bins,
-named outcomes, cases, and then all the rest. A `numbers` variable needs a breakpoint at each number
-that the statements mention before anything can be encoded. So if there is such a variable, the
-later stages run twice: once on trial to collect the numbers, and once to build the model.
+units, named outcomes, cases, and then all the rest. A `numbers` variable needs a breakpoint at each
+number that the statements mention before anything can be encoded. So if there is such a variable,
+the later stages run twice: once on trial to collect the numbers and their units, and once to build
+the model.
 """
 
 import re
@@ -30,12 +31,13 @@ from logicpref.model.domain.space import Outcome, OutcomeLike, Point, Space
 from logicpref.model.model import Model, Query
 from logicpref.model.transform.build import checked
 from logicpref.model.transform.given import Given
+from logicpref.model.transform.units import space_for
 
 _FIRST_WORD = re.compile(r"\s*([A-Za-z]*)")
-_NAMES, _BINS, _OUTCOMES, _CASES, _LAST_STAGE = range(5)
+_NAMES, _BINS, _UNITS, _OUTCOMES, _CASES, _LAST_STAGE = range(6)
 _STAGES = {
     **dict.fromkeys(["var", "labels", "numbers", "feature"], _NAMES),
-    **{"bins": _BINS, "outcome": _OUTCOMES, "case": _CASES},
+    **{"bins": _BINS, "unit": _UNITS, "outcome": _OUTCOMES, "case": _CASES},
 }
 
 
@@ -68,7 +70,7 @@ def read(entries: Iterable[Entry], file: str, most_errors: float = limits.ERRORS
     declared = Declarations()
     # A total's mistakes in syntax are reported later, along with its amounts.
     totals = list(_Problems(inf).parsed(written["total"]))
-    for entry in [*problems.parsed(stages[_NAMES] + stages[_BINS]), *totals]:
+    for entry in [*problems.parsed(stages[_NAMES] + stages[_BINS] + stages[_UNITS]), *totals]:
         problems.apply(declared, entry)
     if problems.found or not declared.variables:
         # Every use of a broken declaration would be reported too, so check only syntax from here.
@@ -89,7 +91,7 @@ def read(entries: Iterable[Entry], file: str, most_errors: float = limits.ERRORS
             problems.apply(contents, entry)
         return contents
 
-    space = space.extended_by(lambda trial: contents_in(trial, _Problems(most_errors)))
+    space = space_for(space, lambda trial: contents_in(trial, _Problems(most_errors)))
     contents = contents_in(space, problems)
     try:
         model = checked(contents.model(contents.net()))

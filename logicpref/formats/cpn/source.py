@@ -7,14 +7,17 @@ from typing import NamedTuple
 from logicpref.base.problems import Place
 
 LINE_BREAK = re.compile(r"\r\n?|\n")
-_NOT_CODE = re.compile(r'"(?:[^"\\]|\\.)*+"?|(?<!\S)#.*')
+# A quote right after a digit is an inch mark.
+_NOT_CODE = re.compile(r'(?<![0-9])"(?:[^"\\]|\\.)*+"?|(?<!\S)#.*')
 KEYWORDS = (
-    *("var", "labels", "numbers", "range", "bins", "distance", "feature"),
+    *("var", "labels", "numbers", "unit", "range", "bins", "distance", "feature"),
     *("prefer", "priority", "indifferent", "total", "forbid", "require", "utility"),
     *("outcome", "query", "compare", "choose", "case", "solution"),
 )
+# A line may go on with an outcome called unit, as in `unit weight 2`, so that word needs a colon.
 _OPENING = re.compile(
-    rf"\s*(?:{'|'.join(KEYWORDS)})\s++(?![,=)}}!<>]|in\s*\{{|not\s+in\b)", re.IGNORECASE
+    rf"\s*(?!unit\b[^:]*$)(?:{'|'.join(KEYWORDS)})\s++(?![,:=)}}!<>]|in\s*\{{|not\s+in\b)",
+    re.IGNORECASE,
 )
 
 

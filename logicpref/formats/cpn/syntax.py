@@ -17,6 +17,7 @@ from logicpref.base.resources import resource
 from logicpref.formats.cpn.diagnosis import diagnose
 from logicpref.formats.cpn.source import Source
 from logicpref.model.domain.intervals import ValueTest
+from logicpref.model.domain.numbers import unit_of
 from logicpref.model.domain.quoting import is_bare, quote, unquote
 
 Word = Token
@@ -129,10 +130,18 @@ class _Parts(Transformer[Token, Any]):
             raise WordError(f'{message} Put it in straight "quotes".', word, "syntax")
         return word.update(value=canonical(word))
 
+    def measure(self, parts: list[Word]) -> Word:
+        word = parts[0].update(value=" ".join(canonical(parts[0]).split()))
+        if unit_of(word) is None:
+            message = f"{str(word)[:60]!r} is not a number with one of the units that are known."
+            raise WordError(f'{message} If it is a name, put it in "quotes".', word, "syntax")
+        return word
+
     def names(self, parts: list[Any]) -> list[Any]:
         return parts
 
     order = tier = conditions = given = ranking = outcomes = per_unit = settings = several = names
+    values = names
 
     def direction(self, parts: list[Word]) -> DirectionText:
         return DirectionText(*parts)

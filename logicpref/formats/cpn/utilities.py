@@ -8,7 +8,7 @@ from logicpref.base.problems import Place
 from logicpref.formats.cpn.declarations import Declarations, lookup
 from logicpref.formats.cpn.preferences import Preferences
 from logicpref.formats.cpn.syntax import Test, Word, WordError
-from logicpref.model.domain.numbers import INFINITY, number_of
+from logicpref.model.domain.numbers import INFINITY
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Space
 from logicpref.model.parts.cases import number
@@ -75,8 +75,8 @@ class Utilities(Preferences):
         for word in (start, stop):
             if word is not None and self.space[x].numeric_domain:
                 lookup(self.space[x].code, word)
-        low = -INFINITY if start is None else lookup(number_of, start)
-        high = INFINITY if stop is None else lookup(number_of, stop)
+        low = -INFINITY if start is None else lookup(self.space[x].number, start)
+        high = INFINITY if stop is None else lookup(self.space[x].number, stop)
         if stop is not None and low > high:
             raise WordError("the second number must not be below the first.", stop, "bad-number")
         return low, high

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, starmap
 from math import isnan
 
 from logicpref.model.constraints.protocol import Constraint
@@ -10,7 +10,7 @@ from logicpref.model.constraints.spelling import ConstraintSpelling
 from logicpref.model.cpnet.spelling import braced
 from logicpref.model.domain.numbers import number_text, text_of
 from logicpref.model.domain.quoting import quote
-from logicpref.model.domain.variable import Variable
+from logicpref.model.domain.variable import Variable, unit_statement
 from logicpref.model.model import Model, Query
 from logicpref.model.parts.cases import Feature
 from logicpref.model.parts.comparisons import NO_CASE, NONE_OF_THESE
@@ -120,6 +120,7 @@ class Writer(ConstraintSpelling):
                 yield f"{keyword} " + ", ".join(self.names[x] for x in run)
             else:
                 yield from (f"var {self.names[x]}: {', '.join(self.values[x])}" for x in run)
+        yield from starmap(unit_statement, space.units.items())
         for x, (low, high) in self._model.ranges.items():
             yield f"range {self.names[x]}: {low:f} to {high:f}"  # trailing zeros set its resolution
         for name, variable in zip(self.names, space.variables):
@@ -132,7 +133,8 @@ class Writer(ConstraintSpelling):
         values = (" < " if feature.kind == "ordered" else ", ").join(map(quote, feature.values))
         if values.lower() == "number":
             values = f'"{values}"'
-        return f"feature {quote(feature.name)}: {values or 'number'}"
+        unit = f"\n{unit_statement(feature.name, feature.unit)}" if feature.unit else ""
+        return f"feature {quote(feature.name)}: {values or 'number'}{unit}"
 
     def _rules(self) -> Iterator[str]:
         for rule in self._model.net.rules:

@@ -3,6 +3,9 @@
 `readings` gives what a text means with a decimal point and with a decimal comma. Most texts have
 one meaning. `1.299` and `1,299` have two, and `number_of` refuses those for which no convention
 settles it. In a table, other cells can settle it too: see `tables/decimals.py`.
+
+A number may have a unit, such as `kg` or `$`. `measure_of` returns it, and `Variable.number`
+converts it. `number_of` is for numbers that have nothing to be converted to.
 """
 
 import math
@@ -15,6 +18,7 @@ from unicodedata import normalize
 
 from logicpref.base import limits
 from logicpref.base.errors import InputError, LimitError
+from logicpref.model.domain.units import is_money, is_money_or_percent, split_unit
 
 Value = str | int | float
 """What an outcome gives a variable: the name of a listed value, or a number."""
@@ -25,10 +29,8 @@ EXACT = Context(prec=1_000)
 INFINITY = Decimal("Infinity")
 
 _LONGEST = 500  # characters; no number within the limits needs as many
-_CURRENCIES = "$€£¥₹"
-_SIGNS = _CURRENCIES + "%"
-_POINT_CURRENCIES = "$£¥₹"  # prices in these are usually written with a comma for thousands
-_SIGN = re.compile(rf"^([+-]?) ?[{_SIGNS}] ?| ?[{_SIGNS}]$")
+# Prices in these are usually written with a comma for thousands.
+_POINT_CURRENCIES = {"$", "£", "¥", "₹", "USD", "GBP", "JPY", "INR"}
 _PLAIN = re.compile(r"[+-]?[0-9]{1,20}(?:\.[0-9]{1,2}|\.[0-9]{4,20})?")
 _MARK_AND_THREE = re.compile(r"[.,]\d{3}(?!\d)")  # a quick test that rules out most texts
 
@@ -41,50 +43,68 @@ def _style(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 _STYLES = {".": _style(".", ","), ",": _style(",", ".")}
+_NOT_OF_A_NUMBER = {mark: re.compile(rf"[^0-9eE+{mark}-]") for mark in _STYLES}
 
 
 def readings(text: str) -> dict[str, Decimal]:
     """Return the text's number under each decimal mark, `.` and `,`, that makes it a number."""
-    if _PLAIN.fullmatch(text):
-        return dict.fromkeys("." if "." in text else _STYLES, Decimal(text))
-    text = normalize("NFKC", text[:_LONGEST]).replace("\u2212", "-").strip()
-    bare = _SIGN.sub(r"\1", text, count=1)
-    return {
-        mark: Decimal(re.sub(rf"[^0-9eE+{mark}-]", "", bare).replace(",", "."))
-        for mark, style in _STYLES.items()
-        if len(text) < _LONGEST and style.fullmatch(bare)
-    }
+    return readings_with_unit(text)[0]
 
 
-def signs_in(text: str) -> set[str]:
-    """Return the signs of money, or of a percentage, that a number has."""
-    return set(_SIGNS).intersection(text)
+def readings_with_unit(text: str) -> tuple[dict[str, Decimal], str | None]:
+    """Return the `readings` of a text, and if it is a number, the unit that it has."""
+    unit = None
+    if not _PLAIN.fullmatch(text):
+        text = normalize("NFKC", text[:_LONGEST]).replace("\u2212", "-").strip()
+        if len(text) >= _LONGEST:
+            return {}, None
+        text, unit = split_unit(text)
+        if not (unit and _PLAIN.fullmatch(text)):
+            found = {
+                mark: Decimal(_NOT_OF_A_NUMBER[mark].sub("", text).replace(",", "."))
+                for mark, style in _STYLES.items()
+                if style.fullmatch(text)
+            }
+            return found, unit if found else None
+    return dict.fromkeys("." if "." in text else _STYLES, Decimal(text)), unit
 
 
-def has_currency(text: str) -> bool:
-    return any(sign in text for sign in _CURRENCIES)
+def unit_of(text: str) -> str | None:
+    """Return the unit of a number, or None if the text is a bare number or no number."""
+    return readings_with_unit(text)[1]
 
 
 def is_grouped_price(text: str) -> bool:
     """Whether a text with two readings is like `$1,299`, whose comma marks thousands by custom."""
-    return "," in text and any(sign in text for sign in _POINT_CURRENCIES)
+    return "," in text and unit_of(text) in _POINT_CURRENCIES
 
 
 def number_of(value: object, decimal_mark: str | None = None) -> Decimal:
     """Return the exact value of a Python number, or of text as people write numbers and prices.
 
     `1,299`, `$1.299` and `1.299 €` can each be read in two ways. They need the `decimal_mark`.
+    A unit that has other scales, such as `kg`, is an error, as dropping it could change the amount.
     """
+    number, unit = measure_of(value, decimal_mark)
+    if unit and not is_money_or_percent(unit):
+        message = f"{str(value)[:60]!r} has a unit, but only a bare number can stand here."
+        raise InputError(message, code="bad-number")
+    return number
+
+
+def measure_of(value: object, decimal_mark: str | None = None) -> tuple[Decimal, str | None]:
+    """Return a number as `number_of` does, together with any unit that it has."""
     if isinstance(value, str):
-        return _number_in(str(value), decimal_mark)
+        return _measure_in(str(value), decimal_mark)
     if isinstance(value, (float, int, Decimal, Real)) and not isinstance(value, bool):
-        return _number_in(str(value), ".")
+        return _measure_in(str(value), ".")
     raise InputError(f"{reprlib.repr(value)} is not a number.", code="bad-number")
 
 
 @lru_cache(maxsize=2**15)  # a catalogue is gone through several times, and its columns repeat
-def _number_in(text: str, decimal_mark: str | None) -> Decimal:
-    return within_limits(_from_text(text, decimal_mark))
+def _measure_in(text: str, decimal_mark: str | None) -> tuple[Decimal, str | None]:
+    found, unit = readings_with_unit(text)
+    return within_limits(_one_reading(text, found, decimal_mark)), unit
 
 
 def is_within_limits(number: Decimal) -> bool:
@@ -102,8 +122,7 @@ def within_limits(number: Decimal) -> Decimal:
     return number
 
 
-def _from_text(text: str, decimal_mark: str | None) -> Decimal:
-    found = readings(text)
+def _one_reading(text: str, found: dict[str, Decimal], decimal_mark: str | None) -> Decimal:
     if not found:
         message = f"{str(text)[:60]!r} is not a number such as 1299 or 12.5."
         raise InputError(message, code="bad-number")
@@ -121,8 +140,9 @@ def _from_text(text: str, decimal_mark: str | None) -> Decimal:
 
 def is_ambiguous(text: str) -> bool:
     """Return whether it cannot be read by itself. A plain `1.299` can, and so can `$1,299`."""
-    is_customary = is_grouped_price(text) or not ("," in text or has_currency(text))
-    return not is_customary and has_two_readings(text)
+    if not has_two_readings(text) or is_grouped_price(text):
+        return False
+    return "," in text or is_money(unit_of(text))
 
 
 def has_two_readings(text: str) -> bool:

@@ -24,7 +24,7 @@ from logicpref.base.errors import InputError
 from logicpref.base.masks import strides_of
 from logicpref.base.names import index_of, position
 from logicpref.base.phrases import count, listing
-from logicpref.model.domain.numbers import Value, number_of
+from logicpref.model.domain.numbers import Value
 from logicpref.model.domain.numeric_domain import GrowingNumericDomain, NumericDomain
 from logicpref.model.domain.variable import Variable
 
@@ -82,10 +82,18 @@ class Space:
         """Return the space with other domains for these `numbers` variables."""
         if all(self.numeric_domains[x] == domain for x, domain in domains.items()):
             return self
-        variables = list(self.variables)
-        for x, domain in domains.items():
-            variables[x] = replace(variables[x], values=domain)
-        return Space(tuple(variables))
+        return self.with_variables({x: replace(self[x], values=own) for x, own in domains.items()})
+
+    def with_variables(self, changed: Mapping[int, Variable]) -> "Space":
+        """Return the space with other variables at these positions."""
+        if not changed:
+            return self
+        return Space(tuple(changed.get(x, own) for x, own in enumerate(self.variables)))
+
+    @cached_property
+    def units(self) -> dict[str, str]:
+        """The unit of each variable that has one, by the variable's name."""
+        return {variable.name: variable.unit for variable in self.variables if variable.unit}
 
     def opened(self) -> "Space":
         """Return a space that takes any numbers and records them, to find out which are in use."""
@@ -113,7 +121,7 @@ class Space:
     def numbers_in(self, *outcomes: "Outcome") -> dict[int, list[Decimal]]:
         """Return the numbers that some outcomes, whole or not, give each `numbers` variable."""
         names = {x: self.names[x] for x in self.numeric_domains}
-        return {x: [number_of(o[n]) for o in outcomes if n in o] for x, n in names.items()}
+        return {x: [self[x].number(o[n]) for o in outcomes if n in o] for x, n in names.items()}
 
     def require_listed(self, purpose: str, advice: str) -> None:
         """Raise an error if some variable is any number, for work that must list every value."""

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
@@ -14,14 +14,72 @@ from logicpref.base import limits
 from logicpref.base.errors import InputError
 from logicpref.base.masks import full, mask_of
 from logicpref.base.names import canonical, index_of, position
-from logicpref.base.phrases import listing
+from logicpref.base.phrases import listing, suggest
 from logicpref.base.problems import Place
-from logicpref.model.domain.intervals import COMPARATORS, ValueTest
-from logicpref.model.domain.numbers import EXACT, Value, number_of, plain, readings, text_of
+from logicpref.model.domain.intervals import COMPARATORS, Intervals, ValueTest
+from logicpref.model.domain.numbers import (
+    EXACT,
+    Value,
+    measure_of,
+    number_of,
+    plain,
+    readings,
+    text_of,
+    unit_of,
+    within_limits,
+)
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.quoting import quote
+from logicpref.model.domain.units import (
+    UNITS,
+    are_alike,
+    common_unit,
+    converted,
+    converts,
+    is_money_or_percent,
+    symbol_of,
+    unit_in_name,
+)
 
 LABEL_VALUES = ("no", "yes")
+
+UnitOrigin = Literal["statement", "all numbers", "some numbers", "several units"]
+"""Where a variable's unit comes from: a `unit` statement; all of its numbers in the model or its
+column; some of them, while others are bare; or numbers in several units, of which it is one."""
+
+
+def unit_statement(name: str, unit: str) -> str:
+    return f"unit {quote(name)}: {unit}"
+
+
+def stated_unit(name: str, word: str) -> str:
+    """Return the symbol of the unit that is stated for a variable or a feature of this name."""
+    unit = symbol_of(word)
+    if unit is None:
+        message = f"{str(word)[:60]!r} is not one of the units that are known."
+        raise InputError(f"{message} {suggest(word, UNITS)}", code="unknown-name")
+    named = unit_in_name(name)
+    if named and converts(named, unit) and not are_alike([named, unit]):
+        message = f"the name {name} says that its numbers are in {named}, and not in {unit}."
+        raise InputError(f"{message} Write {unit_statement(name, named)!r}.", code="bad-statement")
+    return unit
+
+
+def number_in(unit: str | None, name: str, value: Value) -> Decimal:
+    """Return a value of the variable or feature `name` as a number in its `unit`."""
+    number, written = measure_of(value)
+    if written is None or (unit is None and is_money_or_percent(written)):
+        return number
+    if unit is None:
+        raise InputError(
+            f"{str(value)[:60]!r} has a unit, but that of {name} is not known. Say which unit its "
+            f"bare numbers are in, as in {unit_statement(name, written)!r}.",
+            code="bad-number",
+        )
+    if not converts(written, unit):
+        message = f"{str(value)[:60]!r} is in {written}, but {name} is in {unit}."
+        raise InputError(f"{message} Write it in {unit}.", code="bad-number")
+    return within_limits(converted(number, written, unit))
 
 
 class AnyNumber(tuple[str, ...]):
@@ -49,7 +107,7 @@ class Variable:
     """A name and its values, which are either listed names or a `NumericDomain`.
 
     A `label` has the values `no` and `yes`. With `bins`, value i stands for the numbers from
-    `bins[i-1]` up to, but not including, `bins[i]`.
+    `bins[i-1]` up to, but not including, `bins[i]`. All its numbers are in its `unit`, if any.
     """
 
     name: str
@@ -57,6 +115,8 @@ class Variable:
     label: bool = False
     bins: tuple[float, ...] = ()
     place: Place | None = field(default=None, compare=False)
+    unit: str | None = None
+    unit_origin: UnitOrigin = field(default="statement", compare=False)
 
     def __post_init__(self) -> None:
         if self.numeric_domain:
@@ -75,6 +135,60 @@ class Variable:
         """The code of each listed value."""
         return {} if self.numeric_domain else index_of(self.values)
 
+    def stated_in(self, word: str) -> "Variable":
+        """Return it with a stated unit, which its listed numbers must be able to have."""
+        variable = replace(self, unit=stated_unit(self.name, word))
+        numbers = [variable.number(v) for v in self.index if readings(v) and not self.bins]
+        if not (self.numeric_domain or self.bins or numbers):
+            raise InputError(
+                f"the values of {self.name} are not numbers, so it has no unit.",
+                code="bad-statement",
+            )
+        return variable
+
+    @property
+    def has_stated_unit(self) -> bool:
+        return self.unit is not None and self.unit_origin == "statement"
+
+    @cached_property
+    def units_of_values(self) -> list[str]:
+        """The units that its listed values are written in, such as `GB` and `TB`."""
+        return sorted(
+            {unit for value in self.index if (unit := unit_of(value))} if not self.bins else ()
+        )
+
+    @cached_property
+    def measured_in(self) -> str | None:
+        """The unit of its numbers: its own, or else one to which its listed values convert."""
+        if self.unit or not (units := self.units_of_values):
+            return self.unit
+        # Beside 256GB and 1TB, the value 512 could be in either unit.
+        has_bare = any(any(readings(value).values()) and not unit_of(value) for value in self.index)
+        if not all(converts(unit, units[0]) for unit in units) or (
+            has_bare and not are_alike(units)
+        ):
+            return None
+        return common_unit(units)
+
+    def number(self, value: Value) -> Decimal:
+        """Return the number that a value such as `1.5`, `1.5 kg` or `1500 g` is in its unit."""
+        return number_in(self.measured_in, self.name, value)
+
+    def require_clear(self, value: Value) -> None:
+        """Refuse a bare number in a condition, if it could be in any of several units."""
+        if self.has_stated_unit or (isinstance(value, str) and canonical(value) in self.index):
+            return
+        is_mixed = self.unit_origin == "several units" or not are_alike(self.units_of_values)
+        if is_mixed and (unit := self.measured_in) and readings(str(value)):
+            number, written = measure_of(value)
+            if number and not written:
+                raise InputError(
+                    f"{self.name} has numbers in several units, so {value} needs one too. Write it "
+                    f"as in '{value} {unit}', or add {unit_statement(self.name, unit)!r} to the "
+                    "model.",
+                    code="bad-number",
+                )
+
     def value(self, code: int) -> Value:
         return (
             self.values[code]
@@ -85,14 +199,16 @@ class Variable:
     def code(self, value: Value) -> int:
         """Return a value's code. Text is matched exactly first, and then as a number or a bin."""
         if self.numeric_domain:
-            return self.numeric_domain.code(number_of(value))
+            return self.numeric_domain.code(self.number(value))
         if isinstance(value, str) and value in self.index:
             return self.index[value]
         if not (isinstance(value, str) and canonical(value) in self.index):
             if self.bins and readings(str(value)):
-                return bisect_right(self.bins, float(number_of(value)))
+                return bisect_right(self.bins, float(self.number(value)))
+            if self.is_numeric and isinstance(value, str) and unit_of(value):
+                self.number(value)  # a wrong unit has an error of its own
             with suppress(InputError, ValueError):
-                return self.numbers.index(number_of(value))
+                return self.numbers.index(self.number(value))
             if isinstance(value, Real) and self.is_numeric:
                 value = str(value)
         return position(value, self.index, f"{self.name} has no value")  # type: ignore[arg-type]
@@ -110,6 +226,13 @@ class Variable:
         if self.numeric_domain:
             return tuple(map(self.numeric_domain.number, range(len(self.numeric_domain))))
         spelled: dict[Decimal, str] = {}
+        if self.units_of_values and not self.measured_in:
+            raise InputError(
+                f"{self.name} cannot be used as a number, as its values are in "
+                f"{listing(self.units_of_values)} and cannot all be put in one. Name its "
+                "values instead, or write them all in one unit.",
+                code="bad-number",
+            )
         for value in self.values:
             if self.bins or not readings(value):
                 kind = "a bin" if self.bins else "not a number"
@@ -118,7 +241,7 @@ class Variable:
                     "Name its values instead, as in an order 'a > b' or a test 'in {a, b}'.",
                     code="bad-number",
                 )
-            if (twin := spelled.setdefault(number_of(value), value)) != value:
+            if (twin := spelled.setdefault(self.number(value), value)) != value:
                 raise InputError(
                     f"{self.name} cannot be used as a number, as its values {twin} and {value} are "
                     "the same number. Name its values instead, or rename one.",
@@ -129,17 +252,20 @@ class Variable:
     def passing(self, test: ValueTest) -> int:
         """Return the set of the values that pass a test."""
         if self.numeric_domain:
-            return self.numeric_domain.mask(test.intervals())
+            return self.numeric_domain.mask(self._intervals(test))
         if test.relation not in COMPARATORS:
             listed = mask_of(map(self.code, test.values))
             return listed if test.relation == "in" else listed ^ full(len(self.values))
         if self.bins:
             return self._bins_passing(test)
-        (interval,) = test.intervals()
-        return mask_of(code for code, number in enumerate(self.numbers) if interval.has(number))
+        numbers, (interval,) = self.numbers, self._intervals(test)
+        return mask_of(code for code, number in enumerate(numbers) if interval.has(number))
+
+    def _intervals(self, test: ValueTest) -> Intervals:
+        return test._replace(values=tuple(plain(self.number(v)) for v in test.values)).intervals()
 
     def _bins_passing(self, test: ValueTest) -> int:
-        bound = float(number_of(test.values[0]))
+        bound = float(self.number(test.values[0]))
         if bound not in self.bins or test.relation not in ("<", ">="):
             cuts = listing(text_of(number_of(cut)) for cut in self.bins)
             raise InputError(

@@ -16,9 +16,10 @@ from logicpref.base.arguments import require_type
 from logicpref.base.arrays import ArrayRecord, Floats
 from logicpref.base.errors import InputError
 from logicpref.base.names import index_of, position
-from logicpref.model.domain.numbers import number_text
+from logicpref.model.domain.numbers import number_text, text_of, unit_of
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Point
+from logicpref.model.domain.variable import number_in
 from logicpref.model.parts.comparisons import NO_CASE
 
 LARGEST_FEATURE = 1e30  # sums of squared differences then stay finite
@@ -41,6 +42,7 @@ class Feature:
     name: str
     kind: Literal["number", "ordered", "nominal"]
     values: tuple[str, ...] = ()
+    unit: str | None = None
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -49,6 +51,8 @@ class Feature:
     def code(self, value: str | float) -> float:
         """Return the number itself, or the position of a named value."""
         if self.kind == "number":
+            if self.unit and unit_of(str(value)):
+                value = text_of(number_in(self.unit, self.name, value))
             if abs(amount := number(str(value))) > LARGEST_FEATURE:
                 message = f"{self.name} is past the limit of {LARGEST_FEATURE:g}."
                 raise InputError(message, code="bad-number")

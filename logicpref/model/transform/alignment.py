@@ -16,6 +16,7 @@ from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Space
 from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
+from logicpref.model.transform.units import in_common_units
 
 UNSEEN = -3  # apart from the codes for none of these, and for a blank cell
 
@@ -67,6 +68,7 @@ def with_data(stated: Model, data: Model) -> Model:
         raise InputError(
             "both files have comparisons or cases. Convert the CSV file to .cpn first."
         )
+    stated, data = in_common_units(stated, data)
     for known, own in zip(stated.space.variables, data.space.variables):
         if new := () if known.numeric_domain else own.values[len(known.values) :]:
             message = f"the data has {known.name} = {listing(new)}. Add that to its values."

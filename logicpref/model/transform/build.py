@@ -45,6 +45,7 @@ from logicpref.model.domain.variable import LABEL_VALUES, AnyNumber, Direction, 
 from logicpref.model.model import Model
 from logicpref.model.parts.comparisons import Comparisons
 from logicpref.model.parts.totals import Part, Total
+from logicpref.model.transform.units import space_for
 
 T = TypeVar("T")
 
@@ -61,6 +62,7 @@ def build(
     weights: ArrayLike = 1.0,
     ties: ArrayLike = False,
     totals: Mapping[str, Iterable[tuple[Value, Mapping[str, ConditionSpec]]]] | None = None,
+    units: Mapping[str, str] | None = None,
 ) -> Model:
     """Make a model without writing any text.
 
@@ -78,6 +80,7 @@ def build(
         weights: How many repeats each comparison counts as, or one number for all.
         ties: Whether each comparison was a tie, or one flag for all.
         totals: For each total's name, its amounts, each with the conditions under which it counts.
+        units: The unit of each variable that has one, such as `"kg"`.
 
     Returns:
         The model.
@@ -96,7 +99,8 @@ def build(
         >>> model.summary()
         '2 variables, 1 rule, 1 constraint'
     """
-    for what, named in {"variables": variables, "outcomes": outcomes, "totals": totals}.items():
+    dicts = {"variables": variables, "outcomes": outcomes, "totals": totals, "units": units}
+    for what, named in dicts.items():
         require_type(what, named, Mapping | None, "a dict")
     declared = [_variable(name, values) for name, values in (variables or {}).items()]
     declared += [
@@ -119,7 +123,10 @@ def build(
             totals=tuple(_total(space, name, own) for name, own in parts.items()),
         )
 
-    return checked(model_in(Space(tuple(declared)).extended_by(model_in)))
+    space = Space(tuple(declared))
+    stated = {space.find(name): canonical(word) for name, word in (units or {}).items()}
+    space = space.with_variables({x: space[x].stated_in(word) for x, word in stated.items()})
+    return checked(model_in(space_for(space, model_in)))
 
 
 def checked(model: Model) -> Model:
@@ -212,14 +219,15 @@ def _tiers(order: Sequence[ConditionSpec], code: Callable[[Any], int]) -> Tiers:
     return tuple(tuple(sorted(tier)) for tier in tiers)
 
 
-def _direction(text: str) -> Direction:
-    match text.lower().split(maxsplit=1):
+def _direction(variable: Variable, text: str) -> Direction:
+    words = text.split(maxsplit=1)
+    match [word.lower() for word in words[:1]] + words[1:]:
         case ["lower"]:
             return Direction("lower")
         case ["higher"]:
             return Direction("higher")
         case ["near", centre]:
-            return Direction("near", number_of(centre))
+            return Direction("near", variable.number(centre))
     raise InputError(f"an order is a list, 'lower', 'higher' or such as 'near 14', not {text!r}.")
 
 
@@ -230,7 +238,7 @@ def _freed(space: Space, names: Values) -> tuple[int, ...]:
 def _rule(space: Space, rule: Prefer) -> Rule:
     require_flags(otherwise=rule.otherwise)
     variable = space.find(rule.variable)
-    direction = _direction(rule.order) if isinstance(rule.order, str) else None
+    direction = _direction(space[variable], rule.order) if isinstance(rule.order, str) else None
     tiers = (
         space[variable].tiers(direction) if direction else _tiers(rule.order, space[variable].code)
     )

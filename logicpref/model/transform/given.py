@@ -79,6 +79,8 @@ def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTes
             opposite = TotalTest.of(total, test.negated())
             return Nogood((), given=GivenTest(name, test), total_tests=(opposite,))
         variable = space[space.index[name]]
+        for value in test.values:
+            variable.require_clear(value)
         if test.relation not in COMPARATORS:
             test = test._replace(values=tuple(_as_listed(variable, value) for value in test.values))
         others = Condition(space.index[name], variable.passing(test.negated()))
