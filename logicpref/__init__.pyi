@@ -39,9 +39,9 @@ from .model.model import Model as Model
 from .model.transform.build import build as build
 from .optimize.best import Front as Front
 from .optimize.best import best as best
-from .ranking.rank import Ranked as Ranked
 from .ranking.rank import Ranking as Ranking
 from .ranking.rank import rank as rank
+from .ranking.ranked_rows import Ranked as Ranked
 from .reasoning.consistency.consistency import Consistency as Consistency
 from .reasoning.consistency.consistency import consistency as consistency
 from .reasoning.lint.check import Report as Report

@@ -20,6 +20,25 @@ def present(numbers: Ints) -> list[int]:
     return sorted(set(numbers.ravel().tolist()))
 
 
+def distinct_rows(rows: NDArray[Any]) -> tuple[Ints, Ints]:
+    """Return the first of each distinct row of integers, and for each row, which one it equals.
+
+    The distinct rows come in lexicographic order. This packs columns into one key, and so is some
+    twenty times as fast as `numpy.unique` along an axis.
+    """
+    keys, size = np.zeros(len(rows), dtype=np.int64), 1
+    for column in rows.T if len(rows) else ():
+        digits = column.astype(np.int64) - column.min()
+        base = int(digits.max()) + 1
+        if size * base > np.iinfo(np.int64).max:
+            distinct, keys = np.unique(keys, return_inverse=True)
+            if (size := len(distinct)) == len(rows):
+                break
+        keys, size = keys * base + digits, size * base
+    _, firsts, which = np.unique(keys, return_index=True, return_inverse=True)
+    return firsts, which
+
+
 def totals(groups: Ints, amounts: Floats, size: int) -> Floats:
     """Return the sum of the amounts in each of the groups `0..size-1`."""
     return np.bincount(groups.ravel(), amounts.ravel(), size).astype(np.float64, copy=False)

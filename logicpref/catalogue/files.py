@@ -2,11 +2,15 @@
 
 from logicpref.base import limits
 from logicpref.base.files import PathLike
-from logicpref.catalogue.items import Catalogue, read_catalogue
+from logicpref.catalogue.catalogue import Catalogue
+from logicpref.catalogue.from_table import read_catalogue
+from logicpref.catalogue.items import ItemDict
 from logicpref.model.model import Model, require_model
 from logicpref.model.transform.given import Given
 from logicpref.tables.reader import read_table
 from logicpref.tables.table import DecimalName, normalized
+
+_MOST_IN_A_DICT = 100_000  # so many dicts take 0.2 s and 50 MB
 
 
 def load_items(
@@ -16,11 +20,12 @@ def load_items(
     given: Given | None = None,
     decimal: DecimalName | None = None,
     sheet: str | None = None,
-) -> Catalogue:
+) -> ItemDict | Catalogue:
     r"""Read the items of a catalogue as outcomes of a model.
 
     The ids are the column called `id`, or else the first column that is no variable, or else the
-    row numbers from 1. Other columns are ignored. docs/tables.md says how the file is parsed.
+    row numbers from 1. Other columns can be tested by the `given` of `rank`. docs/tables.md says
+    how the file is parsed.
 
     Args:
         path: A CSV file or workbook with a row for each item and a column for each variable.
@@ -31,13 +36,14 @@ def load_items(
         sheet: The sheet of a workbook. By default, it is the first.
 
     Returns:
-        A dict from each id to its outcome. An item with a blank or unknown cell is left out, and
-        the attribute `set_aside` maps its id to the reason. The attribute `notes` tells of
-        anything else that had to be interpreted.
+        A dict from each id to its outcome, which has None for a blank cell. For more than 100,000
+        items it is a read-only mapping. An item with an unknown value is left out, and the
+        attribute `set_aside` maps its id to the reason. The attribute `notes` tells of anything
+        else that had to be interpreted.
 
     Raises:
-        InputError: If the file cannot be read, a row is broken, a variable has no column, an id is
-            used twice, a number is ambiguous, or no item can be read.
+        InputError: If the file cannot be read, a row is broken, a variable has no column, a number
+            is ambiguous, or no item can be read.
 
     Example:
         >>> import logicpref as lp
@@ -48,6 +54,18 @@ def load_items(
         ({'Dome': {'price': 120}}, ['Ridge'])
     """
     require_model(model)
+    catalogue = catalogue_in(path, model, given, decimal, sheet)
+    return catalogue if len(catalogue) > _MOST_IN_A_DICT else ItemDict(catalogue)
+
+
+def catalogue_in(
+    path: PathLike,
+    model: Model,
+    given: Given | None,
+    decimal: DecimalName | None,
+    sheet: str | None,
+) -> Catalogue:
+    """Do as `load_items` does, but keep the items as columns."""
     names = set(map(normalized, model.space.names))
     table = read_table(
         path,

@@ -5,6 +5,7 @@ A column of names is left out if nearly every item has its own, as with titles a
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any, cast
 
 from logicpref.base import limits
@@ -12,7 +13,9 @@ from logicpref.base.arguments import require_items, require_type
 from logicpref.base.errors import CsvError
 from logicpref.base.phrases import listing
 from logicpref.base.problems import Place
-from logicpref.catalogue.items import Catalogue, Items, read_items
+from logicpref.catalogue.catalogue import Catalogue
+from logicpref.catalogue.from_table import read_items
+from logicpref.catalogue.items import Items
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Space
@@ -21,7 +24,7 @@ from logicpref.model.model import Model
 from logicpref.model.transform.binning import MOST_LISTED
 from logicpref.tables.cells import factorize
 from logicpref.tables.column_types import column_type, notes_on_names
-from logicpref.tables.columns import is_named_like_id, row_numbers, rows_by_id, split_ids
+from logicpref.tables.columns import is_named_like_id, row_numbers, split_ids
 from logicpref.tables.decimals import MOSTLY, without_na
 from logicpref.tables.frames import is_frame, table_of_dicts, table_of_frame
 from logicpref.tables.table import Column, Table
@@ -51,13 +54,8 @@ def catalogue_alone(table: Table, earlier: EarlierValues) -> tuple[Model, Catalo
         raise CsvError(message, Place(table.file), "no-data")
     used = Table(table.file, list(kept), table.lines)
     by_name = {column.name: used.column(column.name) for column in kept}
-    if ids is table.index:
-        advice = " The index has the ids. Give each item its own."
-    else:
-        advice = " If another column has the ids, put that one first."
-    rows_by_id(ids.rows(~ids.missing), advice)
     model = Model.of(Net(Space(tuple(kept.values()))))
-    catalogue = read_items(ids, by_name, model, {})
+    catalogue = read_items(ids, by_name, [c for c in columns if c not in kept], model, {})
     notes = [*table.notes, *catalogue.notes]
     for variable in kept.values():
         notes += [] if variable.numeric_domain else notes_on_names(variable.name, variable.values)
@@ -69,8 +67,7 @@ def catalogue_alone(table: Table, earlier: EarlierValues) -> tuple[Model, Catalo
         notes.append(
             "The items are named by their row numbers. If a column has ids, call that one 'id'."
         )
-    catalogue.notes = tuple(notes)
-    return model, catalogue
+    return model, replace(catalogue, notes=tuple(notes))
 
 
 def _split(table: Table, earlier: EarlierValues) -> tuple[Column, list[Column]]:
@@ -78,7 +75,7 @@ def _split(table: Table, earlier: EarlierValues) -> tuple[Column, list[Column]]:
 
     The ids are a data frame's own index, or the first column if it looks like ids, or the column
     `id`. Failing these, the rows are numbered. A file whose first column is text with repeats is
-    the exception: that is likelier to be a fault in its ids, which the caller then reports.
+    the exception: those are likelier to be the names of items, some of which repeat.
     """
     if table.index_levels or not table.columns:
         return split_ids(table)

@@ -5,16 +5,14 @@ searches both end in a `Belief` about the ideal solution, so the ranking is the 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 import numpy as np
 
 from logicpref.base.arguments import require_choice, require_flags, require_type, require_whole
-from logicpref.base.arrays import Codes
-from logicpref.base.errors import InputError
 from logicpref.base.limits import DEFAULT_TIMEOUT
-from logicpref.catalogue.items import CodedItems, Items, coded_items
+from logicpref.catalogue.items import Items, catalogue_for
 from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.distances import DistanceLike, distance_for
 from logicpref.cbr.ideal.inference import Ideal, likelihood_of, run_all, run_search
@@ -22,10 +20,10 @@ from logicpref.cbr.likelihood import MAX_BETA, require_beta
 from logicpref.cbr.retrieval import as_near
 from logicpref.cbr.vote.belief import Belief
 from logicpref.feasibility.feasibility import Feasibility
-from logicpref.feasibility.solving import allowed_items
+from logicpref.feasibility.screening import Screening
 from logicpref.model.model import Model, require_model
 from logicpref.model.transform.binning import with_solutions_listed
-from logicpref.model.transform.given import Given, conditioned_on
+from logicpref.model.transform.given import Given, conditioned_on, declared_in
 from logicpref.solvers.deadline import Timeout, deadline_for, or_undecided
 from logicpref.tables.results import Columns, Tabular, columns_of, if_any
 
@@ -84,6 +82,7 @@ class Recommendation(Tabular):
         searches: an `Ideal` for each maximum-likelihood search that ran. The vote has none.
         forbidden: the names of the given items that a constraint rules out.
         equally_near: how many cases were left out although they are as near as the last neighbour.
+        set_aside: the id of each given item that has a blank or unknown value, with the reason.
 
     Example:
         >>> import logicpref as lp
@@ -105,6 +104,7 @@ class Recommendation(Tabular):
     searches: tuple[Ideal, ...]
     forbidden: tuple[str, ...]
     equally_near: int
+    set_aside: Mapping[str, str] = field(default_factory=dict)
 
     def to_json(self) -> list[dict[str, Any]]:
         """Return one record for each solution, as the command's JSON output has them."""
@@ -195,7 +195,8 @@ def recommend(
         require_whole("k", k, 1)
     distances = base.distances(model.cases.problem(problem), scale=scale)
     near = base.nearest(distances, k)
-    feasible = Feasibility.of(conditioned_on(model, {**problem, **given}))
+    declared = given if items is None else declared_in(model, given)
+    feasible = Feasibility.of(conditioned_on(model, {**problem, **declared}))
 
     searches: tuple[Ideal, ...] = ()
     if search == "vote":
@@ -218,12 +219,18 @@ def recommend(
 
     names: Sequence[str | None]
     forbidden: list[str] = []
+    set_aside: Mapping[str, str] = {}
     if items is None:
         with or_undecided("the solutions were ranked"):
             outcomes = space.stack(belief.best(feasible, top, deadline.with_grace()))
         names = [None] * len(outcomes)
     else:
-        names, outcomes, forbidden = _feasible_items(coded_items(model, items, given), feasible)
+        screening = Screening(catalogue_for(model, items, given), {**problem, **given})
+        _, names, outcomes = screening.coded(screening.require_complete())
+        forbidden, set_aside = (
+            screening.catalogue.ids.texts(screening.ruled_out),
+            screening.incomplete,
+        )
     costs = belief.cost(outcomes)
     solutions = [
         Suggestion(
@@ -240,16 +247,5 @@ def recommend(
     ]
     left_out = as_near(distances, near.cases) - len(near.cases)
     return Recommendation(
-        search, tuple(solutions), tuple(neighbours), searches, tuple(forbidden), left_out
+        search, tuple(solutions), tuple(neighbours), searches, tuple(forbidden), left_out, set_aside
     )
-
-
-def _feasible_items(items: CodedItems, feasible: Feasibility) -> tuple[list[str], Codes, list[str]]:
-    """Return the names and codes of the feasible items, and the names of the others."""
-    names, outcomes = items.names, items.codes
-    if not names:
-        raise InputError("there are no items to rank.", code="no-data")
-    allowed = allowed_items(feasible, outcomes)
-    kept = [name for name, is_allowed in zip(names, allowed) if is_allowed]
-    forbidden = [name for name, is_allowed in zip(names, allowed) if not is_allowed]
-    return kept, outcomes[allowed], forbidden

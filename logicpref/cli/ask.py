@@ -18,6 +18,7 @@ from logicpref.base.phrases import count
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
 from logicpref.cli.dialogues import Dialogue, PersonDialogue, ProgramDialogue
+from logicpref.cli.inputs import note_set_aside
 from logicpref.cli.output import note
 from logicpref.cli.resuming import (
     RecoverableAnswers,
@@ -32,7 +33,7 @@ from logicpref.elicitation.results import Choice
 from logicpref.formats import retain as retaining
 from logicpref.formats.interviews import AnswerFile, case_statements
 from logicpref.model.model import Model
-from logicpref.model.transform.given import Given, features_in
+from logicpref.model.transform.given import Given, declared_in, features_in
 from logicpref.surveys.layouts import Layout, names_columns, with_sheet_assigned
 from logicpref.tables.table import is_workbook
 
@@ -79,7 +80,7 @@ def ask(
         sources, saved, cast(str, layout.items), given, layout.decimal, layout.items_sheet
     )
     if problem is not None:
-        problem = features_in(model, given) | problem
+        problem = features_in(model, declared_in(model, given)) | problem
     case = _case_to_retain(files, model, problem, retain)
     occasion = occasion_of(sources, population, given, problem)
     if saved:
@@ -92,6 +93,7 @@ def ask(
         answers=store.answers(model),
         **settings,
     )
+    note_set_aside(interview.set_aside, items)
     if saved and (dropped := saved.begin(interview, model, given, occasion)):
         note(f"{output} keeps {count(dropped, 'line')} that the model does not have, as comments.")
     if interview.asked:

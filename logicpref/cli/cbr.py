@@ -10,7 +10,7 @@ from logicpref.cbr.ideal import inference
 from logicpref.cbr.likelihood import MAX_BETA
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
-from logicpref.cli.inputs import load_catalogue, note_if_inconsistent
+from logicpref.cli.inputs import load_catalogue, note_if_inconsistent, note_set_aside
 from logicpref.cli.options import F
 from logicpref.cli.output import show, show_json
 from logicpref.cli.status import Status
@@ -100,6 +100,7 @@ def recommend(
             layout.items, model, settings["given"], layout.decimal, layout.items_sheet
         )
     result = recommendation.recommend(model, items=catalogue, scale=not no_scale, **settings)
+    note_set_aside(result.set_aside, catalogue)
     if as_json:
         for record in result.to_json():
             show_json(record)

@@ -6,9 +6,13 @@ import click
 
 from logicpref.base.errors import InfeasibleError, InputError
 from logicpref.base.phrases import count
-from logicpref.catalogue.items import Catalogue
 from logicpref.cli import options
-from logicpref.cli.inputs import load_model, load_model_and_items, note_if_inconsistent
+from logicpref.cli.inputs import (
+    load_model,
+    load_model_and_items,
+    note_if_inconsistent,
+    note_set_aside,
+)
 from logicpref.cli.output import note, show, show_json
 from logicpref.cli.progress import progress_shown
 from logicpref.cli.status import Status
@@ -17,7 +21,8 @@ from logicpref.explain import why as explaining
 from logicpref.formats.cpn.reader import read_outcome
 from logicpref.model.transform.given import Given
 from logicpref.optimize import best as finding
-from logicpref.ranking import rank as ranking
+from logicpref.ranking.rank import ranked_rows
+from logicpref.solvers.deadline import Allowance
 from logicpref.tables.table import DecimalName
 from logicpref.tables.writer import write_table
 from logicpref.views.best import front_line, optimum_lines
@@ -26,7 +31,8 @@ from logicpref.views.explanations import ExplanationView
 from logicpref.views.rankings import ranking_lines, tie_break_lines
 from logicpref.views.text import Toned
 
-_LISTED_BESIDE_A_FILE = 10
+_MOST_LISTED = 1_000  # items; of more, the first would scroll out of most terminals' history
+_FIRST_FEW = 10  # are listed in their place, and beside a file
 
 
 @click.command()
@@ -72,7 +78,9 @@ def best(files: tuple[str, ...], given: Given, top: int, timeout: float, as_json
 @options.sheet
 @options.decimal
 @options.given
-@click.option("--top", type=click.IntRange(1), help="Items to list.  [default: all; with -o, 10]")
+@click.option(
+    "--top", type=click.IntRange(1), help="Items to list.  [default: all, or 10 of very many]"
+)
 @click.option("-o", "--output", metavar="CSV", help="Write the whole ranking here.")
 @options.timeout()
 @options.total_timeout
@@ -86,8 +94,10 @@ def rank(
     given: Given,
     top: int | None,
     output: str | None,
+    timeout: float,
+    total_timeout: float | None,
+    jobs: int,
     as_json: bool,
-    **settings: Any,
 ) -> Status:
     """Sort named outcomes, or a catalogue, into layers of dominance.
 
@@ -99,19 +109,25 @@ def rank(
         options.check_table_output(output, *files, items)
     model, catalogue = load_model_and_items(files, items, given, decimal, sheet)
     note_if_inconsistent(model)
+    is_long = bool(output) or (catalogue is not None and len(catalogue) > _MOST_LISTED)
+    top = top or (_FIRST_FEW if is_long and not as_json else None)
+    allowance = Allowance(timeout, total_timeout)
     with progress_shown() as progress:
-        ranked = ranking.rank(model, catalogue, given=given, progress=progress, **settings)
+        ranked = ranked_rows(
+            model, catalogue, given, None if output else top, allowance, jobs, progress
+        )
+    note_set_aside(ranked.screening.in_doubt)
     if output:
         write_table(output, ranked)
     if as_json:
-        for each in [each for each in ranked if each.layer][:top] if top else ranked:
+        for each in ranked.items(ranked.placed[:top] if top else ranked.listed):
             show_json(each.to_json())
         note(*tie_break_lines(ranked.crowding))
     else:
-        show(ranking_lines(ranked, top or (_LISTED_BESIDE_A_FILE if output else None)))
+        show(ranking_lines(ranked, top))
     if output:
-        note(f"Wrote {count(len(ranked), 'item')} to {output}.")
-    return Status.UNDECIDED if any(each.undecided for each in ranked) else Status.DONE
+        note(f"Wrote {count(len(ranked.listed), 'item')} to {output}.")
+    return Status.UNDECIDED if ranked.undecided else Status.DONE
 
 
 @click.command()
@@ -148,7 +164,7 @@ def why(
         raise InputError(
             "the model names no outcomes. To use ids, give the catalogue with --items."
         )
-    one, other = (read_outcome(model, text, catalogue or Catalogue()) for text in (first, second))
+    one, other = (read_outcome(model, text, catalogue) for text in (first, second))
     explanation = explaining.why(model, one, other, items=catalogue, given=given, **settings)
     if as_json:
         show_json(explanation.to_json())

@@ -6,9 +6,10 @@ from logicpref.base.errors import UndecidedError
 from logicpref.base.phrases import count
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
-from logicpref.cli.inputs import load_model_and_items
+from logicpref.cli.inputs import load_model_and_items, note_set_aside
 from logicpref.cli.output import note, show, show_json
 from logicpref.cli.status import Status
+from logicpref.feasibility.screening import Screening
 from logicpref.formats.cpn.reader import read_query
 from logicpref.formats.io import dump
 from logicpref.formats.results import Written
@@ -76,6 +77,8 @@ def draw(
         result = _result_to_draw(model, asked, Allowance(timeout, total_timeout).start())
         picture = draw_named_proof(model, result, asked.names if asked else ())
     elif order or items:
+        if catalogue is not None:
+            note_set_aside(Screening(catalogue, given).in_doubt)
         picture = draw_order(
             model, catalogue, given=given, timeout=timeout, total_timeout=total_timeout
         )

@@ -1,11 +1,11 @@
 """Loads a command's model and catalogue, and prints the readers' notes on standard error."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from logicpref.base.errors import InputError
 from logicpref.base.files import PathLike, extension
-from logicpref.catalogue.items import Catalogue
+from logicpref.catalogue.catalogue import Catalogue
 from logicpref.cli.output import note
 from logicpref.formats.cpn.reader import read_with_items
 from logicpref.formats.io import SPREADSHEET_EXTENSIONS, TABLE_EXTENSIONS, entries_of, load
@@ -57,12 +57,21 @@ def load_catalogue(
 
     The table readers are imported here to keep start-up short, since most queries need none.
     """
-    from logicpref.catalogue.files import load_items
+    from logicpref.catalogue.files import catalogue_in
+    from logicpref.catalogue.filters import with_filters
+
+    items = catalogue_in(path, model, given, decimal, sheet)
+    note(*dict.fromkeys([*items.notes, *with_filters(items, given)[0].notes]))
+    note_set_aside(items.set_aside)
+    return items
+
+
+def note_set_aside(set_aside: Mapping[str, str], reported: Catalogue | None = None) -> None:
+    """Report the items that are left out, but for those that were when `reported` was loaded."""
     from logicpref.views.rankings import set_aside_lines
 
-    items = load_items(path, model, given=given, decimal=decimal, sheet=sheet)
-    note(*items.notes, *set_aside_lines(items.set_aside))
-    return items
+    known = {} if reported is None else reported.set_aside
+    note(*set_aside_lines({name: why for name, why in set_aside.items() if name not in known}))
 
 
 def note_if_inconsistent(model: Model, what: str = "This model") -> None:

@@ -8,7 +8,7 @@ from logicpref.base.limits import LEARNING_TIMEOUT
 from logicpref.base.phrases import count
 from logicpref.cli import options
 from logicpref.cli.columns import csv_options, load_data
-from logicpref.cli.inputs import load_model, load_model_and_items
+from logicpref.cli.inputs import load_model, load_model_and_items, note_set_aside
 from logicpref.cli.output import note, show, show_json
 from logicpref.cli.progress import progress_shown
 from logicpref.cli.status import Status
@@ -147,6 +147,7 @@ def shares(
     """
     model, catalogue = load_model_and_items(files, items, given, decimal, sheet)
     found = sharing.shares(model, catalogue, given=given)
+    note_set_aside(found.set_aside, catalogue)
     note(*conflict_lines(found))
     if as_json:
         for each in found:

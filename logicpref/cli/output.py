@@ -7,6 +7,7 @@ Where a library message mentions a Python parameter, it is reworded to name the 
 import json
 import os
 import shlex
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
@@ -31,13 +32,17 @@ _TABLE_STYLES = {
     "faint": "dim",
 }
 _ROWS_FITTED = 200  # fitting a table to the screen's width takes about a millisecond a row
+_GAP = "   "
+_NARROWEST_WRAPPED = 28  # for a column of phrases, which then take two or three lines
 _PIPED_WIDTH = 160  # a file has no width, and a folded cell is hard to search for
 
 
 def show(lines: Iterable[Line], *, err: bool = False) -> None:
     """Print lines and tables on standard output, or with `err` on standard error."""
     for line in lines:
-        if isinstance(line, TextTable) and len(line.rows) > _ROWS_FITTED:
+        if isinstance(line, TextTable) and line.keys:
+            show(_in_panels(line), err=err)
+        elif isinstance(line, TextTable) and len(line.rows) > _ROWS_FITTED:
             show(_padded_table(line), err=err)
         elif isinstance(line, TextTable):
             click.echo(_rich_table(line), err=err)
@@ -88,7 +93,34 @@ def _styled(cell: Cell) -> str:
 
 def _is_numeric(table: TextTable, column: int) -> bool:
     """Return whether a column holds only numbers, and so is aligned to the right."""
-    return all(cell_text(row[column]).lstrip("-+<>")[:1] in "0123456789" for row in table.rows)
+    return all(cell_text(row[column]).lstrip("-+<>")[:1] in "0123456789?" for row in table.rows)
+
+
+def _in_panels(table: TextTable) -> Iterator[Line]:
+    """Cut a table into panels that each fit the terminal, so that no value has to be folded.
+
+    Only the last column may be wrapped. In a file or a pipe, each row stays one whole line.
+    """
+    from rich.cells import cell_len
+
+    if not sys.stdout.isatty():
+        yield from _padded_table(table)
+        return
+    columns = [[name, *cells] for name, *cells in zip(table.header, *table.rows)]
+    widths = [max(cell_len(cell_text(cell)) for cell in own) + len(_GAP) for own in columns]
+    widths[-1] = min(widths[-1], _NARROWEST_WRAPPED)
+    room = shutil.get_terminal_size().columns + len(_GAP) - sum(widths[: table.keys])
+    panels: list[list[int]] = [[]]
+    for at in range(table.keys, len(columns)):
+        if panels[-1] and sum(widths[each] for each in (*panels[-1], at)) > room:
+            panels.append([])
+        panels[-1].append(at)
+    for panel in panels:
+        kept = [*range(table.keys), *panel]
+        yield from [""] * (panel is not panels[0])
+        yield TextTable(
+            [table.header[at] for at in kept], [[row[at] for at in kept] for row in table.rows]
+        )
 
 
 def _padded_table(table: TextTable) -> Iterator[str]:
@@ -101,7 +133,7 @@ def _padded_table(table: TextTable) -> Iterator[str]:
         width, is_numeric = max(map(cell_len, texts)), _is_numeric(table, at)
         padded = ((text, " " * (width - cell_len(text))) for text in texts)
         columns.append([gap + text if is_numeric else text + gap for text, gap in padded])
-    header, *rows = map("   ".join, zip(*columns))
+    header, *rows = map(_GAP.join, zip(*columns))
     yield "\n".join(line.rstrip() for line in (header, "─" * cell_len(header), *rows))
 
 

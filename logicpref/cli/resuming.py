@@ -15,7 +15,7 @@ from logicpref.base import limits
 from logicpref.base.errors import InputError
 from logicpref.base.files import PathLike, identity
 from logicpref.base.phrases import Advice, Option
-from logicpref.catalogue.items import Catalogue
+from logicpref.catalogue.catalogue import Catalogue
 from logicpref.catalogue.without_model import catalogue_alone
 from logicpref.cli import options
 from logicpref.cli.inputs import load_catalogue, load_model_and_items, note_if_inconsistent

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from logicpref.base.errors import InputError
 from logicpref.base.phrases import suggestion_in
 from logicpref.base.problems import Place, Problem
-from logicpref.catalogue.items import Catalogue
+from logicpref.catalogue.catalogue import Catalogue
 from logicpref.editing.draft import Draft, Edit, Symbol, mentions_in
 from logicpref.editing.roles import VARIABLES
 from logicpref.formats.cpn.reader import keyword_of, read, read_with_items

@@ -12,19 +12,22 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.base.arrays import Bools, Codes, Floats, Ints
-from logicpref.base.errors import InputError, UndecidedError
-from logicpref.catalogue.items import Items, coded_items
+from logicpref.base.errors import UndecidedError
+from logicpref.catalogue.catalogue import Catalogue
 from logicpref.elicitation.features import Features
 from logicpref.elicitation.posterior import Posterior
-from logicpref.feasibility.feasibility import Feasibility
-from logicpref.feasibility.solving import allowed_items
+from logicpref.feasibility.screening import Screening
 from logicpref.model.model import Model
-from logicpref.model.transform.given import Given
-from logicpref.ranking.dominance_matrix import DominanceMatrix
+from logicpref.ranking.dominance import Dominance
 from logicpref.ranking.layers import layers_of
+from logicpref.ranking.sampled_utilities import SampledUtilities
+from logicpref.ranking.scores import Scores
+from logicpref.ranking.short_list import promising
 from logicpref.solvers.deadline import Allowance
-from logicpref.solvers.jobs import quietly
 
+# Of a larger catalogue, the most promising undominated items are the candidates. An even sample of
+# all the items is added, to show what is typical. Each of their numbers must get a code.
+_MOST_ITEMS, _TYPICAL_ITEMS = 10_000, 2_000
 _FEWEST_DRAWS, _MOST_DRAWS = 400, 2_000  # a chance is then right to within three points, or one
 _MOST_CELLS = 4_000_000  # draws times items: some 30 ms
 
@@ -105,10 +108,10 @@ class ListedCandidates(CandidateSource):
     """
 
     def __init__(
-        self, model: Model, outcomes: Codes, names: Sequence[str] | None, allowance: Allowance
+        self, model: Model, outcomes: Codes, names: Sequence[str] | None, is_undominated: Bools
     ) -> None:
         self.model, self.sample, self._names = model, outcomes, names
-        self._is_undominated = _undominated(model, outcomes, allowance)
+        self._is_undominated = is_undominated
         draws = _MOST_CELLS // int(self._is_undominated.sum())
         self.draws = max(_FEWEST_DRAWS, min(_MOST_DRAWS, draws))
         self._distinct_items: dict[tuple[Features, bool], tuple[Ints, Floats]] = {}
@@ -145,28 +148,28 @@ class ListedCandidates(CandidateSource):
         return candidates
 
 
-def _undominated(model: Model, outcomes: Codes, allowance: Allowance) -> Bools:
-    """Return which outcomes are on the Pareto front. If a search gave up, doubtful ones are not."""
-    if not model.net.statements:
-        return np.ones(len(outcomes), dtype=bool)
-    dominance = DominanceMatrix(model, outcomes, allowance)
-    is_first = layers_of(dominance, allowance.total, quietly, most=1).number == 1
-    if dominance.gave_up:
-        doubted = [
-            item for item in np.flatnonzero(is_first).tolist() if dominance.may_dominate(item).any()
-        ]
-        is_first[doubted] = False
+def undominated(catalogue: Catalogue, rows: Ints, allowance: Allowance) -> Bools:
+    """Return which rows are on the Pareto front. If a search gave up, doubtful ones are not."""
+    if not catalogue.model.net.statements:
+        return np.ones(len(rows), dtype=bool)
+    layers = layers_of(Dominance(catalogue, allowance), rows, 1)
+    is_first = layers.number == 1
+    is_first[list(layers.undecided)] = False
     if not is_first.any():
         raise UndecidedError("time ran out before any item was shown to be undominated.")
     return np.asarray(is_first)
 
 
-def catalogue_source(
-    model: Model, items: Items, given: Given | None, allowance: Allowance
-) -> ListedCandidates:
-    """Return the source for those items that meet the constraints and `given`."""
-    model, names, codes, _ = coded_items(model, items, given)
-    if not names:
-        raise InputError("there are no items to choose from.", code="no-data")
-    kept = np.flatnonzero(allowed_items(Feasibility.of(model), codes))
-    return ListedCandidates(model, codes[kept], [names[at] for at in kept], allowance)
+def catalogue_source(screening: Screening, allowance: Allowance) -> ListedCandidates:
+    """Return the source for those items that are feasible and have no blank that matters."""
+    catalogue, rows = screening.catalogue, screening.require_complete()
+    is_first = undominated(catalogue, rows, allowance)
+    if len(rows) > _MOST_ITEMS:
+        dominance = Dominance(catalogue, allowance)
+        cells, front = dominance.completions.cells(rows), np.flatnonzero(is_first)
+        utilities = SampledUtilities(Scores(dominance, catalogue, cells))
+        kept = front[promising(utilities, cells[front], _MOST_ITEMS - _TYPICAL_ITEMS)]
+        kept = np.union1d(kept, np.linspace(0, len(rows) - 1, _TYPICAL_ITEMS, dtype=int))
+        rows, is_first = rows[kept], is_first[kept]
+    model, names, codes = screening.coded(rows)
+    return ListedCandidates(model, codes, names, is_first)

@@ -15,7 +15,7 @@ from logicpref.base.arguments import require_choice, require_items, require_type
 from logicpref.base.errors import InputError
 from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.base.phrases import suggest
-from logicpref.catalogue.items import Catalogue, Items, items_by_name
+from logicpref.catalogue.items import Items, catalogue_for
 from logicpref.catalogue.without_model import with_own_variables
 from logicpref.elicitation.belief_state import BeliefState, Setting
 from logicpref.elicitation.candidates import CandidateSource, catalogue_source
@@ -26,11 +26,12 @@ from logicpref.elicitation.prior import Prior, components_of, prior_of
 from logicpref.elicitation.proposals import feasible_source
 from logicpref.elicitation.results import CHOICES, Choice, Name, Question, Reply, ShortList
 from logicpref.elicitation.stated_flips import flip_margins
+from logicpref.feasibility.screening import Screening
 from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model, require_model
 from logicpref.model.parts.comparisons import NO_CASE
 from logicpref.model.transform.finite import with_statements_of
-from logicpref.model.transform.given import Given, features_in
+from logicpref.model.transform.given import Given, declared_in, features_in
 from logicpref.solvers.deadline import Allowance, Deadline, Timeout
 
 
@@ -97,13 +98,17 @@ class Interview:
         allowance = Allowance(timeout, total_timeout)
         given = {**(problem or {}), **(given or {})}
         if problem is not None:
-            problem = features_in(model, given) | dict(problem)
-        self._stated, self._items = model, Catalogue()
+            problem = features_in(model, declared_in(model, given)) | dict(problem)
+        self._stated, self._items = (
+            model,
+            catalogue_for(model, () if items is None else items, given),
+        )
+        self._set_aside: Mapping[str, str] = {}
         if items is None:
             source = feasible_source(model, given, seed, allowance)
         else:
-            self._items = items_by_name(model, items, given)
-            source = catalogue_source(model, self._items, given, allowance)
+            screening = Screening(self._items, given)
+            source, self._set_aside = catalogue_source(screening, allowance), screening.incomplete
         prior = _prior(model, source, population, problem, allowance.start())
         flips = flip_margins(source.model, source.sample, prior.features)
         self._setting = Setting(
@@ -118,10 +123,11 @@ class Interview:
 
     def _with_outcomes(self, reply: Reply) -> Reply:
         def outcome(name: Name) -> Outcome:
-            item = self._items.find(name) if isinstance(name, str) else None
-            if isinstance(name, str) and self._items and item is None:
+            if not (isinstance(name, str) and len(self._items.cells)):
+                return self._stated.outcome(name)
+            if (row := self._items.row_of(name)) is None:
                 raise InputError(f"there is no item {name!r}. {suggest(name, self._items)}")
-            return self._stated.outcome(name if item is None else self._items[item])
+            return self._items.outcome_to_compare(row)
 
         return Reply(outcome(reply.a), outcome(reply.b), reply.answer)
 
@@ -135,7 +141,7 @@ class Interview:
     @property
     def set_aside(self) -> Mapping[str, str]:
         """The items that are left out for a blank or unknown value, each with the reason."""
-        return self._items.set_aside
+        return self._set_aside
 
     @property
     def question(self) -> Question | None:

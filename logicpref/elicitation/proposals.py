@@ -19,10 +19,12 @@ from logicpref.base import limits
 from logicpref.base.arrays import Bools, Codes
 from logicpref.base.errors import UndecidedError
 from logicpref.base.masks import members
+from logicpref.catalogue.items import catalogue_of_codes
 from logicpref.elicitation.candidates import (
     CandidateSet,
     CandidateSource,
     ListedCandidates,
+    undominated,
     utilities_of,
 )
 from logicpref.elicitation.features import Features
@@ -64,7 +66,9 @@ def feasible_source(
     if prod(map(len, domains)) > _MOST_LISTED_OUTCOMES:
         return SolverCandidates(model, fixed, domains, seed, allowance)
     everything = model.space.stack(list(product(*domains)))
-    return ListedCandidates(model, everything[feasible.allowed(everything)], None, allowance)
+    outcomes = everything[feasible.allowed(everything)]
+    is_first = undominated(catalogue_of_codes(model, outcomes), np.arange(len(outcomes)), allowance)
+    return ListedCandidates(model, outcomes, None, is_first)
 
 
 def _with_numbers_in_range(model: Model, fixed: Mapping[str, Value]) -> Model:

@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 from numbers import Integral
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 from logicpref.base.errors import InputError
 from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.base.phrases import suggest
-from logicpref.catalogue.items import Catalogue, Items, filled, items_by_name
+from logicpref.catalogue.items import Items, catalogue_for, filled
+from logicpref.explain.blanks import WithBlanks, entails_whatever_blanks_hold
 from logicpref.explain.suggestions import settlements, sides_of
-from logicpref.feasibility.feasibility import Feasibility
+from logicpref.feasibility.screening import Screening
 from logicpref.model.domain.numbers import Value
-from logicpref.model.domain.space import Outcome, OutcomeLike
+from logicpref.model.domain.space import OutcomeLike
 from logicpref.model.model import Model, require_model
-from logicpref.model.parts.totals import totals_of_rows
-from logicpref.model.transform.given import Given, conditioned_on, fixed_by
+from logicpref.model.transform.given import Given, declared_in, fixed_by
 from logicpref.reasoning.proofs.answers import Answer
 from logicpref.reasoning.proofs.forms import Proof
 from logicpref.reasoning.queries import entails
@@ -24,6 +27,7 @@ from logicpref.tables.results import Columns, Tabular
 
 Relationship = Literal["better", "worse", "equivalent", "incomparable", "cycle", "unknown"]
 Side = Literal["first", "second"]
+Names = tuple[str, ...]
 
 _RELATIONSHIPS: dict[tuple[str, str], Relationship] = {
     ("entailed", "not_entailed"): "better",
@@ -47,11 +51,14 @@ class Explanation(Tabular):
             consistent, the weakest first.
         favours: For each of those, whether the `first` or the `second` would win.
         timed_out: Whether the search for such statements was cut short.
-        first, second: The two outcomes.
+        first, second: The two outcomes, with None for an item's blank.
+        blank: The variables in which either has a blank that matters. One is then better only if
+            it is so whatever those hold.
         names: Their names, where they were given by name.
         forbidden_by: For each of the two, the constraints that it violates.
         totals: For each of the two, the amount of each total.
-        forward, backward: The answers to `first > second` and to its reverse.
+        forward, backward: The answers to `first > second` and to its reverse. With blanks, each is
+            for one way to fill them in, which is one that fails if any does.
         model: The model that was asked.
 
     Example:
@@ -72,14 +79,15 @@ class Explanation(Tabular):
     settle: tuple[str, ...]
     favours: tuple[Side, ...]
     timed_out: bool
-    first: Outcome
-    second: Outcome
+    first: WithBlanks
+    second: WithBlanks
     names: tuple[str | None, str | None]
     forbidden_by: tuple[tuple[str, ...], tuple[str, ...]]
-    totals: tuple[Mapping[str, Value], Mapping[str, Value]]
+    totals: tuple[Mapping[str, Value | None], Mapping[str, Value | None]]
     forward: Answer = field(repr=False)
     backward: Answer = field(repr=False)
     model: Model = field(repr=False, compare=False)
+    blank: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         """Return its fields, but for the model, as a dict that JSON can hold."""
@@ -142,54 +150,86 @@ def why(
         'better'
     """
     require_model(model)
-    catalogue = items_by_name(model, () if items is None else items, given)
-    fixed = fixed_by(model, given)
-    name, one = _resolved(model, catalogue, filled(first, fixed))
-    other_name, other = _resolved(model, catalogue, filled(second, fixed))
-    forward = entails(model, one, other, timeout=timeout, verify=verify)
-    backward = entails(model, other, one, timeout=timeout, verify=verify)
+    catalogue = catalogue_for(model, () if items is None else items, given)
+    screening = Screening(catalogue, given)
+    one, other = (_resolved(screening, outcome, given) for outcome in (first, second))
+    a, b = one.compared, other.compared
+    blank = tuple(name for name in a if a[name] is None or b[name] is None)
+    if blank:
+        forward = entails_whatever_blanks_hold(catalogue, a, b, timeout, verify)
+        backward = entails_whatever_blanks_hold(catalogue, b, a, timeout, verify)
+    else:
+        forward = entails(model, a, b, timeout=timeout, verify=verify)
+        backward = entails(model, b, a, timeout=timeout, verify=verify)
     relation = _RELATIONSHIPS.get((forward.verdict, backward.verdict), "unknown")
-    if forward.method in ("identical", "equivalent"):
+    if forward.method in ("identical", "equivalent") and not blank:
         relation = "equivalent"
-    sides = sides_of(model, one, other)
     deadline = deadline_for(timeout)
-    found = settlements(model, one, other, deadline) if relation == "incomparable" else []
-    wider = conditioned_on(model.including([one, other]), given)
-    codes = wider.encode([one, other])
-    forbidden_by, totals = (
-        Feasibility.of(wider).forbidden_by(codes),
-        totals_of_rows(wider.totals, codes),
-    )
-    pros, cons, unranked = (tuple(model.space.names[x] for x in sorted(each)) for each in sides)
+    is_open = relation == "incomparable" and not blank
+    found = settlements(model, a, b, deadline) if is_open else []
     return Explanation(
         relation,
-        pros,
-        cons,
-        unranked,
+        *_sides(model, forward, blank),
         backward.proof if relation == "worse" else forward.proof,
         tuple(each.text for each in found),
         tuple("first" if each.for_first else "second" for each in found),
-        relation == "incomparable" and deadline.passed,
-        one,
-        other,
-        (name, other_name),
-        (forbidden_by[0], forbidden_by[1]),
-        (totals[0], totals[1]),
+        is_open and deadline.passed,
+        one.shown,
+        other.shown,
+        (one.name, other.name),
+        (one.forbidden_by, other.forbidden_by),
+        (one.totals, other.totals),
         forward,
         backward,
         model,
+        blank,
     )
 
 
-def _resolved(model: Model, items: Catalogue, outcome: OutcomeLike) -> tuple[str | None, Outcome]:
-    """Return an outcome's name, if it was given by one, and its values."""
-    if items and isinstance(outcome, Integral):
+def _sides(model: Model, forward: Answer, blank: tuple[str, ...]) -> tuple[Names, Names, Names]:
+    """Return the pros, the cons and the unranked. What turns on a blank speaks for neither."""
+    space, sides = model.space, sides_of(model, forward.better, forward.worse)
+    unknown = set(map(space.index.__getitem__, blank))
+    unsure = {x for x in (*sides.pros, *sides.cons) if unknown.intersection(model.net.parents[x])}
+    pros, cons, unranked = (
+        tuple(space.names[x] for x in sorted(each - unknown))
+        for each in ({*sides.pros} - unsure, {*sides.cons} - unsure, {*sides.unranked} | unsure)
+    )
+    return pros, cons, unranked
+
+
+class _Side(NamedTuple):
+    """One of the two outcomes. As `compared`, it has a value for each blank that cannot matter."""
+
+    name: str | None
+    shown: WithBlanks
+    compared: WithBlanks
+    forbidden_by: tuple[str, ...]
+    totals: Mapping[str, Value | None]
+
+
+def _resolved(screening: Screening, outcome: OutcomeLike, given: Given | None) -> _Side:
+    items = screening.catalogue
+    model, has_items = items.model, bool(len(items.cells))
+    if has_items and isinstance(outcome, Integral):
         outcome = str(outcome)
-    if not isinstance(outcome, str):
-        return None, model.outcome(outcome)
-    if (name := items.find(outcome)) is not None:
-        return name, model.outcome(items[name])
-    if items and outcome not in model.named:
+    if isinstance(outcome, str) and (row := items.row_of(outcome)) is not None:
+        return _side(screening, row, items.ids[row])
+    if isinstance(outcome, str) and has_items and outcome not in model.named:
         hint = suggest(outcome, [*items, *model.named])
         raise InputError(f"there is no item {outcome!r}. {hint}", code="unknown-name")
-    return outcome, model.outcome(outcome)
+    declared = declared_in(model, given)
+    alone = catalogue_for(model, [model.outcome(filled(outcome, fixed_by(model, declared)))])
+    return _side(Screening(alone, declared), 0, outcome if isinstance(outcome, str) else None)
+
+
+def _side(screening: Screening, row: int, name: str | None) -> _Side:
+    items, rows = screening.catalogue, np.array([row])
+    blank = list(compress(items.space.names, items.blanks_that_count(rows)[0]))
+    return _Side(
+        name,
+        items.outcomes(rows)[0],
+        {**items.outcome_to_compare(row, blank), **dict.fromkeys(blank)},
+        screening.forbidden_by(rows)[0],
+        {total: amounts[0] for total, amounts in items.totals(rows)},
+    )

@@ -7,10 +7,8 @@ same number stand in the way too, all those are named, so that following the adv
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
-from functools import partial
 from typing import NamedTuple
 
-from logicpref.base.arrays import Codes
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.sums import SumSearch
 from logicpref.model.constraints.protocol import Budget, Constraint
@@ -37,8 +35,8 @@ class Relaxation(NamedTuple):
         return f"{'both ' * (len(self.limits) == 2)}{' and '.join(self.limits)} to {wanted}"
 
 
-_Nearest = Callable[[Budget, Feasibility], Point | None]
-"""Finds the feasible outcome with the least of a number that is capped, or else the most."""
+Nearest = Callable[[Budget, Feasibility], tuple[Point, Decimal] | None]
+"""Finds the feasible outcome that is nearest to meeting a budget, with its amount."""
 
 
 def budgets_in(feasible: Feasibility, constraints: Iterable[Constraint]) -> list[Budget]:
@@ -57,23 +55,19 @@ def relax_total(
     """Return the least relaxation of a total's limits, or None if other constraints clash too."""
     at = [total.name for total in feasible.totals].index(budget.name)
 
-    def nearest(budget: Budget, relaxed: Feasibility) -> Point | None:
+    def nearest(budget: Budget, relaxed: Feasibility) -> tuple[Point, Decimal] | None:
         search = SumSearch(feasible, deadline)
         search.add_constraints(relaxed.constraints)
-        found = search.solver.solve(least=search.sum_of(at) * (1 if budget.is_cap else -1))
-        return feasible.read(search.witness()) if found else None
+        if not search.solver.solve(least=search.sum_of(at) * (1 if budget.is_cap else -1)):
+            return None
+        point, total = feasible.read(search.witness()), feasible.totals[at]
+        return point, total.amount(total.units(point))
 
     return _relax(feasible, budget, clash, nearest)
 
 
-def relax_for_items(feasible: Feasibility, items: Codes) -> tuple[Relaxation, ...]:
+def relax_for_items(feasible: Feasibility, nearest: Nearest) -> tuple[Relaxation, ...]:
     """Return, for each number that is limited, the least relaxation that lets an item in."""
-
-    def nearest(budget: Budget, relaxed: Feasibility) -> Point | None:
-        points = map(tuple, items[relaxed.allowed(items)].tolist())
-        extreme = min if budget.is_cap else max
-        return extreme(points, key=partial(_amount, feasible, budget), default=None)
-
     budgets = budgets_in(feasible, feasible.constraints)
     found = (_relax(feasible, budget, feasible.constraints, nearest) for budget in budgets)
     return tuple(filter(None, found))
@@ -84,20 +78,19 @@ def _budget_in(feasible: Feasibility, constraint: Constraint) -> Budget | None:
 
 
 def _relax(
-    feasible: Feasibility, budget: Budget, clash: Sequence[Constraint], nearest: _Nearest
+    feasible: Feasibility, budget: Budget, clash: Sequence[Constraint], nearest: Nearest
 ) -> Relaxation | None:
     limits = [each for each in feasible.constraints if _budget_in(feasible, each) == budget]
     for dropped in _ways_to_drop(limits, clash):
         ids = set(map(id, dropped))
         kept = [each for each in feasible.constraints if id(each) not in ids]
-        point = nearest(budget, feasible.with_constraints(kept))
-        if point is not None:
+        if found := nearest(budget, feasible.with_constraints(kept)):
+            point, amount = found
             outcome = feasible.space.stack([point])
             broken = [
                 each for each in dropped if each.violated_by_rows(outcome, feasible.totals)[0]
             ]
-            amount, is_single = _amount(feasible, budget, point), len(_by_source(broken)) == 1
-            return Relaxation(budget, amount, feasible.cited(broken), is_single)
+            return Relaxation(budget, amount, feasible.cited(broken), len(_by_source(broken)) == 1)
     return None
 
 
@@ -117,10 +110,3 @@ def _by_source(limits: Iterable[Constraint]) -> list[list[Constraint]]:
     for each in limits:
         groups["given" if each.given else each.place or id(each)].append(each)
     return list(groups.values())
-
-
-def _amount(feasible: Feasibility, budget: Budget, point: Point) -> Decimal:
-    if (x := feasible.space.index.get(budget.name)) is not None:
-        return feasible.space.numeric_domains[x].number(point[x])
-    total = next(total for total in feasible.totals if total.name == budget.name)
-    return total.amount(total.units(point))

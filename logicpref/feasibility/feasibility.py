@@ -133,7 +133,7 @@ class Feasibility:
         citations = {own: self.cited(self.constraints[at] for at in own) for own in set(violated)}
         return [citations[own] for own in violated]
 
-    def cited(self, constraints: Iterable[Constraint]) -> tuple[str, ...]:
+    def cited(self, constraints: Iterable[Constraint]) -> tuple[Citation, ...]:
         """Return a `Citation` for each source. One statement may make several constraints."""
         faults: dict[str, list[str]] = defaultdict(list)
         for each in constraints:

@@ -10,14 +10,13 @@ from contextlib import suppress
 
 import numpy as np
 
-from logicpref.base.arrays import Bools, Codes, Floats
+from logicpref.base.arrays import Floats
 from logicpref.base.errors import GaveUpError, InfeasibleError
 from logicpref.base.phrases import listing
 from logicpref.feasibility.budgets import (
     Relaxation,
     amounts_of,
     budgets_in,
-    relax_for_items,
     relax_total,
 )
 from logicpref.feasibility.feasibility import Feasibility
@@ -70,23 +69,24 @@ def require_some(feasible: Feasibility, deadline: Deadline) -> None:
     raise _infeasible(message, clash, relaxations)
 
 
-def allowed_items(feasible: Feasibility, items: Codes) -> Bools:
-    """Return which items are feasible. If none is, raise `InfeasibleError` with a minimal clash."""
-    allowed = feasible.allowed(items)
-    if allowed.any():
-        return allowed
+def every_item_ruled_out(
+    feasible: Feasibility,
+    violations: Sequence[Sequence[Constraint]],
+    relaxations: Sequence[Relaxation],
+) -> InfeasibleError:
+    """Return an error with a minimal clash, given the constraints that each item violates."""
     sources = _by_statement(feasible.constraints)
-    ruled_out = [~feasible.with_constraints(own).allowed(items) for own in sources]
+    violated = [set(map(id, own)) for own in violations]
+    ruled_out = [[not each.isdisjoint(map(id, own)) for each in violated] for own in sources]
     times, clash = np.sum(ruled_out, axis=0), []
     for own, rows in zip(sources, ruled_out):  # what was given comes first, and is dropped first
         if (times > rows).all():
             times -= rows
         else:
             clash += own
-    relaxations = relax_for_items(feasible, items)
     message = f"every item is ruled out by {listing(feasible.cited(clash), _CAUSES_SHOWN)}."
     message += "".join(f" To let an item in, relax {each}." for each in relaxations)
-    raise _infeasible(message, clash, relaxations)
+    return _infeasible(message, clash, relaxations)
 
 
 def _infeasible(

@@ -1,18 +1,21 @@
-"""`rank`: sorts a catalogue's items into layers, so that only earlier layers dominate an item.
+"""`rank`: sorts a catalogue's items into layers, and starts each layer with a short list.
 
-This is non-dominated sorting, and each layer is a Pareto front under the net's dominance. It is
-exact, except that a pair on which a search gives up is reported as undecided.
+The layers come from non-dominated sorting: each is a Pareto front under the net's dominance. They
+are exact, except that a pair on which a search gives up is reported as undecided. The order within
+a layer is a heuristic.
 
-The entry point is the module `rank`. The command line first reads the items with
-`catalogue.files.load_items`. A call then takes this path:
+The entry point is the module `rank`, and the result is defined in `ranked_rows`. A call takes this
+path:
 
-1. `catalogue.items.coded_items` codes the items, and conditions the model on what is given.
-2. `Feasibility.forbidden_by` lists what each item violates. Such items get no layer, and come last.
-3. `dominance_matrix` runs the sound but incomplete prefilters of `reasoning.prefilters` on all
-   pairs at once, with one bit a pair. They decide nearly every pair.
-4. `layers` peels off one front after another. Where a pair that matters is still open, the matrix
-   has `reasoning.dominance` decide it with a solver.
-5. `rank` sorts each layer by the utility, if there is one.
+1. `catalogue.items.catalogue_for` holds the items as columns, and `feasibility.screening` applies
+   the constraints. Only the feasible items get a layer.
+2. `dominance` compares sets of items by the prefilters of `reasoning.prefilters`, with one bit for
+   each pair, and single pairs by a solver. `completions` tells it which values to try for a blank.
+3. `layers` merges equal items, and picks one of three ways to sort the rest. `pareto` serves plain
+   models, `peeling` takes fronts off a `dominance_matrix`, and `sweeps` serves many items.
+4. Each layer is sorted by the model's utility. Without one, `short_list` orders it for the people
+   whom `sampled_utilities` draws, on the scales of `scores`.
+5. `reasons` says what each of the first items is there for.
 
 If most items end in the first layer, `tie_breaks` suggests a statement that would part them.
 `additions` tries such a statement on the model, also for `why`.

@@ -6,29 +6,19 @@ too, and is applied to them all.
 """
 
 from collections.abc import Callable, Iterator
-from itertools import starmap
+from functools import cached_property
 
 import numpy as np
 
-from logicpref.base import limits
-from logicpref.base.arguments import require_whole
 from logicpref.base.arrays import Bools, Codes, Ints
 from logicpref.model.domain.conditions import rows_meeting
-from logicpref.model.model import Model
-from logicpref.reasoning.consistency.stages import has_no_cyclic_component
-from logicpref.reasoning.dominance.batches import PairDecider
+from logicpref.ranking.dominance import Dominance, unpacked
 from logicpref.reasoning.dominance.engines import DominanceResult
-from logicpref.reasoning.prefilters.all_pairs import Prefilter, Refuter, surely_entailed
-from logicpref.reasoning.prefilters.pair_sets import ItemValues, Pairs, every
 from logicpref.reasoning.prefilters.pair_table import PairTable
 from logicpref.reasoning.proofs.forms import Regions
-from logicpref.solvers.deadline import Allowance, Deadline, or_undecided
-from logicpref.solvers.jobs import is_parallel, run_batches
 
-# The size of one set of pairs for each variable. A block of rows needs about ten such sets.
-_PREFILTERED_BYTES = 4_000_000
 _UNPACKED_ROWS = 250  # of a table at once, so that a byte can count them
-_PARALLEL_WORK = 4_000  # pairs times variables; less is done before other processes have started
+_COMPARED_ROWS = 2_000  # at once; with blanks, their bits are unpacked, which takes some 40 MB
 
 
 class DominanceMatrix:
@@ -38,36 +28,21 @@ class DominanceMatrix:
     be. `unknown[a, b]` says that a search gave up. A pair with none of the three is open.
     """
 
-    def __init__(self, model: Model, items: Codes, allowance: Allowance, jobs: int = 1) -> None:
-        limits.ITEMS.check(len(items), "this catalogue")
-        require_whole("the number of jobs", jobs, 1)
-        self._abstraction = model.abstraction
-        self._items = ItemValues(model.abstraction, model.space, items)
-        self._allowance = allowance
-        self._decider = PairDecider(model.abstraction.exact, allowance)
-        self._jobs = jobs
+    def __init__(self, dominance: Dominance, items: Ints) -> None:
+        """The `items` are rows of cells. There may be up to `limits.MATRIX_ITEMS` of them."""
+        self._dominance, self._items = dominance, items
+        self._one_way = dominance.is_consistent
         self.everyone = np.arange(len(items))
         self.entailed, self.refuted, self.unknown = (PairTable(len(items)) for _ in range(3))
         self.gave_up = False
-        self.has_open_pairs = np.zeros(len(items), dtype=bool)
+        for start in range(0, len(items), _COMPARED_ROWS):
+            rows = slice(start, start + _COMPARED_ROWS)
+            self.entailed.bits[rows], self.refuted.bits[rows] = dominance.compare(
+                items[rows], items
+            )
+        is_open = np.bitwise_or.reduce(~(self.entailed.bits | self.refuted.bits))
+        self.has_open_pairs = unpacked(is_open, len(items))
         """The items for which the prefilters left open whether some other is better."""
-        deadline = allowance.total.with_grace()
-        with or_undecided("the items were compared"):
-            self._one_way = has_no_cyclic_component(model.abstraction.net, deadline)
-            self._prefilter(deadline)
-
-    def _prefilter(self, deadline: Deadline) -> None:
-        prefilter, size = Prefilter(self._abstraction.net), len(self._items)
-        height = max(1, 8 * _PREFILTERED_BYTES // max(1, self._items.first.size))
-        for start in range(0, size, height):
-            rows = slice(start, start + height)
-            pairs = Pairs(self._items, rows)
-            equivalent = every(starmap(pairs.related, enumerate(prefilter.alike)))
-            entailed = surely_entailed(prefilter, pairs, deadline) & ~equivalent
-            refuted = Refuter(prefilter, pairs).refuted(deadline) | equivalent
-            self.entailed.bits[rows], self.refuted.bits[rows] = entailed, refuted
-            self.has_open_pairs |= pairs.second_items(~(entailed | refuted))
-            pairs.forget()
 
     def dominates(self, first: Ints, second: Ints | None = None) -> Bools:
         """Return which of some items are known to dominate which of some others, or of all."""
@@ -118,22 +93,17 @@ class DominanceMatrix:
     ) -> None:
         """Ask a solver about these pairs, but skip any that an earlier proof has covered."""
         pairs = list(zip(first.tolist(), second.tolist()))
-        if len(pairs) * len(self._abstraction.net.space) >= _PARALLEL_WORK and is_parallel(
-            self._jobs
-        ):
-            calls = list(starmap(self._items.pair, pairs))
-            # A solver cannot be sent.
-            unused = PairDecider(self._abstraction.exact, self._allowance)
-            results = run_batches(PairDecider.decide, (unused,), calls, self._jobs)
+        dominance, items = self._dominance, self._items
+        if results := dominance.decide_in_parallel(items[first], items[second]):
             for pair, result in zip(pairs, results, strict=True):
                 self._record(*pair, result)
                 on_each()
             return
         for a, b in pairs:
-            if self._allowance.total.passed:
+            if dominance.allowance.total.passed:
                 self._record(a, b, DominanceResult("unknown", "timeout"))
             elif not (self.refuted[a, b] or (self._one_way and self.entailed[b, a])):
-                self._record(a, b, self._decider.decide(*self._items.pair(a, b)))
+                self._record(a, b, dominance.decide(items[a], items[b]))
                 on_each()
 
     def decide_all_pairs(self) -> None:
@@ -160,14 +130,20 @@ class DominanceMatrix:
         verdicts[result.verdict].add(a, b)
         self.gave_up |= result.verdict == "unknown"
         if isinstance(result.proof, Regions):
-            self._apply(result.proof, self._items.first[a])
+            self._apply(result.proof, a)
 
-    def _apply(self, proof: Regions, better: Codes) -> None:
+    @cached_property
+    def _codes(self) -> Codes:
+        """One completion of each item. To refute a pair, any will do."""
+        completions = self._dominance.completions
+        return completions.values(completions.first_completions(self._items, "worst")).codes
+
+    def _apply(self, proof: Regions, better: int) -> None:
         """Refute every pair that has the proof's fixed values, and crosses into its regions."""
-        if not self._items.representatives.keys().isdisjoint(proof.variables()):
+        if not self._dominance.completions.tables.keys().isdisjoint(proof.variables()):
             return  # a number's representative depends on the other item
-        items = self._items.first
-        has_fixed = (items[:, proof.fixed] == better[proof.fixed]).all(axis=1)
+        items = self._codes
+        has_fixed = (items[:, proof.fixed] == items[better, proof.fixed]).all(axis=1)
         inside = np.zeros(len(items), dtype=bool)
         for region in proof.unreachable:
             inside |= rows_meeting(items, region.items())

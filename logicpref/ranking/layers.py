@@ -1,124 +1,162 @@
-"""Non-dominated sorting that asks a solver about as few pairs as it can.
+"""Sorts any number of items into layers (Pareto fronts), and only as many as are wanted.
 
-As in the fast non-dominated sort of NSGA-II (Deb and others 2002), each item counts its known
-dominators, and is a candidate for the next front once all of those are placed. The matrix is only
-partly known, so the open pairs among the candidates are then decided, and no others.
+Items that are equal, or equally good, are merged first. Then one of three exact methods is used:
+
+- Under a plain model and without blanks, items are points, and `pareto` sorts them.
+- Up to `limits.MATRIX_ITEMS` items fit a `DominanceMatrix`, whose fronts `peeling` takes off.
+- More are sorted in passes. A pass finds one wide layer with `sweeps`. If layers are narrow, it
+  instead drops all that a few pivots beat, as quickselect does, and peels many layers off the rest.
 """
 
-from collections.abc import Callable
 from math import inf
-from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.base.arrays import Bools, Ints
-from logicpref.base.phrases import count
-from logicpref.ranking.dominance_matrix import DominanceMatrix, in_blocks
-from logicpref.reasoning.prefilters.pair_table import PairTable
-from logicpref.solvers.deadline import Deadline
-from logicpref.solvers.jobs import Progress
+from logicpref.base import limits
+from logicpref.base.arrays import Ints, distinct_rows
+from logicpref.base.errors import LimitError
+from logicpref.ranking.dominance import Dominance
+from logicpref.ranking.dominance_matrix import DominanceMatrix
+from logicpref.ranking.pareto import as_points, pareto_layers, strongest_first
+from logicpref.ranking.peeling import Layers, peel
+from logicpref.ranking.sweeps import Sweeps
+from logicpref.solvers.deadline import or_undecided
+from logicpref.solvers.jobs import Progress, quietly
 
-# For each item. Nearly always one of the first few dominates it, or none does.
-_DOMINATORS_AT_ONCE = 200
-
-
-class Layers(NamedTuple):
-    """Each item's layer, counted from 1, and an item of the layer before that beats it, or -1."""
-
-    number: Ints
-    beaten_by: Ints
+_FEWEST_POINTS = 2_000  # a matrix sorts fewer items in less time than it takes to import moocore
+_NARROW = 500  # items in a layer; several such layers fit the matrix of one pass
+_ITEMS_OF_A_PASS = 4_000  # their matrix takes about as long as pivots do on 100,000 items
+_SAMPLE = 500  # items from which pivots are chosen; their matrix takes a few milliseconds
+_BAND = 1_000  # items of narrow layers whose dominators are looked for together
 
 
 def layers_of(
-    matrix: DominanceMatrix, deadline: Deadline, progress: Progress, most: float = inf
+    dominance: Dominance, rows: Ints, wanted: float = inf, progress: Progress = quietly
 ) -> Layers:
-    """Peel off up to `most` fronts. Items past those get the layer 0.
+    """Sort rows of a catalogue into the layers that the first `wanted` of them are in.
 
-    Only items that are not known to be dominated are compared with each other. By transitivity, if
-    anything that is left dominates one of those, then another of those does.
+    The result goes by positions in `rows`. Where equally good rows could each be named, as the one
+    that beats another, it is the first of them. Nothing else depends on their order.
     """
-    size = len(matrix.everyone)
-    layers = Layers(np.zeros(size, dtype=int), np.full(size, -1))
-    asked = 0
-
-    def report() -> None:
-        stage = f"ranking, after {count(asked, 'pair')}" if asked else "ranking"
-        progress(stage, int(np.count_nonzero(layers.number)), size)
-
-    def on_each_pair() -> None:
-        nonlocal asked
-        asked += 1
-        report()
-
-    known_at_first = PairTable(size)
-    dominators_left = np.zeros(size, dtype=np.int16)
-    for rows in in_blocks(matrix.everyone):
-        dominates = matrix.dominates(rows)
-        known_at_first.add_all(rows, dominates)
-        dominators_left += _count_in_columns(dominates)
-    # The fewer items one is known not to beat, the likelier it is to beat another.
-    weakness = matrix.refuted.count_in_rows()
-    number, previous = 0, np.arange(0)
-    while len(candidates := np.flatnonzero((layers.number == 0) & (dominators_left == 0))):
-        report()
-        strongest_first = candidates[np.argsort(weakness[candidates], kind="stable")]
-        top = np.sort(_undominated(matrix, strongest_first, deadline, on_each_pair))
-        number += 1
-        layers.number[top] = number
-        layers.beaten_by[top] = matrix.first_to_dominate(previous, top)
-        for rows in in_blocks(top):
-            dominators_left -= _count_in_columns(known_at_first.rows(rows))
-        previous = top
-        if number == most:
-            break
-    return layers
+    cells = dominance.completions.cells(rows)
+    firsts, which = distinct_rows(cells)
+    order = strongest_first(dominance, cells[firsts])
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    firsts, which = firsts[order], places[which]
+    with or_undecided("the items were compared"):
+        merged = _Sorter(dominance, cells[firsts], progress).sorted(wanted)
+    doubted = np.flatnonzero(np.isin(which, list(merged.undecided))).tolist()
+    return Layers(
+        merged.number[which],
+        np.append(firsts, -1)[merged.beaten_by[which]],
+        {at: np.flatnonzero(np.isin(which, merged.undecided[which[at]])) for at in doubted},
+    )
 
 
-def _count_in_columns(block: Bools) -> Ints:
-    return np.asarray(block.view(np.uint8).sum(axis=0, dtype=np.uint8), dtype=np.int16)
+class _Sorter:
+    """Sorts the distinct items in `cells`, which come with the strongest first."""
 
+    def __init__(self, dominance: Dominance, cells: Ints, progress: Progress) -> None:
+        self._dominance, self._cells, self._progress = dominance, cells, progress
+        self._sweeps = Sweeps(dominance, cells, progress)
+        self._layers = Layers.empty(len(cells))
 
-def _undominated(
-    matrix: DominanceMatrix, items: Ints, deadline: Deadline, on_each_pair: Callable[[], None]
-) -> Ints:
-    """Return those of the items that no other of them dominates, deciding pairs as needed."""
-    if not matrix.has_open_pairs[items].any():
-        return items
-    while True:
-        items = items[matrix.first_to_dominate(items, items) < 0]
-        if deadline.passed:
-            matrix.give_up(items)
-            return items
-        dominators, targets = _open_pairs(matrix, items)
-        if not len(targets):
-            return items
-        _ask_in_turn(matrix, dominators, targets, deadline, on_each_pair)
+    def sorted(self, wanted: float) -> Layers:
+        size = len(self._cells)
+        if (
+            size >= _FEWEST_POINTS
+            and (points := as_points(self._dominance, self._cells)) is not None
+        ):
+            self._layers.number[:] = pareto_layers(points, wanted)
+            self._find_dominators()
+        elif size <= limits.MATRIX_ITEMS:
+            return self._peeled(np.arange(size), wanted)
+        elif self._dominance.is_consistent:
+            self._sort_in_passes(wanted)
+        else:
+            raise LimitError(
+                f"this catalogue has {size:,} different items; the limit is "
+                f"{limits.MATRIX_ITEMS:,} for a model that is not shown to be consistent. "
+                "Check the model for a contradiction, or narrow the items with a constraint."
+            )
+        return self._layers
 
+    def _peeled(self, items: Ints, wanted: float) -> Layers:
+        matrix = DominanceMatrix(self._dominance, self._cells[items])
+        return peel(matrix, self._dominance.allowance.total, self._progress, wanted)
 
-def _open_pairs(matrix: DominanceMatrix, items: Ints) -> tuple[Ints, Ints]:
-    """Return each item's first few open pairs, as possible dominators and as targets."""
-    dominators, targets = [np.arange(0)], [np.arange(0)]
-    for block in in_blocks(items[matrix.has_open_pairs[items]]):
-        is_open = matrix.is_open(items, block[:, np.newaxis])
-        is_open &= is_open.cumsum(axis=1, dtype=np.int16) <= _DOMINATORS_AT_ONCE
-        target_at, rival_at = np.nonzero(is_open)
-        dominators.append(items[rival_at])
-        targets.append(block[target_at])
-    return np.concatenate(dominators), np.concatenate(targets)
+    def _find_dominators(self) -> None:
+        """Find an item of the layer before that beats each item, given all their layers."""
+        number = self._layers.number
+        order = np.flatnonzero(number)[np.argsort(number[number > 0], kind="stable")]
+        starts = np.searchsorted(number[order], np.arange(1, number.max() + 2))
+        first = 1
+        while first < len(starts) - 1:
+            end = max(first + 1, np.searchsorted(starts, starts[first] + _BAND, side="right") - 1)
+            beaten, rivals = (
+                order[starts[first] : starts[end]],
+                order[starts[first - 1] : starts[end - 1]],
+            )
+            # The deepest item that beats another is in the layer just before it.
+            deepest_first = rivals[np.argsort(-number[rivals], kind="stable")]
+            self._layers.beaten_by[beaten] = self._sweeps.dominators(deepest_first, beaten).found
+            first = int(end)
 
+    def _sort_in_passes(self, wanted: float) -> None:
+        layers, size = self._layers, len(self._cells)
+        left, previous, depth = np.arange(size), np.arange(0), 0
+        while len(left) and size - len(left) < wanted:
+            self._progress("ranking", size - len(left), size)
+            items, found = self._next_layers(left, wanted - size + len(left), previous)
+            placed = found.number > 0
+            layers.number[items[placed]] = depth + found.number[placed]
+            layers.beaten_by[items[placed]] = np.append(items, -1)[found.beaten_by[placed]]
+            layers.undecided.update(
+                (int(items[at]), items[rivals])
+                for at, rivals in found.undecided.items()
+                if placed[at]
+            )
+            front = items[found.number == 1]
+            layers.beaten_by[front] = self._sweeps.dominators(previous, front).found
+            depth += found.number.max()
+            previous, left = (
+                items[found.number == found.number.max()],
+                left[layers.number[left] == 0],
+            )
 
-def _ask_in_turn(
-    matrix: DominanceMatrix,
-    dominators: Ints,
-    targets: Ints,
-    deadline: Deadline,
-    on_each_pair: Callable[[], None],
-) -> None:
-    """Decide one pair for each target, and then the next for those that are not yet dominated."""
-    beaten = np.zeros(len(matrix.everyone), dtype=bool)
-    while len(targets) and not deadline.passed:
-        firsts = np.flatnonzero(np.diff(targets, prepend=-1))
-        matrix.decide_pairs(dominators[firsts], targets[firsts], on_each_pair)
-        beaten[targets[firsts][matrix.entailed[dominators[firsts], targets[firsts]]]] = True
-        kept = ~beaten[dominators] & ~beaten[targets] & matrix.is_open(dominators, targets)
-        dominators, targets = dominators[kept], targets[kept]
+    def _next_layers(self, left: Ints, wanted: float, previous: Ints) -> tuple[Ints, Layers]:
+        """Return some of the items that are `left`, with one or more of their first layers."""
+        if len(left) <= _ITEMS_OF_A_PASS:
+            return left, self._peeled(left, wanted)
+        if 0 < len(previous) < _NARROW:
+            items, pivots = self._above_pivots(left, wanted)
+            if len(items) <= limits.MATRIX_ITEMS:
+                found = self._peeled(items, wanted)
+                # All that was dropped lies below some pivot, and so deeper than the highest one.
+                reached = found.number[np.isin(items, pivots) & (found.number > 0)]
+                found.number[found.number > reached.min(initial=len(items))] = 0
+                return items, found
+        front, undecided = self._sweeps.front(left)
+        items = np.union1d(front, np.concatenate([front[:0], *undecided.values()]))
+        found = Layers.empty(len(items))
+        found.number[np.searchsorted(items, front)] = 1
+        for item, rivals in undecided.items():
+            found.undecided[int(np.searchsorted(items, item))] = np.searchsorted(items, rivals)
+        return items, found
+
+    def _above_pivots(self, items: Ints, wanted: float) -> tuple[Ints, Ints]:
+        """Drop what some pivots beat, until few items are left or that no longer helps.
+
+        The pivots are the layer of an even sample above which about the right share of it lies.
+        """
+        pivots, aim = items[:0], min(_ITEMS_OF_A_PASS // 2, max(wanted, _SAMPLE))
+        while len(items) > 2 * aim:
+            sample = items[:: max(1, len(items) // _SAMPLE)]
+            number = self._peeled(sample, len(sample) * aim / len(items)).number
+            own = sample[number == number.max()]
+            is_kept = ~self._sweeps.surely_beaten(self._cells[own], self._cells[items])
+            items, pivots = items[is_kept], np.append(pivots, own)
+            if 4 * len(items) > 3 * len(is_kept):
+                break
+        return items, pivots

@@ -1,75 +1,41 @@
 """`rank` and its results. The package's docstring has the path of a call."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property
 from math import inf
-from types import MappingProxyType
-from typing import Any
 
 import numpy as np
 
-from logicpref.base.arguments import require_function
+from logicpref.base.arguments import require_function, require_whole
+from logicpref.base.arrays import Ints, distinct_rows
 from logicpref.base.errors import InputError
 from logicpref.base.limits import DEFAULT_TIMEOUT
-from logicpref.catalogue.items import Items, coded_items
-from logicpref.feasibility.budgets import Relaxation, amounts_of, relax_for_items
-from logicpref.feasibility.feasibility import Feasibility
+from logicpref.catalogue.catalogue import Catalogue
+from logicpref.catalogue.items import Items, catalogue_for
+from logicpref.feasibility.budgets import Relaxation, amounts_of
+from logicpref.feasibility.screening import Screening
 from logicpref.model.domain.numbers import Value
-from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model, require_model
-from logicpref.model.parts.totals import totals_of_rows
 from logicpref.model.transform.given import Given
-from logicpref.ranking.dominance_matrix import DominanceMatrix
+from logicpref.ranking.dominance import Dominance
 from logicpref.ranking.layers import layers_of
-from logicpref.ranking.tie_breaks import TieBreak, tie_break_for
+from logicpref.ranking.ranked_rows import Ranked, RankedRows
+from logicpref.ranking.reasons import called, reasons_for
+from logicpref.ranking.sampled_utilities import SampledUtilities
+from logicpref.ranking.scores import Scores
+from logicpref.ranking.short_list import short_list_order
+from logicpref.ranking.tie_breaks import TieBreak
 from logicpref.solvers.deadline import Allowance, Timeout
 from logicpref.solvers.jobs import Progress, quietly
-from logicpref.tables.results import Columns, Tabular, columns_of, if_any
+from logicpref.tables.results import Columns, Tabular
 
-
-@dataclass(frozen=True)
-class Ranked:
-    """One item of a ranking.
-
-    Attributes:
-        name: Its id.
-        outcome: Its value for each variable.
-        layer: Its Pareto front, counted from 1, or None if a constraint rules it out.
-        beaten_by: An item of the layer before that dominates it, or None in the first layer.
-        undecided: The items that may dominate it too, because a search gave up.
-        forbidden_by: The constraints that rule it out.
-        utility: Its utility, or None if the model has none.
-        totals: The amount of each total.
-
-    Example:
-        >>> import logicpref as lp
-        >>> model = lp.build({"price": float}, [lp.Prefer("price", "lower")])
-        >>> last = lp.rank(model, {"dear": [900], "cheap": [500]})[-1]
-        >>> last.name, last.layer, last.beaten_by
-        ('dear', 2, 'cheap')
-    """
-
-    name: str
-    outcome: Outcome
-    layer: int | None
-    beaten_by: str | None
-    undecided: tuple[str, ...]
-    forbidden_by: tuple[str, ...]
-    utility: float | None
-    totals: Mapping[str, Value] = field(default_factory=dict)
-
-    def to_json(self) -> dict[str, Any]:
-        """Return its fields as a dict that JSON can hold."""
-        return vars(self) | {key: list(vars(self)[key]) for key in ("undecided", "forbidden_by")}
+_FEWEST_REASONS, _MOST_REASONS = 10, 50  # items that get one; between these, `top` decides
 
 
 class Ranking(tuple[Ranked, ...], Tabular):
     """The result of `rank`: a tuple with a `Ranked` for each item, the best first.
 
     Attributes:
-        set_aside: The id of each item that could not be read, with the reason.
-        relaxations: If no item is feasible, which limits on numbers must give, and how far.
+        rows: The same ranking as arrays, from which the views are made.
 
     Example:
         >>> import logicpref as lp
@@ -79,32 +45,37 @@ class Ranking(tuple[Ranked, ...], Tabular):
         ([None, None], {'price': 500})
     """
 
-    set_aside: Mapping[str, str] = MappingProxyType({})
-    relaxations: tuple[Relaxation, ...] = ()
-    _model: Model
+    rows: RankedRows
+
+    @classmethod
+    def of(cls, rows: RankedRows) -> "Ranking":
+        """Return the items that are listed, apart from those that are set aside."""
+        ranking = cls(rows.items(rows.listed[~np.isin(rows.listed, rows.screening.set_aside_rows)]))
+        ranking.rows = rows
+        return ranking
+
+    @property
+    def set_aside(self) -> Mapping[str, str]:
+        """The id of each item that could not be ranked, with the reason."""
+        return self.rows.screening.set_aside
+
+    @property
+    def relaxations(self) -> tuple[Relaxation, ...]:
+        """If no item is feasible, which limits on numbers must give, and how far."""
+        return self.rows.screening.relaxations
 
     @property
     def budgets(self) -> dict[str, Value]:
         """Where moving one limit would let an item in, the amount that it would have to allow."""
         return amounts_of(self.relaxations)
 
-    @cached_property
+    @property
     def crowding(self) -> TieBreak | None:
         """If most items are in the first layer, a tie-break whose `statement` would part them."""
-        first = [each.outcome for each in self if each.layer == 1]
-        return tie_break_for(self._model, first, sum(each.layer is not None for each in self))
+        return self.rows.crowding
 
     def _columns(self) -> Columns:
-        return [
-            ("name", [each.name for each in self]),
-            ("layer", [each.layer for each in self]),
-            ("beaten_by", [each.beaten_by for each in self]),
-            *if_any("undecided", ["; ".join(each.undecided) or None for each in self]),
-            *if_any("forbidden_by", ["; ".join(each.forbidden_by) or None for each in self]),
-            *if_any("utility", [each.utility for each in self]),
-            *columns_of([each.totals for each in self]),
-            *columns_of([each.outcome for each in self]),
-        ]
+        return self.rows._columns()
 
     def _repr_html_(self) -> str:
         from logicpref.views.notebook import ranking_html
@@ -117,6 +88,7 @@ def rank(
     items: Items | None = None,
     *,
     given: Given | None = None,
+    top: int | None = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     total_timeout: Timeout = None,
     jobs: int = 1,
@@ -124,20 +96,25 @@ def rank(
 ) -> Ranking:
     """Sort items into layers, so that nothing dominates an item but items of earlier layers.
 
-    Within a layer, items come by their utility if the model has one, and else in their own order.
+    Within a layer, items come by their utility if the model has one. Otherwise the first items are
+    a short list: whatever a person who agrees with the model wants, one of them is near their best.
+    An item with a blank (None or NaN) is beaten only by one that is better whatever it holds.
 
     Args:
         model: The model.
         items: A dict of outcomes by id, a list of outcomes, or a pandas data frame. By default, the
             model's named outcomes.
         given: Conditions that items must meet. A variable that is fixed here needs no column.
+            They may also test those columns of a catalogue that are no variables.
+        top: Return only so many of the best items. For a large catalogue, that is much quicker.
         timeout: Seconds for each pair that needs a solver, None for no limit, or a `Deadline`.
         total_timeout: The same for the whole ranking.
         jobs: The number of processes that decide pairs.
         progress: A function that is called with a stage, an amount done and a total.
 
     Returns:
-        Every item, the best first. Those that a constraint rules out come last.
+        Every item, the best first. Those that a constraint rules out come last, and those
+        that could not be ranked are in its `set_aside`.
 
     Raises:
         InputError: There are no items, or an item or an argument is wrong.
@@ -152,37 +129,82 @@ def rank(
         >>> [(each.name, each.layer) for each in lp.rank(model, items)]
         [('basic', 1), ('pro', 1), ('old', 2)]
     """
+    return Ranking.of(
+        ranked_rows(model, items, given, top, Allowance(timeout, total_timeout), jobs, progress)
+    )
+
+
+def ranked_rows(
+    model: Model,
+    items: Items | None,
+    given: Given | None,
+    top: int | None,
+    allowance: Allowance,
+    jobs: int = 1,
+    progress: Progress = quietly,
+) -> RankedRows:
+    """Do what `rank` does, but make no object for each item."""
     require_model(model)
     require_function("progress", progress)
-    allowance = Allowance(timeout, total_timeout)
-    model, names, codes, set_aside = coded_items(model, items, given)
-    if not names:
+    if top is not None:
+        require_whole("top", top, 1)
+    catalogue = catalogue_for(model, items, given)
+    size = len(catalogue.cells)
+    if not size:
         message = "there is nothing to rank. Name some outcomes, or give a catalogue."
         raise InputError(message, code="no-data")
-    feasible = Feasibility.of(model)
-    forbidden_by = feasible.forbidden_by(codes)
-    kept = [item for item, broken in enumerate(forbidden_by) if not broken]
-    matrix = DominanceMatrix(model, codes[kept], allowance, jobs)
-    layers = layers_of(matrix, allowance.total, progress)
-    utilities = model.utilities(codes).tolist() if model.has_utility else [None] * len(names)
-    totals = totals_of_rows(model.totals, codes)
-    found = [
-        Ranked(name, model.space.decode(point), None, None, (), broken, worth, own_totals)
-        for name, point, broken, worth, own_totals in zip(
-            names, codes.tolist(), forbidden_by, utilities, totals
-        )
-    ]
-    for at, item in enumerate(kept):
-        above = int(layers.beaten_by[at])
-        doubts = np.flatnonzero(matrix.may_dominate(at)).tolist() if matrix.gave_up else []
-        found[item] = replace(
-            found[item],
-            layer=int(layers.number[at]),
-            beaten_by=None if above < 0 else names[kept[above]],
-            undecided=tuple([names[kept[other]] for other in doubts]),
-        )
-    ranking = Ranking(sorted(found, key=lambda each: (each.layer or inf, -(each.utility or 0))))
-    ranking.set_aside = dict(set_aside)
-    ranking.relaxations = () if kept else relax_for_items(feasible, codes)
-    ranking._model = model
-    return ranking
+    screening = Screening(catalogue, given)
+    rows, dominance = screening.feasible, Dominance(catalogue, allowance, jobs)
+    layer, beaten_by = np.zeros(size, dtype=int), np.full(size, -1)
+    if not len(rows):
+        return RankedRows(screening, rows, layer, beaten_by, {}, {}, top)
+    layers = layers_of(dominance, rows, top or inf, progress)
+    layer[rows], beaten_by[rows] = layers.number, np.append(rows, -1)[layers.beaten_by]
+    undecided = {int(rows[at]): rows[rivals] for at, rivals in layers.undecided.items()}
+    utilities = SampledUtilities(Scores(dominance, catalogue, dominance.completions.cells(rows)))
+    placed, first_equal = _in_order(catalogue, dominance, utilities, layer)
+    beaten_by = first_equal[beaten_by]
+
+    first = placed[: min(_MOST_REASONS, max(_FEWEST_REASONS, top or 0))]
+    front, names = first[layer[first] == 1], catalogue.ids.texts(first)
+    reasons = reasons_for(dominance, utilities, dominance.completions.cells(front), names)
+    above = catalogue.ids.texts(beaten_by[first[len(front) :]])
+    reasons += [f"the runner-up to {called(name)}" for name in above]
+    explained = dict(zip(first.tolist(), reasons))
+    return RankedRows(screening, placed, layer, beaten_by, undecided, explained, top)
+
+
+def _in_order(
+    catalogue: Catalogue, dominance: Dominance, utilities: SampledUtilities, layer: Ints
+) -> tuple[Ints, Ints]:
+    """Return the rows that have a layer, in order, and for each row the first that is as good.
+
+    That second array ends with a -1, so that it maps -1 to itself.
+    """
+    rows = np.flatnonzero(layer)
+    cells = dominance.completions.cells(rows)
+    firsts, which = distinct_rows(cells)
+    if catalogue.model.has_utility:
+        order = np.lexsort((np.nan_to_num(-catalogue.utilities(rows), nan=inf), layer[rows]))
+    else:
+        places = np.argsort(short_list_order(utilities, cells[firsts], layer[rows[firsts]]))
+        # An item that is just as good as an earlier one adds nothing to a short list. It comes
+        # after the others of its layer, and which is the earlier goes by the ids.
+        repeats = _repeats(catalogue, rows, which)
+        order = np.lexsort((repeats, places[which], repeats > 0, layer[rows]))
+    _, earliest = np.unique(which[order], return_index=True)
+    first_equal = np.full(len(layer) + 1, -1)
+    first_equal[rows] = rows[order[earliest]][which]
+    return rows[order], first_equal
+
+
+def _repeats(catalogue: Catalogue, rows: Ints, which: Ints) -> Ints:
+    """Number the rows that are equal to each other from 0, in the order of their ids."""
+    tied = np.flatnonzero(np.bincount(which)[which] > 1)
+    ids = catalogue.ids.texts(rows[tied])
+    # Shorter ids come first, so that 9 comes before 10.
+    by_id = sorted(sorted(range(len(ids)), key=ids.__getitem__), key=lambda at: len(ids[at]))
+    tied = tied[by_id][np.argsort(which[tied[by_id]], kind="stable")]
+    repeats = np.zeros(len(rows), dtype=int)
+    repeats[tied] = np.arange(len(tied)) - np.searchsorted(which[tied], which[tied])
+    return repeats

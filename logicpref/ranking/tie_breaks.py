@@ -7,24 +7,23 @@ there. This is a heuristic, on a sample of the items and within a short time.
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from logicpref.base import graph
+from logicpref.base.arrays import Ints
 from logicpref.base.errors import GaveUpError, UndecidedError
 from logicpref.base.limits import ADVICE_SECONDS
+from logicpref.catalogue.catalogue import Catalogue
 from logicpref.model.cpnet.named_statements import Priority
 from logicpref.model.cpnet.net import Net
-from logicpref.model.domain.space import Outcome
-from logicpref.model.model import Model
 from logicpref.ranking.additions import added, indifference_to, priority_over
-from logicpref.ranking.dominance_matrix import DominanceMatrix
+from logicpref.ranking.completions import Completions
+from logicpref.ranking.dominance import Dominance
 from logicpref.ranking.layers import layers_of
 from logicpref.reasoning.lint.warnings import unordered_variables
-from logicpref.reasoning.prefilters.pair_sets import ItemValues
 from logicpref.solvers.deadline import Allowance, Deadline
-from logicpref.solvers.jobs import quietly
 
 _FEWEST_ITEMS = 3  # two that are incomparable are a question for `why`
 _MOST_ITEMS = 400  # an even sample of so many tells the statements apart, in 10 ms
@@ -48,29 +47,32 @@ class TieBreak:
     indifference: str | None
 
 
-def tie_break_for(model: Model, first_layer: Sequence[Outcome], ranked: int) -> TieBreak | None:
+def tie_break_for(catalogue: Catalogue, first_layer: Ints, ranked: int) -> TieBreak | None:
     """Return a suggestion, or None unless most items are in the first layer and differ."""
     if len(first_layer) < _FEWEST_ITEMS or 2 * len(first_layer) <= ranked:
         return None
-    tried = first_layer[:: math.ceil(len(first_layer) / _MOST_ITEMS)]
-    net, values = (
-        model.abstraction.net,
-        ItemValues(model.abstraction, model.space, model.encode(tried)),
-    )
-    differing = [x for x in net.moves.flips if values.differ_in(x)]
+    sample = catalogue.taken(first_layer[:: math.ceil(len(first_layer) / _MOST_ITEMS)])
+    model, net, tried = catalogue.model, catalogue.model.abstraction.net, len(sample.cells)
+    cells = Completions(sample).cells(np.arange(tried))
+    differing = [x for x in net.moves.flips if len(set(cells[:, x].tolist()) - {-1}) > 1]
     if not differing:
         return None
     unordered = tuple(net.space.names[x] for x in unordered_variables(net) if x in differing)
-    statement, left = None, len(tried)
+    statement, left = None, tried
     deadline = Deadline(ADVICE_SECONDS)
     indifference = indifference_to(model, unordered, deadline)
     with suppress(GaveUpError, UndecidedError):
         for priority in _priorities(net, differing):
             deadline.check()
             addition = added(model, [priority], deadline)
-            if addition and (size := _first_layer_size(addition.model, tried, deadline)) < left:
+            size = (
+                _first_layer_size(replace(sample, model=addition.model), deadline)
+                if addition
+                else left
+            )
+            if addition and size < left:
                 statement, left = addition.text, size
-    return TieBreak(len(first_layer), ranked, statement, left, len(tried), unordered, indifference)
+    return TieBreak(len(first_layer), ranked, statement, left, tried, unordered, indifference)
 
 
 def _priorities(net: Net, differing: Sequence[int]) -> Iterator[Priority]:
@@ -81,9 +83,7 @@ def _priorities(net: Net, differing: Sequence[int]) -> Iterator[Priority]:
             yield priority
 
 
-def _first_layer_size(model: Model, items: Sequence[Outcome], deadline: Deadline) -> int:
-    model = model.including(items)
-    matrix = DominanceMatrix(model, model.encode(items), Allowance(deadline))
-    size = int(np.count_nonzero(layers_of(matrix, deadline, quietly, most=1).number))
+def _first_layer_size(items: Catalogue, deadline: Deadline) -> int:
+    layers = layers_of(Dominance(items, Allowance(deadline)), np.arange(len(items.cells)), 1)
     deadline.check()
-    return size
+    return int(np.count_nonzero(layers.number))

@@ -7,7 +7,7 @@ from pathlib import Path
 from nicegui import ui
 
 from logicpref.base.errors import InputError
-from logicpref.catalogue.items import Catalogue
+from logicpref.catalogue.catalogue import Catalogue
 from logicpref.model.model import Model
 from logicpref.studio.files import POLL_SECONDS
 from logicpref.studio.projects import ItemsFile
@@ -46,7 +46,7 @@ class _UnreadableCatalogue(Catalogue):
     def __init__(self, model: Model, error: InputError) -> None:
         self._named, self._reason = model.named, error.problems[0].message
 
-    def find(self, name: str) -> None:
+    def row_of(self, name: str) -> None:
         if name not in self._named:
             message = f"there is no outcome {str(name)!r}, and the catalogue cannot be read"
             raise InputError(f"{message}: {self._reason}", code="bad-outcome")

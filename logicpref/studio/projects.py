@@ -17,8 +17,8 @@ from logicpref.base.files import extension, identity
 from logicpref.base.phrases import count
 from logicpref.base.problems import Place
 from logicpref.base.resources import resource, resource_path
-from logicpref.catalogue.files import load_items
-from logicpref.catalogue.items import Catalogue
+from logicpref.catalogue.catalogue import Catalogue
+from logicpref.catalogue.files import catalogue_in
 from logicpref.catalogue.without_model import catalogue_alone
 from logicpref.formats.io import TABLE_EXTENSIONS, dumps, load
 from logicpref.formats.recovery import RecoveryFile
@@ -38,7 +38,7 @@ class ItemsFile(NamedTuple):
     sheet: str | None = None
 
     def load(self, model: Model, given: Given | None = None) -> Catalogue:
-        return load_items(self.path, model, given=given, decimal=self.decimal, sheet=self.sheet)
+        return catalogue_in(self.path, model, given, self.decimal, self.sheet)
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ class Column:
         """Whether each row's cell is blank."""
         return np.array([not level for level in self.levels], dtype=bool)[self.codes]
 
-    def rows(self, kept: Bools) -> "Column":
+    def rows(self, kept: Bools | Ints) -> "Column":
         """Return a column of only the `kept` rows, with only the levels that they use."""
         codes = self.codes[kept]
         used = present(codes)

@@ -65,7 +65,9 @@ class ExplanationView:
             yield from ("", *reasons)
         if remarks := list(self._remarks()):
             yield from ("", *remarks)
-        if self._why.relation == "incomparable":
+        if self._why.relation == "incomparable" and self._why.blank:
+            yield from ("", f"Fill in {listing(self._why.blank)} to see what would settle it.")
+        elif self._why.relation == "incomparable":
             yield from ("", *self._suggestion_lines())
 
     def _headline(self) -> Line:
@@ -81,6 +83,8 @@ class ExplanationView:
             "unknown": ("It is ", Toned("unknown", "unsure"), f" how {first} stands to {second}"),
         }
         start, verdict, end = parts[why.relation]
+        if why.blank and why.relation in ("better", "worse"):
+            end += ", whatever the blanks hold"
         return [_capitalized(start), verdict, f"{end}{checked}."]
 
     def _side_by_side(self) -> Iterator[Line]:
@@ -88,6 +92,7 @@ class ExplanationView:
         speaks_for: dict[str, Cell] = dict.fromkeys(why.pros, self._first)
         speaks_for |= dict.fromkeys(why.cons, self._second)
         speaks_for |= dict.fromkeys(why.unranked, Toned("neither: not ordered", "unsure"))
+        speaks_for |= dict.fromkeys(why.blank, Toned("not known: a blank", "unsure"))
         differing = [name for name, value in why.first.items() if value != why.second[name]]
         for name in differing:
             speaks_for.setdefault(name, Toned("neither: equally good", "faint"))
@@ -113,17 +118,40 @@ class ExplanationView:
         elif why.relation == "worse":
             ways = ways[1:]
         elif why.relation == "equivalent":
-            yield from self._answers.covering([why.first, why.second], None).proof(why.forward)
+            yield from self._answers.covering([why.forward.better, why.forward.worse], None).proof(
+                why.forward
+            )
             return
         for answer, winner, loser in ways:
             view = self._answers.covering([answer.better, answer.worse], answer.proof)
-            if isinstance(answer.proof, StepProof):
+            if why.blank and answer.proof:
+                yield self._supposition(answer)
+            if why.blank and answer.method in ("identical", "equivalent"):
+                yield f"{_capitalized(winner)} is not the better: the two are equally good."
+            elif isinstance(answer.proof, StepProof):
                 yield f"{_capitalized(winner)} becomes {loser} by changes for the worse:"
                 yield from _steps_in_words(view, answer.better, answer.proof)
             elif answer.proof:
                 yield _obstacle_in_words(view, answer, (winner, loser), why.unranked)
             else:
                 yield f"Whether {winner} is the better is unknown. {WHY_NO_PROOF[answer.method]}"
+
+    def _supposition(self, answer: Answer) -> Line:
+        """Say which values an answer has in the place of the blanks."""
+        why = self._why
+        filled = (answer.better, answer.worse)[:: 1 if answer is why.forward else -1]
+        values = (
+            f"{side} has {name} = {value_text(full[name])}"
+            for side, own, full in zip((self._first, self._second), (why.first, why.second), filled)
+            for name in why.blank
+            if own[name] is None
+        )
+        hardest = (
+            "In a case that is hardest for the winner,"
+            if answer.verdict == "entailed"
+            else "It may be that"
+        )
+        return Toned(f"{hardest} {listing(values)}. Then:", "faint")
 
     def _remarks(self) -> Iterator[Line]:
         why = self._why
@@ -132,7 +160,7 @@ class ExplanationView:
                 yield Toned(
                     f"{_capitalized(name)} is ruled out by {violations_text(broken)}.", "unsure"
                 )
-        if why.forward.probability is not None:
+        if why.forward.probability is not None and not why.blank:
             chance = f"{why.forward.probability:.1%}"
             yield f"Apart from all this, the utility gives {self._first} a chance of {chance}."
 

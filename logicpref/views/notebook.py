@@ -77,7 +77,8 @@ def front_html(front: Front) -> str:
 
 
 def ranking_html(ranking: Ranking) -> str:
-    return lines_html([*ranking_lines(ranking, _ROWS_SHOWN), *set_aside_lines(ranking.set_aside)])
+    top = min(_ROWS_SHOWN, ranking.rows.top or _ROWS_SHOWN)
+    return lines_html([*ranking_lines(ranking.rows, top), *set_aside_lines(ranking.set_aside)])
 
 
 def explanation_html(explanation: Explanation) -> str:

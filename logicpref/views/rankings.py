@@ -1,84 +1,95 @@
 """Words the result of `rank`: the layers (Pareto fronts), and the items that are in none."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
+from logicpref.base.arrays import Ints
 from logicpref.base.phrases import count, listing
 from logicpref.feasibility.feasibility import Citation
-from logicpref.ranking.rank import Ranked, Ranking
+from logicpref.feasibility.screening import Screening
+from logicpref.ranking.ranked_rows import Ranked, RankedRows
 from logicpref.ranking.tie_breaks import TieBreak
 from logicpref.views.text import Cell, Line, TextTable, Toned, value_text
 
-_VARIABLES_SHOWN = 8  # with more that differ, a row would not fit a screen
-_EACH_ON_A_LINE = 5  # ruled-out items; more are listed together, by reason
-_SET_ASIDE_SHOWN = 20
+BLANK = "?"
+
+_FEW_VARIABLES = 8  # so many fit a screen, and then the indifferent ones are shown too
+_NAMED = 5  # items that are ruled out or set aside; more are only counted
+_CAUSES_SHOWN = 4  # of items that are ruled out, so that they fit one line
+_UNDECIDED_SHOWN = 20
 
 
-def ranking_lines(ranking: Ranking, top: int | None = None) -> Iterator[Line]:
+def ranking_lines(ranking: RankedRows, top: int | None = None) -> Iterator[Line]:
     """Yield the table of the first `top` items, and the notes on the whole ranking."""
-    placed = [each for each in ranking if each.layer]
-    listed, rest = placed[:top], placed[len(placed[:top]) :]
-    if listed:
-        yield ranking_table(listed)
+    listed = ranking.placed[:top]
+    if len(listed):
+        yield ranking_table(ranking, listed)
+        yield from rest_lines(ranking, listed)
     else:
         yield Toned("No item is feasible.", "unsure")
-    if rest:
-        level = sum(each.layer == listed[-1].layer for each in rest)
-        alike = f", {level:,} of them also in layer {listed[-1].layer}" if level else ""
-        yield Toned(f"... and {len(rest):,} more{alike}.", "faint")
     yield from unplaced_lines(ranking)
     yield from tie_break_lines(ranking.crowding)
 
 
-def unplaced_lines(ranking: Ranking) -> Iterator[Line]:
-    """Yield the items that constraints rule out, and those whose layer is undecided."""
-    yield from _ruled_out(ranking)
-    for each in ranking:
-        if each.undecided:
-            doubt = f"Undecided: {each.name} may be dominated by {listing(each.undecided)}."
-            yield Toned(doubt, "unsure")
+def rest_lines(ranking: RankedRows, listed: Ints) -> Iterator[Line]:
+    """Yield how many feasible items follow the `listed` ones, and a key to any blanks."""
+    if rest := len(ranking.screening.feasible) - len(listed):
+        last = ranking.layer[listed[-1]]
+        level = sum(ranking.layer_sizes[:last]) - len(listed)
+        alike = f", {level:,} of them also in layer {last}" if level else ""
+        yield Toned(f"... and {rest:,} more{alike}.", "faint")
+    if ranking.catalogue.blanks_that_count(listed).any():
+        meaning = "An item beats another only if it does so whatever their blanks hold."
+        yield Toned(f"A {BLANK} is a blank cell. {meaning}", "faint")
 
 
-def ranking_table(items: Sequence[Ranked]) -> TextTable:
-    """Return a row for each item, with all variables if few, else those that differ if few."""
-    first = items[0]
-    differing = [
-        n for n, value in first.outcome.items() if any(i.outcome[n] != value for i in items)
-    ]
-    variables = differing if len(differing) <= _VARIABLES_SHOWN else []
-    if len(first.outcome) <= _VARIABLES_SHOWN:
-        variables = list(first.outcome)
-    has_utility = first.utility is not None
-    rows: list[list[Cell]] = [
-        [
-            str(each.layer),
-            Toned(each.name, "good") if each.layer == 1 else each.name,
-            *(value_text(each.outcome[name]) for name in variables),
-            *map(value_text, each.totals.values()),
-            *[f"{each.utility or 0:.2f}"] * has_utility,
-            each.beaten_by or "",
+def unplaced_lines(ranking: RankedRows) -> Iterator[Line]:
+    """Yield a summary of what constraints rule out, and the items whose layer is undecided."""
+    screening, ids = ranking.screening, ranking.catalogue.ids
+    if len(screening.ruled_out):
+        yield _ruled_out(screening)
+    yield from (f"To let an item in, relax {each}." for each in screening.relaxations)
+    for row, rivals in islice(ranking.undecided.items(), _UNDECIDED_SHOWN):
+        doubt = f"Undecided: {ids[row]} may be dominated by {listing(ids.texts(rivals))}."
+        yield Toned(doubt, "unsure")
+    if (more := len(ranking.undecided) - _UNDECIDED_SHOWN) > 0:
+        yield Toned(f"Undecided: the layers of {count(more, 'more item')}.", "unsure")
+
+
+def ranking_table(ranking: RankedRows, rows: Ints) -> TextTable:
+    """Return a row for each of these items, with every variable that they were ranked by."""
+    catalogue = ranking.catalogue
+    names, model = catalogue.space.names, catalogue.model
+    shown = range(len(names)) if len(names) <= _FEW_VARIABLES else catalogue.variables_that_count
+    variables = [names[x] for x in shown]
+
+    def cells(item: Ranked) -> list[Cell]:
+        values = [*map(item.outcome.__getitem__, variables), *item.totals.values()]
+        utility = BLANK if item.utility is None else f"{item.utility:.2f}"
+        return [
+            str(item.layer),
+            Toned(item.name, "good") if item.layer == 1 else item.name,
+            *(BLANK if value is None else value_text(value) for value in values),
+            *[utility] * model.has_utility,
+            f"beaten by {item.beaten_by}" if item.beaten_by is not None else item.reason or "",
         ]
-        for each in items
-    ]
-    header = ["layer", "item", *variables, *first.totals, *["utility"] * has_utility, "beaten by"]
-    return TextTable(header, rows)
+
+    totals, utility = (total.name for total in model.totals), ["utility"] * model.has_utility
+    header = ["layer", "item", *variables, *totals, *utility, "why it is here"]
+    return TextTable(header, list(map(cells, ranking.items(rows))), keys=2)
 
 
-def _ruled_out(ranking: Ranking) -> Iterator[Line]:
-    by_reason: dict[str, list[Ranked]] = defaultdict(list)
-    for each in ranking:
-        if each.forbidden_by:
-            by_reason[violations_text(each.forbidden_by)].append(each)
-    for reason, items in by_reason.items():
-        if len(items) > _EACH_ON_A_LINE:
-            names = listing((each.name for each in items), _EACH_ON_A_LINE)
-            yield f"{len(items):,} items are ruled out by {reason}: {names}."
-            continue
-        for each in items:
-            totals = listing(f"{name} {value_text(amount)}" for name, amount in each.totals.items())
-            yield f"{each.name}{totals and f' ({totals})'} is ruled out by {reason}."
-    yield from (f"To let an item in, relax {each}." for each in ranking.relaxations)
+def _ruled_out(screening: Screening) -> Line:
+    """Sum up in one line how many items are ruled out, and by what."""
+    rows, ids = screening.ruled_out, screening.catalogue.ids
+    names = f" ({listing(ids.texts(rows))})" if len(rows) <= _NAMED else ""
+    verb = "is" if len(rows) == 1 else "are"
+    start = f"{len(rows):,} of {count(len(ids.codes), 'item')}{names} {verb} ruled out"
+    causes = [(violations_text([each]), number) for each, number in screening.ruled_out_by]
+    if len(causes) == 1:
+        return f"{start}, by {causes[0][0]}."
+    each = listing((f"{number:,} by {cause}" for cause, number in causes), _CAUSES_SHOWN)
+    return f"{start}: {each}."
 
 
 def violations_text(constraints: Sequence[str]) -> str:
@@ -89,10 +100,10 @@ def violations_text(constraints: Sequence[str]) -> str:
 
 def set_aside_lines(set_aside: Mapping[str, str]) -> Iterator[Line]:
     """Yield the catalogue rows that were not used, from a mapping of their names to the reasons."""
-    for name, reason in islice(set_aside.items(), _SET_ASIDE_SHOWN):
+    for name, reason in islice(set_aside.items(), _NAMED):
         yield [Toned("Set aside", "unsure"), f" {name}: {reason}"]
-    if rest := list(set_aside)[_SET_ASIDE_SHOWN:]:
-        yield [Toned("Set aside", "unsure"), f" {len(rest):,} more: {listing(rest, len(rest))}."]
+    if rest := list(set_aside)[_NAMED:]:
+        yield [Toned("Set aside", "unsure"), f" {len(rest):,} more: {listing(rest)}."]
 
 
 def unordered_line(names: Sequence[str], indifference: str | None) -> str:

@@ -30,10 +30,15 @@ Cell = str | Toned
 
 
 class TextTable(NamedTuple):
-    """A table of text. The front end chooses the widths and the alignment."""
+    """A table of text. The front end chooses the widths and the alignment.
+
+    If it has `keys`, it may be cut into several narrower tables, which each repeat so many of its
+    first columns.
+    """
 
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+    keys: int = 0
 
 
 Line = Cell | list[Cell] | TextTable

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from logicpref.base import graph, limits
 from logicpref.base.errors import InputError, LimitError
 from logicpref.base.problems import Place, Problem
-from logicpref.catalogue.items import Catalogue
+from logicpref.catalogue.catalogue import Catalogue
 from logicpref.formats.cpn.contents import Contents
 from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
 from logicpref.formats.cpn.outcomes import OutcomeReader
@@ -107,7 +107,7 @@ def read_query(model: Model, text: str, origin: str, items: Catalogue | None = N
     `origin` stands for the file's name in error messages, here and in the functions below.
     """
     source = Source(origin, 1, text)
-    return _query(model, items or Catalogue(), parse(source, "question"), source)
+    return _query(model, items, parse(source, "question"), source)
 
 
 def read_with_items(
@@ -128,34 +128,46 @@ def read_with_items(
     return replace(model, queries=(*model.queries, *queries)), items
 
 
-def _query(model: Model, items: Catalogue, statement: Statement, source: Source) -> Query:
+def _query(model: Model, items: Catalogue | None, statement: Statement, source: Source) -> Query:
     *sides, expect = statement.parts
     better, worse = (_outcome(model, items, side, source) for side in sides)
     names = tuple(side.spelled() if side.form == "named" else None for side in sides)
     return Query(better, worse, expect, names=names)
 
 
-def read_outcome(model: Model, text: str, items: Catalogue) -> OutcomeLike:
+def read_outcome(model: Model, text: str, items: Catalogue | None) -> OutcomeLike:
     """Read a command's argument: a name, which needs no quotes, or an outcome as in a file."""
-    if text in model.named or items.find(text) or not re.search(r"[({\"]", text):
+    is_an_id = items is not None and items.row_of(text) is not None
+    if text in model.named or is_an_id or not re.search(r"[({\"]", text):
         return text
     source = Source("the outcome", 1, text)
     outcome: OutcomeText = parse(source, "outcome")
     return str(outcome.head) if outcome.is_a_name else _outcome(model, items, outcome, source)
 
 
-def _outcome(model: Model, items: Catalogue, text: OutcomeText, source: Source) -> Outcome:
+def _outcome(model: Model, items: Catalogue | None, text: OutcomeText, source: Source) -> Outcome:
     """Resolve an outcome, which may name an item, and may have numbers that the model lacks."""
     space = model.space.opened()
-    named: dict[str, Point] = dict.fromkeys([*items, *model.named], ())
+    named: dict[str, Point] = {}
     try:
-        if text.form == "named" and (item := lookup(items.find, text.head)) is not None:
-            named[text.head] = space.point(items[item])
-        elif text.form == "named" and text.head in model.named:
-            named[text.head] = space.point(model.outcome(text.head))
+        if text.form == "named":
+            named = _named(model, space, items, text)
         return space.decode(OutcomeReader(space, named)(text))
     except WordError as error:
         raise error.within(source) from None
+
+
+def _named(
+    model: Model, space: Space, items: Catalogue | None, text: OutcomeText
+) -> dict[str, Point]:
+    """Return the item or outcome that a text names. If there is none, return all the names."""
+    if items is not None and (row := lookup(items.row_of, text.head)) is not None:
+        replaced = {name for settings in text.changes for name, _ in settings}
+        outcome = lookup(lambda _: items.outcome_to_compare(row, replaced), text.head)
+        return {text.head: space.point(outcome)}
+    if text.head in model.named:
+        return {text.head: space.point(model.outcome(text.head))}
+    return dict.fromkeys([*(() if items is None else items), *model.named], ())
 
 
 def read_given(text: str, origin: str) -> Given:

@@ -1,8 +1,10 @@
 """`shares`: predicts market shares from a model's utility, by the multinomial logit."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
+from types import MappingProxyType
 from typing import Any
 
 import numpy as np
@@ -11,8 +13,8 @@ from logicpref.base.errors import InputError, OutOfTimeError
 from logicpref.base.limits import ADVICE_SECONDS
 from logicpref.base.phrases import Advice, Option
 from logicpref.base.problems import Problem
-from logicpref.catalogue.items import Items, coded_items
-from logicpref.feasibility.feasibility import Feasibility
+from logicpref.catalogue.items import Items, catalogue_for
+from logicpref.feasibility.screening import Screening
 from logicpref.model.model import Model, require_model
 from logicpref.model.transform.given import Given
 from logicpref.reasoning.lint.warnings import utility_conflicts
@@ -38,9 +40,11 @@ class Shares(tuple[Share, ...], Tabular):
     """A tuple with a `Share` for each item, in their order.
 
     `warnings` has the statements of the model that its utility, and so the shares, go against.
+    `set_aside` has the id of each item that has a blank or unknown value, with the reason.
     """
 
     warnings: tuple[Problem, ...] = ()
+    set_aside: Mapping[str, str] = MappingProxyType({})
 
     def _columns(self) -> Columns:
         return columns_of(list(map(vars, self)))
@@ -77,15 +81,20 @@ def shares(model: Model, items: Items | None = None, *, given: Given | None = No
     if not model.has_utility:
         advice = "Learn one with ", Option("method", "tradeoff"), "."
         raise InputError(Advice("shares need a model with a utility. ", *advice), code="no-data")
-    model, names, codes, _ = coded_items(model.with_constraints(()), items, given)
-    on_offer = Feasibility.of(model).allowed(codes)
-    if not on_offer.any():
-        raise InputError("there are no items to share among. Give a catalogue.", code="no-data")
-    worths = np.where(on_offer, model.utilities(codes), -inf)
+    catalogue = catalogue_for(model.with_constraints(()), items, given)
+    screening = Screening(catalogue, given)
+    if not len(screening.complete):
+        reasons = (f"For {name}, {reason}" for name, reason in screening.incomplete.items())
+        message = f"there are no items to share among. {next(reasons, 'Give a catalogue.')}"
+        raise InputError(message, code="no-data")
+    rows = np.union1d(screening.complete, screening.ruled_out)
+    names = catalogue.ids.texts(rows)
+    worths = np.where(np.isin(rows, screening.complete), catalogue.utilities(rows), -inf)
     if model.worth_of_none is not None:
         names, worths = [*names, NONE], np.append(worths, model.worth_of_none)
     odds = np.exp(worths - worths.max())
     found = Shares(map(Share, names, (odds / odds.sum()).tolist()))
+    found.set_aside = screening.incomplete
     with suppress(OutOfTimeError):
         found.warnings = tuple(utility_conflicts(model, Deadline(ADVICE_SECONDS)))
     return found

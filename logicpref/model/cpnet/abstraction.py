@@ -12,19 +12,18 @@ It gets two samples in each stretch, so that there is room for one such move, an
 between the two, which renew that room and stand for no real change.
 """
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise, permutations
-from typing import NamedTuple
 
 import numpy as np
 
 from logicpref.base import limits
-from logicpref.base.arrays import Codes, Ints
+from logicpref.base.arrays import Codes
 from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.recoding import Recoding, centres_in, stated_numbers
 from logicpref.model.cpnet.rules import Rule
@@ -34,19 +33,6 @@ from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Outcome, Space
 
 _REPRESENTATIVES = 2  # in each interval: one for each outcome of a question
-
-
-class Representatives(NamedTuple):
-    """Maps some numbers to their representative points.
-
-    A number takes the code in `first` if it comes first in its pair, and else that in `second`.
-    `rank` gives the order of the numbers, which is by their distance from the centre if there is
-    one.
-    """
-
-    first: Ints
-    second: Ints
-    rank: Ints
 
 
 class FiniteAbstraction:
@@ -59,7 +45,8 @@ class FiniteAbstraction:
     def __init__(self, net: Net) -> None:
         self.net = net
         self.endless: list[int] = []
-        self._stated: dict[int, NumericDomain] = {}
+        self.stated: dict[int, NumericDomain] = {}
+        """For each `numbers` variable, the domain with just the numbers that statements name."""
         if not net.space.numeric_domains:
             return
         centres, freeing = centres_in(net), freed_by_variable(net)
@@ -67,13 +54,13 @@ class FiniteAbstraction:
             has_direction = any(rule.direction for rule in net.rules_of[x])
             if has_direction and (x in centres or x in freeing):
                 self.endless.append(x)
-            domain = self._stated[x] = NumericDomain.through(
+            domain = self.stated[x] = NumericDomain.through(
                 numbers, 1 + (x in self.endless), centres.get(x)
             )
             limits.STATED_NUMBERS.check(
                 len(domain.breakpoints), net.space.names[x], net.space[x].place
             )
-        domains = {x: with_representatives(domain, ()) for x, domain in self._stated.items()}
+        domains = {x: with_representatives(domain, ()) for x, domain in self.stated.items()}
         self.net = Recoding(net.space, net.space.with_numeric_domains(domains)).net(net)
 
     @cached_property
@@ -88,34 +75,28 @@ class FiniteAbstraction:
         space = self.net.space
         numbers = space.numbers_in(*outcomes)
         return space.with_numeric_domains(
-            {x: with_representatives(self._stated[x], numbers[x]) for x in numbers}
+            {x: with_representatives(self.stated[x], numbers[x]) for x in numbers}
         )
 
-    def representatives(self, space: Space, outcomes: Codes) -> dict[int, Representatives]:
-        """Return, for each `numbers` variable, where these outcomes of another space go."""
-        return {
-            x: self._representatives(x, domain, outcomes[:, x])
-            for x, domain in space.numeric_domains.items()
-        }
+    def representatives(self, x: int) -> Codes:
+        """Return the two representative points of each stated interval and breakpoint of x.
 
-    def _representatives(self, x: int, domain: NumericDomain, codes: Ints) -> Representatives:
-        stated, fine = self._stated[x], self.net.space.numeric_domains[x]
-        distinct, which = np.unique(codes, return_inverse=True)
-        numbers = list(map(domain.number, distinct.tolist()))
-        keys = [_folded(stated, number) for number in numbers]
-        rank_of = {key: rank for rank, key in enumerate(sorted(set(keys)))}
+        The rows alternate between open intervals and breakpoints, from low to high. Of two numbers
+        in a question, the lower takes the code in the first column, and the higher that in the
+        second. If there is a centre, the one that is nearer to it takes the first.
+        """
+        stated, fine = self.stated[x], self.net.space.numeric_domains[x]
+        codes = list(map(fine.code, fine.breakpoints))
         rows = []
-        for number, key in zip(numbers, keys):
-            at = bisect_left(stated.breakpoints, number)
-            if stated.breakpoints[at : at + 1] == (number,):
-                first = second = number
-            else:
-                start = at * (_REPRESENTATIVES + 1)
-                first, second = fine.breakpoints[start : start + _REPRESENTATIVES]
-                if key != number:  # below the centre, the higher representative is the nearer one
-                    first, second = second, first
-            rows.append((fine.code(first), fine.code(second), rank_of[key]))
-        return Representatives(*np.array(rows, dtype=np.int16).reshape(-1, 3)[which].T)
+        for at, high in enumerate([*stated.breakpoints, INFINITY]):
+            start = at * (_REPRESENTATIVES + 1)
+            inside = codes[start : start + _REPRESENTATIVES]
+            rows.append(
+                inside[::-1] if _folded(stated, high) != high or high == stated.centre else inside
+            )
+            if high.is_finite():
+                rows.append([fine.code(high)] * _REPRESENTATIVES)
+        return np.array(rows, dtype=np.int16)
 
     def pairs(self, space: Space, better: Codes, worse: Codes) -> tuple[Codes, Codes]:
         """Return pairs of another space as pairs of the net's that have the same verdicts."""
@@ -123,8 +104,17 @@ class FiniteAbstraction:
             return better, worse
         both = np.vstack([better, worse])
         others = np.roll(np.arange(len(both)), len(better))
-        for x, (first, second, rank) in self.representatives(space, both).items():
-            both[:, x] = np.where(rank > rank[others], second, first)
+        for x, domain in space.numeric_domains.items():
+            distinct, which = np.unique(both[:, x], return_inverse=True)
+            numbers, stated = list(map(domain.number, distinct.tolist())), self.stated[x]
+            keys = [_folded(stated, number) for number in numbers]
+            rank_of = {key: rank for rank, key in enumerate(sorted(set(keys)))}
+            rank = np.array([rank_of[key] for key in keys], dtype=int)[which]
+            ends = stated.breakpoints
+            rows = np.array(
+                [bisect_left(ends, n) + bisect_right(ends, n) for n in numbers], dtype=int
+            )
+            both[:, x] = self.representatives(x)[rows[which], (rank > rank[others]).astype(int)]
         return both[: len(better)], both[len(better) :]
 
 

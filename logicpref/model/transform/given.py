@@ -39,6 +39,16 @@ def conditioned_on(model: Model, given: Given | None) -> Model:
     return wider.with_constraints([*constraints(wider.space), *binding])
 
 
+def declared_in(model: Model, given: Given | None) -> Given:
+    """Return the conditions on the model's own variables, totals and features.
+
+    The others may test further columns of a catalogue.
+    """
+    require_type("given", given, Mapping | None, "a dict of values")
+    names = {*model.space.names, *model.cases.feature_index, *(each.name for each in model.totals)}
+    return {name: spec for name, spec in (given or {}).items() if canonical(str(name)) in names}
+
+
 def features_in(model: Model, given: Given | None) -> dict[str, Value]:
     """Return the values that are given for features of the problem."""
     features = {}

@@ -163,7 +163,8 @@ class _Greedy:
     def __init__(self, prefilter: Prefilter, pairs: Pairs) -> None:
         self._prefilter = prefilter
         self._pairs = pairs
-        self._done = np.array(list(starmap(pairs.related, enumerate(prefilter.alike))))
+        alike = starmap(pairs.related, enumerate(prefilter.alike))
+        self._done = np.array([np.broadcast_to(each, pairs.shape) for each in alike])
         self._having: dict[Condition, PairSet] = {}
 
     def after(self, turns: Sequence[int], deadline: Deadline) -> PairSet:

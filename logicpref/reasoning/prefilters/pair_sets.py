@@ -1,93 +1,110 @@
 """Sets of ordered pairs of items, as bit matrices.
 
 A `PairSet` has a row for each first item and a bit for each second item, packed eight to a byte. So
-`&`, `|` and `~` are the set operations. `ItemValues` holds the items' codes, and `Pairs` makes the
-basic sets for one block of rows, such as the pairs whose first item meets a condition.
+`&`, `|` and `~` are the set operations. `ItemValues` holds the codes of the items on one side, and
+`Pairs` makes the basic sets for two sides, such as the pairs whose first item meets a condition.
 """
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, reduce
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache, reduce
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from logicpref.base.arrays import Bools, Codes
+from logicpref.base.arrays import Bools, Codes, Ints
 from logicpref.base.masks import unpack
-from logicpref.model.cpnet.abstraction import FiniteAbstraction
 from logicpref.model.domain.conditions import rows_meeting
-from logicpref.model.domain.space import Space
 
 PairSet: TypeAlias = NDArray[np.uint8]
 """A bit matrix. It may have just one row or one column, which is then broadcast."""
 
 ALL, NONE = np.full((1, 1), 255, dtype=np.uint8), np.zeros((1, 1), dtype=np.uint8)
 
-Relates = Sequence[int]
+BITS = np.packbits(np.eye(8, dtype=bool))
+"""The bit of each of the eight items in a byte."""
+
+_ROWS_TO_SORT = 256  # with fewer first items, comparing every pair was measured to be quicker
+
+Relates = tuple[int, ...]
 """For each value of the first item, the set of values of the second that a pair may have."""
 
 
-class ItemValues:
-    """The codes of the items in a finite abstraction.
+class Ranks(NamedTuple):
+    """How the numbers of one variable compare, and the code that each takes as the later of two.
 
-    Each open interval has two representatives, so that two numbers in it can be told apart. In a
-    pair, the number of lower rank takes its code from `first`, and the other from `second`.
-    `representatives` holds those codes and ranks for each numeric variable.
+    A rank is the place of a number in the order of its variable, which is by the distance from the
+    centre if there is one. An item may stand for all the ranks from `low` to `high`. It then counts
+    as equal to any other item in that range.
     """
 
-    def __init__(self, abstraction: FiniteAbstraction, space: Space, items: Codes) -> None:
-        self.representatives = abstraction.representatives(space, items)
-        first, second = items.copy(), items.copy()
-        for x, own in self.representatives.items():
-            first[:, x], second[:, x] = own.first, own.second
-        self.first, self.second = map(abstraction.net.classes.rows, (first, second))
-        self._sizes = abstraction.net.space.sizes
-        self.meeting = cache(self._meeting)
-        self.partners = cache(self._partners)
+    later_codes: Ints
+    low: Ints
+    high: Ints
+
+
+class ItemValues:
+    """The codes of some items in a finite abstraction, with a representative for each class.
+
+    Each open interval has two representative points, so that two numbers in it can be told apart.
+    In a pair, the number of lower rank takes its code from `codes`, and the other from `ranks`.
+    """
+
+    def __init__(self, codes: Codes, ranks: Mapping[int, Ranks]) -> None:
+        self.codes = codes
+        self.ranks = ranks
+        self._meeting: dict[tuple[int, int], Bools] = {}
+        self._partners: dict[tuple[int, Relates, bool], PairSet] = {}
 
     def __len__(self) -> int:
-        return len(self.first)
+        return len(self.codes)
 
-    def pair(self, a: int, b: int) -> tuple[Codes, Codes]:
-        """Return the codes of two items, as they are when compared with each other."""
-        one, other = self.first[a].copy(), self.first[b].copy()
-        for x, own in self.representatives.items():
-            if own.rank[a] > own.rank[b]:
-                one[x] = self.second[a, x]
-            elif own.rank[a] < own.rank[b]:
-                other[x] = self.second[b, x]
+    def __getitem__(self, rows: slice | Ints) -> "ItemValues":
+        ranks = {x: Ranks(*(each[rows] for each in own)) for x, own in self.ranks.items()}
+        return ItemValues(self.codes[rows], ranks)
+
+    def pair(self, a: int, others: "ItemValues", b: int) -> tuple[Codes, Codes]:
+        """Return the codes of an item and one of the others, as they are when compared."""
+        one, other = self.codes[a].copy(), others.codes[b].copy()
+        for x, own in self.ranks.items():
+            theirs = others.ranks[x]
+            if own.low[a] > theirs.high[b]:
+                one[x] = own.later_codes[a]
+            elif own.high[a] < theirs.low[b]:
+                other[x] = theirs.later_codes[b]
         return one, other
 
-    def differ_in(self, x: int) -> bool:
-        """Return whether some two items have values of x that are not equally good."""
-        has_two_codes = x in self.representatives and (self.first[:, x] != self.second[:, x]).any()
-        return bool(
-            np.ptp(self.first[:, x]) or (has_two_codes and np.ptp(self.representatives[x].rank))
-        )
-
-    def _meeting(self, x: int, values: int) -> Bools:
+    def meeting(self, x: int, values: int) -> Bools:
         """Return the items that meet a condition. It treats both representatives alike."""
-        return rows_meeting(self.first, [(x, values)])
+        if (x, values) not in self._meeting:
+            self._meeting[x, values] = rows_meeting(self.codes, [(x, values)])
+        return self._meeting[x, values]
 
-    def _partners(self, x: int, relates: Relates, *, as_second: bool) -> PairSet:
-        """Return, for each value of the first item, the items that it is related to."""
-        column = (self.second if as_second else self.first)[:, x]
-        table = np.array([unpack(values, self._sizes[x]) for values in relates])
-        return np.packbits(table[:, column], axis=1)
+    def partners(self, x: int, relates: Relates, *, as_later: bool) -> PairSet:
+        """Return, for each value of a first item, those of these items that it is related to."""
+        if (x, relates, as_later) not in self._partners:
+            column = self.ranks[x].later_codes if as_later else self.codes[:, x]
+            packed = np.packbits(_table_of(relates).take(column, axis=1), axis=1)
+            self._partners[x, relates, as_later] = packed
+        return self._partners[x, relates, as_later]
+
+
+@lru_cache(maxsize=256)  # a table takes up to a megabyte, and each block of items needs it again
+def _table_of(relates: Relates) -> Bools:
+    return np.array([unpack(values, len(relates)) for values in relates])
 
 
 class Pairs:
-    """The pairs whose first items are these `rows`, and whose second item is any.
+    """The pairs of one of the `firsts` and one of the `seconds`.
 
     `first(x, values)` and `second(x, values)` give the pairs in which that item has one of these
     values. `related(x, relates)` gives those whose two values of x are in a relation.
     """
 
-    def __init__(self, items: ItemValues, rows: slice) -> None:
-        self._items = items
-        self._rows = rows
-        self.shape = len(items.first[rows]), (len(items) + 7) // 8
+    def __init__(self, firsts: ItemValues, seconds: ItemValues) -> None:
+        self._firsts, self._seconds = firsts, seconds
+        self.shape = len(firsts), (len(seconds) + 7) // 8
         self.first = cache(self._first)
         self.second = cache(self._second)
         self.related = cache(self._related)
@@ -97,34 +114,48 @@ class Pairs:
         """Clear the caches. They refer to this object, so only the cycle collector would."""
         for cached in (self.first, self.second, self.related, self._by_rank):
             cached.cache_clear()
-
-    def second_items(self, pairs: PairSet) -> Bools:
-        """Return, for each item, whether it is the second of one of these pairs."""
-        in_any_row = np.bitwise_or.reduce(np.broadcast_to(pairs, self.shape))
-        return np.unpackbits(in_any_row, count=len(self._items)).view(bool)
+        del self._firsts, self._seconds
 
     def _first(self, x: int, values: int) -> PairSet:
-        """Return the pairs whose first item has one of these values."""
-        return np.where(self._items.meeting(x, values)[self._rows, np.newaxis], ALL, NONE)
+        return np.where(self._firsts.meeting(x, values)[:, np.newaxis], ALL, NONE)
 
     def _second(self, x: int, values: int) -> PairSet:
-        return np.packbits(self._items.meeting(x, values))[np.newaxis]
+        return np.packbits(self._seconds.meeting(x, values))[np.newaxis]
 
     def _related(self, x: int, relates: Relates) -> PairSet:
-        items, own = self._items, self._items.first[self._rows, x]
-        level: PairSet = items.partners(x, relates, as_second=False)
-        if x not in items.representatives:
-            return level[own]
+        own = self._firsts.codes[:, x]
+        level = self._seconds.partners(x, relates, as_later=False)
+        if x not in self._firsts.ranks:
+            return _rows(level, own)
         earlier, later = self._by_rank(x)
-        if_earlier = items.partners(x, relates, as_second=True)[own]
-        if_later = level[items.second[self._rows, x]]
-        return some([earlier & if_earlier, later & if_later, ~(earlier | later) & level[own]])
+        if_level = _rows(level, own)
+        if_earlier = _rows(self._seconds.partners(x, relates, as_later=True), own)
+        if_later = _rows(level, self._firsts.ranks[x].later_codes)
+        changes = (earlier & (if_earlier ^ if_level)) ^ (later & (if_later ^ if_level))
+        return np.asarray(if_level ^ changes)
 
     def _earlier_and_later(self, x: int) -> tuple[PairSet, PairSet]:
-        # Narrow integers are four times as quick to compare.
-        rank = self._items.representatives[x].rank.astype(np.int16)
-        own = rank[self._rows, np.newaxis]
-        return np.packbits(own < rank, axis=1), np.packbits(own > rank, axis=1)
+        own, theirs = self._firsts.ranks[x], self._seconds.ranks[x]
+        return _less(own.high, theirs.low), _less(-own.low, -theirs.high)
+
+
+def _rows(table: PairSet, rows: Ints) -> PairSet:
+    """Return these rows of a table, or just one to be broadcast if they are all the same."""
+    return table[rows[:1] if (rows == rows[0]).all() else rows]
+
+
+def _less(firsts: Ints, seconds: Ints) -> PairSet:
+    """Return the pairs whose first number is less than their second."""
+    if len(firsts) < _ROWS_TO_SORT:
+        return np.packbits(firsts[:, np.newaxis] < seconds, axis=1)
+    # Each second item is marked at the highest first number below it, and a running union then
+    # hands it down to the lower ones. That takes one operation for 64 pairs, in place of one each.
+    distinct, which = np.unique(firsts, return_inverse=True)
+    below, columns = np.searchsorted(distinct, seconds), np.arange(len(seconds))
+    words = np.zeros((len(distinct) + 1, (len(seconds) + 63) // 64), dtype=np.uint64)
+    np.add.at(words.view(np.uint8), (len(distinct) - below, columns >> 3), BITS[columns & 7])
+    np.bitwise_or.accumulate(words, axis=0, out=words)
+    return words.view(np.uint8)[len(distinct) - 1 - which, : (len(seconds) + 7) // 8]
 
 
 def every(sets: Iterable[PairSet]) -> PairSet:

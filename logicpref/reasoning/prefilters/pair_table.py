@@ -3,6 +3,7 @@
 import numpy as np
 
 from logicpref.base.arrays import Bools, Ints
+from logicpref.reasoning.prefilters.pair_sets import BITS
 
 
 class PairTable:
@@ -15,11 +16,11 @@ class PairTable:
     def __getitem__(self, pair: tuple[Ints | int, Ints | int]) -> Bools:
         """Look up pairs. The first and second items are broadcast against each other."""
         first, second = pair
-        return np.asarray(self.bits[first, second >> 3] & _BITS[second & 7] != 0)
+        return np.asarray(self.bits[first, second >> 3] & BITS[second & 7] != 0)
 
     def add(self, first: int, second: int) -> None:
         """Set the entry of one pair."""
-        self.bits[first, second >> 3] |= _BITS[second & 7]
+        self.bits[first, second >> 3] |= BITS[second & 7]
 
     def add_all(self, first: Ints, is_second: Bools) -> None:
         """Set entries in the rows `first`. `is_second` has one row for all, or one for each."""
@@ -32,6 +33,3 @@ class PairTable:
     def count_in_rows(self) -> Ints:
         """Return the number of entries that are set in each row."""
         return np.asarray(np.bitwise_count(self.bits).sum(axis=1, dtype=int))
-
-
-_BITS = np.packbits(np.eye(8, dtype=bool))

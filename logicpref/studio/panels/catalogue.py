@@ -5,18 +5,27 @@ from typing import Any
 
 from nicegui import events, ui
 
-from logicpref.catalogue.items import Catalogue
+from logicpref.catalogue.catalogue import Catalogue
 from logicpref.editing.worker import Job
 from logicpref.explain.why import why
 from logicpref.model.model import Model
-from logicpref.ranking.rank import Ranking, rank
+from logicpref.ranking.rank import ranked_rows
+from logicpref.ranking.ranked_rows import RankedRows
 from logicpref.ranking.tie_breaks import TieBreak
+from logicpref.solvers.deadline import Allowance
 from logicpref.studio.panels.panel import Panel, PanelContext
 from logicpref.studio.widgets import box, button, lines, set_class, text
 from logicpref.views.explanations import ExplanationView
-from logicpref.views.rankings import ranking_table, set_aside_lines, tie_break_lines, unplaced_lines
-from logicpref.views.text import Line, cell_text, escape_controls
+from logicpref.views.rankings import (
+    ranking_table,
+    rest_lines,
+    set_aside_lines,
+    tie_break_lines,
+    unplaced_lines,
+)
+from logicpref.views.text import Line, TextTable, cell_text, escape_controls
 
+_MOST_ROWS = 10_000  # the browser gets them all at once, in a few megabytes
 _ROWS_PER_PAGE = 8
 _ROWS_SEARCHED_FROM = 50
 _CHECKBOX = '<q-checkbox dense size="sm" v-model="props.selected" :aria-label="props.row.id" />'
@@ -39,41 +48,42 @@ class CataloguePanel(Panel):
         if items is None and not model.named:
             job.report(self.show_message, _EMPTY_MESSAGE)
             return
-        ranking = rank(
+        ranking = ranked_rows(
             model,
             items,
-            given=self.context.given(),
-            timeout=self.context.timeout,
-            total_timeout=job.deadline,
+            self.context.given(),
+            _MOST_ROWS,
+            Allowance(self.context.timeout, job.deadline),
             progress=lambda *done: job.report(self.activity.show_progress, *done),
         )
         job.report(self._show, ranking, items)
         job.report(self._show_tie_break, None if job.deadline.passed else ranking.crowding)
 
-    def _show(self, ranking: Ranking, items: Catalogue | None) -> None:
+    def _show(self, ranking: RankedRows, items: Catalogue | None) -> None:
         self._items = items
-        placed = [each for each in ranking if each.layer]
-        self._chosen = [name for name in self._chosen if name in {each.name for each in placed}]
+        names = ranking.catalogue.ids.texts(ranking.listed)
+        self._chosen = [name for name in self._chosen if name in names]
         with self.cleared_body():
-            if placed:
-                self._add_table(Ranking(placed))
+            if names:
+                self._add_table(ranking_table(ranking, ranking.listed), names)
+                lines(list(rest_lines(ranking, ranking.listed)))
             else:
                 text("No item is feasible.", "unsure")
             self._why = box("why")
             self._tie_break = box()
-            lines([*unplaced_lines(ranking), *set_aside_lines(ranking.set_aside)], "footnotes")
+            set_aside = set_aside_lines(ranking.screening.set_aside)
+            lines([*unplaced_lines(ranking), *set_aside], "footnotes")
 
-    def _add_table(self, placed: Ranking) -> None:
+    def _add_table(self, table: TextTable, names: list[str]) -> None:
         """Add the table. Columns are keyed by number, since a variable may have any name."""
-        header, cells = ranking_table(placed)
         columns = [
             {"name": f"c{at}", "field": f"c{at}", "label": escape_controls(name), "align": "left"}
-            for at, name in enumerate(header)
+            for at, name in enumerate(table.header)
         ]
         columns[0][":classes"] = "row => row.c0 === '1' ? 'layer top' : 'layer'"
         rows = [
-            {"id": item.name, **{f"c{at}": cell_text(cell) for at, cell in enumerate(row)}}
-            for item, row in zip(placed, cells)
+            {"id": name, **{f"c{at}": cell_text(cell) for at, cell in enumerate(row)}}
+            for name, row in zip(names, table.rows)
         ]
         search = None
         if len(rows) >= _ROWS_SEARCHED_FROM:

@@ -14,7 +14,7 @@ from nicegui import ui
 from logicpref.base.errors import InputError, LogicprefError, UndecidedError
 from logicpref.base.phrases import Option, spelled
 from logicpref.base.problems import Place
-from logicpref.catalogue.items import Catalogue
+from logicpref.catalogue.catalogue import Catalogue
 from logicpref.editing.worker import Job, Worker
 from logicpref.formats.cpn.reader import read_given
 from logicpref.model.model import Model

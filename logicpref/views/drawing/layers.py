@@ -1,11 +1,12 @@
 """Draws a ranking as one box for each layer, when it has too many items for a box each."""
 
 from collections.abc import Sequence
-from itertools import groupby
 from textwrap import wrap
 
+import numpy as np
+
 from logicpref.base.phrases import count, listing
-from logicpref.ranking.rank import Ranking
+from logicpref.ranking.ranked_rows import RankedRows
 from logicpref.views.drawing.parts import Edge, Legend, Node, Shade, legend_for
 from logicpref.views.drawing.pictures import Picture
 from logicpref.views.text import NO_BREAK_SPACE, clip
@@ -20,21 +21,21 @@ _NAMES_SHOWN = 30
 _NAME_WIDTH = 40
 
 
-def draw_layers(ranking: Ranking) -> Picture:
+def draw_layers(ranking: RankedRows) -> Picture:
     """Draw a chain of layers (Pareto fronts). All those past the first few share the last box."""
     nodes: list[Node] = []
-    placed = [each for each in ranking if each.layer]
-    for layer, members in groupby(placed, key=lambda each: min(each.layer or 0, _LAYERS_SHOWN + 1)):
-        items = list(members)
-        last = items[-1].layer
+    ids, layers = ranking.catalogue.ids, ranking.layer[ranking.placed]
+    for layer in range(1, min(len(ranking.layer_sizes), _LAYERS_SHOWN + 1) + 1):
+        last = layer if layer <= _LAYERS_SHOWN else len(ranking.layer_sizes)
+        rows = ranking.placed[(layer <= layers) & (layers <= last)]
         title = f"layer {layer}" if last == layer else f"layers {layer} to {last:,}"
-        top: Shade = "unsure" if any(each.undecided for each in items) else "top"
-        nodes.append(_names_box(title, [each.name for each in items], "plain" if nodes else top))
+        top: Shade = "unsure" if np.isin(rows, list(ranking.undecided)).any() else "top"
+        nodes.append(_names_box(title, ids.texts(rows), "plain" if nodes else top))
     edges = [Edge(at, at + 1) for at in range(len(nodes) - 1)]
-    if ruled_out := [each.name for each in ranking if not each.layer]:
+    if ruled_out := ids.texts(ranking.screening.ruled_out):
         nodes.append(ruled_out_box(ruled_out))
     meanings: Legend = {"arrow": "each item below is beaten by one above", **SHADE_MEANINGS}
-    undecided = sum(len(each.undecided) for each in ranking)
+    undecided = sum(map(len, ranking.undecided.values()))
     legend = legend_for(nodes, edges, meanings)
     return Picture(tuple(nodes), tuple(edges), undecided=undecided, legend=legend)
 

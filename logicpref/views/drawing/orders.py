@@ -11,16 +11,17 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from logicpref.base import limits
-from logicpref.base.arrays import Bools, Codes
+from logicpref.base.arrays import Bools, Codes, Ints
 from logicpref.base.limits import DEFAULT_TIMEOUT
-from logicpref.catalogue.items import Items, coded_items
-from logicpref.feasibility.feasibility import Feasibility
+from logicpref.catalogue.items import Items, catalogue_for, catalogue_of_codes
+from logicpref.feasibility.screening import Screening
 from logicpref.formats.cpn.writer import Writer
 from logicpref.model.domain.space import Space
 from logicpref.model.model import Model, require_model
-from logicpref.model.transform.given import Given, conditioned_on
+from logicpref.model.transform.given import Given
+from logicpref.ranking.dominance import Dominance
 from logicpref.ranking.dominance_matrix import DominanceMatrix
-from logicpref.ranking.rank import rank
+from logicpref.ranking.rank import ranked_rows
 from logicpref.reasoning.proofs.forms import StepProof, code_steps
 from logicpref.reasoning.proofs.reasons import reasons_for
 from logicpref.reasoning.queries import entails
@@ -92,19 +93,18 @@ def draw_order(
         limits.DRAWN_ORDER.check(space.size, "this order")
         codes = space.numbered(0, space.size)
         names = list(map(Writer(model).outcome, codes.tolist()))
-        return _graph(conditioned_on(model, given), names, codes, allowance)
-    limited, names, codes, _ = coded_items(model, items, given)
-    allowed = Feasibility.of(limited).allowed(codes)
+        screening = Screening(catalogue_of_codes(model, codes, names), given)
+        return _graph(screening, np.arange(len(codes)), allowance)
+    screening = Screening(catalogue_for(model, items, given), given)
     # A few forbidden items show what a constraint costs. Many would only crowd the rest.
-    drawn = allowed if np.count_nonzero(~allowed) > _MOST_SIDE_BY_SIDE else np.ones_like(allowed)
-    if np.count_nonzero(drawn) <= _MOST_SIDE_BY_SIDE * _MOST_STACKED:
-        kept = [name for name, is_drawn in zip(names, drawn) if is_drawn]
-        rest = [name for name, is_drawn in zip(names, drawn) if not is_drawn]
-        picture = _graph(limited, kept, codes[drawn], allowance, rest)
+    drawn, rest = screening.feasible, screening.ruled_out
+    if len(rest) <= _MOST_SIDE_BY_SIDE:
+        drawn, rest = np.union1d(drawn, rest), rest[:0]
+    if len(drawn) <= _MOST_SIDE_BY_SIDE * _MOST_STACKED:
+        picture = _graph(screening, drawn, allowance, screening.catalogue.ids.texts(rest))
         if _fits_a_page(picture) or "cycle" in picture.legend:
             return picture
-    outcomes = dict(zip(names, map(limited.space.decode, codes.tolist())))
-    return draw_layers(rank(limited, outcomes, timeout=timeout, total_timeout=allowance.total))
+    return draw_layers(ranked_rows(model, screening.catalogue, given, None, allowance))
 
 
 def _is_small(space: Space) -> bool:
@@ -112,21 +112,19 @@ def _is_small(space: Space) -> bool:
 
 
 def _graph(
-    model: Model,
-    names: Sequence[str],
-    codes: Codes,
-    allowance: Allowance,
-    ruled_out: Sequence[str] = (),
+    screening: Screening, rows: Ints, allowance: Allowance, ruled_out: Sequence[str] = ()
 ) -> Picture:
-    """Draw the Hasse diagram of the outcomes in the rows of `codes`, and a box for `ruled_out`."""
-    matrix = DominanceMatrix(model, codes, allowance)
+    """Draw the Hasse diagram of some rows of a catalogue, and a box for `ruled_out`."""
+    model, names, codes = screening.coded(rows)
+    dominance = Dominance(screening.catalogue, allowance)
+    cells = dominance.completions.cells(rows)
+    matrix = DominanceMatrix(dominance, cells)
     matrix.decide_all_pairs()
     entailed, refuted, unknown = (
         each.rows() for each in (matrix.entailed, matrix.refuted, matrix.unknown)
     )
     dominates = matrix.dominates(np.arange(len(codes)))
-    classes = model.net.classes.rows(codes)
-    equivalent = (classes[:, np.newaxis] == classes).all(axis=2)
+    equivalent = ((cells[:, np.newaxis] == cells) & (cells >= 0)).all(axis=2)
     on_cycle = entailed & entailed.T
     # The first of some outcomes that are equivalent, or on one cycle, joins them to the rest.
     is_first_of_class = ~np.tril(equivalent, -1).any(axis=1)
@@ -143,7 +141,7 @@ def _graph(
     undecided = np.argwhere(unknown & ~refuted & ~entailed).tolist()
     edges += [Edge(a, b, "?", "undecided") for a, b in undecided[:_UNDECIDED_SHOWN]]
 
-    shades = _shades(matrix, dominates, Feasibility.of(model).allowed(codes), on_cycle)
+    shades = _shades(matrix, dominates, np.isin(rows, screening.feasible), on_cycle)
     nodes = [Node(name, (), shade) for name, shade in zip(names, shades)]
     if ruled_out:
         nodes.append(ruled_out_box(ruled_out))

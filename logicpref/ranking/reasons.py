@@ -1,0 +1,126 @@
+"""Says what each item of a short list is there for, such as "the lowest price".
+
+Sampled utilities decide which of an item's strengths are worth a mention. Whether it has them is
+decided exactly, by the model's rules.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from logicpref.base.arrays import Ints
+from logicpref.model.domain.numbers import readings, text_of
+from logicpref.ranking.completions import Completions, unconditional_direction
+from logicpref.ranking.dominance import Dominance
+from logicpref.ranking.pareto import costs_of
+from logicpref.ranking.sampled_utilities import SampledUtilities
+
+_MOST_STRENGTHS = 2  # in one reason, which has to fit a column
+_LEAST_SHARE = 0.3  # of what the greatest strength is worth; a smaller one is not why it is there
+
+
+def better_in(completions: Completions, one: Ints, other: Ints) -> list[int]:
+    """Return the variables in which the rules put one row of cells above another.
+
+    That is so if they do in either item's context, and say the opposite in neither. Nothing is said
+    of a variable that is blank, or whose order turns on a blank.
+    """
+    net = completions.net
+    both = np.array([one, other])
+    values = completions.values(completions.first_completions(both, "worst"))
+    a, b = (codes.tolist() for codes in values.pair(0, values, 1))
+    is_known = (one >= 0) & (other >= 0)
+    return [
+        x
+        for x, flips in sorted(net.moves.flips.items())
+        if a[x] != b[x]
+        and is_known[[x, *net.parents[x]]].all()
+        and any(flips.allows(context, a[x], b[x]) for context in (a, b))
+        and not any(flips.allows(context, b[x], a[x]) for context in (a, b))
+    ]
+
+
+def reasons_for(
+    dominance: Dominance, utilities: SampledUtilities, items: Ints, names: Sequence[str]
+) -> list[str]:
+    """Return a reason for each of the first items of the first layer, which are rows of cells.
+
+    An item's *supporters* are the people to whom it is better than those before it. Its reason is
+    what they gain over its *rival*, the earlier item that most of them would otherwise take.
+    """
+    scores = utilities.scores.of(items)
+    worths = {x: utilities.worths(x, items, scores, utilities.draws) for x in scores}
+    totals = utilities.of(items)
+    reasons = ["the best all round"]
+    for at, item in enumerate(items[1:], 1):
+        if (is_equal := (items[:at] == item).all(axis=1)).any():
+            reasons.append(f"as good as {called(names[is_equal.argmax()])}")
+            continue
+        leads = totals[at] - totals[:at].max(axis=0)
+        # An item without supporters is described for the tenth who like it best.
+        supporters = leads >= min(0, np.quantile(leads, 0.9))
+        rival = int(np.bincount(totals[:at, supporters].argmax(axis=0)).argmax())
+        gains = {x: (own[at] - own[rival])[supporters].mean() for x, own in worths.items()}
+        better = better_in(dominance.completions, item, items[rival])
+        worse = better_in(dominance.completions, items[rival], item)
+        differing = np.flatnonzero((item != items[rival]) & (item >= 0)).tolist()
+        strengths = [x for x in differing if x in better or (x not in worse and gains[x] > 0)]
+        strengths.sort(key=lambda x: -gains[x])
+        strengths[1:] = [x for x in strengths[1:] if gains[x] >= _LEAST_SHARE * gains[strengths[0]]]
+        reason = _Reason(dominance, utilities, items[: at + 1], called(names[rival]))
+        reasons.append(reason.of(strengths[:_MOST_STRENGTHS], better))
+    return reasons
+
+
+def called(name: str) -> str:
+    """Return an id as a sentence has it, where a bare number would read as a value."""
+    return f"item {name}" if readings(name) else name
+
+
+class _Reason:
+    """Words what the last of some items has over its rival."""
+
+    def __init__(
+        self, dominance: Dominance, utilities: SampledUtilities, items: Ints, rival: str
+    ) -> None:
+        self._dominance, self._scores = dominance, utilities.scores
+        self._earlier, self._item, self._rival = items[:-1], items[-1], rival
+
+    def of(self, strengths: list[int], better: list[int]) -> str:
+        """Word the `strengths`. Those that are not among the `better` are matters of taste."""
+        facts, comparisons = [], []
+        for x in strengths:
+            variable = self._dominance.net.space[x]
+            is_one_of_two = len(self._scores.cells_on_offer(x)) <= 2
+            if not variable.numeric_domain and (x not in better or is_one_of_two):
+                facts.append(f"{variable.name} = {variable.values[self._item[x]]}")
+            elif x not in better:
+                comparisons.append(f"another {variable.name}")
+            elif self._is_first_to_be_best(x):
+                facts.append(self._graded(x, "the lowest", "the highest", "nearest", "the best"))
+            else:
+                comparisons.append(self._graded(x, "lower", "higher", "nearer", "better"))
+        if comparisons:
+            facts.append(f"{' and '.join(comparisons)} than {self._rival}")
+        return ", and ".join(facts) or f"may be better than {self._rival}"
+
+    def _is_first_to_be_best(self, x: int) -> bool:
+        """Return whether it has the best value on offer, and no earlier item does."""
+        costs = costs_of(self._dominance, x)
+        cells = self._scores.cells_on_offer(x)
+        best = cells[costs.of_cells[cells] == costs.of_cells[cells].min()]
+        return (
+            costs.is_exact
+            and self._item[x] in best
+            and not np.isin(self._earlier[:, x], best).any()
+        )
+
+    def _graded(self, x: int, low: str, high: str, near: str, good: str) -> str:
+        """Return a variable's name with the one of these adjectives that its rule calls for."""
+        name = self._dominance.net.space.names[x]
+        direction = unconditional_direction(self._dominance.net, x)
+        if direction is None:
+            return f"{good} {name}"
+        if direction.centre is not None:
+            return f"{name} {near} to {text_of(direction.centre)}"
+        return f"{low if direction.word == 'lower' else high} {name}"
