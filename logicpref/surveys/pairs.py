@@ -246,6 +246,6 @@ def _stacked(table: Table) -> list[Column]:
         top, bottom = both["better"], both["worse"]
         codes = np.concatenate([top.codes, bottom.codes + len(top.levels)])
         name = top.name[len("better_") :].strip()
-        levels, mark = top.levels + bottom.levels, shared_mark([top, bottom])
+        levels, mark = [*top.levels, *bottom.levels], shared_mark([top, bottom])
         stacked.append(Column(name, levels, codes, table.file, lines, top.notation, mark))
     return stacked

@@ -5,9 +5,11 @@ returns a `Table` of dictionary-encoded text columns. A file goes through these 
 
 - `dialect` splits the text into rows (RFC 4180, leniently) and detects the separator and header.
 - `reader` encodes the rows under the header as columns.
+- `regular_rows` does that with arrays, for a large file in which nothing is odd.
 - `broken_rows` refuses rows whose cells would land in the wrong columns.
-- `workbooks` takes the place of those three for a sheet, and `frames` for a data frame or dicts.
+- `workbooks` takes the place of those four for a sheet, and `frames` for a data frame or dicts.
 - `table` defines the result: `Table`, `Column` and `Notation`.
+- `levels` holds the cells of a column that has very many different ones, without making them text.
 
 Callers then interpret the columns that they need:
 
@@ -16,6 +18,7 @@ Callers then interpret the columns that they need:
 - `decimals` reads cells as numbers, and decides what `1.299` means.
 - `measures` converts the numbers of a column to one unit.
 - `sorted_numbers` puts the numbers of a column in order, for a catalogue.
+- `shapes` picks a few cells that stand for a million, so that the rules need read only those.
 - `ids` gives each row an id of its own.
 - `cells` reads cells as names, as yes and no, or as the values of a variable.
 

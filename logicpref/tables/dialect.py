@@ -72,6 +72,11 @@ def rows_of(text: str, separator: str, file: str) -> Iterator[Row]:
     )
 
 
+def end_of_line(text: str, line: int) -> int:
+    """Return the position in the text at which the line after this one starts."""
+    return next(islice(_LINE.finditer(text), line - 1, None)).end()
+
+
 def filled_width(cells: Sequence[str]) -> int:
     """Return the number of cells, not counting the blank ones at the end."""
     return max((at for at, cell in enumerate(cells, 1) if cell.strip()), default=0)

@@ -17,6 +17,8 @@ import numpy as np
 from logicpref.base import limits
 from logicpref.base.arrays import Ints
 from logicpref.base.errors import InputError
+from logicpref.tables.levels import MANY_LEVELS, NumberLevels
+from logicpref.tables.shapes import evidence
 from logicpref.tables.table import Column, Notation, Table, cell_text, normalized
 
 _FRAME = "the data frame"
@@ -54,7 +56,7 @@ def table_of_frame(
     ]
     own = [_column(label, frame.iloc[:, at]) for at, label in enumerate(frame.columns)]
     as_read = [(column.name, column.levels) for column in [*levels, *own]]
-    notation = Notation(as_read, stated_mark, is_frame=True)
+    notation = Notation(evidence(as_read), stated_mark, is_frame=True)
     levels, own = ([replace(c, notation=notation) for c in each] for each in (levels, own))
     labels = levels[0]
     if len(levels) > 1:
@@ -84,6 +86,11 @@ def _column(label: object, cells: Any) -> Column:
     """Return the column for a series, or for a level of an index."""
     import pandas
 
+    if cells.dtype in (np.float64, np.int64):
+        codes, distinct = pandas.factorize(cells.to_numpy(), use_na_sentinel=False)
+        if len(distinct) >= MANY_LEVELS:
+            column = _coded(label, (), codes.astype(np.int32), _FRAME)
+            return replace(column, levels=NumberLevels(_text, distinct), decimal_mark=".")
     is_filled = np.asarray(cells.notna())
     filled = cells[is_filled]
     values = np.asarray(filled)

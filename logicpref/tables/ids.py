@@ -1,23 +1,81 @@
 """Makes a column's cells into ids, which name one row each, and finds the row that an id names."""
 
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
+from logicpref.base.arrays import Ints
+from logicpref.base.phrases import count
 from logicpref.tables.cells import normalized_id
-from logicpref.tables.table import Column
+from logicpref.tables.levels import take
+from logicpref.tables.table import Column, normalized
+
+_ZERO_DECIMALS = re.compile(r"[.,]0+(?=\0)")
 
 
 def unique_ids(column: Column) -> tuple[Column, list[str]]:
-    """Return the column with an id of its own in each row, and notes on any that were changed."""
-    from logicpref.tables.columns import rows_by_id
+    """Return the column with an id of its own in each row, and a note if any were changed.
 
-    rows_by_id(column)
-    return column, []
+    Every row of a repeated id gets its number from 1, as in `Galaxy 10 (row 6)`, and a blank id
+    becomes `row 17`. An id that is unique as it stands is never changed.
+    """
+    classes = _classes(column.levels)[column.codes]
+    is_repeated = (np.bincount(classes)[classes] > 1) & ~column.missing
+    rows = np.flatnonzero(is_repeated | column.missing)
+    if not len(rows):
+        return column, []
+    is_kept = ~is_repeated & ~column.missing
+    kept = column.texts(np.flatnonzero(is_kept))
+    # New ids end in different numbers, so one can only clash with a kept id that has this word.
+    taken = {normalized_id(id_) for id_, key in zip(kept, _rough_keys(kept)) if "row" in key}
+    made = []
+    for row, cell in zip((rows + 1).tolist(), column.texts(rows)):
+        name = f"{cell} (row {row})" if cell else f"row {row}"
+        while taken and normalized_id(name) in taken:
+            name += f" (row {row})"
+        made.append(name)
+    codes = np.where(is_kept, np.cumsum(is_kept), len(kept) + np.cumsum(~is_kept)) - 1
+    ids = replace(column, levels=kept + made, codes=codes.astype(np.int32))
+    faults = [
+        f"{fault} in {count(int(flags.sum()), 'row')}"
+        for fault, flags in (("repeated", is_repeated), ("blank", column.missing))
+        if flags.any()
+    ]
+    note = f"The id is {' and '.join(faults)}, so the row number is added, as in {made[0][-80:]!r}."
+    return ids, [note]
 
 
 def row_of_id(ids: Column, name: str) -> int | None:
     """Return the row that has this id, or None. An exact match beats a normalized one."""
-    exact = [code for code, level in enumerate(ids.levels) if level == name]
-    wanted = normalized_id(name)
-    codes = exact or [c for c, level in enumerate(ids.levels) if normalized_id(level) == wanted]
+    codes = [code for code, level in enumerate(ids.levels) if level == name]
+    if not codes:
+        (rough,), wanted = _rough_keys([name]), normalized_id(name)
+        alike = (code for code, key in enumerate(_rough_keys(ids.levels)) if key == rough)
+        codes = [code for code in alike if normalized_id(ids.levels[code]) == wanted]
     rows = np.flatnonzero(np.isin(ids.codes, codes))
     return int(rows[0]) if len(rows) else None
+
+
+def _classes(levels: Sequence[str]) -> Ints:
+    """Return for each level the first level that is the same id."""
+    hashes = np.fromiter(map(hash, _rough_keys(levels)), dtype=np.int64, count=len(levels))
+    ordered = np.sort(hashes)
+    suspects = np.flatnonzero(np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]]))
+    classes = np.arange(len(levels))
+    first: dict[str, int] = {}
+    keys = map(normalized_id, take(levels, suspects))
+    classes[suspects] = list(map(first.setdefault, keys, suspects.tolist()))
+    return classes
+
+
+def _rough_keys(ids: Sequence[str]) -> list[str]:
+    """Return keys that are equal wherever `normalized_id` is, and seldom elsewhere.
+
+    All the ids are normalized as one text, which is several times as fast as one by one.
+    """
+    text = "\0".join([*ids, ""])
+    if text.count("\0") > len(ids):
+        return _rough_keys([each.replace("\0", "?") for each in ids])
+    return _ZERO_DECIMALS.sub("", normalized(text).replace(" ", "")).split("\0")[:-1]

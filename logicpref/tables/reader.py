@@ -1,13 +1,14 @@
 """Reads a CSV file into columns, whatever its separator, title rows and empty rows.
 
-`dialect.py` finds the header. The rows under it are coded a chunk at a time, so that a large file
-is never held as Python strings. Cells past the header's last name are kept apart until all rows are
-known: only then can `broken_rows.py` tell a column without a name from a row with a cell too many.
+`dialect.py` finds the header. If the rows under it are many and regular, `regular_rows.py` codes
+them all at once. Otherwise they are coded a chunk at a time, so that a large file is never held as
+Python strings. Cells past the header's last name are kept apart until all rows are known: only then
+can `broken_rows.py` tell a column without a name from a row with a cell too many.
 """
 
 import csv
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import count, dropwhile, islice
 from typing import NamedTuple
 
@@ -16,8 +17,8 @@ import numpy as np
 from logicpref.base import limits
 from logicpref.base.arguments import require_choice, require_type
 from logicpref.base.arrays import Ints
-from logicpref.base.errors import CsvError, InputError
-from logicpref.base.files import PathLike, read_text
+from logicpref.base.errors import CsvError, InputError, LimitError
+from logicpref.base.files import PathLike, decode, read_bytes
 from logicpref.base.phrases import Advice, Option, listing
 from logicpref.base.problems import Place
 from logicpref.tables.broken_rows import (
@@ -27,8 +28,18 @@ from logicpref.tables.broken_rows import (
     require_no_extra_cells,
     require_no_overflow,
 )
-from logicpref.tables.dialect import Dialect, Expected, Row, filled_width, find_dialect, rows_of
+from logicpref.tables.dialect import (
+    Dialect,
+    Expected,
+    Row,
+    end_of_line,
+    filled_width,
+    find_dialect,
+    rows_of,
+)
 from logicpref.tables.frames import is_frame, table_of_frame
+from logicpref.tables.regular_rows import RegularRows, regular_rows
+from logicpref.tables.shapes import evidence
 from logicpref.tables.table import (
     DECIMAL_MARKS,
     Column,
@@ -41,6 +52,7 @@ from logicpref.tables.table import (
 from logicpref.tables.workbooks import table_of_workbook
 
 _CHUNK_ROWS = 2_000  # enough to keep the loops in C, and few enough to take little memory
+_LARGE_COLUMN = 5_000  # bytes; with fewer for each column, arrays are no faster than rows
 
 
 def read_table(
@@ -74,32 +86,59 @@ def read_table(
         raise InputError(Advice(*advice), place)
     if is_frame(source):
         return table_of_frame(source, stated_mark, most_rows)
-    file, text = str(source), read_text(source)
+    return _table_of_csv(source, expected, stated_mark, variables, most_rows)
+
+
+def _table_of_csv(
+    path: PathLike,
+    expected: Expected,
+    stated_mark: str | None,
+    variables: Container[str] | None,
+    most_rows: limits.Limit | None,
+) -> Table:
+    file, data = str(path), read_bytes(path)
+    text = decode(data, path)
     csv.field_size_limit(max(csv.field_size_limit(), len(text) + 1))
     dialect = find_dialect(text, file, expected)
     header_line, header_end, header = dialect.header
     names = list(map(cell_text, header[: filled_width(header)]))
 
-    def rows() -> Iterator[Row]:
-        return dropwhile(lambda row: row[0] <= header_line, rows_of(text, dialect.separator, file))
-
     quotes = QuoteCheck(dialect, file)
     if header_end > header_line:
         quotes.require_no_swallowed_rows(dialect.header)
-    # Short rows are filled up, so a small file can hold very many cells.
-    if (text.count("\n") + text.count("\r")) * len(names) > limits.DATA_CELLS.most:
-        limits.DATA_CELLS.check(sum(len(names) for _ in rows()), "this file", Place(file))
-    body = _read_body(rows(), len(names), quotes)
+
+    def require_within_limits(rows: int) -> None:
+        if most_rows:
+            most_rows.check(rows, "this file", Place(file))
+        limits.DATA_CELLS.check(rows * len(names), "this file", Place(file))
+
+    def rows() -> Iterator[Row]:
+        return dropwhile(lambda row: row[0] <= header_line, rows_of(text, dialect.separator, file))
+
+    body = None
+    if len(data) >= _LARGE_COLUMN * len(names):
+        head = text[: end_of_line(text, header_end)]
+        start = data.index(encoded := head.encode()) + len(encoded)  # past any byte-order mark
+        regular = regular_rows(memoryview(data)[start:], dialect.separator, header_end + 1)
+        if regular:
+            require_within_limits(len(regular.lines))
+            body = _regular_body(regular, len(names), quotes, head)
     if body is None:
-        message = f"there are no rows under the header {listing(names)}."
-        raise CsvError(message, Place(file, header_line))
-    quotes.require_no_stolen_quote(text)
+        try:
+            require_within_limits(text.count("\n") + text.count("\r"))
+        except LimitError:  # there may be fewer rows than that, and only parsing tells
+            require_within_limits(sum(1 for _ in rows()))
+        body = _read_body(rows(), len(names), quotes)
+        if body is None:
+            message = f"there are no rows under the header {listing(names)}."
+            raise CsvError(message, Place(file, header_line))
+        quotes.require_no_stolen_quote(text)
     names, notes = _names_for(body, names, dialect, file)
     limits.DATA_CELLS.check(len(names) * len(body.lines), "this file", Place(file))
     coded = [*body.columns, *_tail_columns(body, len(names) - len(body.columns))]
     as_read = [(name, levels) for name, (levels, _) in zip(names, coded)]
     notation = Notation(
-        as_read,
+        evidence(as_read),
         stated_mark,
         assumes_point=dialect.separator == ",",
         doubts_commas=dialect.separator != ";",
@@ -119,7 +158,7 @@ class _Body(NamedTuple):
         tails: By row, the cells past the header's last name, if any of them is filled.
     """
 
-    columns: list[tuple[list[str], Ints]]
+    columns: Sequence[tuple[Sequence[str], Ints]]
     lines: Ints
     lengths: Ints
     tails: dict[int, list[str]]
@@ -127,6 +166,17 @@ class _Body(NamedTuple):
     def cells(self, row: int) -> list[str]:
         """Return the cells of one row, with its tail."""
         return [levels[codes[row]] for levels, codes in self.columns] + self.tails.get(row, [])
+
+
+def _regular_body(rows: RegularRows, width: int, quotes: QuoteCheck, head: str) -> _Body | None:
+    """Do as `_read_body` does, unless the rows are uneven. `head` is the text above them."""
+    if (found := rows.columns(width)) is None:
+        return None
+    for row in rows.with_line_breaks():
+        quotes.require_no_swallowed_rows(row)
+    quotes.require_no_stolen_quote(head)  # a regular row has none
+    columns, length = found
+    return _Body(columns, rows.lines, np.full(len(rows.lines), length), {})
 
 
 def _read_body(rows: Iterator[Row], width: int, quotes: QuoteCheck) -> _Body | None:

@@ -21,6 +21,7 @@ from logicpref.base.files import extension
 from logicpref.base.names import canonical
 from logicpref.base.phrases import Advice, Option, suggest
 from logicpref.base.problems import Place
+from logicpref.tables.levels import blank_levels, take
 
 DecimalName = Literal["point", "comma"]
 DECIMAL_MARKS = {"point": ".", "comma": ","}
@@ -45,6 +46,12 @@ def cell_text(raw: str) -> str:
     return text[1:].lstrip() if text.startswith("'") and _FORMULA.match(text) else text
 
 
+def cell_texts(raw: str) -> list[str]:
+    """Do as `cell_text` does, for many cells that are separated by the character 0."""
+    cells = canonical(raw).split("\0")
+    return list(map(cell_text if "'" in raw else str.strip, cells))
+
+
 def normalized(text: str) -> str:
     """Return the form in which cells and headers are matched, which ignores case and spacing."""
     return " ".join(normalize("NFKC", text).casefold().split())
@@ -55,7 +62,7 @@ class Notation:
     """What a whole table tells about how its numbers are written. All its columns share this."""
 
     columns: Sequence[tuple[str, Sequence[str]]] = ()
-    """The name and the levels of every column, as they were read."""
+    """The name and the levels of every column as they were read, or examples of very many."""
     stated_mark: str | None = None
     """The decimal mark that the user gave."""
     assumes_point: bool = False
@@ -77,7 +84,7 @@ class Column:
     """
 
     name: str
-    levels: list[str]
+    levels: Sequence[str]
     codes: Ints
     file: str
     lines: Ints
@@ -92,12 +99,12 @@ class Column:
 
     def texts(self, rows: Ints) -> list[str]:
         """Return the cells of these rows."""
-        return list(map(self.levels.__getitem__, self.codes[rows].tolist()))
+        return take(self.levels, self.codes[rows])
 
     @cached_property
     def missing(self) -> Bools:
         """Whether each row's cell is blank."""
-        return np.array([not level for level in self.levels], dtype=bool)[self.codes]
+        return blank_levels(self.levels)[self.codes]
 
     def rows(self, kept: Bools | Ints) -> "Column":
         """Return a column of only the `kept` rows, with only the levels that they use."""
@@ -105,7 +112,7 @@ class Column:
         used = present(codes)
         renumbered = np.zeros(len(self.levels), dtype=np.int32)
         renumbered[used] = range(len(used))
-        levels = [self.levels[code] for code in used]
+        levels = take(self.levels, np.array(used, dtype=int))
         return replace(self, levels=levels, codes=renumbered[codes], lines=self.lines[kept])
 
     def only(self, kept: Bools) -> "Column":

@@ -28,6 +28,7 @@ from logicpref.base.phrases import Advice, Option, listing
 from logicpref.base.problems import Place
 from logicpref.tables.decimals import is_number
 from logicpref.tables.dialect import SAMPLE_ROWS, Expected, find_header, require_names
+from logicpref.tables.shapes import evidence
 from logicpref.tables.table import Column, Notation, Table, cell_text, normalized
 
 _SHOWN_DIGITS = 15  # a spreadsheet shows no more, which hides the noise of sums such as 0.1 + 0.2
@@ -68,7 +69,7 @@ def table_of_workbook(
     ]
     coded = [(name, own) for name, own in coded if name or any(own.levels)]
     as_typed = [(name, own.texts) for name, own in coded]
-    notation = Notation(as_typed, stated_mark, doubts_commas=True, variables=variables)
+    notation = Notation(evidence(as_typed), stated_mark, doubts_commas=True, variables=variables)
     columns = [
         Column(name, own.levels, own.codes, file, lines, notation, own.decimal_mark)
         for name, own in coded
