@@ -35,7 +35,7 @@ from logicpref.views.learning import (
 @options.max_parents
 @click.option("--no-guess", is_flag=True, help="Leave unordered what the data does not order.")
 @click.option("--money", metavar="COL", help="Price each worth in this number.")
-@click.option("--personal", metavar="CSV", help="Write every person's own worths here.")
+@click.option("--personal", metavar="TABLE", help="Write every person's own worths here.")
 @click.option("--for", "for_person", metavar="PERSON", help="Learn this one case's model.")
 @options.problem("Learn from the cases with features like these.")
 @click.option("-k", type=int, help="Cases to retrieve for --problem.  [default: a quarter of them]")

@@ -133,8 +133,17 @@ def check_output(path: str, *inputs: PathLike | None) -> None:
         raise InputError("this is not a file in a folder that exists.", Place(path), "file")
 
 
+# Any other name, such as ranking.txt or /dev/stdout, gets CSV text.
+_OTHER_FORMATS = (
+    *(".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".parquet", ".feather", ".sqlite", ".db"),
+    *(".html", ".htm", ".md", ".markdown", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".tex"),
+    *(".json", ".jsonl", ".yaml", ".yml", ".cpn", ".xml", ".arff", ".png", ".svg", ".gz", ".zip"),
+)
+
+
 def check_table_output(path: str, *inputs: PathLike | None) -> None:
     """Do as `check_output` does, and also refuse an extension that promises another format."""
     check_output(path, *inputs)
-    if extension(path) in (".xlsx", ".xls", ".ods", ".json", ".cpn", ".xml"):
-        raise InputError("this table is written as .csv or .tsv.", Place(path), "file")
+    if (ending := extension(path)) in _OTHER_FORMATS:
+        message = f"this table cannot be written as {ending}. End the name in .csv, .tsv or .xlsx."
+        raise InputError(message, Place(path), "file")

@@ -22,7 +22,8 @@ Callers then interpret the columns that they need:
 - `ids` gives each row an id of its own.
 - `cells` reads cells as names, as yes and no, or as the values of a variable.
 
-`results` and `writer` serve the other direction: results that can be written as tables.
+The other direction starts at `results`, for results that are tables. `writer` writes one as a CSV
+file, or through `xlsx` as a workbook.
 
 Detection is heuristic throughout. Where a wrong guess would silently change the data, the reader
 raises an error at the line, or adds a note. docs/tables.md gives the rules for users.

@@ -1,4 +1,4 @@
-"""Results that can be given as tables: as a data frame, or as a CSV file.
+"""Results that can be given as tables: as a data frame, a CSV file or a workbook.
 
 A result class inherits from `Tabular` and implements `_columns`. `writer` writes the file.
 """

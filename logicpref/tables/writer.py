@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from logicpref.base.files import PathLike, extension, write_atomically
@@ -11,31 +11,48 @@ from logicpref.model.domain.numbers import clear_text
 from logicpref.tables.decimals import marks_shown
 from logicpref.tables.results import Tabular, table_of
 from logicpref.tables.table import escaped
+from logicpref.tables.xlsx import xlsx_bytes
 
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def write_table(path: PathLike, result: Tabular) -> None:
-    """Write a result as a CSV file, or with tabs if the name ends in `.tsv`.
+    """Write a result as a workbook if the name ends in `.xlsx`, and otherwise as a CSV file.
 
-    The file starts with a byte-order mark, without which Excel does not take it for UTF-8.
+    A CSV file has tabs between its cells if the name ends in `.tsv`.
     """
     table = table_of(result)
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter="\t" if extension(path) == ".tsv" else ",")
+    if extension(path) == ".xlsx":
+        write_atomically(path, xlsx_bytes(table, str(path)))
+    else:
+        write_atomically(path, _csv_bytes(table, "\t" if extension(path) == ".tsv" else ","))
+
+
+def _csv_bytes(table: Mapping[str, Sequence[Any]], separator: str) -> bytes:
+    """Return the file with a byte-order mark, without which Excel does not take it for UTF-8."""
+    text = io.TextIOWrapper(io.BytesIO(), "utf-8-sig", newline="")
+    writer = csv.writer(text, delimiter=separator)
     writer.writerow(map(escaped, table))
-    writer.writerows(zip(*map(_as_text, table.values())))
-    write_atomically(path, text.getvalue().encode("utf-8-sig"))
+    writer.writerows(zip(*map(_for_csv, table.values())))
+    return text.detach().getvalue()
 
 
-def _as_text(cells: Sequence[Any]) -> list[str]:
-    """Return a column's cells as text. 1.299 becomes 1.2990, unless another shows the point."""
-    texts = ["" if cell is None else str(cell) for cell in cells]
-    is_settled = marks_shown(set(texts)) == {"."}
+def _for_csv(cells: Sequence[Any]) -> Sequence[Any]:
+    """Escape a column's formulas. 1.299 becomes 1.2990, unless another cell shows the point."""
+    kinds = set(map(type, cells)) - {int, type(None)}
+    is_clear = kinds <= {str} or _shows_the_point(cells)
+    if any(issubclass(kind, str) for kind in kinds):
+        cells = [_safe(c) if isinstance(c, str) and not c[:1].isalnum() else c for c in cells]
+    if is_clear:
+        return cells
+    return [c if c is None or isinstance(c, str) else clear_text(str(c)) for c in cells]
 
-    def written(cell: Any, text: str) -> str:
-        if isinstance(cell, str):
-            return text if _NEGATIVE_NUMBER.fullmatch(text) else escaped(text)
-        return text if is_settled else clear_text(text)
 
-    return list(map(written, cells, texts))
+def _shows_the_point(cells: Sequence[Any]) -> bool:
+    """Return whether the cells that have only one reading show a decimal point, and no comma."""
+    with_commas = {cell for cell in cells if isinstance(cell, str) and "," in cell}
+    return "," not in marks_shown(with_commas) and any(marks_shown([str(cell)]) for cell in cells)
+
+
+def _safe(text: str) -> str:
+    return text if _NEGATIVE_NUMBER.fullmatch(text) else escaped(text)
