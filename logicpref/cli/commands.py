@@ -11,6 +11,7 @@ from logicpref.cli.status import Status
 
 _TASKS = {
     "Write a model": {
+        "init": "init",
         "studio": "editors",
         "lsp": "editors",
         "check": "reasoning",

@@ -18,7 +18,7 @@ from logicpref.model.domain.numbers import readings
 from logicpref.model.domain.quoting import quote
 
 _WORD = re.compile(r'"(?:[^"\\]|\\.)*+"?|[^\s"(){},:=<>~!]++')
-_PHRASES = {"regardless": "regardless of", "per": "per unit"}
+_PHRASES = {"regardless": "regardless of", "per": "per unit", "to_the_rest": "to the rest"}
 _DIRECTIONS = ("lower", "higher", "near")
 _SORT_NAMES = {"var": "variable", "labels": "label", "numbers": "any number"}
 

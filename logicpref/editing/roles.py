@@ -157,6 +157,10 @@ class _Statements:
         yield from _values(names[0], values or [])
 
     @staticmethod
+    def rest() -> Iterator[Role]:
+        yield from ()
+
+    @staticmethod
     def total(name: Word, amount: Word, tests: list[Test] | None) -> Iterator[Role]:
         yield Role(name, "name", declares=True, sorts=["total"])
         yield from _numbers([amount])

@@ -20,6 +20,7 @@ Callers then interpret the columns that they need:
 - `sorted_numbers` puts the numbers of a column in order, for a catalogue.
 - `shapes` picks a few cells that stand for a million, so that the rules need read only those.
 - `ids` gives each row an id of its own.
+- `profiles` sums up each column, for a starter model.
 - `cells` reads cells as names, as yes and no, or as the values of a variable.
 
 The other direction starts at `results`, for results that are tables. `writer` writes one as a CSV

@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from logicpref.base.arrays import Bools
+from logicpref.base.errors import CsvError
 from logicpref.base.phrases import listing
 from logicpref.model.domain.units import (
     UNITS,
@@ -27,6 +29,10 @@ from logicpref.model.transform.units import ColumnUnit
 from logicpref.tables.table import Column
 
 _FITTING_RATIO = 2  # below that of the nearest units that shops mix: kg to lb, and inches to cm
+
+
+class UnitError(CsvError):
+    """The cells of a column cannot be brought to one unit."""
 
 
 class Numbers(NamedTuple):
@@ -79,7 +85,7 @@ def _require_convertible(
         levels = np.array([unit == wrong[0] for unit in units])
         where = "the model has it" if stated else "other cells are"
         message = f"{{}} is in {wrong[0]}, but {where} in {target}. Convert them all to one."
-        raise column.error(levels[column.codes], message)
+        raise _error(column, levels, message)
 
 
 def _unit_of_bare_cells(
@@ -111,13 +117,18 @@ def _unit_of_bare_cells(
         return own
     if stated:
         message = f"{{}} has no unit, and may be in {own} like other cells, or in {stated}."
-        raise column.error(is_bare[column.codes], f"{message} Write its unit there.")
+        raise _error(column, is_bare, f"{message} Write its unit there.")
     likely = _likeliest_unit(own, max(sizes, default=Decimal(1)) / max(bare))
-    raise column.error(
-        is_bare[column.codes],
+    raise _error(
+        column,
+        is_bare,
         f"{{}} has no unit, but other cells are in {listing(used)}. Write its unit there, or say "
         f"in the model what such cells are in, as in {unit_statement(column.name, likely)!r}.",
     )
+
+
+def _error(column: Column, levels: Bools, message: str) -> UnitError:
+    return UnitError(column.error(levels[column.codes], message).problems)
 
 
 def _likeliest_unit(unit: str, ratio: Decimal) -> str:

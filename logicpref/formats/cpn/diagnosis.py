@@ -19,6 +19,7 @@ _TOKENS = {
     "PRICE": "",
     "MEASURE": "",
     "SYMBOL": "",
+    "_TO_THE_REST": "'to the rest'",
     "BOUND": "",
     "COLON": "':'",
     "COMMA": "','",

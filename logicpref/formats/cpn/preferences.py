@@ -43,6 +43,7 @@ class Preferences:
         self._feature_index = index_of(list(declared.features))
         self._total_index = index_of(list(declared.totals))
         self._statements: list[NetStatement] = []
+        self._indifferent_to_the_rest: Place | None = None
 
     def prefer(
         self,
@@ -102,9 +103,28 @@ class Preferences:
         except StatementError as error:
             raise WordError.of(error, values[0]) from None
 
+    def rest(self, at: Place) -> None:
+        """Apply `indifferent to the rest`. Only `net` can tell which variables those are."""
+        self._indifferent_to_the_rest = at
+
     def net(self) -> Net:
         """Return the net of the statements that have been applied."""
-        return Net.of(self.space, self._statements)
+        statements = list(self._statements)
+        if at := self._indifferent_to_the_rest:
+            settled = {x for each in statements for x in self._settled_by(each)}
+            rest = (x for x in range(len(self.space)) if x not in settled)
+            statements += [Indifference(x, full(self.space.sizes[x]), at) for x in rest]
+        return Net.of(self.space, statements)
+
+    def _settled_by(self, statement: NetStatement) -> list[int]:
+        """Return the variables that a statement orders, trades, tests, or makes indifferent."""
+        if isinstance(statement, Indifference):
+            x = statement.variable
+            return [x] if statement.values == full(self.space.sizes[x]) else []
+        settled = [x for x, _ in statement.conditions]
+        if isinstance(statement, TradeOffRule):
+            settled += [trade.variable for trade in statement.trades]
+        return [*settled, statement.variable] if isinstance(statement, Rule) else settled
 
     def _order(
         self, variable: Variable, order: list[list[Word]] | DirectionText
