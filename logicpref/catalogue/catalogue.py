@@ -28,6 +28,7 @@ from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
 from logicpref.model.parts.utility import utilities
 from logicpref.model.transform.alignment import UNSEEN
+from logicpref.model.transform.units import ColumnUnit
 from logicpref.tables.cells import MISSING
 from logicpref.tables.decimals import is_number
 from logicpref.tables.ids import row_of_id
@@ -52,7 +53,8 @@ class Catalogue(Mapping[str, dict[str, Any]]):
     """Every row that was read. As a mapping, it has the outcome of each id that is not set aside.
 
     Attributes:
-        model: The model that it was read for.
+        model: The model that it was read for. A variable without a `unit` statement is in the unit
+            of its column here, so its numbers may differ from those of the model that was given.
         ids: The id of each row.
         cells: A row for each item and a column for each variable, with the code of a listed value
             or the position of a number. A blank is `MISSING`, and an unknown value is `UNSEEN`.
@@ -61,6 +63,7 @@ class Catalogue(Mapping[str, dict[str, Any]]):
         other_columns: The columns that are neither the ids nor a variable.
         notes: Notes on anything in the table that had to be interpreted.
         has_lines: Whether the rows come from a table, so that a message can name their lines.
+        read_in: The unit in which each variable's column was read.
     """
 
     model: Model
@@ -71,10 +74,16 @@ class Catalogue(Mapping[str, dict[str, Any]]):
     other_columns: Sequence[Column] = ()
     notes: tuple[str, ...] = ()
     has_lines: bool = False
+    read_in: Mapping[int, ColumnUnit] = field(default_factory=dict)
 
     @property
     def space(self) -> Space:
         return self.model.space
+
+    @property
+    def units(self) -> dict[int, str]:
+        """The unit of the numbers of each variable that has one."""
+        return {x: each.unit for x, each in enumerate(self.space.variables) if each.unit}
 
     # Which items can be used
 

@@ -1,5 +1,7 @@
 """Reads a catalogue from a file."""
 
+from dataclasses import replace
+
 from logicpref.base import limits
 from logicpref.base.files import PathLike
 from logicpref.catalogue.catalogue import Catalogue
@@ -7,8 +9,9 @@ from logicpref.catalogue.from_table import read_catalogue
 from logicpref.catalogue.items import ItemDict
 from logicpref.model.model import Model, require_model
 from logicpref.model.transform.given import Given
+from logicpref.model.transform.units import ColumnUnit, in_units, with_units_stated
 from logicpref.tables.reader import read_table
-from logicpref.tables.table import DecimalName, normalized
+from logicpref.tables.table import DecimalName, Table, normalized
 
 _MOST_IN_A_DICT = 100_000  # so many dicts take 0.2 s and 50 MB
 
@@ -39,7 +42,8 @@ def load_items(
         A dict from each id to its outcome, which has None for a blank cell. For more than 100,000
         items it is a read-only mapping. An item with an unknown value is left out, and the
         attribute `set_aside` maps its id to the reason. The attribute `notes` tells of anything
-        else that had to be interpreted.
+        else that had to be interpreted. Numbers are in `model.units`, or else in the unit of their
+        column.
 
     Raises:
         InputError: If the file cannot be read, a row is broken, a variable has no column, a number
@@ -54,7 +58,22 @@ def load_items(
         ({'Dome': {'price': 120}}, ['Ridge'])
     """
     require_model(model)
-    catalogue = catalogue_in(path, model, given, decimal, sheet)
+    table = _table_for(path, model, decimal, sheet)
+    catalogue = read_catalogue(table, model, given)
+    # A dict has bare numbers, and any function may be given it with the model as it is.
+    if implied := {
+        x: own
+        for x, own in enumerate(model.space.variables)
+        if own.unit and own.unit != catalogue.space[x].unit
+    }:
+        again = read_catalogue(table, with_units_stated(model), given)
+        read_in = {
+            x: ColumnUnit(own.unit, catalogue.space[x].unit_origin == "several units")
+            for x, own in implied.items()
+        }
+        catalogue = replace(
+            again, model=in_units(model, read_in), read_in={**again.read_in, **read_in}
+        )
     return catalogue if len(catalogue) > _MOST_IN_A_DICT else ItemDict(catalogue)
 
 
@@ -65,9 +84,15 @@ def catalogue_in(
     decimal: DecimalName | None,
     sheet: str | None,
 ) -> Catalogue:
-    """Do as `load_items` does, but keep the items as columns."""
+    """Do as `load_items` does, but keep the items as columns. Use the model of the result."""
+    return read_catalogue(_table_for(path, model, decimal, sheet), model, given)
+
+
+def _table_for(
+    path: PathLike, model: Model, decimal: DecimalName | None, sheet: str | None
+) -> Table:
     names = set(map(normalized, model.space.names))
-    table = read_table(
+    return read_table(
         path,
         names.__contains__,
         decimal=decimal,
@@ -75,4 +100,3 @@ def catalogue_in(
         variables=names,
         most_rows=limits.CATALOGUE_ROWS,
     )
-    return read_catalogue(table, model, given)

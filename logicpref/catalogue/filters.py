@@ -21,6 +21,7 @@ from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
 from logicpref.model.parts.cases import Cases
 from logicpref.model.transform.given import Given, declared_in
+from logicpref.model.transform.units import in_units
 from logicpref.tables.cells import TRUTH, factorize, is_flag, normalized_id
 from logicpref.tables.column_types import column_type
 from logicpref.tables.decimals import is_number
@@ -64,7 +65,7 @@ def with_filters(catalogue: Catalogue, given: Given | None) -> tuple[Catalogue, 
     )
     return replace(
         catalogue,
-        model=wider,
+        model=in_units(wider, {width + x: own for x, own in read.read_in.items()}),
         cells=np.hstack([catalogue.cells, read.cells]),
         numbers={**catalogue.numbers, **{width + x: own for x, own in read.numbers.items()}},
         sources={**catalogue.sources, **{width + x: own for x, own in read.sources.items()}},

@@ -21,6 +21,7 @@ from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
 from logicpref.model.transform.alignment import UNSEEN
 from logicpref.model.transform.given import Given, declared_in, fixed_by
+from logicpref.model.transform.units import ColumnUnit, in_units
 from logicpref.tables.cells import MISSING, match_levels
 from logicpref.tables.columns import row_numbers
 from logicpref.tables.decimals import is_na
@@ -31,8 +32,10 @@ from logicpref.tables.table import Column, Table, normalized
 
 def read_catalogue(table: Table, model: Model, given: Given | None) -> Catalogue:
     """Return the items of a table for a model. A variable that `given` fixes needs no column."""
-    space, fixed = model.space, fixed_by(model, declared_in(model, given))
+    space = model.space
     columns = {v.name: column for v in space.variables if (column := table.get(v.name))}
+    conditions = declared_in(model, given).items()
+    fixed = fixed_by(model, {name: spec for name, spec in conditions if name not in columns})
     totals = {normalized(total.name) for total in model.totals}
     derived = [
         c for c in table.columns if normalized(c.name) in totals and c not in columns.values()
@@ -91,12 +94,20 @@ def read_items(
 ) -> Catalogue:
     """Return the items, given that each variable has one of the `columns` or a `fixed` value."""
     ids, notes = unique_ids(ids)
-    cells, numbers, sources, own_notes = read_columns(
+    cells, numbers, sources, own_notes, read_in = read_columns(
         model.space.variables, columns, fixed, len(ids.codes)
     )
     named = [column for column in others if column.name and not column.holds_collections]
     catalogue = Catalogue(
-        model, ids, cells, numbers, sources, named, (*notes, *own_notes), has_lines=True
+        in_units(model, read_in),
+        ids,
+        cells,
+        numbers,
+        sources,
+        named,
+        (*notes, *own_notes),
+        has_lines=True,
+        read_in=read_in,
     )
     if not catalogue.is_usable.any():
         ((name, reason),) = catalogue.reasons(np.arange(1), cells[:1] == UNSEEN).items()
@@ -111,6 +122,7 @@ class ReadColumns(NamedTuple):
     numbers: dict[int, SortedNumbers]
     sources: dict[int, Column]
     notes: list[str]
+    read_in: dict[int, ColumnUnit]
 
 
 def read_columns(
@@ -121,7 +133,7 @@ def read_columns(
 ) -> ReadColumns:
     """Read each variable's column, or give all the rows its `fixed` value."""
     cells = np.zeros((length, len(variables)), dtype=np.int32, order="F")
-    found = ReadColumns(cells, {}, {}, [])
+    found = ReadColumns(cells, {}, {}, [], {})
     for x, variable in enumerate(variables):
         column = columns.get(variable.name)
         if column is None:
@@ -133,8 +145,9 @@ def read_columns(
         if variable.numeric_domain:
             read = number_column(column, variable)
             found.numbers[x], cells[:, x], notes = read.numbers, read.positions, read.notes
+            found.read_in[x] = read.read_in
         else:
-            cells[:, x], notes = _listed_column(column, variable)
+            cells[:, x], notes, found.read_in[x] = _listed_column(column, variable)
         found.notes.extend(notes)
         if (cells[:, x] == UNSEEN).any():
             found.sources[x] = column
@@ -143,11 +156,11 @@ def read_columns(
     return found
 
 
-def _listed_column(column: Column, variable: Variable) -> tuple[Ints, list[str]]:
-    """Return each row's code, and notes. A word such as `NA` is a blank, unless it is a value."""
+def _listed_column(column: Column, variable: Variable) -> tuple[Ints, list[str], ColumnUnit]:
+    """Return each row's code, notes and the unit. A word such as `NA` is a blank, or a value."""
     matches = match_levels(column, variable)
     codes = [
         MISSING if code == UNSEEN and is_na(level) else code
         for level, code in zip(column.levels, matches.codes)
     ]
-    return np.array(codes, dtype=np.int32)[column.codes], matches.notes
+    return np.array(codes, dtype=np.int32)[column.codes], matches.notes, matches.read_in

@@ -14,12 +14,14 @@ from logicpref.base.arrays import Codes, Ints
 from logicpref.base.errors import InputError
 from logicpref.catalogue.catalogue import Catalogue
 from logicpref.catalogue.from_table import read_catalogue
-from logicpref.model.domain.numbers import Value, number_of
+from logicpref.model.domain.numbers import Value
 from logicpref.model.domain.space import OutcomeLike, Space
+from logicpref.model.domain.units import are_alike
 from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
 from logicpref.model.transform.alignment import UNSEEN
 from logicpref.model.transform.given import Given, declared_in, fixed_by
+from logicpref.model.transform.units import in_units
 from logicpref.tables.cells import MISSING
 from logicpref.tables.frames import is_frame, table_of_frame
 from logicpref.tables.sorted_numbers import SortedNumbers
@@ -53,6 +55,8 @@ def catalogue_for(model: Model, items: Items | None, given: Given | None = None)
             f"items are outcomes or a data frame. Read {str(items)!r} with load_items."
         )
     source = items.source if isinstance(items, ItemDict) else items
+    if isinstance(source, Catalogue):
+        model = _in_units_of(source, model)
     if (
         isinstance(source, Catalogue)
         and _have_the_same_variables(model.space, source.space)
@@ -93,6 +97,20 @@ def _ids(names: list[str]) -> Column:
 def filled(outcome: OutcomeLike, fixed: Mapping[str, Value]) -> Any:
     """Add the `fixed` values to an outcome that is a dict. Return any other form as it is."""
     return {**fixed, **outcome} if fixed and isinstance(outcome, Mapping) else outcome
+
+
+def _in_units_of(source: Catalogue, model: Model) -> Model:
+    """Return the model in the units of items that were read already, perhaps for another one."""
+    columns = {}
+    for x, read_in in source.read_in.items():
+        if (y := model.space.index.get(source.space.names[x])) is not None:
+            columns[y], own = read_in, model.space[y]
+            if own.has_stated_unit and not are_alike([*filter(None, (own.unit, read_in.unit))]):
+                message = (
+                    f"these items have {own.name} in {read_in.unit}, and the model in {own.unit}."
+                )
+                raise InputError(f"{message} Load them again for this model.", code="bad-number")
+    return in_units(model, columns)
 
 
 def _have_the_same_variables(one: Space, other: Space) -> bool:
@@ -176,7 +194,7 @@ def _code_or_number(variable: Variable, value: Any, tolerated: set[str]) -> int 
     if value is None or (isinstance(value, float | np.floating) and value != value):
         return MISSING
     try:
-        return number_of(value) if variable.numeric_domain else variable.code(value)
+        return variable.number(value) if variable.numeric_domain else variable.code(value)
     except InputError:
         if isinstance(value, str) and value in tolerated:
             return UNSEEN

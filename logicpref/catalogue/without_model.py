@@ -17,6 +17,7 @@ from logicpref.catalogue.catalogue import Catalogue
 from logicpref.catalogue.from_table import read_items
 from logicpref.catalogue.items import Items
 from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.numbers import unit_of
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Space
 from logicpref.model.domain.variable import Variable
@@ -44,10 +45,19 @@ def with_own_variables(items: Items, earlier: EarlierValues) -> tuple[Model, Cat
     return catalogue_alone(table_of_dicts(cast(Any, named)), earlier)
 
 
-def catalogue_alone(table: Table, earlier: EarlierValues) -> tuple[Model, Catalogue]:
-    """Return a model without rules whose variables are the table's columns, and the items."""
+def catalogue_alone(
+    table: Table, earlier: EarlierValues, units: Mapping[str, str] | None = None
+) -> tuple[Model, Catalogue]:
+    """Return a model without rules whose variables are the table's columns, and the items.
+
+    `units` are those of earlier answers, to which the columns are converted.
+    """
     ids, columns = _split(table, earlier)
-    variables = {column: _variable(column, earlier) for column in columns if column.name}
+    variables = {
+        column: _variable(column, earlier, (units or {}).get(column.name))
+        for column in columns
+        if column.name
+    }
     kept = {column: variable for column, variable in variables.items() if variable}
     if not kept:
         message = "no column beside that of the ids describes the items."
@@ -67,7 +77,7 @@ def catalogue_alone(table: Table, earlier: EarlierValues) -> tuple[Model, Catalo
         notes.append(
             "The items are named by their row numbers. If a column has ids, call that one 'id'."
         )
-    return model, replace(catalogue, notes=tuple(notes))
+    return catalogue.model, replace(catalogue, notes=tuple(notes))
 
 
 def _split(table: Table, earlier: EarlierValues) -> tuple[Column, list[Column]]:
@@ -93,13 +103,14 @@ def _split(table: Table, earlier: EarlierValues) -> tuple[Column, list[Column]]:
     return ids, [column for column in table.columns if column is not ids]
 
 
-def _variable(column: Column, earlier: EarlierValues) -> Variable | None:
+def _variable(column: Column, earlier: EarlierValues, unit: str | None) -> Variable | None:
     """Return the column's variable, or None if it is empty, holds lists, or is free text."""
     kind = column_type(column).kind
     if kind == "empty" or column.holds_collections:
         return None
-    if kind == "numbers":
-        return Variable(column.name, NumericDomain())
+    # Earlier releases listed values such as 8GB, and their answers must go on.
+    if kind == "numbers" and not any(map(unit_of, earlier.get(column.name, ()))):
+        return Variable(column.name, NumericDomain(), unit=unit)
     filled = without_na(column)
     names, _ = factorize(filled if kind == "binary" else column, sort=True)
     if len(names) > max(MOST_LISTED, MOSTLY * (~filled.missing).sum()):

@@ -57,7 +57,7 @@ def best(files: tuple[str, ...], given: Given, top: int, timeout: float, as_json
         if as_json:
             show_json(optimum.to_json())
         else:
-            show(optimum_lines(len(found), optimum, found[0]))
+            show(optimum_lines(len(found), optimum, found[0], model.units))
 
     try:
         front = finding.best(model, given=given, top=top, timeout=timeout, on_found=report)

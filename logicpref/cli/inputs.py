@@ -40,8 +40,8 @@ def load_model_and_items(
     if path is None:
         return load_model(files), None
     if set(map(extension, files)).intersection(TABLE_EXTENSIONS):
-        model = load_model(files)
-        return model, load_catalogue(path, model, given, decimal, sheet)
+        items = load_catalogue(path, load_model(files), given, decimal, sheet)
+        return items.model, items
     items_for = partial(load_catalogue, path, given=given, decimal=decimal, sheet=sheet)
     return read_with_items(entries_of(files), files[0], items_for)
 

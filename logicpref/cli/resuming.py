@@ -16,6 +16,7 @@ from logicpref.base.errors import InputError
 from logicpref.base.files import PathLike, identity
 from logicpref.base.phrases import Advice, Option
 from logicpref.catalogue.catalogue import Catalogue
+from logicpref.catalogue.items import catalogue_for
 from logicpref.catalogue.without_model import catalogue_alone
 from logicpref.cli import options
 from logicpref.cli.inputs import load_catalogue, load_model_and_items, note_if_inconsistent
@@ -107,6 +108,8 @@ def model_and_items(
     else:
         model = saved.model((), None)
         items = load_catalogue(path, model, given, decimal, sheet) if path else None
+    if items is not None:
+        model = catalogue_for(model, items, given).model  # it is in the units of the items
     note_if_inconsistent(model)
     return model, items
 
@@ -118,7 +121,7 @@ def _model_from_catalogue(
     declared = saved.declared() if saved else None
     earlier = {each.name: list(each.index) for each in declared.variables} if declared else {}
     table = read_table(path, decimal=decimal, sheet=sheet, most_rows=limits.CATALOGUE_ROWS)
-    model, items = catalogue_alone(table, earlier)
+    model, items = catalogue_alone(table, earlier, declared.units if declared else None)
     note(*items.notes, *set_aside_lines(items.set_aside))
     return model, items
 

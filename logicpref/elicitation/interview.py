@@ -32,6 +32,7 @@ from logicpref.model.model import Model, require_model
 from logicpref.model.parts.comparisons import NO_CASE
 from logicpref.model.transform.finite import with_statements_of
 from logicpref.model.transform.given import Given, declared_in, features_in
+from logicpref.model.transform.units import converted_to
 from logicpref.solvers.deadline import Allowance, Deadline, Timeout
 
 
@@ -99,10 +100,9 @@ class Interview:
         given = {**(problem or {}), **(given or {})}
         if problem is not None:
             problem = features_in(model, declared_in(model, given)) | dict(problem)
-        self._stated, self._items = (
-            model,
-            catalogue_for(model, () if items is None else items, given),
-        )
+        self._items = catalogue_for(model, () if items is None else items, given)
+        self._stated = model = self._items.model
+        population = population and converted_to(population, model.units)
         self._set_aside: Mapping[str, str] = {}
         if items is None:
             source = feasible_source(model, given, seed, allowance)

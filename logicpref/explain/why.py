@@ -151,7 +151,7 @@ def why(
     """
     require_model(model)
     catalogue = catalogue_for(model, () if items is None else items, given)
-    screening = Screening(catalogue, given)
+    model, screening = catalogue.model, Screening(catalogue, given)
     one, other = (_resolved(screening, outcome, given) for outcome in (first, second))
     a, b = one.compared, other.compared
     blank = tuple(name for name in a if a[name] is None or b[name] is None)

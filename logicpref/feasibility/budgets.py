@@ -15,6 +15,7 @@ from logicpref.model.constraints.protocol import Budget, Constraint
 from logicpref.model.domain.numbers import Value, plain, text_of
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Point
+from logicpref.model.domain.units import is_money_or_percent
 from logicpref.solvers.deadline import Deadline
 
 
@@ -28,10 +29,13 @@ class Relaxation(NamedTuple):
     amount: Decimal
     limits: tuple[str, ...]
     is_single: bool
+    unit: str | None = None
 
     def __str__(self) -> str:
         relation = "<=" if self.budget.is_cap else ">="
-        wanted = f"{quote(self.budget.name)} {relation} {text_of(self.amount)}"
+        # A bare number could be in doubt where it is typed in, unless it is money or a percentage.
+        unit = f" {self.unit}" if self.unit and not is_money_or_percent(self.unit) else ""
+        wanted = f"{quote(self.budget.name)} {relation} {text_of(self.amount)}{unit}"
         return f"{'both ' * (len(self.limits) == 2)}{' and '.join(self.limits)} to {wanted}"
 
 
@@ -90,7 +94,8 @@ def _relax(
             broken = [
                 each for each in dropped if each.violated_by_rows(outcome, feasible.totals)[0]
             ]
-            return Relaxation(budget, amount, feasible.cited(broken), len(_by_source(broken)) == 1)
+            is_single, unit = len(_by_source(broken)) == 1, feasible.space.units.get(budget.name)
+            return Relaxation(budget, amount, feasible.cited(broken), is_single, unit)
     return None
 
 

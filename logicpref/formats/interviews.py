@@ -29,6 +29,8 @@ from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.numbers import Value
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Space
+from logicpref.model.domain.units import are_alike
+from logicpref.model.domain.variable import unit_statement
 from logicpref.model.model import Model
 from logicpref.model.transform.finite import statements_of, with_statements_of
 from logicpref.model.transform.given import Given, conditioned_on
@@ -195,6 +197,13 @@ class AnswerFile:
                 f"its answers are about other variables ({changed}). Start a new file with -o."
             )
             raise InputError(message, Place(str(self._path)), "bad-outcome")
+        for name, unit in old.units.items():
+            if (now := space.units.get(name)) is None or not are_alike([unit, now]):
+                message = (
+                    f"its answers have {name} in {unit}. Make the model say "
+                    f"{unit_statement(name, unit)!r}, or start a new file with -o."
+                )
+                raise InputError(message, Place(str(self._path)), "bad-outcome")
 
     def begin(self, interview: Interview, model: Model, given: Given, occasion: Occasion) -> int:
         """Write the head, and return how many statements of the old copy are no longer in it.

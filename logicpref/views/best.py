@@ -1,21 +1,23 @@
 """Words the result of `best`: each undominated outcome, and whether the list is complete."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from textwrap import wrap
 
 from logicpref.base.phrases import count, listing
 from logicpref.model.domain.quoting import quote, spelled_value
 from logicpref.model.domain.space import Outcome
 from logicpref.optimize.best import Front, Optimum
-from logicpref.views.text import NO_BREAK_SPACE, Line, Toned
+from logicpref.views.text import NO_BREAK_SPACE, Line, Toned, value_text
 
 _WIDTH = 96
 _MOST_VARIABLES_IN_FULL = 8
 _BETTER_VALUES_SHOWN = 4  # for one reason; a budget stands in the way of nearly everything
 
 
-def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Line]:
+def optimum_lines(
+    number: int, optimum: Optimum, first: Optimum, units: Mapping[str, str]
+) -> Iterator[Line]:
     """Yield the lines for one optimum.
 
     With many variables, list only where it differs from `first`.
@@ -27,7 +29,7 @@ def optimum_lines(number: int, optimum: Optimum, first: Optimum) -> Iterator[Lin
     besides = (
         f"  ({', '.join(each.replace(' ', NO_BREAK_SPACE) for each in figures)})" if figures else ""
     )
-    text = ("as 1, but " if brief else "") + _settings(listed) + besides
+    text = ("as 1, but " if brief else "") + _settings(listed, units) + besides
     label = f"{number}. "
     for line in wrap(
         text,
@@ -69,8 +71,11 @@ def remarks_on(optimum: Optimum, known: Optimum | None = None) -> Iterator[Toned
         )
 
 
-def _settings(values: Outcome) -> str:
-    settings = (f"{quote(name)} = {spelled_value(value)}" for name, value in values.items())
+def _settings(values: Outcome, units: Mapping[str, str]) -> str:
+    settings = (
+        f"{quote(name)} = {value_text(spelled_value(value), units.get(name))}"
+        for name, value in values.items()
+    )
     return ", ".join(setting.replace(" ", NO_BREAK_SPACE) for setting in settings)
 
 

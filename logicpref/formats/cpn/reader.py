@@ -118,12 +118,14 @@ def read_with_items(
 ) -> tuple[Model, Catalogue]:
     """Read a model whose queries may name items, and return it with those items.
 
-    The items can be read only once there is a model, so the queries are read last.
+    The items can be read only once there is a model, so the queries are read last. The model is
+    returned in the units of the items.
     """
     sources = [each for each in entries if isinstance(each, Source) and keyword_of(each) == "query"]
     deferred = set(map(id, sources))
     model = read((entry for entry in entries if id(entry) not in deferred), file, most_errors)
     items = items_for(model)
+    model = items.model
     queries = (replace(_query(model, items, parse(s), s), place=s.place()) for s in sources)
     return replace(model, queries=(*model.queries, *queries)), items
 

@@ -45,6 +45,7 @@ class Utilities(Preferences):
         low, high = self._number_range(x, start, stop)
         slope = Slope(x, amount_in(amount), self._conditions(tests or []), low, high)
         if self.space[x].numeric_domain:
+            self.space[x].number(1)  # on trial, this records that a bare number is in use
             self._slopes.append(slope._replace(error=None if error is None else _error(error)))
             return
         terms = lookup(lambda _: list(slope.as_terms(self.space[x])), name)

@@ -17,6 +17,7 @@ from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.model import Model
 from logicpref.model.parts.cases import Cases
 from logicpref.model.transform.alignment import with_numbers_of
+from logicpref.model.transform.units import with_units_stated
 
 
 def named_intervals(model: Model) -> dict[int, set[Interval]]:
@@ -65,7 +66,7 @@ def with_statements_of(learned: Model, stated: Model) -> Model:
         stated.cases.features if any(each.feature_tests for each in stated.constraints) else ()
     )
     return replace(
-        learned.in_space(space),
+        with_units_stated(learned.in_space(space)),
         constraints=kept.constraints,
         totals=kept.totals,
         cases=Cases(features, values=np.empty((0, len(features)))),

@@ -126,6 +126,12 @@ def converted_to(model: Model, units: Mapping[str, str]) -> Model:
     return _with_variables(model, variables)
 
 
+def with_units_stated(model: Model) -> Model:
+    """Return the model as it would be read back from a file, which has a `unit` for each unit."""
+    variables = enumerate(model.space.variables)
+    return _with_variables(model, {x: replace(v, unit_origin="statement") for x, v in variables})
+
+
 def _require_convertible(variable: Variable, unit: str) -> None:
     if variable.unit and not converts(variable.unit, unit):
         raise InputError(
@@ -159,8 +165,11 @@ def _for_column(model: Model, x: int, column: ColumnUnit) -> Variable:
             variable.place,
             "bad-number",
         )
-    origin: UnitOrigin = "several units" if column.is_mixed else "all numbers"
-    return replace(variable, unit=column.unit, unit_origin=origin)
+    if is_in_doubt:
+        return replace(variable, unit=column.unit, unit_origin="several units")
+    return replace(
+        variable, unit=column.unit, unit_origin=variable.unit_origin if own else "all numbers"
+    )
 
 
 def _has_bare_numbers(model: Model, x: int) -> bool:
@@ -168,10 +177,10 @@ def _has_bare_numbers(model: Model, x: int) -> bool:
     variable = model.space[x]
     if not variable.numeric_domain:
         return not variable.units_of_values
-    if any(slope.variable == x for slope in model.slopes):
-        return True
     if variable.unit:
         return variable.unit_origin == "some numbers"
+    if any(slope.variable == x for slope in model.slopes):
+        return True
     centres = (rule.direction.centre for rule in model.net.rules_of[x] if rule.direction)
     return any([*variable.numeric_domain.breakpoints, *centres])
 
