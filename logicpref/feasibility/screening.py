@@ -33,15 +33,17 @@ class Screening:
 
     Attributes:
         catalogue: The items.
+        given: The conditions that were given with the question.
+        feasibility: The constraints that apply, with one for each given condition.
         feasible: The rows that obey every constraint, whatever their blanks hold.
         ruled_out: The rows that violate some constraint, whatever their blanks hold.
     """
 
     def __init__(self, catalogue: Catalogue, given: Given | None) -> None:
-        self.catalogue, self._given = catalogue, given
+        self.catalogue, self.given = catalogue, given
         self._wider, conditions = with_filters(catalogue, given)
-        self._feasibility = Feasibility.of(conditioned_on(self._wider.model, conditions))
-        self._codes = self._wider.codes(self._feasibility.space)
+        self.feasibility = Feasibility.of(conditioned_on(self._wider.model, conditions))
+        self._codes = self._wider.codes(self.feasibility.space)
         self._is_blank = self._codes < 0
         self._has_blanks = np.asarray(self._is_blank.any(axis=0))
         for x in np.flatnonzero(self._has_blanks).tolist():
@@ -50,7 +52,7 @@ class Screening:
         self._group = np.zeros(len(self._codes), dtype=int)
         self._violated: list[tuple[Constraint, ...]] = [()]
         self._turns_on = np.zeros_like(self._is_blank)
-        for constraint in self._feasibility.constraints:
+        for constraint in self.feasibility.constraints:
             self._apply(constraint)
         is_in_doubt = self._turns_on.any(axis=1)
         is_left = catalogue.is_usable & (self._group == 0)
@@ -59,10 +61,10 @@ class Screening:
         self._in_doubt = np.flatnonzero(is_left & is_in_doubt)
 
     def _possible(self, x: int) -> range:
-        return self._wider.possible_codes(self._feasibility.space, x)
+        return self._wider.possible_codes(self.feasibility.space, x)
 
     def _apply(self, constraint: Constraint) -> None:
-        totals = self._feasibility.totals
+        totals = self.feasibility.totals
         violates = constraint.violated_by_rows(self._codes, totals)
         scope = sorted(constraint.scope(totals))
         for rows, blank in self._by_blanks([x for x in scope if self._has_blanks[x]]):
@@ -86,7 +88,7 @@ class Screening:
         self, constraint: Constraint, rows: Ints, blank: list[int]
     ) -> tuple[Bools, Bools]:
         """Return which rows violate a constraint for all ways to fill in blanks, and for some."""
-        codes, totals = self._codes[rows], self._feasibility.totals
+        codes, totals = self._codes[rows], self.feasibility.totals
         always, ever = np.ones(len(rows), dtype=bool), np.zeros(len(rows), dtype=bool)
         completions = product(*(self._told_apart(constraint, x) for x in blank))
         for codes[:, blank] in islice(completions, _MOST_COMPLETIONS):
@@ -100,7 +102,7 @@ class Screening:
 
     def _told_apart(self, constraint: Constraint, x: int) -> list[int]:
         """Return one of each kind of possible value that a constraint can tell apart."""
-        totals = self._feasibility.totals
+        totals = self.feasibility.totals
         parts = (part for at in constraint.tested_totals() for part in totals[at].parts)
         tested = [*constraint.value_sets(), *(each for part in parts for each in part.conditions)]
         sets = {values for variable, values in tested if variable == x}
@@ -128,28 +130,32 @@ class Screening:
     def forbidden_by(self, rows: Ints) -> list[tuple[str, ...]]:
         """Return, for each row, the citations of the constraints that rule it out."""
         groups = np.where(self.catalogue.is_usable[rows], self._group[rows], 0)
-        cited = {group: self._feasibility.cited(self._violated[group]) for group in present(groups)}
+        cited = {group: self.feasibility.cited(self._violated[group]) for group in present(groups)}
         return list(map(cited.__getitem__, groups.tolist()))
 
     @cached_property
-    def ruled_out_by(self) -> list[tuple[Citation, int]]:
+    def violations(self) -> list[tuple[Constraint, int]]:
         """Each constraint that rules out some items, with their number, the largest first."""
         counts: Counter[int] = Counter()
         sizes = np.bincount(self._group[self.ruled_out])
         for group in np.flatnonzero(sizes).tolist():
             counts.update(dict.fromkeys(map(id, self._violated[group]), int(sizes[group])))
-        constraints = sorted(self._feasibility.constraints, key=lambda each: -counts[id(each)])
-        cited = self._feasibility.cited
-        return [(cited([each])[0], counts[id(each)]) for each in constraints if counts[id(each)]]
+        constraints = sorted(self.feasibility.constraints, key=lambda each: -counts[id(each)])
+        return [(each, counts[id(each)]) for each in constraints if counts[id(each)]]
+
+    @property
+    def ruled_out_by(self) -> list[tuple[Citation, int]]:
+        """The `violations`, with a citation for each constraint."""
+        return [(self.feasibility.cited([each])[0], number) for each, number in self.violations]
 
     @cached_property
     def relaxations(self) -> tuple[Relaxation, ...]:
         """If no item is feasible, the least that each limit on a number would have to give."""
-        return () if len(self.feasible) else relax_for_items(self._feasibility, self._nearest)
+        return () if len(self.feasible) else relax_for_items(self.feasibility, self._nearest)
 
     def _obeying(self, constraints: Sequence[Constraint]) -> Ints:
         """Return the usable rows that surely obey these constraints."""
-        relaxed = self._feasibility.with_constraints(constraints)
+        relaxed = self.feasibility.with_constraints(constraints)
         tested = sorted({x for each in constraints for x in each.scope(relaxed.totals)})
         is_sure = self.catalogue.is_usable & ~self._is_blank[:, tested].any(axis=1)
         return np.flatnonzero(is_sure & relaxed.allowed(self._codes))
@@ -195,9 +201,9 @@ class Screening:
                 message += f" For {name}, {reason}"
             raise InputError(message, code="no-data")
         groups = [self._violated[group] for group in present(self._group[self.ruled_out])]
-        raise every_item_ruled_out(self._feasibility, groups, self.relaxations)
+        raise every_item_ruled_out(self.feasibility, groups, self.relaxations)
 
     def coded(self, rows: Ints) -> CodedItems:
         """Return some rows as codes, in the model as it is under the given conditions."""
         model = self.catalogue.model
-        return self.catalogue.coded(conditioned_on(model, declared_in(model, self._given)), rows)
+        return self.catalogue.coded(conditioned_on(model, declared_in(model, self.given)), rows)
