@@ -22,13 +22,15 @@ from logicpref.formats.cpn.reader import read_outcome
 from logicpref.model.transform.given import Given
 from logicpref.optimize import best as finding
 from logicpref.ranking.rank import ranked_rows
+from logicpref.ranking.short_list import SHORT_LIST
 from logicpref.solvers.deadline import Allowance
 from logicpref.tables.table import DecimalName
-from logicpref.tables.writer import write_table
 from logicpref.views.best import front_line, optimum_lines
 from logicpref.views.differences import difference_lines
 from logicpref.views.explanations import ExplanationView
 from logicpref.views.rankings import ranking_lines, tie_break_lines
+from logicpref.views.report.ranking import reported_rows
+from logicpref.views.report.saving import is_report, require_ranking_name, save_ranking
 from logicpref.views.text import Toned
 
 _MOST_LISTED = 1_000  # items; of more, the first would scroll out of most terminals' history
@@ -79,9 +81,16 @@ def best(files: tuple[str, ...], given: Given, top: int, timeout: float, as_json
 @options.decimal
 @options.given
 @click.option(
-    "--top", type=click.IntRange(1), help="Items to list.  [default: all, or 10 of very many]"
+    "--top",
+    type=click.IntRange(1),
+    help="Items to list.  [default: all, 10 of very many, or 5 in a report]",
 )
-@click.option("-o", "--output", metavar="CSV", help="Write the whole ranking here.")
+@click.option(
+    "-o",
+    "--output",
+    metavar="PATH",
+    help="Write the whole ranking (.csv, .xlsx), or a report on the top items (.html, .md).",
+)
 @options.timeout()
 @options.total_timeout
 @options.jobs
@@ -104,9 +113,13 @@ def rank(
     \b
     Example:
       logicpref rank examples/laptops.cpn --items examples/laptops.csv --top 5 -o ranking.csv
+      logicpref rank examples/laptops.cpn --items examples/laptops.csv -o short.html
     """
     if output:
-        options.check_table_output(output, *files, items)
+        options.check_output(output, *files, items)
+        require_ranking_name(output)
+        top = top or (SHORT_LIST if is_report(output) else None)
+    writes_table = output and not is_report(output)
     model, catalogue = load_model_and_items(files, items, given, decimal, sheet)
     note_if_inconsistent(model)
     is_long = bool(output) or (catalogue is not None and len(catalogue) > _MOST_LISTED)
@@ -114,19 +127,21 @@ def rank(
     allowance = Allowance(timeout, total_timeout)
     with progress_shown() as progress:
         ranked = ranked_rows(
-            model, catalogue, given, None if output else top, allowance, jobs, progress
+            model, catalogue, given, None if writes_table else top, allowance, jobs, progress
         )
     note_set_aside(ranked.screening.in_doubt)
     if output:
-        write_table(output, ranked)
+        save_ranking(output, ranked)
     if as_json:
         for each in ranked.items(ranked.placed[:top] if top else ranked.listed):
             show_json(each.to_json())
         note(*tie_break_lines(ranked.crowding))
     else:
         show(ranking_lines(ranked, top))
-    if output:
+    if writes_table:
         note(f"Wrote {count(len(ranked.listed), 'item')} to {output}.")
+    elif output:
+        note(f"Wrote a report on {count(len(reported_rows(ranked)), 'item')} to {output}.")
     return Status.UNDECIDED if ranked.undecided else Status.DONE
 
 

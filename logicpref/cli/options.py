@@ -12,12 +12,13 @@ import click
 
 from logicpref.base.arguments import require_dpi
 from logicpref.base.errors import InputError
-from logicpref.base.files import PathLike, extension, identity
+from logicpref.base.files import PathLike, identity
 from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.base.problems import Place
 from logicpref.formats.cpn.reader import read_given, read_settings
 from logicpref.solvers.cluster import on_cluster
 from logicpref.tables.table import DECIMAL_MARKS
+from logicpref.tables.writer import require_table_name
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -133,17 +134,7 @@ def check_output(path: str, *inputs: PathLike | None) -> None:
         raise InputError("this is not a file in a folder that exists.", Place(path), "file")
 
 
-# Any other name, such as ranking.txt or /dev/stdout, gets CSV text.
-_OTHER_FORMATS = (
-    *(".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".parquet", ".feather", ".sqlite", ".db"),
-    *(".html", ".htm", ".md", ".markdown", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".tex"),
-    *(".json", ".jsonl", ".yaml", ".yml", ".cpn", ".xml", ".arff", ".png", ".svg", ".gz", ".zip"),
-)
-
-
 def check_table_output(path: str, *inputs: PathLike | None) -> None:
     """Do as `check_output` does, and also refuse an extension that promises another format."""
     check_output(path, *inputs)
-    if (ending := extension(path)) in _OTHER_FORMATS:
-        message = f"this table cannot be written as {ending}. End the name in .csv, .tsv or .xlsx."
-        raise InputError(message, Place(path), "file")
+    require_table_name(path)

@@ -8,6 +8,7 @@ import numpy as np
 from logicpref.base.arguments import require_function, require_whole
 from logicpref.base.arrays import Ints, distinct_rows
 from logicpref.base.errors import InputError
+from logicpref.base.files import PathLike
 from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.catalogue.catalogue import Catalogue
 from logicpref.catalogue.items import Items, catalogue_for
@@ -73,6 +74,20 @@ class Ranking(tuple[Ranked, ...], Tabular):
     def crowding(self) -> TieBreak | None:
         """If most items are in the first layer, a tie-break whose `statement` would part them."""
         return self.rows.crowding
+
+    def save(self, path: PathLike) -> None:
+        """Write the ranking in the format of the file's extension, as `logicpref rank -o` does.
+
+        Args:
+            path: The file. One that ends in .html or .md is a report on the `top` items, or on the
+                first five. One that ends in .csv, .tsv or .xlsx is a table of all its items.
+
+        Raises:
+            InputError: The extension is that of another format, or the file cannot be written.
+        """
+        from logicpref.views.report.saving import save_ranking
+
+        save_ranking(path, self.rows)
 
     def _columns(self) -> Columns:
         return self.rows._columns()

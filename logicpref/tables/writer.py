@@ -6,7 +6,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from logicpref.base.errors import InputError
 from logicpref.base.files import PathLike, extension, write_atomically
+from logicpref.base.problems import Place
 from logicpref.model.domain.numbers import clear_text
 from logicpref.tables.decimals import marks_shown
 from logicpref.tables.results import Tabular, table_of
@@ -14,6 +16,19 @@ from logicpref.tables.table import escaped
 from logicpref.tables.xlsx import xlsx_bytes
 
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
+# Any other name, such as ranking.txt or /dev/stdout, gets CSV text.
+_OTHER_FORMATS = (
+    *(".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".parquet", ".feather", ".sqlite", ".db"),
+    *(".html", ".htm", ".md", ".markdown", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".tex"),
+    *(".json", ".jsonl", ".yaml", ".yml", ".cpn", ".xml", ".arff", ".png", ".svg", ".gz", ".zip"),
+)
+
+
+def require_table_name(path: PathLike, other_advice: str = "") -> None:
+    """Refuse an extension that promises another format. `other_advice` ends the last sentence."""
+    if (ending := extension(path)) in _OTHER_FORMATS:
+        message = f"this table cannot be written as {ending}. End the name in .csv, .tsv or .xlsx"
+        raise InputError(f"{message}{other_advice}.", Place(str(path)), "file")
 
 
 def write_table(path: PathLike, result: Tabular) -> None:

@@ -9,6 +9,7 @@ and `html` for notebooks and the studio. So all front ends use the same wording.
 - `best`, `rankings`, `explanations` and `differences` word the results of best, rank, why and diff.
 - `learning` words those of learn, evaluate and shares, and `cbr` those of ideal and recommend.
 - `interviews` words the questions and the short list of an interview.
+- `report` writes a short list as a page or as Markdown, for a reader who does not know logicpref.
 - `notebook` builds the HTML that Jupyter shows for models and results.
 - `drawing` draws nets, orders and proofs as graphs, for Graphviz or Mermaid.
 - `plots` has what all matplotlib plots share, and `fonts` finds fonts for unusual characters.

@@ -1,7 +1,7 @@
 """Builds the HTML that a Jupyter notebook shows for a model or a result.
 
-The `_repr_html_` methods of those classes import this module when they are called. These are the
-only imports of a view from a lower layer, and pyproject.toml lists them as exceptions.
+The `_repr_html_` methods of those classes import this module when they are called. Those imports
+come from lower layers, so pyproject.toml lists them as exceptions.
 """
 
 from collections.abc import Mapping

@@ -1,0 +1,174 @@
+"""Sets a few items side by side, and finds what each gives up against the others.
+
+One value is better than another only if the rules say so, as `RankedRows.better_in` decides, or if
+a variable has no rules and the utility gives it a worth that depends on nothing else.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from logicpref.base.arrays import Bools, Floats, Ints
+from logicpref.base.phrases import count
+from logicpref.catalogue.catalogue import Catalogue
+from logicpref.model.domain.numbers import EXACT, readings
+from logicpref.model.parts.utility import utilities
+from logicpref.ranking.ranked_rows import Ranked, RankedRows
+from logicpref.ranking.reasons import called
+from logicpref.views.report.content import Entry, Point, Row, Value
+from logicpref.views.report.plain_words import PlainWords, agreeing, series
+from logicpref.views.text import clip
+
+_MOST_LOSSES = 6  # spelled out for one item; the rest are only named
+_MOST_OTHER_COLUMNS = 12  # more would outweigh what the items were compared by
+_WIDEST_CELL = 28  # characters; on a phone, a longer cell takes over four lines of its column
+_LONGEST_TEXT = 400  # characters, which nearly any link fits
+_NAMING_COLUMNS = 2  # such as a maker and a model, for an item whose id is a bare number
+
+
+class Comparison:
+    """The items in some `rows` of a ranking, which come in the order of the list."""
+
+    def __init__(self, ranking: RankedRows, rows: Ints) -> None:
+        self._catalogue, self._words = ranking.catalogue, PlainWords(ranking.catalogue.space)
+        self._items = list(ranking.items(rows))
+        self._is_better = _is_better(ranking, rows)
+        columns = {
+            name: cells
+            for name in self._items[0].other_columns
+            if any(cells := [item.other_columns[name] for item in self._items])
+        }
+        self._columns = dict(list(columns.items())[:_MOST_OTHER_COLUMNS])
+        self._columns_left_out = list(columns)[_MOST_OTHER_COLUMNS:]
+        self._long = [n for n, own in self._columns.items() if max(map(len, own)) > _WIDEST_CELL]
+
+    # The table
+
+    def rows(self) -> Iterator[Row]:
+        """Yield the variables, the totals and the score."""
+        items, model = self._items, self._catalogue.model
+        for x, name in enumerate(model.space.names):
+            is_better = self._is_better[x]
+            is_best = is_better.any(axis=1) & ~is_better.any(axis=0)
+            texts = (self._text(name, item.outcome[name]) for item in items)
+            yield Row(name, list(map(Value, texts, is_best.tolist())))
+        for name in items[0].totals:
+            yield Row(name, [Value(self._text(name, item.totals[name])) for item in items])
+        if model.has_utility:
+            known = {item.utility for item in items if item.utility is not None}
+            best = max(known) if len(known) > 1 else None
+            scores = (item.utility for item in items)
+            yield Row(
+                "score",
+                [Value(None) if u is None else Value(f"{u:z.2f}", u == best) for u in scores],
+            )
+
+    def other_rows(self) -> Iterator[Row]:
+        """Yield the catalogue's other columns, apart from those whose cells are too long."""
+        for name, cells in self._columns.items():
+            if name not in self._long:
+                yield Row(name, [Value(cell or None) for cell in cells])
+
+    def notes(self) -> Iterator[str]:
+        if names := self._columns_left_out:
+            verb = agreeing(len(names), "is", "are")
+            yield f"{count(len(names), 'more detail')} {verb} not shown: {series(names)}."
+
+    def _text(self, name: str, value: Any) -> str | None:
+        return None if value is None else self._words.value(name, value)
+
+    # The entries
+
+    def entries(self) -> Iterator[Entry]:
+        for at, item in enumerate(self._items):
+            cells = ((name, item.other_columns[name]) for name in self._long)
+            texts = [Point(name, f": {clip(cell, _LONGEST_TEXT)}") for name, cell in cells if cell]
+            losses = self._losses(at)
+            remarks = list(self._remarks(item))
+            if not losses and len(self._items) > 1:
+                remarks.append("No other item here is known to be better on any single point.")
+            reason = item.reason or ""
+            yield Entry(self._heading(item), reason, remarks, losses, texts)
+
+    def _heading(self, item: Ranked) -> str:
+        """Return an item's id. A bare number says nothing, so its first names follow it."""
+        if not readings(item.name):
+            return item.name
+        cells = (item.other_columns[name] for name in self._columns if name not in self._long)
+        names = [cell for cell in cells if cell and not readings(cell)][:_NAMING_COLUMNS]
+        return f"Item {item.name}" + (f" ({', '.join(names)})" if names else "")
+
+    def _remarks(self, item: Ranked) -> Iterator[str]:
+        if item.beaten_by is not None:
+            yield f"By what was asked for, {called(item.beaten_by)} is the better choice."
+        if item.undecided:
+            rivals = series(map(called, item.undecided), "or")
+            yield f"It could not be settled in the time allowed whether {rivals} is better."
+        names = self._catalogue.space.names
+        counting = {names[x] for x in self._catalogue.variables_that_count}
+        if blank := [name for name in item.blank if name in counting]:
+            yield f"Its {series(blank)} {agreeing(len(blank), 'is', 'are')} not known."
+
+    def _losses(self, at: int) -> list[Point]:
+        """Return where other items are better. Of many, those where the most are get a line."""
+        ahead = self._is_better[:, :, at].sum(axis=1)
+        variables = np.argsort(-ahead, kind="stable")[: np.count_nonzero(ahead)].tolist()
+        shown = len(variables) if len(variables) <= _MOST_LOSSES + 1 else _MOST_LOSSES
+        losses = [self._loss(x, at) for x in sorted(variables[:shown])]
+        if rest := sorted(variables[shown:]):
+            losses.append(Point("", f"It is also behind in {self._words.names(rest)}."))
+        return losses
+
+    def _loss(self, x: int, at: int) -> Point:
+        """Compare an item with the first of those that are furthest ahead of it in a variable."""
+        variable, is_better = self._catalogue.space[x], self._is_better[x]
+        ahead = np.flatnonzero(is_better[:, at])
+        rival = self._items[ahead[is_better[np.ix_(ahead, ahead)].sum(axis=0).argmin()]]
+        name, words = variable.name, self._words
+        values = self._items[at].outcome[name], rival.outcome[name]
+        own, theirs = (words.value(name, value) for value in values)
+        if not self._has_differences(x):
+            return Point(name, f": {own}, where {called(rival.name)} has {theirs}")
+        gap = EXACT.subtract(*map(variable.number, values))
+        amount = f"{words.value(name, gap.copy_abs())} {'more' if gap > 0 else 'less'}"
+        return Point(name, f": {amount} than {called(rival.name)} ({own} against {theirs})")
+
+    def _has_differences(self, x: int) -> bool:
+        """Return whether "so much more" can be said of a variable, and shows what is lost."""
+        variable, rules = self._catalogue.space[x], self._catalogue.model.net.rules_of[x]
+        return (
+            variable.is_numeric
+            and variable.unit == variable.measured_in
+            and variable.unit != "%"  # "5% more" would read as a ratio
+            and all(rule.direction and rule.direction.centre is None for rule in rules)
+        )
+
+
+def _is_better(ranking: RankedRows, rows: Ints) -> Bools:
+    """Return, by variable and then for each two rows, whether the first has the better value."""
+    catalogue = ranking.catalogue
+    space = catalogue.space
+    is_better = np.zeros((len(space), len(rows), len(rows)), dtype=bool)
+    for a, against in enumerate(ranking.better_in(rows)):
+        for b, names in enumerate(against):
+            is_better[[space.index[name] for name in names], a, b] = True
+    for x in range(len(space)):
+        if not catalogue.model.net.rules_of[x]:
+            worths = _part_worths(catalogue, x, rows)
+            is_better[x] = worths[:, np.newaxis] > worths
+    return is_better
+
+
+def _part_worths(catalogue: Catalogue, x: int, rows: Ints) -> Floats:
+    """Return the utility of a variable's values, or NaN if it is blank or interacts with others."""
+    model = catalogue.model
+    terms = [term for term in model.utility if x in dict(term.conditions)]
+    slopes = [each for each in model.slopes if x in (each.variable, *dict(each.conditions))]
+    if any(len(term.conditions) > 1 for term in terms) or any(each.conditions for each in slopes):
+        return np.full(len(rows), np.nan)
+    codes = catalogue.codes(model.space, rows)
+    worths = utilities(terms, codes.clip(0))
+    for slope in slopes:
+        worths += slope.amount * slope.units(catalogue.floats(x, rows))
+    return np.where(codes[:, x] < 0, np.nan, worths)
