@@ -14,6 +14,8 @@ SECTIONS = [
     "throughput",
     "deciding",
     "catalogues",
+    "short_lists",
+    "large_catalogues",
     "learning",
     "learnability",
     "ideal",

@@ -8,7 +8,8 @@ The entry point is `Feasibility.of(conditioned_on(model, given))`. This is the p
 2. `model.transform.given.conditioned_on` keeps the constraints that apply to the problem at hand,
    and adds one for each condition that the caller gave.
 3. The module `feasibility` tests outcomes that are at hand, and cites what they violate.
-   That is all that `rank` and `why` need.
+   `screening` does so for the rows of a catalogue, which may have blanks. That is all that `rank`
+   and `why` need.
 4. `best`, `ask`, `ideal` and `recommend` must find outcomes. `solving` opens a solver for them, and
    each constraint encodes itself through `encoding`. `search` is the common interface, with its SAT
    implementation, and `sums` is the CP-SAT one, which is used if some constraint tests a total.

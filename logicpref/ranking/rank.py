@@ -141,8 +141,8 @@ def rank(
         >>> rules = [lp.Prefer("price", "lower"), lp.Prefer("ram", "higher")]
         >>> model = lp.build({"price": float, "ram": float}, rules)
         >>> items = {"basic": [500, 8], "pro": [900, 32], "old": [950, 16]}
-        >>> [(each.name, each.layer) for each in lp.rank(model, items)]
-        [('basic', 1), ('pro', 1), ('old', 2)]
+        >>> {each.name: each.layer for each in lp.rank(model, items)}
+        {'pro': 1, 'basic': 1, 'old': 2}
     """
     return Ranking.of(
         ranked_rows(model, items, given, top, Allowance(timeout, total_timeout), jobs, progress)

@@ -25,7 +25,10 @@ _DRAWS = 1_000  # four times as many lower the regret of a short list by only a 
 _FEWEST_DRAWS, _CURVES = 100, 20_000  # a model of very many variables gets fewer draws, for speed
 # The mean and the deviation of k. Most curves are then concave, as few people accept the very worst
 # grade, and a quarter are convex.
-_BEND, _BEND_DEVIATION = 1.5, 2.0
+_BEND, _BEND_DEVIATION = 1.0, 1.5
+# The share of the score by rank is a uniform number to this power. So most people go by the size of
+# a difference, and one in nine mainly by rank. An even mix served simulated buyers worse.
+_RARITY_OF_RANK = 6
 _LEAST_BEND = 0.01  # nearer to 0, single precision loses the curve
 # The weight of a variable, against that of another which is above it in a priority. One that holds
 # only under a condition, or only for some values, is taken to say less.
@@ -69,7 +72,7 @@ class SampledUtilities:
         weight = importance * rng.exponential(size=self.draws)
         bend = rng.normal(_BEND, _BEND_DEVIATION, self.draws)
         bend[np.abs(bend) < _LEAST_BEND] = _LEAST_BEND
-        rank_share, tastes = rng.random(self.draws), None
+        rank_share, tastes = rng.random(self.draws) ** _RARITY_OF_RANK, None
         if not net.rules_of[x] and net.space[x].numeric_domain:
             weight *= rng.choice([-1, 1], self.draws)
         elif not net.rules_of[x]:

@@ -18,6 +18,9 @@ from logicpref.ranking.dominance import Dominance
 
 _Preference = Direction | Order
 _ANY_DIRECTION = Direction("higher")
+# A number is an outlier if it lies so many times further out than all but these shares of the items
+# are apart. Skewed prices stay within that, and a slip of two digits does not.
+_OUTLYING_SPANS, _TAIL = 3, 0.05
 
 
 class Score(NamedTuple):
@@ -25,7 +28,7 @@ class Score(NamedTuple):
 
     Attributes:
         by_size: How far the value lies along the range from the worst to the best.
-        by_rank: The same for its rank among the items, which one outlier cannot distort.
+        by_rank: The same for its rank among the items.
     """
 
     by_size: Floats
@@ -85,7 +88,7 @@ class Scores:
             levels, which = np.unique(self._merits(x, preference)[used], return_inverse=True)
             sizes = np.bincount(which, counts[used])
             scale = Score(*np.zeros((2, len(counts) + 1), dtype=np.float32))
-            for scores, marks in zip(scale, (levels, sizes.cumsum() - sizes / 2)):
+            for scores, marks in zip(scale, (_tamed(levels, sizes), sizes.cumsum() - sizes / 2)):
                 span = marks[-1] - marks[0]
                 scores[used + 1] = (marks[which] - marks[0]) / span if span else 1
             self._scales[x, preference] = scale
@@ -106,3 +109,10 @@ class Scores:
         merits = (beats[:, is_first].sum(axis=1) - beats[is_first].sum(axis=0)).astype(float)
         table = self._completions.tables.get(x)
         return np.asarray(merits[table.codes] if table else merits)
+
+
+def _tamed(levels: Floats, sizes: Floats) -> Floats:
+    """Pull in the outliers among ascending levels, which would make all the others look alike."""
+    low, high = levels[np.searchsorted(sizes.cumsum() / sizes.sum(), [_TAIL, 1 - _TAIL])]
+    reach = _OUTLYING_SPANS * (high - low)
+    return levels.clip(low - reach, high + reach) if reach else levels

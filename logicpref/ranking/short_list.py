@@ -3,7 +3,8 @@
 A person's *regret* is how much better their best item is than the best on the list. The order is
 that of the greedy algorithm for a k-regret set (Nanongkai and others 2010), with the mean regret
 over `sampled_utilities` in place of the largest: each next item is the one that lowers it most.
-Local search then improves the first five as a set. This is a heuristic.
+Local search then improves the first five as a set, of which the best on average comes first.
+This is a heuristic.
 
 Items are distinct rows of cells, in an order that does not depend on that of the catalogue.
 """
@@ -61,7 +62,7 @@ def _in_parts(utilities: SampledUtilities, items: Ints, draws: int) -> Iterator[
 def _chosen(worths: Floats, most: int) -> list[int]:
     """Return the rows that lower the regret, in the order in which to list them."""
     first = _swapped(worths, _greedy(worths, [], SHORT_LIST))
-    in_order = np.array(first)[_greedy(worths[first], [0], SHORT_LIST)].tolist()
+    in_order = np.array(first)[_greedy(worths[first], [], SHORT_LIST)].tolist()
     return _greedy(worths, in_order, most)
 
 
@@ -77,11 +78,11 @@ def _greedy(worths: Floats, chosen: list[int], most: int) -> list[int]:
 
 
 def _swapped(worths: Floats, chosen: list[int]) -> list[int]:
-    """Replace one row after another with a better one. The first stays, as the best all round."""
-    improved = True
+    """Replace one row after another with one that adds more to the others, while there is one."""
+    improved = len(chosen) > 1
     while improved:
         improved = False
-        for at in range(1, len(chosen)):
+        for at in range(len(chosen)):
             others = chosen[:at] + chosen[at + 1 :]
             row, gain = _best_addition(worths, others)
             own = (worths[chosen[at]] - worths[others].max(axis=0)).clip(0).mean()

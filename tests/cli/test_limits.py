@@ -120,7 +120,6 @@ CASES = {
     "enumerated": ("ideal a.cpn --search enumerate", lambda: feedback(40)),
     "voted": ("recommend a.cpn --distance jaccard", lambda: feedback(20)),
     "solutions as feedback": ("ideal a.cpn", lambda: labels(20_000) + "solution {}"),
-    "items": ("rank a.cpn", lambda: labels(1) + names("outcome o", 10_001, " = {}\n") + " = {}"),
     "boxes": ("draw a.cpn -o b.dot", lambda: labels(2001)),
     "a drawn order": ("draw a.cpn --order -o b.dot", lambda: labels(60)),
     "panels": (

@@ -8,13 +8,14 @@ import pytest
 import logicpref as lp
 from benchmarks.nets import random_theory, traded_by_worth
 from logicpref.base import limits
+from logicpref.catalogue.items import catalogue_of_codes
 from logicpref.feasibility import search
 from logicpref.model.cpnet.flips.by_rules import RuleFlips
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.parts.utility import Term, utilities
 from logicpref.optimize import dominators
 from logicpref.optimize.lexicographic import ranking_functions_for
-from logicpref.ranking import dominance_matrix
+from logicpref.ranking import dominance, dominance_matrix
 from logicpref.reasoning.consistency import cycles
 from logicpref.reasoning.consistency.stages import has_no_cyclic_component, stages
 from logicpref.reasoning.proofs.forms import changes_in
@@ -76,9 +77,9 @@ def test_rank_and_the_drawn_order_agree_with_brute_force(kind):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind], constraints=seed % 2))
         points = random.Random(seed).choices(oracle.points, k=25)
         hold_rank(oracle, points)
-        whole = dominance_matrix.DominanceMatrix(
-            oracle.model, oracle.model.space.stack(points), Allowance(None)
-        )
+        items = catalogue_of_codes(oracle.model, oracle.model.space.stack(points))
+        tests = dominance.Dominance(items, Allowance(None))
+        whole = dominance_matrix.DominanceMatrix(tests, tests.completions.cells(np.arange(25)))
         whole.decide_all_pairs()
         assert whole.entailed.rows().tolist() == [
             [oracle.entails(a, b) for b in points] for a in points
@@ -93,7 +94,7 @@ def test_an_undecided_pair_is_reported(examples):
 
 
 def test_rank_is_the_same_in_parallel(monkeypatch):
-    monkeypatch.setattr(dominance_matrix, "_PARALLEL_WORK", 100)
+    monkeypatch.setattr(dominance, "_PARALLEL_WORK", 100)
     model, items = lp.generate_net(12), np.random.default_rng(0).integers(2, size=(80, 12))
     alone, parallel = ({r.name: r.layer for r in lp.rank(model, items, jobs=j)} for j in (1, 2))
     assert alone == parallel

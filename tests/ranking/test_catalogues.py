@@ -24,7 +24,7 @@ def layers(model, items):
 
 
 def test_three_orders_give_just_the_pareto_layers(monkeypatch):
-    monkeypatch.setattr("logicpref.ranking.dominance_matrix._PREFILTERED_BYTES", 5_000)
+    monkeypatch.setattr("logicpref.ranking.dominance._PREFILTERED_BYTES", 5_000)
     monkeypatch.setattr("logicpref.ranking.dominance_matrix._UNPACKED_ROWS", 7)
     items = shop(300)
     costs = [(price, weight, -ram) for price, weight, ram in items]
@@ -53,18 +53,17 @@ def test_the_example_leaves_a_short_list(examples):
 
 def test_an_item_that_cannot_be_read_is_set_aside_and_named(cli, write):
     model = write("a.cpn", SHOP + "var use: office, video\nvar make: acme, apex\nindifferent make")
-    rows = ["ok,10,1,16,Acme", "blank,,1,16,acme", "typo,9,1,16,acmee", "units,9,2 sacks,24,apex"]
-    items = write("a.csv", "\n".join(["Name,Price,Weight,RAM,Make", *rows, ",9,1,8,apex"]))
+    rows = ["ok,10,1,16,Acme", "any make,9,2,16,acmee", "typo,9,1,1b,acme", "units,9,2 sacks,24,"]
+    items = write("a.csv", "\n".join(["Name,Price,Weight,RAM,Make", *rows]))
     assert "--given" in cli("rank", model, "--items", items).err
     run = cli("rank", model, "--items", items, "--given", "use=video", "--json")
-    assert (run.status, [record["name"] for record in run.records]) == (0, ["ok"])
+    assert (run.status, [record["layer"] for record in run.records]) == (0, [1, 1, None, None])
     assert run.records[0]["outcome"]["use"] == "video"
-    blank, typo, units, nameless = run.err.splitlines()
-    assert "blank: on line 3, its price is blank" in blank
-    assert "Did you mean 'acme'?" in typo
-    assert "Write just a number, with no unit" in units
+    typo, units = run.err.splitlines()
+    assert "typo: on line 4, its ram is '1b', which the model does not have." in typo
+    assert "'2 sacks', which is not a number" in units
     assert "'numbers ram'" in units
-    assert "on line 6" in nameless
+    assert run.records[-1]["set_aside"] in units
     why = cli("why", model, "ok", "typo", "--items", items, "--given", "use=video")
     assert (why.status, "typo was set aside" in why.err) == (2, True)
 
@@ -113,7 +112,7 @@ def test_a_short_list_and_a_file_in_which_text_stays_text(cli, write, tmp_path):
 def test_a_long_ranking_is_printed_whole(cli, write):
     items = "id,price,weight,ram\n" + "".join(f"i{at},{at},1,8\n" for at in range(250))
     lines = cli("rank", write("a.cpn", SHOP), "--items", write("a.csv", items)).out.splitlines()
-    assert (len(lines), lines[-1].split()) == (252, ["250", "i249", "249", "1", "8", "i248"])
+    assert (len(lines), " ".join(lines[-1].split())) == (252, "250 i249 249 1 8 beaten by i248")
 
 
 def test_a_query_names_items_by_id(cli, write, examples):
@@ -137,9 +136,9 @@ def test_a_data_frame_goes_in_and_comes_out():
     assert ranking == lp.rank(model, frame.reset_index(names="sku"))
     assert list(ranking.set_aside) == ["c"]
     table = ranking.to_frame()
-    assert table["name"].tolist() == ["a", "b", "d"]
-    assert table["layer"].tolist() == [1, 2, pd.NA]
-    assert table["price"].tolist() == [1.299, 2, 500]
+    assert table["name"].tolist() == ["a", "b", "d", "c"]
+    assert table["layer"].tolist() == [1, 2, pd.NA, pd.NA]
+    assert table["price"].tolist()[:3] == [1.299, 2, 500]
     assert lp.rank(model, frame.reset_index(drop=True))[0].name == "0"
     assert lp.why(model, "b", "a", items=frame).to_frame()["speaks_for"].tolist() == ["second"] * 3
 

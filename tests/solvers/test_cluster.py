@@ -9,7 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import logicpref as lp
-from logicpref.ranking import dominance_matrix
+from logicpref.ranking import dominance
 from logicpref.solvers import cluster
 from logicpref.solvers.jobs import is_parallel, run_jobs
 
@@ -35,7 +35,7 @@ def test_jobs_go_to_the_workers_only_where_joblib_is_told_so(client):
 
 
 def test_queries_and_ranks_are_as_on_one_machine(client, monkeypatch):
-    monkeypatch.setattr(dominance_matrix, "_PARALLEL_WORK", 1)
+    monkeypatch.setattr(dominance, "_PARALLEL_WORK", 1)
     model = lp.generate_net(12, seed=1)
     pairs = lp.generate_comparisons(model, 30, flips=8, transparent_only=False).data.comparisons
     items = [model.space.decode(row) for row in [*pairs.better.tolist(), *pairs.worse.tolist()]]

@@ -226,4 +226,4 @@ def test_a_spreadsheets_error_is_missing_among_numbers(write):
 def test_the_limit_on_different_numbers_names_the_column(monkeypatch):
     monkeypatch.setattr("logicpref.base.limits.NUMBERS", limits.NUMBERS._replace(most=5))
     with pytest.raises(lp.InputError, match="price has 6 different numbers"):
-        lp.rank(lp.loads("numbers size, price"), [(1, price) for price in range(9)])
+        lp.Interview(lp.loads("numbers size, price"), [(1, price) for price in range(6)])

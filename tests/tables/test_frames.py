@@ -62,12 +62,10 @@ def test_a_float32_keeps_the_number_that_it_shows(kind):
 
 
 @pytest.mark.parametrize("kind", ["float64", "Int64", "object", "string", "category"])
-def test_a_missing_cell_sets_its_item_aside(kind):
+def test_a_missing_cell_is_a_blank(kind):
     ranking = lp.rank(MODEL, frame(price=pd.Series([10, None, 30], dtype=kind)))
-    assert ([each.outcome["price"] for each in ranking], list(ranking.set_aside)) == (
-        [10, 30],
-        ["1"],
-    )
+    prices = {each.name: (each.outcome["price"], each.blank) for each in ranking}
+    assert prices == {"0": (10, ()), "1": (None, ("price",)), "2": (30, ())}
 
 
 def test_doubtful_text_is_refused_until_it_is_converted():

@@ -20,7 +20,8 @@ from tests.theories import EVERY_KIND, random_model
 def by_bit_matrix(model, items):
     """Return which pairs are proved and which are refuted, in the order of `product`."""
     prefilter = Prefilter(model.net)
-    pairs = Pairs(ItemValues(model.abstraction, model.space, np.array(items)), slice(None))
+    values = ItemValues(np.array(items), {})
+    pairs = Pairs(values, values)
     equivalent = every(starmap(pairs.related, enumerate(prefilter.alike)))
     proved = surely_entailed(prefilter, pairs, lp.Deadline()) & ~equivalent
     refuted = Refuter(prefilter, pairs).refuted(lp.Deadline()) | equivalent
