@@ -29,7 +29,6 @@ from logicpref.views.best import front_line, optimum_lines
 from logicpref.views.differences import difference_lines
 from logicpref.views.explanations import ExplanationView
 from logicpref.views.rankings import ranking_lines, tie_break_lines
-from logicpref.views.report.ranking import reported_rows
 from logicpref.views.report.saving import is_report, require_ranking_name, save_ranking
 from logicpref.views.text import Toned
 
@@ -138,10 +137,9 @@ def rank(
         note(*tie_break_lines(ranked.crowding))
     else:
         show(ranking_lines(ranked, top))
-    if writes_table:
-        note(f"Wrote {count(len(ranked.listed), 'item')} to {output}.")
-    elif output:
-        note(f"Wrote a report on {count(len(reported_rows(ranked)), 'item')} to {output}.")
+    if output:
+        what = count(len(ranked.listed), "item") if writes_table else "the report"
+        note(f"Wrote {what} to {output}.")
     return Status.UNDECIDED if ranked.undecided else Status.DONE
 
 

@@ -20,6 +20,8 @@ from logicpref.views.report.content import Entry, Point, Row, Value
 from logicpref.views.report.plain_words import PlainWords, agreeing, series
 from logicpref.views.text import clip
 
+_FEW_ROWS = 12  # in a longer table, the rows that are the same for all would hide the differences
+_LONGEST_NAME = 40  # characters; a sentence refers to an item with a longer name by its number
 _MOST_LOSSES = 6  # spelled out for one item; the rest are only named
 _MOST_OTHER_COLUMNS = 12  # more would outweigh what the items were compared by
 _WIDEST_CELL = 28  # characters; on a phone, a longer cell takes over four lines of its column
@@ -45,7 +47,27 @@ class Comparison:
 
     # The table
 
-    def rows(self) -> Iterator[Row]:
+    def table(self) -> tuple[list[Row], list[Row], list[str]]:
+        """Return what the items were compared by, their other columns, and notes on those rows."""
+        rows, notes = list(self._rows()), []
+        other_rows = [
+            Row(name, [Value(cell or None) for cell in cells])
+            for name, cells in self._columns.items()
+            if name not in self._long
+        ]
+        if any(len({value for value in row.values if value.is_best}) > 1 for row in rows):
+            notes.append("Where different values are marked, neither is known to be the better.")
+        shared = [row for row in rows if row.values[0].text and len(set(row.values)) == 1]
+        if len(rows) > _FEW_ROWS and 0 < len(shared) < len(rows):
+            rows = [row for row in rows if row not in shared]
+            values = "; ".join(f"{row.name}: {row.values[0].text}" for row in shared)
+            notes.append(f"The same for all of them — {values}.")
+        if names := self._columns_left_out:
+            verb = agreeing(len(names), "is", "are")
+            notes.append(f"{count(len(names), 'more detail')} {verb} not shown: {series(names)}.")
+        return rows, other_rows, notes
+
+    def _rows(self) -> Iterator[Row]:
         """Yield the variables, the totals and the score."""
         items, model = self._items, self._catalogue.model
         for x, name in enumerate(model.space.names):
@@ -64,17 +86,6 @@ class Comparison:
                 [Value(None) if u is None else Value(f"{u:z.2f}", u == best) for u in scores],
             )
 
-    def other_rows(self) -> Iterator[Row]:
-        """Yield the catalogue's other columns, apart from those whose cells are too long."""
-        for name, cells in self._columns.items():
-            if name not in self._long:
-                yield Row(name, [Value(cell or None) for cell in cells])
-
-    def notes(self) -> Iterator[str]:
-        if names := self._columns_left_out:
-            verb = agreeing(len(names), "is", "are")
-            yield f"{count(len(names), 'more detail')} {verb} not shown: {series(names)}."
-
     def _text(self, name: str, value: Any) -> str | None:
         return None if value is None else self._words.value(name, value)
 
@@ -88,8 +99,20 @@ class Comparison:
             remarks = list(self._remarks(item))
             if not losses and len(self._items) > 1:
                 remarks.append("No other item here is known to be better on any single point.")
-            reason = item.reason or ""
-            yield Entry(self._heading(item), reason, remarks, losses, texts)
+            yield Entry(self._heading(item), self._reason(item), remarks, losses, texts)
+
+    def _called(self, name: str) -> str:
+        """Return how a sentence refers to an item."""
+        names = [item.name for item in self._items]
+        is_long = len(name) > _LONGEST_NAME and name in names
+        return f"no. {names.index(name) + 1}" if is_long else called(name)
+
+    def _reason(self, item: Ranked) -> str:
+        """Return an item's reason. If that names another item, it ends with the name."""
+        reason = item.reason or ""
+        named = (each.name for each in self._items if reason.endswith(f" {each.name}"))
+        name = max(named, key=len, default="")
+        return reason[: -len(name)] + self._called(name) if len(name) > _LONGEST_NAME else reason
 
     def _heading(self, item: Ranked) -> str:
         """Return an item's id. A bare number says nothing, so its first names follow it."""
@@ -101,9 +124,9 @@ class Comparison:
 
     def _remarks(self, item: Ranked) -> Iterator[str]:
         if item.beaten_by is not None:
-            yield f"By what was asked for, {called(item.beaten_by)} is the better choice."
+            yield f"By what was asked for, {self._called(item.beaten_by)} is the better choice."
         if item.undecided:
-            rivals = series(map(called, item.undecided), "or")
+            rivals = series(map(self._called, item.undecided), "or")
             yield f"It could not be settled in the time allowed whether {rivals} is better."
         names = self._catalogue.space.names
         counting = {names[x] for x in self._catalogue.variables_that_count}
@@ -129,10 +152,11 @@ class Comparison:
         values = self._items[at].outcome[name], rival.outcome[name]
         own, theirs = (words.value(name, value) for value in values)
         if not self._has_differences(x):
-            return Point(name, f": {own}, where {called(rival.name)} has {theirs}")
+            return Point(name, f": {own}, where {self._called(rival.name)} has {theirs}")
         gap = EXACT.subtract(*map(variable.number, values))
         amount = f"{words.value(name, gap.copy_abs())} {'more' if gap > 0 else 'less'}"
-        return Point(name, f": {amount} than {called(rival.name)} ({own} against {theirs})")
+        scale = "" if variable.unit else f" ({own} against {theirs})"
+        return Point(name, f": {amount} than {self._called(rival.name)}{scale}")
 
     def _has_differences(self, x: int) -> bool:
         """Return whether "so much more" can be said of a variable, and shows what is lost."""

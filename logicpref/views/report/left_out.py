@@ -32,7 +32,7 @@ def left_out_section(ranking: RankedRows, listed: Ints) -> Section:
             yield Point(count(len(rows), "item"), text, details)
 
     by_score = "The list goes by the score, and puts an item without one last."
-    by_variety = "The list was picked to suit as many tastes as its length allows."
+    by_variety = "The list was picked to suit a wide range of tastes."
     points = [
         *cause(
             screening.ruled_out,

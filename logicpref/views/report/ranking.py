@@ -17,27 +17,26 @@ from logicpref.views.report.wishes import wish_sections
 _MOST_ITEMS = 50
 
 
-def reported_rows(ranking: RankedRows) -> Ints:
-    """Return the rows that a report lists."""
-    return ranking.placed[: min(ranking.top or SHORT_LIST, _MOST_ITEMS)]
-
-
 def ranking_report(ranking: RankedRows) -> Report:
     """Return the report on a ranking's `top` items, or without that limit, on a short list."""
-    catalogue, listed = ranking.catalogue, reported_rows(ranking)
+    catalogue, listed = (
+        ranking.catalogue,
+        ranking.placed[: min(ranking.top or SHORT_LIST, _MOST_ITEMS)],
+    )
     wishes = wish_sections(ranking.screening)
     left_out = left_out_section(ranking, listed)
     if not len(listed):
         summary = list(_why_none(ranking))
         return Report("No item qualifies", summary, (), (), (), (), wishes, left_out)
     comparison = Comparison(ranking, listed)
+    rows, other_rows, table_notes = comparison.table()
     return Report(
         title=f"A short list: {len(listed):,} of {count(len(catalogue.cells), 'item')}",
         summary=list(_summary(ranking, listed)),
         entries=list(comparison.entries()),
-        rows=list(comparison.rows()),
-        other_rows=list(comparison.other_rows()),
-        table_notes=list(comparison.notes()),
+        rows=rows,
+        other_rows=other_rows,
+        table_notes=table_notes,
         wishes=wishes,
         left_out=left_out,
     )
@@ -46,24 +45,27 @@ def ranking_report(ranking: RankedRows) -> Report:
 def _summary(ranking: RankedRows, listed: Ints) -> Iterator[str]:
     screening, model = ranking.screening, ranking.catalogue.model
     size, number = len(ranking.catalogue.cells), len(screening.feasible)
-    if screening.feasibility.constraints:
+    if number < size:
         verb = agreeing(number, "meets", "meet")
         if len(screening.set_aside_rows):
             verb = f"{agreeing(number, 'is', 'are')} known to meet"
-        yield f"Of {count(size, 'item')}, {number:,} {verb} the requirements."
+        what = f"{verb} the requirements" if screening.feasibility.constraints else "could be read"
+        yield f"Of {count(size, 'item')}, {number:,} {what}."
     first = listed[ranking.layer[listed] == 1].tolist()
-    if len(first) == len(listed):
-        which = agreeing(len(first), "the one below", f"any of the {len(first)} below")
-    else:
-        which = agreeing(len(first), "the first one below", f"any of the first {len(first)} below")
-    rivals = "none of them" if screening.feasibility.constraints else "no item"
-    verb = "was found to be" if ranking.undecided.keys() & first else "is"
-    yield f"By what was asked for, {rivals} {verb} clearly better than {which}."
+    rest = len(listed) - len(first)
+    if number > 1:
+        which = f"the {'first ' * bool(rest)}{agreeing(len(first), 'one', str(len(first)))} below"
+        verb = agreeing(len(first), "has", "have")
+        among = "Among those," if number < size else "Going by what was asked for,"
+        if ranking.undecided.keys() & first:
+            yield f"{among} no clearly better rival to {which} was found in the time allowed."
+        else:
+            yield f"{among} {which} {verb} no clearly better rival."
     if len(first) > 1 and model.has_utility:
         yield "They come in the order of their score."
     elif len(first) > 1:
-        yield "Choosing among them is a matter of taste."
-    if rest := len(listed) - len(first):
+        yield "Choosing between them is a matter of taste."
+    if rest:
         yield agreeing(rest, "The last is a runner-up.", f"The other {rest} are runners-up.")
     if plainly_inconsistent(model):
         yield "Some of the wishes contradict each other, so take this list with care."

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from logicpref.views.report.content import NOT_KNOWN, Report
-from logicpref.views.text import clip, escape_controls
+from logicpref.views.text import escape_controls
 
 _ITEMS_ACROSS = 5  # in one table; more fit neither a phone nor a printed page
-_LONGEST_HEADER = 44  # characters of a name above a column; its entry has all of it
+_LONGEST_HEADER = 40  # characters of a name above a column; its entry has all of it
 
 # What CommonMark or GitHub would take for markup. `{` opens a tag in site generators, and `$`
 # closes a formula unless a digit follows. Links have `&`, and `_` within a word, which are safe.
@@ -44,7 +44,7 @@ def _rendered(name: str, report: Report, text: Callable[[object], str], *, autoe
     return environment.get_template(name).render(
         report=report,
         tables=_tables(len(report.entries)),
-        headers=[clip(entry.name, _LONGEST_HEADER) for entry in report.entries],
+        headers=[_header(entry.name) for entry in report.entries],
         has_best=any(value.is_best for row in report.rows for value in row.values),
         not_known=NOT_KNOWN,
     )
@@ -55,6 +55,10 @@ def _tables(items: int) -> list[range]:
     number = -(-items // _ITEMS_ACROSS)
     starts = [-(-items * at // number) for at in range(number)]
     return [range(*ends) for ends in pairwise([*starts, items])]
+
+
+def _header(name: str) -> str:
+    return name if len(name) <= _LONGEST_HEADER else name[:_LONGEST_HEADER].rstrip() + "…"
 
 
 def _on_one_line(value: object) -> str:

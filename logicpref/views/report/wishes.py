@@ -22,7 +22,7 @@ from logicpref.model.transform.given import declared_in, features_in
 from logicpref.views.report.content import Point, Section
 from logicpref.views.report.plain_words import MOST_NAMED, PlainWords, agreeing, series
 
-_MOST_RULES = 36  # so many fill a printed page
+_MOST_RULES = 36  # and as many requirements; so many fill a printed page
 _MOST_OTHERS = 12  # of each other kind of statement
 
 
@@ -33,13 +33,16 @@ def wish_sections(screening: Screening) -> list[Section]:
     features = features_in(model, declared_in(model, screening.given))
     situation = (Point(name, f" is {words.value(name, v)}") for name, v in features.items())
     requirements = (filters.requirement(each, feasibility) for each in feasibility.constraints)
+    fixed = {x for x, allowed in enumerate(feasibility.domains) if allowed.bit_count() == 1}
     sections = [
         Section("The situation", "", _first(situation, len(features))),
-        Section("Requirements", "", _first(requirements, len(feasibility.constraints))),
+        Section(
+            "Requirements", "", _first(requirements, len(feasibility.constraints), _MOST_RULES)
+        ),
         Section(
             "Preferences",
             "Each holds when all else is equal, unless it says more.",
-            _rules(net, words) + _without_order(model, words),
+            _rules(net, words) + _without_order(model, fixed, words),
         ),
         Section(
             "What matters more",
@@ -110,18 +113,19 @@ def _rule(rule: Rule, siblings: Sequence[Rule], words: PlainWords) -> str:
                 skipped = sum(map(len, rule.tiers[MOST_NAMED - 1 : -1]))
                 tiers[MOST_NAMED - 1 : -1] = [f"{skipped:,} others"]
             order = f"{tiers[0]} comes first, then {', then '.join(tiers[1:])}"
-            order += "," if rule.conditions else ""
-    is_fallback = rule.otherwise and ordinary(siblings)
-    scope = " in all other cases" if is_fallback else words.scope(rule.conditions)
-    return order + scope + _whatever(rule.frees, words)
+    if rule.otherwise and ordinary(siblings):
+        order = f"in all other cases, {order}"
+    elif rule.conditions:
+        order = f"{words.scope(rule.conditions).lstrip()}, {order}"
+    return order + _whatever(rule.frees, words)
 
 
 def _whatever(freed: Sequence[int], words: PlainWords) -> str:
     return f", regardless of {words.names(freed)}" if freed else ""
 
 
-def _without_order(model: Model, words: PlainWords) -> list[Point]:
-    """Word what does not matter, and name the variables of which nothing is said."""
+def _without_order(model: Model, fixed: set[int], words: PlainWords) -> list[Point]:
+    """Word what does not matter, and name the variables that are neither ordered nor `fixed`."""
     net, space = model.net, model.space
     whole = {x for x in range(len(space)) if net.classes.of(x, 0) == full(space.sizes[x])}
     stated = {each.variable for each in net.indifferences}
@@ -140,7 +144,7 @@ def _without_order(model: Model, words: PlainWords) -> list[Point]:
         if variables := variables & stated:
             verb = agreeing(len(variables), "does", "do")
             points.insert(0, Point(words.names(sorted(variables)), f" {verb} not matter{scope}"))
-    spoken_of = whole | stated | scored | traded
+    spoken_of = whole | stated | scored | traded | fixed
     if silent := [x for x in range(len(space)) if x not in spoken_of and not net.rules_of[x]]:
         points.append(Point(words.names(silent), ": nothing was said about what is better"))
     return _first(points, len(points))
