@@ -37,6 +37,14 @@ class QuoteCheck:
     def __init__(self, dialect: Dialect, file: str) -> None:
         self._dialect, self._file = dialect, file
 
+    def require_sound_row(self, row: Row, width: int) -> None:
+        """Check a row if it has several lines, or fewer cells than `width`."""
+        start, end, cells = row
+        if end > start:
+            self.require_no_swallowed_rows(row)
+        if len(cells) < width:
+            self._require_no_swallowed_cells(row)
+
     def require_no_swallowed_rows(self, row: Row) -> None:
         """Refuse a row of several lines if those lines look like rows of their own."""
         start, end, cells = row
@@ -55,7 +63,7 @@ class QuoteCheck:
             if_meant = " If all that is one cell, remove its line breaks."
             raise self._error(start, f"swallows the rows up to line {end}", if_meant)
 
-    def require_no_swallowed_cells(self, row: Row) -> None:
+    def _require_no_swallowed_cells(self, row: Row) -> None:
         """Refuse a short row that would be whole if a cell with a quote inside were split."""
         start, _, cells = row
         separator = self._dialect.separator

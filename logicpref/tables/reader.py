@@ -37,6 +37,7 @@ from logicpref.tables.dialect import (
     find_dialect,
     rows_of,
 )
+from logicpref.tables.footers import without_footer
 from logicpref.tables.frames import is_frame, table_of_frame
 from logicpref.tables.regular_rows import RegularRows, regular_rows
 from logicpref.tables.shapes import evidence
@@ -145,7 +146,7 @@ def _table_of_csv(
         variables=variables,
     )
     columns = [Column(name, *own, file, body.lines, notation) for name, own in zip(names, coded)]
-    return Table(file, columns, body.lines, tuple(notes))
+    return without_footer(Table(file, columns, body.lines, tuple(notes)))
 
 
 class _Body(NamedTuple):
@@ -169,14 +170,14 @@ class _Body(NamedTuple):
 
 
 def _regular_body(rows: RegularRows, width: int, quotes: QuoteCheck, head: str) -> _Body | None:
-    """Do as `_read_body` does, unless the rows are uneven. `head` is the text above them."""
+    """Do as `_read_body` does, unless a row has a tail. `head` is the text above them."""
     if (found := rows.columns(width)) is None:
         return None
-    for row in rows.with_line_breaks():
-        quotes.require_no_swallowed_rows(row)
+    columns, lengths = found
+    for row in rows.suspects(lengths < width):
+        quotes.require_sound_row(row, width)
     quotes.require_no_stolen_quote(head)  # a regular row has none
-    columns, length = found
-    return _Body(columns, rows.lines, np.full(len(rows.lines), length), {})
+    return _Body(columns, rows.lines, lengths, {})
 
 
 def _read_body(rows: Iterator[Row], width: int, quotes: QuoteCheck) -> _Body | None:
@@ -190,11 +191,9 @@ def _read_body(rows: Iterator[Row], width: int, quotes: QuoteCheck) -> _Body | N
         starts, ends, cell_rows = zip(*chunk)
         own_lengths = list(map(len, cell_rows))
         if starts != ends or set(own_lengths) != {width}:
-            for at, (start, end, cells) in enumerate(chunk):
-                if end > start:
-                    quotes.require_no_swallowed_rows(chunk[at])
+            for at, cells in enumerate(cell_rows):
+                quotes.require_sound_row(chunk[at], width)
                 if len(cells) < width:
-                    quotes.require_no_swallowed_cells(chunk[at])
                     cells.extend([""] * (width - len(cells)))
                 elif "".join(tail := cells[width:]).strip():
                     tails[len(lines) + at] = tail[: filled_width(tail)]

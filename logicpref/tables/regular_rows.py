@@ -1,13 +1,13 @@
 """Splits the rows of a large CSV file with array operations, if they are regular.
 
-The rows are regular if they all have one length, and every quote is where RFC 4180 puts it. Then a
-separator or a line break ends a cell exactly if an even number of quotes come before it, as in
-simdcsv. The result is what `dialect.rows_of` would give. This module decides nothing about any
-other file: it returns None, and `reader.py` goes through that file row by row.
+The rows are regular if none reaches past the header, and every quote is where RFC 4180 puts it.
+Then a separator or a line break ends a cell exactly if an even number of quotes come before it. The
+result is what `dialect.rows_of` would give. This module decides nothing about any other file: it
+returns None, and `reader.py` goes through that file row by row.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from logicpref.tables.table import cell_texts
 
 _QUOTE, _SPACE, _RETURN, _NEWLINE = b'" \r\n'
 _BLOCK = 2**19  # bytes that are searched at a time, which then stay in the cache
+_MOST_TAIL = 100  # blank cells that end a row; each takes a pass over all the rows
 _MOST_SPACES = 100  # before a cell; each takes a pass, and no aligned column is padded with more
 
 
@@ -40,29 +41,30 @@ class RegularRows:
         self._starts, self._ends = self._starts[is_filled], self._ends[is_filled]
         self.lines, self._last_lines = self.lines[is_filled], self._last_lines[is_filled]
 
-    def with_line_breaks(self) -> list[Row]:
-        """Return the rows that span several lines."""
-        rows = np.flatnonzero(self._last_lines > self.lines).tolist()
-        return [
-            (self.lines.item(row), self._last_lines.item(row), self._cells(row)) for row in rows
-        ]
+    def suspects(self, is_short: Bools) -> Iterator[Row]:
+        """Yield the rows in which a quote may have swallowed something."""
+        first, last = (np.searchsorted(self._quotes, at) for at in (self._starts, self._ends))
+        is_suspect = (self._last_lines > self.lines) | (is_short & (first < last))
+        for row in np.flatnonzero(is_suspect).tolist():
+            yield self.lines.item(row), self._last_lines.item(row), self._cells(row)
 
-    def columns(self, width: int) -> tuple[list[tuple[Sequence[str], Ints]], int] | None:
-        """Return the levels and codes of the first `width` columns, and the length of every row.
+    def columns(self, width: int) -> tuple[list[tuple[Sequence[str], Ints]], Ints] | None:
+        """Return the levels and codes of the first `width` columns, and the length of each row.
 
-        The result is None if the rows differ in length, are too short, or have a cell past those.
+        A short row is filled up with blanks. The result is None if a row has a cell past those.
         """
         separators = _positions(self._data, ord(self._separator))
         if len(self._quotes):
             separators = separators[_is_outside(self._quotes, separators)]
         first = np.searchsorted(separators, self._starts)
         lengths = np.searchsorted(separators, self._ends) - first + 1
-        if not len(lengths) or (length := int(lengths[0])) < width or (lengths != length).any():
+        if not len(lengths) or lengths.max() > width + _MOST_TAIL:
             return None
-        columns = []
-        for at in range(length):
-            starts = separators[first + at - 1] + 1 if at else self._starts.copy()
-            ends = separators[first + at] if at < length - 1 else self._ends
+        separators = np.append(separators, np.int32(len(self._data)))
+        columns, ends = [], self._starts - 1
+        for at in range(max(width, int(lengths.max()))):
+            starts = np.minimum(ends + 1, self._ends)
+            ends = np.minimum(separators.take(first + at, mode="clip"), self._ends)
             padded = np.flatnonzero(self._bytes[starts] == _SPACE)
             for _ in range(_MOST_SPACES):
                 starts[padded] += 1
@@ -73,7 +75,7 @@ class RegularRows:
                 return None
             if at < width:
                 columns.append(_coded(cells))
-        return columns, length
+        return columns, lengths
 
     def _is_filled(self) -> Bools:
         """Return whether each row has a cell that is not blank. Its start nearly always shows."""
@@ -106,6 +108,8 @@ def regular_rows(body: memoryview, separator: str, first_line: int) -> RegularRo
         return None
     if (text[_positions(data, _RETURN) + 1] != _NEWLINE).any():
         return None
+    if not np.isin(text[quotes - 1], [_QUOTE, _SPACE, _NEWLINE, ord(separator)]).any():
+        quotes = quotes[:0]  # none can open a cell, so they are inch marks, as in 27"
     # A doubled quote within a cell counts as one that closes, and one that opens again.
     borders = [_QUOTE, _RETURN, _NEWLINE, ord(separator)]
     neighbours = np.append(text[quotes[::2] - 1], text[quotes[1::2] + 1])

@@ -22,12 +22,13 @@ import numpy as np
 
 from logicpref.base import limits
 from logicpref.base.arrays import Ints
-from logicpref.base.errors import CsvError, InputError
+from logicpref.base.errors import CsvError, InputError, LimitError
 from logicpref.base.files import PathLike, read_bytes
 from logicpref.base.phrases import Advice, Option, listing
 from logicpref.base.problems import Place
 from logicpref.tables.decimals import is_number
 from logicpref.tables.dialect import SAMPLE_ROWS, Expected, find_header, require_names
+from logicpref.tables.footers import without_footer
 from logicpref.tables.shapes import evidence
 from logicpref.tables.table import Column, Notation, Table, cell_text, normalized
 
@@ -49,7 +50,7 @@ def table_of_workbook(
     found, names = _open_sheet(path, sheet)
     limits.DATA_CELLS.check(found.height * found.width, "this sheet", Place(file))
     rows = found.to_python()
-    is_filled = [any(not isinstance(cell, str) or cell.strip() for cell in row) for row in rows]
+    is_filled = list(map(_is_filled, rows))
     rows = list(compress(rows, is_filled))
     lines = np.flatnonzero(is_filled) + (found.start[0] + 1 if rows else 0)
     sample = [list(map(_text, row)) for row in rows[:SAMPLE_ROWS]]
@@ -74,7 +75,7 @@ def table_of_workbook(
         Column(name, own.levels, own.codes, file, lines, notation, own.decimal_mark)
         for name, own in coded
     ]
-    return Table(file, columns, lines)
+    return without_footer(Table(file, columns, lines))
 
 
 def _open_sheet(path: PathLike, wanted: str | None) -> tuple[Any, list[str]]:
@@ -98,6 +99,9 @@ def _open_sheet(path: PathLike, wanted: str | None) -> tuple[Any, list[str]]:
         is_panic = type(error).__name__ == "PanicException"
         if not (is_panic or isinstance(error, calamine.CalamineError | OSError)):
             raise
+        if "Cell limit exceeded" in str(error):  # calamine has no class for this either
+            advice = "Delete any cells that lie far outside the table, or save it as a CSV file."
+            raise LimitError(f"this sheet spans too many cells. {advice}", place) from None
         raise InputError(
             "this file cannot be opened as a workbook. If it has a password, save a copy without "
             "one. If it is CSV text, end its name in .csv. Otherwise it may be damaged: open it "
@@ -108,6 +112,10 @@ def _open_sheet(path: PathLike, wanted: str | None) -> tuple[Any, list[str]]:
     lacking = "no visible sheet of cells" if wanted is None else f"no sheet {wanted!r}"
     others = f" It has {listing(map(repr, names), _SHEETS_LISTED)}." if names else ""
     raise InputError(f"this workbook has {lacking}.{others}", place, "file")
+
+
+def _is_filled(row: list[Any]) -> bool:
+    return row.count("") < len(row) and any(str(cell).strip() for cell in row)
 
 
 class _Coded(NamedTuple):

@@ -53,10 +53,12 @@ def results_of(monkeypatch):
 def random_csv(draw):
     separator, end = draw.choice(",;\t"), draw.choice(["\n", "\r\n"])
     pool = draw.sample(CELLS, 8) + draw.sample(ODD_CELLS, draw.random() < 0.2)
+    if draw.random() < 0.2:
+        pool = [cell for cell in pool if '"' not in cell] + ['27"', 'a"b']
     tail = draw.choice(["", "", "", separator])
     lines = [*draw.sample(["Título", ""], draw.randrange(3)), separator.join(["id", "b", "c"])]
     for _ in range(draw.randrange(1, 12)):
-        length = 3 if draw.random() < 0.98 else draw.choice([2, 4])
+        length = 3 if draw.random() < 0.9 else draw.choice([1, 2, 2, 4])
         lines.append(separator.join(draw.choices(pool, k=length)) + tail)
         lines += draw.sample(["", " ", separator * 2, '""', "\xa0"], draw.random() < 0.1)
     return draw.choice(["", "\ufeff"]) + end.join(lines) + draw.choice(["", end, "\r"])

@@ -152,3 +152,18 @@ def test_a_survey_and_its_people_may_be_sheets_of_one_workbook(book, write):
     from_sheets = lp.load_choices(path, lp.Layout(**columns, people=path, people_sheet="People"))
     from_files = lp.load_choices(tables[0], lp.Layout(**columns, people=tables[1]))
     assert lp.dumps(from_sheets) == lp.dumps(from_files)
+
+
+def test_a_stray_cell_far_from_the_table_is_refused_as_past_a_limit(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as made:
+        sheet = made.add_worksheet()
+        sheet.write_row("A1", ROWS[0])
+        sheet.write("XFD1048576", "stray")
+    with pytest.raises(lp.LimitError, match="spans too many cells"):
+        read_table(tmp_path / "a.xlsx")
+
+
+def test_a_row_of_totals_is_no_item(book):
+    items = lp.load_items(book([*ROWS, [], ["Total", 220, 3.799]]), MODEL)
+    assert dict(items) == ITEMS
+    assert "1 row from line 5" in items.notes[0]
