@@ -1,5 +1,7 @@
 import io
 import json
+import os
+import shutil
 import sys
 from dataclasses import dataclass
 from itertools import product
@@ -62,6 +64,18 @@ def cli(capsys, monkeypatch):
         return Run(status, *capsys.readouterr())
 
     return cli
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        end = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+        end("Chromium is not installed; on Debian, it is the package chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture(params=["tables", "rules"])

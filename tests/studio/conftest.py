@@ -1,14 +1,14 @@
 import os
-import shutil
 import signal
 import subprocess
 import sys
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 PATIENCE_MS = 60_000  # only a failing test waits so long
+expect.set_options(timeout=PATIENCE_MS)
 
 
 class Studios:
@@ -50,17 +50,6 @@ def studio(tmp_path):
     with ExitStack() as ending:
         for _ in studios.running:
             ending.callback(studios.interrupt)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        end = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
-        end("Chromium is not installed; on Debian, it is the package chromium")
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture
