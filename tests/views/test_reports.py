@@ -121,7 +121,7 @@ def test_each_item_that_is_left_out_has_one_cause(tents):
         "1 item fails a requirement: Dear.",
         "1 item lacks a value that is needed to check a requirement: Unpriced.",
         "1 item has a value that could not be understood: Garbled.",
-        "1 item meets the requirements, but some other item is clearly better: Poor.",
+        "1 item meets the requirements, but has a clearly better rival: Poor.",
         "1 item has no clearly better rival, but did not fit on the list: Vague.",
     ]
     assert left_out.points[0].details == ("1 fails “price must be at most $500”.",)
@@ -207,6 +207,23 @@ def test_every_kind_of_statement_is_put_in_words():
         "price: -0.0000123 for each unit from 100 up to 900.",
         "brand: +0.4 for acme.",
         "use and brand: -1 if brand is acme and use is games.",
+    ]
+
+
+def test_a_rule_that_another_extends_is_not_repeated():
+    model = "var x: a, b, c, d\nprefer x: a > b\nprefer x: a > d\nprefer x: a > b > c"
+    assert wishes(model, [["a"]]) == [
+        "x: a is better than d.",
+        "x: a comes first, then b, then c.",
+    ]
+
+
+def test_bins_are_explained():
+    model = "var price: low, mid, high\nbins price: 10, 25\nprefer price: lower"
+    assert wishes(model, [["low"]], given={"price": 5}) == [
+        "price must be low.",
+        "price: lower is better.",
+        "price: low is under 10, mid is from 10 and high is from 25.",
     ]
 
 

@@ -98,7 +98,7 @@ class Comparison:
             losses = self._losses(at)
             remarks = list(self._remarks(item))
             if not losses and len(self._items) > 1:
-                remarks.append("No other item here is known to be better on any single point.")
+                remarks.append("No other item here is known to do better on any one wish.")
             yield Entry(self._heading(item), self._reason(item), remarks, losses, texts)
 
     def _called(self, name: str) -> str:

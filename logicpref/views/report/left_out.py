@@ -31,6 +31,7 @@ def left_out_section(ranking: RankedRows, listed: Ints) -> Section:
             text = f" {agreeing(len(rows), one, many)}{which}."
             yield Point(count(len(rows), "item"), text, details)
 
+    has_requirements = bool(screening.feasibility.constraints)
     by_score = "The list goes by the score, and puts an item without one last."
     by_variety = "The list was picked to suit a wide range of tastes."
     points = [
@@ -52,8 +53,8 @@ def left_out_section(ranking: RankedRows, listed: Ints) -> Section:
         ),
         *cause(
             rest[~is_first],
-            "meets the requirements, but some other item is clearly better",
-            "meet the requirements, but for each, some other item is clearly better",
+            "meets the requirements, but " * has_requirements + "has a clearly better rival",
+            "meet the requirements, but " * has_requirements + "have a clearly better rival",
         ),
         *cause(
             rest[is_first & is_undecided],

@@ -15,7 +15,7 @@ _LONGEST_HEADER = 40  # characters of a name above a column; its entry has all o
 
 # What CommonMark or GitHub would take for markup. `{` opens a tag in site generators, and `$`
 # closes a formula unless a digit follows. Links have `&`, and `_` within a word, which are safe.
-_MARKUP = re.compile(r"[\\`*\[\]<>|~#{]|\$(?!\d)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
+_MARKUP = re.compile(r"[\\`*\[\]<>|~#{]|\$(?!\d)|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|^[-+](?!\d)")
 _LIST_NUMBER = re.compile(r"^([0-9]+)([.)])(?= |$)")
 
 

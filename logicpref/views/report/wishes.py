@@ -9,12 +9,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import islice, pairwise
 
-from logicpref.base.masks import full, members
+from logicpref.base.masks import members
 from logicpref.base.phrases import count
 from logicpref.feasibility.screening import Screening
 from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.rules import Rule, ordinary
 from logicpref.model.cpnet.statements import PriorityRule, TradeOffRule
+from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
 from logicpref.model.parts.totals import Total
 from logicpref.model.parts.utility import Slope
@@ -33,7 +34,7 @@ def wish_sections(screening: Screening) -> list[Section]:
     features = features_in(model, declared_in(model, screening.given))
     situation = (Point(name, f" is {words.value(name, v)}") for name, v in features.items())
     requirements = (filters.requirement(each, feasibility) for each in feasibility.constraints)
-    fixed = {x for x, allowed in enumerate(feasibility.domains) if allowed.bit_count() == 1}
+    binned = [each for each in model.space.variables if each.bins]
     sections = [
         Section("The situation", "", _first(situation, len(features))),
         Section(
@@ -42,7 +43,7 @@ def wish_sections(screening: Screening) -> list[Section]:
         Section(
             "Preferences",
             "Each holds when all else is equal, unless it says more.",
-            _rules(net, words) + _without_order(model, fixed, words),
+            _rules(net, words) + _without_order(screening, words),
         ),
         Section(
             "What matters more",
@@ -54,6 +55,7 @@ def wish_sections(screening: Screening) -> list[Section]:
             "",
             _first((_trade_off(each, words) for each in net.trade_offs), len(net.trade_offs)),
         ),
+        Section("Bands", "", _first((_bins(each, words) for each in binned), len(binned))),
         Section(
             "Sums", "", _first((_total(each, words) for each in model.totals), len(model.totals))
         ),
@@ -76,8 +78,12 @@ def _first(points: Iterable[Point], number: int, most: int = _MOST_OTHERS) -> li
 
 def _rules(net: Net, words: PlainWords) -> list[Point]:
     """Word each rule. If there are too many, the variables that have the most are summed up."""
-    by_variable = {x: rules for x in range(len(net.space)) if (rules := net.rules_of[x])}
-    summed_up, lines = set(), len(net.rules)
+    by_variable = {
+        x: _not_implied(rules, size)
+        for x, size in enumerate(net.space.sizes)
+        if (rules := net.rules_of[x])
+    }
+    summed_up, lines = set(), sum(map(len, by_variable.values()))
     for x in sorted(by_variable, key=lambda x: -len(by_variable[x])):
         if len(by_variable[x]) > (1 if lines > _MOST_RULES else _MOST_OTHERS):
             summed_up.add(x)
@@ -96,6 +102,20 @@ def _rules(net: Net, words: PlainWords) -> list[Point]:
                 yield Point(name, f": {count(len(rules), 'rule')} say what is better")
 
     return _first(points(), lines, _MOST_RULES)
+
+
+def _not_implied(rules: Sequence[Rule], size: int) -> list[Rule]:
+    """Drop each rule that the last one for the same case extends, as in a learned model."""
+
+    def case(rule: Rule) -> tuple[object, ...]:
+        return rule.conditions, rule.otherwise, rule.frees, rule.direction
+
+    def is_implied(rule: Rule, by: Rule) -> bool:
+        orders = zip(rule.order(size), by.order(size))
+        return not any(below & ~wider for below, wider in orders)
+
+    last = {case(rule): rule for rule in rules}
+    return [r for r in rules if r is last[case(r)] or not is_implied(r, last[case(r)])]
 
 
 def _rule(rule: Rule, siblings: Sequence[Rule], words: PlainWords) -> str:
@@ -124,11 +144,13 @@ def _whatever(freed: Sequence[int], words: PlainWords) -> str:
     return f", regardless of {words.names(freed)}" if freed else ""
 
 
-def _without_order(model: Model, fixed: set[int], words: PlainWords) -> list[Point]:
-    """Word what does not matter, and name the variables that are neither ordered nor `fixed`."""
+def _without_order(screening: Screening, words: PlainWords) -> list[Point]:
+    """Word what does not matter, and name the variables that are neither ordered nor fixed."""
+    model, whole = screening.catalogue.model, set(screening.catalogue.indifferent)
     net, space = model.net, model.space
-    whole = {x for x in range(len(space)) if net.classes.of(x, 0) == full(space.sizes[x])}
     stated = {each.variable for each in net.indifferences}
+    domains = enumerate(screening.feasibility.domains)
+    fixed = {x for x, allowed in domains if allowed.bit_count() == 1} - set(space.numeric_domains)
     scored = {x for term in model.utility for x, _ in term.conditions}
     scored.update(slope.variable for slope in model.slopes)
     traded = {trade.variable for each in net.trade_offs for trade in each.trades}
@@ -141,10 +163,10 @@ def _without_order(model: Model, fixed: set[int], words: PlainWords) -> list[Poi
         if each.variable not in whole
     ]
     for variables, scope in ((whole - scored, ""), (whole & scored, ", except in the score")):
-        if variables := variables & stated:
+        if variables:
             verb = agreeing(len(variables), "does", "do")
             points.insert(0, Point(words.names(sorted(variables)), f" {verb} not matter{scope}"))
-    spoken_of = whole | stated | scored | traded | fixed
+    spoken_of = stated | scored | traded | fixed
     if silent := [x for x in range(len(space)) if x not in spoken_of and not net.rules_of[x]]:
         points.append(Point(words.names(silent), ": nothing was said about what is better"))
     return _first(points, len(points))
@@ -171,6 +193,13 @@ def _trade_off(trade_off: TradeOffRule, words: PlainWords) -> Point:
     )
     scope = words.scope(trade_off.conditions) + _whatever(trade_off.frees, words)
     return Point(better, f" is better than {worse}{scope}")
+
+
+def _bins(variable: Variable, words: PlainWords) -> Point:
+    cuts = [words.value(variable.name, cut) for cut in variable.bins]
+    spans = [f"under {cuts[0]}", *(f"from {cut}" for cut in cuts)]
+    bands = (f"{value} is {span}" for value, span in zip(variable.values, spans))
+    return Point(variable.name, f": {series(bands)}")
 
 
 def _total(total: Total, words: PlainWords) -> Point:
