@@ -8,6 +8,7 @@ returns a `Table` of dictionary-encoded text columns. A file goes through these 
 - `regular_rows` does that with arrays, for a large file in which nothing is odd.
 - `broken_rows` refuses rows whose cells would land in the wrong columns.
 - `workbooks` takes the place of those four for a sheet, and `frames` for a data frame or dicts.
+- `percent_cells` finds the cells of a sheet that show 25% for 0.25.
 - `footers` drops the totals and footnotes under the table of a file or a sheet.
 - `table` defines the result: `Table`, `Column` and `Notation`.
 - `levels` holds the cells of a column that has very many different ones, without making them text.

@@ -11,12 +11,14 @@ opens it. So it is never ambiguous, and it is no evidence for what a text cell `
 import io
 import math
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Container, Sequence
 from datetime import timedelta
 from decimal import Decimal
 from itertools import compress, count
 from typing import Any, NamedTuple
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -29,12 +31,23 @@ from logicpref.base.problems import Place
 from logicpref.tables.decimals import is_number
 from logicpref.tables.dialect import SAMPLE_ROWS, Expected, find_header, require_names
 from logicpref.tables.footers import without_footer
+from logicpref.tables.percent_cells import percent_cells
 from logicpref.tables.shapes import evidence
 from logicpref.tables.table import Column, Notation, Table, cell_text, normalized
 
 _SHOWN_DIGITS = 15  # a spreadsheet shows no more, which hides the noise of sums such as 0.1 + 0.2
 _MARK_AND_THREE = re.compile(r"[.,][0-9]{3}(?![0-9])")
 _SHEETS_LISTED = 50  # more than nearly any workbook has, and still a few lines
+_DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, SyntaxError, LookupError, ValueError)
+_UNREADABLE = (
+    "this file cannot be opened as a workbook. If it has a password, save a copy without one. If "
+    "it is CSV text, end its name in .csv. Otherwise it may be damaged: open it in a spreadsheet, "
+    "and save it again."
+)
+
+
+class _Percent(float):
+    """The number of a cell that shows it as a percentage."""
 
 
 def table_of_workbook(
@@ -46,10 +59,10 @@ def table_of_workbook(
     most_rows: limits.Limit | None,
 ) -> Table:
     """Read the sheet of this name, or else the first. `read_table` describes the arguments."""
-    file = str(path)
-    found, names = _open_sheet(path, sheet)
+    file, data = str(path), read_bytes(path)
+    found, names = _open_sheet(data, sheet, Place(file))
     limits.DATA_CELLS.check(found.height * found.width, "this sheet", Place(file))
-    rows = found.to_python()
+    rows = _rows_of(found, data, Place(file))
     is_filled = list(map(_is_filled, rows))
     rows = list(compress(rows, is_filled))
     lines = np.flatnonzero(is_filled) + (found.start[0] + 1 if rows else 0)
@@ -78,11 +91,10 @@ def table_of_workbook(
     return without_footer(Table(file, columns, lines))
 
 
-def _open_sheet(path: PathLike, wanted: str | None) -> tuple[Any, list[str]]:
+def _open_sheet(data: bytes, wanted: str | None, place: Place) -> tuple[Any, list[str]]:
     """Return calamine's sheet of this name, or the first that is not hidden; and all the names."""
     import python_calamine as calamine
 
-    data, place = read_bytes(path), Place(str(path))
     try:
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
@@ -102,16 +114,24 @@ def _open_sheet(path: PathLike, wanted: str | None) -> tuple[Any, list[str]]:
         if "Cell limit exceeded" in str(error):  # calamine has no class for this either
             advice = "Delete any cells that lie far outside the table, or save it as a CSV file."
             raise LimitError(f"this sheet spans too many cells. {advice}", place) from None
-        raise InputError(
-            "this file cannot be opened as a workbook. If it has a password, save a copy without "
-            "one. If it is CSV text, end its name in .csv. Otherwise it may be damaged: open it "
-            "in a spreadsheet, and save it again.",
-            place,
-            "file",
-        ) from None
+        raise InputError(_UNREADABLE, place, "file") from None
     lacking = "no visible sheet of cells" if wanted is None else f"no sheet {wanted!r}"
     others = f" It has {listing(map(repr, names), _SHEETS_LISTED)}." if names else ""
     raise InputError(f"this workbook has {lacking}.{others}", place, "file")
+
+
+def _rows_of(sheet: Any, data: bytes, place: Place) -> list[list[Any]]:
+    """Return the cells of the area that the sheet fills, with its percentages marked."""
+    rows: list[list[Any]] = sheet.to_python()
+    top, left = sheet.start or (0, 0)
+    try:
+        for row, column in percent_cells(data, sheet.name):
+            cells = rows[row - top] if 0 <= row - top < len(rows) else []
+            if 0 <= column - left < len(cells) and type(cells[column - left]) in (int, float):
+                cells[column - left] = _Percent(cells[column - left])
+    except _DAMAGE:
+        raise InputError(_UNREADABLE, place, "file") from None
+    return rows
 
 
 def _is_filled(row: list[Any]) -> bool:
@@ -134,21 +154,25 @@ def _coded(cells: Sequence[Any]) -> _Coded:
     levels = [cell_text(_text(cell)) for _, cell in numbering]
     texts = [level for level, (kind, _) in zip(levels, numbering) if kind is str]
     fractions = [
-        at for at, (kind, _) in enumerate(numbering) if kind is float and "." in levels[at]
+        at
+        for at, (kind, _) in enumerate(numbering)
+        if issubclass(kind, float) and "." in levels[at]
     ]
     if not any(map(is_number, filter(_MARK_AND_THREE.search, texts))):
         return _Coded(levels, codes, "." if fractions else None, texts)
     # A text such as 1.299 is still to be settled, so 2.5 becomes 25e-1, which shows no mark.
     for at in fractions:
-        whole, decimals = levels[at].split(".")
-        levels[at] = f"{int(whole + decimals)}e-{len(decimals)}"
+        whole, decimals = levels[at].removesuffix("%").split(".")
+        levels[at] = f"{int(whole + decimals)}e-{len(decimals)}" + "%" * levels[at].endswith("%")
     return _Coded(levels, codes, None, texts)
 
 
 def _text(cell: object) -> str:
-    """Return a cell as a spreadsheet shows it without a format. Dates are in ISO 8601."""
+    """Return a cell as text, with the digits that a spreadsheet can show. Dates are ISO 8601."""
     if isinstance(cell, bool):
         return str(cell).upper()
+    if isinstance(cell, _Percent):
+        return _text(100 * cell) + "%"
     if isinstance(cell, float) and math.isfinite(cell):
         if cell.is_integer() and abs(cell) <= 2**53:  # a long article number keeps every digit
             return str(int(cell))

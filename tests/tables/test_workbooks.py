@@ -167,3 +167,17 @@ def test_a_row_of_totals_is_no_item(book):
     items = lp.load_items(book([*ROWS, [], ["Total", 220, 3.799]]), MODEL)
     assert dict(items) == ITEMS
     assert "1 row from line 5" in items.notes[0]
+
+
+def test_a_cell_that_shows_a_percentage_is_read_as_one(tmp_path):
+    formats = [(9, 0.07), ("0.0%", 0.01299), ("0%", 1), ('0" %"', 25), ("0\\%", 25), ("0%", None)]
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as made:
+        made.add_worksheet("Cover")
+        sheet = made.add_worksheet("Tents & tarps")
+        sheet.write_row("AA3", ["id", "discount"])
+        sheet.write_blank("A1", None, made.add_format({"num_format": "0%"}))
+        for row, (code, number) in enumerate(formats, 3):
+            sheet.write(row, 26, f"t{row}")
+            sheet.write(row, 27, number, made.add_format({"num_format": code}))
+    table = read_table(tmp_path / "a.xlsx", sheet="Tents & tarps")
+    assert cells_of(table)["discount"] == ["7%", "1.299%", "100%", "25", "25", ""]
