@@ -1,6 +1,6 @@
 """The small elements that the page is built from. They escape all text, so none acts as markup."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -49,13 +49,15 @@ def chip(name: str, value: str, classes: str = "") -> None:
         text(value, tag="span")
 
 
-def value_rows(values: Outcome, differing: Collection[str]) -> None:
+def value_rows(
+    values: Outcome, differing: Collection[str], units: Mapping[str, str] | None = None
+) -> None:
     """Add the values of one of two compared outcomes. Of many, add only those that differ."""
     names = list(values if len(values) <= _ROWS_ON_A_CARD else differing)
     for name in names:
         with box("pair" + " differs" * (name in differing), "span"):
             text(name, tag="span")
-            text(value_text(values[name]), tag="span")
+            text(value_text(values[name], (units or {}).get(name)), tag="span")
     if alike := len(values) - len(names):
         text(f"{alike:,} more are the same in both.", "quiet", "span")
 

@@ -17,6 +17,8 @@ from typing import NamedTuple
 from logicpref.base.errors import CsvError, InputError
 from logicpref.base.phrases import listing
 from logicpref.base.problems import Place
+from logicpref.model.domain.numbers import unit_of
+from logicpref.model.domain.units import is_money_or_percent
 from logicpref.tables.decimals import MOSTLY, is_na, is_number
 from logicpref.tables.table import cell_text, normalized
 
@@ -95,6 +97,11 @@ def number_columns(sample: Sequence[Sequence[str]], width: int) -> list[int]:
 def holds_number(cell: str) -> bool:
     """Return whether a cell, as the CSV parser gives it, can be read as a number."""
     return is_number(cell_text(cell))
+
+
+def _has_unit(cell: str) -> bool:
+    unit = unit_of(cell_text(cell))
+    return unit is not None and not is_money_or_percent(unit)
 
 
 def is_missing(cell: str) -> bool:
@@ -194,7 +201,11 @@ def _likeness_to_data(cells: Sequence[str], below: Sequence[Sequence[str]]) -> f
         if is_missing(cell) or _YEAR.fullmatch(cell.strip()):
             continue
         if at in numeric:
-            likeness += 1 if holds_number(cell) else -1.5
+            # `1 year` is a name above bare numbers, and data above `2 years`.
+            is_data = holds_number(cell) and (
+                not _has_unit(cell) or any(_has_unit(own[at]) for own in below if at < len(own))
+            )
+            likeness += 1 if is_data else -1.5
         else:
             likeness += any(row[at : at + 1] == [cell] for row in others)
     return likeness

@@ -96,7 +96,7 @@ def test_loaded_items_suit_the_model_that_they_were_loaded_for(items):
 
 def test_the_limit_that_would_let_an_item_in_has_its_unit(items, cli, write):
     run = cli("rank", write("m.cpn", LIGHT), "--items", items("mixed"), "--given", "w < 500 g")
-    assert "to w <= 0.9 kg" in run.out
+    assert "the given w < 500 g to w <= 0.9 kg" in run.out
 
 
 def test_two_currencies_are_named(write):

@@ -97,6 +97,11 @@ def test_the_type_of_a_column(cells, kind, column):
     assert column_type(column(cells)).kind == kind
 
 
+def test_a_header_may_name_amounts(write):
+    table = read_table(write("a.csv", "bank,1 year,5 years\nacme,2.5,3\napex,2,4"))
+    assert table.names == ["bank", "1 year", "5 years"]
+
+
 def survey(write, name, text_of):
     """Someone who always takes the lighter of two."""
     rows = (

@@ -1,14 +1,17 @@
 """The tests that a constraint may make of things other than variables: features and totals."""
 
+import re
 from collections.abc import Sequence
 from math import isnan
 from typing import NamedTuple
 
 from logicpref.base.arrays import Bools, Floats, Ints
 from logicpref.model.domain.intervals import COMPARATORS, ValueTest
-from logicpref.model.domain.numbers import number_of, plain
+from logicpref.model.domain.numbers import number_of, plain, unit_of
 from logicpref.model.domain.quoting import quote
 from logicpref.model.parts.totals import Total, UnitRange
+
+_DIGITS_THEN_UNIT = re.compile(r'[+-]?[0-9][0-9.]*(?:"| [^\s"\d]+)')
 
 
 class FeatureTest(NamedTuple):
@@ -62,4 +65,9 @@ class GivenTest(NamedTuple):
     test: ValueTest
 
     def __str__(self) -> str:
-        return f"{quote(self.name)} {self.test.written(quote)}"
+        return f"{quote(self.name)} {self.test.written(_as_typed)}"
+
+
+def _as_typed(value: str) -> str:
+    """Spell a value of a condition, in which a number and its unit need no quotes."""
+    return value if unit_of(value) and _DIGITS_THEN_UNIT.fullmatch(value) else quote(value)

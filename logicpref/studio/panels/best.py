@@ -37,13 +37,13 @@ class BestPanel(Panel):
 
         def report(optimum: Optimum) -> None:
             found.append(optimum)
-            job.report(self._add, len(found), optimum, found[0])
+            job.report(self._add, len(found), optimum, found[0], model.units)
 
         timeout = job.deadline.within(self.context.timeout)
         front = best(model, given=given, top=self._top, timeout=timeout, on_found=report)
         job.report(self._finish, front)
 
-    def _add(self, number: int, optimum: Optimum, first: Optimum) -> None:
+    def _add(self, number: int, optimum: Optimum, first: Optimum, units: dict[str, str]) -> None:
         """Add one optimum. Values that differ from the first's are marked, and lead a long list."""
         differs = {name: value != first.outcome[name] for name, value in optimum.outcome.items()}
         names = list(differs)
@@ -53,7 +53,11 @@ class BestPanel(Panel):
             text(str(number), "number")
             with box("chips"):
                 for name in names[:_VALUES_SHOWN]:
-                    chip(name, value_text(optimum.outcome[name]), "changed" * differs[name])
+                    chip(
+                        name,
+                        value_text(optimum.outcome[name], units.get(name)),
+                        "changed" * differs[name],
+                    )
                 if len(names) > _VALUES_SHOWN:
                     text(f"and {len(names) - _VALUES_SHOWN:,} more", "quiet")
                 for name, amount in optimum.totals.items():

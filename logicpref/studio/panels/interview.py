@@ -45,6 +45,7 @@ class _InterviewSnapshot(NamedTuple):
     pick: str
     confidence: float
     ending: list[Line]
+    units: dict[str, str]
 
 
 class InterviewPanel(Panel):
@@ -91,7 +92,7 @@ class InterviewPanel(Panel):
             timeout=context.timeout,
             total_timeout=lifetime,
         )
-        self._report_snapshot(job, model, interview, self._elicitation.current.answers)
+        self._report_snapshot(job, interview, self._elicitation.current.answers)
 
     def _follow_answers(self) -> None:
         """Go on from the interview that is shown, if possible, since setting one up takes long."""
@@ -102,19 +103,17 @@ class InterviewPanel(Panel):
         answers = self._elicitation.current.answers
 
         def work(job: Job) -> None:
-            self._report_snapshot(job, model, snapshot.interview, answers)
+            self._report_snapshot(job, snapshot.interview, answers)
 
         self.start(work)
 
-    def _report_snapshot(
-        self, job: Job, model: Model, interview: Interview, answers: Sequence[Reply]
-    ) -> None:
+    def _report_snapshot(self, job: Job, interview: Interview, answers: Sequence[Reply]) -> None:
         try:
             interview = interview.with_answers(answers)
         except InputError as error:
             job.report(self._show_unusable_answers, str(error))
         else:
-            job.report(self._show, _snapshot(model, interview))
+            job.report(self._show, _snapshot(interview))
 
     def _answer(self, answer: Choice) -> None:
         if self._shown_snapshot and (question := self._shown_snapshot.question):
@@ -163,7 +162,8 @@ class InterviewPanel(Panel):
             with box("title", "span"):
                 text(key, tag="kbd")
                 text(name if isinstance(name, str) else "", tag="span")
-            value_rows(values, differing)
+            shown = self._shown_snapshot
+            value_rows(values, differing, shown.units if shown else None)
 
     def _add_pick(self, snapshot: _InterviewSnapshot) -> None:
         with box("pick").props("aria-live=polite"):
@@ -180,9 +180,12 @@ class InterviewPanel(Panel):
             button("Start again", self._elicitation.start_again, "restart_alt")
 
 
-def _snapshot(model: Model, interview: Interview) -> _InterviewSnapshot:
+def _snapshot(interview: Interview) -> _InterviewSnapshot:
+    model = interview.model
     view = InterviewView(model, _UNWRAPPED)
     is_over = interview.question is None or interview.settled
     ending = list(view.ending(interview, interview.short_list())) if is_over else []
     pick = view.named(interview.pick, _VALUES_NAMED)
-    return _InterviewSnapshot(interview, interview.question, pick, interview.confidence, ending[1:])
+    return _InterviewSnapshot(
+        interview, interview.question, pick, interview.confidence, ending[1:], model.units
+    )
