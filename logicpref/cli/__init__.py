@@ -12,6 +12,7 @@ reasoning of its own. The entry point is `main.main`, and a call passes through 
 
 The commands are grouped by task, and `options` defines the flags that they share:
 
+- `init`: the starter model for a catalogue.
 - `reasoning`: check, query and verify.
 - `choosing`: best, rank, why and diff.
 - `ask`: the interview, with `dialogues` for its input and output, and `resuming` for its files.

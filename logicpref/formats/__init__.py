@@ -10,6 +10,7 @@ extension. Names become integer codes here, so that the rest of the package work
 
 CSV files are read by the packages `surveys` and `catalogue`. The other modules keep work on disk:
 
+- `starter` writes a first model for a catalogue, with rules to choose from.
 - `retain` appends statements to a `.cpn` file safely.
 - `interviews` keeps the answers of an interview in a `.cpn` file, so that it can be resumed.
 - `recovery` keeps unsaved work through a crash.

@@ -118,5 +118,5 @@ def _priority(names: Sequence[str]) -> Iterator[str]:
 
 def _left_out(columns: Sequence[tuple[str, str]]) -> Iterator[str]:
     if columns:
-        yield "# These columns are not variables, though --given can still test them."
+        yield "# These columns are not variables, though a given condition can still test them."
     yield from (f"#   The column {quote(name)}: {reason}" for name, reason in columns)

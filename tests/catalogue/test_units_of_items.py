@@ -68,7 +68,7 @@ def test_a_doubtful_number_is_refused_with_advice_that_works(
 
     run = rank(LIGHT + statements)
     assert not run.out
-    (advice,) = re.findall(r"'(unit w: \w+)'", run.err)
+    advice, *_ = re.findall(r"'(unit w: \w+)'", run.err)
     assert set(placed(rank(f"{LIGHT}{statements}\n{advice}"))) == {"a", "b"}
 
 

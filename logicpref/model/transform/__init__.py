@@ -7,4 +7,5 @@
 - `binning` cuts `numbers` variables into a few listed values, for case-based reasoning and for
   learning tables.
 - `alignment` matches the variables of two models by name, as when data meets a model.
+- `units` settles the unit of each variable, and converts a model to the units of a table.
 """

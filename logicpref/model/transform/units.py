@@ -158,10 +158,13 @@ def _for_column(model: Model, x: int, column: ColumnUnit) -> Variable:
     _require_convertible(variable, column.unit)
     is_in_doubt = column.is_mixed or not are_alike([column.unit, own or column.unit])
     if is_in_doubt and _has_bare_numbers(model, x):
+        meant = (
+            repr(unit_statement(name, unit)) for unit in dict.fromkeys([own, column.unit]) if unit
+        )
         raise InputError(
             f"the model has a number for {name} with no unit, and its column is in "
             f"{'several units' if column.is_mixed else f'{column.unit} and not {own}'}. Say which "
-            f"unit the model means, as in {unit_statement(name, own or column.unit)!r}.",
+            f"unit the model means, as in {' or '.join(meant)}.",
             variable.place,
             "bad-number",
         )
