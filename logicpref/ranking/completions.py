@@ -32,6 +32,9 @@ from logicpref.tables.sorted_numbers import SortedNumbers
 Side = Literal["worst", "best"]
 """Which completions are meant: those for the better side of a pair, or those for the worse."""
 
+GROUP = 8
+"""The items of one byte in a set of pairs, whose completions can therefore be joined bytewise."""
+
 _FIRST_RANK, _LAST_RANK = -1, np.iinfo(np.int32).max  # before and after that of any real number
 _FLOAT_ERROR = 1e-15  # relative; more than rounding can change the difference of two floats by
 
@@ -50,8 +53,9 @@ class Expansion(NamedTuple):
     """Some completions of some items.
 
     Attributes:
-        values: The first completion of each item, then the second of those that have two, etc.
-        planes: For the second and each later completion, the items that have one.
+        values: The first completion of each item, then the second of those that have two, etc. They
+            come in groups of `GROUP` items, and repeats fill up each group.
+        planes: For the second and each later completion, the groups in which some item has one.
         is_whole: For each item, whether all its completions are here.
     """
 
@@ -106,18 +110,22 @@ class Completions:
         for x in several:
             counts[cells[:, x] < 0] *= len(self._filling(x, side))
             counts = counts.clip(max=most + 1)
-        parts = [self.first_completions(cells, side) if blank else cells]
-        planes = []
-        for number in range(1, min(most, counts.max(initial=1))):
-            planes.append(items := np.flatnonzero(counts > number))
+        first, is_whole = self.first_completions(cells, side), counts <= most
+        if not several:
+            return Expansion(self.values(first), [], is_whole)
+        groups = np.arange(len(cells) + -len(cells) % GROUP).clip(max=len(cells) - 1).reshape(-1, GROUP)
+        parts, planes, most_in_group = [first[groups.ravel()]], [], counts[groups].max(axis=1)
+        for number in range(1, min(most, counts.max())):
+            planes.append(np.flatnonzero(most_in_group > number))
+            items = groups[planes[-1]].ravel()
             # The completion's number is read as digits, one for each blank.
-            filled, digits = parts[0][items], np.full(len(items), number)
+            filled, digits = first[items], np.full(len(items), number)
             for x in several:
                 filling, own = np.array(self._filling(x, side)), cells[items, x] < 0
                 digits[own], digit = np.divmod(digits[own], len(filling))
                 filled[own, x] = filling[digit]
             parts.append(filled)
-        return Expansion(self.values(np.concatenate(parts)), planes, counts <= most)
+        return Expansion(self.values(np.concatenate(parts)), planes, is_whole)
 
     def pairs(self, better: Ints, worse: Ints) -> Iterator[tuple[Codes, Codes]]:
         """Yield the pairs of outcomes that must all be entailed for one row to beat another."""

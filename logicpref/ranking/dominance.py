@@ -16,7 +16,7 @@ from logicpref.base.arguments import require_whole
 from logicpref.base.arrays import Bools, Ints
 from logicpref.base.errors import OutOfTimeError
 from logicpref.catalogue.catalogue import Catalogue
-from logicpref.ranking.completions import Completions, Expansion
+from logicpref.ranking.completions import GROUP, Completions, Expansion
 from logicpref.reasoning.consistency.consistency import consistency_within
 from logicpref.reasoning.consistency.stages import has_no_cyclic_component
 from logicpref.reasoning.dominance.batches import PairDecider
@@ -146,19 +146,14 @@ def _over_completions(
 ) -> PairSet:
     """Turn a set of pairs of completions into one of pairs of items, by joining their bits."""
 
-    def joined(table: PairSet, side: Expansion) -> PairSet:
-        start = len(side.is_whole)
-        for items in side.planes:
-            table[items] = join(table[items], table[start : start + len(items)])
-            start += len(items)
-        return table[: len(side.is_whole)]
+    def joined(by_group: PairSet, side: Expansion) -> PairSet:
+        size = start = -(-len(side.is_whole) // GROUP)
+        for groups in side.planes:
+            by_group[groups] = join(by_group[groups], by_group[start : start + len(groups)])
+            start += len(groups)
+        return by_group[:size]
 
-    pairs = joined(pairs, rows)
-    if not columns.planes:
-        return pairs
-    by_column = _transposed(pairs, len(columns.values))
-    return _transposed(joined(by_column, columns), len(pairs))
-
-
-def _transposed(pairs: PairSet, width: int) -> PairSet:
-    return np.ascontiguousarray(np.packbits(np.unpackbits(pairs, axis=1, count=width), axis=0).T)
+    if rows.planes:
+        width = pairs.shape[1]
+        pairs = joined(pairs.reshape(-1, GROUP * width), rows).reshape(-1, width)
+    return joined(pairs[: len(rows.is_whole)].T, columns).T

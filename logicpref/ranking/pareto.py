@@ -13,6 +13,7 @@ import numpy as np
 
 from logicpref.base.arrays import Floats, Ints
 from logicpref.base.masks import mask_of
+from logicpref.model.cpnet.net import Net
 from logicpref.ranking.dominance import Dominance
 
 _MOST_OBJECTIVES = 32  # with more, nearly all items are on one front, and bit matrices are quicker
@@ -36,17 +37,34 @@ def costs_of(dominance: Dominance, x: int) -> Costs:
     if table := dominance.completions.tables.get(x):
         direction = next(filter(None, (rule.direction for rule in rules)), None)
         sign = 0 if direction is None else -1 if direction.word == "higher" else 1
-        classes = {net.classes.of(x, code) for code in range(net.space.sizes[x])}
-        has_plain_classes = len(classes) in (1, net.space.sizes[x])
-        is_exact = has_plain_classes and all(
-            rule.direction == direction is not None for rule in rules
-        )
-        return Costs(sign * table.ranks.low, is_exact and is_unconditional)
+        return Costs(sign * table.ranks.low, _has_one_direction(net, x) and is_unconditional)
     order = net.moves.flips[x].reach
     costs = [-below.bit_count() for below in order]
     dearer = {cost: mask_of(v for v, own in enumerate(costs) if own > cost) for cost in set(costs)}
     is_exact = all(below == dearer[cost] for below, cost in zip(order, costs))
     return Costs(np.array(costs), is_exact and is_unconditional)
+
+
+def bounding_costs(dominance: Dominance) -> dict[int, Ints]:
+    """Return a cost for each cell of the variables in which no move can ever lower it."""
+    net, tables = dominance.net, dominance.completions.tables
+    changed = {x for family in net.moves.families for x in family.frees}
+    changed.update(trade.variable for each in net.trade_offs for trade in each.trades)
+    found = {}
+    for x in sorted(set(range(len(net.space))) - changed):
+        if x in tables and _has_one_direction(net, x):
+            found[x] = costs_of(dominance, x).of_cells if net.rules_of[x] else tables[x].ranks.low
+        elif x not in tables:
+            reach = enumerate(net.moves.flips[x].reach)
+            found[x] = -np.array([(own | net.classes.of(x, v)).bit_count() for v, own in reach])
+    return found
+
+
+def _has_one_direction(net: Net, x: int) -> bool:
+    """Return whether all the rules of a number, if any, give one direction, and nothing else does."""
+    directions = {rule.direction for rule in net.rules_of[x]}
+    classes = {net.classes.of(x, code) for code in range(net.space.sizes[x])}
+    return None not in directions and len(directions) <= 1 and len(classes) in (1, net.space.sizes[x])
 
 
 def strongest_first(dominance: Dominance, items: Ints) -> Ints:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.base.arrays import Floats, Ints, distinct_rows
+from logicpref.base.arrays import Floats, Ints, distinct_rows, totals
 from logicpref.base.masks import unpack
 from logicpref.catalogue.catalogue import Catalogue
 from logicpref.model.cpnet.rules import Order, applying
@@ -86,7 +86,7 @@ class Scores:
         if (x, preference) not in self._scales:
             counts, used = self._counts[x][1:], self.cells_on_offer(x)
             levels, which = np.unique(self._merits(x, preference)[used], return_inverse=True)
-            sizes = np.bincount(which, counts[used])
+            sizes = totals(which, counts[used].astype(float), len(levels))
             scale = Score(*np.zeros((2, len(counts) + 1), dtype=np.float32))
             for scores, marks in zip(scale, (_tamed(levels, sizes), sizes.cumsum() - sizes / 2)):
                 span = marks[-1] - marks[0]

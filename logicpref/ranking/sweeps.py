@@ -2,7 +2,7 @@
 
 This is the sort-filter skyline of Chomicki and others (2003), on bit matrices. The items come with
 the strongest first. A block of those is compared with all the rest, and what it beats drops out. A
-few dozen items usually beat nearly all, so only the front itself is compared pair by pair.
+few dozen items usually beat nearly all, and `partition` spares the rest most of their pairs.
 
 Items are positions in one array of `cells`.
 """
@@ -13,13 +13,15 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.base.arrays import Bools, Ints
+from logicpref.ranking.completions import GROUP
+from logicpref.reasoning.prefilters.pair_sets import PairSet
 from logicpref.ranking.dominance import Dominance, unpacked
+from logicpref.ranking.partition import Partition
 from logicpref.solvers.jobs import Progress
 
-# Blocks of dominators grow from the one size to the other. Preparing an item for a block costs as
-# much as some 200 pairs, so a smaller first block would save nothing.
-_FIRST_BLOCK, _LARGEST_BLOCK = 64, 2_048
-_PAIRS_AT_ONCE = 2**22  # these take half a megabyte, and so stay in the processor's cache
+# Preparing an item for a block of dominators costs as much as some 200 pairs. So a smaller first
+# block would save nothing, and the later ones grow quickly.
+_FIRST_BLOCK, _GROWTH = 64, 8
 
 
 class Dominators(NamedTuple):
@@ -34,6 +36,7 @@ class Sweeps:
 
     def __init__(self, dominance: Dominance, cells: Ints, progress: Progress) -> None:
         self._dominance, self._cells, self._progress = dominance, cells, progress
+        self._partition = Partition(dominance)
 
     def front(self, items: Ints) -> tuple[Ints, dict[int, Ints]]:
         """Return the items that none of them beats, and any doubts about those.
@@ -63,9 +66,9 @@ class Sweeps:
     def surely_beaten(self, firsts: Ints, seconds: Ints) -> Bools:
         """Return which rows of cells the prefilters show to be beaten by one of the `firsts`."""
         beaten = np.zeros(len(seconds), dtype=bool)
-        for part in _parts(len(firsts), len(seconds)):
-            entailed, _ = self._dominance.compare(firsts, seconds[part], refute=False)
-            beaten[part] = unpacked(np.bitwise_or.reduce(entailed), len(seconds[part]))
+        for rows, at in self._partition.blocks(firsts, seconds):
+            entailed, _ = self._dominance.compare(firsts[rows], seconds[at], refute=False)
+            beaten[at] = unpacked(np.bitwise_or.reduce(entailed), len(at))
         return beaten
 
     def dominators(self, firsts: Ints, seconds: Ints) -> Dominators:
@@ -80,21 +83,23 @@ class Sweeps:
             if not (len(block) and len(left)):
                 break
             self._progress("ranking", start, len(firsts))
-            for at in (left[part] for part in _parts(len(block), len(left))):
+            for rivals, at in self._blocks(block, seconds, left):
                 entailed, refuted = self._dominance.compare(
-                    self._cells[block], self._cells[seconds[at]]
+                    self._cells[rivals], self._cells[seconds[at]]
                 )
-                is_beaten = unpacked(np.bitwise_or.reduce(entailed), len(at))
-                if is_beaten.any():
-                    earliest = unpacked(entailed, len(at)).argmax(axis=0)
-                    found[at[is_beaten]] = block[earliest[is_beaten]]
+                found[at] = np.append(rivals, -1)[_first_rows(entailed, len(at))]
                 has_open_pairs[at] |= unpacked(np.bitwise_or.reduce(~refuted), len(at))
             start += size
         result = Dominators(found, {})
         in_doubt = np.flatnonzero(has_open_pairs & (found < 0))
-        for at in (in_doubt[part] for part in _parts(len(firsts), len(in_doubt))):
-            self._search(firsts, seconds, at, result)
+        for rivals, at in self._blocks(firsts, seconds, in_doubt):
+            self._search(rivals, seconds, at, result)
         return result
+
+    def _blocks(self, firsts: Ints, seconds: Ints, wanted: Ints) -> Iterator[tuple[Ints, Ints]]:
+        """Yield some of the `firsts`, with those of the `wanted` seconds that only they may beat."""
+        for rows, at in self._partition.blocks(self._cells[firsts], self._cells[seconds[wanted]]):
+            yield firsts[rows], wanted[at]
 
     def _search(self, firsts: Ints, seconds: Ints, wanted: Ints, result: Dominators) -> None:
         """Ask a solver about the open pairs of some of the `seconds`, until one is entailed."""
@@ -117,10 +122,15 @@ def _block_sizes() -> Iterator[int]:
     size = _FIRST_BLOCK
     while True:
         yield size
-        size = min(4 * size, _LARGEST_BLOCK)
+        size *= _GROWTH
 
 
-def _parts(firsts: int, seconds: int) -> Iterator[slice]:
-    """Divide the second items, so that each part makes about `_PAIRS_AT_ONCE` pairs."""
-    width = max(1, _PAIRS_AT_ONCE // max(1, firsts))
-    return (slice(start, start + width) for start in range(0, seconds, width))
+def _first_rows(pairs: PairSet, width: int) -> Ints:
+    """Return the first row that has a pair in each column, or -1."""
+    so_far = np.bitwise_or.accumulate(pairs)
+    so_far[1:] &= ~so_far[:-1]
+    rows, groups = np.nonzero(so_far)
+    which, bits = np.nonzero(np.unpackbits(so_far[rows, groups, np.newaxis], axis=1))
+    found = np.full(width, -1)
+    found[GROUP * groups[which] + bits] = rows[which]
+    return found

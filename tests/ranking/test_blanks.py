@@ -9,7 +9,7 @@ import pytest
 
 import logicpref as lp
 from logicpref.base import limits
-from logicpref.ranking import dominance, layers, sweeps
+from logicpref.ranking import dominance, layers, partition, sweeps
 from tests.number_oracle import LISTED, number_theory
 from tests.oracle import Oracle
 from tests.theories import EVERY_KIND, random_model
@@ -27,7 +27,7 @@ def method(request, monkeypatch):
         monkeypatch.setattr(layers, "_SAMPLE", 2)
         monkeypatch.setattr(layers, "_NARROW", 4)
         monkeypatch.setattr(sweeps, "_FIRST_BLOCK", 2)
-        monkeypatch.setattr(sweeps, "_PAIRS_AT_ONCE", 30)
+        monkeypatch.setattr(partition, "_PAIRS_AT_ONCE", 30)
     return request.param
 
 
