@@ -16,11 +16,21 @@ GRADES = {
 }
 # For each catalogue: its file, the rows on offer, and the columns of which less is better and more.
 REAL = {
-    "diamonds": ("diamonds.csv", "price <= 5000 and carat >= 0.9", "price", "carat cut color clarity"),
+    "diamonds": (
+        "diamonds.csv",
+        "price <= 5000 and carat >= 0.9",
+        "price",
+        "carat cut color clarity",
+    ),
     "cars": ("mpg.csv", "year > 0", "", "displ year cty hwy"),
-    "houses in Windsor": ("windsor_houses.csv", "price > 0", "price", "lotsize bedrooms bathrooms garage"),
+    "houses in Windsor": (
+        "windsor_houses.csv",
+        "price > 0",
+        "price",
+        "lotsize bedrooms bathrooms garage",
+    ),
     "houses in Sacramento": ("sacramento_houses.csv", "price > 0", "price", "beds baths sqft"),
-}  # fmt: skip
+}
 
 
 # The curves of the buyers. None is of the exponential kind that `rank` draws.

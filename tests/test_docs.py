@@ -56,7 +56,9 @@ def test_a_page(page, shell):
                 command, *shown = session.splitlines()
                 printed = map(steady, shell(command).splitlines())
                 for line in filter(None, map(steady, shown)):
-                    assert line == "..." or line in printed, (command, line)
+                    pattern = ".*".join(map(re.escape, line.split(" ... ")))
+                    is_printed = (re.fullmatch(pattern, each) for each in printed)
+                    assert line == "..." or any(is_printed), (command, line)
 
 
 def anchors(page):

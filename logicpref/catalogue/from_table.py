@@ -145,7 +145,8 @@ def read_columns(
         if variable.numeric_domain:
             read = number_column(column, variable)
             found.numbers[x], cells[:, x], notes = read.numbers, read.positions, read.notes
-            found.read_in[x] = read.read_in
+            are_small = bool(read.numbers) and 0 < read.numbers[len(read.numbers) - 1] <= 1
+            found.read_in[x] = read.read_in._replace(may_be_fractions=are_small)
         else:
             cells[:, x], notes, found.read_in[x] = _listed_column(column, variable)
         found.notes.extend(notes)

@@ -91,9 +91,14 @@ def _styled(cell: Cell) -> str:
     return escape_controls(with_flags(cell))
 
 
+def _is_terminal() -> bool:
+    return sys.stdout.isatty()
+
+
 def _is_numeric(table: TextTable, column: int) -> bool:
     """Return whether a column holds only numbers, and so is aligned to the right."""
-    return all(cell_text(row[column]).lstrip("-+<>")[:1] in "0123456789?" for row in table.rows)
+    texts = (cell_text(row[column]).lstrip("-+<>$€£¥") for row in table.rows)
+    return all(text[:1] in "0123456789?" for text in texts)
 
 
 def _in_panels(table: TextTable) -> Iterator[Line]:
@@ -103,7 +108,7 @@ def _in_panels(table: TextTable) -> Iterator[Line]:
     """
     from rich.cells import cell_len
 
-    if not sys.stdout.isatty():
+    if not _is_terminal():
         yield from _padded_table(table)
         return
     columns = [[name, *cells] for name, *cells in zip(table.header, *table.rows)]
@@ -156,7 +161,7 @@ def _rich_table(table: TextTable) -> str:
         grid.add_column(text(name), justify="right" if is_numeric else "left", overflow="fold")
     for row in rows:
         grid.add_row(*row)
-    console = rich.console.Console(width=None if sys.stdout.isatty() else _PIPED_WIDTH)
+    console = rich.console.Console(width=None if _is_terminal() else _PIPED_WIDTH)
     with console.capture() as captured:
         console.print(grid)
     return "\n".join(line.rstrip() for line in captured.get().splitlines())

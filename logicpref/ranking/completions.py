@@ -113,7 +113,9 @@ class Completions:
         first, is_whole = self.first_completions(cells, side), counts <= most
         if not several:
             return Expansion(self.values(first), [], is_whole)
-        groups = np.arange(len(cells) + -len(cells) % GROUP).clip(max=len(cells) - 1).reshape(-1, GROUP)
+        groups = (
+            np.arange(len(cells) + -len(cells) % GROUP).clip(max=len(cells) - 1).reshape(-1, GROUP)
+        )
         parts, planes, most_in_group = [first[groups.ravel()]], [], counts[groups].max(axis=1)
         for number in range(1, min(most, counts.max())):
             planes.append(np.flatnonzero(most_in_group > number))

@@ -61,10 +61,12 @@ def bounding_costs(dominance: Dominance) -> dict[int, Ints]:
 
 
 def _has_one_direction(net: Net, x: int) -> bool:
-    """Return whether all the rules of a number, if any, give one direction, and nothing else does."""
+    """Return whether a number's rules, if any, give one direction, and no classes upset it."""
     directions = {rule.direction for rule in net.rules_of[x]}
     classes = {net.classes.of(x, code) for code in range(net.space.sizes[x])}
-    return None not in directions and len(directions) <= 1 and len(classes) in (1, net.space.sizes[x])
+    return (
+        None not in directions and len(directions) <= 1 and len(classes) in (1, net.space.sizes[x])
+    )
 
 
 def strongest_first(dominance: Dominance, items: Ints) -> Ints:

@@ -52,19 +52,18 @@ class Partition:
         """Return a row for each variable. What holds for all completions holds for the first."""
         filled = self._completions.first_completions(cells, side)
         costs = [own[filled[:, x]] for x, own in self._costs.items()]
-        return np.array(costs or [np.zeros(len(cells))], dtype=np.int32)
+        return np.array(costs or [np.zeros(len(cells), dtype=int)], dtype=np.int32)
 
 
 def _halves(firsts: Ints, seconds: Ints) -> tuple[Ints, Ints]:
     """Split the seconds in two, at the cost that saves the most pairs, or else in the middle."""
     own, theirs = (np.sort(each[:, :: 1 + each.shape[1] // _SAMPLE]) for each in (firsts, seconds))
     # A split at a cost saves the pairs of the seconds up to it with the firsts beyond it.
-    savings = np.array([
-        np.searchsorted(others, others, "right") * (len(mine) - np.searchsorted(mine, others, "right"))
-        * (others < others[-1])
-        for mine, others in zip(own, theirs)
-    ])  # fmt: skip
-    x, at = np.unravel_index(savings.argmax(), savings.shape)
+    savings = np.zeros(theirs.shape, dtype=int)
+    for x, costs in enumerate(theirs):
+        beyond = own.shape[1] - np.searchsorted(own[x], costs, "right")
+        savings[x] = np.searchsorted(costs, costs, "right") * beyond * (costs < costs[-1])
+    x, at = divmod(int(savings.argmax()), savings.shape[1])
     is_cheap = seconds[x] <= theirs[x, at]
     if savings[x, at] < _LEAST_SAVING * own.shape[1] * theirs.shape[1]:
         is_cheap = np.arange(seconds.shape[1]) < seconds.shape[1] // 2

@@ -184,7 +184,7 @@ def ranked_rows(
     front, names = first[layer[first] == 1], catalogue.ids.texts(first)
     reasons = reasons_for(dominance, utilities, dominance.completions.cells(front), names)
     above = catalogue.ids.texts(beaten_by[first[len(front) :]])
-    reasons += [f"the runner-up to {called(name)}" for name in above]
+    reasons += [f"a fallback for {called(name)}" for name in above]
     explained = dict(zip(first.tolist(), reasons))
     return RankedRows(screening, placed, layer, beaten_by, undecided, explained, top)
 

@@ -51,7 +51,9 @@ def reasons_for(
     scores = utilities.scores.of(items)
     worths = {x: utilities.worths(x, items, scores, utilities.draws) for x in scores}
     totals = utilities.of(items)
-    reasons = ["the best all round"]
+    # Without a rule, no item is better than another for most people.
+    has_rules = any(dominance.net.rules_of[x] for x in scores) or len(items) == 1
+    reasons = ["the best all round" if has_rules else "one choice among equals"]
     for at, item in enumerate(items[1:], 1):
         if (is_equal := (items[:at] == item).all(axis=1)).any():
             reasons.append(f"as good as {called(names[is_equal.argmax()])}")
@@ -63,7 +65,9 @@ def reasons_for(
         gains = {x: (own[at] - own[rival])[supporters].mean() for x, own in worths.items()}
         better = better_in(dominance.completions, item, items[rival])
         worse = better_in(dominance.completions, items[rival], item)
-        differing = np.flatnonzero((item != items[rival]) & (item >= 0)).tolist()
+        differing = np.flatnonzero(
+            (item != items[rival]) & (item >= 0) & (items[rival] >= 0)
+        ).tolist()
         strengths = [x for x in differing if x in better or (x not in worse and gains[x] > 0)]
         strengths.sort(key=lambda x: -gains[x])
         strengths[1:] = [x for x in strengths[1:] if gains[x] >= _LEAST_SHARE * gains[strengths[0]]]
@@ -102,7 +106,7 @@ class _Reason:
                 comparisons.append(self._graded(x, "lower", "higher", "nearer", "better"))
         if comparisons:
             facts.append(f"{' and '.join(comparisons)} than {self._rival}")
-        return ", and ".join(facts) or f"may be better than {self._rival}"
+        return ", and ".join(facts) or f"an alternative to {self._rival}"
 
     def _is_first_to_be_best(self, x: int) -> bool:
         """Return whether it has the best value on offer, and no earlier item does."""

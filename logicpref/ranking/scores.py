@@ -115,4 +115,5 @@ def _tamed(levels: Floats, sizes: Floats) -> Floats:
     """Pull in the outliers among ascending levels, which would make all the others look alike."""
     low, high = levels[np.searchsorted(sizes.cumsum() / sizes.sum(), [_TAIL, 1 - _TAIL])]
     reach = _OUTLYING_SPANS * (high - low)
-    return levels.clip(low - reach, high + reach) if reach else levels
+    usual = levels[(low - reach <= levels) & (levels <= high + reach)] if reach else levels
+    return np.clip(levels, usual[0], usual[-1])

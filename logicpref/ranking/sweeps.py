@@ -14,14 +14,14 @@ import numpy as np
 
 from logicpref.base.arrays import Bools, Ints
 from logicpref.ranking.completions import GROUP
-from logicpref.reasoning.prefilters.pair_sets import PairSet
 from logicpref.ranking.dominance import Dominance, unpacked
 from logicpref.ranking.partition import Partition
+from logicpref.reasoning.prefilters.pair_sets import PairSet
 from logicpref.solvers.jobs import Progress
 
 # Preparing an item for a block of dominators costs as much as some 200 pairs. So a smaller first
 # block would save nothing, and the later ones grow quickly.
-_FIRST_BLOCK, _GROWTH = 64, 8
+_FIRST_BLOCK, _GROWTH = 32, 4
 
 
 class Dominators(NamedTuple):
@@ -97,7 +97,7 @@ class Sweeps:
         return result
 
     def _blocks(self, firsts: Ints, seconds: Ints, wanted: Ints) -> Iterator[tuple[Ints, Ints]]:
-        """Yield some of the `firsts`, with those of the `wanted` seconds that only they may beat."""
+        """Yield some of the `firsts`, with the `wanted` seconds that only those may beat."""
         for rows, at in self._partition.blocks(self._cells[firsts], self._cells[seconds[wanted]]):
             yield firsts[rows], wanted[at]
 

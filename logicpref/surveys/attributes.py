@@ -86,7 +86,7 @@ def variable_of(column: Column, *, nominal: bool) -> Attribute:
 def numeric_attribute(column: Column, variable: Variable) -> Attribute:
     """Return a numeric variable with a breakpoint at each of a column's numbers."""
     stated = variable.unit if variable.has_stated_unit else None
-    found, notes, (unit, is_mixed) = numbers(column, unit=stated)
+    found, notes, (unit, is_mixed, _) = numbers(column, unit=stated)
     if not stated:
         origin: UnitOrigin = "several units" if is_mixed else "all numbers"
         variable = replace(variable, unit=unit, unit_origin=origin)

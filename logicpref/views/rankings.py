@@ -1,5 +1,6 @@
 """Words the result of `rank`: the layers (Pareto fronts), and the items that are in none."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
@@ -9,10 +10,13 @@ from logicpref.feasibility.feasibility import Citation
 from logicpref.feasibility.screening import Screening
 from logicpref.ranking.ranked_rows import Ranked, RankedRows
 from logicpref.ranking.tie_breaks import TieBreak
-from logicpref.views.text import Cell, Line, TextTable, Toned, value_text
+from logicpref.views.text import Cell, Line, TextTable, Toned, clip, value_text
 
 BLANK = "?"
 
+# Where the ids are codes, a column of such a name tells a person which item is meant.
+_TITLE = re.compile(r"^(item|product)?[ _]?(name|title|model|product)$", re.IGNORECASE)
+_TITLE_WIDTH = 40
 _FEW_VARIABLES = 8  # so many fit a screen, and then the indifferent ones are shown too
 _NAMED = 5  # items that are ruled out or set aside; more are only counted
 _CAUSES_SHOWN = 4  # of items that are ruled out, so that they fit one line
@@ -28,6 +32,8 @@ def ranking_lines(ranking: RankedRows, top: int | None = None) -> Iterator[Line]
     else:
         yield Toned("No item is feasible.", "unsure")
     yield from unplaced_lines(ranking)
+    if not ranking.catalogue.variables_that_count:
+        yield Toned("The model states no preference yet. Add one with 'prefer'.", "unsure")
     yield from tie_break_lines(ranking.crowding)
 
 
@@ -61,21 +67,32 @@ def ranking_table(ranking: RankedRows, rows: Ints) -> TextTable:
     catalogue = ranking.catalogue
     names, model = catalogue.space.names, catalogue.model
     shown = range(len(names)) if len(names) <= _FEW_VARIABLES else catalogue.variables_that_count
-    variables = [names[x] for x in shown]
+    variables, units = [names[x] for x in shown], model.units
+    titles = [each for each in catalogue.other_columns if _TITLE.search(each.name)][:1]
 
     def cells(item: Ranked) -> list[Cell]:
-        values = [*map(item.outcome.__getitem__, variables), *item.totals.values()]
+        values = [(item.outcome[name], units.get(name)) for name in variables]
+        values += [(amount, None) for amount in item.totals.values()]
         utility = BLANK if item.utility is None else f"{item.utility:.2f}"
         return [
             str(item.layer),
             Toned(item.name, "good") if item.layer == 1 else item.name,
-            *(BLANK if value is None else value_text(value) for value in values),
+            *(clip(item.other_columns.get(each.name, ""), _TITLE_WIDTH) for each in titles),
+            *(BLANK if value is None else value_text(value, unit) for value, unit in values),
             *[utility] * model.has_utility,
             f"beaten by {item.beaten_by}" if item.beaten_by is not None else item.reason or "",
         ]
 
     totals, utility = (total.name for total in model.totals), ["utility"] * model.has_utility
-    header = ["layer", "item", *variables, *totals, *utility, "why it is here"]
+    header = [
+        "layer",
+        "item",
+        *(each.name for each in titles),
+        *variables,
+        *totals,
+        *utility,
+        "why it is here",
+    ]
     return TextTable(header, list(map(cells, ranking.items(rows))), keys=2)
 
 

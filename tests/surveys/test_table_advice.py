@@ -163,14 +163,9 @@ def test_another_variables_column_is_not_offered_for_a_missing_one(write):
     assert lp.load_items(path, model, given={"price": 5})["a"] == {"price": 5, "price_tax": 1}
 
 
-def test_advice_on_ids_that_repeat(write):
+def test_ids_that_repeat(write):
     model, text = lp.loads("numbers price"), "make,code,price\nacme,a,10\nacme,b,20"
-    with pytest.raises(lp.InputError, match="call that one 'id'"):
-        lp.load_items(write("a.csv", text), model)
+    assert list(lp.load_items(write("a.csv", text), model)) == ["acme (row 1)", "acme (row 2)"]
     assert list(lp.load_items(write("a.csv", text.replace("code", "id")), model)) == ["a", "b"]
-    with pytest.raises(lp.InputError, match="Give each item an id of its own"):
-        lp.load_items(write("a.csv", text.replace("make", "id")), model)
-    with pytest.raises(lp.InputError, match="put that one first"):
-        catalogue_alone(read_table(write("a.csv", text)), {})
     moved = read_table(write("a.csv", "code,make,price\na,acme,10\nb,acme,20"))
     assert list(catalogue_alone(moved, {})[1]) == ["a", "b"]

@@ -30,10 +30,14 @@ from logicpref.model.model import Model
 
 
 class ColumnUnit(NamedTuple):
-    """The `unit` that a column was read in, if any, and whether its cells had several."""
+    """The `unit` that a column was read in, if any, and whether its cells had several.
+
+    Numbers that are all at most 1 `may_be_fractions`, as which spreadsheets store percentages.
+    """
 
     unit: str | None = None
     is_mixed: bool = False
+    may_be_fractions: bool = False
 
 
 @dataclass(frozen=True)
@@ -147,6 +151,14 @@ def _for_column(model: Model, x: int, column: ColumnUnit) -> Variable:
     variable = model.space[x]
     name, own = variable.name, variable.unit
     if column.unit is None:
+        if own == "%" and column.may_be_fractions:
+            raise InputError(
+                f"the model has {name} in %, but its column has bare numbers up to 1. If 0.25 "
+                f"there means 25%, write the model's numbers so too. Otherwise add "
+                f"{unit_statement(name, own)!r}.",
+                variable.place,
+                "bad-number",
+            )
         if own and not is_money_or_percent(own):
             raise InputError(
                 f"the model has {name} in {own}, but its column has no unit. Say which unit the "

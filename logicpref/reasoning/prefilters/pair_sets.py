@@ -25,7 +25,8 @@ ALL, NONE = np.full((1, 1), 255, dtype=np.uint8), np.zeros((1, 1), dtype=np.uint
 BITS = np.packbits(np.eye(8, dtype=bool))
 """The bit of each of the eight items in a byte."""
 
-_ROWS_TO_SORT = 256  # with fewer first items, comparing every pair was measured to be quicker
+_ROWS_TO_SORT = 128  # with fewer first items, comparing every pair was measured to be quicker
+_SPAN_TO_COUNT = 4  # ranks for each item; if they lie further apart, sorting beats counting
 
 Relates = tuple[int, ...]
 """For each value of the first item, the set of values of the second that a pair may have."""
@@ -85,7 +86,10 @@ class ItemValues:
         """Return, for each value of a first item, those of these items that it is related to."""
         if (x, relates, as_later) not in self._partners:
             column = self.ranks[x].later_codes if as_later else self.codes[:, x]
-            packed = np.packbits(_table_of(relates).take(column, axis=1), axis=1)
+            if (column == column[0]).all():  # as for a number that no statement cuts
+                packed = np.where(_table_of(relates)[:, column[:1]], ALL, NONE)
+            else:
+                packed = np.packbits(_table_of(relates).take(column, axis=1), axis=1)
             self._partners[x, relates, as_later] = packed
         return self._partners[x, relates, as_later]
 
@@ -150,12 +154,23 @@ def _less(firsts: Ints, seconds: Ints) -> PairSet:
         return np.packbits(firsts[:, np.newaxis] < seconds, axis=1)
     # Each second item is marked at the highest first number below it, and a running union then
     # hands it down to the lower ones. That takes one operation for 64 pairs, in place of one each.
-    distinct, which = np.unique(firsts, return_inverse=True)
-    below, columns = np.searchsorted(distinct, seconds), np.arange(len(seconds))
-    words = np.zeros((len(distinct) + 1, (len(seconds) + 63) // 64), dtype=np.uint64)
-    np.add.at(words.view(np.uint8), (len(distinct) - below, columns >> 3), BITS[columns & 7])
+    places, below, size = _places(firsts, seconds)
+    columns, width = np.arange(len(seconds)), (len(seconds) + 63) // 64
+    words = np.zeros((size + 1, width), dtype=np.uint64)
+    marks = (size - below) * 8 * width + (columns >> 3)
+    np.add.at(words.view(np.uint8).ravel(), marks, BITS[columns & 7])
     np.bitwise_or.accumulate(words, axis=0, out=words)
-    return words.view(np.uint8)[len(distinct) - 1 - which, : (len(seconds) + 7) // 8]
+    return words.view(np.uint8)[size - 1 - places, : (len(seconds) + 7) // 8]
+
+
+def _places(firsts: Ints, seconds: Ints) -> tuple[Ints, Ints, int]:
+    """Count the distinct first numbers below each first, below each second, and in all."""
+    least, span = int(firsts.min()), int(firsts.max()) - int(firsts.min()) + 1
+    if span > _SPAN_TO_COUNT * (len(firsts) + len(seconds)):
+        distinct, places = np.unique(firsts, return_inverse=True)
+        return places, np.searchsorted(distinct, seconds), len(distinct)
+    below = np.append(0, np.cumsum(np.bincount(firsts - least) > 0))
+    return below[firsts - least], below.take(seconds - np.int64(least), mode="clip"), int(below[-1])
 
 
 def every(sets: Iterable[PairSet]) -> PairSet:
