@@ -63,7 +63,7 @@ def _halves(firsts: Ints, seconds: Ints) -> tuple[Ints, Ints]:
     for x, costs in enumerate(theirs):
         beyond = own.shape[1] - np.searchsorted(own[x], costs, "right")
         savings[x] = np.searchsorted(costs, costs, "right") * beyond * (costs < costs[-1])
-    x, at = divmod(int(savings.argmax()), savings.shape[1])
+    x, at = divmod(int(savings.argmax()), len(theirs[0]))
     is_cheap = seconds[x] <= theirs[x, at]
     if savings[x, at] < _LEAST_SAVING * own.shape[1] * theirs.shape[1]:
         is_cheap = np.arange(seconds.shape[1]) < seconds.shape[1] // 2
