@@ -11,9 +11,11 @@ from typing import Any, Literal, NamedTuple
 
 from logicpref.editing.unfinished import is_keyword, parse_prefix
 from logicpref.formats.cpn.outcomes import items_in
+from logicpref.formats.cpn.rows import rows_in
 from logicpref.formats.cpn.syntax import (
     DirectionText,
     OutcomeText,
+    Row,
     Scale,
     Setting,
     Statement,
@@ -172,6 +174,13 @@ class _Statements:
             yield from _tests(tests, _CONSTRAINED)
 
     require = forbid
+
+    @staticmethod
+    def allow(names: list[Word], rows: list[Row | Word]) -> Iterator[Role]:
+        yield from (Role(name, "name", sorts=["var", "labels"], taken=names) for name in names)
+        for row in (row for part in rows for row in rows_in(part)):
+            for name, values in zip(names, row.cells):
+                yield from _values(name, values)
 
     @staticmethod
     def utility(tests: list[Test], *amounts: Word | None) -> Iterator[Role]:

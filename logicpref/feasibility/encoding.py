@@ -39,6 +39,9 @@ class ClauseEncoder(ABC):
     def selector(self) -> int:
         return self.numbering.selector()
 
+    def met(self, condition: Condition) -> Clause:
+        return self._bits_of(condition.variable).among(condition.values)
+
     def unmet(self, conditions: Iterable[Condition]) -> Clause:
         return unmet(conditions, self._bits_of)
 

@@ -18,8 +18,10 @@ from logicpref.base.phrases import suggest
 from logicpref.base.problems import Place
 from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
 from logicpref.formats.cpn.outcomes import OutcomeReader
-from logicpref.formats.cpn.syntax import OutcomeText, Setting, Test, Word, WordError
+from logicpref.formats.cpn.rows import columns_of
+from logicpref.formats.cpn.syntax import OutcomeText, Row, Setting, Test, Word, WordError
 from logicpref.formats.cpn.utilities import Utilities, amount_in
+from logicpref.model.constraints.allow import AllowTable, listed_variable
 from logicpref.model.constraints.atoms import FeatureTest, TotalTest
 from logicpref.model.constraints.nogood import Nogood
 from logicpref.model.constraints.protocol import Constraint
@@ -79,6 +81,12 @@ class Contents(Utilities):
         """Add one nogood for each need: it forbids that the need fails where the tests hold."""
         for need in needs:
             self.forbid(at, [need.negated(), *(tests or [])])
+
+    def allow(self, at: Place, names: list[Word], rows: list[Row | Word]) -> None:
+        distinct(names)
+        variables = [lookup(partial(listed_variable, self.space), name) for name in names]
+        columns = columns_of(rows, [self.space[x] for x in variables])
+        self._constraints.append(AllowTable.of(self.space, dict(zip(variables, columns)), at))
 
     def total(self, at: Place, name: Word, amount: Word, tests: list[Test] | None) -> None:
         self._parts[name].append(Part(self._conditions(tests or []), lookup(number_of, amount)))

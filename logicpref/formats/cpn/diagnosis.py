@@ -30,6 +30,8 @@ _TOKENS = {
     "TIE": "'~'",
     "OPEN_TUPLE": "'('",
     "PLAIN_TUPLE": "'('",
+    "PLAIN_ROWS": "'('",
+    "STAR": "'*'",
     "OPEN_SET": "'{'",
     "PLAIN_SET": "'{'",
     "RPAR": "')'",
@@ -129,6 +131,10 @@ def _usage(before: str) -> str:
         return "Write 'indifferent variable', or 'indifferent variable: value, value'."
     if words[:1] == ["total"]:
         return "Write 'total cost: 300', and perhaps 'if' and conditions."
+    if re.match(r"\s*allow\b", before, re.IGNORECASE):
+        return (
+            "Write 'allow (a, b): (1, *), (2, {x, y})', with a comma after each row but the last."
+        )
     if words[:1] == ["choose"]:
         return "Write 'choose a over b, c', where each is an outcome or 'none'."
     if words[:1] == ["unit"]:

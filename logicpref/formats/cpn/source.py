@@ -11,14 +11,17 @@ LINE_BREAK = re.compile(r"\r\n?|\n")
 _NOT_CODE = re.compile(r'(?<![0-9])"(?:[^"\\]|\\.)*+"?|(?<!\S)#.*')
 KEYWORDS = (
     *("var", "labels", "numbers", "unit", "range", "bins", "distance", "feature"),
-    *("prefer", "priority", "indifferent", "total", "forbid", "require", "utility"),
+    *("prefer", "priority", "indifferent", "total", "forbid", "require", "allow", "utility"),
     *("outcome", "query", "compare", "choose", "case", "solution"),
 )
 # A line may go on with an outcome called unit, as in `unit weight 2`, so that word needs a colon.
+# Likewise, allow needs its bracket.
 _OPENING = re.compile(
-    rf"\s*(?!unit\b[^:]*$)(?:{'|'.join(KEYWORDS)})\s++(?![,:=)}}!<>]|in\s*\{{|not\s+in\b)",
+    rf"\s*+(?!unit\b[^:]*$|allow\s*+[^(])(?:{'|'.join(KEYWORDS)})\s++"
+    r"(?![,:=)}!<>]|in\s*\{|not\s+in\b)",
     re.IGNORECASE,
 )
+_TABLE = re.compile(r"\s*allow\b", re.IGNORECASE)
 
 
 class Source(NamedTuple):
@@ -54,6 +57,8 @@ def comment_start(line: str) -> int | None:
 def split(text: str, file: str) -> Iterator[Source]:
     """Yield the statements: one a line, continued inside brackets or after a trailing comma.
 
+    The head of a table is continued after its colon too.
+
     A keyword followed by another name can only start a statement. Such a line is never taken as a
     continuation, so an unclosed bracket spoils one statement and not the rest of the file.
     """
@@ -70,6 +75,8 @@ def split(text: str, file: str) -> Iterator[Source]:
             pending.append(line)
             depth += code.count("(") + code.count("{") - code.count(")") - code.count("}")
         if code and depth <= 0 and code[-1] != ",":
+            if code[-1] == ":" and _TABLE.match(pending[0]):
+                continue
             yield Source(file, first, "\n".join(pending))
             pending = []
     if pending:

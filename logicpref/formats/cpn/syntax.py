@@ -67,6 +67,13 @@ class Test(NamedTuple):
         return self._replace(relation=self.of_value.negated().relation)
 
 
+class Row(NamedTuple):
+    """A row of a table: the values in each cell, or none for `*`, and the bracket that ends it."""
+
+    cells: list[list[Word]]
+    end: Word
+
+
 class DirectionText(NamedTuple):
     """`lower`, `higher`, or `near` with its `centre`, as written."""
 
@@ -141,7 +148,10 @@ class _Parts(Transformer[Token, Any]):
         return parts
 
     order = tier = conditions = given = ranking = outcomes = per_unit = settings = several = names
-    values = names
+    values = columns = rows = cell = names
+
+    def row(self, parts: list[Any]) -> Row:
+        return Row(parts[:-1], parts[-1])
 
     def direction(self, parts: list[Word]) -> DirectionText:
         return DirectionText(*parts)

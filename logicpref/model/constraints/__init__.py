@@ -6,6 +6,7 @@ methods of `Constraint`. So every command obeys a new kind as soon as that has a
 
 - `protocol` defines `Constraint`, and the `Encoder` through which one reaches a solver.
 - `nogood` is a forbidden conjunction, which `forbid`, `require` and given conditions become.
+- `allow` is a table of the allowed combinations, and `diagram` encodes it as a decision diagram.
 - `atoms` has the tests on features and totals that a constraint may contain.
 - `spelling` writes those tests, and conditions on variables, as a `.cpn` file does.
 

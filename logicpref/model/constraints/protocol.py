@@ -30,6 +30,9 @@ Clause = list[int]
 class Encoder(Protocol):
     """Turns statements about one outcome into the literals of a SAT or CP-SAT solver."""
 
+    def met(self, condition: Condition) -> Clause:
+        """Return the clause that holds just where the outcome meets this condition."""
+
     def unmet(self, conditions: Iterable[Condition]) -> Clause:
         """Return the clause that holds just where the outcome fails one of these conditions."""
 

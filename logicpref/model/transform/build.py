@@ -1,6 +1,7 @@
 """Builds a model from Python values, with the same checks that a `.cpn` file gets."""
 
 import itertools
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from typing import Any, TypeVar, cast
 
@@ -50,9 +51,17 @@ from logicpref.model.transform.units import space_for
 T = TypeVar("T")
 
 
+class NamedConstraint(ABC):
+    """A constraint by names, such as `Allow`. Those need readers, and so are in `formats`."""
+
+    @abstractmethod
+    def coded(self, space: Space, totals: Sequence[str]) -> list[Constraint]:
+        """Return its constraints in a model that has these variables, and totals by these names."""
+
+
 def build(
     variables: Mapping[str, Sequence[str] | type[float]] | None = None,
-    rules: Iterable[NamedStatement] = (),
+    rules: Iterable[NamedStatement | NamedConstraint] = (),
     *,
     labels: Iterable[str] = (),
     forbid: Iterable[Mapping[str, ConditionSpec]] = (),
@@ -70,7 +79,8 @@ def build(
 
     Args:
         variables: Each variable's name with its values in order, or with `float` for any number.
-        rules: `Prefer`, `Priority`, `TradeOff` and `Indifferent` statements.
+        rules: `Prefer`, `Priority`, `TradeOff` and `Indifferent` statements, and `Allow`
+            constraints.
         labels: Further variables, which have the values `no` and `yes`.
         forbid: Constraints. Each is a dict of conditions, on variables or totals, that no feasible
             outcome meets all of.
@@ -109,16 +119,20 @@ def build(
     if not declared:
         raise InputError("a model needs at least one variable or label.")
     rules, forbid = kept_items("rules", rules), kept_items("forbid", forbid)
+    limiting = [rule for rule in rules if isinstance(rule, NamedConstraint)]
+    ordering = [rule for rule in rules if not isinstance(rule, NamedConstraint)]
     better, worse = kept_items("outcomes", better), kept_items("outcomes", worse)
     parts = {canonical(name): kept_items("a total", own) for name, own in (totals or {}).items()}
     index_of([*(variable.name for variable in declared), *parts])
 
     def model_in(space: Space) -> Model:
         pairs = space.encode(better).copy(), space.encode(worse).copy()
+        constraints = [each for rule in limiting for each in rule.coded(space, list(parts))]
+        constraints += [_constraint(space, list(parts), specs) for specs in forbid]
         return Model(
-            Net.of(space, [coded(space, rule) for rule in rules]),
+            Net.of(space, [coded(space, rule) for rule in ordering]),
             Comparisons.of(*pairs, weight=weights, tie=ties),
-            constraints=tuple(_constraint(space, list(parts), specs) for specs in forbid),
+            constraints=tuple(constraints),
             named={canonical(name): space.point(each) for name, each in (outcomes or {}).items()},
             totals=tuple(_total(space, name, own) for name, own in parts.items()),
         )
@@ -191,7 +205,7 @@ def _conditions(space: Space, specs: Mapping[str, ConditionSpec]) -> Conditions:
 
 def coded(space: Space, statement: NamedStatement) -> NetStatement:
     """Return the coded form of a statement, or raise `InputError` if it makes no sense."""
-    require_type("a rule", statement, NamedStatement, "a Prefer, Priority, TradeOff or Indifferent")
+    require_type("a rule", statement, NamedStatement, "a statement such as Prefer or Allow")
     found: MovingStatement
     if isinstance(statement, Indifferent):
         return _indifference(space, statement)
