@@ -13,6 +13,9 @@ from .cbr.ideal.inference import compare_searches as compare_searches
 from .cbr.ideal.inference import ideal as ideal
 from .cbr.recommendation import Recommendation as Recommendation
 from .cbr.recommendation import recommend as recommend
+from .configuring.configurator import Configurator as Configurator
+from .configuring.options import Options as Options
+from .configuring.reasons import Reason as Reason
 from .differences.diff import Difference as Difference
 from .differences.diff import diff as diff
 from .elicitation.interview import Interview as Interview

@@ -147,6 +147,8 @@ class InfeasibleError(LogicprefError):
         places: The statements in that subset, each with its `file` and `line`.
         given: The caller's own conditions in it, in the form that `given=` takes.
         budgets: Where moving one limit on a number is enough, the amount that it must allow.
+        rules: From a `Configurator`, those statements, each quoted after its file and line.
+        repairs: From a `Configurator`, the smallest sets of choices to give up, each as a dict.
 
     Example:
         >>> import logicpref as lp
@@ -165,11 +167,14 @@ class InfeasibleError(LogicprefError):
         places: tuple[Place, ...] = (),
         budgets: Mapping[str, Any] | None = None,
         given: Mapping[str, Any] | None = None,
+        rules: tuple[str, ...] = (),
+        repairs: tuple[Mapping[str, Any], ...] = (),
     ) -> None:
         super().__init__(message)
         self.places = places
         self.budgets = dict(budgets or {})
         self.given = dict(given or {})
+        self.rules, self.repairs = rules, repairs
 
     def to_json(self) -> dict[str, Any]:
         """Return the last line that the command `best` writes as JSON when nothing is feasible."""

@@ -54,3 +54,14 @@ class ClauseEncoder(ABC):
     def reify_total(self, test: TotalTest, changes: Mapping[int, int]) -> int:
         """Clauses alone cannot say this compactly, so only `SumSearch` implements it."""
         raise TypeError("a constraint that tests a total must name it in `tested_totals`")
+
+
+class ClauseList(ClauseEncoder):
+    """An encoder that only collects its `clauses`, for callers that run no solver."""
+
+    def __init__(self, bits_of: Callable[[int], Bits], numbering: Numbering) -> None:
+        super().__init__(bits_of, numbering)
+        self.clauses: list[Clause] = []
+
+    def add_all(self, clauses: Iterable[Clause]) -> None:
+        self.clauses += list(clauses)

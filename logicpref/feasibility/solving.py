@@ -116,11 +116,11 @@ def _minimal_clash(feasible: Feasibility, deadline: Deadline) -> list[Constraint
     """
     given = [each for each in feasible.constraints if each.given]
     stated = [each for each in feasible.constraints if not each.given]
-    given = _needed_among(given, stated, feasible, deadline)
-    return [*given, *_needed_among(stated, given, feasible, deadline)]
+    given = needed_among(given, stated, feasible, deadline)
+    return [*given, *needed_among(stated, given, feasible, deadline)]
 
 
-def _needed_among(
+def needed_among(
     suspects: list[Constraint], held: list[Constraint], feasible: Feasibility, deadline: Deadline
 ) -> list[Constraint]:
     """Return a minimal subset of the suspects that leaves nothing feasible beside those `held`."""

@@ -147,6 +147,10 @@ class AllowTable(Constraint):
         rows = (f"  ({', '.join(map(getitem, words, row))})" for row in self.cells.tolist())
         return f"{self.head(spelling)}:\n" + ",\n".join(rows)
 
+    def allowed_rows(self, most: int) -> tuple[Sequence[int], Codes] | None:
+        rows = self.expanded(most)
+        return None if rows is None else (self.variables, rows)
+
     def forbidden_values(self) -> Condition | None:
         if len(self.variables) > 1:
             return None

@@ -135,6 +135,13 @@ class Constraint(ABC):
             return self.violated_by_rows(outcomes, totals)
         return np.zeros(len(outcomes), dtype=bool)
 
+    def allowed_rows(self, most: int) -> tuple[Sequence[int], Codes] | None:
+        """Return its variables and the distinct rows of their values that obey it, or None.
+
+        A kind overrides this if it has them at hand, and they are at most so many.
+        """
+        return None
+
     def forbidden_values(self) -> Condition | None:
         """Return the values of one variable that it forbids, if that is all that it does."""
         return None

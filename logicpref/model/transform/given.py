@@ -76,8 +76,9 @@ def _tests(model: Model, given: Given | None) -> Iterator[tuple[str, ValueTest]]
     listed = {variable.name: variable.index for variable in model.space.variables}
     listed |= {feature.name: feature.index for feature in model.cases.features}
     listed |= {total.name: {} for total in model.totals}
+    names = dict.fromkeys(listed, 0)
     for name, spec in (given or {}).items():
-        position(name, dict.fromkeys(listed, 0), "there is no variable")
+        position(name, names, "there is no variable")
         yield from ((canonical(name), test) for test in tests_in(spec, listed[canonical(name)]))
 
 

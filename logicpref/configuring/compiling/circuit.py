@@ -1,0 +1,158 @@
+"""`Circuit`: all the feasible outcomes as one AND/OR graph, which each query passes through once.
+
+The graph is a smooth d-DNNF (Darwiche and Marquis 2002). A leaf stands for one value of one
+variable. Any other node is a disjunction of *rows* that exclude each other, and a row is a
+conjunction of nodes over disjoint variables. So an outcome is feasible just if it is the leaves of
+a tree that takes one row at each node. In a join tree, a node is a tuple of a separator, and its
+rows are the tuples of the cluster that extend it.
+
+Nodes are numbered: first the leaves, in the order of `Space.offsets`, then the constants true and
+false, and then layer after layer. The last node is the root. A layer refers only to earlier nodes,
+so numpy evaluates it all at once.
+"""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from logicpref.base.arrays import Bools, Floats, Ints
+
+
+class Layer(NamedTuple):
+    """Nodes with consecutive numbers, none of which lies below another.
+
+    Attributes:
+        children: A column for each row, which holds its nodes. Short rows are padded with true.
+        owners: The node of each row, in ascending order.
+        firsts: The first row of each node.
+    """
+
+    children: Ints
+    owners: Ints
+    firsts: Ints
+
+    @classmethod
+    def of(cls, children: Ints, owners: Ints) -> "Layer":
+        firsts = np.flatnonzero(np.diff(owners, prepend=-1))
+        return cls(np.ascontiguousarray(children, dtype=np.intp), owners.astype(np.intp), firsts)
+
+    @property
+    def nodes(self) -> slice:
+        return slice(int(self.owners[0]), int(self.owners[-1]) + 1)
+
+
+def constants(leaves: int) -> tuple[int, int]:
+    """Return the nodes true and false of a circuit with so many leaves."""
+    return leaves, leaves + 1
+
+
+class Circuit:
+    """It never changes, so threads can share it.
+
+    Queries take an array with an entry for each leaf. `allowed` says which values an outcome may
+    have. `costs` are added up over an outcome's values, and are infinite for the values that it may
+    not have. Whole costs are exact as long as their sums stay under 2^52.
+    """
+
+    def __init__(self, leaves: int, layers: Sequence[Layer]) -> None:
+        """Keep only the nodes that the root reaches."""
+        reached = np.zeros(layers[-1].nodes.stop, dtype=bool)
+        reached[: leaves + 2] = reached[-1] = True
+        kept = []
+        for layer in reversed(layers):
+            if (rows := reached[layer.owners]).any():
+                kept.append((layer.children[:, rows], layer.owners[rows]))
+                reached[kept[-1][0]] = True
+        number = np.cumsum(reached) - 1
+        self.leaves = leaves
+        self.layers = [Layer.of(number[children], number[owners]) for children, owners in kept][
+            ::-1
+        ]
+        self._starts = [layer.nodes.start for layer in self.layers]
+        self._size = int(number[-1]) + 1
+
+    def _on_nodes(self, leaves: Ints | Floats | Bools, true: float, false: float) -> Floats:
+        values = np.full(self._size, false, dtype=leaves.dtype)
+        values[: self.leaves], values[self.leaves] = leaves, true
+        return values  # type: ignore[return-value]
+
+    def _rows_that_hold(self, allowed: Bools) -> list[Bools]:
+        """The upward pass: return, for each layer, which rows the allowed values can satisfy."""
+        holds = self._on_nodes(allowed, True, False)
+        found: list[Any] = []
+        for layer in self.layers:
+            found.append(rows := holds.take(layer.children).all(axis=0))
+            holds[layer.owners[rows]] = True
+        return found
+
+    def rows_in_use(self, allowed: Bools) -> Iterator[tuple[Ints, Ints]]:
+        """Yield, from the root down, the `children` and `owners` of the rows of some outcome."""
+        reached = np.zeros(self._size, dtype=bool)
+        reached[-1] = True
+        for layer, holds in zip(reversed(self.layers), reversed(self._rows_that_hold(allowed))):
+            rows = (holds & reached.take(layer.owners)).nonzero()[0]
+            children = layer.children.take(rows, axis=1)
+            reached[children] = True
+            yield children, layer.owners.take(rows)
+
+    def has_outcome(self, allowed: Bools) -> bool:
+        return bool(self._rows_that_hold(allowed)[-1].any())
+
+    def possible(self, allowed: Bools) -> Bools:
+        """Return which values some outcome has. If there is no outcome, none is possible."""
+        reached = np.zeros(self._size, dtype=bool)
+        for children, _ in self.rows_in_use(allowed):
+            reached[children] = True
+        return reached[: self.leaves]
+
+    def count(self, allowed: Bools) -> int:
+        """Return the number of outcomes. The array holds Python integers, so it is exact."""
+        counts = self._on_nodes(np.ones(self.leaves, dtype=object), 1, 0)
+        for children, owners in reversed(list(self.rows_in_use(allowed))):
+            np.add.at(counts, owners, counts[children].prod(axis=0))
+        return int(counts[-1])
+
+    def _least_below(self, costs: Floats) -> Floats:
+        """Return the least cost of each node: the upward pass in the min-sum semiring."""
+        least = self._on_nodes(costs, 0, np.inf)
+        for layer in self.layers:
+            np.minimum.at(least, layer.owners, least.take(layer.children).sum(axis=0))
+        return least
+
+    def least(self, costs: Floats) -> Floats:
+        """Return the least cost of any outcome, as an array with no axis."""
+        return np.asarray(self._least_below(costs)[-1])
+
+    def cheapest(self, costs: Floats) -> Ints | None:
+        """Return the values of an outcome of least cost, in ascending order, or None."""
+        least = self._least_below(costs)
+        if least[-1] == np.inf:
+            return None
+        values, waiting = [], [self._size - 1]
+        while waiting:
+            node = waiting.pop()
+            if node < self.leaves:
+                values.append(node)
+            elif node >= self._starts[0]:
+                at = bisect_right(self._starts, node) - 1
+                children, _, firsts = self.layers[at]
+                own = node - self._starts[at]
+                rows = children[:, slice(*[*firsts[own : own + 2].tolist(), None][:2])]
+                row = least.take(rows).sum(axis=0).argmin() if rows.shape[1] > 1 else 0
+                waiting += rows[:, row].tolist()
+        return np.sort(values)
+
+    def least_with_each(self, costs: Floats) -> Floats:
+        """Return, for each value, the least cost of an outcome that has it (its min-marginal)."""
+        least = self._least_below(costs)
+        through = np.full(self._size, np.inf)
+        through[-1] = least[-1]
+        for layer in reversed(self.layers):
+            of_rows = least.take(layer.children).sum(axis=0)
+            rows = (of_rows < np.inf).nonzero()[0]
+            owners, children = layer.owners.take(rows), layer.children.take(rows, axis=1)
+            whole = through.take(owners) - least.take(owners) + of_rows.take(rows)
+            np.minimum.at(through, children.ravel(), np.tile(whole, len(children)))
+        return through[: self.leaves]
