@@ -28,22 +28,26 @@ def undominated(oracle, points):
     return {b for b in points if not any(oracle.dominates(a, b) for a in points)}
 
 
-def hold_best(oracle, given):
+def hold_best(oracle, given, **goal):
+    """The `goal` may be the `least` or the `most` of the first total."""
     space = oracle.model.space
     fixed = space.settings(given).items()
     points = [p for p in oracle.points if oracle.feasible(p) and all(p[x] == v for x, v in fixed)]
     if not points:
         with pytest.raises(lp.InfeasibleError):
-            lp.best(oracle.model, given=given)
+            lp.best(oracle.model, given=given, **goal)
         return
-    front = lp.best(oracle.model, given=given, top=None)
+    if goal:
+        extreme = (min if "least" in goal else max)(oracle.totals(p)[0] for p in points)
+        points = [p for p in points if oracle.totals(p)[0] == extreme]
+    front = lp.best(oracle.model, given=given, top=None, **goal)
     found = [space.point(optimum.outcome) for optimum in front.optima]
     assert front.complete
     assert set(found) <= set(points)
     assert sorted(map(oracle.plain, found)) == sorted(
         undominated(oracle, set(map(oracle.plain, points)))
     )
-    assert lp.best(oracle.model, given=given, top=1).complete <= (len(found) == 1)
+    assert lp.best(oracle.model, given=given, top=1, **goal).complete <= (len(found) == 1)
     for point, optimum in zip(found, front.optima):
         assert [Fraction(str(total)) for total in optimum.totals.values()] == oracle.totals(point)
         equals = (p for p in points if oracle.plain(p) == oracle.plain(point))

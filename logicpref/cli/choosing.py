@@ -39,10 +39,12 @@ _FIRST_FEW = 10  # are listed in their place, and beside a file
 @click.command()
 @options.files
 @options.given
+@click.option("--least", metavar="TOTAL", help="Only outcomes with the least of this total.")
+@click.option("--most", metavar="TOTAL", help="Only outcomes with the most of this total.")
 @click.option("--top", default=10, help="Outcomes to list.")
 @options.timeout()
 @options.as_json
-def best(files: tuple[str, ...], given: Given, top: int, timeout: float, as_json: bool) -> Status:
+def best(files: tuple[str, ...], as_json: bool, **settings: Any) -> Status:
     """List the feasible outcomes that no feasible outcome dominates.
 
     \b
@@ -58,10 +60,10 @@ def best(files: tuple[str, ...], given: Given, top: int, timeout: float, as_json
         if as_json:
             show_json(optimum.to_json())
         else:
-            show(optimum_lines(len(found), optimum, found[0], model.units))
+            show(optimum_lines(len(found), optimum, found[0], model.space))
 
     try:
-        front = finding.best(model, given=given, top=top, timeout=timeout, on_found=report)
+        front = finding.best(model, on_found=report, **settings)
     except InfeasibleError as error:
         if as_json:
             show_json(error.to_json())

@@ -9,7 +9,8 @@ The entry point is the module `best`. A call takes this path:
 
 1. What is given becomes further constraints (`conditioned_on`). `ranges` picks the finitely many
    numbers of each range that matter, and `discretize` makes the model finite on them. If nothing is
-   feasible, `feasibility.solving.require_some` then raises the error that says why.
+   feasible, `feasibility.solving.require_some` then raises the error that says why. For the
+   least or the most of a total, `extreme_total` finds that amount, and makes it a constraint too.
 2. `candidates` asks a solver, which holds the constraints, for feasible outcomes. They come by
    utility if that agrees with the net. Otherwise `lexicographic` orders them by the net.
 3. `ordered_front` goes through the candidates. `improvable` rules out all outcomes that one flip to

@@ -8,7 +8,8 @@ from logicpref.base.arguments import require_function, require_whole
 from logicpref.base.errors import GaveUpError, TooLargeError
 from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.feasibility.feasibility import Feasibility
-from logicpref.feasibility.solving import require_some
+from logicpref.feasibility.search import OutcomeSearch
+from logicpref.feasibility.solving import require_some, search_for
 from logicpref.model.cpnet.move import Change, after
 from logicpref.model.domain.numbers import Value
 from logicpref.model.domain.space import Outcome, Point
@@ -20,6 +21,7 @@ from logicpref.optimize.candidates import ByUtility
 from logicpref.optimize.discretize import discretized
 from logicpref.optimize.equivalents import Equivalents
 from logicpref.optimize.explicit_front import explicit_front
+from logicpref.optimize.extreme_total import Goal, at_extreme, goal_of
 from logicpref.optimize.lexicographic import ByUtilityFirst, Lexicographic, ranking_functions_for
 from logicpref.optimize.ordered_front import ordered_front
 from logicpref.optimize.ranges import RangeCandidates, candidates_in_ranges
@@ -122,6 +124,8 @@ def best(
     model: Model,
     *,
     given: Given | None = None,
+    least: str | None = None,
+    most: str | None = None,
     top: int | None = 10,
     timeout: Timeout = DEFAULT_TIMEOUT,
     on_found: Callable[[Optimum], object] | None = None,
@@ -134,6 +138,9 @@ def best(
         model: The model.
         given: Conditions that fix or limit variables and totals, and the values of any features
             that constraints test.
+        least: The name of a total. Only the feasible outcomes with the least of it are then
+            considered, and those are listed that none of them dominates.
+        most: The same, for the most of a total.
         top: The most outcomes to list, or None for all.
         timeout: Seconds for the whole search, None for no limit, or a `Deadline`.
         on_found: A function that is called with each outcome as soon as it is certain.
@@ -156,17 +163,17 @@ def best(
         require_whole("top", top, 1)
     if on_found is not None:
         require_function("on_found", on_found)
-    deadline = deadline_for(timeout)
+    deadline, goal = deadline_for(timeout), goal_of(model, least, most)
     fixed, model = fixed_by(model, given), conditioned_on(model, given)
     ranges = candidates_in_ranges(model, fixed, "rank")
     model = discretized(model, fixed, ranges)
-    feasible = Feasibility.of(model)
-    equivalents = Equivalents(model, feasible, deadline)
     optima: list[Optimum] = []
     points: list[Point] = []
     try:
-        require_some(feasible, deadline)
-        for point in _front(model, feasible, equivalents, deadline):
+        search = _search_for(model, goal, deadline)
+        feasible = search.feasible
+        equivalents = Equivalents(model, feasible, deadline)
+        for point in _front(model, search, equivalents, deadline):
             if len(optima) == top:
                 return Front(tuple(optima), complete=False, timed_out=False)
             points.append(point)
@@ -181,6 +188,16 @@ def best(
         return Front(tuple(optima), complete=False, timed_out=fell_short, too_large=too_large)
     between = tuple(model.space.names[x] for x in ranges if _skips(model, x, ranges[x], points))
     return Front(tuple(optima), complete=not between, timed_out=False, between=between)
+
+
+def _search_for(model: Model, goal: Goal | None, deadline: Deadline) -> OutcomeSearch:
+    """Return a search over the feasible outcomes that reach the goal, or say why there are none."""
+    search = search_for(Feasibility.of(model), deadline)
+    if model.constraints and not search.solve():
+        require_some(search.feasible, deadline)
+    return (
+        search_for(Feasibility.of(at_extreme(model, goal, deadline)), deadline) if goal else search
+    )
 
 
 def _skips(model: Model, x: int, candidates: RangeCandidates, front: list[Point]) -> bool:
@@ -199,24 +216,24 @@ def _skips(model: Model, x: int, candidates: RangeCandidates, front: list[Point]
 
 
 def _front(
-    model: Model, feasible: Feasibility, equivalents: Equivalents, deadline: Deadline
+    model: Model, search: OutcomeSearch, equivalents: Equivalents, deadline: Deadline
 ) -> Iterator[Point]:
     """Yield the undominated outcomes, by the quickest search that is sound for this net."""
     net = model.net
     if agrees_with_utility(model, deadline):
-        by_utility = ByUtility(model.utility, feasible, deadline)
+        by_utility = ByUtility(model.utility, search)
         return map(equivalents.best_of, ordered_front(net, by_utility, deadline))
     order = stages(net, deadline)
     ranking_functions = ranking_functions_for(net, order, deadline)
     if ranking_functions is None or not _is_consistent(
         model, set(order).difference(ranking_functions), deadline
     ):
-        front = map(equivalents.best_of, explicit_front(net, feasible, equivalents, deadline))
+        front = map(equivalents.best_of, explicit_front(net, search, equivalents, deadline))
         return _sorted_by_utility(model, front) if model.utility else front
     if model.utility:
-        by_both = ByUtilityFirst(model.utility, net, order, ranking_functions, feasible, deadline)
+        by_both = ByUtilityFirst(model.utility, net, order, ranking_functions, search, deadline)
         return map(equivalents.best_of, ordered_front(net, by_both, deadline, in_order=False))
-    candidates = Lexicographic(net, order, ranking_functions, feasible, deadline)
+    candidates = Lexicographic(net, order, ranking_functions, search, deadline)
     return map(equivalents.best_of, ordered_front(net, candidates, deadline))
 
 

@@ -6,12 +6,9 @@ come by falling utility, up to the rounding of the weights.
 
 from collections.abc import Iterable, Sequence
 
-from logicpref.feasibility.feasibility import Feasibility
-from logicpref.feasibility.search import Soft
-from logicpref.feasibility.solving import search_for
+from logicpref.feasibility.search import OutcomeSearch, Soft
 from logicpref.model.domain.space import Point
 from logicpref.model.parts.utility import Term
-from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.maxsat import WEIGHT_RESOLUTION
 from logicpref.solvers.sat import Clause
 
@@ -19,10 +16,9 @@ from logicpref.solvers.sat import Clause
 class Candidates:
     """A source of the feasible outcomes that have not been ruled out."""
 
-    def __init__(self, feasible: Feasibility, deadline: Deadline) -> None:
-        self._feasible = feasible
-        self._deadline = deadline
-        self.search = search_for(feasible, deadline)
+    def __init__(self, search: OutcomeSearch) -> None:
+        """The `search` must hold the constraints, and is narrowed down from then on."""
+        self.search, self._feasible = search, search.feasible
 
     def rule_out(self, clauses: Iterable[Clause]) -> None:
         self.search.add_all(list(clauses))
@@ -50,8 +46,8 @@ class Candidates:
 class ByUtility(Candidates):
     """Gives the candidate with the greatest utility first."""
 
-    def __init__(self, terms: Sequence[Term], feasible: Feasibility, deadline: Deadline) -> None:
-        super().__init__(feasible, deadline)
+    def __init__(self, terms: Sequence[Term], search: OutcomeSearch) -> None:
+        super().__init__(search)
         self._soft = self._utility_clauses(terms)
 
     def next(self) -> Point | None:

@@ -43,7 +43,7 @@ class Equivalents:
     def best_of(self, point: Point) -> Point:
         """Return the equivalent feasible outcome of most utility, or with the earliest values."""
         if self._utility:
-            candidates = ByUtility(self._utility, self._feasible, self._deadline)
+            candidates = ByUtility(self._utility, search_for(self._feasible, self._deadline))
             candidates.rule_out([literal] for literal in self._literals(point))
             return candidates.next() or point
         for x in self._classes.variables:

@@ -12,6 +12,7 @@ from random import Random
 from logicpref.base import graph, limits
 from logicpref.base.errors import TooLargeError
 from logicpref.feasibility.feasibility import Feasibility
+from logicpref.feasibility.search import OutcomeSearch
 from logicpref.model.cpnet.move import after
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.cpnet.net import Net
@@ -27,10 +28,10 @@ _OVERHEAD_CELLS = 20  # an outcome's tuple and dict entry take the room of about
 
 
 def explicit_front(
-    net: Net, feasible: Feasibility, equivalents: Equivalents, deadline: Deadline
+    net: Net, search: OutcomeSearch, equivalents: Equivalents, deadline: Deadline
 ) -> Iterator[Point]:
     """Yield the undominated outcomes. It ends without an exception only after the last."""
-    candidates = Candidates(feasible, deadline)
+    candidates, feasible = Candidates(search), search.feasible
     shadowed: dict[Point, bool] = {}
     """For each outcome that is settled, whether it or something above it is feasible."""
     skipped = False

@@ -14,7 +14,7 @@ import numpy as np
 
 from logicpref.base.arrays import Codes
 from logicpref.base.masks import members
-from logicpref.feasibility.feasibility import Feasibility
+from logicpref.feasibility.search import OutcomeSearch
 from logicpref.feasibility.sums import SumSearch
 from logicpref.model.cpnet.move import Change
 from logicpref.model.cpnet.moves import Moves
@@ -62,10 +62,11 @@ class Lexicographic(Candidates):
         net: Net,
         stages: Sequence[Stage],
         ranking_functions: Mapping[Stage, Sequence[Term]],
-        feasible: Feasibility,
+        search: OutcomeSearch,
         deadline: Deadline,
     ) -> None:
-        super().__init__(feasible, deadline)
+        super().__init__(search)
+        self._deadline = deadline
         self._moves = net.moves
         self._classes = net.classes
         self._stages = stages

@@ -13,6 +13,7 @@ from logicpref.optimize.candidates import Candidates
 from logicpref.optimize.dominators import Dominator, Dominators
 from logicpref.optimize.improvable import unimprovable
 from logicpref.reasoning.dominance.engines import steps_if_entailed
+from logicpref.reasoning.prefilters.ordering import ordering_query
 from logicpref.solvers.deadline import Deadline
 
 
@@ -34,7 +35,7 @@ def ordered_front(
     while (candidate := candidates.next()) is not None:
         candidates.rule_out([search.feasible.avoid(net.classes.equivalent_to(candidate))])
         dominator = None
-        if front or not in_order:
+        if not in_order or any(_may_dominate(net, each, candidate) for each in front):
             dominator = dominators.nearby(candidate) or _dominator_among(
                 front, candidate, net, deadline
             )
@@ -47,6 +48,11 @@ def ordered_front(
         if in_order and not front:
             candidates.rule_out(unimprovable(net.moves, search))
         front.append(candidate)
+
+
+def _may_dominate(net: Net, one: Point, other: Point) -> bool:
+    """Return False if a quick, incomplete test shows that one outcome does not dominate another."""
+    return ordering_query(net.moves, net.classes.point(one), net.classes.point(other)) is None
 
 
 def _dominator_among(

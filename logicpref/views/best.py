@@ -6,7 +6,7 @@ from textwrap import wrap
 
 from logicpref.base.phrases import count, listing
 from logicpref.model.domain.quoting import quote, spelled_value
-from logicpref.model.domain.space import Outcome
+from logicpref.model.domain.space import Outcome, Space
 from logicpref.optimize.best import Front, Optimum
 from logicpref.views.text import NO_BREAK_SPACE, Line, Toned, value_text
 
@@ -15,21 +15,25 @@ _MOST_VARIABLES_IN_FULL = 8
 _BETTER_VALUES_SHOWN = 4  # for one reason; a budget stands in the way of nearly everything
 
 
-def optimum_lines(
-    number: int, optimum: Optimum, first: Optimum, units: Mapping[str, str]
-) -> Iterator[Line]:
+def optimum_lines(number: int, optimum: Optimum, first: Optimum, space: Space) -> Iterator[Line]:
     """Yield the lines for one optimum.
 
-    With many variables, list only where it differs from `first`.
+    With many variables, list only where it differs from `first`. Of many labels, list only those
+    that are on.
     """
     brief = number > 1 and len(optimum.outcome) > _MOST_VARIABLES_IN_FULL
     listed = {n: v for n, v in optimum.outcome.items() if not brief or v != first.outcome[n]}
+    off = {n for n, value in listed.items() if value == "no" and space[space.index[n]].label}
+    rest = ""
+    if not brief and len(off) > _MOST_VARIABLES_IN_FULL:
+        listed = {name: value for name, value in listed.items() if name not in off}
+        rest = f"{', and ' * bool(listed)}no for the {'other ' * bool(listed)}{len(off):,} labels"
     figures = [f"{quote(name)} {spelled_value(amount)}" for name, amount in optimum.totals.items()]
     figures += [] if optimum.utility is None else [f"utility {optimum.utility:.2f}"]
     besides = (
         f"  ({', '.join(each.replace(' ', NO_BREAK_SPACE) for each in figures)})" if figures else ""
     )
-    text = ("as 1, but " if brief else "") + _settings(listed, units) + besides
+    text = ("as 1, but " if brief else "") + _settings(listed, space.units) + rest + besides
     label = f"{number}. "
     for line in wrap(
         text,
