@@ -32,9 +32,6 @@ from logicpref.tables.sorted_numbers import SortedNumbers
 Side = Literal["worst", "best"]
 """Which completions are meant: those for the better side of a pair, or those for the worse."""
 
-GROUP = 8
-"""The items of one byte in a set of pairs, whose completions can therefore be joined bytewise."""
-
 _FIRST_RANK, _LAST_RANK = -1, np.iinfo(np.int32).max  # before and after that of any real number
 _FLOAT_ERROR = 1e-15  # relative; more than rounding can change the difference of two floats by
 
@@ -54,7 +51,7 @@ class Expansion(NamedTuple):
 
     Attributes:
         values: The first completion of each item, then the second of those that have two, etc. They
-            come in groups of `GROUP` items, and repeats fill up each group.
+            come in groups of items, and repeats fill up each group.
         planes: For the second and each later completion, the groups in which some item has one.
         is_whole: For each item, whether all its completions are here.
     """
@@ -102,8 +99,8 @@ class Completions:
             filled[cells[:, x] < 0, x] = self._filling(x, side)[0]
         return filled
 
-    def expanded(self, cells: Ints, side: Side, most: int) -> Expansion:
-        """Return up to `most` completions of each row."""
+    def expanded(self, cells: Ints, side: Side, most: int, group: int = 1) -> Expansion:
+        """Return up to `most` completions of each row, in groups of so many rows."""
         blank = np.flatnonzero((cells < 0).any(axis=0)).tolist()
         several = [x for x in blank if len(self._filling(x, side)) > 1]
         counts = np.ones(len(cells), dtype=int)
@@ -114,7 +111,7 @@ class Completions:
         if not several:
             return Expansion(self.values(first), [], is_whole)
         groups = (
-            np.arange(len(cells) + -len(cells) % GROUP).clip(max=len(cells) - 1).reshape(-1, GROUP)
+            np.arange(len(cells) + -len(cells) % group).clip(max=len(cells) - 1).reshape(-1, group)
         )
         parts, planes, most_in_group = [first[groups.ravel()]], [], counts[groups].max(axis=1)
         for number in range(1, min(most, counts.max())):

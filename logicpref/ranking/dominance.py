@@ -16,13 +16,13 @@ from logicpref.base.arguments import require_whole
 from logicpref.base.arrays import Bools, Ints
 from logicpref.base.errors import OutOfTimeError
 from logicpref.catalogue.catalogue import Catalogue
-from logicpref.ranking.completions import GROUP, Completions, Expansion
+from logicpref.ranking.completions import Completions, Expansion
 from logicpref.reasoning.consistency.consistency import consistency_within
 from logicpref.reasoning.consistency.stages import has_no_cyclic_component
 from logicpref.reasoning.dominance.batches import PairDecider
 from logicpref.reasoning.dominance.engines import DominanceResult
 from logicpref.reasoning.prefilters.all_pairs import Prefilter, Refuter, surely_entailed
-from logicpref.reasoning.prefilters.pair_sets import ItemValues, Pairs, PairSet, every
+from logicpref.reasoning.prefilters.pair_sets import BITS, ItemValues, Pairs, PairSet, every
 from logicpref.solvers.deadline import Allowance
 from logicpref.solvers.jobs import is_parallel, run_batches
 
@@ -52,10 +52,10 @@ class Dominance:
     def __init__(self, catalogue: Catalogue, allowance: Allowance, jobs: int = 1) -> None:
         model = catalogue.model
         require_whole("the number of jobs", jobs, 1)
-        self.net = model.abstraction.net
+        self.catalogue, self.net = catalogue, model.abstraction.net
         self.completions = Completions(catalogue)
         self.allowance = allowance
-        self._model, self._jobs = model, jobs
+        self._jobs = jobs
         self._prefilter = Prefilter(self.net)
         self._decider = PairDecider(model.abstraction.exact, allowance)
         self._deadline = allowance.total.with_grace()
@@ -72,7 +72,7 @@ class Dominance:
         Raises `OutOfTimeError` if the time for all the searches has passed.
         """
         better = self.completions.expanded(firsts, "worst", _MOST_COMPLETIONS)
-        worse = self.completions.expanded(seconds, "best", _MOST_COMPLETIONS)
+        worse = self.completions.expanded(seconds, "best", _MOST_COMPLETIONS, len(BITS))
         blocks = self._blocks(better.values, worse.values, refute)
         entailed, refuted = (np.concatenate(each) for each in zip(*blocks))
         entailed = _over_completions(np.bitwise_and, entailed, better, worse)
@@ -128,7 +128,9 @@ class Dominance:
             next(self.completions.pairs(*pair))
             for pair in zip(firsts[is_complete], seconds[is_complete])
         ]
-        unused = PairDecider(self._model.abstraction.exact, self.allowance)  # a solver is not sent
+        unused = PairDecider(
+            self.catalogue.model.abstraction.exact, self.allowance
+        )  # a solver is not sent
         results = iter(run_batches(PairDecider.decide, (unused,), calls, self._jobs))
         return [
             next(results) if is_sent else self.decide(first, second)
@@ -144,16 +146,16 @@ def unpacked(pairs: PairSet, width: int) -> Bools:
 def _over_completions(
     join: np.ufunc, pairs: PairSet, rows: Expansion, columns: Expansion
 ) -> PairSet:
-    """Turn a set of pairs of completions into one of pairs of items, by joining their bits."""
+    """Turn a set of pairs of completions into one of pairs of items, by joining their bits.
 
-    def joined(by_group: PairSet, side: Expansion) -> PairSet:
-        size = start = -(-len(side.is_whole) // GROUP)
-        for groups in side.planes:
-            by_group[groups] = join(by_group[groups], by_group[start : start + len(groups)])
+    The columns must be in groups of eight, so that whole bytes can be joined.
+    """
+
+    def joined(table: PairSet, planes: list[Ints]) -> PairSet:
+        size = start = len(table) - sum(map(len, planes))
+        for groups in planes:
+            table[groups] = join(table[groups], table[start : start + len(groups)])
             start += len(groups)
-        return by_group[:size]
+        return table[:size]
 
-    if rows.planes:
-        width = pairs.shape[1]
-        pairs = joined(pairs.reshape(-1, GROUP * width), rows).reshape(-1, width)
-    return joined(pairs[: len(rows.is_whole)].T, columns).T
+    return joined(joined(pairs, rows.planes).T, columns.planes).T

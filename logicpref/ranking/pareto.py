@@ -45,19 +45,28 @@ def costs_of(dominance: Dominance, x: int) -> Costs:
     return Costs(np.array(costs), is_exact and is_unconditional)
 
 
-def bounding_costs(dominance: Dominance) -> dict[int, Ints]:
-    """Return a cost for each cell of the variables in which no move can ever lower it."""
+def bounding_costs(dominance: Dominance) -> Iterator[tuple[int, Ints]]:
+    """Yield variables, each with a cost for each of its cells that no move can ever lower.
+
+    Values that are incomparable get two costs, which disagree.
+    """
     net, tables = dominance.net, dominance.completions.tables
     changed = {x for family in net.moves.families for x in family.frees}
     changed.update(trade.variable for each in net.trade_offs for trade in each.trades)
-    found = {}
-    for x in sorted(set(range(len(net.space))) - changed):
-        if x in tables and _has_one_direction(net, x):
-            found[x] = costs_of(dominance, x).of_cells if net.rules_of[x] else tables[x].ranks.low
-        elif x not in tables:
-            reach = enumerate(net.moves.flips[x].reach)
-            found[x] = -np.array([(own | net.classes.of(x, v)).bit_count() for v, own in reach])
-    return found
+    for x in sorted(set(range(len(net.space))) - changed - set(dominance.catalogue.indifferent)):
+        if x not in tables:
+            flips = enumerate(net.moves.flips[x].reach)
+            reach = [net.classes.widened(x, below | 1 << value) for value, below in flips]
+            # A move leads to a value that reaches fewer, or just the same.
+            tiers = -len(reach) * np.array([own.bit_count() for own in reach])
+            twins = np.array(list(map(reach.index, reach)))
+            yield x, tiers + twins
+            if len(set(reach)) > len(set(tiers.tolist())):
+                yield x, tiers - twins
+        elif _has_one_direction(net, x) and (size := len(dominance.catalogue.numbers[x])):
+            ranks = tables[x].ranks.low[:size]
+            own = [costs_of(dominance, x).of_cells[:size]] if net.rules_of[x] else [ranks, -ranks]
+            yield from ((x, each) for each in own)
 
 
 def _has_one_direction(net: Net, x: int) -> bool:

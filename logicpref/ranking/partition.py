@@ -11,7 +11,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from logicpref.base.arrays import Ints, distinct_rows
-from logicpref.ranking.completions import Side
 from logicpref.ranking.dominance import Dominance
 from logicpref.ranking.pareto import bounding_costs
 
@@ -24,14 +23,17 @@ class Partition:
     """Finds the blocks of pairs that the dominance tests have to see."""
 
     def __init__(self, dominance: Dominance) -> None:
-        self._completions, self._costs = dominance.completions, bounding_costs(dominance)
+        costs = list(bounding_costs(dominance))
+        # The last entry is that of a blank, which must do for its worst value, or for its best.
+        self._worst = [(x, np.append(own, own.max())) for x, own in costs]
+        self._best = [(x, np.append(own, own.min())) for x, own in costs]
 
     def blocks(self, firsts: Ints, seconds: Ints) -> Iterator[tuple[Ints, Ints]]:
         """Yield positions in two arrays of cells. Each second is in at most one block.
 
         That block has all the firsts that may beat it, in their order.
         """
-        own, theirs = self._costs_of(firsts, "worst"), self._costs_of(seconds, "best")
+        own, theirs = _costs_of(firsts, self._worst), _costs_of(seconds, self._best)
         waiting = [(np.arange(len(firsts)), np.arange(len(seconds)), own, theirs)]
         while waiting:
             rows, columns, own, theirs = waiting.pop()
@@ -48,11 +50,11 @@ class Partition:
             _, pattern = distinct_rows(seconds[columns] < 0)
             yield rows, columns[np.argsort(pattern, kind="stable")]
 
-    def _costs_of(self, cells: Ints, side: Side) -> Ints:
-        """Return a row for each variable. What holds for all completions holds for the first."""
-        filled = self._completions.first_completions(cells, side)
-        costs = [own[filled[:, x]] for x, own in self._costs.items()]
-        return np.array(costs or [np.zeros(len(cells), dtype=int)], dtype=np.int32)
+
+def _costs_of(cells: Ints, tables: list[tuple[int, Ints]]) -> Ints:
+    """Return a row for each table of costs, and a column for each item."""
+    costs = [table[cells[:, x]] for x, table in tables]
+    return np.array(costs or [np.zeros(len(cells), dtype=int)], dtype=np.int32)
 
 
 def _halves(firsts: Ints, seconds: Ints) -> tuple[Ints, Ints]:

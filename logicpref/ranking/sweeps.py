@@ -13,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.base.arrays import Bools, Ints
-from logicpref.ranking.completions import GROUP
 from logicpref.ranking.dominance import Dominance, unpacked
 from logicpref.ranking.partition import Partition
 from logicpref.reasoning.prefilters.pair_sets import PairSet
@@ -132,5 +131,5 @@ def _first_rows(pairs: PairSet, width: int) -> Ints:
     rows, groups = np.nonzero(so_far)
     which, bits = np.nonzero(np.unpackbits(so_far[rows, groups, np.newaxis], axis=1))
     found = np.full(width, -1)
-    found[GROUP * groups[which] + bits] = rows[which]
+    found[8 * groups[which] + bits] = rows[which]
     return found

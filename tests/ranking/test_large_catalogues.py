@@ -22,6 +22,7 @@ PLAIN = [
 OTHERS = [
     PLAIN[0] + "\npriority {a, d} > c",
     PLAIN[0] + "\npriority d > a > b > c",
+    "prefer a: lower\nprefer c: near 5 if d != z\nprefer b: higher if c < 2\nprefer d: w > x",
     "prefer a: lower\nprefer b: higher if a < 5\nprefer b: lower otherwise\nprefer c: lower\n"
     "prefer d: w > x > y > z\nprefer (a = 3, d = z) > (a = 4, d = w)",
     "prefer a: lower\nprefer b: higher\nindifferent c\nprefer d: w > x\nprefer d: y > z",
