@@ -20,7 +20,7 @@ _TASKS = {
         "convert": "files",
     },
     "Ask what is better": {"query": "reasoning", "why": "choosing", "verify": "reasoning"},
-    "Choose": {"best": "choosing", "rank": "choosing", "ask": "ask"},
+    "Choose": {"best": "choosing", "rank": "choosing", "options": "configuring", "ask": "ask"},
     "Learn from choices": {"learn": "learning", "evaluate": "learning", "shares": "learning"},
     "Recommend from cases": {"ideal": "cbr", "recommend": "cbr", "retain": "cbr"},
     "Study": {"generate": "generate", "experiment": "experiments"},

@@ -127,6 +127,7 @@ class ByCircuit(BySolver):
 
     def count(self, selection: Selection, deadline: Deadline) -> int:
         """Return the number of feasible outcomes, or raise `TooLargeError`."""
+        deadline.check()
         allowed, limits = self._on_leaves(selection.allowed), self._limits(selection)
         binding = [
             at

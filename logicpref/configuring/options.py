@@ -124,9 +124,9 @@ class Options:
         with or_undecided("the least and the most of each total were found"):
             return {own.name: (extreme(at, 1), extreme(at, -1)) for at, own in enumerate(totals)}
 
-    def to_json(self) -> dict[str, Any]:
-        """Return a record for each of the `variables`, and `feasible`, `count` and `totals`."""
-        variables = [
+    def records(self) -> list[dict[str, Any]]:
+        """Return what `to_json` has under `variables`, which needs no count and no totals."""
+        return [
             {
                 "variable": name,
                 "possible": list(values),
@@ -135,8 +135,16 @@ class Options:
             }
             for name, values in self.possible.items()
         ]
+
+    def to_json(self) -> dict[str, Any]:
+        """Return a record for each of the `variables`, and `feasible`, `count` and `totals`."""
         totals = {name: list(ends) for name, ends in self.totals.items()}
-        return {"variables": variables, "feasible": True, "count": self.count, "totals": totals}
+        return {
+            "variables": self.records(),
+            "feasible": True,
+            "count": self.count,
+            "totals": totals,
+        }
 
     def __repr__(self) -> str:
         still_open = sum(len(values) > 1 for values in self.possible.values())

@@ -56,18 +56,22 @@ class Reason:
 
     def to_json(self) -> dict[str, Any]:
         """Return `possible`, `given`, `rules`, `repairs` and `budgets`."""
-        return {
-            "possible": self.possible,
-            "given": _as_json(self.given),
-            "rules": list(self.rules),
-            "repairs": list(map(_as_json, self.repairs)),
-            "budgets": dict(self.budgets),
-        }
+        return {"possible": self.possible} | clash_json(self)
 
     def as_error(self) -> InfeasibleError:
         return InfeasibleError(
             self.message, self.places, self.budgets, self.given, self.rules, self.repairs
         )
+
+
+def clash_json(clash: Reason | InfeasibleError) -> dict[str, Any]:
+    """Return the `given`, `rules`, `repairs` and `budgets` of a reason, or of an error."""
+    return {
+        "given": _as_json(clash.given),
+        "rules": list(map(str, clash.rules)),
+        "repairs": list(map(_as_json, clash.repairs)),
+        "budgets": dict(clash.budgets),
+    }
 
 
 def _as_json(specs: Mapping[str, ConditionSpec]) -> dict[str, Any]:
