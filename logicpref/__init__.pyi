@@ -29,6 +29,7 @@ from .formats.io import dumps as dumps
 from .formats.io import load as load
 from .formats.io import loads as loads
 from .formats.named_constraints import Allow as Allow
+from .formats.named_constraints import Require as Require
 from .formats.retain import retain as retain
 from .learning.evaluation import Evaluation as Evaluation
 from .learning.evaluation import evaluate as evaluate

@@ -6,6 +6,11 @@ from fractions import Fraction
 from functools import cache
 from itertools import permutations, product
 
+from logicpref.model.constraints.allow import AllowTable
+from logicpref.model.constraints.atoms import TotalTest
+from logicpref.model.constraints.formula import Formula
+from logicpref.model.constraints.propositions import Count
+
 RELATIONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 RELATIONS |= {"in": operator.eq, "not in": operator.ne}
 
@@ -109,10 +114,26 @@ class Oracle:
         return not any(self.breaks(point, constraint) for constraint in self.model.constraints)
 
     def breaks(self, point, constraint):
-        return holds(point, constraint) and all(
-            RELATIONS[relation](self.totals(point)[at], Fraction(str(bound)))
-            for at, (relation, (bound,)) in constraint.total_tests
-        )
+        if isinstance(constraint, AllowTable):
+            columns = list(zip(constraint.variables, constraint.sets))
+            return not any(
+                all(sets[cell] >> point[x] & 1 for (x, sets), cell in zip(columns, row))
+                for row in constraint.cells.tolist()
+            )
+        if isinstance(constraint, Formula):
+            applies = all(self.is_true(point, each) for each in constraint.when)
+            return applies and not self.is_true(point, constraint.needed)
+        tests = (*constraint.conditions, *constraint.total_tests)
+        return all(self.is_true(point, each) for each in tests)
+
+    def is_true(self, point, proposition):
+        match proposition:
+            case Count(least, most, parts):
+                return least <= sum(self.is_true(point, part) for part in parts) <= most
+            case TotalTest(at, (relation, (bound,))):
+                return RELATIONS[relation](self.totals(point)[at], Fraction(str(bound)))
+            case (x, values):
+                return bool(values >> point[x] & 1)
 
     def transparent(self, a, b):
         a, b = self.plain(a), self.plain(b)

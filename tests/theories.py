@@ -50,7 +50,39 @@ def random_model(seed, constraints=0, wider=0, tidy=False, classes=False, budget
         for _ in range(constraints)
     ]
     totals, limits = _random_totals(rng, domains) if budget else ({}, [])
+    rules += [random_constraint(rng, domains, list(totals)) for _ in range(constraints // 2)]
     return lp.build(domains, rules, forbid=forbid + limits, totals=totals)
+
+
+def random_constraint(rng, domains, totals=()):
+    """A table or a formula, which most outcomes obey."""
+    if rng.random() < 0.4:
+        names = rng.sample(list(domains), rng.randint(2, 3))
+        rows = [
+            [rng.sample(domains[name], rng.randint(1, len(domains[name]))) for name in names]
+            for _ in range(rng.randint(3, 6))
+        ]
+        return lp.Allow(names, rows)
+    scope = f" if {random_formula(rng, domains, totals, 1)}" * (rng.random() < 0.6)
+    return lp.Require(random_formula(rng, domains, totals, 2) + scope)
+
+
+def random_formula(rng, domains, totals, depth):
+    if not depth:
+        if totals and rng.random() < 0.3:
+            relation = rng.choice(["<", "<=", ">", ">=", "!="])
+            return f"{rng.choice(totals)} {relation} {rng.randint(8, 30)}e-1"
+        name = rng.choice(list(domains))
+        return f"{name} {rng.choice(['=', '!='])} {rng.choice(domains[name])}"
+    parts = [
+        random_formula(rng, domains, totals, rng.randrange(depth)) for _ in range(rng.randint(2, 4))
+    ]
+    connective = rng.choice(["or", "or", "and", "at most", "at least", "exactly"])
+    if connective in ("and", "or"):
+        text = f"({f' {connective} '.join(parts)})"
+    else:
+        text = f"{connective} {rng.randint(1, len(parts) - 1)} of ({', '.join(parts)})"
+    return "not " * (rng.random() < 0.3) + text
 
 
 def _random_totals(rng, domains):

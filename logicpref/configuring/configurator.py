@@ -25,7 +25,7 @@ from logicpref.model.domain.intervals import Interval
 from logicpref.model.domain.numbers import text_of
 from logicpref.model.model import Model, require_model
 from logicpref.model.transform.finite import statements_of
-from logicpref.model.transform.given import Given
+from logicpref.model.transform.given import Given, binding_in
 from logicpref.solvers.deadline import Deadline, Timeout, deadline_for, or_undecided
 
 _PRODUCTS_KEPT = 32  # one for each set of constraints that features switch on; each may take 20 MB
@@ -72,8 +72,8 @@ class Configurator:
         deadline = deadline_for(timeout)
         self._model = model = statements_of(model)
         self._bare = model.with_constraints(())
-        self._on_features = [each for each in model.constraints if each.feature_tests]
-        self._products: dict[tuple[bool, ...], BySolver] = {}
+        self._on_features = [each for each in model.constraints if each.tested_features()]
+        self._products: dict[tuple[object, ...], BySolver] = {}
         self.predictor: Predictor | None = None
         self.notes: tuple[str, ...] = ()
         if history is not None:
@@ -187,10 +187,10 @@ class Configurator:
         model = self._model
         problem, ranges = model.cases.problem(request.features), _ranges(model)
         in_range = [not request.is_fixed_within(x, own) for x, own in ranges.items()]
-        key = (*in_range, *(each.applies_to(problem) for each in self._on_features))
+        key = (*in_range, *(each.in_problem(problem) for each in self._on_features))
         product = self._products.get(key)
         if product is None:
-            constraints = [each for each in model.constraints if each.applies_to(problem)]
+            constraints = binding_in(problem, model.constraints)
             constraints += compress(map(self._range_constraint, ranges.items()), in_range)
             product = prepared(Feasibility.of(model).with_constraints(constraints), deadline)
             self._products = dict([*self._products.items(), (key, product)][-_PRODUCTS_KEPT:])

@@ -10,6 +10,7 @@ from logicpref.configuring.by_solver import BySolver
 from logicpref.configuring.conflicts import conflict_among, smallest_repairs
 from logicpref.configuring.rules import rules_against
 from logicpref.configuring.selection import Choice, Request, specs_of
+from logicpref.feasibility.feasibility import quoted
 from logicpref.model.domain.condition_specs import ConditionSpec
 from logicpref.model.domain.numbers import Value, plain
 from logicpref.model.domain.quoting import quote, spelled_value
@@ -91,17 +92,17 @@ def reason_against(product: BySolver, request: Request, deadline: Deadline) -> R
     dropped = smallest_repairs(len(made), found, can_have, deadline) if found else []
     repairs = [[made[at] for at in own] for own in dropped]
     rules = rules_against(product, request.selection([*asked, *conflict]), deadline)
-    quoted = tuple(product.feasible.cited(rules))
+    cited = tuple(quoted(product.feasible.cited(rules)))
     budgets = _budgets(product, request, [*conflict, *asked], deadline)
-    lines = [_verdict(asked, conflict) + (" The rules involved:" if quoted else "")]
-    lines += (f"  {each}" for each in quoted[:_RULES_SHOWN])
-    lines += [f"  and {len(quoted) - _RULES_SHOWN:,} more"] * (len(quoted) > _RULES_SHOWN)
+    lines = [_verdict(asked, conflict) + (" The rules involved:" if cited else "")]
+    lines += (f"  {each}" for each in cited[:_RULES_SHOWN])
+    lines += [f"  and {len(cited) - _RULES_SHOWN:,} more"] * (len(cited) > _RULES_SHOWN)
     lines += _advice(repairs, budgets)
     return Reason(
         possible=False,
         message="\n".join(lines),
         given=specs_of(conflict),
-        rules=quoted,
+        rules=cited,
         places=tuple(dict.fromkeys(each.place for each in rules if each.place)),
         repairs=tuple(map(specs_of, repairs)),
         budgets=budgets,

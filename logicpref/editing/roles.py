@@ -13,7 +13,9 @@ from logicpref.editing.unfinished import is_keyword, parse_prefix
 from logicpref.formats.cpn.outcomes import items_in
 from logicpref.formats.cpn.rows import rows_in
 from logicpref.formats.cpn.syntax import (
+    Compound,
     DirectionText,
+    FormulaText,
     OutcomeText,
     Row,
     Scale,
@@ -169,9 +171,9 @@ class _Statements:
         yield from _tests(tests)
 
     @staticmethod
-    def forbid(*lists: list[Test] | None) -> Iterator[Role]:
-        for tests in lists:
-            yield from _tests(tests, _CONSTRAINED)
+    def forbid(*lists: list[FormulaText] | None) -> Iterator[Role]:
+        for parts in filter(None, lists):
+            yield from _formulas(parts, are_joined=True)
 
     require = forbid
 
@@ -249,13 +251,26 @@ def _scope(changed: list[Word], tests: list[Test] | None, freed: list[Word] | No
     return [*_tests(tests, taken=changed), *_variables(freed or [], [*changed, *tested])]
 
 
-def _tests(
-    tests: list[Test] | None, sorts: Sequence[Sort] = VARIABLES, taken: Sequence[Word] = ()
-) -> Iterator[Role]:
+def _tests(tests: list[Test] | None, taken: Sequence[Word] = ()) -> Iterator[Role]:
     settled = [*taken, *(test.name for test in tests or [] if _fixes_a_value(test))]
     for test in tests or []:
-        yield Role(test.name, "name", sorts=sorts, taken=settled)
+        yield Role(test.name, "name", sorts=VARIABLES, taken=settled)
         yield from _values(test.name, test.values)
+
+
+def _formulas(parts: list[FormulaText], *, are_joined: bool) -> Iterator[Role]:
+    """Where the parts `are_joined` by "and", a variable that one fixes is not offered again."""
+    tests = [part for part in parts if isinstance(part, Test)] if are_joined else []
+    settled = {test.name for test in tests if _fixes_a_value(test)}
+    for part in parts:
+        if isinstance(part, Compound):
+            yield from _numbers([part.number])
+            yield from _formulas(part.parts, are_joined=part.connective == "and")
+        elif isinstance(part, Test):
+            yield Role(part.name, "name", sorts=_CONSTRAINED, taken=settled)
+            yield from _values(part.name, part.values)
+        else:
+            yield Role(part, "name", sorts=_CONSTRAINED, taken=settled)
 
 
 def _fixes_a_value(test: Test) -> bool:

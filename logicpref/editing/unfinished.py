@@ -54,7 +54,8 @@ def parse_prefix(text: str, *, for_completion: bool = False) -> PrefixParse:
 
 
 def _parse(text: str, for_completion: bool) -> PrefixParse:
-    parsing: Any = parser().parse_interactive(text)
+    # Before a space, a last word such as `not` is a keyword. At the very end, it is a name.
+    parsing: Any = parser().parse_interactive(text if for_completion else text.rstrip())
     tokens = parsing.exhaust_lexer()
     accepted = parsing.accepts() if for_completion else set()
     following = sorted(each.strip("_").lower() for each in accepted if is_keyword(each))

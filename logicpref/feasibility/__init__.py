@@ -3,8 +3,8 @@
 The entry point is `Feasibility.of(conditioned_on(model, given))`. This is the path of the statement
 `require ram >= 16 if use = video`:
 
-1. `formats.cpn.contents` makes a `Nogood`, which is one kind of `Constraint`, for each required
-   condition. Here that forbids `ram < 16, use = video`.
+1. `formats.cpn.constraints` makes a `Constraint` for each required condition. Here that is a
+   `Nogood`, which forbids `ram < 16, use = video`.
 2. `model.transform.given.conditioned_on` keeps the constraints that apply to the problem at hand,
    and adds one for each condition that the caller gave.
 3. The module `feasibility` tests outcomes that are at hand, and cites what they violate.

@@ -6,12 +6,13 @@ conditions, but may be false although they hold.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from logicpref.model.constraints.atoms import TotalTest
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.domain.conditions import Condition, Conditions
 from logicpref.solvers.bits import Bits, Numbering, met_if, unmet
+from logicpref.solvers.cardinality import at_most
 from logicpref.solvers.sat import Clause
 
 
@@ -50,6 +51,9 @@ class ClauseEncoder(ABC):
             selector = self._selectors[conditions] = self.selector()
             self.add_all(met_if(selector, conditions, self._bits_of))
         return self._selectors[conditions]
+
+    def at_least(self, number: int, literals: Sequence[int]) -> list[Clause]:
+        return at_most(len(literals) - number, [-literal for literal in literals], self.numbering)
 
     def reify_total(self, test: TotalTest, changes: Mapping[int, int]) -> int:
         """Clauses alone cannot say this compactly, so only `SumSearch` implements it."""

@@ -12,6 +12,7 @@ import numpy as np
 
 from logicpref.base.arrays import Bools, Codes
 from logicpref.base.masks import full
+from logicpref.base.phrases import listing
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.constraints.spelling import ConstraintSpelling
 from logicpref.model.cpnet.move import Change, after
@@ -22,17 +23,28 @@ from logicpref.model.parts.totals import Total
 from logicpref.solvers.bits import Bits, Numbering, unmet
 from logicpref.solvers.sat import Clause
 
+_QUOTED = 100  # characters of a rule; with its place, that is about a line
+_NAMED = 8  # variables, where a constraint has no place to be cited by
+
 
 class Citation(str):
-    """Where a constraint comes from, such as `shop.cpn:7`. `faults` says what it forbids."""
+    """Where a constraint comes from, such as `shop.cpn:7`. `rule` quotes its statement, if any."""
 
-    faults: tuple[str, ...] = ()
+    rule: str = ""
 
     @classmethod
-    def of(cls, source: str, faults: Iterable[str]) -> "Citation":
+    def of(cls, source: str, rule: str) -> "Citation":
         citation = cls(source)
-        citation.faults = tuple(faults)
+        citation.rule = rule if len(rule) <= _QUOTED else rule[: _QUOTED - 3] + "..."
         return citation
+
+
+def quoted(citations: Iterable[str]) -> list[str]:
+    """Return each citation for a person to read, with its rule in brackets after it."""
+    return [
+        f"{each} ({each.rule})" if isinstance(each, Citation) and each.rule else each
+        for each in citations
+    ]
 
 
 class Feasibility:
@@ -135,11 +147,11 @@ class Feasibility:
 
     def cited(self, constraints: Iterable[Constraint]) -> tuple[Citation, ...]:
         """Return a `Citation` for each source. One statement may make several constraints."""
-        faults: dict[str, list[str]] = defaultdict(list)
+        rules: dict[str, dict[str, None]] = defaultdict(dict)
         for each in constraints:
             is_stated = not (each.given or each.label)
-            faults[self._source(each)] += [each.violation_text(self._spelling)] if is_stated else []
-        return tuple(Citation.of(source, own) for source, own in faults.items())
+            rules[self._source(each)][each.quotation(self._spelling) if is_stated else ""] = None
+        return tuple(Citation.of(source, "; ".join(own)) for source, own in rules.items())
 
     @cached_property
     def _spelling(self) -> ConstraintSpelling:
@@ -154,7 +166,8 @@ class Feasibility:
             return f"{constraint.place.file}:{constraint.place.line}"
         names = [self.space.names[x] for x, _ in constraint.value_sets()]
         names += [self.totals[at].name for at in constraint.tested_totals()]
-        return f"the constraint on {' and '.join(dict.fromkeys(names))}"
+        names = list(dict.fromkeys(names))
+        return f"the constraint on {listing(names) if len(names) > _NAMED else ' and '.join(names)}"
 
     # An outcome in SAT variables
 

@@ -23,8 +23,8 @@ from logicpref.model.constraints.protocol import Budget, Constraint
 from logicpref.model.domain.space import Point
 from logicpref.model.transform.given import Given, conditioned_on, declared_in
 
-# For one constraint and one item, which takes up to 50 ms. Only a total over a dozen blank cells
-# has more. The item is then set aside, unless the bounds on that total rule it out.
+# For one constraint and one item, which takes up to 50 ms. Only one that tests a dozen blank cells
+# has more. The item is then set aside, unless its other cells settle the matter.
 _MOST_COMPLETIONS = 4_096
 
 
@@ -89,16 +89,18 @@ class Screening:
     ) -> tuple[Bools, Bools]:
         """Return which rows violate a constraint for all ways to fill in blanks, and for some."""
         codes, totals = self._codes[rows], self.feasibility.totals
-        always, ever = np.ones(len(rows), dtype=bool), np.zeros(len(rows), dtype=bool)
+        assigned = set(range(codes.shape[1])).difference(blank)
+        surely = constraint.violated_by_partial(codes, assigned, totals)
+        possibly = ~constraint.obeyed_by_partial(codes, assigned, totals)
+        always, ever = possibly.copy(), surely.copy()
         completions = product(*(self._told_apart(constraint, x) for x in blank))
         for codes[:, blank] in islice(completions, _MOST_COMPLETIONS):
+            if (always == surely).all() and (ever == possibly).all():
+                break  # no further completion could change either
             violates = constraint.violated_by_rows(codes, totals)
             always &= violates
             ever |= violates
-        if next(completions, None) is None:
-            return always, ever
-        assigned = set(range(codes.shape[1])).difference(blank)
-        return constraint.violated_by_partial(codes, assigned, totals), np.ones_like(ever)
+        return (always, ever) if next(completions, None) is None else (surely, possibly)
 
     def _told_apart(self, constraint: Constraint, x: int) -> list[int]:
         """Return one of each kind of possible value that a constraint can tell apart."""

@@ -19,7 +19,7 @@ from logicpref.feasibility.budgets import (
     budgets_in,
     relax_total,
 )
-from logicpref.feasibility.feasibility import Feasibility
+from logicpref.feasibility.feasibility import Feasibility, quoted
 from logicpref.feasibility.search import OutcomeSearch, SatSearch
 from logicpref.feasibility.sums import SumSearch
 from logicpref.model.constraints.protocol import Constraint
@@ -50,7 +50,7 @@ def require_some(feasible: Feasibility, deadline: Deadline) -> None:
     if not feasible.constraints or search_for(feasible, deadline).solve():
         return
     clash = _minimal_clash(feasible, deadline)
-    causes = feasible.cited(clash)
+    causes = quoted(feasible.cited(clash))
     message = f"nothing is feasible, because of {listing(causes, _CAUSES_SHOWN)}."
     if len(causes) > 1:
         message += " Without any one of these, the others could hold together."
@@ -84,7 +84,7 @@ def every_item_ruled_out(
             times -= rows
         else:
             clash += own
-    message = f"every item is ruled out by {listing(feasible.cited(clash), _CAUSES_SHOWN)}."
+    message = f"every item is ruled out by {listing(quoted(feasible.cited(clash)), _CAUSES_SHOWN)}."
     message += "".join(f" To let an item in, relax {each}." for each in relaxations)
     return _infeasible(message, clash, relaxations)
 

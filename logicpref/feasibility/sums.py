@@ -69,6 +69,13 @@ class SumSearch(OutcomeSearch):
     def add_constraints(self, constraints: Iterable[Constraint]) -> None:
         self.solver.add_as_sums(self.encode(constraints))
 
+    def at_least(self, number: int, literals: Sequence[int]) -> list[Clause]:
+        """It is one inequality, which also tightens the bounds on totals."""
+        selector = self.numbering.selector()
+        terms = [(selector, -number), *((literal, 1) for literal in literals)]
+        self.solver.model.add(self.solver.sum_of(terms) >= 0)
+        return [[selector]]
+
     def reify_total(self, test: TotalTest, changes: Mapping[int, int]) -> int:
         """The changed sum is the total, less the parts that the changes touch, plus their rest."""
         terms = []

@@ -5,6 +5,7 @@ extension. Names become integer codes here, so that the rest of the package work
 
 - `cpn` is logicpref's own language, and the only format that holds all of a model.
 - `xml` holds the nets and queries of GenCPnet and CRISNER. It is read as `.cpn` statements.
+- `named_constraints` has `Allow` and `Require`, by which a program gives constraints to `build`.
 - `arff` reads multi-label data as a case base.
 - `preflib` reads PrefLib's rankings as comparisons.
 

@@ -2,17 +2,21 @@
 
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from logicpref.base.arguments import require_items
+from logicpref.base.arguments import require_items, require_type
 from logicpref.base.errors import InputError
 from logicpref.base.masks import full, mask_of
 from logicpref.base.names import canonical, index_of, position
 from logicpref.base.phrases import count, listing
+from logicpref.formats.cpn.constraints import Constraints
+from logicpref.formats.cpn.declarations import Declarations
+from logicpref.formats.cpn.source import Source
+from logicpref.formats.cpn.syntax import WordError, parse
 from logicpref.model.constraints.allow import AllowTable, listed_variable
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.domain.space import Space
@@ -73,6 +77,38 @@ class Allow(NamedConstraint):
             wanted = f"{count(len(self.variables), 'cell')}, for {listing(self.variables)}"
             raise InputError(f"a row of this table has {wanted}, and {reprlib.repr(row)} does not.")
         return list(row)
+
+
+@dataclass(frozen=True)
+class Require(NamedConstraint):
+    """A `require` statement: a formula that every feasible outcome must satisfy.
+
+    Attributes:
+        text: What follows the word `require` in a `.cpn` file.
+
+    Example:
+        >>> import logicpref as lp
+        >>> rules = [lp.Require("at most 1 of (hdmi, vga)"), lp.Require("hdmi or vga if beamer")]
+        >>> model = lp.build(rules=rules, labels=["beamer", "hdmi", "vga"])
+        >>> lp.best(model, given={"beamer": "yes", "hdmi": "no"}).optima[0].outcome
+        {'beamer': 'yes', 'hdmi': 'no', 'vga': 'yes'}
+    """
+
+    text: str
+
+    def __post_init__(self) -> None:
+        require_type("a formula", self.text, str, "a str")
+
+    def coded(self, space: Space, totals: Sequence[str]) -> list[Constraint]:
+        source, declared = Source("the formula", 1, self.text), Declarations()
+        declared.totals = dict.fromkeys(totals, source.place())
+        reader = Constraints(space, declared)
+        needs, tests = parse(source, "requirement")
+        try:
+            reader.require(source.place(), needs, tests)
+        except WordError as error:
+            raise error.within(source) from None
+        return [replace(constraint, place=None) for constraint in reader.constraints]
 
 
 def _sets(variable: Variable, cells: Iterable[Any]) -> list[int]:

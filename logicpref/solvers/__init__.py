@@ -8,7 +8,7 @@ incomplete result.
 The solvers:
 
 - `sat` runs MiniSat, and `maxsat` the RC2 algorithm for weighted MaxSAT, both from PySAT.
-- `bits` encodes variables with finite domains as SAT variables.
+- `bits` encodes variables with finite domains as SAT variables, and `cardinality` counts of them.
 - `cpsat` runs CP-SAT from OR-Tools, for problems with linear sums.
 - `asp` runs clingo, for answer set programs.
 - `linear` runs HiGHS, for linear programs.

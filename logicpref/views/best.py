@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from textwrap import wrap
 
 from logicpref.base.phrases import count, listing
+from logicpref.feasibility.feasibility import quoted
 from logicpref.model.domain.quoting import quote, spelled_value
 from logicpref.model.domain.space import Outcome, Space
 from logicpref.optimize.best import Front, Optimum
@@ -67,7 +68,9 @@ def remarks_on(optimum: Optimum, known: Optimum | None = None) -> Iterator[Toned
         if not (known and each in known.concessions):
             blocked[each.blocked_by].append(f"{quote(each.variable)} = {quote(each.preferred)}")
     for constraints, better_values in blocked.items():
-        why = f"is ruled out by {listing(constraints)}" if constraints else "leads back here"
+        why = (
+            f"is ruled out by {listing(quoted(constraints))}" if constraints else "leads back here"
+        )
         if len(better_values) > _BETTER_VALUES_SHOWN:
             better_values = [f"each of {listing(better_values, _BETTER_VALUES_SHOWN)}"]
         yield from (

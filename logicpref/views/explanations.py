@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from logicpref.base.limits import ADVICE_SECONDS
 from logicpref.base.phrases import listing
 from logicpref.explain.why import Explanation, Relationship
+from logicpref.feasibility.feasibility import quoted
 from logicpref.model.cpnet.move import after
 from logicpref.model.domain.conditions import meets
 from logicpref.model.domain.space import Outcome
@@ -20,7 +21,7 @@ from logicpref.reasoning.proofs.forms import (
 from logicpref.reasoning.proofs.reasons import reasons_for
 from logicpref.solvers.deadline import Deadline
 from logicpref.views.answers import WHY_NO_PROOF, AnswerView
-from logicpref.views.rankings import unordered_line, violations_text
+from logicpref.views.rankings import unordered_line
 from logicpref.views.text import Cell, Line, TextTable, Toned, clip, value_text, value_texts
 
 _NAME_WIDTH = 40
@@ -158,7 +159,7 @@ class ExplanationView:
         for name, broken in zip((self._first, self._second), why.forbidden_by):
             if broken:
                 yield Toned(
-                    f"{_capitalized(name)} is ruled out by {violations_text(broken)}.", "unsure"
+                    f"{_capitalized(name)} is ruled out by {listing(quoted(broken))}.", "unsure"
                 )
         if why.forward.probability is not None and not why.blank:
             chance = f"{why.forward.probability:.1%}"

@@ -6,7 +6,7 @@ from itertools import islice
 
 from logicpref.base.arrays import Ints
 from logicpref.base.phrases import count, listing
-from logicpref.feasibility.feasibility import Citation
+from logicpref.feasibility.feasibility import quoted
 from logicpref.feasibility.screening import Screening
 from logicpref.ranking.ranked_rows import Ranked, RankedRows
 from logicpref.ranking.tie_breaks import TieBreak
@@ -102,17 +102,11 @@ def _ruled_out(screening: Screening) -> Line:
     names = f" ({listing(ids.texts(rows))})" if len(rows) <= _NAMED else ""
     verb = "is" if len(rows) == 1 else "are"
     start = f"{len(rows):,} of {count(len(ids.codes), 'item')}{names} {verb} ruled out"
-    causes = [(violations_text([each]), number) for each, number in screening.ruled_out_by]
+    causes = [(quoted([each])[0], number) for each, number in screening.ruled_out_by]
     if len(causes) == 1:
         return f"{start}, by {causes[0][0]}."
     each = listing((f"{number:,} by {cause}" for cause, number in causes), _CAUSES_SHOWN)
     return f"{start}: {each}."
-
-
-def violations_text(constraints: Sequence[str]) -> str:
-    """List violated constraints, each followed by the details of its violation, if it has any."""
-    faults = ["; ".join(each.faults) if isinstance(each, Citation) else "" for each in constraints]
-    return listing(f"{each} ({own})" if own else each for each, own in zip(constraints, faults))
 
 
 def set_aside_lines(set_aside: Mapping[str, str]) -> Iterator[Line]:

@@ -74,6 +74,10 @@ def applied(text, edits):
     return "\n".join(lines)
 
 
+OPERANDS = [*VARIABLES, "season", "hunger", "guests", "cost"]
+OPERANDS += ["at least", "at most", "exactly", "not"]
+
+
 def offered(text):
     """Return the completions at the cursor, which "|" marks in the text."""
     before = text[: text.index("|")].split("\n")
@@ -99,7 +103,14 @@ def offered(text):
         ),
         ("prefer (main = meat, cold = no) > (cold = yes, |", ["main"]),
         ("priority main > {wine, |}", ["size", "spicy", "cold", "price"]),
-        ("forbid |", [*VARIABLES[:], "season", "hunger", "guests", "cost"]),
+        ("forbid |", OPERANDS),
+        ("require cold or not |", OPERANDS),
+        ("require at most 1 of (cold, |", OPERANDS),
+        ("require cold |", ["and", "if", "in", "not", "or"]),
+        ("require exactly 2 |", ["of"]),
+        ("require (cold or wine = |", ["red", '"dry white"']),
+        ("allow (main, |", ["wine", "size", "spicy", "cold"]),
+        ("allow (main, wine):\n  (meat, red),\n  (*, {red, |", ['"dry white"']),
         ("total |", ["cost"]),
         ("var |", []),
         ("range |", ["price"]),

@@ -91,7 +91,7 @@ def test_a_conversion_is_exact_or_has_nine_digits(number, unit, target, expected
         ("var r: 256GB, 512, 1TB\nprefer r: higher", "cannot be used as a number"),
         ("var r: a\ntotal t: 5kg", "only a bare number"),
         ("numbers p\nrequire p < 1.299 EUR", "may be 1299 or 1.299"),
-        ("numbers p\nrequire p < 5 and p > 1", "joined with commas"),
+        ("numbers p\ntotal t: 1 if p < 5 and p > 1", "joined with commas"),
     ],
 )
 def test_mistakes(text, message):

@@ -26,6 +26,7 @@ from logicpref.feasibility.solving import require_some
 from logicpref.model.model import Model, require_model
 from logicpref.model.parts.feedback import from_comparisons, from_solutions, joined
 from logicpref.model.transform.binning import with_solutions_listed
+from logicpref.model.transform.given import binding_in
 from logicpref.solvers import cpsat
 from logicpref.solvers.deadline import Timeout, deadline_for, or_undecided
 
@@ -190,8 +191,7 @@ def _problem(
     model = with_solutions_listed(model)
     chosen = None if case is None else model.cases.find(case)
     problem = model.cases.problem({}) if chosen is None else model.cases.values[chosen]
-    binding = [constraint for constraint in model.constraints if constraint.applies_to(problem)]
-    feasible = Feasibility.of(model).with_constraints(binding)
+    feasible = Feasibility.of(model).with_constraints(binding_in(problem, model.constraints))
     cases = None if chosen is None else {chosen: 1.0}
     return likelihood_of(model, cases, distance, max_beta), feasible
 

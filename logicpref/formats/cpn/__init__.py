@@ -7,9 +7,9 @@ The entry points are `read` in `reader`, and `Writer` in `writer`. Text becomes 
    syntax error. `shortcuts` is a fast path for the statements that fill large files.
 3. `declarations` collects the names of variables, features and totals.
 4. `sizes` refuses a file that would expand past the limits.
-5. The other statements are applied to one collector, whose class is built up in three modules:
-   `preferences` (the net), `utilities` (the utility and ranges) and `contents` (all the rest).
-   `outcomes` encodes the outcomes that they mention, and `rows` the rows of a table.
+5. The other statements are applied to one collector, whose class is built up in four modules:
+   `preferences` (the net), `utilities` (the utility and ranges), `constraints`, and `contents` (all
+   the rest). `outcomes` encodes the outcomes that they mention, and `rows` the rows of a table.
 
 A statement is applied by calling the collector's method that is named after its grammar rule. So to
 add a statement, add its rule to the grammar, its keyword to `source.KEYWORDS`, a method to a

@@ -1,32 +1,26 @@
-"""Reads the statements that are neither declarations nor part of the net or the utility.
+"""Reads the statements that are neither declarations, constraints, nor part of the net or utility.
 
-These are constraints, totals, named outcomes, queries, cases and comparisons. Comparisons go into
+These are totals, named outcomes, queries, cases and comparisons. Comparisons go into
 flat arrays and not into objects, because a file may hold millions of pairs.
 """
 
 from array import array
 from collections import defaultdict
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from logicpref.base import limits
-from logicpref.base.names import index_of, position
+from logicpref.base.names import position
 from logicpref.base.phrases import suggest
 from logicpref.base.problems import Place
+from logicpref.formats.cpn.constraints import Constraints
 from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
 from logicpref.formats.cpn.outcomes import OutcomeReader
-from logicpref.formats.cpn.rows import columns_of
-from logicpref.formats.cpn.syntax import OutcomeText, Row, Setting, Test, Word, WordError
-from logicpref.formats.cpn.utilities import Utilities, amount_in
-from logicpref.model.constraints.allow import AllowTable, listed_variable
-from logicpref.model.constraints.atoms import FeatureTest, TotalTest
-from logicpref.model.constraints.nogood import Nogood
-from logicpref.model.constraints.protocol import Constraint
+from logicpref.formats.cpn.syntax import OutcomeText, Setting, Test, Word, WordError
+from logicpref.formats.cpn.utilities import amount_in
 from logicpref.model.cpnet.net import Net
-from logicpref.model.domain.intervals import COMPARATORS
 from logicpref.model.domain.numbers import number_of
 from logicpref.model.domain.space import Point, Space
 from logicpref.model.model import Model, Query
@@ -35,20 +29,17 @@ from logicpref.model.parts.comparisons import NO_CASE, NONE_OF_THESE, Comparison
 from logicpref.model.parts.totals import Part, Total
 
 _DETAILS = ("weight", "tie", "case", "twins", "choice", "task", "line", "file")
-_NOTHING_TO_TEST = "there is no variable or feature"
 
 
-class Contents(Utilities):
-    """Collects a whole model. It extends `Utilities` and `Preferences` by methods of their form."""
+class Contents(Constraints):
+    """Collects a whole model. It extends the other collectors by methods of their form."""
 
     def __init__(self, space: Space, declared: Declarations) -> None:
         super().__init__(space, declared)
         self.named: dict[str, Point] = {}
         self._outcome = OutcomeReader(space, self.named)
-        self._features = tuple(declared.features.values())
         self._total_places = declared.totals
         self._parts: dict[str, list[Part]] = defaultdict(list)
-        self._constraints: list[Constraint] = []
         self._queries: list[Query] = []
         self._weights: dict[int, int] = {}
         self._cases: dict[str, int] = {}
@@ -59,34 +50,6 @@ class Contents(Utilities):
         self._details = array("d")
         self._files: dict[str, int] = {}
         self._asks_consistency = False
-
-    def forbid(self, at: Place, tests: list[Test]) -> None:
-        on_problem, sums, on_outcome = [], [], []
-        for test in tests:
-            if test.name in self._feature_index:
-                on_problem.append(self._test(test))
-            elif test.name in self._total_index:
-                sums.append(self._total_test(test))
-            else:
-                if self._features and test.name not in self.space.index:
-                    names = index_of([*self.space.names, *self._feature_index, *self._total_index])
-                    lookup(partial(position, index=names, lacking=_NOTHING_TO_TEST), test.name)
-                on_outcome.append(test)
-        conditions = self._conditions(on_outcome)
-        self._constraints.append(
-            Nogood(conditions, tuple(sums), feature_tests=tuple(on_problem), place=at)
-        )
-
-    def require(self, at: Place, needs: list[Test], tests: list[Test] | None) -> None:
-        """Add one nogood for each need: it forbids that the need fails where the tests hold."""
-        for need in needs:
-            self.forbid(at, [need.negated(), *(tests or [])])
-
-    def allow(self, at: Place, names: list[Word], rows: list[Row | Word]) -> None:
-        distinct(names)
-        variables = [lookup(partial(listed_variable, self.space), name) for name in names]
-        columns = columns_of(rows, [self.space[x] for x in variables])
-        self._constraints.append(AllowTable.of(self.space, dict(zip(variables, columns)), at))
 
     def total(self, at: Place, name: Word, amount: Word, tests: list[Test] | None) -> None:
         self._parts[name].append(Part(self._conditions(tests or []), lookup(number_of, amount)))
@@ -191,20 +154,6 @@ class Contents(Utilities):
             raise WordError(f"there is no case {str(name)!r}. {hint}", name, "unknown-name")
         return self._cases.get(name, NO_CASE)
 
-    def _test(self, test: Test) -> FeatureTest:
-        column = self._feature_index[test.name]
-        feature = self._features[column]
-        if test.relation in COMPARATORS and feature.kind == "nominal":
-            raise WordError(f"the values of {test.name} have no order. Use = or in.", test.name)
-        distinct(test.values)
-        values = tuple(lookup(feature.code, word) for word in test.values)
-        return FeatureTest(column, test.relation, values)
-
-    def _total_test(self, test: Test) -> TotalTest:
-        for word in test.values:
-            lookup(number_of, word)
-        return TotalTest.of(self._total_index[test.name], test.of_value)
-
     def model(self, net: Net) -> Model:
         """Return the model that has this net and everything else that was collected."""
         better, worse = (
@@ -219,7 +168,7 @@ class Contents(Utilities):
         model = Model(
             net,
             choices,
-            tuple(self._constraints),
+            tuple(self.constraints),
             self.named,
             tuple(self._queries),
             Cases(self._features, tuple(self._cases), problems, tuple(self._solutions)),

@@ -20,6 +20,9 @@ _TOKENS = {
     "MEASURE": "",
     "SYMBOL": "",
     "_TO_THE_REST": "'to the rest'",
+    "_NEGATION": "'not'",
+    "_AT_MOST": "'at most'",
+    "_AT_LEAST": "'at least'",
     "BOUND": "",
     "COLON": "':'",
     "COMMA": "','",
@@ -41,6 +44,7 @@ _FOUND = re.compile(r'"[^"\n]*"|[\w.+-]+|==|\S')
 _ORDERING = re.compile(
     r"\s*(?:prefer|priority|query|compare)\b(?!.*\bif\b)", re.IGNORECASE | re.DOTALL
 )
+_HAS_FORMULAS = re.compile(r"\s*(?:require|forbid)\b", re.IGNORECASE)
 _HINTS = {
     "#": "A comment starts after white space; a name with # in it needs quotes.",
     '"': "This quote is not closed on its line.",
@@ -55,7 +59,7 @@ _HINTS = {
 }
 
 
-_COMMA_IN_NUMBER = "If that is a comma in a number, write it as in 1299 or 12.5."
+COMMA_IN_NUMBER = "If that is a comma in a number, write it as in 1299 or 12.5."
 _TRADE_OFF_USAGE = "Write a trade-off as 'prefer (a = 1, b = 2) > (a = 2, b = 1)'."
 
 
@@ -68,6 +72,7 @@ def diagnose(error: UnexpectedInput, source: Source) -> InputError:
         at = min(error.pos_in_stream or 0, len(code))
     if (arrow := code.find("->")) >= 0:
         hint = "Write '>' here, not '->'; after a name that ends in '-', leave a space."
+        hint = _in_formula("=>", code) or hint
         return CpnError(f"'->' is not part of the language. {hint}", source.place(arrow, arrow + 2))
     accepted = _accepted(error)
     if at == len(code):
@@ -79,14 +84,38 @@ def diagnose(error: UnexpectedInput, source: Source) -> InputError:
     place = source.place(at, at + len(found))
     if "_VAR" in accepted:
         hint = suggest(found, KEYWORDS) if found.isalpha() else "Comments start with #."
+        if found.lower() in ("and", "or", "("):
+            hint = "A statement goes on to the next line only inside brackets, or after a comma."
         return CpnError(f"a statement cannot start with {found!r}. {hint}", place)
-    hint = _misplaced(found, code[:at]) or _HINTS.get(found, "") or _usage(code[:at])
+    hint = (
+        _in_formula(found, code[:at])
+        or _misplaced(found, code[:at])
+        or _hint(found, code)
+        or _usage(code[:at])
+    )
     if not hint and found[0].isalnum() and "BARE" not in accepted:
         keywords = [name.strip("_").lower() for name in accepted if name not in _TOKENS]
         hint = suggest(found, keywords)
         if not hint.startswith("Did"):
             hint = 'A name with a space in it needs "quotes".' if code[at - 1] == " " else ""
     return CpnError(f"expected {_either(accepted)}, not {found!r}. {hint}".rstrip(), place)
+
+
+def _hint(found: str, code: str) -> str:
+    return "" if found in ("and", "or") and _HAS_FORMULAS.match(code) else _HINTS.get(found, "")
+
+
+def _in_formula(found: str, before: str) -> str:
+    """Return a hint for a connective that is written as in another language, or ""."""
+    if not _HAS_FORMULAS.match(before):
+        return ""
+    if found.lower() in ("implies", "then", "=>") or (found == ">" and before.endswith("=")):
+        return "To say that a needs b, write 'require b if a'."
+    if found in ("&", "|", "!", "~", "^") or found.lower() == "xor":
+        return "Write 'and', 'or', 'not', or 'exactly 1 of (a, b)'."
+    if re.search(r"\b(?:at|most|least|exactly)\s+(?:\S+\s+)?(?:of\s*)?$", before, re.IGNORECASE):
+        return "Write a count as in 'at most 2 of (a, b, c)'."
+    return ""
 
 
 def _misplaced(found: str, before: str) -> str:
@@ -106,7 +135,7 @@ def _misplaced(found: str, before: str) -> str:
         if found == "=":
             return _TRADE_OFF_USAGE
     if re.search(r"[0-9],[0-9][0-9.]*\s*$" if found != "," else r"[0-9]$", before):
-        return _COMMA_IN_NUMBER
+        return COMMA_IN_NUMBER
     if found == "<" and words[:1] == ["prefer"] and before.rstrip().endswith(":"):
         return "Write 'lower' for a preference, or 'require price < 1000' for a limit."
     if (
@@ -175,7 +204,7 @@ def _unfinished(source: Source, code: str, accepted: set[str]) -> InputError:
         return CpnError(message, source.place(len(code) - 1, len(code)))
     hint = _usage(code)
     if re.search(r"[0-9],[0-9][0-9.]*$", code):
-        hint = _COMMA_IN_NUMBER
+        hint = COMMA_IN_NUMBER
     message = f"the statement ends too soon: expected {_either(accepted)}. {hint}"
     return CpnError(message.rstrip(), source.place(len(code), len(code) + 1))
 

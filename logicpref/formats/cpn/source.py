@@ -18,7 +18,7 @@ KEYWORDS = (
 # Likewise, allow needs its bracket.
 _OPENING = re.compile(
     rf"\s*+(?!unit\b[^:]*$|allow\s*+[^(])(?:{'|'.join(KEYWORDS)})\s++"
-    r"(?![,:=)}!<>]|in\s*\{|not\s+in\b)",
+    r"(?![,:=)}!<>]|in\s*\{|not\s+in\b|(?:and|or|if)\s++[^\s:=])",
     re.IGNORECASE,
 )
 _TABLE = re.compile(r"\s*allow\b", re.IGNORECASE)

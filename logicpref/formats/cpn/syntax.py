@@ -4,8 +4,9 @@ Names are not resolved here. Each stays a `Word`, which is a string that knows i
 a later error can point at it.
 """
 
+from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
@@ -16,6 +17,7 @@ from logicpref.base.problems import Code
 from logicpref.base.resources import resource
 from logicpref.formats.cpn.diagnosis import diagnose
 from logicpref.formats.cpn.source import Source
+from logicpref.model.constraints.propositions import Connective
 from logicpref.model.domain.intervals import ValueTest
 from logicpref.model.domain.numbers import unit_of
 from logicpref.model.domain.quoting import is_bare, quote, unquote
@@ -62,9 +64,45 @@ class Test(NamedTuple):
         """The test without its variable."""
         return ValueTest(self.relation, tuple(map(str, self.values)))
 
-    def negated(self) -> "Test":
-        """Return the test that holds exactly where this one fails."""
-        return self._replace(relation=self.of_value.negated().relation)
+
+FormulaText: TypeAlias = "Word | Test | Compound"
+"""A formula as written. A word alone is a label."""
+
+
+class Compound(NamedTuple):
+    """A connective with its parts, and with its `number` if it counts. Make one with `of`."""
+
+    connective: Connective
+    parts: list[FormulaText]
+    number: Word | None
+    depth: int
+    is_bracketed: bool = False
+
+    @classmethod
+    def of(
+        cls, connective: Connective, parts: list[FormulaText], number: Word | None = None
+    ) -> "Compound":
+        """Refuse deep nesting here, so that all the code that walks a formula may recurse."""
+        depth = 1 + max(part.depth if isinstance(part, Compound) else 0 for part in parts)
+        compound = cls(connective, parts, number, depth)
+        if depth > limits.NESTING.most:
+            message = f"this formula is nested more than {limits.NESTING.most} levels deep, which "
+            word = next(leaves_of(compound))
+            raise WordError(
+                f"{message}is the limit. {limits.NESTING.advice}",
+                word.name if isinstance(word, Test) else word,
+                "limit",
+            )
+        return compound
+
+
+def leaves_of(formula: FormulaText) -> Iterator[Word | Test]:
+    """Yield the labels and the tests of a formula, from left to right."""
+    if isinstance(formula, Compound):
+        for part in formula.parts:
+            yield from leaves_of(part)
+    else:
+        yield formula
 
 
 class Row(NamedTuple):
@@ -148,7 +186,34 @@ class _Parts(Transformer[Token, Any]):
         return parts
 
     order = tier = conditions = given = ranking = outcomes = per_unit = settings = several = names
-    values = columns = rows = cell = names
+    values = columns = rows = cell = formulas = requirement = names
+
+    def require(self, parts: list[Any]) -> Statement:
+        return Statement("require", parts[0])
+
+    def disjunction(self, parts: list[FormulaText]) -> Compound:
+        return Compound.of("or", parts)
+
+    def conjunction(self, parts: list[FormulaText]) -> Compound:
+        return Compound.of("and", parts)
+
+    def bracketed(self, parts: list[FormulaText]) -> Compound:
+        """The first pair of brackets around a connective is no further level."""
+        if len(parts) == 1 and isinstance(parts[0], Compound) and not parts[0].is_bracketed:
+            return parts[0]._replace(is_bracketed=True)
+        return Compound.of("and", parts)._replace(is_bracketed=True)
+
+    def negation(self, parts: list[FormulaText]) -> Compound:
+        return Compound.of("not", parts)
+
+    def at_most(self, parts: list[Any]) -> Compound:
+        return Compound.of("at most", parts[1:], parts[0])
+
+    def at_least(self, parts: list[Any]) -> Compound:
+        return Compound.of("at least", parts[1:], parts[0])
+
+    def exactly(self, parts: list[Any]) -> Compound:
+        return Compound.of("exactly", parts[1:], parts[0])
 
     def row(self, parts: list[Any]) -> Row:
         return Row(parts[:-1], parts[-1])
@@ -221,7 +286,7 @@ def parse(source: Source, start: str = "statement") -> Any:
     if len(source.text) > limits.STATEMENT_LENGTH.most:
         limits.STATEMENT_LENGTH.check(len(source.text), "this statement", source.place())
     try:
-        return parser(start).parse(source.text)
+        return parser(start).parse(source.text.rstrip())
     except UnexpectedInput as error:
         raise diagnose(error, source) from None
     except WordError as error:

@@ -5,7 +5,8 @@ which. All code outside this package, apart from the code that creates constrain
 methods of `Constraint`. So every command obeys a new kind as soon as that has a class here.
 
 - `protocol` defines `Constraint`, and the `Encoder` through which one reaches a solver.
-- `nogood` is a forbidden conjunction, which `forbid`, `require` and given conditions become.
+- `nogood` is a forbidden conjunction, which given conditions and plain statements become.
+- `formula` is any other `require` or `forbid`, and `propositions` has its connectives.
 - `allow` is a table of the allowed combinations, and `diagram` encodes it as a decision diagram.
 - `atoms` has the tests on features and totals that a constraint may contain.
 - `spelling` writes those tests, and conditions on variables, as a `.cpn` file does.

@@ -8,6 +8,7 @@ solvers get the table as a decision diagram, from `diagram`.
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
+from itertools import chain
 from operator import and_, getitem, or_
 from typing import Self
 
@@ -119,11 +120,22 @@ class AllowTable(Constraint):
         self, outcomes: Codes, assigned: set[int], totals: Sequence[Total]
     ) -> Bools:
         """This is exact: it finds every row that no completion can save."""
+        return ~self._in_some_row(outcomes, assigned, -1)
+
+    def obeyed_by_partial(
+        self, outcomes: Codes, assigned: set[int], totals: Sequence[Total]
+    ) -> Bools:
+        """It takes a row that has `*` for each of the other variables."""
+        others = (own for x, own in zip(self.variables, self._supports) if x not in assigned)
+        return self._in_some_row(outcomes, assigned, reduce(and_, chain(*others), -1))
+
+    def _in_some_row(self, outcomes: Codes, assigned: set[int], among: int) -> Bools:
+        """Return which outcomes have their assigned values in one of a set of rows, or -1: all."""
         known = {x: own for x, own in zip(self.variables, self._supports) if x in assigned}
         values, supports = outcomes[:, list(known)], list(known.values())
         firsts, which = distinct_rows(values)
-        rows = (reduce(and_, map(getitem, supports, own), -1) for own in values[firsts].tolist())
-        return np.array([not matching for matching in rows], dtype=bool)[which]
+        rows = (reduce(and_, map(getitem, supports, own), among) for own in values[firsts].tolist())
+        return np.array(list(map(bool, rows)), dtype=bool)[which]
 
     def encode(self, encoder: Encoder) -> list[Clause]:
         return encode_path(self._layers, encoder)
@@ -135,8 +147,8 @@ class AllowTable(Constraint):
         """The codes of listed values never change."""
         return self
 
-    def head(self, spelling: ConstraintSpelling) -> str:
-        """Return the statement up to its colon."""
+    def quotation(self, spelling: ConstraintSpelling) -> str:
+        """It is the statement up to its colon."""
         return f"allow ({', '.join(spelling.names[x] for x in self.variables)})"
 
     def text(self, spelling: ConstraintSpelling) -> str:
@@ -145,7 +157,7 @@ class AllowTable(Constraint):
             for x, own in zip(self.variables, self.sets)
         ]
         rows = (f"  ({', '.join(map(getitem, words, row))})" for row in self.cells.tolist())
-        return f"{self.head(spelling)}:\n" + ",\n".join(rows)
+        return f"{self.quotation(spelling)}:\n" + ",\n".join(rows)
 
     def allowed_rows(self, most: int) -> tuple[Sequence[int], Codes] | None:
         rows = self.expanded(most)
@@ -155,9 +167,6 @@ class AllowTable(Constraint):
         if len(self.variables) > 1:
             return None
         return Condition(self.variables[0], full(self.sizes[0]) ^ reduce(or_, self.sets[0]))
-
-    def violation_text(self, spelling: ConstraintSpelling) -> str:
-        return f"a combination that is not in {self.head(spelling)}"
 
     def signature(self, space: Space, spelling: ConstraintSpelling) -> Hashable:
         """The order of the rows, the columns and the declarations plays no part."""

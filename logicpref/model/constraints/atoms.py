@@ -21,6 +21,9 @@ class FeatureTest(NamedTuple):
     relation: str
     values: tuple[float, ...]
 
+    def negated(self) -> "FeatureTest":
+        return self._replace(relation=ValueTest(self.relation, ()).negated().relation)
+
     def passes(self, problem: Floats) -> bool:
         """Return whether a coded problem passes. One that lacks the feature passes no test."""
         value = float(problem[self.feature])

@@ -63,6 +63,15 @@ class Nogood(Constraint):
             violated &= test.passed_by_all(*totals[test.total].bounds(outcomes, assigned), totals)
         return violated
 
+    def obeyed_by_partial(
+        self, outcomes: Codes, assigned: set[int], totals: Sequence[Total]
+    ) -> Bools:
+        obeyed = ~rows_meeting(outcomes, (c for c in self.conditions if c.variable in assigned))
+        for test in self.total_tests:
+            bounds = totals[test.total].bounds(outcomes, assigned)
+            obeyed |= test.negated().passed_by_all(*bounds, totals)
+        return obeyed
+
     def encode(self, encoder: Encoder) -> list[Clause]:
         failures = [encoder.reify_total(test.negated(), {}) for test in self.total_tests]
         return [encoder.unmet(self.conditions) + failures]
@@ -84,10 +93,10 @@ class Nogood(Constraint):
     def text(self, spelling: ConstraintSpelling) -> str:
         """One that tests a total is written with `require`, which is easier to read there."""
         tests = [*map(spelling.feature_test, self.feature_tests)]
-        tests += map(spelling.condition, self.conditions)
+        tests += map(spelling.conjunct, self.conditions)
         if not self.total_tests:
             always = Condition(0, full(spelling.space.sizes[0]))
-            return "forbid " + ", ".join(tests or [spelling.condition(always)])
+            return "forbid " + ", ".join(tests or [spelling.conjunct(always)])
         first, *others = self.total_tests
         scope = ", ".join([*map(spelling.total_test, others), *tests])
         return f"require {spelling.total_test(first.negated())}{scope and ' if '}{scope}"
@@ -111,10 +120,6 @@ class Nogood(Constraint):
     def why_vacuous(self, space: Space) -> str | None:
         impossible = (space.names[x] for x, values in self.conditions if not values)
         return next((f"no value of {name} meets its conditions" for name in impossible), None)
-
-    def violation_text(self, spelling: ConstraintSpelling) -> str:
-        tests = map(spelling.total_test, self.total_tests)
-        return ", ".join([*tests, *map(spelling.condition, self.conditions)])
 
     def signature(self, space: Space, spelling: ConstraintSpelling) -> Hashable:
         """It is a set of names, so the order of declarations and conditions plays no part."""

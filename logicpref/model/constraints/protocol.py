@@ -42,6 +42,12 @@ class Encoder(Protocol):
     def reify_total(self, test: TotalTest, changes: Mapping[int, int]) -> int:
         """Return a literal that can be true just where the outcome, so changed, passes the test."""
 
+    def at_least(self, number: int, literals: Sequence[int]) -> list[Clause]:
+        """Return clauses that can all be satisfied just where so many of the literals are true.
+
+        The number is from 1 to that of the literals.
+        """
+
     def selector(self) -> int:
         """Return a fresh literal, which `add_all` may then define."""
 
@@ -66,12 +72,14 @@ class Constraint(ABC):
             together.
         given: The caller's own condition, if it stands for that and not for a statement.
         label: How to cite it, if it was derived from something else, such as a range.
+        written: Its statement, or its part of one, in the writer's own words, if it had any.
     """
 
     feature_tests: tuple[FeatureTest, ...] = ()
     place: Place | None = field(default=None, compare=False)
     given: GivenTest | None = None
     label: str = ""
+    written: str = field(default="", compare=False)
 
     @abstractmethod
     def value_sets(self) -> Iterable[Condition]:
@@ -111,8 +119,13 @@ class Constraint(ABC):
         """Return the positions of the totals that it tests. A kind that tests any must say so."""
         return ()
 
-    def applies_to(self, problem: Floats) -> bool:
-        return all(test.passes(problem) for test in self.feature_tests)
+    def tested_features(self) -> Collection[int]:
+        """Return the positions of the features that it tests."""
+        return [test.feature for test in self.feature_tests]
+
+    def in_problem(self, problem: Floats) -> "Constraint | None":
+        """Return what it asks of the outcomes in a coded problem, or None if it does not apply."""
+        return self if all(test.passes(problem) for test in self.feature_tests) else None
 
     def scope(self, totals: Sequence[Total]) -> set[int]:
         """Return the variables that it depends on, directly or through a total."""
@@ -142,6 +155,14 @@ class Constraint(ABC):
         """
         return None
 
+    def obeyed_by_partial(
+        self, outcomes: Codes, assigned: set[int], totals: Sequence[Total]
+    ) -> Bools:
+        """Return which rows surely obey it. Like `violated_by_partial`, it need only be sound."""
+        if self.scope(totals) <= assigned:
+            return ~self.violated_by_rows(outcomes, totals)
+        return np.zeros(len(outcomes), dtype=bool)
+
     def forbidden_values(self) -> Condition | None:
         """Return the values of one variable that it forbids, if that is all that it does."""
         return None
@@ -154,9 +175,9 @@ class Constraint(ABC):
         """Return the reason, for a warning, if it is plain that it forbids nothing."""
         return None
 
-    def violation_text(self, spelling: ConstraintSpelling) -> str:
-        """Return a few words on what an outcome that violates it has wrong."""
-        return self.text(spelling)
+    def quotation(self, spelling: ConstraintSpelling) -> str:
+        """Return the words by which a reason quotes it. The caller cuts long ones short."""
+        return self.written or self.text(spelling)
 
     def signature(self, space: Space, spelling: ConstraintSpelling) -> Hashable:
         """Return a value by which to tell whether another model has the same constraint."""

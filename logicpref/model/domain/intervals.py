@@ -118,5 +118,7 @@ def worded(name: str, intervals: Intervals) -> str:
     """Return conditions for these numbers. If no conjunction states them, `or` joins the pieces."""
     tests = tests_for(intervals)
     if tests is None:
-        return "(" + " or ".join(worded(name, (each,)) for each in intervals) + ")"
+        pieces = (tests_for((each,)) or [] for each in intervals)
+        words = (" and ".join(f"{name} {test.written()}" for test in own) for own in pieces)
+        return f"({' or '.join(words)})"
     return ", ".join(f"{name} {test.written()}" for test in tests) or f"any {name}"

@@ -79,8 +79,8 @@ def build(
 
     Args:
         variables: Each variable's name with its values in order, or with `float` for any number.
-        rules: `Prefer`, `Priority`, `TradeOff` and `Indifferent` statements, and `Allow`
-            constraints.
+        rules: `Prefer`, `Priority`, `TradeOff` and `Indifferent` statements, and `Require` and
+            `Allow` constraints.
         labels: Further variables, which have the values `no` and `yes`.
         forbid: Constraints. Each is a dict of conditions, on variables or totals, that no feasible
             outcome meets all of.

@@ -62,9 +62,8 @@ def with_statements_of(learned: Model, stated: Model) -> Model:
     kept = statements_of(stated)
     space = with_numbers_of(learned.space, kept.space)
     kept = kept.in_space(space)
-    features = (
-        stated.cases.features if any(each.feature_tests for each in stated.constraints) else ()
-    )
+    tests_features = any(each.tested_features() for each in stated.constraints)
+    features = stated.cases.features if tests_features else ()
     return replace(
         with_units_stated(learned.in_space(space)),
         constraints=kept.constraints,

@@ -4,9 +4,10 @@ Each condition on a variable or a total becomes one more constraint, so no searc
 notion of what is given. The features decide which of the model's own constraints apply.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from logicpref.base.arguments import require_type
+from logicpref.base.arrays import Floats
 from logicpref.base.errors import InputError
 from logicpref.base.names import canonical, position
 from logicpref.model.constraints.atoms import GivenTest, TotalTest
@@ -35,8 +36,13 @@ def conditioned_on(model: Model, given: Given | None) -> Model:
 
     wider = model.in_space(model.space.extended_by(constraints))
     problem = model.cases.problem(features)
-    binding = (constraint for constraint in wider.constraints if constraint.applies_to(problem))
+    binding = binding_in(problem, wider.constraints)
     return wider.with_constraints([*constraints(wider.space), *binding])
+
+
+def binding_in(problem: Floats, constraints: Iterable[Constraint]) -> list[Constraint]:
+    """Return the constraints that apply in a coded problem, as they are there."""
+    return list(filter(None, (constraint.in_problem(problem) for constraint in constraints)))
 
 
 def declared_in(model: Model, given: Given | None) -> Given:

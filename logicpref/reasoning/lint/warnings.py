@@ -211,7 +211,7 @@ def _against_utility(model: Model, move: Move) -> Problem:
 
 def _infeasible(model: Model, deadline: Deadline) -> list[Problem]:
     """Warn if nothing is feasible in any problem. Constraints on features are left out."""
-    always = [constraint for constraint in model.constraints if not constraint.feature_tests]
+    always = [each for each in model.constraints if not each.tested_features()]
     if not always:
         return []
     try:

@@ -6,13 +6,18 @@ from typing import Any
 
 from logicpref.base.masks import full, members
 from logicpref.feasibility.feasibility import Feasibility
+from logicpref.model.constraints.allow import AllowTable
+from logicpref.model.constraints.atoms import TotalTest
+from logicpref.model.constraints.formula import Formula, opposite
 from logicpref.model.constraints.nogood import Nogood
+from logicpref.model.constraints.propositions import Count, Proposition
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.constraints.spelling import ConstraintSpelling
 from logicpref.model.domain.conditions import Condition, Conditions
 from logicpref.model.domain.intervals import ValueTest, tests_for
 from logicpref.model.domain.numbers import plain
 from logicpref.model.domain.space import Space
+from logicpref.model.parts.totals import Total
 from logicpref.views.report.content import Point
 from logicpref.views.text import value_text
 
@@ -69,9 +74,19 @@ class PlainWords:
 
         Its tests on features are left out, since they hold in the problem at hand.
         """
+        if isinstance(constraint, AllowTable):
+            return Point(self.names(constraint.variables), " must be among those that go together")
+        if isinstance(constraint, Formula):
+            needed, *when = (
+                self._proposition(each, feasibility.totals, inner=len(constraint.when) > 1)
+                for each in (constraint.needed, *constraint.when)
+            )
+            return Point(
+                "It must hold", f" that {needed}" + (f", if {series(when)}" if when else "")
+            )
         if not isinstance(constraint, Nogood):
             spelling = ConstraintSpelling(self.space, feasibility.totals)
-            return Point("No item", f" may have {constraint.violation_text(spelling)}")
+            return Point("Every item", f" must obey this rule: {constraint.quotation(spelling)}")
         conditions = list(constraint.conditions)
         tests = [(feasibility.totals[at].name, test) for at, test in constraint.total_tests]
         if constraint.given and not any(self.space[x].bins for x, _ in conditions):
@@ -89,6 +104,26 @@ class PlainWords:
         scope = [f"{total} is {self._passing(total, test)}" for total, test in tests]
         scope += map(self._clause, conditions)
         return Point(name, f" must be {wanted}" + (f" if {series(scope)}" if scope else ""))
+
+    def _proposition(self, each: Proposition, totals: Sequence[Total], *, inner: bool) -> str:
+        """Word a part of a formula. An `inner` one that has parts of its own gets brackets."""
+        if isinstance(each, Condition):
+            return self._clause(each)
+        if isinstance(each, TotalTest):
+            name = totals[each.total].name
+            return f"{name} is {self._passing(name, each.test)}"
+        assert isinstance(each, Count)  # the tests on features have been settled
+        connective, first = each.connective, each.parts[0]
+        if connective == "not" and isinstance(first, Condition | TotalTest):
+            return self._proposition(opposite(self.space, first), totals, inner=inner)
+        words = [self._proposition(part, totals, inner=True) for part in each.parts]
+        if connective == "not":
+            text = f"it is not so that {words[0]}"
+        elif connective in ("and", "or"):
+            text = series(words, connective)
+        else:
+            text = f"{each.head} these are true: {series(words)}"
+        return f"({text})" if inner else text
 
     def _clause(self, condition: Condition) -> str:
         return f"{self.space.names[condition.variable]} is {self.among(*condition)}"
