@@ -64,6 +64,8 @@ class Catalogue(Mapping[str, dict[str, Any]]):
         notes: Notes on anything in the table that had to be interpreted.
         has_lines: Whether the rows come from a table, so that a message can name their lines.
         read_in: The unit in which each variable's column was read.
+        id_cells: The column that the ids were made from, without the row numbers that were added.
+        own_keys: The caller's own key for each id, where a dict has keys that are not text.
     """
 
     model: Model
@@ -75,6 +77,8 @@ class Catalogue(Mapping[str, dict[str, Any]]):
     notes: tuple[str, ...] = ()
     has_lines: bool = False
     read_in: Mapping[int, ColumnUnit] = field(default_factory=dict)
+    id_cells: Column | None = None
+    own_keys: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def space(self) -> Space:
@@ -111,6 +115,15 @@ class Catalogue(Mapping[str, dict[str, Any]]):
         for x in self.sources.keys() - self.indifferent:
             usable &= self.cells[:, x] != UNSEEN
         return usable
+
+    @cached_property
+    def is_empty(self) -> Bools:
+        """For each row, whether it is blank in every variable, as a heading or a remark is.
+
+        If all the rows are, none counts as empty, since nothing sets one apart from the others.
+        """
+        is_empty = np.asarray((self.cells == MISSING).all(axis=1))
+        return np.asarray(is_empty & ~is_empty.all())
 
     @cached_property
     def set_aside(self) -> dict[str, str]:
@@ -176,6 +189,10 @@ class Catalogue(Mapping[str, dict[str, Any]]):
         """Return the id that a name stands for, as `row_of` matches it, or None."""
         row = self.row_of(name)
         return None if row is None else self.ids[row]
+
+    def key_of(self, name: str | None) -> Any:
+        """Return an id as the caller gave it, such as the number 7 for "7"."""
+        return name and self.own_keys.get(name, name)
 
     def taken(self, rows: Ints) -> "Catalogue":
         """Return a catalogue of these rows. A blank number keeps the range that it has here."""

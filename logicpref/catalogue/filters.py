@@ -4,6 +4,8 @@ Each such column becomes a variable of a model that has only constraints. So it 
 declared variable does, blanks included, and plays no part in dominance.
 """
 
+import operator
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +16,8 @@ from logicpref.catalogue.catalogue import Catalogue
 from logicpref.catalogue.from_table import read_columns
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.condition_specs import ConditionSpec, Tests, tests_in
-from logicpref.model.domain.intervals import COMPARATORS
+from logicpref.model.domain.intervals import COMPARATORS, ValueTest
+from logicpref.model.domain.numbers import INFINITY
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Space
 from logicpref.model.domain.variable import Variable
@@ -22,12 +25,19 @@ from logicpref.model.model import Model
 from logicpref.model.parts.cases import Cases
 from logicpref.model.transform.given import Given, declared_in
 from logicpref.model.transform.units import in_units
-from logicpref.tables.cells import TRUTH, factorize, is_flag, normalized_id
-from logicpref.tables.column_types import column_type
-from logicpref.tables.decimals import is_number
+from logicpref.tables.cells import TRUTH, factorize, is_date, is_flag, is_yes_or_no, normalized_id
+from logicpref.tables.column_types import type_in_catalogue
+from logicpref.tables.decimals import is_number, is_unfilled
+from logicpref.tables.sorted_numbers import SortedNumbers
 from logicpref.tables.table import Column, Table, normalized
 
 _OTHER = "\0"  # stands for all the values that a condition does not name; no cell is trimmed to it
+_TIME_TESTS = {
+    "<": ("before", operator.lt),
+    "<=": ("on or before", operator.le),
+    ">": ("after", operator.gt),
+    ">=": ("on or after", operator.ge),
+}
 
 
 def with_filters(catalogue: Catalogue, given: Given | None) -> tuple[Catalogue, Given]:
@@ -41,9 +51,8 @@ def with_filters(catalogue: Catalogue, given: Given | None) -> tuple[Catalogue, 
     undeclared = {name: spec for name, spec in (given or {}).items() if name not in conditions}
     if not undeclared:
         return catalogue, conditions
-    table = Table(
-        catalogue.ids.file, [catalogue.ids, *catalogue.other_columns], catalogue.ids.lines
-    )
+    ids = catalogue.id_cells or catalogue.ids
+    table = Table(ids.file, [ids, *catalogue.other_columns], ids.lines)
     variables, columns = [], {}
     for name, spec in undeclared.items():
         column = table.get(name) if isinstance(name, str) and name else None
@@ -56,6 +65,10 @@ def with_filters(catalogue: Catalogue, given: Given | None) -> tuple[Catalogue, 
         variable, columns[name], conditions[name] = _filter(name, column, spec)
         variables.append(variable)
     read = read_columns(variables, columns, {}, len(table))
+    for x, own in read.numbers.items():
+        if len(own) == 1:  # one number is no range, so a blank may be any number
+            read.numbers[x] = SortedNumbers([-INFINITY, *own, INFINITY])
+            read.cells[read.cells[:, x] == 0, x] = 1
     width = len(model.space)
     wider = replace(
         Model.of(Net(Space((*model.space.variables, *variables)))),
@@ -81,25 +94,51 @@ def _filter(name: str, column: Column, spec: ConditionSpec) -> tuple[Variable, C
     tests = tests_in(spec, column.levels if isinstance(spec, str) else ())
     named = [str(value) for test in tests for value in test.values]
     is_compared = any(test.relation in COMPARATORS for test in tests)
-    if column_type(column).is_numeric and (is_compared or all(map(is_number, named))):
+    if type_in_catalogue(column).is_numeric and (is_compared or all(map(is_number, named))):
         return Variable(name, NumericDomain()), column, Tests(tests)
+    # A word such as NA is a blank, unless a test shows that it is meant as a value.
+    meant = set(map(normalized, named))
+    levels = ["" if is_unfilled(c) and normalized(c) not in meant else c for c in column.levels]
+    column = replace(column, levels=levels)
     values, codes = factorize(column)
     if is_compared:
-        word = next((value for value in values if not is_number(value)), "")
-        message = f"the given {name} cannot be compared with a number, as its column has {word!r}."
-        raise InputError(message, code="bad-number")
-    key = _truth if is_flag(column) else normalized_id
-    spelling = {key(value): value for value in values}
-    for value in named:
-        if key(value) not in spelling:
-            message = f"no item has {name} = {value!r}. {suggest(value, values)}"
-            raise InputError(message, code="unknown-name")
-    kept = {key(value): spelling[key(value)] for value in named}
-    levels = [*(kept.get(key(value), _OTHER) for value in values), ""]
-    column = replace(column, levels=levels, codes=np.where(codes < 0, len(values), codes))
-    own = (test._replace(values=tuple(kept[key(str(v))] for v in test.values)) for test in tests)
-    others = [_OTHER] if _OTHER in levels else []
-    return Variable(name, (*kept.values(), *others)), column, Tests(own)
+        period, levels = _in_period(name, values, tests)
+        listed, own = [period], [ValueTest("in", (period,))]
+    else:
+        key = _truth if is_flag(column) else normalized_id
+        spelling = {key(value): value for value in values}
+        for value in named:
+            if key(value) not in spelling:
+                message = f"no item has {name} = {value!r}. {suggest(value, values)}"
+                raise InputError(message, code="unknown-name")
+        kept = {key(value): spelling[key(value)] for value in named}
+        listed, levels = list(kept.values()), [kept.get(key(value), _OTHER) for value in values]
+        own = [t._replace(values=tuple(kept[key(str(v))] for v in t.values)) for t in tests]
+    column = replace(column, levels=[*levels, ""], codes=np.where(codes < 0, len(values), codes))
+    # A blank may hold a value that no other cell has, unless both yes and no are listed.
+    variable = Variable(name, tuple(listed))
+    if _OTHER in levels or not is_yes_or_no(variable):
+        variable = Variable(name, (*listed, _OTHER))
+    return variable, column, Tests(own)
+
+
+def _in_period(name: str, values: list[str], tests: Sequence[ValueTest]) -> tuple[str, list[str]]:
+    """Return words for the period that the tests allow, and for each date, those or `_OTHER`."""
+    bounds = [(test.relation, str(test.values[0])) for test in tests]
+    texts = [*values, *(bound for _, bound in bounds)]
+    if not all(map(is_date, texts)) or any(each not in _TIME_TESTS for each, _ in bounds):
+        odd = next((text for text in texts if not (is_date(text) or is_number(text))), None)
+        raise InputError(
+            f"the given {name} cannot be compared, because of {odd or texts[-1]!r}. Either its "
+            "cells and its limits must all be numbers, or all be dates such as 2024-03-01.",
+            code="bad-number",
+        )
+    period = " and ".join(f"{_TIME_TESTS[relation][0]} {bound}" for relation, bound in bounds)
+
+    def is_inside(date: str) -> bool:
+        return all(_TIME_TESTS[each][1](date[: len(bound)], bound) for each, bound in bounds)
+
+    return period, [period if is_inside(date) else _OTHER for date in values]
 
 
 def _truth(text: str) -> str:

@@ -23,16 +23,20 @@ from logicpref.model.transform.alignment import UNSEEN
 from logicpref.model.transform.given import Given, declared_in, fixed_by
 from logicpref.model.transform.units import ColumnUnit, in_units
 from logicpref.tables.cells import MISSING, match_levels
-from logicpref.tables.columns import row_numbers
-from logicpref.tables.decimals import is_na
+from logicpref.tables.decimals import is_unfilled
+from logicpref.tables.id_columns import id_column
 from logicpref.tables.ids import unique_ids
 from logicpref.tables.sorted_numbers import SortedNumbers, number_column
 from logicpref.tables.table import Column, Table, normalized
+from logicpref.tables.unit_columns import with_unit_columns
+
+_EMPTY_ROWS_NAMED = 5  # enough to show whether they are headings or items
 
 
 def read_catalogue(table: Table, model: Model, given: Given | None) -> Catalogue:
     """Return the items of a table for a model. A variable that `given` fixes needs no column."""
     space = model.space
+    table = with_unit_columns(table, set(map(normalized, space.names)))
     columns = {v.name: column for v in space.variables if (column := table.get(v.name))}
     conditions = declared_in(model, given).items()
     fixed = fixed_by(model, {name: spec for name, spec in conditions if name not in columns})
@@ -42,29 +46,12 @@ def read_catalogue(table: Table, model: Model, given: Given | None) -> Catalogue
     ]
     taken = [*columns.values(), *derived]
     _require_columns(table, [name for name in space.names if name not in columns | fixed], taken)
-    ids = _ids(table, taken)
+    ids = id_column(table, [column for column in table.columns if column not in taken])
     others = [c for c in table.columns if c not in (*taken, ids, *table.index_levels)]
     catalogue = read_items(ids, columns, others, model, fixed)
     unused = "The column {} is not used: the model works that total out for itself."
     notes = *table.notes, *(unused.format(column.name) for column in derived), *catalogue.notes
     return replace(catalogue, notes=notes)
-
-
-def _ids(table: Table, taken: list[Column]) -> Column:
-    """Return the column `id`, a data frame's own index, the first free column, or row numbers.
-
-    A column is free if it is not `taken` by a variable or a total.
-    """
-    free = [c for c in table.columns if c not in taken and not c.holds_collections]
-    for column in free:
-        if normalized(column.name) == "id" and column not in table.index_levels:
-            return column
-    if table.index and any(level not in taken for level in table.index_levels):
-        return table.index
-    # R and pandas leave the first column without a name. Any other such column is a last resort.
-    named = (column for column in free if column.name or column is table.columns[0])
-    candidates = (column for column in (*named, *free) if not column.missing.all())
-    return next(candidates, None) or row_numbers(table)
 
 
 def _require_columns(table: Table, missing: list[str], taken: list[Column]) -> None:
@@ -93,7 +80,7 @@ def read_items(
     fixed: Mapping[str, Value],
 ) -> Catalogue:
     """Return the items, given that each variable has one of the `columns` or a `fixed` value."""
-    ids, notes = unique_ids(ids)
+    id_cells, (ids, notes) = ids, unique_ids(ids)
     cells, numbers, sources, own_notes, read_in = read_columns(
         model.space.variables, columns, fixed, len(ids.codes)
     )
@@ -108,10 +95,15 @@ def read_items(
         (*notes, *own_notes),
         has_lines=True,
         read_in=read_in,
+        id_cells=id_cells,
     )
     if not catalogue.is_usable.any():
         ((name, reason),) = catalogue.reasons(np.arange(1), cells[:1] == UNSEEN).items()
         raise CsvError(f"no item can be read. For {name}, {reason}", Place(ids.file))
+    if len(rows := np.flatnonzero(catalogue.is_empty)):
+        names = listing((repr(name[:60]) for name in ids.texts(rows)), _EMPTY_ROWS_NAMED)
+        note = f"Blank in every variable, and so left off any short list: {names}."
+        return replace(catalogue, notes=(*catalogue.notes, note))
     return catalogue
 
 
@@ -161,7 +153,7 @@ def _listed_column(column: Column, variable: Variable) -> tuple[Ints, list[str],
     """Return each row's code, notes and the unit. A word such as `NA` is a blank, or a value."""
     matches = match_levels(column, variable)
     codes = [
-        MISSING if code == UNSEEN and is_na(level) else code
+        MISSING if code == UNSEEN and is_unfilled(level) else code
         for level, code in zip(column.levels, matches.codes)
     ]
     return np.array(codes, dtype=np.int32)[column.codes], matches.notes, matches.read_in

@@ -1,6 +1,7 @@
 """Makes a `Catalogue` of items in any form that Python can give: dicts, lists or a data frame."""
 
 import os
+from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -14,16 +15,17 @@ from logicpref.base.arrays import Codes, Ints
 from logicpref.base.errors import InputError
 from logicpref.catalogue.catalogue import Catalogue
 from logicpref.catalogue.from_table import read_catalogue
-from logicpref.model.domain.numbers import Value
+from logicpref.model.domain.numbers import Value, readings_with_unit, unit_of
 from logicpref.model.domain.space import OutcomeLike, Space
 from logicpref.model.domain.units import are_alike
 from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
 from logicpref.model.transform.alignment import UNSEEN
 from logicpref.model.transform.given import Given, declared_in, fixed_by
-from logicpref.model.transform.units import in_units
+from logicpref.model.transform.units import ColumnUnit, in_units
 from logicpref.tables.cells import MISSING
-from logicpref.tables.frames import is_frame, table_of_frame
+from logicpref.tables.frames import is_blank, is_frame, table_of_frame
+from logicpref.tables.measures import in_one_unit
 from logicpref.tables.sorted_numbers import SortedNumbers
 from logicpref.tables.table import Column
 
@@ -69,16 +71,21 @@ def catalogue_for(model: Model, items: Items | None, given: Given | None = None)
     if isinstance(items, Catalogue):
         items = ItemDict(items)
     outcomes = list(items.values() if isinstance(items, Mapping) else items)
-    names = list(items) if isinstance(items, Mapping) else list(map(str, range(len(outcomes))))
-    limits.CATALOGUE_ROWS.check(len(names), "this catalogue")
+    limits.CATALOGUE_ROWS.check(len(outcomes), "this catalogue")
+    names = list(map(str, items if isinstance(items, Mapping) else range(len(outcomes))))
     if model.space.holds_codes(items):
         return catalogue_of_codes(model, model.encode(items), names)
+    keys: list[Any] = list(items) if isinstance(items, Mapping) else []
+    own_keys = {name: key for name, key in zip(names, keys) if not isinstance(key, str)}
+    if own_keys and len(set(names)) < len(names):
+        ((twice, _),) = Counter(names).most_common(1)
+        raise InputError(f"two items have keys that are both written {twice}. Rename one.")
     ids = _ids(names)
     fixed = fixed_by(model, declared_in(model, given))
     outcomes = [filled(each, fixed) for each in outcomes]
     if isinstance(items, ItemDict):
-        return _with_rest_of(items.source, model, ids, outcomes)
-    return _of_outcomes(model, ids, outcomes, {})
+        return replace(_with_rest_of(items.source, model, ids, outcomes), own_keys=own_keys)
+    return replace(_of_outcomes(model, ids, outcomes, {}), own_keys=own_keys)
 
 
 def catalogue_of_codes(model: Model, codes: Codes, names: Sequence[str] | None = None) -> Catalogue:
@@ -119,7 +126,10 @@ def _have_the_same_variables(one: Space, other: Space) -> bool:
 
 
 def _is_unchanged(items: Any) -> bool:
-    return list(items.items()) == list(ItemDict(items.source).items())
+    try:
+        return list(items.items()) == list(ItemDict(items.source).items())
+    except TypeError:  # the NA of pandas is neither equal nor unequal to anything
+        return False
 
 
 def _with_rest_of(source: Catalogue, model: Model, ids: Column, outcomes: list[Any]) -> Catalogue:
@@ -144,15 +154,26 @@ def _with_rest_of(source: Catalogue, model: Model, ids: Column, outcomes: list[A
     )
     ids = replace(ids, levels=names, codes=np.arange(len(names)), lines=source.ids.lines[rows])
     catalogue = _of_outcomes(model, ids, outcomes, unknown)
-    return replace(catalogue, other_columns=list(map(carried, source.other_columns)))
+    return replace(
+        catalogue,
+        other_columns=list(map(carried, source.other_columns)),
+        id_cells=source.id_cells and carried(source.id_cells),
+    )
 
 
 def _of_outcomes(
     model: Model, ids: Column, outcomes: Sequence[Any], sources: Mapping[int, Column]
 ) -> Catalogue:
     """Code outcomes a variable at a time. A wrong value is an error, unless `sources` has it."""
-    space = model.space
     rows = [_values_of(model, outcome) for outcome in outcomes]
+    read_in = {
+        x: unit
+        for x in model.space.numeric_domains
+        if not model.space[x].unit
+        and (unit := _unit_of(model.space.names[x], [row[x] for row in rows], ids))
+    }
+    model = in_units(model, read_in)
+    space = model.space
     cells = np.zeros((len(rows), len(space)), dtype=np.int32, order="F")
     numbers = {x: SortedNumbers([]) for x in space.numeric_domains}
     for x, values in enumerate(zip(*rows)):
@@ -160,7 +181,18 @@ def _of_outcomes(
         cells[:, x], own_numbers = _coded(space[x], values, set(as_read))
         if x in numbers:
             numbers[x] = own_numbers
-    return Catalogue(model, ids, cells, numbers, sources)
+    return Catalogue(model, ids, cells, numbers, sources, read_in=read_in)
+
+
+def _unit_of(name: str, values: Sequence[Any], ids: Column) -> ColumnUnit | None:
+    """Return the unit that a table's column of these values would get, if any value has one."""
+    if not any(map(unit_of, {value for value in values if isinstance(value, str)})):
+        return None
+    numbering: dict[str, int] = {}
+    codes = np.array([numbering.setdefault(str(value), len(numbering)) for value in values])
+    column = Column(name, list(numbering), codes, _SOURCE, ids.lines)
+    ways, units = zip(*map(readings_with_unit, numbering))
+    return in_one_unit(column, [own.get(".", own.get(",")) for own in ways], units, None).read_in
 
 
 def _values_of(model: Model, outcome: Any) -> Sequence[Any]:
@@ -176,7 +208,7 @@ def _values_of(model: Model, outcome: Any) -> Sequence[Any]:
 def _coded(
     variable: Variable, values: Sequence[Any], tolerated: set[str]
 ) -> tuple[Ints, SortedNumbers]:
-    """Return the cells for one variable's values, and their numbers. None and NaN are blanks."""
+    """Return the cells for one variable's values, and their numbers. Some may be blanks."""
     read: dict[tuple[type, Any], int | Decimal] = {}
     keys = []
     for value in values:
@@ -191,7 +223,7 @@ def _coded(
 
 
 def _code_or_number(variable: Variable, value: Any, tolerated: set[str]) -> int | Decimal:
-    if value is None or (isinstance(value, float | np.floating) and value != value):
+    if is_blank(value):
         return MISSING
     try:
         return variable.number(value) if variable.numeric_domain else variable.code(value)

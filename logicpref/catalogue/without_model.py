@@ -24,11 +24,13 @@ from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
 from logicpref.model.transform.binning import MOST_LISTED
 from logicpref.tables.cells import factorize
-from logicpref.tables.column_types import column_type, notes_on_names
-from logicpref.tables.columns import is_named_like_id, row_numbers, split_ids
-from logicpref.tables.decimals import MOSTLY, without_na
+from logicpref.tables.column_types import column_type, notes_on_names, type_in_catalogue
+from logicpref.tables.columns import added_by_rank, is_named_like_id
+from logicpref.tables.decimals import MOSTLY, without_na, without_unfilled
 from logicpref.tables.frames import is_frame, table_of_dicts, table_of_frame
-from logicpref.tables.table import Column, Table
+from logicpref.tables.id_columns import has_repeats, id_column, naming_columns
+from logicpref.tables.table import Column, Table, normalized
+from logicpref.tables.unit_columns import with_unit_columns
 
 EarlierValues = Mapping[str, Sequence[str]]
 """The variables of earlier answers, with values that must stay even if no item has them now."""
@@ -52,11 +54,13 @@ def catalogue_alone(
 
     `units` are those of earlier answers, to which the columns are converted.
     """
-    ids, columns = _split(table, earlier)
+    table = with_unit_columns(table, set(map(normalized, earlier)))
+    naming = _naming(table, earlier)
+    unused = [*naming, *(c for c in added_by_rank(table.columns) if c.name not in earlier)]
     variables = {
         column: _variable(column, earlier, (units or {}).get(column.name))
-        for column in columns
-        if column.name
+        for column in table.columns
+        if column.name and column not in unused
     }
     kept = {column: variable for column, variable in variables.items() if variable}
     if not kept:
@@ -65,13 +69,17 @@ def catalogue_alone(
     used = Table(table.file, list(kept), table.lines)
     by_name = {column.name: used.column(column.name) for column in kept}
     model = Model.of(Net(Space(tuple(kept.values()))))
-    catalogue = read_items(ids, by_name, [c for c in columns if c not in kept], model, {})
+    free = [column for column in table.columns if column not in kept]
+    ids = _ids(table, naming, free)
+    others = [column for column in free if column not in (ids, *table.index_levels)]
+    catalogue = read_items(ids, by_name, others, model, {})
     notes = [*table.notes, *catalogue.notes]
     for variable in kept.values():
         notes += [] if variable.numeric_domain else notes_on_names(variable.name, variable.values)
-    if idle := [column.name for column in variables if column not in kept]:
-        notes.append(f"Left out, as empty or different for nearly every item: {listing(idle)}.")
-    if not is_named_like_id(ids.name) and column_type(ids).is_numeric:
+    if idle := [column.name for column in variables if column in others]:
+        reason = "as empty, with one value, or different for nearly every item"
+        notes.append(f"Left out, {reason}: {listing(idle)}.")
+    if ids in table.columns[:1] and not is_named_like_id(ids.name) and column_type(ids).is_numeric:
         notes.append(f"The first column, {ids.name}, is taken for the ids.")
     elif not table.index and ids not in table.columns:
         notes.append(
@@ -80,40 +88,38 @@ def catalogue_alone(
     return catalogue.model, replace(catalogue, notes=tuple(notes))
 
 
-def _split(table: Table, earlier: EarlierValues) -> tuple[Column, list[Column]]:
-    """Return the column of ids, and the other columns.
-
-    The ids are a data frame's own index, or the first column if it looks like ids, or the column
-    `id`. Failing these, the rows are numbered. A file whose first column is text with repeats is
-    the exception: those are likelier to be the names of items, some of which repeat.
-    """
+def _naming(table: Table, earlier: EarlierValues) -> list[Column]:
+    """Return the columns that name the items. The variables of earlier answers stay variables."""
     if table.index_levels or not table.columns:
-        return split_ids(table)
-    first = table.columns[0]
-    names, _ = factorize(first)
-    are_distinct = not first.holds_collections and len(names) == (~first.missing).sum() > 0
-    # Prices also differ from row to row, so numbers are ids only if they are named as ids are.
-    is_measure = column_type(first).kind != "names"
+        return list(table.index_levels)
+    first, naming = table.columns[0], naming_columns(table)
     # Earlier releases took any first column of a file for the ids, and their answers must go on.
-    was_ids = not table.index and bool(earlier) and first.name not in earlier
-    if are_distinct and (is_named_like_id(first.name) or not is_measure or was_ids):
-        return split_ids(table)
-    is_variable = table.index or (is_measure and not is_named_like_id(first.name))
-    ids = table.get("id") or (row_numbers(table) if is_variable else first)
-    return ids, [column for column in table.columns if column is not ids]
+    if earlier and not table.index and first not in naming and not has_repeats(first):
+        naming.insert(0, first)
+    return [column for column in naming if column.name not in earlier]
+
+
+def _ids(table: Table, naming: list[Column], free: list[Column]) -> Column:
+    """Return the ids. A first column of distinct names precedes `id`, as in earlier releases."""
+    if naming and naming[0] is table.columns[0] and not has_repeats(naming[0]):
+        return id_column(table, naming if table.index_levels else naming[:1])
+    return id_column(table, naming if table.index else free)
 
 
 def _variable(column: Column, earlier: EarlierValues, unit: str | None) -> Variable | None:
-    """Return the column's variable, or None if it is empty, holds lists, or is free text."""
-    kind = column_type(column).kind
+    """Return the column's variable, or None if it tells nothing, holds lists, or is free text."""
+    kind = type_in_catalogue(column).kind
     if kind == "empty" or column.holds_collections:
+        return None
+    filled = without_unfilled(column) if kind != "names" else column
+    # As a variable, its blanks could only stand for that one value.
+    if filled.missing.any() and column.name not in earlier and len(factorize(filled)[0]) == 1:
         return None
     # Earlier releases listed values such as 8GB, and their answers must go on.
     if kind == "numbers" and not any(map(unit_of, earlier.get(column.name, ()))):
         return Variable(column.name, NumericDomain(), unit=unit)
-    filled = without_na(column)
     names, _ = factorize(filled if kind == "binary" else column, sort=True)
-    if len(names) > max(MOST_LISTED, MOSTLY * (~filled.missing).sum()):
+    if len(names) > max(MOST_LISTED, MOSTLY * (~without_na(column).missing).sum()):
         return None
     names = [*names, *(each for each in earlier.get(column.name, ()) if each not in names)]
     limits.VALUES.check(len(names), f"the column {column.name}", Place(column.file))

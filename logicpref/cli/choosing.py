@@ -134,7 +134,7 @@ def rank(
     if output:
         save_ranking(output, ranked)
     if as_json:
-        for each in ranked.items(ranked.placed[:top] if top else ranked.listed):
+        for each in ranked.items(ranked.short_list(top) if top else ranked.listed):
             show_json(each.to_json())
         note(*tie_break_lines(ranked.crowding))
     else:

@@ -4,7 +4,9 @@ Each is a click decorator, or a function that makes one from its help text or it
 """
 
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,11 +18,15 @@ from logicpref.base.files import PathLike, identity
 from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.base.problems import Place
 from logicpref.formats.cpn.reader import read_given, read_settings
+from logicpref.model.transform.given import Given
 from logicpref.solvers.cluster import on_cluster
 from logicpref.tables.table import DECIMAL_MARKS
 from logicpref.tables.writer import require_table_name
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# The start of a condition, and a name with a space or a bracket that stands before a comparison.
+_NAME_WITH_SPACES = re.compile(r'(^\s*|,\s*)([^\s,"<>=!]+[ (\[][^,"<>=!]*[^\s,"<>=!])(?=\s*[<>=!])')
 
 
 files = click.argument("files", metavar="FILE...", nargs=-1, required=True)
@@ -81,13 +87,26 @@ def problem(what: str) -> Callable[[F], F]:
     return click.option("--problem", metavar="'NAME=VALUE, ...'", callback=read, help=what)
 
 
+def _conditions(_context: click.Context, _option: click.Parameter, texts: Sequence[str]) -> Given:
+    text = ", ".join(filter(str.strip, texts))
+    try:
+        return read_given(text, "--given")
+    except InputError as error:
+        quoted = _NAME_WITH_SPACES.sub(r'\1"\2"', text)
+        try:
+            read_given(quoted, "--given")
+        except InputError:
+            raise error from None
+        problem = error.problems[0]
+        hint = f"Put such a name in quotes, as in '{quoted}'."
+        raise InputError([replace(problem, message=f"{problem.message} {hint}")]) from None
+
+
 given = click.option(
     "--given",
     metavar="'CONDITION, ...'",
     multiple=True,
-    callback=lambda _context, _option, texts: read_given(
-        ", ".join(filter(str.strip, texts)), "--given"
-    ),
+    callback=_conditions,
     help="What is fixed or limited, as in 'use=video, price<1200'.",
 )
 

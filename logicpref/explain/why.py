@@ -211,7 +211,7 @@ class _Side(NamedTuple):
 def _resolved(screening: Screening, outcome: OutcomeLike, given: Given | None) -> _Side:
     items = screening.catalogue
     model, has_items = items.model, bool(len(items.cells))
-    if has_items and isinstance(outcome, Integral):
+    if has_items and (isinstance(outcome, Integral) or str(outcome) in items.own_keys):
         outcome = str(outcome)
     if isinstance(outcome, str) and (row := items.row_of(outcome)) is not None:
         return _side(screening, row, items.ids[row])

@@ -40,7 +40,7 @@ class Starter(NamedTuple):
 
 def starter_model(table: Table) -> Starter:
     """Return a starter model with a variable for each column that describes the items."""
-    found = list(profiles(table))
+    found = profiles(table)
     used = [each for each in found if not isinstance(each, LeftOut)]
     left_out = list(dict.fromkeys((e.name, e.reason) for e in found if isinstance(e, LeftOut)))
     notes = [*table.notes, *(note for each in found for note in each.notes)]

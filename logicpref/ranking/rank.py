@@ -1,12 +1,13 @@
 """`rank` and its results. The package's docstring has the path of a call."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from math import inf
 
 import numpy as np
 
 from logicpref.base.arguments import require_function, require_whole
-from logicpref.base.arrays import Ints, distinct_rows
+from logicpref.base.arrays import Bools, Ints, distinct_rows
 from logicpref.base.errors import InputError
 from logicpref.base.files import PathLike
 from logicpref.base.limits import DEFAULT_TIMEOUT
@@ -20,7 +21,7 @@ from logicpref.model.transform.given import Given
 from logicpref.ranking.dominance import Dominance
 from logicpref.ranking.layers import layers_of
 from logicpref.ranking.ranked_rows import Ranked, RankedRows
-from logicpref.ranking.reasons import called, reasons_for
+from logicpref.ranking.reasons import called, reasons_by_utility, reasons_for
 from logicpref.ranking.sampled_utilities import SampledUtilities
 from logicpref.ranking.scores import Scores
 from logicpref.ranking.short_list import short_list_order
@@ -51,14 +52,27 @@ class Ranking(tuple[Ranked, ...], Tabular):
     @classmethod
     def of(cls, rows: RankedRows) -> "Ranking":
         """Return the items that are listed, apart from those that are set aside."""
-        ranking = cls(rows.items(rows.listed[~np.isin(rows.listed, rows.screening.set_aside_rows)]))
+        items = rows.items(rows.listed[~np.isin(rows.listed, rows.screening.set_aside_rows)])
+        if rows.catalogue.own_keys:
+            key = rows.catalogue.key_of
+            items = (
+                replace(
+                    each,
+                    name=key(each.name),
+                    beaten_by=key(each.beaten_by),
+                    undecided=tuple(map(key, each.undecided)),
+                )
+                for each in items
+            )
+        ranking = cls(items)
         ranking.rows = rows
         return ranking
 
     @property
     def set_aside(self) -> Mapping[str, str]:
         """The id of each item that could not be ranked, with the reason."""
-        return self.rows.screening.set_aside
+        key = self.rows.catalogue.key_of
+        return {key(name): reason for name, reason in self.rows.screening.set_aside.items()}
 
     @property
     def relaxations(self) -> tuple[Relaxation, ...]:
@@ -90,7 +104,10 @@ class Ranking(tuple[Ranked, ...], Tabular):
         save_ranking(path, self.rows)
 
     def _columns(self) -> Columns:
-        return self.rows._columns()
+        columns = self.rows._columns()
+        for at in (0, 2):  # the name, and the item that beats it
+            columns[at] = columns[at][0], list(map(self.rows.catalogue.key_of, columns[at][1]))
+        return columns
 
     def _repr_html_(self) -> str:
         from logicpref.views.notebook import ranking_html
@@ -173,7 +190,8 @@ def ranked_rows(
     layer, beaten_by = np.zeros(size, dtype=int), np.full(size, -1)
     if not len(rows):
         return RankedRows(screening, rows, layer, beaten_by, {}, {}, top)
-    layers = layers_of(dominance, rows, top or inf, progress)
+    empty = int(catalogue.is_empty[rows].sum())
+    layers = layers_of(dominance, rows, (top or inf) + empty, progress)
     layer[rows], beaten_by[rows] = layers.number, np.append(rows, -1)[layers.beaten_by]
     undecided = {int(rows[at]): rows[rivals] for at, rivals in layers.undecided.items()}
     utilities = SampledUtilities(Scores(dominance, catalogue, dominance.completions.cells(rows)))
@@ -181,11 +199,19 @@ def ranked_rows(
     beaten_by = first_equal[beaten_by]
 
     first = placed[: min(_MOST_REASONS, max(_FEWEST_REASONS, top or 0))]
-    front, names = first[layer[first] == 1], catalogue.ids.texts(first)
-    reasons = reasons_for(dominance, utilities, dominance.completions.cells(front), names)
+    explained = dict.fromkeys(first.tolist(), "nothing is known about it")
+    first = placed[~catalogue.is_empty[placed]][: len(first)]
+    front = first[layer[first] == 1]
+    if not len(front):
+        reasons = []
+    elif catalogue.model.has_utility:
+        reasons = reasons_by_utility(catalogue, front, rows)
+    else:
+        cells, names = dominance.completions.cells(front), catalogue.ids.texts(front)
+        reasons = reasons_for(dominance, utilities, cells, names)
     above = catalogue.ids.texts(beaten_by[first[len(front) :]])
     reasons += [f"a fallback for {called(name)}" for name in above]
-    explained = dict(zip(first.tolist(), reasons))
+    explained.update(zip(first.tolist(), reasons))
     return RankedRows(screening, placed, layer, beaten_by, undecided, explained, top)
 
 
@@ -199,14 +225,17 @@ def _in_order(
     rows = np.flatnonzero(layer)
     cells = dominance.completions.cells(rows)
     firsts, which = distinct_rows(cells)
+    keys: tuple[Ints | Bools, ...]
     if catalogue.model.has_utility:
-        order = np.lexsort((np.nan_to_num(-catalogue.utilities(rows), nan=inf), layer[rows]))
+        _, places = np.unique(-catalogue.utilities(rows), return_inverse=True)  # NaN comes last
+        keys = _repeats(catalogue, rows, places), places
     else:
         places = np.argsort(short_list_order(utilities, cells[firsts], layer[rows[firsts]]))
         # An item that is just as good as an earlier one adds nothing to a short list. It comes
         # after the others of its layer, and which is the earlier goes by the ids.
         repeats = _repeats(catalogue, rows, which)
-        order = np.lexsort((repeats, places[which], repeats > 0, layer[rows]))
+        keys = repeats, places[which], repeats > 0
+    order = np.lexsort((*keys, catalogue.is_empty[rows], layer[rows]))
     _, earliest = np.unique(which[order], return_index=True)
     first_equal = np.full(len(layer) + 1, -1)
     first_equal[rows] = rows[order[earliest]][which]

@@ -16,24 +16,16 @@ from logicpref.catalogue.catalogue import Catalogue
 from logicpref.catalogue.other_columns import cells_to_write
 from logicpref.feasibility.screening import Screening
 from logicpref.model.domain.numbers import Value
+from logicpref.model.domain.units import unit_in_name
 from logicpref.ranking.completions import Completions
 from logicpref.ranking.reasons import better_in
 from logicpref.ranking.tie_breaks import TieBreak, tie_break_for
+from logicpref.tables.columns import added_by_rank
 from logicpref.tables.results import Columns, Tabular, if_any
 from logicpref.tables.table import Column
+from logicpref.tables.unit_columns import name_of_unit_column
 
 _ITEMS_AT_ONCE = 10_000  # as objects, so many take some 20 MB
-# The columns that `_columns` adds. A catalogue that was written by `rank` has them from last time.
-_OWN_COLUMNS = {
-    "layer",
-    "beaten_by",
-    "reason",
-    "undecided",
-    "forbidden_by",
-    "set_aside",
-    "blank",
-    "utility",
-}
 
 
 @dataclass(frozen=True)
@@ -112,10 +104,18 @@ class RankedRows(Tabular):
     def listed(self) -> Ints:
         """The `top` rows. Without that limit: all that are placed, ruled out, and set aside."""
         if self.top is not None:
-            return self.placed[: self.top]
+            return self.short_list(self.top)
         return np.concatenate(
             [self.placed, self.screening.ruled_out, self.screening.set_aside_rows]
         )
+
+    def short_list(self, top: int | None) -> Ints:
+        """Return the first `top` rows that are placed, or for None, all of them.
+
+        Under a limit, the empty rows are left out, unless there are no others.
+        """
+        filled = self.placed[~self.catalogue.is_empty[self.placed]]
+        return np.asarray((filled if top and len(filled) else self.placed)[:top])
 
     @cached_property
     def layer_sizes(self) -> list[int]:
@@ -125,8 +125,9 @@ class RankedRows(Tabular):
     @cached_property
     def crowding(self) -> TieBreak | None:
         """If most items are in the first layer, a tie-break whose `statement` would part them."""
-        first = np.flatnonzero(self.layer == 1)
-        return tie_break_for(self.catalogue, first, len(self.screening.feasible))
+        is_item = ~self.catalogue.is_empty
+        first = np.flatnonzero((self.layer == 1) & is_item)
+        return tie_break_for(self.catalogue, first, int(is_item[self.screening.feasible].sum()))
 
     def better_in(self, rows: Ints) -> list[list[list[str]]]:
         """Return, for each two of these rows, the variables in which the first is the better."""
@@ -174,12 +175,8 @@ class RankedRows(Tabular):
     @property
     def _other_columns(self) -> list[Column]:
         others = self.catalogue.other_columns
-        was_written_here = {"layer", "beaten_by"} <= {each.name.rstrip("_") for each in others}
-        return [
-            each
-            for each in others
-            if not (was_written_here and each.name.rstrip("_") in _OWN_COLUMNS)
-        ]
+        earlier = added_by_rank(others)
+        return [each for each in others if each not in earlier]
 
     def _columns(self) -> Columns:
         rows, catalogue = self.listed, self.catalogue
@@ -187,14 +184,28 @@ class RankedRows(Tabular):
         for name in ("undecided", "forbidden_by", "blank"):
             joined = {each: "; ".join(each) or None for each in set(fields[name])}
             fields[name] = list(map(joined.__getitem__, fields[name]))
+        variables = dict(self._variables(rows))
         always = [(name, fields.pop(name)) for name in ("name", "layer", "beaten_by")]
         return [
             *always,
             *(column for name, cells in fields.items() for column in if_any(name, cells)),
             *catalogue.totals(rows),
-            *((name, catalogue.column(x, rows)) for x, name in enumerate(catalogue.space.names)),
-            *((each.name, cells_to_write(each, rows)) for each in self._other_columns),
+            *variables.items(),
+            *(
+                (each.name + "_" * (each.name in variables), cells_to_write(each, rows))
+                for each in self._other_columns
+            ),
         ]
+
+    def _variables(self, rows: Ints) -> Iterator[tuple[str, Sequence[Any]]]:
+        """Yield each variable's column, and one for its unit unless its name or values show it."""
+        space = self.catalogue.space
+        for x, variable in enumerate(space.variables):
+            name, unit = variable.name, variable.unit
+            yield name, self.catalogue.column(x, rows)
+            is_shown = variable.bins or variable.units_of_values or unit_in_name(name) == unit
+            if unit and not is_shown and name_of_unit_column(name) not in space.index:
+                yield name_of_unit_column(name), [unit] * len(rows)
 
 
 def _as_rows(columns: Columns, length: int) -> list[dict[str, Any]]:

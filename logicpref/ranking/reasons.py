@@ -1,14 +1,19 @@
 """Says what each item of a short list is there for, such as "the lowest price".
 
 Sampled utilities decide which of an item's strengths are worth a mention. Whether it has them is
-decided exactly, by the model's rules.
+decided exactly, by the model's rules. If the model has a utility of its own, that alone decides.
 """
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from logicpref.base.arrays import Ints
+from logicpref.base.phrases import listing
+from logicpref.catalogue.catalogue import Catalogue
 from logicpref.model.domain.numbers import readings, text_of
 from logicpref.ranking.completions import Completions, unconditional_direction
 from logicpref.ranking.dominance import Dominance
@@ -56,7 +61,9 @@ def reasons_for(
     reasons = ["the best all round" if has_rules else "one choice among equals"]
     for at, item in enumerate(items[1:], 1):
         if (is_equal := (items[:at] == item).all(axis=1)).any():
-            reasons.append(f"as good as {called(names[is_equal.argmax()])}")
+            # Two blanks may hide different values.
+            relation = "as good as" if (item >= 0).all() else "as far as is known, level with"
+            reasons.append(f"{relation} {called(names[is_equal.argmax()])}")
             continue
         leads = totals[at] - totals[:at].max(axis=0)
         # An item without supporters is described for the tenth who like it best.
@@ -71,9 +78,56 @@ def reasons_for(
         strengths = [x for x in differing if x in better or (x not in worse and gains[x] > 0)]
         strengths.sort(key=lambda x: -gains[x])
         strengths[1:] = [x for x in strengths[1:] if gains[x] >= _LEAST_SHARE * gains[strengths[0]]]
-        reason = _Reason(dominance, utilities, items[: at + 1], called(names[rival]))
+        reason = _Reason(dominance, utilities, items[: at + 1], rival, called(names[rival]))
         reasons.append(reason.of(strengths[:_MOST_STRENGTHS], better))
     return reasons
+
+
+def reasons_by_utility(catalogue: Catalogue, front: Ints, feasible: Ints) -> list[str]:
+    """Return a reason for each of the first rows of the first layer, which a utility has sorted."""
+    scores, names = catalogue.utilities(front), catalogue.ids.texts(front)
+    reasons = []
+    for at, score in enumerate(scores.tolist()):
+        if math.isnan(score):
+            (is_blank,) = catalogue.blanks_that_count(front[at : at + 1])
+            blank = listing(compress(catalogue.space.names, is_blank))
+            reasons.append(f"no score, for want of its {blank}")
+        elif at == 0:
+            is_topped = (catalogue.utilities(feasible) > score).any()
+            reasons.append("the highest score" + " of those that nothing beats" * bool(is_topped))
+        elif math.isclose(score, scores[at - 1]):
+            reasons.append(f"the same score as {called(names[at - 1])}")
+        else:
+            gains = _gains(catalogue, front[at], front[at - 1], called(names[at - 1]))
+            reasons.append(f"next by score, {gains}")
+    return reasons
+
+
+def _gains(catalogue: Catalogue, row: int, rival: int, name: str) -> str:
+    """Word the values of a row that add most to its utility, against those of its rival."""
+    own, theirs = catalogue.cells[[row, rival]]
+    swapped = replace(catalogue, cells=np.where(np.eye(len(own), dtype=bool), theirs, own))
+    gains = catalogue.utilities(np.array([row])) - swapped.utilities(np.arange(len(own)))
+    facts, comparisons = [], []
+    for x in np.argsort(-gains, kind="stable")[:_MOST_STRENGTHS].tolist():
+        variable = catalogue.space[x]
+        is_strength = own[x] != theirs[x] and gains[x] > max(0, _LEAST_SHARE * gains.max())
+        if is_strength and variable.numeric_domain:
+            comparisons.append(_beside(variable.name, own[x], theirs[x]))
+        elif is_strength:
+            facts.append(f"{variable.name} = {variable.values[own[x]]}")
+    words = _joined(facts, comparisons, name)
+    return f"with {words}" if words else f"after {name}"
+
+
+def _beside(name: str, own: int, theirs: int) -> str:
+    """Say how one cell of a `numbers` variable stands to another."""
+    return f"{'lower' if own < theirs else 'higher'} {name}"
+
+
+def _joined(facts: list[str], comparisons: list[str], rival: str) -> str:
+    than = [f"{' and '.join(comparisons)} than {rival}"] if comparisons else []
+    return ", and ".join([*facts, *than])
 
 
 def called(name: str) -> str:
@@ -85,10 +139,11 @@ class _Reason:
     """Words what the last of some items has over its rival."""
 
     def __init__(
-        self, dominance: Dominance, utilities: SampledUtilities, items: Ints, rival: str
+        self, dominance: Dominance, utilities: SampledUtilities, items: Ints, rival: int, name: str
     ) -> None:
         self._dominance, self._scores = dominance, utilities.scores
-        self._earlier, self._item, self._rival = items[:-1], items[-1], rival
+        self._earlier, self._item, self._rival = items[:-1], items[-1], name
+        self._of_rival = items[rival]
 
     def of(self, strengths: list[int], better: list[int]) -> str:
         """Word the `strengths`. Those that are not among the `better` are matters of taste."""
@@ -99,14 +154,12 @@ class _Reason:
             if not variable.numeric_domain and (x not in better or is_one_of_two):
                 facts.append(f"{variable.name} = {variable.values[self._item[x]]}")
             elif x not in better:
-                comparisons.append(f"another {variable.name}")
+                comparisons.append(_beside(variable.name, self._item[x], self._of_rival[x]))
             elif self._is_first_to_be_best(x):
                 facts.append(self._graded(x, "the lowest", "the highest", "nearest", "the best"))
             else:
                 comparisons.append(self._graded(x, "lower", "higher", "nearer", "better"))
-        if comparisons:
-            facts.append(f"{' and '.join(comparisons)} than {self._rival}")
-        return ", and ".join(facts) or f"an alternative to {self._rival}"
+        return _joined(facts, comparisons, self._rival) or f"an alternative to {self._rival}"
 
     def _is_first_to_be_best(self, x: int) -> bool:
         """Return whether it has the best value on offer, and no earlier item does."""

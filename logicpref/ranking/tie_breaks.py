@@ -48,7 +48,12 @@ class TieBreak:
 
 
 def tie_break_for(catalogue: Catalogue, first_layer: Ints, ranked: int) -> TieBreak | None:
-    """Return a suggestion, or None unless most items are in the first layer and differ."""
+    """Return a suggestion, or None unless most items are in the first layer and differ.
+
+    A model with a utility gets none, since that orders the layer.
+    """
+    if catalogue.model.has_utility:
+        return None
     if len(first_layer) < _FEWEST_ITEMS or 2 * len(first_layer) <= ranked:
         return None
     sample = catalogue.taken(first_layer[:: math.ceil(len(first_layer) / _MOST_ITEMS)])

@@ -8,7 +8,7 @@ returns a `Table` of dictionary-encoded text columns. A file goes through these 
 - `regular_rows` does that with arrays, for a large file in which nothing is odd.
 - `broken_rows` refuses rows whose cells would land in the wrong columns.
 - `workbooks` takes the place of those four for a sheet, and `frames` for a data frame or dicts.
-- `percent_cells` finds the cells of a sheet that show 25% for 0.25.
+- `number_formats` finds the cells of a sheet that show a unit, such as 25% for 0.25.
 - `footers` drops the totals and footnotes under the table of a file or a sheet.
 - `table` defines the result: `Table`, `Column` and `Notation`.
 - `levels` holds the cells of a column that has very many different ones, without making them text.
@@ -21,6 +21,8 @@ Callers then interpret the columns that they need:
 - `measures` converts the numbers of a column to one unit.
 - `sorted_numbers` puts the numbers of a column in order, for a catalogue.
 - `shapes` picks a few cells that stand for a million, so that the rules need read only those.
+- `unit_columns` puts the units of a column such as `weight unit` into the cells of `weight`.
+- `id_columns` chooses the column that names the items of a catalogue.
 - `ids` gives each row an id of its own.
 - `profiles` sums up each column, for a starter model.
 - `cells` reads cells as names, as yes and no, or as the values of a variable.

@@ -19,7 +19,7 @@ from logicpref.model.domain.units import converted
 from logicpref.model.domain.variable import Variable, unit_statement
 from logicpref.model.transform.alignment import UNSEEN
 from logicpref.model.transform.units import ColumnUnit
-from logicpref.tables.decimals import numbers
+from logicpref.tables.decimals import is_unfilled, numbers
 from logicpref.tables.measures import Numbers
 from logicpref.tables.table import Column, cell_text, normalized
 
@@ -28,6 +28,17 @@ TRUTH = {
     **dict.fromkeys(["1", "1.0", "1,0", "true", "t", "yes", "y", "x"], 1),
     **dict.fromkeys(["0", "0.0", "0,0", "false", "f", "no", "n"], 0),
 }
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?: [0-9:]+)?")
+
+
+def is_date(text: str) -> bool:
+    """Return whether a text is a date as in ISO 8601, perhaps with a time. Those sort as text."""
+    return _DATE.fullmatch(text) is not None
+
+
+def holds_dates(column: Column) -> bool:
+    """Return whether every filled cell is such a date."""
+    return all(is_date(level) or not level or is_unfilled(level) for level in column.levels)
 
 
 def normalized_id(text: str) -> str:

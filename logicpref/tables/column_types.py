@@ -27,7 +27,14 @@ from logicpref.model.domain.numbers import readings, readings_with_unit, unit_of
 from logicpref.model.domain.units import UNITS, is_money_or_percent
 from logicpref.model.transform.binning import MOST_LISTED
 from logicpref.tables.cells import TRUTH
-from logicpref.tables.decimals import MOSTLY, is_na, is_number, is_simple_number, without_na
+from logicpref.tables.decimals import (
+    MOSTLY,
+    is_na,
+    is_number,
+    is_simple_number,
+    without_na,
+    without_unfilled,
+)
 from logicpref.tables.table import Column, normalized
 
 _BINARY_CODES = ({0, 1}, {1, 2})
@@ -81,6 +88,12 @@ def column_type(column: Column) -> ColumnType:
         if clashing or any(rows_of[word] >= least for word in words):
             return ColumnType("names")
     return ColumnType("numbers", tuple(words), is_numeric=True)
+
+
+def type_in_catalogue(column: Column) -> ColumnType:
+    """Do as `column_type` does, but take a dash or `?` among numbers for a blank."""
+    found = column_type(without_unfilled(column))
+    return found if found.is_numeric else column_type(column)
 
 
 def _clashing(units: Iterable[str | None]) -> list[str]:

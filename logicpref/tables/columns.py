@@ -1,6 +1,7 @@
 """Finds the columns of a table that hold variables, and the rows that have ids."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,12 +15,29 @@ from logicpref.tables.table import Column, Table
 # `Unnamed: 0` is what pandas calls the column of row labels when it reads its own CSV file back.
 _NAME_OF_IDS = re.compile(
     r"(?i:^$|(\b|_)(id|sku|ean|isbn|key|code|no|nr|index|name|rownames|unnamed: 0)\.?$)|[a-z]I[dD]$"
+    r"|(?i:artikel(nr|nummer)\.?$)"
 )
+_ADDED_BY_RANK = {
+    *("layer", "beaten_by", "reason", "undecided"),
+    *("forbidden_by", "set_aside", "blank", "utility"),
+}
 
 
 def is_named_like_id(name: str) -> bool:
     """Return whether a column's name is blank, or is one such as `sku`, `item_id` or `CaseID`."""
     return _NAME_OF_IDS.search(name) is not None
+
+
+def added_by_rank(columns: Sequence[Column]) -> list[Column]:
+    """Return the columns that hold an earlier ranking, if `rank` wrote this table.
+
+    Where a variable has the name of such a column, the ranking's own ends in `_`.
+    """
+    names = {column.name for column in columns}
+    if not {"layer", "beaten_by"} <= {name.rstrip("_") for name in names}:
+        return []
+    own = (column for column in columns if column.name.rstrip("_") in _ADDED_BY_RANK)
+    return [column for column in own if f"{column.name}_" not in names]
 
 
 def columns_for(table: Table, space: Space) -> list[Column]:

@@ -44,6 +44,7 @@ MOSTLY = 0.75
 
 _SPREADSHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 _NOT_AVAILABLE = {"na", "n/a", "nan", "null", "<na>", ".", *_SPREADSHEET_ERRORS}
+_PLACEHOLDERS = {"-", "--", "\u2013", "\u2014", "?"}  # as people mark a cell that they cannot fill
 _SIMPLE_NUMBER = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")  # spares most cells a full parse
 _LIST = re.compile(r"[1-9][0-9]{0,19}(?:,[1-9][0-9]{0,19})+")
 _MARK_NAMES = {mark: name for name, mark in DECIMAL_MARKS.items()}
@@ -104,6 +105,19 @@ def without_na(column: Column) -> Column:
 def is_na(cell: str) -> bool:
     """Return whether a cell is one of the ways in which programs write a missing number."""
     return cell.lower() in _NOT_AVAILABLE
+
+
+def is_unfilled(cell: str) -> bool:
+    """Return whether a catalogue's cell may stand for a blank, as `NA`, a dash and `?` do.
+
+    In a survey, a dash is likelier to be a level of its own, such as no discount.
+    """
+    return cell in _PLACEHOLDERS or is_na(cell)
+
+
+def without_unfilled(column: Column) -> Column:
+    """Return the column with a blank for each cell that `is_unfilled`."""
+    return replace(column, levels=["" if is_unfilled(level) else level for level in column.levels])
 
 
 def marks_shown(levels: Iterable[str]) -> set[str]:
@@ -187,7 +201,7 @@ def _marks_of_table(notation: Notation) -> tuple[dict[str, str], str | None]:
             marks = {"."}
         if not marks.difference(found):
             continue
-        cells = [level for level in levels if level and not is_na(level)]
+        cells = [level for level in levels if level and not is_unfilled(level)]
         if sum(map(is_number, cells)) < MOSTLY * len(cells):
             continue
         if marks != {","} or not _may_hold_lists(name, cells, notation):

@@ -34,6 +34,14 @@ def is_frame(items: object) -> bool:
     return "pandas" in sys.modules and isinstance(items, sys.modules["pandas"].DataFrame)
 
 
+def is_blank(value: object) -> bool:
+    """Return whether a value is None, NaN, or the NA or NaT of pandas."""
+    if isinstance(value, float | np.floating):
+        return bool(value != value)
+    pandas = sys.modules.get("pandas")
+    return value is None or (pandas is not None and (value is pandas.NA or value is pandas.NaT))
+
+
 def categorical_columns(table: Any) -> list[str]:
     """Return the names of a data frame's categorical columns. A file has none."""
     kinds = table.dtypes.items() if is_frame(table) else ()
@@ -138,4 +146,4 @@ def _text(cell: object) -> str:
         return "" if cell != cell else repr(float(str(cell))).removesuffix(".0")
     if isinstance(cell, tuple):
         return _BETWEEN_LEVELS.join(map(_text, cell))
-    return "" if cell is None else str(cell)
+    return "" if is_blank(cell) else str(cell)

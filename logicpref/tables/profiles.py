@@ -1,12 +1,10 @@
 """Profiles a catalogue's columns: which of them describe the items, and what values those have.
 
 It is the first half of `init`; `formats/starter.py` words the result as a model. The types come
-from `column_types`. What is added here is heuristic: telling ids and free text from attributes.
+from `column_types`. What is added here is heuristic: telling free text from attributes.
 """
 
-import re
 from collections import Counter
-from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -16,18 +14,18 @@ from logicpref.model.domain.numbers import readings
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.variable import Variable
 from logicpref.model.transform.binning import MOST_LISTED
-from logicpref.tables.cells import TRUTH, factorize, is_flag
-from logicpref.tables.column_types import column_type, notes_on_names
-from logicpref.tables.columns import is_named_like_id
-from logicpref.tables.decimals import MOSTLY, without_na
+from logicpref.tables.cells import TRUTH, factorize, holds_dates, is_flag
+from logicpref.tables.column_types import notes_on_names, type_in_catalogue
+from logicpref.tables.columns import added_by_rank
+from logicpref.tables.decimals import MOSTLY, without_unfilled
+from logicpref.tables.id_columns import holds_codes, id_column, naming_columns
 from logicpref.tables.measures import UnitError
 from logicpref.tables.sorted_numbers import number_column
 from logicpref.tables.table import Column, Table, normalized
+from logicpref.tables.unit_columns import with_unit_columns
 
 _MOST_NAMES = 100  # about a screen of text; nobody would put more in order
 _LONGEST_NAME = 60  # characters; anything longer is a description or a link
-_FEWEST_COUNTED = 10  # rows; fewer may run 1, 2, 3 by chance, as the sizes of three tents do
-_LEADING_ZERO = re.compile(r"0[0-9]+")
 
 
 class NumberProfile(NamedTuple):
@@ -60,55 +58,37 @@ class LeftOut(NamedTuple):
 Profile = NumberProfile | NameProfile | LeftOut
 
 
-def profiles(table: Table) -> Iterator[Profile]:
-    """Yield the profile of each column that has a name."""
-    ids, times = _ids(table), Counter(table.names)
-    for column in table.columns:
-        if times[column.name] > 1 and column.name:
-            yield LeftOut(column.name, "Two columns have this name. Rename one to use it.", [])
-        elif column.name:
-            yield (
-                LeftOut(column.name, "It names the items.", [])
-                if column is ids
-                else _profile(column)
-            )
-
-
-def _ids(table: Table) -> Column | None:
-    """Return the column `id`, or else the first of names or codes that seldom repeat."""
-    if named := [column for column in table.columns if normalized(column.name) == "id"]:
-        return named[0]
-    nearly = None
-    for column in table.columns:
-        distinct = len(column.levels)
-        if distinct >= MOSTLY * len(table) and (
-            _holds_codes(column) or column_type(column).kind == "names"
-        ):
-            if distinct >= len(table):
-                return column
-            nearly = nearly or column
-    return nearly
-
-
-def _holds_codes(column: Column) -> bool:
-    """Return whether a column's digits label things and do not measure them, as a postcode's do."""
-    if not all(level.isdigit() for level in column.levels if level):
-        return False
-    if is_named_like_id(column.name) or any(map(_LEADING_ZERO.fullmatch, column.levels)):
-        return True
-    rows = len(column.codes)
-    if rows < _FEWEST_COUNTED or column[0] not in ("0", "1"):
-        return False
-    return all(column[row] == str(row + int(column[0])) for row in range(rows))
+def profiles(table: Table) -> list[Profile]:
+    """Return the profile of each column that has a name."""
+    table = with_unit_columns(table)
+    naming, earlier = naming_columns(table), added_by_rank(table.columns)
+    times = Counter(table.names)
+    found: dict[Column, Profile] = {}
+    for column in (column for column in table.columns if column.name):
+        if times[column.name] > 1:
+            reason = "Two columns have this name. Rename one to use it."
+            found[column] = LeftOut(column.name, reason, [])
+        elif column in earlier:
+            found[column] = LeftOut(column.name, "It is a part of an earlier ranking.", [])
+        elif column in naming:
+            found[column] = LeftOut(column.name, "It is different for nearly every item.", [])
+        else:
+            found[column] = _profile(column)
+    free = [c for c in table.columns if c not in found or isinstance(found[c], LeftOut)]
+    if (ids := id_column(table, free)) in found:
+        found[ids] = LeftOut(ids.name, "It names the items.", found[ids].notes)
+    return list(found.values())
 
 
 def _profile(column: Column) -> Profile:
-    kind = column_type(column).kind
+    kind = type_in_catalogue(column).kind
     if kind == "empty":
         return LeftOut(column.name, "It is empty.", [])
-    if kind == "numbers" and not _holds_codes(column):
+    if holds_dates(column):
+        return LeftOut(column.name, "It holds dates, which a given condition can compare.", [])
+    if kind == "numbers" and not holds_codes(column):
         return _numbers(column)
-    return _names(without_na(column) if kind == "binary" else column)
+    return _names(without_unfilled(column) if kind == "binary" else column)
 
 
 def _numbers(column: Column) -> Profile:

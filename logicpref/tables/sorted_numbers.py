@@ -22,7 +22,7 @@ from logicpref.model.domain.variable import Variable
 from logicpref.model.transform.alignment import UNSEEN
 from logicpref.model.transform.units import ColumnUnit
 from logicpref.tables.cells import MISSING, match_levels
-from logicpref.tables.decimals import without_na
+from logicpref.tables.decimals import without_unfilled
 from logicpref.tables.levels import MANY_LEVELS, LazyList, NumberLevels, take
 from logicpref.tables.measures import unit_of_bare_column
 from logicpref.tables.shapes import MOST_DIGITS, shapes_of
@@ -99,7 +99,7 @@ def number_column(column: Column, variable: Variable) -> NumberColumn:
 
 
 def _level_by_level(column: Column, variable: Variable) -> NumberColumn:
-    column = without_na(column)
+    column = without_unfilled(column)
     matches = match_levels(column, variable)
     numbers = SortedNumbers(number for number in matches.numbers if number is not None)
     position = {number: at for at, number in enumerate(numbers)}

@@ -28,15 +28,17 @@ from logicpref.base.errors import CsvError, InputError, LimitError
 from logicpref.base.files import PathLike, read_bytes
 from logicpref.base.phrases import Advice, Option, listing
 from logicpref.base.problems import Place
+from logicpref.model.domain.units import with_unit
 from logicpref.tables.decimals import is_number
 from logicpref.tables.dialect import SAMPLE_ROWS, Expected, find_header, require_names
 from logicpref.tables.footers import without_footer
-from logicpref.tables.percent_cells import percent_cells
+from logicpref.tables.number_formats import cells_with_units
 from logicpref.tables.shapes import evidence
 from logicpref.tables.table import Column, Notation, Table, cell_text, normalized
 
 _SHOWN_DIGITS = 15  # a spreadsheet shows no more, which hides the noise of sums such as 0.1 + 0.2
 _MARK_AND_THREE = re.compile(r"[.,][0-9]{3}(?![0-9])")
+_FRACTION = re.compile(r"([0-9]+)\.([0-9]+)")
 _SHEETS_LISTED = 50  # more than nearly any workbook has, and still a few lines
 _DAMAGE = (BadZipFile, zlib.error, EOFError, RuntimeError, SyntaxError, LookupError, ValueError)
 _UNREADABLE = (
@@ -46,8 +48,11 @@ _UNREADABLE = (
 )
 
 
-class _Percent(float):
-    """The number of a cell that shows it as a percentage."""
+class _Measure(NamedTuple):
+    """A numeric cell as its format shows it, with a unit."""
+
+    number: float
+    unit: str
 
 
 def table_of_workbook(
@@ -121,14 +126,14 @@ def _open_sheet(data: bytes, wanted: str | None, place: Place) -> tuple[Any, lis
 
 
 def _rows_of(sheet: Any, data: bytes, place: Place) -> list[list[Any]]:
-    """Return the cells of the area that the sheet fills, with its percentages marked."""
+    """Return the cells of the area that the sheet fills, with the units that they show."""
     rows: list[list[Any]] = sheet.to_python()
     top, left = sheet.start or (0, 0)
     try:
-        for row, column in percent_cells(data, sheet.name):
+        for row, column, shown in cells_with_units(data, sheet.name):
             cells = rows[row - top] if 0 <= row - top < len(rows) else []
             if 0 <= column - left < len(cells) and type(cells[column - left]) in (int, float):
-                cells[column - left] = _Percent(cells[column - left])
+                cells[column - left] = _Measure(cells[column - left] * shown.factor, shown.unit)
     except _DAMAGE:
         raise InputError(_UNREADABLE, place, "file") from None
     return rows
@@ -156,14 +161,13 @@ def _coded(cells: Sequence[Any]) -> _Coded:
     fractions = [
         at
         for at, (kind, _) in enumerate(numbering)
-        if issubclass(kind, float) and "." in levels[at]
+        if issubclass(kind, float | _Measure) and "." in levels[at]
     ]
     if not any(map(is_number, filter(_MARK_AND_THREE.search, texts))):
         return _Coded(levels, codes, "." if fractions else None, texts)
     # A text such as 1.299 is still to be settled, so 2.5 becomes 25e-1, which shows no mark.
     for at in fractions:
-        whole, decimals = levels[at].removesuffix("%").split(".")
-        levels[at] = f"{int(whole + decimals)}e-{len(decimals)}" + "%" * levels[at].endswith("%")
+        levels[at] = _FRACTION.sub(lambda m: f"{int(m[1] + m[2])}e-{len(m[2])}", levels[at])
     return _Coded(levels, codes, None, texts)
 
 
@@ -171,8 +175,8 @@ def _text(cell: object) -> str:
     """Return a cell as text, with the digits that a spreadsheet can show. Dates are ISO 8601."""
     if isinstance(cell, bool):
         return str(cell).upper()
-    if isinstance(cell, _Percent):
-        return _text(100 * cell) + "%"
+    if isinstance(cell, _Measure):
+        return with_unit(_text(cell.number), cell.unit)
     if isinstance(cell, float) and math.isfinite(cell):
         if cell.is_integer() and abs(cell) <= 2**53:  # a long article number keeps every digit
             return str(int(cell))

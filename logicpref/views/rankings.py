@@ -10,7 +10,7 @@ from logicpref.feasibility.feasibility import quoted
 from logicpref.feasibility.screening import Screening
 from logicpref.ranking.ranked_rows import Ranked, RankedRows
 from logicpref.ranking.tie_breaks import TieBreak
-from logicpref.views.text import Cell, Line, TextTable, Toned, clip, value_text
+from logicpref.views.text import Cell, Line, TextTable, Toned, clip, named_value_text
 
 BLANK = "?"
 
@@ -25,7 +25,7 @@ _UNDECIDED_SHOWN = 20
 
 def ranking_lines(ranking: RankedRows, top: int | None = None) -> Iterator[Line]:
     """Yield the table of the first `top` items, and the notes on the whole ranking."""
-    listed = ranking.placed[:top]
+    listed = ranking.short_list(top)
     if len(listed):
         yield ranking_table(ranking, listed)
         yield from rest_lines(ranking, listed)
@@ -41,7 +41,7 @@ def rest_lines(ranking: RankedRows, listed: Ints) -> Iterator[Line]:
     """Yield how many feasible items follow the `listed` ones, and a key to any blanks."""
     if rest := len(ranking.screening.feasible) - len(listed):
         last = ranking.layer[listed[-1]]
-        level = sum(ranking.layer_sizes[:last]) - len(listed)
+        level = ranking.layer_sizes[last - 1] - int((ranking.layer[listed] == last).sum())
         alike = f", {level:,} of them also in layer {last}" if level else ""
         yield Toned(f"... and {rest:,} more{alike}.", "faint")
     if ranking.catalogue.blanks_that_count(listed).any():
@@ -71,14 +71,13 @@ def ranking_table(ranking: RankedRows, rows: Ints) -> TextTable:
     titles = [each for each in catalogue.other_columns if _TITLE.search(each.name)][:1]
 
     def cells(item: Ranked) -> list[Cell]:
-        values = [(item.outcome[name], units.get(name)) for name in variables]
-        values += [(amount, None) for amount in item.totals.values()]
+        values = {name: item.outcome[name] for name in variables} | dict(item.totals)
         utility = BLANK if item.utility is None else f"{item.utility:.2f}"
         return [
             str(item.layer),
             Toned(item.name, "good") if item.layer == 1 else item.name,
             *(clip(item.other_columns.get(each.name, ""), _TITLE_WIDTH) for each in titles),
-            *(BLANK if value is None else value_text(value, unit) for value, unit in values),
+            *(named_value_text(name, value, units) or BLANK for name, value in values.items()),
             *[utility] * model.has_utility,
             f"beaten by {item.beaten_by}" if item.beaten_by is not None else item.reason or "",
         ]

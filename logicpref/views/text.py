@@ -13,6 +13,7 @@ from logicpref.model.domain.units import with_unit
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BARE_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_NAME_OF_MONEY = re.compile(r"(?<![a-z])(price|cost|fee|rent|preis|prix)s?(?![a-z])", re.IGNORECASE)
 
 NO_BREAK_SPACE = "\xa0"  # a space at which no line is broken
 
@@ -68,9 +69,16 @@ def value_text(value: Any, unit: str | None = None) -> str:
     return with_unit(text, unit) if unit and _BARE_NUMBER.fullmatch(text) else text
 
 
+def named_value_text(name: str, value: Any, units: Mapping[str, str]) -> str:
+    """Do as `value_text` does, and give a price both its decimals even if it has no currency."""
+    text = value_text(value, units.get(name))
+    lacks_a_zero = isinstance(value, float) and name not in units and text[-2:-1] == "."
+    return text + "0" if lacks_a_zero and _NAME_OF_MONEY.search(name) else text
+
+
 def value_texts(values: Mapping[str, Any], units: Mapping[str, str]) -> dict[str, str]:
     """Return the `value_text` of each of an outcome's values, given the units by name."""
-    return {name: value_text(value, units.get(name)) for name, value in values.items()}
+    return {name: named_value_text(name, value, units) for name, value in values.items()}
 
 
 def clip(text: str, width: int) -> str:

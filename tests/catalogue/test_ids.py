@@ -1,5 +1,7 @@
 """A catalogue without a column of ids keeps all its variables, and its rows are numbered."""
 
+import html
+
 import pytest
 
 import logicpref as lp
@@ -40,3 +42,41 @@ def test_answers_that_took_the_first_column_for_ids_go_on(cli, write):
     run = cli("ask", "--items", write("a.csv", NO_IDS), "-o", answers)
     assert (run.status, "price, is taken for the ids" in run.err) == (0, True)
     assert "compare (weight = 1.2) > (weight = 2)" in answers.read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("price,currency,weight,name\n10,EUR,2,A\n20,EUR,1,B\n30,EUR,5,C", ["A", "B", "C"]),
+        ("price,weight,rating\n10,2,4.5\n20,1,4.5\n30,5,3", ["1", "2", "3"]),
+        ("Artikelnr.,price,weight\n0010,10,2\n0011,20,1", ["0010", "0011"]),
+        ("model,price,weight\nA,10,2\nA,20,1\nB,30,5", ["A (row 1)", "A (row 2)", "B"]),
+        ("day,name,price,weight\n2024-01-01,A,1,2\n2024-01-01,B,2,1", ["A", "B"]),
+    ],
+)
+def test_init_rank_and_ask_call_the_items_alike(cli, write, text, ids):
+    path = write("a.csv", text)
+    starter = lp.loads(cli("init", "--items", path).out)
+    assert list(lp.load_items(path, starter)) == ids
+    assert list(lp.load_items(path, lp.loads("numbers price, weight"))) == ids
+    assert list(catalogue_alone(read_table(path), {})[1]) == ids
+
+
+def test_the_first_free_column_is_the_ids_if_it_has_no_repeats(write):
+    path = write("a.csv", "price,rating,name\n10,4.5,A\n20,3,B")
+    assert list(lp.load_items(path, lp.loads("numbers price"))) == ["4.5", "3"]
+
+
+@pytest.mark.parametrize(("a", "b"), [(0, 1), (("x", 1), ("y", 1))])
+def test_keys_that_are_not_text_come_back_as_they_are(a, b, tmp_path):
+    model = lp.loads("numbers price\nprefer price: lower\nutility price: -1 per unit")
+    items = {a: [1], b: [2]}
+    ranking = lp.rank(model, items)
+    assert [(each.name, each.beaten_by) for each in ranking] == [(a, None), (b, a)]
+    assert ranking.to_frame()["name"].tolist() == [a, b]
+    assert [each.name for each in lp.shares(model, items)] == [a, b]
+    assert lp.why(model, a, b, items=items).relation == "better"
+    assert lp.Interview(model, items).pick == str(a)
+    assert html.escape(str(b)) in lp.draw_order(model, items).dot()
+    ranking.save(tmp_path / "a.csv")
+    assert list(lp.load_items(tmp_path / "a.csv", model)) == [str(a), str(b)]

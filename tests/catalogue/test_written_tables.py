@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import logicpref as lp
 from logicpref.model.domain.numbers import plain
 from logicpref.tables.cells import normalized_id
+from logicpref.tables.reader import read_table
 from logicpref.tables.writer import write_table
 
 TEXT = st.text("'+-=@\",;|\t\n .019aé", min_size=1, max_size=6).filter(lambda t: t == t.strip())
@@ -65,3 +66,23 @@ def test_personal_worths_read_back_as_peoples_features(cli, write, tmp_path):
     again = lp.load_choices(data, lp.Layout(person="person", people=out))
     assert (again.cases.names, again.notes) == (tuple(people), ())
     assert again.cases.values == pytest.approx(worths.worths, rel=1e-3)
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx"])
+def test_a_ranking_keeps_its_units_beside_bare_numbers(cli, write, tmp_path, extension):
+    model = lp.loads("numbers price, weight\nprefer price: lower\nrequire weight < 1.5kg")
+    source = write("a.csv", "id,price,weight\nA,$10,900 g\nB,$20,800 g\nC,$5,1.6 kg")
+    ranking = lp.rank(model, lp.load_items(source, model))
+    ranking.save(path := tmp_path / f"out.{extension}")
+    table = read_table(path)
+    assert (table.column("price")[0], table.column("price unit")[0]) == ("10", "$")
+    assert lp.load_items(path, model) == lp.load_items(source, model)
+    assert [each.layer for each in lp.rank(model, ranking.to_frame())] == [1, 1, None]
+    starter = lp.loads(cli("init", "--items", path).out)
+    assert list(starter.variables) == list(starter.units) == ["price", "weight"]
+
+
+def test_a_column_of_units_may_have_several(write):
+    path = write("a.csv", "id,weight,Weight unit\nA,900,g\nB,1.6,kg\nC,,")
+    items = lp.load_items(path, lp.loads("numbers weight\nunit weight: g"))
+    assert [each["weight"] for each in items.values()] == [900, 1600, None]

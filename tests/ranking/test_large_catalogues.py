@@ -124,7 +124,7 @@ def test_a_filter_that_cannot_be_meant_is_an_error(cli, write):
     arguments = "rank", model, "--items", write("a.csv", SHEET), "--given"
     assert "Did you mean 'rating'?" in cli(*arguments, "ratng > 3").err
     assert "Did you mean 'apex'?" in cli(*arguments, "brand = apx").err
-    assert "cannot be compared with a number" in cli(*arguments, "brand > 3").err
+    assert "cannot be compared, because of 'Acme'" in cli(*arguments, "brand > 3").err
 
 
 def test_other_columns_are_carried_into_a_written_table(cli, write, tmp_path):

@@ -180,4 +180,38 @@ def test_a_cell_that_shows_a_percentage_is_read_as_one(tmp_path):
             sheet.write(row, 26, f"t{row}")
             sheet.write(row, 27, number, made.add_format({"num_format": code}))
     table = read_table(tmp_path / "a.xlsx", sheet="Tents & tarps")
-    assert cells_of(table)["discount"] == ["7%", "1.299%", "100%", "25", "25", ""]
+    assert cells_of(table)["discount"] == ["7%", "1.299%", "100%", "25%", "25%", ""]
+
+
+def sheet_of_formats(path, cells):
+    with xlsxwriter.Workbook(path) as made:
+        sheet = made.add_worksheet()
+        sheet.write_row(0, 0, ["id", "x"])
+        for row, (code, number) in enumerate(cells, 1):
+            sheet.write(row, 0, f"t{row}")
+            sheet.write(row, 1, number, made.add_format({"num_format": code}))
+    return path
+
+
+def test_a_cell_is_read_with_the_unit_that_its_format_shows(tmp_path):
+    shown = {
+        "$#,##0.00": "$5",
+        "#,##0.00\\ [$€-407];[Red]-0": "€5",
+        '_-"£"* #,##0_-': "£5",
+        "[$CHF]0": "5 CHF",
+        'General" kg"': "5 kg",
+        '0.0,"kg"': "5",
+        '0 "pcs"': "5",
+        "0.00E+00": "5",
+    }
+    path = sheet_of_formats(tmp_path / "a.xlsx", [(code, 5) for code in shown])
+    assert cells_of(read_table(path))["x"] == list(shown.values())
+
+
+def test_formats_in_several_units_are_converted_or_refused(tmp_path):
+    model = lp.loads("numbers x\nunit x: g")
+    path = sheet_of_formats(tmp_path / "a.xlsx", [('0 "g"', 900), ('0.0 "kg"', 1.299)])
+    assert lp.load_items(path, model) == {"t1": {"x": 900}, "t2": {"x": 1299}}
+    path = sheet_of_formats(tmp_path / "b.xlsx", [("$0", 9), ("[$¥-411]0", 900)])
+    with pytest.raises(lp.InputError, match="Convert them all to one"):
+        lp.load_items(path, lp.loads("numbers x"))

@@ -203,7 +203,7 @@ def test_every_kind_of_statement_is_put_in_words():
         "price matters more than screen and brand if use is office.",
         "ram 32 GB with screen 13 is better than ram 16 GB with screen 15 if use is video, "
         "regardless of brand.",
-        "cost starts at 100; minus 0.5 if ram is at most 16 GB.",
+        "cost starts at 100; minus 0.50 if ram is at most 16 GB.",
         "price: -0.0000123 for each unit from 100 up to 900.",
         "brand: +0.4 for acme.",
         "use and brand: -1 if brand is acme and use is games.",
@@ -270,7 +270,7 @@ def test_bare_numbers_and_long_names():
     assert lines(entries["Item 7 (Audi)"].gives_up) == [
         f"b: 1 more than no. {number} (2 against 1)"
     ]
-    assert entries["z"].reason == f"the runner-up to no. {number}"
+    assert entries["z"].reason == f"a fallback for no. {number}"
 
 
 def test_a_long_table_shows_where_the_items_differ():

@@ -88,7 +88,7 @@ def shares(model: Model, items: Items | None = None, *, given: Given | None = No
         message = f"there are no items to share among. {next(reasons, 'Give a catalogue.')}"
         raise InputError(message, code="no-data")
     rows = np.union1d(screening.complete, screening.ruled_out)
-    names = catalogue.ids.texts(rows)
+    names = list(map(catalogue.key_of, catalogue.ids.texts(rows)))
     worths = np.where(np.isin(rows, screening.complete), catalogue.utilities(rows), -inf)
     if model.worth_of_none is not None:
         names, worths = [*names, NONE], np.append(worths, model.worth_of_none)

@@ -32,6 +32,7 @@ _LONGEST = 500  # characters; no number within the limits needs as many
 # Prices in these are usually written with a comma for thousands.
 _POINT_CURRENCIES = {"$", "£", "¥", "₹", "USD", "GBP", "JPY", "INR"}
 _PLAIN = re.compile(r"[+-]?[0-9]{1,20}(?:\.[0-9]{1,2}|\.[0-9]{4,20})?")
+_NO_CENTS = re.compile(r"(?<=[0-9][.,])[-\u2013\u2014]{1,2}(?![0-9])")  # as in the price 999,-
 _MARK_AND_THREE = re.compile(r"[.,]\d{3}(?!\d)")  # a quick test that rules out most texts
 
 
@@ -58,7 +59,7 @@ def readings_with_unit(text: str) -> tuple[dict[str, Decimal], str | None]:
         text = normalize("NFKC", text[:_LONGEST]).replace("\u2212", "-").strip()
         if len(text) >= _LONGEST:
             return {}, None
-        text, unit = split_unit(text)
+        text, unit = split_unit(_NO_CENTS.sub("00", text))
         if not (unit and _PLAIN.fullmatch(text)):
             found = {
                 mark: Decimal(_NOT_OF_A_NUMBER[mark].sub("", text).replace(",", "."))

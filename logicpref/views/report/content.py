@@ -54,6 +54,12 @@ class Row(NamedTuple):
     name: str
     values: Sequence[Value]
 
+    @property
+    def longest_word(self) -> int:
+        """The most characters that should stay together on one line."""
+        words = (word for value in self.values for word in (value.text or "").split())
+        return max(map(len, words), default=1)
+
 
 @dataclass(frozen=True)
 class Report:

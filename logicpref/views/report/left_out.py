@@ -20,6 +20,7 @@ def left_out_section(ranking: RankedRows, listed: Ints) -> Section:
     """Return how many items are not among the `listed` rows, by cause."""
     screening, catalogue = ranking.screening, ranking.catalogue
     rest = np.setdiff1d(screening.feasible, listed, assume_unique=True)
+    empty, rest = rest[catalogue.is_empty[rest]], rest[~catalogue.is_empty[rest]]
     is_first, is_undecided = ranking.layer[rest] == 1, np.isin(rest, list(ranking.undecided))
     aside = screening.set_aside_rows
     is_readable = catalogue.is_usable[aside]
@@ -51,6 +52,7 @@ def left_out_section(ranking: RankedRows, listed: Ints) -> Section:
             "has a value that could not be understood",
             "have a value that could not be understood",
         ),
+        *cause(empty, "has no value to go by", "have no value to go by"),
         *cause(
             rest[~is_first],
             "meets the requirements, but " * has_requirements + "has a clearly better rival",

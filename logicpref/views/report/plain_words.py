@@ -19,7 +19,7 @@ from logicpref.model.domain.numbers import plain
 from logicpref.model.domain.space import Space
 from logicpref.model.parts.totals import Total
 from logicpref.views.report.content import Point
-from logicpref.views.text import value_text
+from logicpref.views.text import named_value_text
 
 MOST_NAMED = 12  # in one sentence; nobody reads a longer list
 
@@ -54,7 +54,8 @@ class PlainWords:
 
     def value(self, name: str, value: Any) -> str:
         """Return a value of a variable or a total, with its unit."""
-        return value_text(plain(value) if isinstance(value, Decimal) else value, self.unit(name))
+        value = plain(value) if isinstance(value, Decimal) else value
+        return named_value_text(name, value, self.space.units)
 
     def unit(self, name: str) -> str | None:
         return self.space.units.get(name)

@@ -21,7 +21,7 @@ def ranking_report(ranking: RankedRows) -> Report:
     """Return the report on a ranking's `top` items, or without that limit, on a short list."""
     catalogue, listed = (
         ranking.catalogue,
-        ranking.placed[: min(ranking.top or SHORT_LIST, _MOST_ITEMS)],
+        ranking.short_list(min(ranking.top or SHORT_LIST, _MOST_ITEMS)),
     )
     wishes = wish_sections(ranking.screening)
     left_out = left_out_section(ranking, listed)
