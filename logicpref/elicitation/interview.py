@@ -7,6 +7,7 @@ left to a `BeliefState`, which is replaced whenever they change.
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -45,7 +46,8 @@ class Interview:
 
     Args:
         model: What is known already. Its comparisons that are in no case count as this person's
-            answers. Without a model, the columns of `items` are the variables.
+            answers. Without a model, the columns of `items` are the variables. Variables that
+            are indifferent only by `indifferent to the rest` are asked about.
         items: The items to choose from: outcomes by id, a list of outcomes, or a data frame.
             Without items, the interview proposes feasible outcomes of the model.
         given: Values or limits for some variables, which every candidate must meet.
@@ -96,6 +98,7 @@ class Interview:
                 raise InputError("an interview needs a model or some items.", code="no-data")
             model, items = with_own_variables(items, _values_named(replies))
         require_model(model, *filter(None, [population]))
+        model = open_to_questions(model)
         allowance = Allowance(timeout, total_timeout)
         given = {**(problem or {}), **(given or {})}
         if problem is not None:
@@ -209,6 +212,14 @@ class Interview:
         """Return `asked`, `pick` and `confidence`, with `a` and `b` of the next question if any."""
         pair = {"a": self.question.a, "b": self.question.b} if self.question else {}
         return {"asked": self.asked, **pair, "pick": self.pick, "confidence": self.confidence}
+
+
+def open_to_questions(model: Model) -> Model:
+    """Return the model without `indifferent to the rest`, since the rest is what to ask about."""
+    stated = tuple(each for each in model.net.indifferences if not each.by_default)
+    if stated == model.net.indifferences:
+        return model
+    return replace(model, net=replace(model.net, indifferences=stated))
 
 
 def _as_reply(answer: Sequence[Any]) -> Reply:

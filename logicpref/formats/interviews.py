@@ -19,7 +19,7 @@ from logicpref.base.errors import InputError
 from logicpref.base.files import PathLike, extension, read_text, write_atomically
 from logicpref.base.phrases import listing
 from logicpref.base.problems import Place
-from logicpref.elicitation.interview import Interview
+from logicpref.elicitation.interview import Interview, open_to_questions
 from logicpref.elicitation.results import Choice, Reply
 from logicpref.formats.cpn.reader import Entry, read
 from logicpref.formats.cpn.source import LINE_BREAK, split
@@ -33,7 +33,7 @@ from logicpref.model.domain.units import are_alike
 from logicpref.model.domain.variable import unit_statement
 from logicpref.model.model import Model
 from logicpref.model.transform.finite import statements_of, with_statements_of
-from logicpref.model.transform.given import Given, conditioned_on
+from logicpref.model.transform.given import Given, conditioned_on, declared_in
 
 _START = "# An interview. Down to the line of dashes, 'logicpref ask' rewrites this file."
 _SOURCES = "# It started from: "
@@ -158,6 +158,7 @@ class AnswerFile:
             entries = self._entries(lines.copy)
             self._statements = list(lines.copy.values())
         else:
+            stated = open_to_questions(stated)
             self._statements = [*_statements_text(stated).splitlines(), ""]
             if not added:
                 return stated
@@ -265,7 +266,7 @@ def _statements_text(model: Model) -> str:
 
 
 def _given_as_constraints(model: Model, given: Given) -> list[str]:
-    model = conditioned_on(model, given)
+    model = conditioned_on(model, declared_in(model, given))
     return [Writer(model).constraint(each) for each in model.constraints if each.given]
 
 

@@ -12,7 +12,15 @@ from logicpref.elicitation.results import Finalist, Name, Question, ShortList
 from logicpref.model.domain.space import Outcome
 from logicpref.model.domain.variable import LABEL_VALUES
 from logicpref.model.model import Model
-from logicpref.views.text import Cell, Line, TextTable, Toned, escape_controls, value_text
+from logicpref.views.text import (
+    Cell,
+    Line,
+    TextTable,
+    Toned,
+    escape_controls,
+    named_value_text,
+    value_text,
+)
 
 _TABLE_PADDING = 10  # columns that a question's table takes beside its cells
 _REASONS = 3
@@ -32,7 +40,7 @@ class InterviewView:
         self._labels = {variable.name for variable in model.space.variables if variable.label}
 
     def _text(self, values: Outcome, name: str) -> str:
-        return value_text(values[name], self._space.units.get(name))
+        return named_value_text(name, values[name], self._space.units)
 
     def _wrapped(self, text: str, indent: str = "") -> list[str]:
         """Wrap a text between words, since a terminal would break it in the middle of one."""
@@ -121,6 +129,8 @@ class InterviewView:
                     yield from self._wrapped(
                         f"{beside}: {self._reasons(names, each, compared_with)}.", "   "
                     )
+        if interview.question is None and not interview.asked:
+            yield from self._wrapped(_why_nothing_is_asked(interview.model))
         chances = [round(each.chance, 2) for each in short_list]
         if chances != sorted(chances, reverse=True):
             yield from self._wrapped(_WHY_THIS_ORDER)
@@ -151,6 +161,14 @@ class InterviewView:
         if interview.settled and interview.asked < MOST_QUESTIONS:
             return f"After {asked}, more would hardly help:"
         return f"After {asked}:"
+
+
+def _why_nothing_is_asked(model: Model) -> str:
+    text = "Nothing was asked, since by the model any other choice is worse, or just as good."
+    variables = sorted({each.variable for each in model.net.indifferences})
+    if names := listing(model.space.names[x] for x in variables):
+        text += f" To be asked about {names}, remove what says 'indifferent' there."
+    return text
 
 
 def sides_of(question: Question) -> tuple[Outcome, Outcome, list[str]]:

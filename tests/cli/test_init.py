@@ -95,3 +95,20 @@ def test_the_rest_is_what_no_statement_orders_or_tests():
     start = "var to: a, b\nlabels p, q, r, s\nprefer p: yes > no if q = yes\npriority p > r\n"
     model = lp.loads(start + "indifferent to\nindifferent to the rest")
     assert model == lp.loads(start + "indifferent to, r, s")
+
+
+def test_an_interview_asks_about_the_rest_and_its_file_ranks_alike(cli, write, tmp_path):
+    items = write("a.csv", "name,price,weight\nA,10,5\nB,20,1\nC,30,3\nD,15,4")
+    model, answers = write("a.cpn", cli("init", "--items", items).out), tmp_path / "b.cpn"
+    run = cli("ask", model, "--items", items, "-o", answers, "--questions", 2, typed="b\nb\n")
+    saved = lp.load(answers)
+    assert "Question 2" in run.out
+    assert "indifferent" not in answers.read_text()
+    assert f"1. {lp.rank(saved, lp.load_items(items, saved))[0].name}\n" in run.out
+
+
+def test_an_interview_says_why_it_has_nothing_to_ask(cli, write, tmp_path):
+    model = write("a.cpn", "numbers price\nindifferent price")
+    items = write("a.csv", "name,price\nA,10\nB,20")
+    run = cli("ask", model, "--items", items, "-o", tmp_path / "b.cpn")
+    assert "To be asked about price, remove" in " ".join(run.out.split())

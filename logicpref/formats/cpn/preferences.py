@@ -113,7 +113,9 @@ class Preferences:
         if at := self._indifferent_to_the_rest:
             settled = {x for each in statements for x in self._settled_by(each)}
             rest = (x for x in range(len(self.space)) if x not in settled)
-            statements += [Indifference(x, full(self.space.sizes[x]), at) for x in rest]
+            statements += (
+                Indifference(x, full(self.space.sizes[x]), at, by_default=True) for x in rest
+            )
         return Net.of(self.space, statements)
 
     def _settled_by(self, statement: NetStatement) -> list[int]:

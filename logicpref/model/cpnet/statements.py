@@ -49,11 +49,15 @@ class TradeOffRule:
 
 @dataclass(frozen=True, slots=True)
 class Indifference:
-    """These values of a variable, given as a bit mask, are equally good."""
+    """These values of a variable, given as a bit mask, are equally good.
+
+    It holds `by_default` if it comes from `indifferent to the rest`.
+    """
 
     variable: int
     values: int
     place: Place | None = field(default=None, compare=False)
+    by_default: bool = field(default=False, compare=False)
 
 
 MovingStatement = Rule | PriorityRule | TradeOffRule
