@@ -165,7 +165,7 @@ def test_another_variables_column_is_not_offered_for_a_missing_one(write):
 
 def test_ids_that_repeat(write):
     model, text = lp.loads("numbers price"), "make,code,price\nacme,a,10\nacme,b,20"
-    assert list(lp.load_items(write("a.csv", text), model)) == ["acme (row 1)", "acme (row 2)"]
+    assert list(lp.load_items(write("a.csv", text), model)) == ["a", "b"]
     assert list(lp.load_items(write("a.csv", text.replace("code", "id")), model)) == ["a", "b"]
     moved = read_table(write("a.csv", "code,make,price\na,acme,10\nb,acme,20"))
     assert list(catalogue_alone(moved, {})[1]) == ["a", "b"]
