@@ -39,6 +39,8 @@ def pair_cells(variables: int) -> int:
 FILE_BYTES = Limit(400_000_000, "bytes")
 XML_BYTES = Limit(50_000_000, "bytes", "The .cpn form of a net is much smaller.")
 STATEMENT_LENGTH = Limit(5_000_000, "characters")
+TABLE_LENGTH = Limit(20_000_000, "characters", "Join rows with * and {a, b}.")  # it cannot be split
+CLAUSES = Limit(1_000_000, "clauses")  # each takes about a kilobyte
 # A walk over a formula takes up to six of Python's 1,000 stack frames for each level.
 NESTING = Limit(100, "levels", "Split it, or give a part a label of its own.")
 VARIABLES = Limit(50_000, "variables")

@@ -10,6 +10,7 @@ from logicpref.cli.inputs import load_model_and_items, note_set_aside
 from logicpref.cli.output import note, show, show_json
 from logicpref.cli.status import Status
 from logicpref.feasibility.screening import Screening
+from logicpref.formats.allow_table import write_allow_table
 from logicpref.formats.cpn.reader import read_query
 from logicpref.formats.io import dump
 from logicpref.formats.results import Written
@@ -105,16 +106,23 @@ def _result_to_draw(model: Model, asked: Query | None, deadline: Deadline) -> An
 @click.command()
 @click.argument("source", metavar="IN")
 @click.argument("output", metavar="OUT")
+@click.option("--allow", is_flag=True, help="CSV: each row is a combination that is allowed.")
 @options.as_json
 @csv_options
-def convert(source: str, layout: Layout, output: str, as_json: bool) -> Status:
-    """Convert between .cpn and XML, or from ARFF or CSV to .cpn.
+def convert(source: str, layout: Layout, output: str, allow: bool, as_json: bool) -> Status:
+    """Convert between .cpn and XML, or from UVL, DIMACS, ARFF or CSV to .cpn.
 
     \b
     Example:
       logicpref convert examples/paper.cpn paper.xml
     """
     options.check_output(output, source, layout.items, layout.people)
+    if allow:
+        if layout != Layout(sheet=layout.sheet, ignore=layout.ignore):
+            raise click.UsageError("Of the options for tables, --allow takes --sheet and --ignore.")
+        table = write_allow_table(source, output, layout.sheet, layout.ignore)
+        note(*table.notes)
+        return _report_written(output, f": {table.summary()}", as_json)
     model = load_data([source], layout)
     lost = dump(model, output)
     note(*lost)

@@ -13,7 +13,7 @@ from logicpref.base.problems import Place
 from logicpref.cli import options
 from logicpref.cli.output import note, show, show_json
 from logicpref.cli.status import Status
-from logicpref.formats.io import TABLE_EXTENSIONS
+from logicpref.formats.io import NOT_CPN_EXTENSIONS
 from logicpref.formats.starter import starter_model
 from logicpref.tables.reader import read_table
 from logicpref.tables.table import DecimalName
@@ -64,7 +64,7 @@ def init(
 def _check_new_model(path: str, items: str) -> None:
     """Refuse a file that exists, since a model may hold hours of its author's edits."""
     options.check_output(path, items)
-    if extension(path) in (".xml", *TABLE_EXTENSIONS):
+    if extension(path) in NOT_CPN_EXTENSIONS:
         raise InputError("a starter model is written as .cpn.", Place(path), "file")
     if Path(path).is_file():
         message = "this file exists already. Remove it, or write to another one."

@@ -20,7 +20,7 @@ from logicpref.model.domain.quoting import quote
 _WORD = re.compile(r'"(?:[^"\\]|\\.)*+"?|[^\s"(){},:=<>~!]++')
 _PHRASES = {
     **{"regardless": "regardless of", "per": "per unit", "to_the_rest": "to the rest"},
-    **{"negation": "not", "at_most": "at most", "at_least": "at least"},
+    **{"default": "default var", "negation": "not", "at_most": "at most", "at_least": "at least"},
 }
 _DIRECTIONS = ("lower", "higher", "near")
 _SORT_NAMES = {"var": "variable", "labels": "label", "numbers": "any number"}

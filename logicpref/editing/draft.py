@@ -16,7 +16,7 @@ from logicpref.formats.cpn.source import LINE_BREAK, Source, comment_start, spli
 from logicpref.model.domain.numbers import readings
 from logicpref.model.domain.variable import LABEL_VALUES
 
-_DECLARING = ("var", "labels", "numbers", "feature", "total", "outcome", "case")
+_DECLARING = ("var", "default", "labels", "numbers", "feature", "total", "outcome", "case")
 
 
 class Symbol(NamedTuple):
@@ -110,13 +110,19 @@ class Draft:
 
     @cached_property
     def declarations(self) -> dict[Symbol, Mention]:
-        """The first declaration of each symbol."""
+        """The first declaration of each symbol. As for the reader, a `default var` comes last."""
         found: dict[Symbol, Mention] = {}
+        defaults: dict[Symbol, Mention] = {}
         for source in self.declaring(self.statements()):
+            own = defaults if keyword_of(source) == "default" else found
             for mention in mentions_in(source):
                 if mention.role.declares:
-                    found.setdefault(self.symbol_of(mention.role), mention)
-        return found
+                    own.setdefault(self.symbol_of(mention.role), mention)
+        return found | {
+            each: mention
+            for each, mention in defaults.items()
+            if Symbol("name", each.of or each.name) not in found
+        }
 
     @cached_property
     def sorts(self) -> dict[str, Sort]:

@@ -72,7 +72,7 @@ def _may_hide_a_variable(source: Source) -> bool:
     The values of a positional outcome would then be matched with the wrong variables.
     """
     keyword = keyword_of(source)
-    return (keyword in VARIABLES or keyword not in KEYWORDS) and _may_hide(source, "")
+    return (keyword in (*VARIABLES, "default") or keyword not in KEYWORDS) and _may_hide(source, "")
 
 
 def _parses_the_same(mentions: Iterable[Mention], spelling: str) -> bool:

@@ -91,6 +91,8 @@ class _Statements:
         yield Role(name, "name", declares=True, sorts=["var"])
         yield from (Role(value, "value", declares=True, of=name) for value in values)
 
+    default = var
+
     @staticmethod
     def labels(names: list[Word]) -> Iterator[Role]:
         yield from (Role(name, "name", declares=True, sorts=["labels"]) for name in names)

@@ -14,7 +14,7 @@ from logicpref.formats.cpn.syntax import Statement, WordError, parser
 # Always feeding the first of these that the parser accepts brings any statement to its end.
 _CLOSING = (
     *("$END", "RPAR", "RBRACE", "COLON", "EQUAL", "MORE"),
-    *("_OVER", "_TO", "_OF", "_IN", "_UNIT", "_ENTAILED", "BARE", "OPEN_TUPLE", "OPEN_SET"),
+    *("_VAR", "_OVER", "_TO", "_OF", "_IN", "_UNIT", "_ENTAILED", "BARE", "OPEN_TUPLE", "OPEN_SET"),
 )
 _KEYWORDS_THAT_ARE_KEPT = ("HIGHER", "LOWER", "NEAR", "OTHERWISE")
 

@@ -16,6 +16,7 @@ The entry point is `Feasibility.of(conditioned_on(model, given))`. This is the p
    The docstring of `logicpref.optimize` goes on from here for `best`.
 5. If nothing is feasible, `solving` finds a minimal unsatisfiable subset of the constraints, and
    `budgets` works out how far a limit would have to move.
+6. `backbone` finds the values that no feasible outcome has, for `check`.
 
 All of this is exact. It asks a constraint only what the protocol offers, and never for its kind.
 """

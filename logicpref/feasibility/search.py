@@ -39,6 +39,10 @@ class OutcomeSearch(ClauseEncoder):
         """Return whether the clauses can be satisfied while these literals are true."""
 
     @abstractmethod
+    def solve_toward(self, literals: list[int]) -> bool:
+        """Do as `solve` does, and steer toward a witness in which many of these literals hold."""
+
+    @abstractmethod
     def witness(self) -> list[int]:
         """After `solve` has succeeded, return the true literal of each of the outcome's bits."""
 
@@ -69,6 +73,10 @@ class SatSearch(OutcomeSearch):
 
     def solve(self, assumptions: Sequence[int] = ()) -> bool:
         return self._sat.solve(assumptions)
+
+    def solve_toward(self, literals: list[int]) -> bool:
+        self._sat.prefer(literals)
+        return self._sat.solve()
 
     def witness(self) -> list[int]:
         return self._sat.model(self.feasible.width)

@@ -46,6 +46,9 @@ class SumSearch(OutcomeSearch):
     def solve(self, assumptions: Sequence[int] = ()) -> bool:
         return self.solver.solve(assumptions)
 
+    def solve_toward(self, literals: list[int]) -> bool:
+        return self.solver.solve(first=literals)
+
     def witness(self) -> list[int]:
         return self.solver.true_literals(self.feasible.width)
 

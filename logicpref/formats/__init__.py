@@ -5,6 +5,7 @@ extension. Names become integer codes here, so that the rest of the package work
 
 - `cpn` is logicpref's own language, and the only format that holds all of a model.
 - `xml` holds the nets and queries of GenCPnet and CRISNER. It is read as `.cpn` statements.
+- `uvl` reads feature models, and `dimacs` formulas in CNF. They too are read as `.cpn` statements.
 - `named_constraints` has `Allow` and `Require`, by which a program gives constraints to `build`.
 - `arff` reads multi-label data as a case base.
 - `preflib` reads PrefLib's rankings as comparisons.
@@ -12,6 +13,7 @@ extension. Names become integer codes here, so that the rest of the package work
 CSV files are read by the packages `surveys` and `catalogue`. The other modules keep work on disk:
 
 - `starter` writes a first model for a catalogue, with rules to choose from.
+- `allow_table` writes a spreadsheet of combinations as an `allow` statement.
 - `retain` appends statements to a `.cpn` file safely.
 - `interviews` keeps the answers of an interview in a `.cpn` file, so that it can be resumed.
 - `recovery` keeps unsaved work through a crash.

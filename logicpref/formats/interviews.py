@@ -24,7 +24,7 @@ from logicpref.elicitation.results import Choice, Reply
 from logicpref.formats.cpn.reader import Entry, read
 from logicpref.formats.cpn.source import LINE_BREAK, split
 from logicpref.formats.cpn.writer import Writer
-from logicpref.formats.io import TABLE_EXTENSIONS, dumps, entries_of
+from logicpref.formats.io import NOT_CPN_EXTENSIONS, TABLE_EXTENSIONS, dumps, entries_of
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.numbers import Value
 from logicpref.model.domain.quoting import quote
@@ -111,7 +111,7 @@ class AnswerFile:
     """
 
     def __init__(self, path: PathLike) -> None:
-        if extension(path) in (".xml", *TABLE_EXTENSIONS):
+        if extension(path) in NOT_CPN_EXTENSIONS:
             raise InputError("answers are written as .cpn.", Place(str(path)), "file")
         self._path = path
         self._statements: list[str] = []

@@ -7,9 +7,11 @@ from logicpref.base.errors import InputError, XmlError
 from logicpref.base.files import PathLike, extension, identity, read_text, write_atomically
 from logicpref.base.phrases import listing
 from logicpref.base.problems import Place
+from logicpref.formats import dimacs
 from logicpref.formats.cpn.reader import Entry, read
 from logicpref.formats.cpn.source import split
 from logicpref.formats.cpn.writer import Writer
+from logicpref.formats.uvl import reader as uvl_reader
 from logicpref.formats.xml import reader as xml_reader
 from logicpref.formats.xml.tree import read_tree
 from logicpref.formats.xml.writer import left_out, xml_text
@@ -31,14 +33,17 @@ PREFLIB_EXTENSIONS = (
     ".pwg",
 )
 TABLE_EXTENSIONS = (*SPREADSHEET_EXTENSIONS, *PREFLIB_EXTENSIONS, ".arff")
+DIMACS_EXTENSIONS = (".dimacs", ".cnf")
+_ONLY_READ = (".uvl", *DIMACS_EXTENSIONS, *TABLE_EXTENSIONS)
+NOT_CPN_EXTENSIONS = (".xml", *_ONLY_READ)
 
 
 def load(*paths: PathLike) -> Model:
     r"""Read one or more files as one model.
 
-    `.cpn` files, XML nets and XML queries can be combined. XML queries that are given alone bring
-    in the net that they name. An ARFF or PrefLib file, or a CSV file or workbook with a row per
-    pair, must be read alone. `load_choices` reads the other layouts of such tables.
+    `.cpn`, UVL and DIMACS files, XML nets and XML queries can be combined. XML queries that are
+    given alone bring in the net that they name. An ARFF or PrefLib file, or a CSV file or workbook
+    with a row per pair, must be read alone. `load_choices` reads the other layouts of such tables.
 
     Args:
         *paths: The files. One whose extension is not known is read as `.cpn` text.
@@ -67,7 +72,7 @@ def load(*paths: PathLike) -> Model:
 
 
 def entries_of(paths: Sequence[PathLike]) -> list[Entry]:
-    """Return the statements of some `.cpn` and XML files. A file named twice is read once."""
+    """Return the statements of some files that hold no table. One named twice is read once."""
     entries: list[Entry] = []
     queries = []
     files = list({identity(path): path for path in paths}.values())
@@ -77,6 +82,10 @@ def entries_of(paths: Sequence[PathLike]) -> list[Entry]:
             entries += xml_reader.statements(root)
             if root.tag == xml_reader.QUERY:
                 queries.append(root)
+        elif extension(path) == ".uvl":
+            entries += uvl_reader.statements(read_text(path), str(path))
+        elif extension(path) in DIMACS_EXTENSIONS:
+            entries += dimacs.statements(read_text(path), str(path))
         else:
             entries += split(read_text(path), str(path))
     nets = list(dict.fromkeys(map(xml_reader.net_file, queries)))
@@ -158,8 +167,8 @@ def dump(model: Model, path: PathLike) -> tuple[str, ...]:
         variables, rules and priorities.
 
     Raises:
-        InputError: If the file cannot be written, has the extension of a format for data, or is
-            XML and the model has a `numbers` variable or a name that XML cannot hold.
+        InputError: If the file cannot be written, has the extension of a format that is only read,
+            or is XML and the model has a `numbers` variable or a name that XML cannot hold.
 
     Example:
         >>> import logicpref as lp
@@ -170,7 +179,7 @@ def dump(model: Model, path: PathLike) -> tuple[str, ...]:
         True
     """
     require_model(model)
-    if extension(path) in TABLE_EXTENSIONS:
+    if extension(path) in _ONLY_READ:
         raise InputError("a model is written as .cpn or .xml.", Place(str(path)))
     if extension(path) != ".xml":
         write_atomically(path, dumps(model))

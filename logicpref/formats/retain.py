@@ -20,7 +20,7 @@ from logicpref.base.files import (
 from logicpref.base.problems import Place
 from logicpref.formats.cpn.reader import read
 from logicpref.formats.cpn.source import LINE_BREAK, Source, split
-from logicpref.formats.io import TABLE_EXTENSIONS
+from logicpref.formats.io import NOT_CPN_EXTENSIONS
 from logicpref.model.model import Model
 
 _ANYONE_MAY_LOCK = 0o666  # the lock file stays, and the next writer may be another user
@@ -53,7 +53,7 @@ def retain(path: PathLike, *statements: str) -> Model:
     """
     from filelock import FileLock
 
-    if extension(path) in (".xml", *TABLE_EXTENSIONS):
+    if extension(path) in NOT_CPN_EXTENSIONS:
         raise InputError("only a .cpn file can be added to. Convert it first.", Place(str(path)))
     texts = list(map(_trimmed, statements))
     added = [

@@ -20,7 +20,7 @@ from logicpref.base.resources import resource, resource_path
 from logicpref.catalogue.catalogue import Catalogue
 from logicpref.catalogue.files import catalogue_in
 from logicpref.catalogue.without_model import catalogue_alone
-from logicpref.formats.io import TABLE_EXTENSIONS, dumps, load
+from logicpref.formats.io import NOT_CPN_EXTENSIONS, dumps, load
 from logicpref.formats.recovery import RecoveryFile
 from logicpref.model.model import Model
 from logicpref.model.transform.given import Given
@@ -144,7 +144,7 @@ def _project(files: list[OpenFile], items: ItemsFile | None, recovery_folder: Pa
 def _opened(file: str, recovery_folder: Path) -> OpenFile:
     """Another format is shown as `.cpn` text. A file that is not there yet starts empty."""
     path, key = Path(file).absolute(), _canonical(file)
-    if extension(file) in (".xml", *TABLE_EXTENSIONS):
+    if extension(file) in NOT_CPN_EXTENSIONS:
         return OpenFile(f"{file}.cpn", key, dumps(load(file)), recovery_folder)
     if not path.parent.is_dir():
         raise InputError("this is not a file in a folder that exists.", Place(file), "file")

@@ -6,12 +6,14 @@ from math import log10
 from logicpref.base import limits
 from logicpref.base.phrases import count, listing
 from logicpref.base.problems import lines_of
+from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Space
 from logicpref.reasoning.lint.check import Report
 from logicpref.views.answers import AnswerView
 from logicpref.views.text import Line, Toned
 
 _WARNINGS_SHOWN = 30
+_VALUES_SHOWN = 12  # a line or two
 
 
 def report_lines(report: Report) -> Iterator[Line]:
@@ -24,6 +26,10 @@ def report_lines(report: Report) -> Iterator[Line]:
     if len(warnings) > _WARNINGS_SHOWN:
         yield f"... and {len(warnings) - _WARNINGS_SHOWN:,} more; --json lists them all."
     yield f"{model.summary()}; {_outcomes(model.space)}."
+    if report.dead_values and not any(warning.code == "infeasible" for warning in warnings):
+        dead = [f"{quote(x)} = {quote(v)}" for x, own in report.dead_values.items() for v in own]
+        more = "; --json lists them all" * (len(dead) > _VALUES_SHOWN)
+        yield f"No feasible outcome has {listing(dead, _VALUES_SHOWN)}{more}."
     if net.rules:
         most = max(map(len, net.parents.values()))
         edges = sum(map(len, net.parents.values()))

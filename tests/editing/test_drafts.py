@@ -88,7 +88,7 @@ def offered(text):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("|", sorted(KEYWORDS)),
+        ("|", sorted(each.replace("default", "default var") for each in KEYWORDS)),
         ("prefer wi|", VARIABLES),
         ("prefer wine: |", ["red", '"dry white"']),
         ('prefer wine: red > "dr|', ['"dry white"']),

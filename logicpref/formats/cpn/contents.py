@@ -52,7 +52,8 @@ class Contents(Constraints):
         self._asks_consistency = False
 
     def total(self, at: Place, name: Word, amount: Word, tests: list[Test] | None) -> None:
-        self._parts[name].append(Part(self._conditions(tests or []), lookup(number_of, amount)))
+        part = Part(self._conditions(tests or []), lookup(number_of, amount))
+        self._parts[str(name)].append(part)  # as words, `cost` and `"cost"` would differ
 
     def distance(self, at: Place, name: Word, word: Word) -> None:
         variable, weight = lookup(self.space.find, name), lookup(number, word)

@@ -43,6 +43,7 @@ class Declarations:
         self.variables: dict[str, Variable] = {}
         self.features: dict[str, Feature] = {}
         self.totals: dict[str, Place] = {}
+        self._by_default: set[str] = set()
 
     def _new_name(self, name: Word) -> str:
         if name in self.variables or name in self.features:
@@ -53,6 +54,16 @@ class Declarations:
 
     def var(self, at: Place, name: Word, values: list[Word]) -> None:
         self.variables[self._new_name(name)] = Variable(str(name), distinct(values), place=at)
+
+    def default(self, at: Place, name: Word, values: list[Word]) -> None:
+        """Declare a variable that nothing else does. Several such statements pool their values."""
+        if name in self._by_default:
+            known = self.variables[name]
+            pooled = tuple(dict.fromkeys([*known.values, *distinct(values)]))
+            self.variables[known.name] = replace(known, values=pooled)
+        elif name not in self.variables:
+            self.var(at, name, values)
+            self._by_default.add(str(name))
 
     def labels(self, at: Place, names: list[Word]) -> None:
         limits.VARIABLES.check(len(self.variables) + len(names), "the model")

@@ -82,7 +82,7 @@ def diagnose(error: UnexpectedInput, source: Source) -> InputError:
     match = _FOUND.search(source.text, at)
     found = match[0][:60] if match else source.text[at]
     place = source.place(at, at + len(found))
-    if "_VAR" in accepted:
+    if "_LABELS" in accepted:
         hint = suggest(found, KEYWORDS) if found.isalpha() else "Comments start with #."
         if found.lower() in ("and", "or", "("):
             hint = "A statement goes on to the next line only inside brackets, or after a comma."

@@ -34,10 +34,10 @@ from logicpref.model.transform.given import Given
 from logicpref.model.transform.units import space_for
 
 _FIRST_WORD = re.compile(r"\s*([A-Za-z]*)")
-_NAMES, _BINS, _UNITS, _OUTCOMES, _CASES, _LAST_STAGE = range(6)
+_NAMES, _DEFAULTS, _BINS, _UNITS, _OUTCOMES, _CASES, _LAST_STAGE = range(7)
 _STAGES = {
     **dict.fromkeys(["var", "labels", "numbers", "feature"], _NAMES),
-    **{"bins": _BINS, "unit": _UNITS, "outcome": _OUTCOMES, "case": _CASES},
+    **{"default": _DEFAULTS, "bins": _BINS, "unit": _UNITS, "outcome": _OUTCOMES, "case": _CASES},
 }
 
 
@@ -69,8 +69,9 @@ def read(entries: Iterable[Entry], file: str, most_errors: float = limits.ERRORS
 
     declared = Declarations()
     # A total's mistakes in syntax are reported later, along with its amounts.
-    totals = list(_Problems(inf).parsed(written["total"]))
-    for entry in [*problems.parsed(stages[_NAMES] + stages[_BINS] + stages[_UNITS]), *totals]:
+    totals = _Problems(inf).parsed(e for e in stages[_LAST_STAGE] if keyword_of(e) == "total")
+    declaring = stages[_NAMES] + stages[_DEFAULTS] + stages[_BINS] + stages[_UNITS]
+    for entry in [*problems.parsed(declaring), *totals]:
         problems.apply(declared, entry)
     if problems.found or not declared.variables:
         # Every use of a broken declaration would be reported too, so check only syntax from here.
@@ -260,7 +261,7 @@ def _define_outcomes(contents: Contents, entries: list[Parsed], problems: _Probl
     """Define each named outcome after the one that it is built on."""
     names = [entry.statement.parts[0] for entry in entries]
     texts = [entry.statement.parts[1] for entry in entries]
-    first = {name: at for at, name in reversed(list(enumerate(names)))}
+    first = {str(name): at for at, name in reversed(list(enumerate(names)))}
     bases = {
         at: [first[text.head]] if text.form == "named" and text.head in first else []
         for at, text in enumerate(texts)

@@ -10,18 +10,19 @@ LINE_BREAK = re.compile(r"\r\n?|\n")
 # A quote right after a digit is an inch mark.
 _NOT_CODE = re.compile(r'(?<![0-9])"(?:[^"\\]|\\.)*+"?|(?<!\S)#.*')
 KEYWORDS = (
-    *("var", "labels", "numbers", "unit", "range", "bins", "distance", "feature"),
+    *("var", "default", "labels", "numbers", "unit", "range", "bins", "distance", "feature"),
     *("prefer", "priority", "indifferent", "total", "forbid", "require", "allow", "utility"),
     *("outcome", "query", "compare", "choose", "case", "solution"),
 )
 # A line may go on with an outcome called unit, as in `unit weight 2`, so that word needs a colon.
-# Likewise, allow needs its bracket.
+# Likewise, allow needs its bracket, and default its var.
 _OPENING = re.compile(
-    rf"\s*+(?!unit\b[^:]*$|allow\s*+[^(])(?:{'|'.join(KEYWORDS)})\s++"
+    rf"\s*+(?!unit\b[^:]*$|allow\s*+[^(]|default\s++(?!var\b))"
+    rf"(?:{'|'.join(KEYWORDS)})\s++"
     r"(?![,:=)}!<>]|in\s*\{|not\s+in\b|(?:and|or|if)\s++[^\s:=])",
     re.IGNORECASE,
 )
-_TABLE = re.compile(r"\s*allow\b", re.IGNORECASE)
+TABLE = re.compile(r"\s*allow\b", re.IGNORECASE)
 
 
 class Source(NamedTuple):
@@ -75,7 +76,7 @@ def split(text: str, file: str) -> Iterator[Source]:
             pending.append(line)
             depth += code.count("(") + code.count("{") - code.count(")") - code.count("}")
         if code and depth <= 0 and code[-1] != ",":
-            if code[-1] == ":" and _TABLE.match(pending[0]):
+            if code[-1] == ":" and TABLE.match(pending[0]):
                 continue
             yield Source(file, first, "\n".join(pending))
             pending = []

@@ -4,7 +4,6 @@ Names are not resolved here. Each stays a `Word`, which is a string that knows i
 a later error can point at it.
 """
 
-from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -16,7 +15,7 @@ from logicpref.base.names import canonical
 from logicpref.base.problems import Code
 from logicpref.base.resources import resource
 from logicpref.formats.cpn.diagnosis import diagnose
-from logicpref.formats.cpn.source import Source
+from logicpref.formats.cpn.source import TABLE, Source
 from logicpref.model.constraints.propositions import Connective
 from logicpref.model.domain.intervals import ValueTest
 from logicpref.model.domain.numbers import unit_of
@@ -87,22 +86,16 @@ class Compound(NamedTuple):
         compound = cls(connective, parts, number, depth)
         if depth > limits.NESTING.most:
             message = f"this formula is nested more than {limits.NESTING.most} levels deep, which "
-            word = next(leaves_of(compound))
-            raise WordError(
-                f"{message}is the limit. {limits.NESTING.advice}",
-                word.name if isinstance(word, Test) else word,
-                "limit",
-            )
+            message += f"is the limit. {limits.NESTING.advice}"
+            raise WordError(message, first_word(compound), "limit")
         return compound
 
 
-def leaves_of(formula: FormulaText) -> Iterator[Word | Test]:
-    """Yield the labels and the tests of a formula, from left to right."""
-    if isinstance(formula, Compound):
-        for part in formula.parts:
-            yield from leaves_of(part)
-    else:
-        yield formula
+def first_word(formula: FormulaText) -> Word:
+    """Return the first name in a formula, for an error to point at."""
+    while isinstance(formula, Compound):
+        formula = formula.parts[0]
+    return formula.name if isinstance(formula, Test) else formula
 
 
 class Row(NamedTuple):
@@ -284,7 +277,8 @@ def parser(start: str = "statement") -> Lark:
 def parse(source: Source, start: str = "statement") -> Any:
     """Return a `Statement`, or with another `start`, the parts of that grammar rule."""
     if len(source.text) > limits.STATEMENT_LENGTH.most:
-        limits.STATEMENT_LENGTH.check(len(source.text), "this statement", source.place())
+        limit = limits.TABLE_LENGTH if TABLE.match(source.text) else limits.STATEMENT_LENGTH
+        limit.check(len(source.text), "this statement", source.place())
     try:
         return parser(start).parse(source.text.rstrip())
     except UnexpectedInput as error:

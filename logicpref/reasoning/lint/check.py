@@ -1,6 +1,6 @@
-"""The public `check`: lint warnings, consistency, and comparisons that the rules contradict.
+"""The public `check`: lint warnings, constraints, consistency, and contradicted comparisons.
 
-The three steps run in that order and share one deadline. For a cycle or a contradicted comparison,
+The four steps run in that order and share one deadline. For a cycle or a contradicted comparison,
 the warning cites the statements behind each step of the proof.
 """
 
@@ -21,6 +21,7 @@ from logicpref.model.domain.space import Point
 from logicpref.model.model import Model, require_model
 from logicpref.reasoning.consistency.consistency import Consistency, consistency
 from logicpref.reasoning.dominance.batches import decide_rows
+from logicpref.reasoning.lint.constraints import DeadValues, check_constraints
 from logicpref.reasoning.lint.warnings import lint_warnings
 from logicpref.reasoning.prefilters.transparent import reason_rows
 from logicpref.reasoning.proofs.forms import StepProof, Steps, code_steps, net_for
@@ -28,6 +29,7 @@ from logicpref.reasoning.proofs.reasons import reasons_for
 from logicpref.reasoning.queries import entails
 from logicpref.solvers.deadline import Allowance, Deadline, Timeout, deadline_for
 
+_CONSTRAINTS_SHARE = 0.5  # of the time, where the rules are waiting for the rest
 _CONSISTENCY_SHARE = 0.5  # of the time, where comparisons are waiting for the rest
 
 
@@ -40,6 +42,8 @@ class Report:
         warnings: The warnings. Each has a `message`, a `code`, a `place` and a `span`.
         consistency: The result of the consistency check.
         blamed: The places of the statements that make up a cycle, if there is one.
+        dead_values: The listed values that no feasible outcome has, by variable, or None if the
+            search for them gave up.
 
     Example:
         >>> import logicpref as lp
@@ -56,6 +60,7 @@ class Report:
     warnings: tuple[Problem, ...]
     consistency: Consistency
     blamed: tuple[Place, ...] = ()
+    dead_values: DeadValues | None = None
 
     @property
     def consistent(self) -> bool | None:
@@ -64,7 +69,7 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         """Return the findings as plain data, with the number of each kind of statement."""
-        model = self.model
+        model, dead = self.model, self.dead_values
         return {
             "variables": len(model.space),
             "rules": len(model.net.rules),
@@ -78,6 +83,7 @@ class Report:
             "indifferences": len(model.net.indifferences),
             "totals": len(model.totals),
             "acyclic": model.net.acyclic,
+            "dead_values": None if dead is None else {x: list(own) for x, own in dead.items()},
             "warnings": [warning.to_json() for warning in self.warnings],
             **self.consistency.to_json(),
         } | ({"blamed": [f"{at.file}:{at.line}" for at in self.blamed]} if self.blamed else {})
@@ -109,6 +115,11 @@ def check(model: Model, *, timeout: Timeout = DEFAULT_TIMEOUT) -> Report:
     require_model(model)
     deadline = deadline_for(timeout)
     warnings = lint_warnings(model, deadline.with_grace())
+    is_alone = not model.net.statements
+    limited = check_constraints(
+        model, deadline.share(1 if is_alone else _CONSTRAINTS_SHARE).with_grace()
+    )
+    warnings += limited.warnings
     share = _CONSISTENCY_SHARE if len(model.comparisons) else 1
     cycles = consistency(model, timeout=deadline.share(share))
     blamed: list[Place] = []
@@ -124,7 +135,7 @@ def check(model: Model, *, timeout: Timeout = DEFAULT_TIMEOUT) -> Report:
         )
     if model.net.statements:
         warnings += _contradicted(model, deadline, consistent=bool(cycles.consistent))
-    return Report(model, tuple(warnings), cycles, tuple(blamed))
+    return Report(model, tuple(warnings), cycles, tuple(blamed), limited.dead_values)
 
 
 def _places(net: Net, start: Point, steps: Steps) -> list[Place]:

@@ -2,8 +2,8 @@
 
 It warns of variables that nothing orders, contexts that no rule covers, statements that can never
 apply, parents that make no difference, split chains of priorities, rules that go against the
-utility, constraints that allow nothing, and outcomes that are said to beat themselves. If time runs
-out, or a variable's rules overlap too much, an "unchecked" warning says so.
+utility, and outcomes that are said to beat themselves. If time runs out, or a variable's rules
+overlap too much, an "unchecked" warning says so.
 """
 
 from collections.abc import Iterator, Sequence
@@ -15,12 +15,10 @@ import numpy as np
 
 from logicpref.base import limits
 from logicpref.base.arrays import Bools
-from logicpref.base.errors import InfeasibleError, OutOfTimeError, TooLargeError
+from logicpref.base.errors import OutOfTimeError, TooLargeError
 from logicpref.base.masks import full, members
 from logicpref.base.phrases import count, listing
 from logicpref.base.problems import Code, Problem
-from logicpref.feasibility.feasibility import Feasibility
-from logicpref.feasibility.solving import require_some
 from logicpref.model.cpnet.flips.compiling import contexts_left
 from logicpref.model.cpnet.move import Move
 from logicpref.model.cpnet.net import Net
@@ -30,7 +28,7 @@ from logicpref.model.domain.conditions import Conditions, example_of
 from logicpref.model.domain.intervals import worded
 from logicpref.model.domain.space import Space
 from logicpref.model.model import Model
-from logicpref.model.transform.finite import sampled, statements_of
+from logicpref.model.transform.finite import sampled
 from logicpref.reasoning.consistency.agreement import moves_against_utility
 from logicpref.reasoning.dominance.sat.contexts import beyond_flips
 from logicpref.reasoning.lint.priority_chains import split_chains
@@ -41,7 +39,7 @@ _UNCOVERED_COUNTED = 1_000  # a few rules can leave far more pieces than could e
 
 
 def lint_warnings(model: Model, deadline: Deadline) -> list[Problem]:
-    """Return all the warnings that need no dominance query or consistency check."""
+    """Return the warnings on preferences that need no dominance query or consistency check."""
     net = model.abstraction.net
     found = [*_unordered_variables(net), *_dead_statements(net)]
     try:
@@ -50,10 +48,9 @@ def lint_warnings(model: Model, deadline: Deadline) -> list[Problem]:
             found += _rule_warnings(net, x, deadline) if rules else []
         found += split_chains(net, deadline)
         found += utility_conflicts(model, deadline)
-        found += _infeasible(model, deadline)
     except OutOfTimeError:
         found.append(Problem("time ran out before every rule was looked at.", code="unchecked"))
-    return [*found, *_dead_constraints(model), *_self_comparisons(model)]
+    return [*found, *_self_comparisons(model)]
 
 
 def _unordered_variables(net: Net) -> Iterator[Problem]:
@@ -207,25 +204,6 @@ def _against_utility(model: Model, move: Move) -> Problem:
     message = f"the rules of {space.names[x]} go {against}"
     rules = applying(model.net.rules_of[x], point)
     return Problem(message, rules[0].place if rules else None, "against-utility")
-
-
-def _infeasible(model: Model, deadline: Deadline) -> list[Problem]:
-    """Warn if nothing is feasible in any problem. Constraints on features are left out."""
-    always = [each for each in model.constraints if not each.tested_features()]
-    if not always:
-        return []
-    try:
-        require_some(Feasibility.of(statements_of(model.with_constraints(always))), deadline)
-    except InfeasibleError as error:
-        return [Problem(error.args[0], max(error.places, default=None), "infeasible")]
-    return []
-
-
-def _dead_constraints(model: Model) -> Iterator[Problem]:
-    for constraint in model.constraints:
-        if reason := constraint.why_vacuous(model.space):
-            message = f"this constraint forbids nothing: {reason}."
-            yield Problem(message, constraint.place, "dead-constraint")
 
 
 def _self_comparisons(model: Model) -> Iterator[Problem]:
