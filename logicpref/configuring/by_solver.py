@@ -61,20 +61,20 @@ class BySolver:
         """Return which values some feasible outcome has. If there is no outcome, none has."""
         if self._tests_totals(selection):
             return self._shown_by_cpsat(selection, selection.allowed, deadline)
-        shown = np.zeros_like(selection.allowed)
+        shown, unknown = np.zeros_like(selection.allowed), selection.allowed.copy()
         with self._own_sat(deadline) as sat:
             held = self._assumptions(selection)
             if not sat.solve(held):
                 return shown
-            shown |= self._values_in(sat.model(self.feasible.width))
-            for value in np.flatnonzero(selection.allowed & ~shown).tolist():
-                if shown[value]:
-                    continue
-                sat.prefer(self._literals[selection.allowed & ~shown].tolist())
-                if sat.solve([*held, int(self._literals[value])]):
+            is_found = True
+            for value in np.flatnonzero(unknown).tolist():
+                if is_found:
                     shown |= self._values_in(sat.model(self.feasible.width))
-                else:
-                    selection = Selection(selection.allowed & (np.arange(len(shown)) != value))
+                    unknown &= ~shown
+                    sat.prefer(self._literals[unknown].tolist())
+                is_found = bool(unknown[value]) and sat.solve([*held, int(self._literals[value])])
+                shown[value] |= is_found
+                unknown[value] = False
         return shown
 
     def extreme(

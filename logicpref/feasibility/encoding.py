@@ -52,6 +52,11 @@ class ClauseEncoder(ABC):
             self.add_all(met_if(selector, conditions, self._bits_of))
         return self._selectors[conditions]
 
+    def implying(self, clauses: Sequence[Clause]) -> int:
+        selector = self.selector()
+        self.add_all([[-selector, *clause] for clause in clauses])
+        return selector
+
     def at_least(self, number: int, literals: Sequence[int]) -> list[Clause]:
         return at_most(len(literals) - number, [-literal for literal in literals], self.numbering)
 

@@ -10,7 +10,7 @@ import pytest
 
 import logicpref as lp
 from logicpref.configuring import by_circuit
-from logicpref.configuring.compiling import join_tree
+from logicpref.configuring.compiling import join_tree, min_fill, tseitin
 from logicpref.configuring.compiling.dpll import by_dpll
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.model.transform.given import conditioned_on
@@ -25,6 +25,8 @@ METHODS = {"join tree": join_tree.by_join_tree, "dpll": by_dpll, "solver": lambd
 def method(request, monkeypatch):
     monkeypatch.setattr(by_circuit, "compiled", METHODS[request.param])
     monkeypatch.setattr(join_tree, "_FEW_ROWS", 3)
+    monkeypatch.setattr(tseitin, "_LONGEST_CLAUSE", 3)
+    monkeypatch.setattr(min_fill, "_SHORT_PATH", 2)
     return request.param
 
 
@@ -43,8 +45,23 @@ def random_product(rng):
         rows = (", ".join(f"{{{', '.join(some(n))}}}" for n in names) for _ in range(9))
         return f"allow ({', '.join(names)}): " + ", ".join(f"({row})" for row in rows)
 
+    def formula(depth=2):
+        if rng.random() < 0.03:
+            return f"cost {random_limit(rng)}"
+        if not depth or rng.random() < 0.2:
+            return conditions(1)[0]
+        parts = [formula(depth - 1) for _ in range(rng.randint(2, 5))]
+        word = rng.choice(["and", "or", "or", "not", "at most", "at least", "exactly"])
+        if word in ("and", "or"):
+            return "(" + f" {word} ".join(parts) + ")"
+        if word == "not":
+            return f"not {parts[0]}"
+        return f"{word} {rng.randint(1, len(parts) - 1)} of ({', '.join(parts)})"
+
     kinds = [
         table,
+        lambda: f"require {formula()}",
+        lambda: f"require {formula(1)} if {formula(1)}",
         lambda: "forbid " + ", ".join(conditions(rng.randint(2, 4))),
         lambda: "require {}, {} if {}, {}".format(*conditions(4)),
     ]

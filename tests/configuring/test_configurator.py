@@ -4,6 +4,7 @@ import json
 import pickle
 import re
 from concurrent.futures import ThreadPoolExecutor
+from math import comb
 
 import pandas as pd
 import pytest
@@ -116,6 +117,16 @@ def test_a_long_order_of_priorities_under_a_budget():
     assert lp.Configurator(model).options({"cost": "<= 236"}).suggested == greedy
 
 
+@pytest.mark.parametrize(
+    ("words", "size", "numbers"),
+    [("exactly 5", 30, [5]), ("at most 2", 200, [0, 1, 2]), ("at least 198", 200, [198, 199, 200])],
+)
+def test_long_counts_are_counted(words, size, numbers):
+    names = ", ".join(f"x{at}" for at in range(size))
+    shop = lp.Configurator(lp.loads(f"labels {names}\nrequire {words} of ({names})"))
+    assert shop.options().count == sum(comb(size, number) for number in numbers)
+
+
 def test_a_history_in_each_form(van, examples):
     path = examples / "van_sales.csv"
     frame = pd.read_csv(path)
@@ -176,7 +187,7 @@ def test_threads_and_a_pickled_copy_agree(van, examples, monkeypatch, is_compile
 def test_a_product_that_is_too_large_is_counted_once_choices_shrink_it(van, monkeypatch):
     given = dict(list(lp.Configurator(van).complete().items())[:8])
     expected = lp.Configurator(van).options(given)
-    monkeypatch.setattr(dpll, "_MOST_STEPS", 60)
+    monkeypatch.setattr(dpll, "_MOST_STEPS", 500)
     monkeypatch.setattr(join_tree, "_MOST_CELLS", 0)
     shop = lp.Configurator(van)
     assert shop.options().count is None

@@ -6,9 +6,9 @@ circuit. Variables are taken in the reverse of a min-fill order, so that compone
 in SharpSAT-TD (Korhonen and Järvisalo 2021). This suits feature models, whose groups are too wide
 for a table, and whose clauses propagate well.
 
-An encoding may have auxiliary variables that an outcome does not determine. The search branches on
-those only in a component that has no others, and then only until it is satisfied. So each outcome
-is in the circuit once.
+Some kinds of constraint have auxiliary variables that an outcome may not determine. The search
+branches on those only in a component that has no others, and then only until it is satisfied. So
+each outcome is in the circuit once.
 """
 
 from collections import defaultdict
@@ -20,14 +20,14 @@ import numpy as np
 
 from logicpref.base.errors import TooLargeError
 from logicpref.configuring.compiling.circuit import Circuit, Layer, constants
-from logicpref.configuring.compiling.min_fill import elimination_order
-from logicpref.feasibility.encoding import ClauseList
+from logicpref.configuring.compiling.min_fill import branching_order, elimination_order
+from logicpref.configuring.compiling.tseitin import TseitinEncoder
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.solvers.bits import Numbering
 from logicpref.solvers.deadline import Deadline
-from logicpref.solvers.sat import Clause
 
-_MOST_STEPS = 30_000_000  # looks at a variable or a clause, which take about ten seconds
+_MOST_STEPS = 10_000_000  # looks at a variable or a clause, which take five to ten seconds
+_STEPS_PER_BRANCH = 40  # what a branch costs, however small its component is
 _SET_SPEEDUP = 16  # an operation on a whole set handles so many members in the time of one step
 _ROW_WIDTH = 8  # a wider row is split, as all the rows of a layer are padded to the widest
 
@@ -52,19 +52,20 @@ def by_dpll(sizes: Sequence[int], constraints: Sequence[Constraint], deadline: D
     bits = [numbering.bits(size) for size in sizes]
     literals = [own.equals(value) for own in bits for value in range(own.size)]
     nodes = _Nodes(len(literals))
-    encoder = ClauseList(bits.__getitem__, numbering)
+    encoder = TseitinEncoder(bits.__getitem__, numbering)
     tested = set()
     for constraint in constraints:
         deadline.check()
         encoder.add_constraints([constraint])
         tested |= constraint.scope(())
-    encoder.add_all(clause for x in tested for clause in bits[x].exactly_one())
+    for x in tested:
+        encoder.add_all(encoder.exactly_one(bits[x]))
     free = [
         nodes.either([[leaf] for leaf in range(end - size, end)])
         for x, (size, end) in enumerate(zip(sizes, accumulate(sizes)))
         if x not in tested
     ]
-    search = _Dpll(encoder.clauses, {own: at for at, own in enumerate(literals)}, nodes, deadline)
+    search = _Dpll(encoder, {own: at for at, own in enumerate(literals)}, nodes, deadline)
     return nodes.circuit([search.run(v for x in tested for v in bits[x].variables()), *free])
 
 
@@ -121,7 +122,7 @@ class _Dpll:
     """`leaves` has the leaf of each literal that gives a variable its value."""
 
     def __init__(
-        self, clauses: Iterable[Clause], leaves: dict[int, int], nodes: _Nodes, deadline: Deadline
+        self, encoder: TseitinEncoder, leaves: dict[int, int], nodes: _Nodes, deadline: Deadline
     ) -> None:
         self._leaves, self._nodes, self._deadline = leaves, nodes, deadline
         self._steps = 0
@@ -135,7 +136,8 @@ class _Dpll:
         self._variables_of: list[set[int]] = []
         self._rank: dict[int, int] = {}
         self._is_empty = False
-        for clause in clauses:
+        self._undetermined = encoder.undetermined
+        for clause in encoder.clauses:
             self._add(frozenset(clause))
 
     def _add(self, clause: frozenset[int]) -> None:
@@ -194,9 +196,12 @@ class _Dpll:
                 self._spend(len(variables) ** 2 // _SET_SPEEDUP)
                 for v in (own := variables & unassigned):
                     graph[v] |= own
-        for at, (v, around) in enumerate(elimination_order(graph, self._deadline)):
+        eliminated = []
+        for v, around in elimination_order(graph, self._deadline):
             self._spend(len(around) ** 2 // _SET_SPEEDUP)
-            self._rank[v] = at if v in self._leaves else at - len(graph)
+            eliminated.append((v, around))
+        for at, v in enumerate(reversed(branching_order(eliminated))):
+            self._rank[v] = at - len(graph) if v in self._undetermined else at
 
     def _disjunction(self, component: _Component) -> _Search:
         """Compile a component, by giving one of its variables each value in turn."""
@@ -205,7 +210,7 @@ class _Dpll:
         for literal in (variable, -variable):
             if (assigned := self._propagated([literal], component)) is not None:
                 row = yield from self._row(assigned, component)
-                if row is not None and variable not in self._leaves:
+                if row is not None and variable in self._undetermined:
                     return self._nodes.true
                 rows += [] if row is None else [row]
         return self._nodes.either(rows)
@@ -252,7 +257,7 @@ class _Dpll:
 
     def _components(self, whole: _Component, assigned: set[int]) -> Iterator[_Component]:
         """Split what is left of a component, by a search of its graph."""
-        self._spend(len(whole.variables) + len(whole.clauses))
+        self._spend(_STEPS_PER_BRANCH + len(whole.variables) + 2 * len(whole.clauses))
         unseen = set(whole.variables).difference(map(abs, assigned))
         open_clauses = set(whole.clauses)
         for literal in assigned:

@@ -26,6 +26,7 @@ from logicpref.solvers.deadline import Deadline
 
 MOST_ROWS = 2_000_000  # of one table; with 30 variables, a join of so many takes about 400 MB
 _FEW_ROWS = 2_000  # a cluster that cannot have more is made sooner than it is filtered
+_TESTS_PER_CELL = 8  # so many values are tested in the time that a join takes for one
 _MOST_CELLS = 200_000_000  # of all the tables that are made, which take about five seconds
 
 
@@ -108,7 +109,7 @@ class _Elimination:
                 yield _Table.of(*listed)
         for scope, own in by_scope.items():
             rows = self._all_rows(scope).rows
-            self._spend(len(rows), len(own) * len(scope) + len(self._sizes))
+            self._spend(len(rows), (len(own) * len(scope) + len(self._sizes)) // _TESTS_PER_CELL)
             outcomes = np.zeros((len(rows), len(self._sizes)), dtype=np.int16, order="F")
             outcomes[:, scope] = rows
             is_violated = np.zeros(len(rows), dtype=bool)

@@ -252,16 +252,11 @@ class _Encoding:
         if key not in self._literals:
             clauses = self.clauses(proposition, holds=holds)
             is_one = len(clauses) == 1 == len(clauses[0])
-            self._literals[key] = clauses[0][0] if is_one else self._implying(clauses)
+            self._literals[key] = clauses[0][0] if is_one else self._encoder.implying(clauses)
         return self._literals[key]
 
     def _as_one(self, clauses: list[Clause]) -> Clause:
-        return clauses[0] if len(clauses) == 1 else [self._implying(clauses)]
-
-    def _implying(self, clauses: list[Clause]) -> int:
-        selector = self._encoder.selector()
-        self._encoder.add_all([[-selector, *clause] for clause in clauses])
-        return selector
+        return clauses[0] if len(clauses) == 1 else [self._encoder.implying(clauses)]
 
     def _of_atom(self, atom: Atom, *, holds: bool) -> list[Clause]:
         if isinstance(atom, TotalTest):

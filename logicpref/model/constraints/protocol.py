@@ -48,6 +48,9 @@ class Encoder(Protocol):
         The number is from 1 to that of the literals.
         """
 
+    def implying(self, clauses: Sequence[Clause]) -> int:
+        """Return a literal that can be true just where all these clauses can be satisfied."""
+
     def selector(self) -> int:
         """Return a fresh literal, which `add_all` may then define."""
 
