@@ -17,6 +17,7 @@ SECTIONS = [
     "short_lists",
     "large_catalogues",
     "configuring",
+    "suggestions",
     "learning",
     "learnability",
     "ideal",

@@ -9,7 +9,8 @@ result. The possible values, counts and totals are exact. A call takes this path
    totals may have. `by_solver` takes over where that cannot settle a budget, and for a product that
    is too large to compile.
 3. `options` is the result, which works out its count, totals and suggestions when they are read.
-   `history` predicts from past choices. Where there are none, `preferred` follows `best`.
+   `history` reads past outcomes, whose `vote` predicts with the weights that `vote_fitting` learns.
+   Where there are none, `preferred` follows `best`.
 4. If nothing is possible, `reasons` says why. `conflicts` finds the choices to blame and those to
    give up, and `rules` finds the statements that are involved.
 """

@@ -12,11 +12,12 @@ from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.base.masks import full
 from logicpref.configuring.by_circuit import prepared
 from logicpref.configuring.by_solver import BySolver
-from logicpref.configuring.history import History, Predictor, predictor_for
+from logicpref.configuring.history import History, vote_of
 from logicpref.configuring.options import Options, predicted
 from logicpref.configuring.preferred import Preferences
 from logicpref.configuring.reasons import Reason, reason_against, together
 from logicpref.configuring.selection import Request, Selection, how_many
+from logicpref.configuring.vote import Vote
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.model.constraints.nogood import Nogood
 from logicpref.model.constraints.protocol import Constraint
@@ -74,10 +75,10 @@ class Configurator:
         self._bare = model.with_constraints(())
         self._on_features = [each for each in model.constraints if each.tested_features()]
         self._products: dict[tuple[object, ...], BySolver] = {}
-        self.predictor: Predictor | None = None
+        self._vote: Vote | None = None
         self.notes: tuple[str, ...] = ()
         if history is not None:
-            self.predictor, notes = predictor_for(model.space, history)
+            self._vote, notes = vote_of(model.space, history)
             self.notes = tuple(notes)
         with or_undecided("the product was prepared"):
             self._preferences = Preferences(model, deadline)
@@ -102,7 +103,7 @@ class Configurator:
         """
         request, deadline = Request(self._bare, given), deadline_for(timeout)
         product, selection = self._possible(request, deadline)
-        return Options(product, request, selection, self._preferences, self.predictor, timeout)
+        return Options(product, request, selection, self._preferences, self._vote, timeout)
 
     def why_not(
         self, choice: Given, given: Given | None = None, *, timeout: Timeout = DEFAULT_TIMEOUT
@@ -163,7 +164,7 @@ class Configurator:
         """Return the value that the history is surest of, among the variables that are open."""
         space = self._model.space
         is_open = how_many(space, selection.allowed) > 1
-        chances = predicted(self.predictor, space, selection.allowed)
+        chances = predicted(self._vote, space, selection.allowed)
         x = max((x for x in chances if is_open[x]), key=lambda x: chances[x].max(), default=None)
         return None if x is None else Condition(x, 1 << int(np.argmax(chances[x])))
 

@@ -1,22 +1,19 @@
-"""Predicts a person's further choices from a history of past ones, such as a shop's sales.
-
-This is a kernel vote, as in case-based recommendation: each past row votes for its own values, with
-a weight that falls exponentially with the number of choices that it does not match.
-"""
+"""Reads a history of past outcomes, such as a shop's sales, and learns the `vote` from it."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Protocol
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import numpy as np
 
 from logicpref.base.arguments import require_items, require_type
-from logicpref.base.arrays import Bools, Floats, Ints
+from logicpref.base.arrays import Ints
 from logicpref.base.errors import InputError
 from logicpref.base.files import PathLike
 from logicpref.base.phrases import count, listing
 from logicpref.base.problems import Place
 from logicpref.catalogue.from_table import read_columns
+from logicpref.configuring.vote import Vote
 from logicpref.model.domain.space import Space
 from logicpref.model.transform.alignment import UNSEEN
 from logicpref.tables.frames import is_frame, table_of_dicts
@@ -26,45 +23,11 @@ from logicpref.tables.table import Table, normalized
 History = PathLike | Iterable[Mapping[str, Any]]
 """A CSV file, a workbook, a data frame or a list of dicts, with a row for each past outcome."""
 
-_PENALTY = 3.0  # a mismatch leaves a row a twentieth of its vote
-_PRIOR_VOTE = 0.01  # for each possible value, beside 1 for the nearest row, so that no chance is 0
 
-
-class Predictor(Protocol):
-    """What a configurator needs of a model of past choices. It must pickle, and keep no state."""
-
-    def chances(self, chosen: Mapping[int, int], possible: Sequence[Bools]) -> dict[int, Floats]:
-        """Return, for each variable that the history has, the probability of each of its codes.
-
-        `chosen` has the one code of each listed variable that is chosen or forced, and `possible`
-        has each variable's possible values. The probability of any other value is zero.
-        """
-
-
-class Vote:
-    """The kernel vote. `rows` has a column of codes for each of `variables`, negative if blank."""
-
-    def __init__(self, variables: Sequence[int], rows: Ints) -> None:
-        self._columns = {x: np.ascontiguousarray(own) for x, own in zip(variables, rows.T)}
-        self._length = len(rows)
-
-    def chances(self, chosen: Mapping[int, int], possible: Sequence[Bools]) -> dict[int, Floats]:
-        mismatches = np.zeros(self._length)
-        for x in chosen.keys() & self._columns.keys():
-            mismatches += self._columns[x] != chosen[x]
-        weights = np.exp(-_PENALTY * (mismatches - mismatches.min()))
-        found = {}
-        for x, codes in self._columns.items():
-            votes = np.bincount(np.maximum(codes + 1, 0), weights, len(possible[x]) + 1)[1:]
-            votes = (votes + _PRIOR_VOTE) * possible[x]
-            found[x] = votes / votes.sum()
-        return found
-
-
-def predictor_for(space: Space, history: History) -> tuple[Predictor, list[str]]:
-    """Return the predictor that is learned from a history, and notes on how that was read."""
+def vote_of(space: Space, history: History) -> tuple[Vote, list[str]]:
+    """Return the vote that is learned from a history, and notes on how that was read."""
     variables, rows, notes = read_history(space, history)
-    return Vote(variables, rows), notes
+    return Vote(variables, [space.sizes[x] for x in variables], rows), notes
 
 
 def read_history(space: Space, history: History) -> tuple[list[int], Ints, list[str]]:

@@ -13,9 +13,9 @@ from logicpref.base.arrays import Bools, Floats
 from logicpref.base.errors import GaveUpError
 from logicpref.configuring.by_circuit import ByCircuit, prepared
 from logicpref.configuring.by_solver import BySolver
-from logicpref.configuring.history import Predictor
 from logicpref.configuring.preferred import Preferences
 from logicpref.configuring.selection import Request, Selection, how_many, span
+from logicpref.configuring.vote import Vote
 from logicpref.model.domain.numbers import Value, plain
 from logicpref.model.domain.space import Space
 from logicpref.solvers.deadline import Deadline, Timeout, deadline_for, or_undecided
@@ -49,7 +49,7 @@ class Options:
     _request: Request
     _selection: Selection
     _preferences: Preferences
-    _predictor: Predictor | None
+    _vote: Vote | None
     _timeout: Timeout
 
     @property
@@ -68,7 +68,7 @@ class Options:
     @cached_property
     def chances(self) -> dict[str, dict[str, float]]:
         found: dict[str, dict[str, float]] = {name: {} for name in self.possible}
-        for x, own in predicted(self._predictor, self._space, self._selection.allowed).items():
+        for x, own in predicted(self._vote, self._space, self._selection.allowed).items():
             name, is_possible = self._space.names[x], self._selection.allowed[span(self._space, x)]
             found[name] = dict(zip(self.possible[name], own[is_possible].tolist()))
         return found
@@ -76,7 +76,7 @@ class Options:
     @cached_property
     def suggested(self) -> dict[str, str | None]:
         found = {name: own[0] if len(own) == 1 else None for name, own in self.possible.items()}
-        if self._predictor:
+        if self._vote:
             found |= {n: max(own, key=own.__getitem__) for n, own in self.chances.items() if own}
         if None in found.values() and not self._preferences.is_silent:
             with suppress(GaveUpError):
@@ -151,13 +151,6 @@ class Options:
         return f"<Options: {still_open:,} of {len(self.possible):,} variables are open>"
 
 
-def predicted(predictor: Predictor | None, space: Space, possible: Bools) -> Mapping[int, Floats]:
-    """Return a predictor's chances, where each variable with one possible value has that."""
-    if predictor is None:
-        return {}
-    is_settled = how_many(space, possible) == 1
-    is_settled[list(space.numeric_domains)] = False
-    values = np.flatnonzero(possible & is_settled[space.owners])
-    owners = space.owners[values]
-    chosen = dict(zip(owners.tolist(), (values - space.offsets[owners]).tolist()))
-    return predictor.chances(chosen, np.split(possible, space.offsets[1:]))
+def predicted(vote: Vote | None, space: Space, possible: Bools) -> Mapping[int, Floats]:
+    """Return the chances of the variables that the history has, if there is one."""
+    return vote.chances(np.split(possible, space.offsets[1:])) if vote else {}
