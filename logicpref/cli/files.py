@@ -118,9 +118,9 @@ def convert(source: str, layout: Layout, output: str, allow: bool, as_json: bool
     """
     options.check_output(output, source, layout.items, layout.people)
     if allow:
-        if layout != Layout(sheet=layout.sheet, ignore=layout.ignore):
-            raise click.UsageError("Of the options for tables, --allow takes --sheet and --ignore.")
-        table = write_allow_table(source, output, layout.sheet, layout.ignore)
+        if layout != Layout(sheet=layout.sheet, decimal=layout.decimal, ignore=layout.ignore):
+            raise click.UsageError("--allow goes only with --sheet, --decimal and --ignore.")
+        table = write_allow_table(source, output, layout.sheet, layout.decimal, layout.ignore)
         note(*table.notes)
         return _report_written(output, f": {table.summary()}", as_json)
     model = load_data([source], layout)

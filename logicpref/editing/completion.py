@@ -55,7 +55,8 @@ def complete(draft: Draft, at: Place) -> Completion:
     parsed = parse_prefix(before, for_completion=True)
     if parsed.end < len(before):
         return Completion(place, [])
-    role = next((r for r in roles_in(parsed.statement) if r.word.start_pos == len(before)), None)
+    roles = roles_in(parsed.statement, range(len(before), len(before) + 1))
+    role = next((each for each in roles if each.word.start_pos == len(before)), None)
     names = _names(draft, role) if role else ()
     return Completion(place, [*names, *_keywords(draft, parsed, role)])
 

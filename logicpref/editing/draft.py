@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from logicpref.base.problems import Place
-from logicpref.editing.roles import VARIABLES, Kind, Role, Sort, analyse_statement
+from logicpref.editing.roles import NO_ROWS, VARIABLES, Kind, Role, Sort, analyse_statement
 from logicpref.formats.cpn.reader import keyword_of
 from logicpref.formats.cpn.source import LINE_BREAK, Source, comment_start, split
 from logicpref.model.domain.numbers import readings
@@ -52,9 +52,23 @@ class Highlight(NamedTuple):
     kind: str
 
 
-def mentions_in(source: Source) -> Iterator[Mention]:
-    """Yield the words of a statement in order, up to its first syntax error."""
-    return (Mention(source, role) for role in analyse_statement(source.text).roles)
+def mentions_in(source: Source, rows: range | None = None) -> Iterator[Mention]:
+    """Yield the words of a statement in order, up to its first syntax error.
+
+    With `rows`, the rows of a table that lie outside these positions may be left out.
+    """
+    return (Mention(source, role) for role in analyse_statement(source.text, rows).roles)
+
+
+def _mentions_on(source: Source, lines: range) -> Iterator[Mention]:
+    span = source.offsets(lines)
+    return (each for each in mentions_in(source, span) if each.role.word.start_pos in span)
+
+
+def _rows_that_may_name(source: Source, symbol: Symbol) -> range | None:
+    """Return all rows or none. A table's rows hold only values, of the variables in its head."""
+    is_value = symbol.of is not None and may_mention(source.text, symbol.of)
+    return None if is_value else NO_ROWS
 
 
 def last_line(source: Source) -> int:
@@ -97,9 +111,9 @@ class Draft:
     def mention_at(self, at: Place) -> Mention | None:
         """Return the word that a cursor is in or touches, if there is one."""
         source = self.statement_at(at)
-        for mention in mentions_in(source) if source else ():
+        for mention in _mentions_on(source, range(at.line, at.line + 1)) if source else ():
             place = mention.place
-            if place.line == at.line and 0 <= at.column - place.column <= place.width:
+            if 0 <= at.column - place.column <= place.width:
                 return mention
         return None
 
@@ -153,7 +167,7 @@ class Draft:
             mention
             for source in sources
             if may_mention(source.text, symbol.name)
-            for mention in mentions_in(source)
+            for mention in mentions_in(source, _rows_that_may_name(source, symbol))
             if self.symbol_of(mention.role) == symbol
         ]
 
@@ -163,7 +177,7 @@ class Draft:
             Highlight(mention.place, _kind_shown(mention.role))
             for source in self._statements_of[file]
             if source.line < lines.stop and lines.start <= last_line(source)
-            for mention in mentions_in(source)
+            for mention in _mentions_on(source, lines)
         ]
         for number, line in enumerate(self.lines[file], 1):
             if number in lines and (start := comment_start(line)) is not None:

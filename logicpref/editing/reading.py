@@ -14,7 +14,7 @@ from logicpref.base.phrases import suggestion_in
 from logicpref.base.problems import Place, Problem
 from logicpref.catalogue.catalogue import Catalogue
 from logicpref.editing.draft import Draft, Edit, Symbol, mentions_in
-from logicpref.editing.roles import VARIABLES
+from logicpref.editing.roles import NO_ROWS, VARIABLES
 from logicpref.formats.cpn.reader import keyword_of, read, read_with_items
 from logicpref.formats.cpn.source import Source, code_of
 from logicpref.model.domain.quoting import quote
@@ -126,7 +126,7 @@ def _needs(draft: Draft, source: Source, gone: Collection[Symbol]) -> bool:
         each.kind == "name" and draft.sorts[each.name] in VARIABLES for each in gone
     ):
         return True
-    return any(draft.symbol_of(each.role) in gone for each in mentions_in(source))
+    return any(draft.symbol_of(each.role) in gone for each in mentions_in(source, NO_ROWS))
 
 
 def fix_for(problem: Problem) -> Edit | None:

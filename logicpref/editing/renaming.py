@@ -11,7 +11,7 @@ from logicpref.base.errors import InputError
 from logicpref.base.names import canonical
 from logicpref.base.problems import Place
 from logicpref.editing.draft import Draft, Edit, Mention, Symbol, may_mention
-from logicpref.editing.roles import VARIABLES, analyse_statement
+from logicpref.editing.roles import NO_ROWS, VARIABLES, analyse_statement
 from logicpref.formats.cpn.reader import keyword_of
 from logicpref.formats.cpn.source import KEYWORDS, Source, code_of, split
 from logicpref.model.domain.numbers import readings
@@ -25,6 +25,9 @@ def symbol_to_rename(draft: Draft, at: Place) -> Symbol:
     if symbol is None or symbol not in draft.declarations:
         raise InputError("only a name that is declared in this file can be renamed.")
     _require_no_number(symbol)
+    constraints = draft.statements("require", "forbid") if symbol.name == "yes" else []
+    if symbol.of and draft.mentions_of(Symbol("name", symbol.of), constraints):
+        raise InputError(f"in a formula, {symbol.of} alone means yes, so that value must stay.")
     for source in draft.statements():
         if _may_hide(source, symbol.name):
             raise InputError(f"line {source.line} may use this name, but has an error. Mend it.")
@@ -62,7 +65,7 @@ def _may_hide(source: Source, name: str) -> bool:
     """Return whether the name may occur after a statement's syntax error, where it is not seen."""
     if not may_mention(source.text, name):
         return False
-    rest = source.text[analyse_statement(source.text).end :]
+    rest = source.text[analyse_statement(source.text, NO_ROWS).end :]
     return bool(code_of(rest).strip()) and may_mention(rest, name)
 
 
@@ -81,14 +84,14 @@ def _parses_the_same(mentions: Iterable[Mention], spelling: str) -> bool:
     In a few positions a bare name would be taken for a keyword, and must be quoted.
     """
     for source, own in groupby(mentions, key=lambda mention: mention.source):
-        text = source.text
-        for mention in reversed(list(own)):
-            word = mention.role.word
-            text = text[: word.start_pos] + spelling + text[word.end_pos :]
+        words = [mention.role.word for mention in own]
+        between = zip([0, *(w.end_pos for w in words)], [*(w.start_pos for w in words), None])
+        text = spelling.join(source.text[start:end] for start, end in between)
         if _kinds(text) != _kinds(source.text) or len(list(split(text, ""))) > 1:
             return False
     return True
 
 
 def _kinds(statement: str) -> list[str]:
-    return [role.kind for role in analyse_statement(statement).roles]
+    """No word in the rows of a table is ever taken for a keyword."""
+    return [role.kind for role in analyse_statement(statement, NO_ROWS).roles]

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from logicpref.editing.unfinished import is_keyword, parse_prefix
+from logicpref.editing.unfinished import PrefixParse, is_keyword, parse_prefix
 from logicpref.formats.cpn.outcomes import items_in
 from logicpref.formats.cpn.rows import rows_in
 from logicpref.formats.cpn.syntax import (
@@ -35,6 +35,11 @@ Sort = Literal["var", "labels", "numbers", "feature", "total"]
 VARIABLES: tuple[Sort, ...] = ("var", "labels", "numbers")
 _CONSTRAINED: tuple[Sort, ...] = (*VARIABLES, "feature", "total")
 _STATEMENTS_CACHED = 20_000  # an edit changes one or two, and the rest need no second parse
+# Each key that is typed in a long statement makes another text, so only a few of those are kept.
+_SHORT = 2_000
+_LONG_CACHED = 16
+
+NO_ROWS = range(0)
 
 
 class Role(NamedTuple):
@@ -67,20 +72,45 @@ class StatementRoles(NamedTuple):
     end: int
 
 
+def analyse_statement(text: str, rows: range | None = None) -> StatementRoles:
+    """Return the roles of the words in a statement, which may be incomplete or have an error.
+
+    A table may have a million words. With `rows`, those of its rows that lie outside these
+    positions may be left out.
+    """
+    return _of_short(text) if len(text) <= _SHORT else _analysed(_parse_long(text), rows)
+
+
 @lru_cache(_STATEMENTS_CACHED)
-def analyse_statement(text: str) -> StatementRoles:
-    """Return the roles of the words in a statement, which may be incomplete or have an error."""
-    parsed = parse_prefix(text)
+def _of_short(text: str) -> StatementRoles:
+    return _analysed(parse_prefix(text), None)
+
+
+_parse_long = lru_cache(_LONG_CACHED)(parse_prefix)
+
+
+def _analysed(parsed: PrefixParse, rows: range | None) -> StatementRoles:
     keywords = (Role(token, "keyword") for token in parsed.tokens if is_keyword(token.type))
-    written = (role for role in roles_in(parsed.statement) if role.word.start_pos is not None)
+    written = (role for role in roles_in(parsed.statement, rows) if role.word.start_pos is not None)
     roles = sorted([*keywords, *written], key=lambda role: role.word.start_pos or 0)
     return StatementRoles(tuple(roles), parsed.end)
 
 
-def roles_in(statement: Statement | None) -> Iterator[Role]:
+def roles_in(statement: Statement | None, rows: range | None = None) -> Iterator[Role]:
     """Yield the roles of a parsed statement's names, values and numbers, even made-up ones."""
     if statement is not None:
-        yield from getattr(_Statements, statement.kind)(*statement.parts)
+        parts = statement.parts
+        if statement.kind == "allow" and rows is not None:
+            parts = [parts[0], [part for part in parts[1] if _may_overlap(part, rows)]]
+        yield from getattr(_Statements, statement.kind)(*parts)
+
+
+def _may_overlap(part: Row | Word, span: range) -> bool:
+    """Return whether a row, or a run of plain rows, may have a word at some of these positions."""
+    words = [word for cell in part.cells for word in cell] if isinstance(part, Row) else [part]
+    return any(
+        (word.start_pos or 0) < span.stop and span.start <= (word.end_pos or 0) for word in words
+    )
 
 
 class _Statements:

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from logicpref.base import limits
 from logicpref.base.errors import CsvError, InputError
 from logicpref.base.files import PathLike, extension, write_atomically
@@ -16,12 +18,16 @@ from logicpref.base.phrases import Option
 from logicpref.base.problems import Place
 from logicpref.formats.io import NOT_CPN_EXTENSIONS, SPREADSHEET_EXTENSIONS, loads
 from logicpref.model.cpnet.spelling import braced
+from logicpref.model.domain.numbers import readings_with_unit, text_of
 from logicpref.model.domain.quoting import quote
+from logicpref.model.domain.units import converted
 from logicpref.model.domain.variable import LABEL_VALUES
 from logicpref.model.model import Model
 from logicpref.tables.cells import TRUTH, normalized_id
+from logicpref.tables.column_types import column_type
+from logicpref.tables.decimals import is_number, numbers
 from logicpref.tables.reader import read_table
-from logicpref.tables.table import Column, Table
+from logicpref.tables.table import Column, DecimalName, Table
 
 _SET = re.compile(r"\{(.*)\}", re.DOTALL)
 _FLAGS = {"yes", "no", "true", "false"}  # y, n, 0 and 1 may well be names of their own
@@ -33,10 +39,15 @@ class _Coded(NamedTuple):
     name: str
     values: list[str]
     cells: list[str]
+    notes: list[str]
 
 
 def write_allow_table(
-    source: PathLike, target: PathLike, sheet: str | None = None, ignore: Sequence[str] = ()
+    source: PathLike,
+    target: PathLike,
+    sheet: str | None = None,
+    decimal: DecimalName | None = None,
+    ignore: Sequence[str] = (),
 ) -> Model:
     """Write the file, and return its model with the reader's notes. `ignore` names columns."""
     if extension(source) in set(NOT_CPN_EXTENSIONS).difference(SPREADSHEET_EXTENSIONS) | {".cpn"}:
@@ -44,7 +55,7 @@ def write_allow_table(
         raise InputError(message, Place(str(source)))
     if extension(target) in NOT_CPN_EXTENSIONS:
         raise InputError("allowed combinations are written as .cpn.", Place(str(target)))
-    table = read_table(source, sheet=sheet)
+    table = read_table(source, sheet=sheet, decimal=decimal)
     # A column that has only * says nothing, and gives its variable no values to declare.
     columns = [each for each in map(_coded, _columns(table, ignore)) if each.values]
     if not columns:
@@ -57,7 +68,7 @@ def write_allow_table(
     text = "\n".join([*declarations, "", statement, ""])
     model = loads(text)
     write_atomically(target, text)
-    return replace(model, notes=table.notes)
+    return replace(model, notes=(*table.notes, *(note for each in columns for note in each.notes)))
 
 
 def _columns(table: Table, ignore: Sequence[str]) -> list[Column]:
@@ -83,6 +94,8 @@ def _columns(table: Table, ignore: Sequence[str]) -> list[Column]:
 def _coded(column: Column) -> _Coded:
     """Cells that differ only in letter case or spacing are one value, as in every table."""
     words = {at: _words(column, at) for at in dict.fromkeys(column.codes.tolist())}
+    plain, notes = _as_numbers(column, words)
+    words = {at: [plain.get(word, word) for word in own] for at, own in words.items()}
     spelling: dict[str, str] = {}
     for word in (word for own in words.values() for word in own):
         spelling.setdefault(normalized_id(word), quote(word))
@@ -95,7 +108,31 @@ def _coded(column: Column) -> _Coded:
     for at, own in words.items():
         distinct = list(dict.fromkeys(spelling[normalized_id(word)] for word in own))
         cells[at] = braced(distinct) if len(distinct) > 1 else next(iter(distinct), "*")
-    return _Coded(quote(column.name), values, [cells[at] for at in column.codes.tolist()])
+    return _Coded(quote(column.name), values, [cells[at] for at in column.codes.tolist()], notes)
+
+
+def _as_numbers(column: Column, words: dict[int, list[str]]) -> tuple[dict[str, str], list[str]]:
+    """In a column of numbers, respell those that a `.cpn` file would not read as the table does.
+
+    `words` has the values in each level. Return the new spellings, and any notes.
+    """
+    line_of = dict(zip(column.codes[::-1].tolist(), column.lines[::-1].tolist()))
+    lines = {word: line_of[at] for at, own in reversed(words.items()) for word in own}
+    each_once = replace(
+        column, levels=list(lines), codes=np.arange(len(lines)), lines=np.array([*lines.values()])
+    )
+    if not (lines and all(map(is_number, lines)) and column_type(each_once).is_numeric):
+        return {}, []
+    found, plain = numbers(each_once), {}
+    for word, number in zip(lines, found.of_levels):
+        ways, unit = readings_with_unit(word)
+        common = found.read_in.unit
+        for mark, own in ways.items():
+            if number == (converted(own, unit, common) if unit and common else own):
+                if "," in word or (mark == "," and "." in word):
+                    plain[word] = f"{text_of(own)} {unit or ''}".rstrip()
+                break
+    return plain, found.notes
 
 
 def _words(column: Column, level: int) -> list[str]:

@@ -41,6 +41,11 @@ total cost: 3 if main = meat
 total cost: 1
 forbid season = winter, cold = yes, wine not in {red}
 require cost <= 9 if hunger >= high
+require not spicy or (cold and wine = red), at most 1 of (cold, cost > 2) if guests > 1 or cold
+forbid exactly 2 of (spicy, cold, at least 1 of (main = fish, not cold)) if not spicy
+allow (main, wine): (meat, *),
+  (fish, {red, "dry white"}), ( meat, red )
+default var size: large
 utility wine = red, main = fish: -1 error 0.5
 utility price: -0.1 per unit from 1 to 8 if main = meat
 utility none: -2
@@ -148,7 +153,9 @@ def test_every_word_has_a_role():
         assert not re.search(r'[\w"#]', applied(text, [(place, "") for place, _ in found]))
 
 
-@pytest.mark.parametrize("new", ["a b", "\U00020bb7田", "x-", "lower", "in", "case", "number"])
+@pytest.mark.parametrize(
+    "new", ["a b", "\U00020bb7田", "x-", "lower", "in", "case", "number", "not"]
+)
 def test_a_rename_changes_the_name_and_nothing_else(new):
     draft, written = draft_of(WHOLE), lp.dumps(lp.loads(WHOLE))
     for symbol, declared in draft.declarations.items():
@@ -158,6 +165,22 @@ def test_a_rename_changes_the_name_and_nothing_else(new):
             assert reading_of(renamed).errors == (), (symbol, renamed)
             back = rename(draft_of(renamed), declared.place, quote(symbol.name))
             assert lp.dumps(lp.loads(applied(renamed, back))) == written
+
+
+def test_a_long_table_is_analysed_only_where_it_is_needed():
+    text = "var a: x, y\nvar b: u, v\nallow (a, b):\n" + "  (x, u),\n" * 2_500 + "  (y, {u, v})"
+    draft = draft_of(text)
+    assert [each.place[1:3] for each in draft.highlights("f", range(1_500, 1_501))] == [
+        (1_500, 4),
+        (1_500, 7),
+    ]
+    assert offered(text[:-2] + "|") == ["v"]
+    assert applied(text, rename(draft, Place("f", 2_504, 8), "w")) == text.replace("u", "w")
+
+
+def test_a_default_variable_comes_last_and_yields_its_values():
+    draft = draft_of("default var a: x, z\ndefault var c: p\nvar b: x\nvar a: x, y")
+    assert (draft.variables, draft.values_of("a")) == (["b", "a", "c"], ["x", "y"])
 
 
 def test_values_of_two_variables_are_told_apart_by_position():
@@ -171,6 +194,7 @@ def test_values_of_two_variables_are_told_apart_by_position():
     [
         ("var a: x, y", 8, "y", "declared already"),
         ("var a: x, y\ntotal t: 1", 5, "t", "declared already"),
+        ("var a: yes, no\nrequire a", 8, "on", "alone means yes"),
         ("var a: 8, 16", 8, "x", "is a number"),
         ("var a: x, y", 8, "3", "is a number"),
         ("var a: x, y", 1, "b", "only a name"),

@@ -150,7 +150,7 @@ RULES = TREE + "constraints\n  "
         (TREE + "    [3..2]\n      B", 5, "lower end first"),
         (TREE + "  S", 5, "just one root"),
         ("var a: x, y", 1, "A UVL file starts with"),
-        ("", 1, "no variable is declared"),
+        ("", 1, "has no features"),
     ],
 )
 def test_what_uvl_cannot_be_read_is_named_at_its_line(write, text, line, message):
@@ -240,6 +240,16 @@ def test_a_spreadsheet_becomes_a_table_that_loads_alone_or_beside_others(write, 
 def test_a_spreadsheet_that_is_no_table_of_combinations(write, cli, tmp_path, text, message):
     assert message in cli("convert", write("a.csv", text), tmp_path / "a.cpn", "--allow").err
     assert not (tmp_path / "a.cpn").exists()
+
+
+def test_numbers_are_read_as_the_table_writes_them(write, cli, tmp_path):
+    table = write("a.csv", "power;mass;code\n1,5;1.200 kg;02\n2,25;950,5 kg;7\n1.000;2 t;7\n")
+    cli("convert", table, tmp_path / "a.cpn", "--allow")
+    assert lp.load(tmp_path / "a.cpn").variables == {
+        "power": ("1.5", "2.25", "1000"),
+        "mass": ("1200 kg", "950.5 kg", "2 t"),
+        "code": ("02", "7"),
+    }
 
 
 def test_the_stored_sample_keeps_its_meaning():

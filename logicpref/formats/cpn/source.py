@@ -1,7 +1,10 @@
 """Splits text into statements, each of which knows its file and line."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 from logicpref.base.problems import Place
@@ -36,11 +39,25 @@ class Source(NamedTuple):
         """Return the place of `text[start:end]`, or by default of the statement's first line."""
         if start is None:
             start = len(self.text) - len(self.text.lstrip())
-        first = self.text.rfind("\n", 0, start) + 1
-        line = self.text[first:].partition("\n")[0]
+        starts = _line_starts(self.text)
+        at = bisect_right(starts, start, hi=len(starts) - 1) - 1
+        first, line = starts[at], self.text[starts[at] : starts[at + 1] - 1]
         width = len(line.rstrip()) - (start - first) if end is None else end - start
-        number = self.line + self.text.count("\n", 0, start)
-        return Place(self.file, number, start - first + 1, max(1, width), line)
+        return Place(self.file, self.line + at, start - first + 1, max(1, width), line)
+
+    def offsets(self, lines: range) -> range:
+        """Return the positions in `text` that lie on these lines of the file."""
+        starts = _line_starts(self.text)
+        ends = (
+            min(max(0, line - self.line), len(starts) - 1) for line in (lines.start, lines.stop)
+        )
+        return range(*(starts[at] for at in ends))
+
+
+@lru_cache(1)  # the words of one long statement ask for their places in turn
+def _line_starts(text: str) -> list[int]:
+    """Return where each line starts, and where one more would."""
+    return list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
 
 
 def code_of(line: str) -> str:

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 from lark import Token
 
+from logicpref.base.errors import InputError
 from logicpref.base.phrases import suggest
+from logicpref.base.problems import Place
 from logicpref.formats.cpn.reader import Parsed
 from logicpref.formats.cpn.syntax import (
     Compound,
@@ -38,6 +40,9 @@ def statements(text: str, file: str) -> list[Parsed]:
     source = UvlText(text, file)
     reader = _Reader(source)
     source.parse(reader)
+    if not reader.found:
+        message = "this file has no features. List them under a line that says 'features'."
+        raise InputError(message, Place(file, 1, 1), "no-data")
     return sorted(reader.found, key=lambda each: each.place.line)
 
 

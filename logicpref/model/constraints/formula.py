@@ -186,10 +186,9 @@ class Formula(Constraint):
         return f"require {spelled(self.needed, spelling)}{scope}"
 
     def budget(self, space: Space, totals: Sequence[Total]) -> Budget | None:
-        """A limit counts if it is all that is needed, under whatever conditions."""
-        if isinstance(self.needed, Count):
-            return None
-        return requirement(space, self.needed).budget(space, totals)
+        """It is that of what is needed, under whatever conditions, if that is a nogood."""
+        needed = requirement(space, self.needed)
+        return needed.budget(space, totals) if isinstance(needed, Nogood) else None
 
     def signature(self, space: Space, spelling: ConstraintSpelling) -> Hashable:
         """The order of the declarations, and of a connective's parts, plays no part."""

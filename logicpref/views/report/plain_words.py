@@ -10,7 +10,7 @@ from logicpref.model.constraints.allow import AllowTable
 from logicpref.model.constraints.atoms import TotalTest
 from logicpref.model.constraints.formula import Formula, opposite
 from logicpref.model.constraints.nogood import Nogood
-from logicpref.model.constraints.propositions import Count, Proposition
+from logicpref.model.constraints.propositions import Count, Proposition, joined
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.constraints.spelling import ConstraintSpelling
 from logicpref.model.domain.conditions import Condition, Conditions
@@ -76,15 +76,11 @@ class PlainWords:
         Its tests on features are left out, since they hold in the problem at hand.
         """
         if isinstance(constraint, AllowTable):
-            return Point(self.names(constraint.variables), " must be among those that go together")
+            if forbidden := constraint.forbidden_values():
+                return self.requirement(Nogood((forbidden,)), feasibility)
+            return Point(self.names(constraint.variables), " must be an allowed combination")
         if isinstance(constraint, Formula):
-            needed, *when = (
-                self._proposition(each, feasibility.totals, inner=len(constraint.when) > 1)
-                for each in (constraint.needed, *constraint.when)
-            )
-            return Point(
-                "It must hold", f" that {needed}" + (f", if {series(when)}" if when else "")
-            )
+            return self._formula(constraint, feasibility.totals)
         if not isinstance(constraint, Nogood):
             spelling = ConstraintSpelling(self.space, feasibility.totals)
             return Point("Every item", f" must obey this rule: {constraint.quotation(spelling)}")
@@ -106,6 +102,18 @@ class PlainWords:
         scope += map(self._clause, conditions)
         return Point(name, f" must be {wanted}" + (f" if {series(scope)}" if scope else ""))
 
+    def _formula(self, formula: Formula, totals: Sequence[Total]) -> Point:
+        needed, when = formula.needed, formula.when
+        if isinstance(needed, Count) and needed.connective == "not":
+            words = self._proposition(joined("and", [*needed.parts, *when]), totals, inner=False)
+            return Point("An item", f" is ruled out if {words}")
+        rest = f" is allowed only if {self._proposition(needed, totals, inner=False)}"
+        if when:
+            rest += (
+                f". That applies if {self._proposition(joined('and', when), totals, inner=False)}"
+            )
+        return Point("An item", rest)
+
     def _proposition(self, each: Proposition, totals: Sequence[Total], *, inner: bool) -> str:
         """Word a part of a formula. An `inner` one that has parts of its own gets brackets."""
         if isinstance(each, Condition):
@@ -121,9 +129,12 @@ class PlainWords:
         if connective == "not":
             text = f"it is not so that {words[0]}"
         elif connective in ("and", "or"):
-            text = series(words, connective)
+            # A comma keeps the "or" between parts apart from one between the values of a part.
+            is_plain = len(words) > 2 or not any(" or " in each for each in words)
+            text = series(words, connective) if is_plain else f", {connective} ".join(words)
         else:
-            text = f"{each.head} these are true: {series(words)}"
+            verb = agreeing(each.least or each.most, "is", "are")
+            text = f"{each.head} these conditions {verb} met: {series(words)}"
         return f"({text})" if inner else text
 
     def _clause(self, condition: Condition) -> str:
