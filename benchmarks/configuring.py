@@ -48,14 +48,17 @@ def click(shop, given):
     return now.possible, now.suggested
 
 
-def by_pysat(solver, literals, assumed, with_phases):
-    """Ask for each value that no solution has shown yet, and return which are possible."""
+def by_pysat(solver, literals, assumed, with_phases, allowed_seconds):
+    """Ask for each value that no solution has shown yet. Return which are possible, or None."""
     shown, positions = np.zeros(len(literals), dtype=bool), np.abs(literals) - 1
+    width, end = positions.max() + 1, process_time() + allowed_seconds
     for at, literal in enumerate(literals.tolist()):
         if not shown[at] and solver.solve([*assumed, literal]):
-            shown |= np.array(solver.get_model()[: positions.max() + 1])[positions] == literals
+            shown |= np.array(solver.get_model()[:width])[positions] == literals
             if with_phases:
                 solver.set_phases(literals[~shown].tolist())
+            if process_time() > end:
+                return None
     return shown
 
 
@@ -64,10 +67,10 @@ def pysat_seconds(model, givens, expected):
     feasible = Feasibility.of(model)
     encoder = ClauseList(feasible.bits.__getitem__, Numbering(feasible.width))
     encoder.add_all(clause for bits in feasible.bits for clause in bits.exactly_one())
-    encoder.add_all([[feasible.width, -feasible.width], [encoder.selector(), feasible.width]])
+    encoder.add_all([[encoder.selector()]])  # so that a model has even the unconstrained variables
     encoder.add_constraints(model.constraints)
     literals = np.array([bits.equals(code) for bits in feasible.bits for code in range(bits.size)])
-    least = np.inf
+    least, values = np.inf, model.variables
     for with_phases in (True, False):
         for name in SOLVERS:
             with Solver(name, encoder.clauses) as solver:
@@ -75,11 +78,13 @@ def pysat_seconds(model, givens, expected):
                 for given, possible in zip(givens, expected):
                     codes = model.space.settings(given).items()
                     assumed = [feasible.bits[x].equals(code) for x, code in codes]
-                    shown, seconds = cpu_timed(by_pysat, solver, literals, assumed, with_phases)
-                    flags = [v in possible[n] for n, own in model.variables.items() for v in own]
-                    assert shown.tolist() == flags
-                    if (spent := spent + seconds) > least:
+                    settings = with_phases, least - spent
+                    shown, seconds = cpu_timed(by_pysat, solver, literals, assumed, *settings)
+                    spent += seconds
+                    if shown is None:  # another setting was faster
                         break
+                    flags = [v in possible[n] for n, own in values.items() for v in own]
+                    assert shown.tolist() == flags
                 least = min(least, spent)
     return least / len(givens)
 

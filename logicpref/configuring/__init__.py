@@ -12,5 +12,5 @@ result. The possible values, counts and totals are exact. A call takes this path
    `history` reads past outcomes, whose `vote` predicts with the weights that `vote_fitting` learns.
    Where there are none, `preferred` follows `best`.
 4. If nothing is possible, `reasons` says why. `conflicts` finds the choices to blame and those to
-   give up, and `rules` finds the statements that are involved.
+   give up.
 """

@@ -79,7 +79,11 @@ class Preferences:
             point = self._any(product, self._swept(product, selection, deadline), deadline)
         elif self._costs is not None:
             point = product.relaxed_cheapest(selection.allowed, self._costs)
-            point = point if self._is_feasible(product, selection, point, deadline) else None
+            if self._is_feasible(product, selection, point, deadline):
+                kept = ((x, 1 << point[x]) for x in self._favoured(point, selection))
+                point = self._any(product, selection.within(self._space, kept), deadline)
+            else:
+                point = None
         if point is None:
             outcome = self._by_best(product, request, selection, deadline)
             point = tuple(

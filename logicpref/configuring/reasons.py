@@ -1,16 +1,18 @@
 """`Reason`: why a choice cannot be had, in terms of the person's own choices and the rules."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from logicpref.base.errors import InfeasibleError
+from logicpref.base.errors import GaveUpError, InfeasibleError
 from logicpref.base.problems import Place
 from logicpref.configuring.by_solver import BySolver
 from logicpref.configuring.conflicts import conflict_among, smallest_repairs
-from logicpref.configuring.rules import rules_against
-from logicpref.configuring.selection import Choice, Request, specs_of
+from logicpref.configuring.selection import Choice, Request, Selection, specs_of
 from logicpref.feasibility.feasibility import quoted
+from logicpref.feasibility.solving import needed_among
+from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.domain.condition_specs import ConditionSpec
 from logicpref.model.domain.numbers import Value, plain
 from logicpref.model.domain.quoting import quote, spelled_value
@@ -18,6 +20,10 @@ from logicpref.solvers.deadline import Deadline
 
 _RULES_SHOWN = 10  # with the rest of the message, these fill half a screen; `rules` has them all
 _REPAIRS_SHOWN = 5
+# The rules nearly always take under a second. Under a budget over large tables they can take
+# minutes, and the choices to give up should not wait for that.
+_RULES_SECONDS = 5.0
+_RULES_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,8 @@ class Reason:
         given: A minimal set of the given choices that rules it out, in the form that `given` takes.
             It is empty if no feasible outcome at all has the choice.
         rules: A minimal set of the model's statements that does so together with those choices.
-            Each is quoted after its file and line.
+            Each is quoted after its file and line. If it takes over five seconds to narrow them
+            down, these are all the constraints.
         places: Where those statements stand, each with its `file` and `line`.
         repairs: The ways to have it that give up the fewest choices, up to 100 of them. Each is a
             dict of the choices to give up.
@@ -91,12 +98,17 @@ def reason_against(product: BySolver, request: Request, deadline: Deadline) -> R
     conflict = [made[at] for at in found]
     dropped = smallest_repairs(len(made), found, can_have, deadline) if found else []
     repairs = [[made[at] for at in own] for own in dropped]
-    rules = rules_against(product, request.selection([*asked, *conflict]), deadline)
-    cited = tuple(quoted(product.feasible.cited(rules)))
     budgets = _budgets(product, request, [*conflict, *asked], deadline)
-    lines = [_verdict(asked, conflict) + (" The rules involved:" if cited else "")]
-    lines += (f"  {each}" for each in cited[:_RULES_SHOWN])
-    lines += [f"  and {len(cited) - _RULES_SHOWN:,} more"] * (len(cited) > _RULES_SHOWN)
+    needed = _rules_against(product, request.selection([*asked, *conflict]), deadline)
+    rules = product.feasible.constraints if needed is None else needed
+    cited = tuple(quoted(product.feasible.cited(rules)))
+    lines = [_verdict(asked, conflict)]
+    if needed is None:
+        lines[0] += " It would take too long to tell which rules are involved."
+    elif needed:
+        lines[0] += " The rules involved:"
+        lines += (f"  {each}" for each in cited[:_RULES_SHOWN])
+        lines += [f"  and {len(cited) - _RULES_SHOWN:,} more"] * (len(cited) > _RULES_SHOWN)
     lines += _advice(repairs, budgets)
     return Reason(
         possible=False,
@@ -107,6 +119,21 @@ def reason_against(product: BySolver, request: Request, deadline: Deadline) -> R
         repairs=tuple(map(specs_of, repairs)),
         budgets=budgets,
     )
+
+
+def _rules_against(
+    product: BySolver, selection: Selection, deadline: Deadline
+) -> list[Constraint] | None:
+    """Return a minimal set of statements that rules a selection out, or None if that takes long."""
+    stated, held = (
+        product.feasible.constraints,
+        [*selection.nogoods(product.space), *selection.limits],
+    )
+    feasible = product.feasible.with_constraints([*stated, *held])
+    with suppress(GaveUpError):
+        attempt = deadline.share(_RULES_SHARE).within(_RULES_SECONDS)
+        return needed_among(list(stated), held, feasible, attempt)
+    return None
 
 
 def _budgets(

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import logicpref as lp
-from logicpref.configuring import by_circuit
+from logicpref.configuring import by_circuit, reasons
 from logicpref.configuring.compiling import dpll, join_tree, sums
 from tests.conftest import ROOT
 
@@ -104,6 +104,11 @@ def test_suggestions_are_only_where_something_speaks_for_them():
     text = "labels fan, gpu, lamp\nprefer gpu: yes > no\nrequire fan = yes if gpu = yes"
     suggested = lp.Configurator(lp.loads(text)).options().suggested
     assert suggested == {"fan": "yes", "gpu": "yes", "lamp": None}
+
+
+def test_a_completion_adds_nothing_that_the_utility_does_not_ask_for():
+    model = lp.loads("labels a, b\nvar c: x, y, z, w, v, u\nutility a = yes: 1")
+    assert lp.Configurator(model).complete() == {"a": "yes", "b": "no", "c": "x"}
 
 
 def test_a_long_order_of_priorities_under_a_budget():
@@ -218,6 +223,21 @@ def test_running_out_of_time_is_never_a_verdict(examples):
             call()
 
 
+def test_a_reason_does_not_wait_for_its_rules(van, monkeypatch):
+    monkeypatch.setattr(reasons, "_RULES_SECONDS", 0)
+    reason = lp.Configurator(van).why_not({"towbar": "yes"}, ELECTRIC)
+    assert reason.repairs == (ELECTRIC,)
+    assert set(reason.places) == {each.place for each in van.constraints}
+    assert "too long" in reason.message
+
+
+def test_a_formula_that_tests_a_feature_among_other_things():
+    shop = lp.Configurator(
+        lp.loads("labels a, b\nfeature age: number\nrequire a or (b and age > 17)")
+    )
+    assert [shop.options(own).count for own in ({}, {"age": 12}, {"age": 30})] == [4, 2, 3]
+
+
 def test_the_json_of_the_command(cli, van, examples):
     command = "options", examples / "van.cpn", "--json", "--given"
     *lines, last = cli(*command, "engine=electric").records
@@ -262,6 +282,8 @@ def test_the_recipe_for_a_web_server(monkeypatch):
     ("file", "count"),
     [
         ("renault_medium.cpn", 278_744),
+        ("pc.dimacs", 3_326_549_945_784_326_553_600),
+        pytest.param("finance.uvl", 97_451_212_554_676, marks=pytest.mark.long),
         pytest.param("renault_big.cpn", 24_566_537_954_855_761_920_000, marks=pytest.mark.long),
     ],
 )

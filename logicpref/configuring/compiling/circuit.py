@@ -11,7 +11,6 @@ false, and then layer after layer. The last node is the root. A layer refers onl
 so numpy evaluates it all at once.
 """
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -26,21 +25,10 @@ class Layer(NamedTuple):
     Attributes:
         children: A column for each row, which holds its nodes. Short rows are padded with true.
         owners: The node of each row, in ascending order.
-        firsts: The first row of each node.
     """
 
     children: Ints
     owners: Ints
-    firsts: Ints
-
-    @classmethod
-    def of(cls, children: Ints, owners: Ints) -> "Layer":
-        firsts = np.flatnonzero(np.diff(owners, prepend=-1))
-        return cls(np.ascontiguousarray(children, dtype=np.intp), owners.astype(np.intp), firsts)
-
-    @property
-    def nodes(self) -> slice:
-        return slice(int(self.owners[0]), int(self.owners[-1]) + 1)
 
 
 def constants(leaves: int) -> tuple[int, int]:
@@ -58,7 +46,7 @@ class Circuit:
 
     def __init__(self, leaves: int, layers: Sequence[Layer]) -> None:
         """Keep only the nodes that the root reaches."""
-        reached = np.zeros(layers[-1].nodes.stop, dtype=bool)
+        reached = np.zeros(layers[-1].owners[-1] + 1, dtype=bool)
         reached[: leaves + 2] = reached[-1] = True
         kept = []
         for layer in reversed(layers):
@@ -67,10 +55,9 @@ class Circuit:
                 reached[kept[-1][0]] = True
         number = np.cumsum(reached) - 1
         self.leaves = leaves
-        self.layers = [Layer.of(number[children], number[owners]) for children, owners in kept][
-            ::-1
-        ]
-        self._starts = [layer.nodes.start for layer in self.layers]
+        self.layers = [
+            Layer(number.take(children), number.take(owners)) for children, owners in kept
+        ][::-1]
         self._size = int(number[-1]) + 1
 
     def _on_nodes(self, leaves: Ints | Floats | Bools, true: float, false: float) -> Floats:
@@ -114,45 +101,41 @@ class Circuit:
             np.add.at(counts, owners, counts[children].prod(axis=0))
         return int(counts[-1])
 
-    def _least_below(self, costs: Floats) -> Floats:
-        """Return the least cost of each node: the upward pass in the min-sum semiring."""
-        least = self._on_nodes(costs, 0, np.inf)
+    def _least_below(self, costs: Floats) -> tuple[Floats, list[Floats]]:
+        """The upward pass in the min-sum semiring: return the least cost of each node and row."""
+        least, of_rows = self._on_nodes(costs, 0, np.inf), []
         for layer in self.layers:
-            np.minimum.at(least, layer.owners, least.take(layer.children).sum(axis=0))
-        return least
+            of_rows.append(least.take(layer.children).sum(axis=0))
+            np.minimum.at(least, layer.owners, of_rows[-1])
+        return least, of_rows
 
     def least(self, costs: Floats) -> Floats:
         """Return the least cost of any outcome, as an array with no axis."""
-        return np.asarray(self._least_below(costs)[-1])
+        return np.asarray(self._least_below(costs)[0][-1])
 
     def cheapest(self, costs: Floats) -> Ints | None:
         """Return the values of an outcome of least cost, in ascending order, or None."""
-        least = self._least_below(costs)
+        least, of_rows = self._least_below(costs)
         if least[-1] == np.inf:
             return None
-        values, waiting = [], [self._size - 1]
-        while waiting:
-            node = waiting.pop()
-            if node < self.leaves:
-                values.append(node)
-            elif node >= self._starts[0]:
-                at = bisect_right(self._starts, node) - 1
-                children, _, firsts = self.layers[at]
-                own = node - self._starts[at]
-                rows = children[:, slice(*[*firsts[own : own + 2].tolist(), None][:2])]
-                row = least.take(rows).sum(axis=0).argmin() if rows.shape[1] > 1 else 0
-                waiting += rows[:, row].tolist()
-        return np.sort(values)
+        reached, taken = np.zeros(self._size, dtype=bool), np.empty(self._size, dtype=np.intp)
+        reached[-1] = True
+        for layer, own in zip(reversed(self.layers), reversed(of_rows)):
+            rows = reached.take(layer.owners).nonzero()[0]
+            rows = rows[own.take(rows) == least.take(layer.owners.take(rows))]
+            owners = layer.owners.take(rows)
+            taken[owners] = rows  # of a node's cheapest rows, this keeps one
+            reached[layer.children.take(taken.take(owners), axis=1)] = True
+        return reached[: self.leaves].nonzero()[0]
 
     def least_with_each(self, costs: Floats) -> Floats:
         """Return, for each value, the least cost of an outcome that has it (its min-marginal)."""
-        least = self._least_below(costs)
+        least, of_rows = self._least_below(costs)
         through = np.full(self._size, np.inf)
         through[-1] = least[-1]
-        for layer in reversed(self.layers):
-            of_rows = least.take(layer.children).sum(axis=0)
-            rows = (of_rows < np.inf).nonzero()[0]
+        for layer, own in zip(reversed(self.layers), reversed(of_rows)):
+            rows = (own < np.inf).nonzero()[0]
             owners, children = layer.owners.take(rows), layer.children.take(rows, axis=1)
-            whole = through.take(owners) - least.take(owners) + of_rows.take(rows)
+            whole = through.take(owners) - least.take(owners) + own.take(rows)
             np.minimum.at(through, children.ravel(), np.tile(whole, len(children)))
         return through[: self.leaves]

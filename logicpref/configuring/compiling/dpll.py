@@ -114,7 +114,7 @@ class _Nodes:
             owners, rows = zip(*((node, row) for node in nodes for row in rows_of[node]))
             width = max(map(len, rows))
             padded = np.array([row + (self.true,) * (width - len(row)) for row in rows])
-            layers.append(Layer.of(number[padded.T], number[list(owners)]))
+            layers.append(Layer(number[padded.T], number[list(owners)]))
         return Circuit(self._leaves, layers)
 
 

@@ -90,7 +90,7 @@ class _Elimination:
         return self._circuit([node for table in waiting.values() for node in table.nodes[0]])
 
     def _circuit(self, parts: list[int]) -> Circuit:
-        root = Layer.of(np.array(parts)[:, np.newaxis], np.array([self._next_node]))
+        root = Layer(np.array(parts)[:, np.newaxis], np.array([self._next_node]))
         return Circuit(self._leaves, [*self._layers, root])
 
     def _spend(self, rows: int, columns: int) -> None:
@@ -187,6 +187,6 @@ class _Elimination:
         nodes += self._next_node
         self._next_node += len(known)
         kept = is_new[tuples]
-        self._layers.append(Layer.of(children[kept].T, nodes[tuples[kept]]))
+        self._layers.append(Layer(children[kept].T, nodes[tuples[kept]]))
         rows = separator.T.take(firsts, axis=1).T
         return _Table(tuple(others), rows, nodes[:, np.newaxis].astype(np.int32))
