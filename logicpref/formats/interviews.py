@@ -10,7 +10,7 @@ declarations are reordered. A skipped question is a comment.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -44,6 +44,7 @@ _END = "# ----------"
 _SKIPPED = "# skipped: "
 _DROPPED = "# no longer in the model: "
 _ANSWER = re.compile(rf"\s*(?:compare |{_SKIPPED})(.*[)}}])\s*# question [0-9]+\b.*")
+_BETWEEN_STATEMENTS = re.compile(r"\n(?! +\()")
 _DECLARATION = re.compile(r"(?:var|numbers|labels|unit) ")
 
 
@@ -144,7 +145,7 @@ class AnswerFile:
         lines = _Lines(self._path)
         if not lines.head:
             return bool(self._entries(lines.outside))
-        return bool(_statements_beyond_variables(lines.copy)) or not beyond_variables
+        return bool(_statements_beyond_variables(lines.copy.values())) or not beyond_variables
 
     def model(self, files: Sequence[PathLike], stated: Model | None) -> Model:
         """Return the interview's model, with the statements that the user added to this file.
@@ -217,11 +218,10 @@ class AnswerFile:
             self._head = [_START, *(start + text for start, text in remarks if text)]
             self._head += self._statements
             self._head += _section(_GIVEN, _given_as_constraints(model, given))
-        kept = set(self._statements)
-        dropped = [
-            _DROPPED + line for line in _statements_beyond_variables(lines.copy) if line not in kept
-        ]
-        self._write(interview, lines, added=dropped)
+        kept = set(_statements_beyond_variables(self._statements))
+        dropped = [s for s in _statements_beyond_variables(lines.copy.values()) if s not in kept]
+        comments = [_DROPPED + line for statement in dropped for line in statement.split("\n")]
+        self._write(interview, lines, added=comments)
         return len(dropped)
 
     def add(self, interview: Interview) -> None:
@@ -256,8 +256,10 @@ def _section(title: str, lines: Sequence[str]) -> list[str]:
     return [title, *lines] if lines else []
 
 
-def _statements_beyond_variables(copy: Mapping[int, str]) -> list[str]:
-    return [line for line in copy.values() if line.strip() and not _DECLARATION.match(line)]
+def _statements_beyond_variables(copy: Iterable[str]) -> list[str]:
+    """Return the statements in some lines of the writer's. Only a table takes more than one."""
+    statements = _BETWEEN_STATEMENTS.split("\n".join(copy))
+    return [each for each in statements if each.strip() and not _DECLARATION.match(each)]
 
 
 def _statements_text(model: Model) -> str:

@@ -93,6 +93,19 @@ def test_an_interview_offers_only_what_is_feasible():
         interview.answer("a")
 
 
+def test_an_answer_file_keeps_a_dropped_table_whole(cli, write, tmp_path):
+    answers, other = tmp_path / "answers.cpn", "allow (engine, roof): (petrol, *), (diesel, no)\n"
+    free = "\n".join(line for line in CAR.splitlines() if "prefer" not in line) + "\n"
+    cli("ask", write("car.cpn", free + other), "-o", answers, typed="a\nq\n")
+    cli("ask", write("car.cpn", free), "-o", answers, typed="q\n")
+    dropped = [line for line in answers.read_text().splitlines() if "no longer" in line]
+    assert [line.partition("model: ")[2] for line in dropped] == [
+        "allow (engine, roof):",
+        "  (petrol, *),",
+        "  (diesel, no)",
+    ]
+
+
 def test_recommend_and_ideal_settle_features_inside_formulas():
     text = "labels a, b\nfeature f: number\ncase c (f = 1)\ncase d (f = 9)\n"
     text += "solution {a, b} in c\nsolution {a, b} in d\nrequire (a and not b) or f < 5"

@@ -1,7 +1,8 @@
 """`Nogood`: a conjunction of conditions that no feasible outcome may meet.
 
 `forbid a, b` is one nogood. `require c, d if a` is two: `a, not c` and `a, not d`. A condition that
-is given with a question is the nogood of its negation. Each is encoded as a single clause.
+is given with a question is the nogood of its negation, and so is a formula such as `a or not b`.
+Each is encoded as a single clause.
 """
 
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
