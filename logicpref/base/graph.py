@@ -1,9 +1,10 @@
-"""Algorithms on directed graphs, each given as a mapping from a node to its parents.
+"""Algorithms on graphs. A directed one is given as a mapping from a node to its parents.
 
 None of them recurses, so a chain of many thousands of variables is safe.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 Parents = Mapping[int, Sequence[int]]
 
@@ -69,3 +70,23 @@ def postorder(parents: Parents) -> list[int]:
                 seen.add(parent)
                 stack.append((parent, iter(parents[parent])))
     return done
+
+
+def clique_cover(edges: Iterable[Sequence[int]]) -> Iterator[list[int]]:
+    """Yield cliques that together have every edge of an undirected graph. They grow greedily."""
+    neighbours: dict[int, set[int]] = defaultdict(set)
+    for one, other in edges:
+        neighbours[one].add(other)
+        neighbours[other].add(one)
+    uncovered = {node: set(own) for node, own in neighbours.items()}
+    for node, left in uncovered.items():
+        while left:
+            clique, candidates = [node], set(neighbours[node])
+            # Edges that no clique has yet come first, so that each clique covers some.
+            for other in [*sorted(left), *sorted(candidates - left)]:
+                if other in candidates:
+                    clique.append(other)
+                    candidates &= neighbours[other]
+            for member in clique:
+                uncovered[member].difference_update(clique)
+            yield clique

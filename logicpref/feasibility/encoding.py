@@ -26,6 +26,7 @@ class ClauseEncoder(ABC):
         self._bits_of = bits_of
         self.numbering = numbering
         self._selectors: dict[Conditions, int] = {}
+        self._literals: dict[int, list[int]] = {}
 
     @abstractmethod
     def add_all(self, clauses: Iterable[Clause]) -> None: ...
@@ -39,6 +40,12 @@ class ClauseEncoder(ABC):
 
     def selector(self) -> int:
         return self.numbering.selector()
+
+    def literals_of(self, variable: int) -> list[int]:
+        if variable not in self._literals:
+            bits = self._bits_of(variable)
+            self._literals[variable] = list(map(bits.equals, range(bits.size)))
+        return self._literals[variable]
 
     def met(self, condition: Condition) -> Clause:
         return self._bits_of(condition.variable).among(condition.values)

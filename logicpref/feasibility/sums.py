@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from logicpref.base import graph
 from logicpref.base.masks import members
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.search import OutcomeSearch, Soft
@@ -70,7 +71,17 @@ class SumSearch(OutcomeSearch):
         return core
 
     def add_constraints(self, constraints: Iterable[Constraint]) -> None:
-        self.solver.add_as_sums(self.encode(constraints))
+        """Values that exclude each other in pairs become one sum, of which at most one is true.
+
+        Pair by pair, the linear relaxation could take half of each, and so overrate a total.
+        """
+        clauses = self.encode(constraints)
+        self.solver.add_as_sums(clause for clause in clauses if len(set(clause)) != 2)
+        pairs = (
+            tuple(-each for each in set(clause)) for clause in clauses if len(set(clause)) == 2
+        )
+        for clique in graph.clique_cover(pairs):
+            self.solver.model.add_at_most_one(list(map(self.solver.literal, clique)))
 
     def at_least(self, number: int, literals: Sequence[int]) -> list[Clause]:
         """It is one inequality, which also tightens the bounds on totals."""

@@ -91,7 +91,7 @@ def encode_path(layers: Sequence[Layer], encoder: Encoder) -> list[Clause]:
                 n: own[0] if len(own) == 1 else encoder.selector() for n, own in incoming.items()
             }
             definitions += _either((above[n], own) for n, own in incoming.items() if len(own) > 1)
-        by_value = [encoder.unmet([Condition(x, 1 << value)]) for value in range(size)]
+        by_value = [[-literal] for literal in encoder.literals_of(x)]
         for values, own in carrying.items():
             for value in members(values):
                 by_value[value] += own

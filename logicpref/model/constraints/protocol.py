@@ -30,6 +30,9 @@ Clause = list[int]
 class Encoder(Protocol):
     """Turns statements about one outcome into the literals of a SAT or CP-SAT solver."""
 
+    def literals_of(self, variable: int) -> list[int]:
+        """Return, for each value of a variable, the literal that says that the outcome has it."""
+
     def met(self, condition: Condition) -> Clause:
         """Return the clause that holds just where the outcome meets this condition."""
 
