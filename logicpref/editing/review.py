@@ -71,7 +71,15 @@ class Review:
         if answer is None:
             return "solving..."
         without = ", without the lines that have errors" * self.reading.is_partial
-        return answer.verdict.replace("_", " ") + without
+        surprise = ", against the expectation" * self.is_unexpected(number)
+        return answer.verdict.replace("_", " ") + without + surprise
+
+    def is_unexpected(self, number: int) -> bool:
+        """Return whether the whole model gives this query the opposite of its `expect`."""
+        answer = self.answers.get(number)
+        if answer is None or self.reading.is_partial:
+            return False
+        return self.queries[number].unmet_by(answer.verdict) is not None
 
 
 def start_review(

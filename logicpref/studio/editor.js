@@ -18,13 +18,15 @@ const UNSENT = "Your last change may not have reached it. Copy that change befor
 const ICONS = { keyword: "keyword", name: "variable", value: "enum", outcome: "constant", case: "class" };
 
 // Decorations that follow their text through edits, until they are replaced.
-function layer() {
+// Those of a fleeting layer end with the next edit.
+function layer({ isFleeting = false } = {}) {
   const replace = CM.StateEffect.define();
   const field = CM.StateField.define({
     create: () => CM.Decoration.none,
     update(old, change) {
       const effect = change.effects.find((each) => each.is(replace));
-      return effect ? CM.Decoration.set(effect.value, true) : old.map(change.changes);
+      if (effect) return CM.Decoration.set(effect.value, true);
+      return isFleeting && change.docChanged ? CM.Decoration.none : old.map(change.changes);
     },
     provide: (self) => CM.EditorView.decorations.from(self),
   });
@@ -33,6 +35,7 @@ function layer() {
 const words = layer();
 const notes = layer();
 const spotlight = layer();
+const written = layer({ isFleeting: true });
 
 const fromServer = CM.Annotation.define();
 const setup = new CM.Compartment();
@@ -48,6 +51,12 @@ function characterCount(doc) {
 async function fingerprint(doc) {
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(doc.toString()));
   return [...new Uint8Array(digest)].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+// A layout without Latin letters has its shortcuts where a US keyboard does. Ctrl with Alt is AltGr.
+function isSaveKey({ key = "", code, ctrlKey, metaKey, altKey, shiftKey }) {
+  const isS = /^[ -~]$/.test(key) ? key.toLowerCase() === "s" : code === "KeyS";
+  return isS && (ctrlKey || metaKey) && !altKey && !shiftKey;
 }
 
 function element(tag, className, textContent) {
@@ -100,7 +109,7 @@ export default {
       asked: 0,
     });
     addEventListener("keydown", (event) => {
-      if (event.key !== "s" || !(event.ctrlKey || event.metaKey) || !this.$el.offsetParent) return;
+      if (!isSaveKey(event) || !this.$el.offsetParent) return;
       event.preventDefault();
       this.save("save");
     });
@@ -118,7 +127,7 @@ export default {
         CM.EditorState.transactionFilter.of((transaction) => this.withinLimit(transaction)),
         CM.hoverTooltip((_, offset) => this.describe(offset)),
         CM.EditorView.updateListener.of((update) => this.noteUpdate(update)),
-        [words.field, notes.field, spotlight.field],
+        [words.field, notes.field, spotlight.field, written.field],
       ],
     });
     this.$nextTick(() => {
@@ -256,13 +265,20 @@ export default {
       const underlines = marks(doc, problems, ({ level, message }) => ({ class: `is-${level}`, message }));
       this.show(notes, [...underlines, ...widgets]);
     },
-    spotlight(lines) {
+    spotlight(lines, scroll) {
+      this.light(spotlight, lines, scroll);
+    },
+    pointOut(line) {
+      this.light(written, [line], true);
+    },
+    light(where, lines, scroll) {
       const { doc } = this.view.state;
       const starts = lines.filter((line) => line <= doc.lines).map((line) => doc.line(line).from);
       const lit = starts.map((start) => CM.Decoration.line({ class: "lit" }).range(start));
       // In a narrow window, scrolling to the line would take the proof out of sight.
       const isBeside = this.$el.getBoundingClientRect().right < 0.7 * innerWidth;
-      this.show(spotlight, lit, ...(isBeside ? starts.slice(0, 1) : []).map((at) => CM.EditorView.scrollIntoView(at)));
+      const targets = scroll && isBeside ? starts.slice(0, 1) : [];
+      this.show(where, lit, ...targets.map((at) => CM.EditorView.scrollIntoView(at)));
     },
     select(place) {
       const { from, to } = rangeOf(this.view.state.doc, place);

@@ -21,6 +21,7 @@ from logicpref.editing.review import Review
 from logicpref.studio.files import Change, OpenFile, fingerprint
 from logicpref.studio.splices import Splice
 from logicpref.studio.widgets import tone_of
+from logicpref.studio.wording import worded
 
 SaveMode = Literal["save", "overwrite", "download"]
 
@@ -91,7 +92,7 @@ class Editor(ui.element, component="editor.js"):
         self._reviewed_revision = self.file.revision
         levels = [("error", review.errors), ("warning", review.warnings)]
         problems = [
-            {**self._visible(problem.place), "level": level, "message": problem.message}
+            {**self._visible(problem.place), "level": level, "message": worded(problem.message)}
             for level, found in levels
             for problem in found[:_PROBLEMS_MARKED]
             if problem.place and problem.place.file == self.file.name and problem.place.line
@@ -116,11 +117,10 @@ class Editor(ui.element, component="editor.js"):
                 tone = tone_of(review, number)
                 yield {"line": last_line(source), "text": review.verdict(number), "tone": tone}
 
-    def spotlight(self, places: Sequence[Place]) -> None:
+    def spotlight(self, places: Sequence[Place], *, scroll: bool) -> None:
         """Highlight the lines of these places, and no others."""
-        self.run_method(
-            "spotlight", sorted({at.line for at in places if at.file == self.file.name})
-        )
+        lines = sorted({at.line for at in places if at.file == self.file.name})
+        self.run_method("spotlight", lines, scroll)
 
     def select(self, place: Place) -> None:
         self.run_method("select", _span(place._replace(column=max(1, place.column))))
@@ -131,7 +131,11 @@ class Editor(ui.element, component="editor.js"):
 
     def append(self, statements: str) -> None:
         """Add lines at the end, and highlight the first. Ctrl-Z in this tab removes them."""
-        self.run_method("spotlight", [self.file.append(statements, self)])
+        self.point_out(self.file.append(statements, self))
+
+    def point_out(self, line: int) -> None:
+        """Highlight a line that a button has written, until the text changes again."""
+        self.run_method("pointOut", line)
 
     def request_save(self, mode: SaveMode) -> None:
         """Ask the tab to save, which it does once the server has all of its typing."""

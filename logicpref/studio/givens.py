@@ -1,64 +1,55 @@
-"""The field for givens: conditions that apply to the best outcomes, catalogue and interview."""
+"""The field for givens: conditions that apply to the best outcomes, catalogue and interview.
 
-from itertools import islice
+This is the server's half of `givens.js`. `editing.conditions` decides what typed text means.
+"""
 
 from nicegui import events, ui
 
-from logicpref.model.cpnet.spelling import Spelling
+from logicpref.base.errors import InputError
+from logicpref.editing.conditions import offers, with_typed
 from logicpref.model.model import Model
 from logicpref.studio.elicitation import Elicitation
 
-_OFFERED = 2_000
 
-
-class GivensField:
-    """A value of a variable can be picked from a list, and any other condition typed.
-
-    The field shows the givens of the `Elicitation`, which all tabs share.
-    """
+class GivensField(ui.element, component="givens.js"):
+    """Shows the givens of the `Elicitation`, which all tabs share, and takes more of them."""
 
     def __init__(self, elicitation: Elicitation) -> None:
+        super().__init__()
         self._elicitation = elicitation
-        self._variable_of: dict[str, int] = {}
-        self.field = ui.select(
-            self._givens,
-            label="Given: pick a value, or type a condition such as price < 1200",
-            value=self._givens,
-            multiple=True,
-            new_value_mode="add-unique",
-            on_change=self._changed,
-        )
-        self.field.props("use-chips dense outlined options-dense").classes("givens")
+        self._model: Model | None = None
+        self._typed = ""
+        self.on("typed", self._note_typing)
+        self.on("add", self._add)
+        self.on("remove", self._remove)
+        self._follow()
+        self._list_offers()
         elicitation.givens_changed.subscribe(self._follow)
 
-    @property
-    def _givens(self) -> list[str]:
-        return list(self._elicitation.current.givens)
-
     def _follow(self) -> None:
-        self._list_options()
-        self.field.value = self._givens
+        self.props["givens"] = list(self._elicitation.current.givens)
 
     def offer(self, model: Model) -> None:
-        """List the values of this model's variables as options."""
-        spelling, space = Spelling(model.space), model.space
-        listed = (x for x in range(len(space)) if x not in space.numeric_domains)
-        settings = ((spelling.setting(x, v), x) for x in listed for v in range(space.sizes[x]))
-        self._variable_of = dict(islice(settings, _OFFERED))
-        self._list_options()
+        """Offer conditions on this model's variables, totals and features."""
+        self._model = model
+        self._list_offers()
 
-    def _list_options(self) -> None:
-        """The field drops a value that is not among its options, so the givens are listed too."""
-        options = list(dict.fromkeys([*self._variable_of, *self._givens]))
-        if options != self.field.options:
-            self.field.set_options(options, value=self._givens)
+    def _note_typing(self, event: events.GenericEventArguments) -> None:
+        self._typed = event.args["text"]
+        self._list_offers()
 
-    def _changed(self, event: events.ValueChangeEventArguments[list[str]]) -> None:
-        """A second value of one variable takes the place of the first."""
-        if event.value == self._givens:
-            return  # the field has only followed the shared state
-        latest = {self._variable_of.get(text, text): text for text in event.value or []}
-        self.field.run_method("updateInputValue", "")
-        self.field.run_method("hidePopup")
-        self._elicitation.set_givens(latest.values())
-        self.field.value = self._givens
+    def _list_offers(self) -> None:
+        self.props["offers"] = offers(self._model, self._typed) if self._model else []
+
+    def _add(self, event: events.GenericEventArguments) -> None:
+        typed = event.args["text"]
+        try:
+            givens = with_typed(self._elicitation.current.givens, typed, self._model)
+        except InputError as error:
+            self.run_method("refuse", typed, f"Not added: {error}")
+        else:
+            self._elicitation.set_givens(givens)
+
+    def _remove(self, event: events.GenericEventArguments) -> None:
+        givens = self._elicitation.current.givens
+        self._elicitation.set_givens(each for each in givens if each != event.args["text"])

@@ -13,6 +13,7 @@ from nicegui import events, ui
 from logicpref.base.problems import lines_of
 from logicpref.editing.review import Review, start_review
 from logicpref.editing.worker import Worker
+from logicpref.studio.address import remember, remembered
 from logicpref.studio.givens import GivensField
 from logicpref.studio.items import items_for_queries, watch_items
 from logicpref.studio.panels.best import BestPanel
@@ -46,7 +47,7 @@ def set_up_style() -> None:
 
 
 class Page:
-    """One browser tab. `has_home` adds a link back to the list of examples."""
+    """One browser tab. `has_home` adds a link back to the welcome page."""
 
     def __init__(
         self, project: Project, timeout: float, first_tab: str, *, has_home: bool = False
@@ -59,7 +60,7 @@ class Page:
             text("studio", tag="span")
             ui.space()
             if has_home:
-                ui.link("All examples", "/")
+                ui.link("All models", "/")
         self._client = ui.context.client
         self._recovery_problems = text("", "notice unkept").props("role=alert")
         with box("sides", "main"):
@@ -86,7 +87,10 @@ class Page:
         with ui.tabs() as self._tabs:
             for name, label in _TABS.items():
                 ui.tab(name, label)
-        self._tabs.set_value(first_tab).on_value_change(self._show_tab)
+        last_tab = remembered("tab")
+        self._tabs.set_value(last_tab if last_tab in _TABS else first_tab)
+        self._tabs.on_value_change(self._show_tab)
+        self._tabs.on_value_change(lambda: remember("tab", str(self._tabs.value)))
         self._tabs.props(
             "no-caps dense align=left active-color=primary outside-arrows mobile-arrows"
         )
@@ -111,7 +115,7 @@ class Page:
 
     def _show_tab(self) -> None:
         chosen = self._tabs.value
-        self._givens.field.set_visibility(chosen in _TABS_WITH_GIVENS)
+        self._givens.set_visibility(chosen in _TABS_WITH_GIVENS)
         self._net.set_shown(chosen == "net")
         for name, panel in self._panels.items():
             panel.set_shown(chosen == name)

@@ -9,8 +9,9 @@ from nicegui.elements.mixins.text_element import TextElement
 
 from logicpref.editing.review import Review
 from logicpref.model.domain.space import Outcome
+from logicpref.studio.wording import worded, worded_line
 from logicpref.views.html import lines_html
-from logicpref.views.text import Line, escape_controls, value_text
+from logicpref.views.text import Line, escape_controls, named_value_text
 
 _ROWS_ON_A_CARD = 16
 _FIRST_CLICK = "(event) => event.detail < 2 && emit()"
@@ -31,7 +32,7 @@ def box(classes: str = "", tag: str = "div") -> ui.element:
 
 def text(content: str, classes: str = "", tag: str = "div") -> TextElement:
     """Add an element that holds plain text."""
-    return TextElement(tag=tag, text=escape_controls(content)).classes(classes)
+    return TextElement(tag=tag, text=escape_controls(worded(content))).classes(classes)
 
 
 def tone_of(review: Review, number: int) -> str:
@@ -39,6 +40,8 @@ def tone_of(review: Review, number: int) -> str:
     answer = review.answers.get(number)
     if answer is None or review.reading.is_partial:
         return "faint"
+    if review.is_unexpected(number):
+        return "bad"
     return {"entailed": "good", "not_entailed": "", "unknown": "unsure"}[answer.verdict]
 
 
@@ -57,14 +60,14 @@ def value_rows(
     for name in names:
         with box("pair" + " differs" * (name in differing), "span"):
             text(name, tag="span")
-            text(value_text(values[name], (units or {}).get(name)), tag="span")
+            text(named_value_text(name, values[name], units or {}), tag="span")
     if alike := len(values) - len(names):
         text(f"{alike:,} more are the same in both.", "quiet", "span")
 
 
 def lines(content: Iterable[Line], classes: str = "") -> None:
     """Add the lines of a view from `logicpref.views`."""
-    if html := lines_html(content):
+    if html := lines_html(map(worded_line, content)):
         ui.html(html).classes(f"lines {classes}")
 
 

@@ -16,6 +16,7 @@ from logicpref.base.problems import Place, Problem
 from logicpref.editing.draft import Draft
 from logicpref.editing.reading import fix_for
 from logicpref.editing.review import Review
+from logicpref.studio.address import remember, remembered
 from logicpref.studio.editor import Editor
 from logicpref.studio.files import POLL_SECONDS, OpenFile
 from logicpref.studio.saving import SaveControls
@@ -41,7 +42,8 @@ class EditorPane:
                 file.name: Editor(file, lambda: self.draft, self._saving.save) for file in files
             }
             self._problems = box("problems").props('aria-live=polite aria-label="Problems"')
-        self._show(files[0].name)
+        last_shown = remembered("file")
+        self._show(next((name for name in self._editors if name == last_shown), files[0].name))
         for file in files:
             file.text_changed.subscribe(self._follow_text)
             file.status_changed.subscribe(self._show_status)
@@ -54,12 +56,17 @@ class EditorPane:
             file.look_at_disk()
 
     def _tab(self, file: OpenFile) -> ui.element:
-        with clickable_box("file", partial(self._show, file.name)) as tab:
+        with clickable_box("file", partial(self._choose, file.name)) as tab:
             text(Path(file.name).name, tag="span")
         return tab
 
+    def _choose(self, name: str) -> None:
+        if name != self._shown:
+            remember("file", name)
+            self._show(name)
+
     def _show(self, name: str) -> None:
-        self._shown = name
+        self._shown: str = name
         for each, editor in self._editors.items():
             editor.classes("editor").set_visibility(each == name)
             set_class(self._tabs[each], "chosen", each == name)
@@ -84,9 +91,9 @@ class EditorPane:
             return False
         return True
 
-    def spotlight(self, places: Sequence[Place]) -> None:
+    def spotlight(self, places: Sequence[Place], *, scroll: bool = True) -> None:
         for editor in self._editors.values():
-            editor.spotlight(places)
+            editor.spotlight(places, scroll=scroll)
 
     def show_review(self, review: Review) -> None:
         for editor in self._editors.values():
@@ -115,5 +122,5 @@ class EditorPane:
 
     def _go_to(self, place: Place | None) -> None:
         if place:
-            self._show(place.file)
+            self._choose(place.file)
             self._editors[place.file].select(place)

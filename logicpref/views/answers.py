@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from logicpref.base.errors import InputError
-from logicpref.base.phrases import count, listing
+from logicpref.base.phrases import Advice, Option, count, listing
 from logicpref.base.problems import Place
 from logicpref.formats.cpn.writer import Writer
 from logicpref.model.cpnet.move import after
@@ -55,7 +55,7 @@ _VERDICTS = {
 WHY_NO_PROOF = {
     "identical": "They are the same outcome.",
     "equivalent": "They are equivalent: they differ only in values that are equally good.",
-    "timeout": "Time ran out. Allow more with --timeout.",
+    "timeout": Advice("Time ran out. Allow more with ", Option("timeout"), "."),
     "limit": "This is too large for the search to hold in memory. More time would not help.",
     "reason": "It is not transparently entailed, which is all that this engine tests.",
     "ordering": "The ordering query can only say no, and only in an acyclic net.",
@@ -157,7 +157,7 @@ class AnswerView:
         elif answer.proof:
             yield from self.flipping_sequence(better, worse, answer.proof)
         else:
-            yield f"  {WHY_NO_PROOF[answer.method]}"
+            yield Advice("  ", WHY_NO_PROOF[answer.method])
             yield from self._equally_good(better, worse) if answer.verdict != "unknown" else ()
 
     def consistency(self, result: Consistency) -> Iterator[Line]:
@@ -289,7 +289,9 @@ class AnswerView:
                 yield f"    {writer.conditions(map(Condition._make, sorted(region.items())))}"
         else:
             names = listing(writer.names[x] for x in sorted({x for r in regions for x in r}))
-            yield (
+            yield Advice(
                 f"{no_move} can enter any of {count(len(regions), 'region')} over {names}, "
-                "and only the second outcome is in one. --json gives them in full."
+                "and only the second outcome is in one. ",
+                Option("json"),
+                " gives them in full.",
             )

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from textwrap import wrap
 
-from logicpref.base.phrases import count, listing
+from logicpref.base.phrases import Advice, Option, count, listing
 from logicpref.feasibility.feasibility import quoted
 from logicpref.model.domain.quoting import quote, spelled_value
 from logicpref.model.domain.space import Outcome, Space
 from logicpref.optimize.best import Front, Optimum
-from logicpref.views.text import NO_BREAK_SPACE, Line, Toned, value_text
+from logicpref.views.text import NO_BREAK_SPACE, Line, Toned, value_text, value_texts
 
 _WIDTH = 96
 _MOST_VARIABLES_IN_FULL = 8
@@ -29,7 +29,7 @@ def optimum_lines(number: int, optimum: Optimum, first: Optimum, space: Space) -
     if not brief and len(off) > _MOST_VARIABLES_IN_FULL:
         listed = {name: value for name, value in listed.items() if name not in off}
         rest = f"{', and ' * bool(listed)}no for the {'other ' * bool(listed)}{len(off):,} labels"
-    figures = [f"{quote(name)} {spelled_value(amount)}" for name, amount in optimum.totals.items()]
+    figures = [f"{quote(name)} {text}" for name, text in value_texts(optimum.totals, {}).items()]
     figures += [] if optimum.utility is None else [f"utility {optimum.utility:.2f}"]
     besides = (
         f"  ({', '.join(each.replace(' ', NO_BREAK_SPACE) for each in figures)})" if figures else ""
@@ -97,5 +97,6 @@ def front_line(front: Front) -> Line:
     if front.too_large:
         return Toned(f"{found}; the rest is too large to search, so there may be more.", "unsure")
     if front.timed_out:
-        return Toned(f"{found}; time ran out, so there may be more. See --timeout.", "unsure")
-    return f"{found}; there may be more. See --top."
+        remark = f"{found}; time ran out, so there may be more. See "
+        return Toned(Advice(remark, Option("timeout"), "."), "unsure")
+    return Advice(f"{found}; there may be more. See ", Option("top"), ".")

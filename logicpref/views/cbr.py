@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from logicpref.base.phrases import count, listing
+from logicpref.base.phrases import Advice, Option, count, listing
 from logicpref.cbr.ideal.inference import Ideal
 from logicpref.cbr.likelihood import TOLERANCE
 from logicpref.cbr.recommendation import Neighbour, Recommendation, Suggestion
@@ -74,7 +74,8 @@ class CbrView:
             yield "Beta is 0: no solution explains the comparisons better than coin flips do."
             return
         if result.beta_at_cap:
-            yield "Beta is at its cap: the fit would still improve past --max-beta."
+            remark = "Beta is at its cap, past which the fit would still improve. See "
+            yield Advice(remark, Option("max_beta"), ".")
         if result.undetermined:
             yield f"The data does not determine {listing(map(quote, result.undetermined))}."
         if result.ties:

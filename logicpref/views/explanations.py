@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from logicpref.base.limits import ADVICE_SECONDS
-from logicpref.base.phrases import listing
+from logicpref.base.phrases import Advice, Option, listing
 from logicpref.explain.why import Explanation, Relationship
 from logicpref.feasibility.feasibility import quoted
 from logicpref.model.cpnet.move import after
@@ -101,10 +101,8 @@ class ExplanationView:
         rows: list[list[Cell]] = [
             [name, first[name], second[name], side] for name, side in speaks_for.items()
         ]
-        rows += [
-            [name, value_text(amount), value_text(why.totals[1][name]), Toned("(a total)", "faint")]
-            for name, amount in why.totals[0].items()
-        ]
+        one, other = (value_texts(each, {}) for each in why.totals)
+        rows += [[name, one[name], other[name], Toned("(a total)", "faint")] for name in one]
         if rows:
             yield from ("", TextTable(["", self._first, self._second, "speaks for"], rows))
         alike = [f"{n} = {text}" for n, text in first.items() if n not in speaks_for]
@@ -135,7 +133,9 @@ class ExplanationView:
             elif answer.proof:
                 yield _obstacle_in_words(view, answer, (winner, loser), why.unranked)
             else:
-                yield f"Whether {winner} is the better is unknown. {WHY_NO_PROOF[answer.method]}"
+                yield Advice(
+                    f"Whether {winner} is the better is unknown. ", WHY_NO_PROOF[answer.method]
+                )
 
     def _supposition(self, answer: Answer) -> Line:
         """Say which values an answer has in the place of the blanks."""
@@ -168,7 +168,8 @@ class ExplanationView:
     def _suggestion_lines(self) -> Iterator[Line]:
         why = self._why
         if why.timed_out:
-            yield Toned("Time ran out before all statements were tried. See --timeout.", "unsure")
+            remark = "Time ran out before all statements were tried. See "
+            yield Toned(Advice(remark, Option("timeout"), "."), "unsure")
         if unordered := [
             n for n in why.unranked if not why.model.net.rules_of[why.model.space.index[n]]
         ]:

@@ -19,7 +19,6 @@ from logicpref.views.text import (
     Toned,
     escape_controls,
     named_value_text,
-    value_text,
 )
 
 _TABLE_PADDING = 10  # columns that a question's table takes beside its cells
@@ -118,7 +117,8 @@ class InterviewView:
                 Toned(line, "good" if each is pick else "strong") for line in self._wrapped(title)
             )
             totals = "".join(
-                f", {name} {value_text(amount)}" for name, amount in each.totals.items()
+                f", {name} {named_value_text(name, amount, {})}"
+                for name, amount in each.totals.items()
             )
             yield from self._wrapped(
                 f"{percent(each.chance)} likely to be your best{totals}.", "   "

@@ -12,10 +12,10 @@ from logicpref.base.limits import LARGEST_SPELLED_OUT
 from logicpref.base.phrases import count, listing
 from logicpref.configuring.options import Options
 from logicpref.model.domain.numbers import Value
-from logicpref.model.domain.quoting import quote, spelled_value
+from logicpref.model.domain.quoting import quote
 from logicpref.model.model import Model
 from logicpref.model.transform.given import Given, fixed_by
-from logicpref.views.text import NO_BREAK_SPACE, Line, TextTable, Toned
+from logicpref.views.text import NO_BREAK_SPACE, Line, TextTable, Toned, named_value_text
 
 _WIDTH = 96
 _MOST_LISTED = 25  # rows of the table, or items of a paragraph; either is then under a screenful
@@ -105,6 +105,6 @@ def count_line(outcomes: int | None, totals: Mapping[str, tuple[Value, Value]]) 
     else:
         parts = [f"About {Decimal(outcomes):.2e} feasible outcomes"]
     for name, ends in totals.items():
-        least, most = map(spelled_value, ends)
+        least, most = (named_value_text(name, end, {}) for end in ends)
         parts.append(f"{quote(name)} {least if least == most else f'from {least} to {most}'}")
     return Toned("; ".join(parts) + ".", "strong")

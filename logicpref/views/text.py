@@ -72,7 +72,7 @@ def value_text(value: Any, unit: str | None = None) -> str:
 def named_value_text(name: str, value: Any, units: Mapping[str, str]) -> str:
     """Do as `value_text` does, and give a price both its decimals even if it has no currency."""
     text = value_text(value, units.get(name))
-    lacks_a_zero = isinstance(value, float) and name not in units and text[-2:-1] == "."
+    lacks_a_zero = name not in units and text[-2:-1] == "." and _BARE_NUMBER.fullmatch(text)
     return text + "0" if lacks_a_zero and _NAME_OF_MONEY.search(name) else text
 
 

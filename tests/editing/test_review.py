@@ -19,7 +19,8 @@ def last_review(text, timeout=10):
 
 def test_verdicts_warnings_and_failed_expectations():
     review = last_review(RULES + "query (x, p) > (y, p)\nquery (x, p) > (x, q) expect entailed")
-    assert [review.verdict(0), review.verdict(1)] == ["entailed", "not entailed"]
+    assert review.verdict(0) == "entailed"
+    assert review.verdict(1) == "not entailed, against the expectation"
     found = [(each.code, each.place.line) for each in review.warnings]
     assert found == [("unordered-variable", 2), ("failed-expectation", 5)]
 

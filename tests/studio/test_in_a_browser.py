@@ -86,16 +86,14 @@ def test_a_catalogue_and_an_interview_in_a_narrow_window(visit, examples, tmp_pa
     expect(page.get_by_text("Question 2")).to_be_visible()
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
     page.reload()
-    press(page, "Interview", "tab")
     press(page, "Add the answers to the model")
     expect(page.locator(".problems")).to_contain_text("1 comparison")
 
-    # No key is pressed after this: the field Given can take the focus back just after it was used.
     press(page, "Catalogue", "tab")
     page.locator(".givens input").fill("price < 1000")
     page.keyboard.press("Enter")
     expect(page.locator(".q-table")).not_to_contain_text("Kestrel 14")
-    page.locator(".givens .q-chip__icon--remove").click()
+    press(page, "Remove price < 1000")
     expect(page.locator(".q-table")).to_contain_text("Kestrel 14")
 
     with (tmp_path / "laptops.csv").open("a") as items:
@@ -114,7 +112,7 @@ def test_the_examples(visit):
         press(page, "Download")
     assert "total cost" in download.value.path().read_text()
 
-    press(page, "All examples", "link")
+    press(page, "All models", "link")
     page.get_by_role("link", name="Recipes").click()
     expect(page.locator(".conclusion")).to_contain_text("Hill climbing stopped 0.165 short")
 

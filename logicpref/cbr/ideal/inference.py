@@ -6,7 +6,7 @@ one's bound against the others' solutions. The searches minimise a loss, and thi
 since users see log-likelihoods and upper bounds.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
@@ -151,6 +151,7 @@ def compare_searches(
     max_beta: float = MAX_BETA,
     timeout: Timeout = DEFAULT_TIMEOUT,
     every: bool = False,
+    on_found: Callable[[Ideal], object] | None = None,
 ) -> tuple[Ideal, ...]:
     """Run several searches for the ideal solution, and check them against each other.
 
@@ -161,6 +162,7 @@ def compare_searches(
         max_beta: the cap on the precision beta.
         timeout: the time limit in seconds for each search, or None for no limit.
         every: whether to run "convex" and "cpsat" as well, where they apply.
+        on_found: a function that gets the results of "hill" and "exact", as each one ends.
 
     Returns:
         An `Ideal` for each search, in this order: "hill", "exact", "enumerate" if there are at most
@@ -181,7 +183,9 @@ def compare_searches(
     """
     require_model(model)
     require_flags(every=every)
-    return run_all(*_problem(model, case, distance, max_beta), timeout, every=every)
+    return run_all(
+        *_problem(model, case, distance, max_beta), timeout, every=every, on_found=on_found
+    )
 
 
 def _problem(
@@ -221,7 +225,12 @@ def likelihood_of(
 
 
 def run_all(
-    likelihood: Likelihood, feasible: Feasibility, timeout: Timeout, *, every: bool = True
+    likelihood: Likelihood,
+    feasible: Feasibility,
+    timeout: Timeout,
+    *,
+    every: bool = True,
+    on_found: Callable[[Ideal], object] | None = None,
 ) -> tuple[Ideal, ...]:
     """Run the searches that apply, and raise `CrossCheckError` if their results conflict.
 
@@ -232,7 +241,11 @@ def run_all(
     searches = ["hill", "exact", "enumerate"] if quick else ["hill", "exact"]
     if every and branch_and_bound.is_applicable(likelihood):
         searches.append("convex")
-    results = [run_search(search, likelihood, feasible, timeout) for search in searches]
+    results = []
+    for search in searches:
+        results.append(run_search(search, likelihood, feasible, timeout))
+        if on_found and search in ("hill", "exact"):
+            on_found(results[-1])
     if every and isinstance(likelihood.distance, Hamming):
         with suppress(LimitError):
             results.append(run_search("cpsat", likelihood, feasible, timeout))

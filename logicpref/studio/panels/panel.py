@@ -6,13 +6,11 @@ visible panel then runs `work` in a thread. A hidden one does so when it is next
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from nicegui import ui
 
-from logicpref.base.errors import InputError, LogicprefError, UndecidedError
-from logicpref.base.phrases import Option, spelled
+from logicpref.base.errors import LogicprefError, UndecidedError
 from logicpref.base.problems import Place
 from logicpref.catalogue.catalogue import Catalogue
 from logicpref.editing.worker import Job, Worker
@@ -21,8 +19,14 @@ from logicpref.model.model import Model
 from logicpref.model.transform.given import Given
 from logicpref.studio.projects import Project
 from logicpref.studio.widgets import Activity, box, set_class, text
+from logicpref.studio.wording import worded_error
 
 NO_MODEL = "Answers appear here once a variable is declared, as in: var wine: red, white"
+
+
+class Spotlight(Protocol):
+    def __call__(self, places: Sequence[Place], *, scroll: bool = True) -> None:
+        """Highlight the lines of these places in the editor, and perhaps scroll to the first."""
 
 
 class PanelContext(NamedTuple):
@@ -34,7 +38,7 @@ class PanelContext(NamedTuple):
     project: Project
     timeout: float
     append: Callable[[str], bool]
-    spotlight: Callable[[Sequence[Place]], None]
+    spotlight: Spotlight
 
     def given(self) -> Given:
         """Parse the conditions in the field Given."""
@@ -105,7 +109,7 @@ class Panel(ABC):
                 if isinstance(error, UndecidedError) and job.deadline.passed:
                     job.report(self.show_message, "There was no result yet.")
                 else:
-                    job.report(self.show_message, _worded(error), "refusal")
+                    job.report(self.show_message, worded_error(error), "refusal")
 
         set_class(part or self.body, "stale", True)
         self._worker.start(explaining_errors)
@@ -125,15 +129,3 @@ class Panel(ABC):
     def show_message(self, message: str, classes: str = "empty") -> None:
         with self.cleared_body():
             text(message, classes)
-
-
-def _worded(error: LogicprefError) -> str:
-    """Return an error's message, with the studio's names for the options that it mentions."""
-
-    def spell(option: Option) -> str:
-        return "the field Given" if option.name == "given" else f"--{option.name}"
-
-    if not isinstance(error, InputError):
-        return spelled(error.args[0], spell)
-    problems = (replace(each, message=spelled(each.message, spell)) for each in error.problems)
-    return "\n".join(map(str, problems))

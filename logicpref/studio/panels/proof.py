@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import partial, reduce
+from typing import NamedTuple
 
 from logicpref.base.problems import Place
 from logicpref.model.cpnet.move import after
@@ -12,33 +13,46 @@ from logicpref.reasoning.proofs.answers import Answer
 from logicpref.reasoning.proofs.forms import RefutationProof, StepProof, code_refutation, code_steps
 from logicpref.studio.widgets import box, button, chip, lines, text
 from logicpref.views.answers import AnswerView
-
-Highlighter = Callable[[Collection[int], Sequence[Place]], None]
-"""A callback that highlights some variables in the picture, and some statements in the editor."""
+from logicpref.views.text import named_value_text
 
 _VALUES_SHOWN = 24
 
 
-def show_proof(model: Model, result: Answer | Consistency, highlight: Highlighter) -> None:
-    """Add a proof to the current container. `highlight` marks what the shown step is about."""
+class Spot(NamedTuple):
+    """The `step` of a proof that is in view, and the variables and statements that it is about."""
+
+    step: int = 0
+    variables: Collection[int] = ()
+    places: Sequence[Place] = ()
+
+
+Highlighter = Callable[[Spot], None]
+
+
+def show_proof(
+    model: Model, result: Answer | Consistency, step: int, highlight: Highlighter
+) -> None:
+    """Add a proof to the current container, at this `step` if it has steps.
+
+    `highlight` is told what is in view, now and whenever the user goes to another step.
+    """
     if isinstance(result, Consistency):
         assert result.start and result.proof
         view = AnswerView(model).covering([result.start], result.proof)
-        _Stepper(view, result.start, result.proof, highlight, "That is where it began.")
+        _Stepper(view, result.start, result.proof, highlight, "That is where it began.").go(step)
         return
     view = AnswerView(model).covering([result.better, result.worse], result.proof)
     if isinstance(result.proof, StepProof):
         _Stepper(
             view, result.better, result.proof, highlight, "That is as good as the second outcome."
-        )
+        ).go(step)
         return
     lines(view.proof(result))
     if isinstance(result.proof, RefutationProof):
         refutation = code_refutation(view.space, result.proof)
         blocked = refutation.variables().difference(refutation.fixed)
-        highlight(
-            blocked, [rule.place for x in blocked for rule in model.net.rules_of[x] if rule.place]
-        )
+        places = [rule.place for x in blocked for rule in model.net.rules_of[x] if rule.place]
+        highlight(Spot(0, blocked, places))
 
 
 class _Stepper:
@@ -57,15 +71,14 @@ class _Stepper:
         self._taken = 0
         with box("stepper") as root:
             with box("toolbar"):
-                button("Back", partial(self._go, -1), "chevron_left")
+                button("Back", partial(self.go, -1), "chevron_left")
                 self._counter = text("", "counter")
-                button("Next", partial(self._go, 1)).props("icon-right=chevron_right")
+                button("Next", partial(self.go, 1)).props("icon-right=chevron_right")
             self._step = box("step").props("aria-live=polite")
-        root.on("keydown.left", partial(self._go, -1), args=[])
-        root.on("keydown.right", partial(self._go, 1), args=[])
-        self._go(0)
+        root.on("keydown.left", partial(self.go, -1), args=[])
+        root.on("keydown.right", partial(self.go, 1), args=[])
 
-    def _go(self, by: int) -> None:
+    def go(self, by: int) -> None:
         self._taken = min(max(self._taken + by, 0), len(self._steps))
         self._counter.text = f"Step {self._taken:,} of {len(self._steps):,}"
         with self._step.clear():
@@ -74,7 +87,7 @@ class _Stepper:
             else:
                 self._show_outcome(self._start, [])
                 text("Start here. Each step changes the outcome for the worse.", "quiet")
-                self._highlight([], [])
+                self._highlight(Spot())
 
     def _show_step(self) -> None:
         *earlier, step = self._steps[: self._taken]
@@ -87,11 +100,12 @@ class _Stepper:
             text(f"by {statement}", "quiet")
         if self._taken == len(self._steps):
             text(self._ending, "good")
-        self._highlight(changed, worded.places)
+        self._highlight(Spot(self._taken, changed, worded.places))
 
     def _show_outcome(self, point: Point, changed: list[int]) -> None:
         """Show an outcome's values. With many variables, show only those that have just changed."""
         space = self._view.space
         with box("chips"):
             for x in range(len(space)) if len(space) <= _VALUES_SHOWN else changed[:_VALUES_SHOWN]:
-                chip(space.names[x], space[x].values[point[x]], "changed" * (x in changed))
+                name, value = space.names[x], space[x].values[point[x]]
+                chip(name, named_value_text(name, value, space.units), "changed" * (x in changed))

@@ -6,7 +6,7 @@ from textwrap import wrap
 from logicpref.base import limits
 from logicpref.base.arguments import require_type
 from logicpref.base.errors import InputError
-from logicpref.base.phrases import count, listing
+from logicpref.base.phrases import Advice, count, listing
 from logicpref.formats.cpn.writer import Writer
 from logicpref.model.cpnet.move import after
 from logicpref.model.cpnet.net import Net
@@ -80,7 +80,7 @@ def draw_named_proof(
             raise InputError(f"there is no cycle to draw: {verdict}.")
         return _cycle(model, answer.start, answer.proof)
     if answer.proof is None:
-        raise InputError(f"there is no proof to draw. {WHY_NO_PROOF[answer.method]}")
+        raise InputError(Advice("there is no proof to draw. ", WHY_NO_PROOF[answer.method]))
     if isinstance(answer.proof, RefutationProof):
         return _refutation(model, answer, answer.proof, names)
     view = AnswerView(model).covering([answer.better, answer.worse], answer.proof)
