@@ -57,8 +57,8 @@ def by_pysat(solver, literals, assumed, with_phases, allowed_seconds):
             shown |= np.array(solver.get_model()[:width])[positions] == literals
             if with_phases:
                 solver.set_phases(literals[~shown].tolist())
-            if process_time() > end:
-                return None
+        if not at % 64 and process_time() > end:
+            return None
     return shown
 
 

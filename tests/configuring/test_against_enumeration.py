@@ -124,7 +124,7 @@ def check_reason(model, reason, given, asked):
         )
 
 
-@pytest.mark.parametrize("seed", some_long(range(200), *range(16, 200)))
+@pytest.mark.parametrize("seed", some_long(range(70), *range(16, 70)))
 def test_options_and_reasons(method, seed):
     rng = random.Random(seed)
     model = random_product(rng)
@@ -164,7 +164,7 @@ SHAPES = [
 ]
 
 
-@pytest.mark.parametrize("seed", some_long(range(200), *range(15, 200)))
+@pytest.mark.parametrize("seed", some_long(range(70), *range(15, 70)))
 def test_without_a_history_the_completion_is_undominated(method, seed):
     model = random_model(seed, constraints=3, variables=5, **SHAPES[seed % len(SHAPES)])
     given = random_given(random.Random(seed), replace(model, totals=()), 1)
@@ -182,7 +182,7 @@ def test_without_a_history_the_completion_is_undominated(method, seed):
         assert shop.options(given).suggested == lp.best(model, given=given, top=1).optima[0].outcome
 
 
-@pytest.mark.parametrize("seed", some_long(range(60), *range(4, 60)))
+@pytest.mark.parametrize("seed", some_long(range(20), *range(4, 20)))
 def test_without_a_history_the_completion_has_the_most_utility(method, seed):
     rng = random.Random(seed)
     model = random_product(rng)

@@ -7,10 +7,11 @@ a tree that takes one row at each node. In a join tree, a node is a tuple of a s
 rows are the tuples of the cluster that extend it.
 
 Nodes are numbered: first the leaves, in the order of `Space.offsets`, then the constants true and
-false, and then layer after layer. The last node is the root. A layer refers only to earlier nodes,
-so numpy evaluates it all at once.
+false, and then the others, with the root last. Those are kept in layers. A layer refers only to
+earlier ones, so numpy evaluates it all at once.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -20,11 +21,11 @@ from logicpref.base.arrays import Bools, Floats, Ints
 
 
 class Layer(NamedTuple):
-    """Nodes with consecutive numbers, none of which lies below another.
+    """Nodes of which none lies below another, with all their rows.
 
     Attributes:
         children: A column for each row, which holds its nodes. Short rows are padded with true.
-        owners: The node of each row, in ascending order.
+        owners: The node of each row.
     """
 
     children: Ints
@@ -34,6 +35,16 @@ class Layer(NamedTuple):
 def constants(leaves: int) -> tuple[int, int]:
     """Return the nodes true and false of a circuit with so many leaves."""
     return leaves, leaves + 1
+
+
+def _merged(layers: Sequence[Layer]) -> list[Layer]:
+    """Merge layers of the same height and width, as a call of numpy costs more than a small one."""
+    heights = np.zeros(layers[-1].owners[-1] + 1, dtype=int)
+    alike = defaultdict(list)
+    for layer in layers:
+        heights[layer.owners] = height = heights[layer.children].max() + 1
+        alike[height, len(layer.children)].append(layer)
+    return [Layer(*map(np.hstack, zip(*alike[key]))) for key in sorted(alike)]
 
 
 class Circuit:
@@ -55,9 +66,7 @@ class Circuit:
                 reached[kept[-1][0]] = True
         number = np.cumsum(reached) - 1
         self.leaves = leaves
-        self.layers = [
-            Layer(number.take(children), number.take(owners)) for children, owners in kept
-        ][::-1]
+        self.layers = _merged([Layer(*map(number.take, layer)) for layer in reversed(kept)])
         self._size = int(number[-1]) + 1
 
     def _on_nodes(self, leaves: Ints | Floats | Bools, true: float, false: float) -> Floats:
@@ -74,30 +83,31 @@ class Circuit:
             holds[layer.owners[rows]] = True
         return found
 
-    def rows_in_use(self, allowed: Bools) -> Iterator[tuple[Ints, Ints]]:
-        """Yield, from the root down, the `children` and `owners` of the rows of some outcome."""
-        reached = np.zeros(self._size, dtype=bool)
+    def _downward(self, allowed: Bools) -> tuple[Bools, list[Ints]]:
+        """Return which nodes some outcome uses, and for each layer, which rows."""
+        reached, used = np.zeros(self._size, dtype=bool), []
         reached[-1] = True
         for layer, holds in zip(reversed(self.layers), reversed(self._rows_that_hold(allowed))):
-            rows = (holds & reached.take(layer.owners)).nonzero()[0]
-            children = layer.children.take(rows, axis=1)
-            reached[children] = True
-            yield children, layer.owners.take(rows)
+            used.append((holds & reached.take(layer.owners)).nonzero()[0])
+            reached[layer.children.take(used[-1], axis=1)] = True
+        return reached, used[::-1]
+
+    def layers_in_use(self, allowed: Bools) -> Iterator[Layer]:
+        """Yield each layer, from the leaves up, with just the rows that some outcome uses."""
+        for layer, rows in zip(self.layers, self._downward(allowed)[1]):
+            yield Layer(layer.children.take(rows, axis=1), layer.owners.take(rows))
 
     def has_outcome(self, allowed: Bools) -> bool:
         return bool(self._rows_that_hold(allowed)[-1].any())
 
     def possible(self, allowed: Bools) -> Bools:
         """Return which values some outcome has. If there is no outcome, none is possible."""
-        reached = np.zeros(self._size, dtype=bool)
-        for children, _ in self.rows_in_use(allowed):
-            reached[children] = True
-        return reached[: self.leaves]
+        return self._downward(allowed)[0][: self.leaves]
 
     def count(self, allowed: Bools) -> int:
         """Return the number of outcomes. The array holds Python integers, so it is exact."""
         counts = self._on_nodes(np.ones(self.leaves, dtype=object), 1, 0)
-        for children, owners in reversed(list(self.rows_in_use(allowed))):
+        for children, owners in self.layers_in_use(allowed):
             np.add.at(counts, owners, counts[children].prod(axis=0))
         return int(counts[-1])
 

@@ -33,7 +33,7 @@ def count_by_sums(
         key = sum(weight << _SUM_BITS * at for at, weight in enumerate(own))
         tables[leaf] = {key: (1, 1 << leaf)}
     steps, table = 0, {}
-    for children, owners in reversed(list(circuit.rows_in_use(allowed))):
+    for children, owners in circuit.layers_in_use(allowed):
         for row, owner in zip(children.T.tolist(), owners.tolist()):
             deadline.check()
             table = tables.setdefault(owner, {})
