@@ -80,6 +80,8 @@ CATALOGUE_ROWS = Limit(5_000_000, "rows")
 MATRIX_ITEMS = 10_000  # three bits for each pair of so many items take 40 MB
 PIXELS = Limit(200_000_000, "pixels", "Use fewer dots per inch.")
 EDITED = Limit(2_000_000, "characters", "The commands read far larger files.")
+# The studio reads its catalogue again after each edit, which takes some seconds at this size.
+UPLOAD = Limit(50_000_000, "bytes", "Leave out some rows or columns, and upload it again.")
 DRAWN = Limit(2_000, "boxes")
 DRAWN_ORDER = Limit(256, "outcomes", "Draw it over a catalogue, or over named outcomes.")
 XML_STATEMENTS = Limit(150_000, "statements")

@@ -1,4 +1,4 @@
-"""Finds the grammar, encodings and examples: in an installed package, or beside a checkout's."""
+"""Finds the grammar, encodings, examples and manual: in the package, or beside a checkout's."""
 
 from functools import cache
 from pathlib import Path

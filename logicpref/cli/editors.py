@@ -50,8 +50,8 @@ def studio(
 ) -> Status:
     """Write a model in the browser, with its picture and answers kept up to date.
 
-    Without a file, it offers some examples to start from. Ctrl-C ends it. Unsaved typing and
-    interview answers are kept, and come back at the next start.
+    Without a file, it offers a new model, an upload and examples. Ctrl-C ends it. Unsaved typing
+    and interview answers are kept, and come back at the next start.
 
     \b
     Example:

@@ -14,5 +14,10 @@ Errors, verdicts and warnings need a model, and are worked out in the background
 
 - `review` is called after each edit, through `start_review`, and reports results as they come.
 - `reading` gives it every error, and the model of the statements that have none.
+- `blame` rewords errors that the symbol table explains better.
+- `plausible` restates a cycle with numbers that a user could meet.
 - `worker` runs it in a thread, and cancels it when the text changes again.
+
+Two modules serve the studio's controls: `preferring` writes a clicked order into the text, and
+`conditions` reads what is typed into the field Given.
 """

@@ -40,17 +40,17 @@ def _variable(draft: Draft, symbol: Symbol) -> Iterator[str]:
     yield from _cited(draft, [each.source for each in units])
     preferences = draft.mentions_of(symbol, draft.statements("prefer", "priority", "indifferent"))
     about = list(dict.fromkeys(each.source for each in preferences))
-    rules = [source for source in about if _ordered_variable(source) == symbol.name]
+    rules = [source for source in about if ordered_variable(source) == symbol.name]
     parents = dict.fromkeys(name for rule in rules for name in _tested_variables(rule))
     yield f"Parents: {listing(map(quote, parents), _VALUES_SHOWN) or 'none'}"
     yield "Rules:" if rules else "No rule orders it."
     yield from _cited(draft, rules, "  ")
-    if others := [source for source in about if _ordered_variable(source) is None]:
+    if others := [source for source in about if ordered_variable(source) is None]:
         yield "Also in:"
         yield from _cited(draft, others, "  ")
 
 
-def _ordered_variable(source: Source) -> str | None:
+def ordered_variable(source: Source) -> str | None:
     """Return the variable that a rule orders, or None if the statement is not a rule."""
     keyword, subject, *_ = (each.role.word for each in mentions_in(source))
     is_rule = keyword.lower() == "prefer" and "(" not in source.text[: subject.start_pos]

@@ -13,6 +13,7 @@ from logicpref.base.errors import InputError
 from logicpref.base.phrases import suggestion_in
 from logicpref.base.problems import Place, Problem
 from logicpref.catalogue.catalogue import Catalogue
+from logicpref.editing.blame import reblamed
 from logicpref.editing.draft import Draft, Edit, Symbol, mentions_in
 from logicpref.editing.roles import NO_ROWS, VARIABLES
 from logicpref.formats.cpn.reader import keyword_of, read, read_with_items
@@ -64,6 +65,7 @@ def read_draft(draft: Draft, deadline: Deadline, items_for: ItemsFor | None = No
             kept = _without(draft, kept, faulty)
     whole = set(kept)
     left_out = [source for source in draft.statements() if source not in whole]
+    errors = reblamed(draft, errors)
     errors.sort(key=lambda problem: problem.place or Place(""))
     places = tuple(source.place() for source in left_out)
     return Reading(model, tuple(errors), places, not all(map(_is_just_a_query, left_out)))

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from logicpref.base.problems import Code, Problem
 from logicpref.editing.draft import Draft
+from logicpref.editing.plausible import with_plausible_numbers
 from logicpref.editing.reading import ItemsFor, Reading, read_draft
 from logicpref.editing.worker import Job, Worker
 from logicpref.model.model import Model, Query
@@ -121,7 +122,16 @@ def reviews(
         if review.report is None:
             report = check(model, timeout=deadline.within(seconds))
             if is_last or not _was_cut_short(report):
-                yield (review := replace(review, report=report))
+                yield (review := replace(review, report=_plausible(report, items_for)))
+
+
+def _plausible(report: Report, items_for: ItemsFor | None) -> Report:
+    """Return the report with plausible numbers in its cycle, if it has one."""
+    model = report.model
+    if report.consistent is not False or not model.space.numeric_domains:
+        return report
+    items = items_for(model) if items_for else None
+    return replace(report, consistency=with_plausible_numbers(model, report.consistency, items))
 
 
 def _answers(

@@ -15,6 +15,12 @@ const LINES_AHEAD = 60; // so many lines are highlighted before they scroll into
 const OFFLINE = "The studio does not answer, so nothing can be changed or saved. If it has ended, " +
   "start it again and open the new address.";
 const UNSENT = "Your last change may not have reached it. Copy that change before you close this tab.";
+const HINT = `Declare what can vary, and then say what you prefer:
+
+var drink: tea, coffee
+var milk: yes, no
+prefer drink: tea > coffee
+prefer milk: yes > no if drink = coffee`;
 const ICONS = { keyword: "keyword", name: "variable", value: "enum", outcome: "constant", case: "class" };
 
 // Decorations that follow their text through edits, until they are replaced.
@@ -95,9 +101,10 @@ function marks(doc, list, decoration) {
 
 export default {
   template: `<div><div v-if="warning" class="notice offline" role="alert">{{ warning }}</div>
-    <div ref="host" class="host"></div></div>`,
+    <div ref="host" class="host"></div>
+    <a v-if="isEmpty" class="language" href="docs/language.md" target="_blank">Read about the language</a></div>`,
   props: { text: String, revision: Number, limit: Number }, // as they were when the page was made
-  data: () => ({ warning: "" }),
+  data: () => ({ warning: "", isEmpty: false }),
 
   mounted() {
     Object.assign(this, {
@@ -122,6 +129,7 @@ export default {
         setup.of(CM.basicSetup),
         readOnly.of([]),
         CM.EditorView.lineWrapping,
+        CM.placeholder(HINT),
         CM.EditorView.contentAttributes.of({ "aria-label": "The model's text" }),
         CM.EditorState.languageData.of(() => languageData),
         CM.EditorState.transactionFilter.of((transaction) => this.withinLimit(transaction)),
@@ -130,7 +138,9 @@ export default {
         [words.field, notes.field, spotlight.field, written.field],
       ],
     });
+    this.isEmpty = !this.text;
     this.$nextTick(() => {
+      if (this.isEmpty) this.view.focus(); // an editor that is hidden ignores this
       // NiceGUI makes the socket only after it has mounted the elements.
       window.socket.on("connect", () => this.noteConnection(true));
       window.socket.on("disconnect", () => this.noteConnection(false));
@@ -159,6 +169,7 @@ export default {
         if (!transaction.annotation(fromServer)) this.unsent = this.unsent.compose(transaction.changes);
       }
       if (update.docChanged) {
+        this.isEmpty = !update.state.doc.length;
         this.view.scrollDOM.classList.add("outdated");
         this.send();
       }
@@ -278,7 +289,7 @@ export default {
       // In a narrow window, scrolling to the line would take the proof out of sight.
       const isBeside = this.$el.getBoundingClientRect().right < 0.7 * innerWidth;
       const targets = scroll && isBeside ? starts.slice(0, 1) : [];
-      this.show(where, lit, ...targets.map((at) => CM.EditorView.scrollIntoView(at)));
+      this.show(where, lit, ...targets.map((at) => CM.EditorView.scrollIntoView(at, { yMargin: 60 })));
     },
     select(place) {
       const { from, to } = rangeOf(this.view.state.doc, place);

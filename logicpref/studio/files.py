@@ -37,7 +37,7 @@ class Change(NamedTuple):
     """A change to the text. `author` is the editor that asked for it, if one did."""
 
     splices: Sequence[Splice]
-    kind: Literal["typed", "appended", "loaded"]
+    kind: Literal["typed", "clicked", "loaded"]
     author: object = None
 
 
@@ -98,8 +98,14 @@ class OpenFile:
         gap = "\n" if self.text and not self.text.endswith("\n") else ""
         added, line = f"{gap}{statements}\n", self.text.count("\n") + len(gap) + 1
         self._check_size(len(self.text) + len(added), "with these lines, the text")
-        self._apply(Change([appending(self.text, added)], "appended", author))
+        self._apply(Change([appending(self.text, added)], "clicked", author))
         return line
+
+    def rewrite(self, text: str, author: object) -> None:
+        """Change the text as a button asks, which the `author` can undo."""
+        if text != self.text:
+            self._check_size(len(text), "with this line, the text")
+            self._apply(Change([difference(self.text, text)], "clicked", author))
 
     def look_at_disk(self) -> None:
         """Follow a change on disk if there is no unsaved typing, and else note the conflict."""

@@ -46,6 +46,9 @@ class _UnreadableCatalogue(Catalogue):
     def __init__(self, model: Model, error: InputError) -> None:
         self._named, self._reason = model.named, error.problems[0].message
 
+    def __len__(self) -> int:
+        return 0
+
     def row_of(self, name: str) -> None:
         if name not in self._named:
             message = f"there is no outcome {str(name)!r}, and the catalogue cannot be read"

@@ -59,6 +59,7 @@ class Page:
             text("logicpref", "brand", "span")
             text("studio", tag="span")
             ui.space()
+            ui.link("The language", "/docs/language.md", new_tab=True)
             if has_home:
                 ui.link("All models", "/")
         self._client = ui.context.client

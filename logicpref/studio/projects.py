@@ -1,4 +1,4 @@
-"""What a studio works on: the files that it was given, or one of the examples.
+"""What a studio works on: the files that it was given, a model of the shelf, or an example.
 
 A `Project` is the one state that all tabs share. Opening it takes up any unsaved work that an
 earlier run left in the folder of recovery files. Typing is found again by the path of its file,
@@ -108,7 +108,7 @@ def example_project(name: str, recovery_folder: Path) -> Project:
     file = OpenFile(f"{name}.cpn", f"example {name}", template, recovery_folder)
     has_items = EXAMPLES[name].has_items
     items = ItemsFile(str(resource_path(f"examples/{name}.csv"))) if has_items else None
-    return _project([file], items, recovery_folder)
+    return project_with([file], items, recovery_folder)
 
 
 def project_of(
@@ -128,22 +128,25 @@ def project_of(
         else None
     )
     if items and table and not files:
-        template, key = dumps(catalogue_alone(table, {})[0]), f"columns of {_canonical(items)}"
+        template, key = dumps(catalogue_alone(table, {})[0]), f"columns of {key_of(items)}"
         opened = [OpenFile(f"{Path(items).stem}.cpn", key, template, recovery_folder)]
     else:
         distinct = {identity(file): file for file in files}.values()
         opened = [_opened(file, recovery_folder) for file in distinct]
-    return _project(opened, ItemsFile(items, decimal, sheet) if items else None, recovery_folder)
+    return project_with(
+        opened, ItemsFile(items, decimal, sheet) if items else None, recovery_folder
+    )
 
 
-def _project(files: list[OpenFile], items: ItemsFile | None, recovery_folder: Path) -> Project:
+def project_with(files: list[OpenFile], items: ItemsFile | None, recovery_folder: Path) -> Project:
+    """Return the project of some open files, with the givens and answers that they had."""
     key = f"responses to {sorted(file.key for file in files)}"
     return Project(files, items, Elicitation(RecoveryFile(recovery_folder, key)))
 
 
 def _opened(file: str, recovery_folder: Path) -> OpenFile:
     """Another format is shown as `.cpn` text. A file that is not there yet starts empty."""
-    path, key = Path(file).absolute(), _canonical(file)
+    path, key = Path(file).absolute(), key_of(file)
     if extension(file) in NOT_CPN_EXTENSIONS:
         return OpenFile(f"{file}.cpn", key, dumps(load(file)), recovery_folder)
     if not path.parent.is_dir():
@@ -151,7 +154,7 @@ def _opened(file: str, recovery_folder: Path) -> OpenFile:
     return OpenFile(file, key, path, recovery_folder)
 
 
-def _canonical(path: str) -> str:
+def key_of(path: str) -> str:
     """Return a key for a file that is the same from any working folder.
 
     An inode would not do, since each save makes a new one.

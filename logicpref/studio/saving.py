@@ -19,7 +19,6 @@ class SaveControls:
 
     def __init__(self, shown: Callable[[], Editor]) -> None:
         self._shown = shown
-        self._unwritable: set[str] = set()
         button("Revert", self._revert, "undo")
         self._download = button("Download", lambda: shown().request_save("download"), "download")
         self._save = button("Save", lambda: shown().request_save("save"), main=True)
@@ -38,14 +37,14 @@ class SaveControls:
         file = self._shown().file
         self._save.set_text("Save" if file.path else "Download")
         self._save.set_icon("save" if file.path else "download")
-        self._download.set_visibility(file.name in self._unwritable)
+        self._download.set_visibility(file.path is not None)
         self._conflict.text = file.conflict or ""
         self._keep.set_text("Overwrite it" if file.path else "Keep my text")
         self._warning.set_visibility(file.conflict is not None)
         self._set_aside.show(file.set_aside)
 
     def save(self, editor: Editor, mode: SaveMode) -> None:
-        """Save or download an editor's file. If it cannot be written, show a Download button."""
+        """Save or download an editor's file."""
         file, name = editor.file, Path(editor.file.name).name
         if file.path is None or mode == "download":
             ui.download.content(file.text, name, "text/plain")
@@ -55,10 +54,8 @@ class SaveControls:
         except ChangedOnDiskError:
             ui.notify(f"Not saved: {name} has changed on disk.", type="warning")
         except InputError as error:
-            self._unwritable.add(file.name)
             ui.notify(f"Not saved: {error}", type="negative")
         else:
-            self._unwritable.discard(file.name)
             editor.report_saved(name)
         self.show_status()
 

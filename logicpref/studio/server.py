@@ -13,9 +13,12 @@ from nicegui import app, ui
 from logicpref.base.errors import InputError
 from logicpref.editing.worker import drop_all_work
 from logicpref.studio.guard import LOOPBACK, Guard
+from logicpref.studio.manual import manual_page
 from logicpref.studio.page import Page, set_up_style
 from logicpref.studio.projects import EXAMPLES, Project, example_project
-from logicpref.studio.welcome import welcome
+from logicpref.studio.shelf import Shelf
+from logicpref.studio.welcome import Welcome
+from logicpref.studio.wording import worded_error
 
 _RECONNECT_SECONDS = 30  # a browser that draws a large net answers late
 _SHUTDOWN_SECONDS = 1
@@ -33,17 +36,18 @@ def serve(
     timeout: float,
     announce: Callable[[str], object],
 ) -> list[Project]:
-    """Serve a project, or else the examples, until Ctrl-C. Return the projects that were open.
+    """Serve a project, or else the welcome page, until Ctrl-C. Return the projects that were open.
 
-    `announce` gets the address as soon as it can be opened.
+    `announce` gets the address as soon as it can be opened. Models that are started on the welcome
+    page are kept in the folder `models` beside the `recovery_folder`.
     """
     try:
         listener = socket.create_server((LOOPBACK, port))
     except OSError as error:
         raise InputError(f"cannot listen on port {port}: {error.strerror}.") from None
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
-    examples: dict[str, Project] = {}
-    _add_page(project, examples, recovery_folder, timeout)
+    opened: dict[object, Project] = {}
+    _add_pages(project, opened, recovery_folder, timeout)
     site = FastAPI(openapi_url=None)
     ui.run_with(
         site,
@@ -69,22 +73,43 @@ def serve(
             uvicorn.Server(config).run([listener])
     finally:
         drop_all_work()
-    return [project] if project else list(examples.values())
+    return [project] if project else list(opened.values())
 
 
-def _add_page(
-    project: Project | None, examples: dict[str, Project], recovery_folder: Path, timeout: float
+def _add_pages(
+    project: Project | None, opened: dict[object, Project], recovery_folder: Path, timeout: float
 ) -> None:
-    """An example is put into `examples` when a tab first opens it."""
+    """An example or a model of the shelf is put into `opened` when a tab first opens it."""
+    shelf = Shelf(recovery_folder.with_name("models"))
+
+    def open_once(name: str, how: Callable[[str, Path], Project]) -> Project:
+        if (how, name) not in opened:
+            opened[how, name] = how(name, recovery_folder)
+        return opened[how, name]
 
     @ui.page("/")
-    def page(example: str = "") -> None:
+    def page(example: str = "", model: str = "") -> None:
         set_up_style()
         if project:
-            Page(project, timeout, "catalogue" if project.items else "net")
+            Page(project, timeout, _first_tab(project))
         elif example in EXAMPLES:
-            if example not in examples:
-                examples[example] = example_project(example, recovery_folder)
-            Page(examples[example], timeout, EXAMPLES[example].first_tab, has_home=True)
+            chosen = open_once(example, example_project)
+            Page(chosen, timeout, EXAMPLES[example].first_tab, has_home=True)
+        elif model in shelf.names():
+            try:
+                chosen = open_once(model, shelf.open)
+            except InputError as error:
+                Welcome(shelf, worded_error(error))
+            else:
+                Page(chosen, timeout, _first_tab(chosen), has_home=True)
         else:
-            welcome()
+            Welcome(shelf, model and f"There is no model called {model!r}.")
+
+    @ui.page("/docs/{name}")
+    def manual(name: str) -> None:
+        set_up_style()
+        manual_page(name)
+
+
+def _first_tab(project: Project) -> str:
+    return "catalogue" if project.items else "net"

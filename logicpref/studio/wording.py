@@ -8,7 +8,7 @@ import re
 from dataclasses import replace
 
 from logicpref.base.errors import InputError, LogicprefError
-from logicpref.base.phrases import Advice, spelled
+from logicpref.base.phrases import Advice, Option, spelled
 from logicpref.views.text import Cell, Line, TextTable, Toned
 
 _LACKING = "\uffff"  # a noncharacter, which marks the place of an option that the page lacks
@@ -48,3 +48,16 @@ def worded_error(error: LogicprefError) -> str:
     if not isinstance(error, InputError):
         return worded(error.args[0])
     return "\n".join(str(replace(each, message=worded(each.message))) for each in error.problems)
+
+
+def options_in(error: InputError) -> list[Option]:
+    """Return the options that an error points to, for a page that can offer them as buttons."""
+    found: list[Option] = []
+
+    def note(option: Option) -> str:
+        found.append(option)
+        return ""
+
+    for problem in error.problems:
+        spelled(problem.message, note)
+    return found

@@ -14,11 +14,13 @@ from logicpref.base.errors import InputError
 from logicpref.base.phrases import count
 from logicpref.base.problems import Place, Problem
 from logicpref.editing.draft import Draft
+from logicpref.editing.preferring import with_order
 from logicpref.editing.reading import fix_for
 from logicpref.editing.review import Review
 from logicpref.studio.address import remember, remembered
 from logicpref.studio.editor import Editor
 from logicpref.studio.files import POLL_SECONDS, OpenFile
+from logicpref.studio.preferences import PreferenceButtons
 from logicpref.studio.saving import SaveControls
 from logicpref.studio.widgets import box, button, clickable_box, set_class, text
 
@@ -41,6 +43,7 @@ class EditorPane:
             self._editors = {
                 file.name: Editor(file, lambda: self.draft, self._saving.save) for file in files
             }
+            self._preferences = PreferenceButtons(self._prefer)
             self._problems = box("problems").props('aria-live=polite aria-label="Problems"')
         last_shown = remembered("file")
         self._show(next((name for name in self._editors if name == last_shown), files[0].name))
@@ -91,6 +94,17 @@ class EditorPane:
             return False
         return True
 
+    def _prefer(self, name: str, order: str) -> None:
+        rewritten = with_order(self.draft, name, order, self._shown)
+        try:
+            for file in self._files:
+                file.rewrite(rewritten.texts[file.name], self._editors[file.name])
+        except InputError as error:
+            ui.notify(f"Not added: {error}", type="negative")
+        else:
+            self._choose(rewritten.file)
+            self._editors[rewritten.file].point_out(rewritten.line)
+
     def spotlight(self, places: Sequence[Place], *, scroll: bool = True) -> None:
         for editor in self._editors.values():
             editor.spotlight(places, scroll=scroll)
@@ -98,6 +112,7 @@ class EditorPane:
     def show_review(self, review: Review) -> None:
         for editor in self._editors.values():
             editor.annotate(review)
+        self._preferences.offer(review.reading.model)
         listed = [("error", each) for each in review.errors]
         listed += [("warning", each) for each in review.warnings]
         set_class(self._problems, "stale", False)

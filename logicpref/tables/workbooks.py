@@ -96,6 +96,11 @@ def table_of_workbook(
     return without_footer(Table(file, columns, lines))
 
 
+def sheet_names(data: bytes, place: Place) -> list[str]:
+    """Return the names of a workbook's sheets of cells."""
+    return _open_sheet(data, None, place)[1]
+
+
 def _open_sheet(data: bytes, wanted: str | None, place: Place) -> tuple[Any, list[str]]:
     """Return calamine's sheet of this name, or the first that is not hidden; and all the names."""
     import python_calamine as calamine

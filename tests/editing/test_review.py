@@ -2,9 +2,14 @@
 
 import asyncio
 import threading
+from functools import partial
+
+import pytest
 
 import logicpref as lp
+from logicpref.catalogue.files import catalogue_in
 from logicpref.editing.draft import Draft
+from logicpref.editing.reading import fix_for
 from logicpref.editing.review import reviews
 from logicpref.editing.worker import Worker
 from tests.conftest import endless
@@ -62,3 +67,40 @@ def test_a_stale_job_is_cancelled_and_its_results_are_discarded():
 
     asyncio.run(run())
     assert heard == ["newest"]
+
+
+def errors_in(text):
+    return [(each.place.line, each.message) for each in last_review(text).errors]
+
+
+def test_a_misspelt_declaration_is_blamed_and_not_its_uses():
+    uses = "var b: p, q\nprefer wine: red > white if b = p\nprefer wine: white > red if b = q"
+    for declaration, meant in [("wine: red, whte", "white"), ("wnie: red, white", "wine")]:
+        (error,) = last_review(f"var {declaration}\n{uses}").errors
+        assert (error.place.line, fix_for(error).text) == (1, meant)
+        assert "lines 3, 4" in error.message
+    also_used = f"var wine: red, whte\n{uses}\nforbid wine = whte"
+    assert [line for line, _ in errors_in(also_used)] == [3, 4]
+
+
+def test_a_rule_without_its_variable_is_told_from_a_priority():
+    declared = "var drink: tea, coffee\nvar cake: yes, no\n"
+    ((_, message),) = errors_in(declared + "prefer tea > coffee")
+    assert message == "name the variable before its values: 'prefer drink: tea > coffee'."
+    ((_, message),) = errors_in(declared + "prefer drink > cake")
+    assert "priority a > b" in message
+
+
+@pytest.mark.parametrize("has_items", [True, False])
+@pytest.mark.parametrize("more", ["priority screen > price", "priority battery > weight"])
+def test_a_cycle_has_plausible_numbers_and_is_still_a_cycle(examples, has_items, more):
+    draft = Draft({"f": (examples / "laptops.cpn").read_text() + more})
+    items_for = partial(
+        catalogue_in, examples / "laptops.csv", given=None, decimal=None, sheet=None
+    )
+    *_, last = reviews(draft, lp.Deadline(), 60, items_for if has_items else None)
+    cycle = last.report.consistency
+    assert lp.verify(last.reading.model, cycle.to_json()).verified
+    for outcome in [cycle.start, *cycle.proof.moves]:
+        assert 10 < outcome.get("screen", 14) < 18
+        assert 300 < outcome.get("price", 999) < 3000

@@ -131,7 +131,10 @@ def _misplaced(found: str, before: str) -> str:
         return "Part the variables with commas."
     if words[:1] == ["prefer"] and len(words) == 2 and "(" not in before and ":" not in before:
         if found == ">":
-            return "To say that one variable matters more than another, write 'priority a > b'."
+            return (
+                "To order values, name their variable first, as in 'prefer wine: red > white'. "
+                "To say that one variable matters more than another, write 'priority a > b'."
+            )
         if found == "=":
             return _TRADE_OFF_USAGE
     if re.search(r"[0-9],[0-9][0-9.]*\s*$" if found != "," else r"[0-9]$", before):

@@ -27,11 +27,14 @@ export default {
   },
   methods: {
     // Each step of a proof draws the net anew, and its variable may lie outside the frame.
+    // At first, so may all of them, since the corner of a large net can be empty.
     async noteDrawing() {
       const { frame } = this.$refs;
       this.natural = frame.querySelector("svg")?.viewBox.baseVal.width ?? 0;
       await this.$nextTick();
-      const lit = frame.querySelector(".node.unsure")?.getBoundingClientRect();
+      const isUnmoved = !frame.scrollLeft && !frame.scrollTop;
+      const lit = (frame.querySelector(".node.unsure") ?? (isUnmoved ? frame.querySelector(".node") : null))
+        ?.getBoundingClientRect();
       if (!lit) return;
       const view = frame.getBoundingClientRect();
       const offset = (start, end) =>
