@@ -40,6 +40,11 @@ _TIME_TESTS = {
 }
 
 
+def notes_under(catalogue: Catalogue, given: Given | None) -> list[str]:
+    """Return the notes on how a catalogue was read, and the other columns that `given` tests."""
+    return list(dict.fromkeys([*catalogue.notes, *with_filters(catalogue, given)[0].notes]))
+
+
 def with_filters(catalogue: Catalogue, given: Given | None) -> tuple[Catalogue, Given]:
     """Return the catalogue with a variable for each undeclared column that is tested.
 

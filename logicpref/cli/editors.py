@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from dataclasses import replace
 from importlib.util import find_spec
 
 import click
@@ -34,6 +35,7 @@ def lsp(timeout: float) -> Status:
 @click.command()
 @click.argument("files", metavar="[FILE]...", nargs=-1)
 @options.items("A catalogue to rank, and to ask about.")
+@click.option("--history", metavar="SALES", help="Past outcomes, for suggestions in Configure.")
 @options.sheet
 @options.decimal
 @click.option("--port", type=click.IntRange(0, 65535), default=0, help="0 takes a free one.")
@@ -42,6 +44,7 @@ def lsp(timeout: float) -> Status:
 def studio(
     files: tuple[str, ...],
     items: str | None,
+    history: str | None,
     sheet: str | None,
     decimal: DecimalName | None,
     port: int,
@@ -74,6 +77,9 @@ def studio(
 
     recovery_folder = options.recovery_folder()
     project = project_of(files, items, recovery_folder, decimal, sheet) if files or items else None
+    if history and not project:
+        raise InputError("a history needs the model of its product. Give that file too.")
+    project = project and replace(project, history=history)
     for opened in serve(project, recovery_folder, port, timeout, announce):
         for line in opened.notes_on_unsaved_work():
             note(line)

@@ -58,10 +58,10 @@ def load_catalogue(
     The table readers are imported here to keep start-up short, since most queries need none.
     """
     from logicpref.catalogue.files import catalogue_in
-    from logicpref.catalogue.filters import with_filters
+    from logicpref.catalogue.filters import notes_under
 
     items = catalogue_in(path, model, given, decimal, sheet)
-    note(*dict.fromkeys([*items.notes, *with_filters(items, given)[0].notes]))
+    note(*notes_under(items, given))
     note_set_aside(items.set_aside)
     return items
 

@@ -10,6 +10,9 @@ Questions about words need no model, and are answered from single statements:
 - `draft` builds the symbol table from those roles: where each name is declared and used.
 - `completion`, `descriptions` (hover text) and `renaming` answer an editor's requests from it.
 
+The studio's tabs keep their logic here too. `configuring` says what each control of a configurator
+shows and does, and `effects` what a statement on offer would do to a ranking.
+
 Errors, verdicts and warnings need a model, and are worked out in the background:
 
 - `review` is called after each edit, through `start_review`, and reports results as they come.

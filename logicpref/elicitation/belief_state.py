@@ -5,7 +5,7 @@ seeded by the number of answers. So an interview can be undone or resumed by bui
 rule for when to stop is also here.
 """
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property, partial
 from math import inf
 from typing import NamedTuple
@@ -37,13 +37,15 @@ _LEAST_REASON = 0.02  # a variable that makes less of a difference in utility is
 class Setting(NamedTuple):
     """What stays the same throughout an interview.
 
-    `known` has the model's own comparisons, which count as this person's answers. `flips` has a row
+    `known` has the model's own comparisons, which count as this person's answers, and
+    `known_pairs` the `pair_key` of each, so that it is not asked again. `flips` has a row
     of feature differences for some flips that the rules allow, whose margins must stay positive.
     """
 
     source: CandidateSource
     prior: Prior
     known: Answers
+    known_pairs: frozenset[Hashable]
     flips: Floats
     seed: int
     allowance: Allowance
@@ -54,13 +56,14 @@ class BeliefState:
 
     def __init__(self, setting: Setting, replies: Sequence[Reply]) -> None:
         self._setting, self._asked = setting, len(replies)
-        self._answered = sum(reply.answer != "skip" for reply in replies)
+        self.answered = len(setting.known.ties) + sum(each.answer != "skip" for each in replies)
         self._source, self._features = setting.source, setting.prior.features
-        self._rng = np.random.default_rng([setting.seed, len(replies)])
+        # With this seed, answers that are moved into the model leave the pick as it was.
+        self._rng = np.random.default_rng([setting.seed, len(setting.known.ties) + len(replies)])
         outcomes = [outcome for reply in replies for outcome in reply[:2]]
         model = statements_of(Model.of(Net(self._source.model.space))).including(outcomes)
         rows = np.ascontiguousarray(self._features.of(model.space, model.encode(outcomes)))
-        self._asked_pairs = {_pair_key(*pair) for pair in zip(rows[::2], rows[1::2])}
+        self._asked_pairs = setting.known_pairs.union(map(pair_key, rows[::2], rows[1::2]))
         answers = _answers(rows[::2] - rows[1::2], [reply.answer for reply in replies])
         self.posterior = posterior_within_rules(
             setting.prior,
@@ -93,7 +96,7 @@ class BeliefState:
         """Whether to stop: the pick is likely the best, or no question would gain much."""
         if self._best_question is None or self._asked >= MOST_QUESTIONS:
             return True
-        if self._answered < _FEWEST_ANSWERS:
+        if self.answered < _FEWEST_ANSWERS:
             return False
         utilities = self._candidates.utilities
         at_stake = float(utilities.max(axis=1).mean() - utilities.mean())
@@ -127,7 +130,7 @@ class BeliefState:
             )
             pairs = zip(first.tolist(), second.tolist())
             new = np.flatnonzero(
-                [_pair_key(rows[a], rows[b]) not in self._asked_pairs for a, b in pairs]
+                [pair_key(rows[a], rows[b]) not in self._asked_pairs for a, b in pairs]
             )
             left, right = candidates.outcomes[first[new]], candidates.outcomes[second[new]]
             easy = self._source.easy_to_compare(left, right)
@@ -199,7 +202,7 @@ def _reasons(leads: Floats, by_rules: Sides) -> tuple[list[int], list[int]]:
     return side(by_rules.pros, leads), side(by_rules.cons, -leads)
 
 
-def _pair_key(one: Floats, other: Floats) -> frozenset[bytes]:
+def pair_key(one: Floats, other: Floats) -> frozenset[bytes]:
     return frozenset((one.tobytes(), other.tobytes()))
 
 

@@ -5,11 +5,13 @@ left to a `BeliefState`, which is replaced whenever they change.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from numbers import Integral
 from typing import Any
+
+import numpy as np
 
 from logicpref.base import limits
 from logicpref.base.arguments import require_choice, require_items, require_type, require_whole
@@ -18,7 +20,7 @@ from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.base.phrases import suggest
 from logicpref.catalogue.items import Items, catalogue_for
 from logicpref.catalogue.without_model import with_own_variables
-from logicpref.elicitation.belief_state import BeliefState, Setting
+from logicpref.elicitation.belief_state import BeliefState, Setting, pair_key
 from logicpref.elicitation.candidates import CandidateSource, catalogue_source
 from logicpref.elicitation.features import Features
 from logicpref.elicitation.population import components_of_cases, nearest_people, with_population
@@ -115,7 +117,7 @@ class Interview:
         prior = _prior(model, source, population, problem, allowance.start())
         flips = flip_margins(source.model, source.sample, prior.features)
         self._setting = Setting(
-            source, prior, _known(model, prior.features), flips, seed, allowance
+            source, prior, *_known(model, prior.features), flips, seed, allowance
         )
         self._start_from(replies)
 
@@ -181,6 +183,11 @@ class Interview:
     def asked(self) -> int:
         """The number of questions that were answered or skipped."""
         return len(self._replies)
+
+    @property
+    def answered(self) -> int:
+        """The number of answers that it goes by: the model's own comparisons count, and no skip."""
+        return self._belief.answered
 
     @property
     def pick(self) -> Name:
@@ -262,9 +269,11 @@ def _prior(
     return prior if population is None else with_population(prior, model.space, population)
 
 
-def _known(model: Model, features: Features) -> Answers:
-    """Return the model's comparisons that are in no case, as this person's answers."""
+def _known(model: Model, features: Features) -> tuple[Answers, frozenset[Hashable]]:
+    """Return the model's comparisons that are in no case, as this person's answers and pairs."""
     own = model.comparisons[model.comparisons.case == NO_CASE]
     limits.KNOWN_ANSWERS.check(len(own), "this interview")
-    margins = features.of(model.space, own.better) - features.of(model.space, own.worse)
-    return Answers(margins, own.tie, own.weight)
+    better, worse = (
+        np.ascontiguousarray(features.of(model.space, side)) for side in (own.better, own.worse)
+    )
+    return Answers(better - worse, own.tie, own.weight), frozenset(map(pair_key, better, worse))

@@ -19,6 +19,7 @@ Each browser tab has its own elements:
 - `preferences` has the buttons below the editor that write a rule.
 - `editor` is the server's half of `editor.js`. The two exchange changes as `splices`.
 - `panels` are the tabs with the answers, and `givens` is the field for conditions above them.
+- `downloads` has the buttons that give a result as a report or a table.
 - `widgets` has the small elements that all of these use, and `wording` fits messages to the page.
 
 Typing goes from `editor.js` through `editor` to the open file, which announces the change to every

@@ -18,6 +18,7 @@ from logicpref.studio.givens import GivensField
 from logicpref.studio.items import items_for_queries, watch_items
 from logicpref.studio.panels.best import BestPanel
 from logicpref.studio.panels.catalogue import CataloguePanel
+from logicpref.studio.panels.configure import ConfigurePanel
 from logicpref.studio.panels.interview import InterviewPanel
 from logicpref.studio.panels.net import NetPanel
 from logicpref.studio.panels.panel import Panel, PanelContext
@@ -29,6 +30,7 @@ from logicpref.studio.writing import EditorPane
 _TABS = {
     "net": "Net and queries",
     "best": "Best",
+    "configure": "Configure",
     "catalogue": "Catalogue",
     "interview": "Interview",
     "search": "Search",
@@ -37,7 +39,7 @@ _PLAIN_KEYS = """(event) => {
     const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
     if (isPlain && event.target.tagName !== "INPUT") emit(event.key);
 }"""
-_TABS_WITH_GIVENS = ("best", "catalogue", "interview")
+_TABS_WITH_GIVENS = ("best", "configure", "catalogue", "interview")
 
 
 def set_up_style() -> None:
@@ -105,6 +107,7 @@ class Page:
         self._interview = InterviewPanel(context)
         self._panels: dict[str, Panel] = {
             "best": BestPanel(context),
+            "configure": ConfigurePanel(context),
             "catalogue": CataloguePanel(context),
             "interview": self._interview,
             "search": SearchPanel(context),

@@ -7,7 +7,7 @@ and givens and answers by the paths of all the files together.
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,6 +48,8 @@ class Project:
     files: list[OpenFile]
     items: ItemsFile | None
     elicitation: Elicitation
+    history: str | None = None
+    """The file of past outcomes, from which the tab Configure makes its suggestions."""
 
     @property
     def recovery_problems(self) -> list[str]:
@@ -77,6 +79,7 @@ class Example(NamedTuple):
     about: str
     first_tab: str
     has_items: bool = False
+    history: str | None = None
 
 
 EXAMPLES = {
@@ -92,6 +95,12 @@ EXAMPLES = {
         True,
     ),
     "desktop": Example("Desktop", "A computer that is built to order, within a budget.", "best"),
+    "van": Example(
+        "Camper van",
+        "Options that rule each other out, with suggestions from past sales.",
+        "configure",
+        history="van_sales.csv",
+    ),
     "bike": Example("Bicycle", "A configurator with many parts that depend on each other.", "best"),
     "recipes": Example(
         "Recipes", "Noisy comparisons of pasta sauces: exact search beside hill climbing.", "search"
@@ -108,7 +117,8 @@ def example_project(name: str, recovery_folder: Path) -> Project:
     file = OpenFile(f"{name}.cpn", f"example {name}", template, recovery_folder)
     has_items = EXAMPLES[name].has_items
     items = ItemsFile(str(resource_path(f"examples/{name}.csv"))) if has_items else None
-    return project_with([file], items, recovery_folder)
+    history = EXAMPLES[name].history and str(resource_path(f"examples/{EXAMPLES[name].history}"))
+    return replace(project_with([file], items, recovery_folder), history=history)
 
 
 def project_of(

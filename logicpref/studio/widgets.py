@@ -72,16 +72,24 @@ def lines(content: Iterable[Line], classes: str = "") -> None:
 
 
 def button(
-    label: str, on_click: Callable[[], Any], icon: str | None = None, *, main: bool = False
+    label: str,
+    on_click: Callable[[], Any],
+    icon: str | None = None,
+    *,
+    main: bool = False,
+    once: bool = False,
 ) -> ui.button:
-    """Add a button. A `main` one is filled with colour."""
-    look = "unelevated" if main else "flat"
-    return ui.button(label, on_click=lambda: on_click(), icon=icon).props(f"no-caps {look}")
+    """Add a button. A `main` one is filled with colour. With `once`, a double click is one."""
+    own = ui.button(label, icon=icon).props(f"no-caps {'unelevated' if main else 'flat'}")
+    if once:
+        return own.on("click", lambda: on_click(), js_handler=_FIRST_CLICK)
+    return own.on_click(lambda: on_click())
 
 
-def clickable_box(classes: str, on_click: Callable[[], Any]) -> ui.element:
+def clickable_box(classes: str, on_click: Callable[[], Any], *, once: bool = False) -> ui.element:
     """Add a button that is filled with other elements."""
-    return box(classes, "button").props("type=button").on("click", lambda: on_click(), args=[])
+    own = box(classes, "button").props("type=button")
+    return own.on("click", lambda: on_click(), js_handler=_FIRST_CLICK if once else "() => emit()")
 
 
 def set_class(element: ui.element, name: str, is_on: bool) -> None:
@@ -140,5 +148,4 @@ class SetAsideList(Generic[_Entry]):
                     text(entry.description)
                     for label, action in self._actions.items():
                         # The second half of a double click would hit the row that moves up.
-                        each = ui.button(label).props("no-caps flat")
-                        each.on("click", partial(action, entry), js_handler=_FIRST_CLICK)
+                        button(label, partial(action, entry), once=True)

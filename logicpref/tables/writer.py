@@ -32,15 +32,19 @@ def require_table_name(path: PathLike, other_advice: str = "") -> None:
 
 
 def write_table(path: PathLike, result: Tabular) -> None:
-    """Write a result as a workbook if the name ends in `.xlsx`, and otherwise as a CSV file.
+    """Write a result as the kind of table that the file's name promises."""
+    write_atomically(path, table_bytes(path, result))
+
+
+def table_bytes(path: PathLike, result: Tabular) -> bytes:
+    """Return a result as a workbook if the name ends in `.xlsx`, and otherwise as a CSV file.
 
     A CSV file has tabs between its cells if the name ends in `.tsv`.
     """
     table = table_of(result)
     if extension(path) == ".xlsx":
-        write_atomically(path, xlsx_bytes(table, str(path)))
-    else:
-        write_atomically(path, _csv_bytes(table, "\t" if extension(path) == ".tsv" else ","))
+        return xlsx_bytes(table, str(path))
+    return _csv_bytes(table, "\t" if extension(path) == ".tsv" else ",")
 
 
 def _csv_bytes(table: Mapping[str, Sequence[Any]], separator: str) -> bytes:

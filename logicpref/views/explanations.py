@@ -22,7 +22,15 @@ from logicpref.reasoning.proofs.reasons import reasons_for
 from logicpref.solvers.deadline import Deadline
 from logicpref.views.answers import WHY_NO_PROOF, AnswerView
 from logicpref.views.rankings import unordered_line
-from logicpref.views.text import Cell, Line, TextTable, Toned, clip, value_text, value_texts
+from logicpref.views.text import (
+    Cell,
+    Line,
+    TextTable,
+    Toned,
+    clipped_apart,
+    value_text,
+    value_texts,
+)
 
 _NAME_WIDTH = 40
 _ALIKE_SHOWN = 8
@@ -38,10 +46,9 @@ class ExplanationView:
     def __init__(self, explanation: Explanation) -> None:
         self._why = explanation
         self._answers = AnswerView(explanation.model)
-        first, second = (name and clip(name, _NAME_WIDTH) for name in explanation.names)
-        if first and first == second:
-            second = None
-        self._first, self._second = first or "the first", second or "the second"
+        first, second = (name or "" for name in explanation.names)
+        first, second = clipped_apart(first, second * (first != second), _NAME_WIDTH)
+        self.names = self._first, self._second = first or "the first", second or "the second"
 
     def lines(self) -> Iterator[Line]:
         yield from self.findings()

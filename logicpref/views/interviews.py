@@ -135,6 +135,14 @@ class InterviewView:
         if chances != sorted(chances, reverse=True):
             yield from self._wrapped(_WHY_THIS_ORDER)
 
+    def reasons_for_pick(self, short_list: ShortList) -> Iterator[str]:
+        """Yield what speaks for the pick and against it, beside the next best."""
+        pick, rival = short_list[0], short_list[:2][-1]
+        called = rival.name if isinstance(rival.name, str) else "the next best"
+        for word, names in (("For it", pick.pros), ("Against it", pick.cons)):
+            if names:
+                yield f"{word}, beside {called}: {self._reasons(names, pick, rival)}."
+
     def _title(self, each: Finalist, pick: Finalist) -> str:
         if isinstance(each.name, str) or each is pick:
             return self.named(each.name, len(self._space))
@@ -156,7 +164,7 @@ class InterviewView:
         asked = count(interview.asked, "question")
         if interview.question is None:
             return f"After {asked}, there is no pair left that could change the pick:"
-        if all(reply.answer == "skip" for reply in interview.answers):
+        if not interview.answered:
             return "With no answer to go by, this is only a guess:"
         if interview.settled and interview.asked < MOST_QUESTIONS:
             return f"After {asked}, more would hardly help:"

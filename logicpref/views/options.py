@@ -96,7 +96,7 @@ def _paragraph(heading: str, items: Sequence[str], most: int) -> list[str]:
     return [line.replace(NO_BREAK_SPACE, " ") for line in lines]
 
 
-def count_line(outcomes: int | None, totals: Mapping[str, tuple[Value, Value]]) -> Line:
+def count_line(outcomes: int | None, totals: Mapping[str, tuple[Value, Value]]) -> Toned:
     """Return the closing line, with the number of feasible outcomes and the range of each total."""
     if outcomes is None:
         parts = ["The feasible outcomes are too many to count"]

@@ -4,19 +4,23 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
+import numpy as np
+
 from logicpref.base.arrays import Ints
 from logicpref.base.phrases import count, listing
+from logicpref.catalogue.catalogue import Catalogue
 from logicpref.feasibility.feasibility import quoted
 from logicpref.feasibility.screening import Screening
 from logicpref.ranking.ranked_rows import Ranked, RankedRows
+from logicpref.ranking.short_list import SHORT_LIST
 from logicpref.ranking.tie_breaks import TieBreak
-from logicpref.views.text import Cell, Line, TextTable, Toned, clip, named_value_text
+from logicpref.tables.table import Column
+from logicpref.views.text import Cell, Line, TextTable, Toned, named_value_text
 
 BLANK = "?"
 
 # Where the ids are codes, a column of such a name tells a person which item is meant.
 _TITLE = re.compile(r"^(item|product)?[ _]?(name|title|model|product)$", re.IGNORECASE)
-_TITLE_WIDTH = 40
 _FEW_VARIABLES = 8  # so many fit a screen, and then the indifferent ones are shown too
 _NAMED = 5  # items that are ruled out or set aside; more are only counted
 _CAUSES_SHOWN = 4  # of items that are ruled out, so that they fit one line
@@ -44,9 +48,43 @@ def rest_lines(ranking: RankedRows, listed: Ints) -> Iterator[Line]:
         level = ranking.layer_sizes[last - 1] - int((ranking.layer[listed] == last).sum())
         alike = f", {level:,} of them also in layer {last}" if level else ""
         yield Toned(f"... and {rest:,} more{alike}.", "faint")
+    yield from blank_lines(ranking, listed)
+
+
+def blank_lines(ranking: RankedRows, listed: Ints) -> Iterator[Line]:
+    """Yield a key to the blanks, if these rows have any."""
     if ranking.catalogue.blanks_that_count(listed).any():
         meaning = "An item beats another only if it does so whatever their blanks hold."
         yield Toned(f"A {BLANK} is a blank cell. {meaning}", "faint")
+
+
+def first_layer_line(ranking: RankedRows) -> Line:
+    """Say how many items nothing beats, and how the first are picked. Some item is feasible."""
+    first, feasible = ranking.layer_sizes[0], len(ranking.screening.feasible)
+    share = f"{first:,} of {count(feasible, 'feasible item')}"
+    line = f"The first layer, which nothing beats, has {share}."
+    if first > SHORT_LIST and not ranking.catalogue.model.has_utility:
+        line += " These are picked from it to suit a wide range of tastes."
+    return line
+
+
+def rows_called(ranking: RankedRows, text: str) -> Ints:
+    """Return the rows whose id or title has every word of a text, in the order of the ranking.
+
+    Those that are ruled out or set aside come last.
+    """
+    catalogue, screening = ranking.catalogue, ranking.screening
+    deeper = screening.feasible[ranking.layer[screening.feasible] == 0]
+    rows = np.concatenate([ranking.placed, deeper, screening.ruled_out, screening.set_aside_rows])
+    if words := text.casefold().split():
+        columns = (each.texts(rows) for each in (catalogue.ids, *_titles(catalogue)))
+        names = (" ".join(cells).casefold() for cells in zip(*columns))
+        rows = rows[np.array([all(word in name for word in words) for name in names], dtype=bool)]
+    return rows
+
+
+def _titles(catalogue: Catalogue) -> list[Column]:
+    return [each for each in catalogue.other_columns if _TITLE.search(each.name)][:1]
 
 
 def unplaced_lines(ranking: RankedRows) -> Iterator[Line]:
@@ -68,18 +106,18 @@ def ranking_table(ranking: RankedRows, rows: Ints) -> TextTable:
     names, model = catalogue.space.names, catalogue.model
     shown = range(len(names)) if len(names) <= _FEW_VARIABLES else catalogue.variables_that_count
     variables, units = [names[x] for x in shown], model.units
-    titles = [each for each in catalogue.other_columns if _TITLE.search(each.name)][:1]
+    titles = _titles(catalogue)
 
     def cells(item: Ranked) -> list[Cell]:
         values = {name: item.outcome[name] for name in variables} | dict(item.totals)
         utility = BLANK if item.utility is None else f"{item.utility:.2f}"
         return [
-            str(item.layer),
+            str(item.layer or ""),
             Toned(item.name, "good") if item.layer == 1 else item.name,
-            *(clip(item.other_columns.get(each.name, ""), _TITLE_WIDTH) for each in titles),
+            *(item.other_columns.get(each.name, "") for each in titles),
             *(named_value_text(name, value, units) or BLANK for name, value in values.items()),
             *[utility] * model.has_utility,
-            f"beaten by {item.beaten_by}" if item.beaten_by is not None else item.reason or "",
+            _why_here(item),
         ]
 
     totals, utility = (total.name for total in model.totals), ["utility"] * model.has_utility
@@ -93,6 +131,16 @@ def ranking_table(ranking: RankedRows, rows: Ints) -> TextTable:
         "why it is here",
     ]
     return TextTable(header, list(map(cells, ranking.items(rows))), keys=2)
+
+
+def _why_here(item: Ranked) -> str:
+    if item.forbidden_by:
+        return f"ruled out by {listing(quoted(item.forbidden_by))}"
+    if item.set_aside:
+        return f"set aside: {item.set_aside}"
+    if item.layer is None:
+        return "in a later layer"
+    return (item.reason or "") if item.beaten_by is None else f"beaten by {item.beaten_by}"
 
 
 def _ruled_out(screening: Screening) -> Line:

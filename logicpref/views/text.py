@@ -86,6 +86,17 @@ def clip(text: str, width: int) -> str:
     return text if len(text) <= width else f"{text[: width - 5]}...{text[-2:]}"
 
 
+def clipped_apart(one: str, other: str, width: int) -> tuple[str, str]:
+    """Shorten two names to `width`, and keep the part in which they first differ."""
+    start = next(
+        (at for at, (a, b) in enumerate(zip(one, other)) if a != b), min(len(one), len(other))
+    )
+    start = one.rfind(" ", max(0, start - width // 4), start) + 1 or start
+    if max(len(one), len(other)) > width and start > width // 2:
+        one, other = (f"{name[: width // 4]}...{name[start:]}" for name in (one, other))
+    return clip(one, width), clip(other, width)
+
+
 def plain_text(lines: Sequence[Line], most: int) -> str:
     """Join the first `most` lines into one text without tones. They must not include a table."""
     texts = []

@@ -92,9 +92,9 @@ def test_a_catalogue_and_an_interview_in_a_narrow_window(visit, examples, tmp_pa
     press(page, "Catalogue", "tab")
     page.locator(".givens input").fill("price < 1000")
     page.keyboard.press("Enter")
-    expect(page.locator(".q-table")).not_to_contain_text("Kestrel 14")
+    expect(page.locator(".finalist").first).not_to_contain_text("Kestrel 14")
     press(page, "Remove price < 1000")
-    expect(page.locator(".q-table")).to_contain_text("Kestrel 14")
+    expect(page.locator(".finalist").first).to_contain_text("Kestrel 14")
 
     with (tmp_path / "laptops.csv").open("a") as items:
         items.write("Dream,1,0.1,32,14,99,blue\n")

@@ -1,156 +1,181 @@
-"""A catalogue in layers, and why one of two items is the better."""
+"""A catalogue: its short list, all its items in layers, and why one of two is the better."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from typing import Any
+from pathlib import Path
 
 from nicegui import events, ui
 
-from logicpref.catalogue.catalogue import Catalogue
+from logicpref.catalogue.filters import notes_under
 from logicpref.editing.worker import Job
-from logicpref.explain.why import why
 from logicpref.model.model import Model
 from logicpref.ranking.rank import ranked_rows
 from logicpref.ranking.ranked_rows import RankedRows
+from logicpref.ranking.short_list import SHORT_LIST
 from logicpref.ranking.tie_breaks import TieBreak
 from logicpref.solvers.deadline import Allowance
+from logicpref.studio.downloads import Downloads
+from logicpref.studio.panels.comparison import Comparison, Offers
 from logicpref.studio.panels.panel import Panel, PanelContext
-from logicpref.studio.widgets import box, button, lines, set_class, text
-from logicpref.views.explanations import ExplanationView
+from logicpref.studio.widgets import box, chip, lines, text
+from logicpref.tables.ids import row_of_id
 from logicpref.views.rankings import (
+    blank_lines,
+    first_layer_line,
     ranking_table,
-    rest_lines,
+    rows_called,
     set_aside_lines,
     tie_break_lines,
     unplaced_lines,
 )
-from logicpref.views.text import Line, TextTable, cell_text, escape_controls
+from logicpref.views.report.ranking import ranking_report
+from logicpref.views.text import cell_text, escape_controls
 
-_MOST_ROWS = 10_000  # the browser gets them all at once, in a few megabytes
+_MOST_ROWS = 2_000  # the browser gets them all at once; a search finds the others
 _ROWS_PER_PAGE = 8
-_ROWS_SEARCHED_FROM = 50
 _CHECKBOX = '<q-checkbox dense size="sm" v-model="props.selected" :aria-label="props.row.id" />'
 _EMPTY_MESSAGE = (
-    "There is nothing to rank yet. Start the studio with --items CATALOGUE.csv, or name some "
-    "outcomes, as in: outcome usual = (meat, red)"
+    "There is nothing to rank yet. Open a catalogue from the welcome page, or name some outcomes, "
+    "as in: outcome usual = (meat, red)"
 )
 
 
 class CataloguePanel(Panel):
-    """Shows the result of `rank` as a table, and that of `why` for the two selected rows."""
+    """Shows the result of `rank`, and that of `why` for the two ticked items."""
 
     def __init__(self, context: PanelContext) -> None:
         super().__init__(context)
         self._chosen: list[str] = []
-        self._items: Catalogue | None = None
+        self._wanted = ""
 
     def work(self, job: Job, model: Model) -> None:
-        items = self.context.items(model)
+        items, given = self.context.items(model), self.context.given()
         if items is None and not model.named:
             job.report(self.show_message, _EMPTY_MESSAGE)
             return
         ranking = ranked_rows(
             model,
             items,
-            self.context.given(),
+            given,
             _MOST_ROWS,
             Allowance(self.context.timeout, job.deadline),
             progress=lambda *done: job.report(self.activity.show_progress, *done),
         )
-        job.report(self._show, ranking, items)
+        job.report(self._show, ranking, notes_under(ranking.catalogue, given))
         job.report(self._show_tie_break, None if job.deadline.passed else ranking.crowding)
 
-    def _show(self, ranking: RankedRows, items: Catalogue | None) -> None:
-        self._items = items
-        names = ranking.catalogue.ids.texts(ranking.listed)
-        self._chosen = [name for name in self._chosen if name in names]
+    def _show(self, ranking: RankedRows, notes: Sequence[str]) -> None:
+        self._ranking, ids = ranking, ranking.catalogue.ids
+        self._chosen = [name for name in self._chosen if row_of_id(ids, name) is not None]
         with self.cleared_body():
-            if names:
-                self._add_table(ranking_table(ranking, ranking.listed), names)
-                lines(list(rest_lines(ranking, ranking.listed)))
-            else:
-                text("No item is feasible.", "unsure")
-            self._why = box("why")
+            lines(notes, "footnotes")
+            self._add_short_list(ranking)
             self._tie_break = box()
+            text("All the items", "heading")
+            self._add_table(ranking)
+            self._comparison = Comparison(self, ranking, self._untick)
             set_aside = set_aside_lines(ranking.screening.set_aside)
             lines([*unplaced_lines(ranking), *set_aside], "footnotes")
 
-    def _add_table(self, table: TextTable, names: list[str]) -> None:
+    def _add_short_list(self, ranking: RankedRows) -> None:
+        rows = ranking.short_list(SHORT_LIST)
+        text("The short list" if len(rows) else "No item is feasible.", "heading")
+        lines([first_layer_line(ranking)] if len(rows) else unplaced_lines(ranking))
+        header, cells, _ = ranking_table(ranking, rows)
+        for number, (_, name, *values, reason) in enumerate(cells, 1):
+            with box("optimum finalist"):
+                text(str(number), "number")
+                with box("title"):
+                    text(cell_text(name), "strong", "span")
+                    text(cell_text(reason), "reason", "span")
+                with box("chips"):
+                    for column, value in zip(header[2:], values):
+                        chip(column, cell_text(value))
+        Downloads(
+            f"{Path(self.context.project.files[0].name).stem}-ranking",
+            lambda _: ranking_report(replace(ranking, top=SHORT_LIST)),
+            partial(self._whole, ranking),
+        )
+
+    def _whole(self, ranking: RankedRows, job: Job) -> RankedRows:
+        """Return the ranking with all its layers, which a large catalogue does not have yet."""
+        if len(ranking.placed) == len(ranking.screening.feasible):
+            return replace(ranking, top=None)
+        catalogue, allowance = ranking.catalogue, Allowance(self.context.timeout, job.deadline)
+        return ranked_rows(catalogue.model, catalogue, ranking.screening.given, None, allowance)
+
+    def _add_table(self, ranking: RankedRows) -> None:
         """Add the table. Columns are keyed by number, since a variable may have any name."""
+        header = ranking_table(ranking, ranking.placed[:0]).header
         columns = [
             {"name": f"c{at}", "field": f"c{at}", "label": escape_controls(name), "align": "left"}
-            for at, name in enumerate(table.header)
+            for at, name in enumerate(header)
         ]
         columns[0][":classes"] = "row => row.c0 === '1' ? 'layer top' : 'layer'"
-        rows = [
-            {"id": name, **{f"c{at}": cell_text(cell) for at, cell in enumerate(row)}}
-            for name, row in zip(names, table.rows)
-        ]
-        search = None
-        if len(rows) >= _ROWS_SEARCHED_FROM:
-            search = ui.input("Find an item").props("dense outlined")
+        columns[1]["classes"] = columns[-1]["classes"] = "wrapped"
+        finder = ui.input("Find an item", value=self._wanted, on_change=self._find)
+        finder.props("dense outlined debounce=200")
         self._table = ui.table(
             columns=columns,
-            rows=rows,
+            rows=[],
             selection="multiple",
             pagination=_ROWS_PER_PAGE,
-            on_select=self._choose,
+            on_select=self._tick,
         )
         self._table.props(
-            f'flat dense hide-selected-banner :rows-per-page-options="[{_ROWS_PER_PAGE}]"'
+            f'flat dense hide-selected-banner :rows-per-page-options="[{_ROWS_PER_PAGE}]" '
+            'no-data-label="No item has that in its name."'
         )
         self._table.add_slot("body-selection", _CHECKBOX)
         self._table.add_slot("header-selection", "<span></span>")
-        self._table.selected = [row for name in self._chosen for row in rows if row["id"] == name]
-        if search:
-            search.on_value_change(lambda event: self._table.set_filter(event.value))
+        self._rest = box("footnotes")
+        self._fill_table()
+
+    def _find(self, event: events.ValueChangeEventArguments[str]) -> None:
+        self._wanted = event.value
+        self._fill_table()
+
+    def _fill_table(self) -> None:
+        ranking = self._ranking
+        found = rows_called(ranking, self._wanted)
+        rows = found[:_MOST_ROWS]
+        self._table.rows = [
+            {"id": name, **{f"c{at}": cell_text(cell) for at, cell in enumerate(row)}}
+            for name, row in zip(
+                ranking.catalogue.ids.texts(rows), ranking_table(ranking, rows).rows
+            )
+        ]
+        self._table.selected = [{"id": name} for name in self._chosen]
+        with self._rest.clear():
+            if len(found) > len(rows):
+                text(f"These are the first {len(rows):,} of {len(found):,}. A search finds any.")
+            lines(blank_lines(ranking, rows))
 
     def _show_tie_break(self, tie_break: TieBreak | None) -> None:
         said = list(tie_break_lines(tie_break))
         with self._tie_break:
             if tie_break and tie_break.statement:
                 lines(said[:-1])
-                self._offer(tie_break.statement)
+                Offers(self.context.append).add(tie_break.statement)
             else:
                 lines(said)
-        self._explain()
+        self._comparison.show(self._chosen)
 
-    def _choose(self, event: events.TableSelectionEventArguments) -> None:
-        """Keep at most two rows selected. A third replaces the second."""
-        rows: list[dict[str, Any]] = event.selection
-        self._table.selected = rows[:1] + rows[1:][-1:]
-        self._chosen = [row["id"] for row in self._table.selected]
+    def _tick(self, event: events.TableSelectionEventArguments) -> None:
+        names = [row["id"] for row in event.selection]
+        if len(names) > 2:
+            ui.notify("Two items are ticked already. Untick one, or press Clear.")
+            names = self._chosen
+        self._choose(names)
+
+    def _untick(self, names: Sequence[str]) -> None:
+        self._choose([name for name in self._chosen if name not in names])
+
+    def _choose(self, names: list[str]) -> None:
+        is_new, self._chosen = names != self._chosen, names
+        self._table.selected = [{"id": name} for name in names]
+        self._table.update()
         # While the table is stale, a new ranking is on its way, and will explain the choice.
-        if "stale" not in self.body.classes:
-            self._explain()
-
-    def _explain(self) -> None:
-        model, items, context = self.model, self._items, self.context
-        if model is None or len(self._chosen) < 2:
-            self.drop_work()
-            with self._why.clear():
-                text("Choose two items to see why one is better.", "quiet")
-            return
-        first, second = self._chosen
-
-        def work(job: Job) -> None:
-            timeout = job.deadline.within(context.timeout)
-            view = ExplanationView(
-                why(model, first, second, items=items, given=context.given(), timeout=timeout)
-            )
-            job.report(self._show_why, list(view.findings()), view.offers())
-
-        self.start(work, self._why)
-
-    def _show_why(self, findings: list[Line], offers: dict[str, list[str]]) -> None:
-        set_class(self._why, "stale", False)
-        with self._why.clear():
-            lines(findings)
-            for name, statements in offers.items():
-                text(f"for {name}", "strong")
-                for statement in statements:
-                    self._offer(statement)
-
-    def _offer(self, statement: str) -> None:
-        with box("offer"):
-            button("Add", partial(self.context.append, statement), "add").props("dense outline")
-            text(statement, "code")
+        if is_new and "stale" not in self.body.classes:
+            self._comparison.show(names)

@@ -35,6 +35,7 @@ from logicpref.views.text import Line
 _UNWRAPPED = 10_000  # the browser breaks the lines
 _VALUES_NAMED = 16
 _KEYS: dict[str, Choice] = {"a": "a", "b": "b", "e": "=", "s": "skip"}
+_KEEP_KEYS = "(event) => [...'abesu'].includes(event.key) && event.currentTarget.focus()"
 
 
 class _InterviewSnapshot(NamedTuple):
@@ -44,6 +45,8 @@ class _InterviewSnapshot(NamedTuple):
     question: Question | None
     pick: str
     confidence: float
+    is_settled: bool
+    reasons: list[str]
     ending: list[Line]
     units: dict[str, str]
 
@@ -56,8 +59,11 @@ class InterviewPanel(Panel):
         self._shown_snapshot: _InterviewSnapshot | None = None
         self._lifetime = Deadline()  # of an interview, which outlasts the job that sets it up
         self.body.props("tabindex=0")
-        # Whatever is clicked is about to be replaced, and the keys should still work.
+        # Whatever is clicked, or has the focus when a key answers, is about to be replaced.
+        # The keys should still work after that.
         self.body.on("click", js_handler="(event) => event.currentTarget.focus()")
+        self.body.on("keydown", js_handler=_KEEP_KEYS)
+        self._is_finished = False
         self._elicitation = shared = context.project.elicitation
         self._set_aside = SetAsideList(shared.restore, shared.delete)
         self._set_aside.root.move(self._root, target_index=0)
@@ -116,7 +122,8 @@ class InterviewPanel(Panel):
             job.report(self._show, _snapshot(interview))
 
     def _answer(self, answer: Choice) -> None:
-        if self._shown_snapshot and (question := self._shown_snapshot.question):
+        question = self._shown_snapshot and self._shown_snapshot.question
+        if question and not self._is_finished:
             reply = Reply(question.first, question.second, answer)
             self._elicitation.set_answers([*self._elicitation.current.answers, reply])
 
@@ -127,29 +134,53 @@ class InterviewPanel(Panel):
     def _add_to_model(self) -> None:
         """Move the answers into the text, where they count as the model's own comparisons.
 
-        The text is changed first, so that the answers are on disk at every moment.
+        The text is changed first, so that the answers are on disk at every moment. Skipped
+        questions stay in the interview, so that they are not asked again.
         """
         statements = (
             answer_statements(self._shown_snapshot.interview) if self._shown_snapshot else []
         )
         if statements and self.context.append("\n".join(statements)):
-            self._elicitation.set_answers([])
+            answers = self._elicitation.current.answers
+            self._elicitation.set_answers(each for each in answers if each.answer == "skip")
+
+    def _set_finished(self, is_finished: bool) -> None:
+        self._is_finished = is_finished
+        if self._shown_snapshot:
+            self._show(self._shown_snapshot)
+
+    def _start_again(self) -> None:
+        self._is_finished = False
+        self._elicitation.start_again()
 
     def _show(self, snapshot: _InterviewSnapshot) -> None:
-        self._shown_snapshot, asked = snapshot, snapshot.interview.asked
+        """The question comes first, so that it is in view on a small screen."""
+        self._shown_snapshot, interview = snapshot, snapshot.interview
+        question = None if self._is_finished else snapshot.question
         with self.cleared_body():
-            lines(snapshot.ending, "short-list")
-            if snapshot.question:
-                anyway = ", if you want to go on" * bool(snapshot.ending)
-                text(f"Question {asked + 1}{anyway}: which is better?", "heading")
-                self._add_cards(snapshot.question)
+            if question:
+                anyway = ", if you want to go on" * snapshot.is_settled
+                text(f"Question {interview.asked + 1}{anyway}: which is better?", "heading")
+                self._add_cards(question)
             with box("toolbar centred"):
+                if question:
+                    button("Equal (e)", partial(self._answer, "="), once=True)
+                    button("Skip (s)", partial(self._answer, "skip"), once=True)
+                button("Undo (u)", self._undo, once=True).set_enabled(bool(interview.asked))
                 if snapshot.question:
-                    button("Equal (e)", partial(self._answer, "="))
-                    button("Skip (s)", partial(self._answer, "skip"))
-                button("Undo (u)", self._undo).set_enabled(bool(asked))
-            if asked:
-                self._add_pick(snapshot)
+                    label = "Finish" if question else "Go on with the questions"
+                    button(label, partial(self._set_finished, bool(question)), once=True)
+            if snapshot.is_settled or not question:
+                lines(snapshot.ending, "short-list")
+            if interview.answered:
+                self._add_pick(snapshot, with_reasons=bool(question) and not snapshot.is_settled)
+            if interview.asked:
+                with box("toolbar centred"):
+                    keep = button(
+                        "Add the answers to the model", self._add_to_model, "add", once=True
+                    )
+                    keep.set_enabled(any(each.answer != "skip" for each in interview.answers))
+                    button("Start again", self._start_again, "restart_alt")
 
     def _add_cards(self, question: Question) -> None:
         first, second, differing = sides_of(question)
@@ -158,21 +189,19 @@ class InterviewPanel(Panel):
             self._add_card("b", question.b, second, differing)
 
     def _add_card(self, key: Choice, name: Name, values: Outcome, differing: list[str]) -> None:
-        with clickable_box("option", partial(self._answer, key)):
+        with clickable_box("option", partial(self._answer, key), once=True):
             with box("title", "span"):
                 text(key, tag="kbd")
                 text(name if isinstance(name, str) else "", tag="span")
             shown = self._shown_snapshot
             value_rows(values, differing, shown.units if shown else None)
 
-    def _add_pick(self, snapshot: _InterviewSnapshot) -> None:
+    def _add_pick(self, snapshot: _InterviewSnapshot, *, with_reasons: bool) -> None:
         with box("pick").props("aria-live=polite"):
             text(f"Pick so far: {snapshot.pick}", "strong")
             ui.linear_progress(snapshot.confidence, show_value=False, size="6px").props("rounded")
             text(f"{percent(snapshot.confidence)} sure", "quiet")
-        with box("toolbar centred"):
-            button("Add the answers to the model", self._add_to_model, "add")
-            button("Start again", self._elicitation.start_again, "restart_alt")
+            lines(snapshot.reasons if with_reasons else [], "reasons")
 
     def _show_unusable_answers(self, reason: str) -> None:
         with self.cleared_body():
@@ -183,9 +212,14 @@ class InterviewPanel(Panel):
 def _snapshot(interview: Interview) -> _InterviewSnapshot:
     model = interview.model
     view = InterviewView(model, _UNWRAPPED)
-    is_over = interview.question is None or interview.settled
-    ending = list(view.ending(interview, interview.short_list())) if is_over else []
-    pick = view.named(interview.pick, _VALUES_NAMED)
+    short_list = interview.short_list()
     return _InterviewSnapshot(
-        interview, interview.question, pick, interview.confidence, ending[1:], model.units
+        interview,
+        interview.question,
+        view.named(interview.pick, _VALUES_NAMED),
+        interview.confidence,
+        interview.settled,
+        list(view.reasons_for_pick(short_list)),
+        list(view.ending(interview, short_list))[1:],
+        model.units,
     )

@@ -5,7 +5,8 @@ terms, and states only what is exact. It knows a variable by its name alone, and
 price is "$120 more", and never that an item is "dearer".
 
 - `content` defines a `Report`, which is plain text and knows nothing of rankings or of markup.
-- `ranking` makes the report on a ranking, from the next three.
+- `ranking` makes the report on a ranking, from `wishes`, `comparison` and `left_out`.
+- `front` makes that on the best configurations of a product.
 - `wishes` says what a model asks for, with the values and conditions that `plain_words` words.
 - `comparison` sets the items side by side, and finds what each gives up against the others.
 - `left_out` accounts for all the other items.
