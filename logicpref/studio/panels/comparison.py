@@ -6,7 +6,6 @@ from functools import partial
 from nicegui import ui
 
 from logicpref.base.errors import InputError
-from logicpref.base.limits import ADVICE_SECONDS
 from logicpref.editing.effects import effect_of
 from logicpref.editing.worker import Job
 from logicpref.explain.why import why
@@ -16,6 +15,8 @@ from logicpref.studio.widgets import box, button, lines, set_class, text
 from logicpref.studio.wording import worded_error
 from logicpref.views.explanations import ExplanationView
 from logicpref.views.text import Line, escape_controls
+
+_EFFECT_SECONDS = 10.0  # for one more ranking; the statement can be added in the meantime
 
 
 class Offers:
@@ -41,12 +42,12 @@ class Offers:
     ) -> None:
         """Run in the job's thread, after it has reported the statements."""
         for statement in statements:
-            effect = effect_of(statement, ranking, names, job.deadline.within(ADVICE_SECONDS))
+            effect = effect_of(statement, ranking, names, job.deadline.within(_EFFECT_SECONDS))
             job.report(self._show_effect, statement, effect)
 
     def _show_effect(self, statement: str, effect: str) -> None:
         with self._effects[statement]:
-            text(effect, "effect quiet")
+            text(effect or "Its effect on the ranking is not known.", "effect quiet")
 
 
 class Comparison:
