@@ -37,7 +37,9 @@ _TABS = {
 }
 _PLAIN_KEYS = """(event) => {
     const isPlain = !(event.ctrlKey || event.metaKey || event.altKey || event.repeat);
-    if (isPlain && event.target.tagName !== "INPUT") emit(event.key);
+    // A layout without Latin letters has its keys where a US keyboard does.
+    const key = /^[^ -~]$/.test(event.key) ? event.code.replace("Key", "") : event.key;
+    if (isPlain && event.target.tagName !== "INPUT") emit(key.toLowerCase());
 }"""
 _TABS_WITH_GIVENS = ("best", "configure", "catalogue", "interview")
 

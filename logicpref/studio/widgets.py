@@ -46,10 +46,10 @@ def tone_of(review: Review, number: int) -> str:
 
 
 def chip(name: str, value: str, classes: str = "") -> None:
-    """Add a small badge with a name and its value."""
+    """Add a small badge with a name and its value. An amount of money gets both decimals."""
     with box(f"chip {classes}", "span"):
         text(name, tag="small")
-        text(value, tag="span")
+        text(named_value_text(name, value, {}), tag="span")
 
 
 def value_rows(

@@ -78,7 +78,7 @@ def test_a_catalogue_and_an_interview_in_a_narrow_window(visit, examples, tmp_pa
 
     press(page, "Interview", "tab")
     expect(page.get_by_text("Question 1")).to_be_visible()
-    page.keyboard.press("b")
+    page.keyboard.press("B")  # as with Caps Lock
     expect(page.get_by_text("Question 2")).to_be_visible()
     page.locator("button.option").first.press("Enter")
     expect(page.get_by_text("Question 3")).to_be_visible()
@@ -105,6 +105,7 @@ def test_the_examples(visit):
     page = visit()
     page.get_by_role("link", name="Desktop").press("Enter")
     expect(page.locator(".ending")).to_contain_text("2 undominated outcomes; the list is complete")
+    expect(page.locator(".chip.total")).to_contain_text([re.compile(r"cost\d+\.50")])
     page.locator(".givens input").fill("basic")
     page.get_by_role("option", name="cpu = basic").click()
     expect(page.locator(".optimum .chip").first).to_have_text("cpubasic")
