@@ -13,7 +13,7 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from logicpref.base.arguments import require_choice, require_flags
+from logicpref.base.arguments import require_choice, require_flags, require_function
 from logicpref.base.errors import CrossCheckError, InputError, LimitError
 from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.cbr.distances import DistanceLike, Hamming, distance_for
@@ -183,6 +183,8 @@ def compare_searches(
     """
     require_model(model)
     require_flags(every=every)
+    if on_found is not None:
+        require_function("on_found", on_found)
     return run_all(
         *_problem(model, case, distance, max_beta), timeout, every=every, on_found=on_found
     )
