@@ -13,6 +13,7 @@ from logicpref.configuring.configurator import Configurator
 from logicpref.configuring.reasons import clash_json
 from logicpref.formats.cpn.reader import read_given
 from logicpref.model.transform.given import Given, features_in
+from logicpref.tables.table import DecimalName
 from logicpref.views.options import count_line, options_lines
 from logicpref.views.text import Toned
 
@@ -21,6 +22,8 @@ from logicpref.views.text import Toned
 @shared.files
 @shared.given
 @click.option("--history", metavar="SALES", help="A table of past choices, to suggest from.")
+@shared.sheet
+@shared.decimal
 @click.option(
     "--why-not", metavar="'CONDITION, ...'", help="Tell why this further choice cannot be had."
 )
@@ -31,6 +34,8 @@ def options(
     files: tuple[str, ...],
     given: Given,
     history: str | None,
+    sheet: str | None,
+    decimal: DecimalName | None,
     why_not: str | None,
     in_full: bool,
     timeout: float,
@@ -43,9 +48,11 @@ def options(
       logicpref options examples/van.cpn --given 'engine=electric' --history examples/van_sales.csv
       logicpref options examples/van.cpn --given 'engine=electric' --why-not 'towbar=yes'
     """
+    if history is None and (sheet is not None or decimal is not None):
+        raise click.UsageError("--sheet and --decimal go only with --history.")
     asked = None if why_not is None else read_given(why_not, "--why-not")
     model = load_model(files)
-    shop = Configurator(model, history, timeout=timeout)
+    shop = Configurator(model, history, sheet=sheet, decimal=decimal, timeout=timeout)
     note(*shop.notes)
     if asked is not None:
         reason = shop.why_not(asked, given, timeout=timeout)

@@ -28,6 +28,7 @@ from logicpref.model.model import Model, require_model
 from logicpref.model.transform.finite import statements_of
 from logicpref.model.transform.given import Given, binding_in
 from logicpref.solvers.deadline import Deadline, Timeout, deadline_for, or_undecided
+from logicpref.tables.table import DecimalName
 
 _PRODUCTS_KEPT = 32  # one for each set of constraints that features switch on; each may take 20 MB
 
@@ -43,6 +44,9 @@ class Configurator:
         history: Past choices, with a row for each outcome and a column for each variable: the path
             of a CSV file or workbook, a data frame, or a list of dicts. It may lack variables, and
             have blanks, unknown values and rows that the constraints forbid.
+        sheet: The sheet of a history that is a workbook. By default, it is the first.
+        decimal: "point" or "comma": how to read a number such as `1.299` in a file or a data frame
+            where its own column does not tell.
         timeout: Seconds to prepare it, None for no limit, or a `Deadline`.
 
     Attributes:
@@ -67,7 +71,13 @@ class Configurator:
     """
 
     def __init__(
-        self, model: Model, history: History | None = None, *, timeout: Timeout = DEFAULT_TIMEOUT
+        self,
+        model: Model,
+        history: History | None = None,
+        *,
+        sheet: str | None = None,
+        decimal: DecimalName | None = None,
+        timeout: Timeout = DEFAULT_TIMEOUT,
     ) -> None:
         require_model(model)
         deadline = deadline_for(timeout)
@@ -78,7 +88,7 @@ class Configurator:
         self._vote: Vote | None = None
         self.notes: tuple[str, ...] = ()
         if history is not None:
-            self._vote, notes = vote_of(model.space, history)
+            self._vote, notes = vote_of(model.space, history, sheet, decimal)
             self.notes = tuple(notes)
         with or_undecided("the product was prepared"):
             self._preferences = Preferences(model, deadline)

@@ -18,24 +18,28 @@ from logicpref.model.domain.space import Space
 from logicpref.model.transform.alignment import UNSEEN
 from logicpref.tables.frames import is_frame, table_of_dicts
 from logicpref.tables.reader import read_table
-from logicpref.tables.table import Table, normalized
+from logicpref.tables.table import DecimalName, Table, normalized
 
 History = PathLike | Iterable[Mapping[str, Any]]
 """A CSV file, a workbook, a data frame or a list of dicts, with a row for each past outcome."""
 
 
-def vote_of(space: Space, history: History) -> tuple[Vote, list[str]]:
+def vote_of(
+    space: Space, history: History, sheet: str | None = None, decimal: DecimalName | None = None
+) -> tuple[Vote, list[str]]:
     """Return the vote that is learned from a history, and notes on how that was read."""
-    variables, rows, notes = read_history(space, history)
+    variables, rows, notes = read_history(space, history, sheet, decimal)
     return Vote(variables, [space.sizes[x] for x in variables], rows), notes
 
 
-def read_history(space: Space, history: History) -> tuple[list[int], Ints, list[str]]:
+def read_history(
+    space: Space, history: History, sheet: str | None = None, decimal: DecimalName | None = None
+) -> tuple[list[int], Ints, list[str]]:
     """Return the listed variables that the history has, a column of codes for each, and notes.
 
     A cell that is blank, or is no value of its variable, gets a negative code.
     """
-    table = _table(space, history)
+    table = _table(space, history, sheet, decimal)
     listed = [each for each in space.variables if not each.numeric_domain]
     columns = {each.name: column for each in listed if (column := table.get(each.name))}
     variables = [space.index[name] for name in columns]
@@ -46,7 +50,7 @@ def read_history(space: Space, history: History) -> tuple[list[int], Ints, list[
         raise InputError(
             f"the history has no value of any variable. Its columns are {listing(table.names)}, "
             f"and the model's variables are {listing(space.names)}.",
-            Place(table.file),
+            Place(table.file) if isinstance(history, str | os.PathLike) else None,
             "no-data",
         )
     notes = [*table.notes, *read.notes]
@@ -60,10 +64,14 @@ def read_history(space: Space, history: History) -> tuple[list[int], Ints, list[
     return [x for x, known in zip(variables, is_known) if known], read.cells[:, is_known], notes
 
 
-def _table(space: Space, history: Any) -> Table:
+def _table(space: Space, history: Any, sheet: str | None, decimal: DecimalName | None) -> Table:
     if is_frame(history) or isinstance(history, str | os.PathLike):
         names = set(map(normalized, space.names))
-        return read_table(history, names.__contains__, variables=names)
+        return read_table(
+            history, names.__contains__, decimal=decimal, sheet=sheet, variables=names
+        )
+    if sheet is not None or decimal is not None:
+        raise InputError("a list of dicts has no sheet and no decimal mark, so leave those out.")
     require_items("the history", history)
     rows = list(history)
     for row in rows:

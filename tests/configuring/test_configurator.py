@@ -8,6 +8,7 @@ from math import comb
 
 import pandas as pd
 import pytest
+import xlsxwriter
 
 import logicpref as lp
 from logicpref.configuring import by_circuit, reasons
@@ -253,6 +254,25 @@ def test_the_json_of_the_command(cli, van, examples):
     clash = cli(*command, "engine=electric, towbar=yes")
     assert clash.status == 1
     assert (clash.records[0]["feasible"], clash.records[0]["rules"]) == (False, reason["rules"])
+
+
+def test_a_history_has_a_sheet_and_a_decimal_mark(cli, write, tmp_path):
+    model = write("model.cpn", "var load: 1.2, 1200\nvar wood: pine, oak")
+
+    def suggested(*more):
+        return cli("options", model, "--json", "--history", *more).records[0]["suggested"]
+
+    with xlsxwriter.Workbook(tmp_path / "sales.xlsx") as book:
+        for name, load in [("old", 1.2), ("new", 1200)]:
+            sheet = book.add_worksheet(name)
+            sheet.write_row(0, 0, ["load", "wood"])
+            sheet.write_row(1, 0, [load, "oak"])
+    assert suggested(tmp_path / "sales.xlsx") == "1.2"
+    assert suggested(tmp_path / "sales.xlsx", "--sheet", "new") == "1200"
+    sales = write("sales.csv", "load;wood\n1.200;oak\n")
+    assert suggested(sales, "--decimal", "point") == "1.2"
+    assert suggested(sales, "--decimal", "comma") == "1200"
+    assert "only with --history" in cli("options", model, "--sheet", "new").err
 
 
 def test_very_many_labels_fit_a_screen_and_are_counted_exactly(cli, write):
