@@ -39,6 +39,7 @@ Code = Literal[
     "split-priority",
     "dead-constraint",
     "dead-value",
+    "spelled-alike",
     "infeasible",
     "against-utility",
     "self-comparison",

@@ -114,6 +114,7 @@ def _coded(column: Column) -> _Coded:
 def _as_numbers(column: Column, words: dict[int, list[str]]) -> tuple[dict[str, str], list[str]]:
     """In a column of numbers, respell those that a `.cpn` file would not read as the table does.
 
+    Equal amounts with a unit get one spelling, while codes such as `1.1` and `1.10` stay apart.
     `words` has the values in each level. Return the new spellings, and any notes.
     """
     line_of = dict(zip(column.codes[::-1].tolist(), column.lines[::-1].tolist()))
@@ -132,6 +133,10 @@ def _as_numbers(column: Column, words: dict[int, list[str]]) -> tuple[dict[str, 
                 if "," in word or (mark == "," and "." in word):
                     plain[word] = f"{text_of(own)} {unit or ''}".rstrip()
                 break
+    amounts = dict(zip(lines, found.of_levels))
+    first: dict[object, str] = {}
+    for word in (word for own in words.values() for word in own if readings_with_unit(word)[1]):
+        plain[word] = first.setdefault(amounts[word], plain.get(word, word))
     return plain, found.notes
 
 

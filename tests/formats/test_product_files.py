@@ -252,6 +252,31 @@ def test_numbers_are_read_as_the_table_writes_them(write, cli, tmp_path):
     }
 
 
+def test_equal_amounts_with_a_unit_are_one_value(write, cli, tmp_path):
+    table = write("a.csv", "ram,disk,release\n8GB,1 TB,1.1\n16 GB,512 GB,1.10\n8 GB,1000 GB,2\n")
+    cli("convert", table, tmp_path / "a.cpn", "--allow")
+    assert lp.load(tmp_path / "a.cpn").variables == {
+        "ram": ("8GB", "16 GB"),
+        "disk": ("1 TB", "512 GB"),
+        "release": ("1.1", "1.10", "2"),
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "expected"),
+    [
+        ("Engine", "petrol", ["engine and Engine are two variables"]),
+        ("engine", "Petrol", ["petrol and Petrol are two values of engine"]),
+        ("engine", "petrol", []),
+    ],
+)
+def test_check_warns_of_tables_that_spell_a_name_in_two_ways(name, value, expected):
+    table = "default var {0}: {1}, diesel\nallow ({0}): ({1}), (diesel)\n"
+    model = lp.loads(table.format("engine", "petrol") + table.format(name, value))
+    warnings = [own for own in lp.check(model).warnings if own.code == "spelled-alike"]
+    assert [own.message.partition(",")[0] for own in warnings] == expected
+
+
 def test_the_stored_sample_keeps_its_meaning():
     model = lp.load(Path(__file__).parents[1] / "stored" / "product_rules.cpn")
     assert model.variables["port"] == ("vga", "dvi", "display port")

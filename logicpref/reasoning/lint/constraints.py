@@ -1,6 +1,7 @@
 """Finds likely mistakes in constraints: those that leave nothing, too little, or everything."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from logicpref.base.errors import GaveUpError, InfeasibleError
@@ -9,10 +10,12 @@ from logicpref.base.problems import Problem
 from logicpref.feasibility.backbone import dead_values
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.solving import require_some
+from logicpref.model.constraints.allow import AllowTable
 from logicpref.model.domain.quoting import quote
 from logicpref.model.model import Model
 from logicpref.model.transform.finite import statements_of
 from logicpref.solvers.deadline import Deadline
+from logicpref.tables.table import normalized
 
 DeadValues = dict[str, tuple[str, ...]]
 
@@ -26,10 +29,10 @@ class ConstraintFindings(NamedTuple):
 
 def check_constraints(model: Model, deadline: Deadline) -> ConstraintFindings:
     """Find what holds in every problem. So the constraints that test features are left out."""
-    vacuous = list(_vacuous(model))
+    slips = [*_vacuous(model), *_spelled_alike(model)]
     always = [each for each in model.constraints if not each.tested_features()]
     if not always:
-        return ConstraintFindings(vacuous, {})
+        return ConstraintFindings(slips, {})
     feasible = Feasibility.of(statements_of(model.with_constraints(always)))
     space = feasible.space
     try:
@@ -38,12 +41,12 @@ def check_constraints(model: Model, deadline: Deadline) -> ConstraintFindings:
     except InfeasibleError as error:
         clash = Problem(error.args[0], max(error.places, default=None), "infeasible")
         every = {v.name: tuple(v.values) for v in space.variables if not v.numeric_domain}
-        return ConstraintFindings([clash, *vacuous], every)
+        return ConstraintFindings([clash, *slips], every)
     except GaveUpError:
         message = "the search gave up before it knew which values the constraints leave possible."
-        return ConstraintFindings([Problem(message, code="unchecked"), *vacuous], None)
+        return ConstraintFindings([Problem(message, code="unchecked"), *slips], None)
     named = {space.names[x]: tuple(space[x].values[v] for v in own) for x, own in dead.items()}
-    return ConstraintFindings([*_unforeseen(feasible, dead), *vacuous], named)
+    return ConstraintFindings([*_unforeseen(feasible, dead), *slips], named)
 
 
 def _unforeseen(feasible: Feasibility, dead: dict[int, list[int]]) -> Iterator[Problem]:
@@ -65,3 +68,28 @@ def _vacuous(model: Model) -> Iterator[Problem]:
         if reason := constraint.why_vacuous(model.space):
             message = f"this constraint forbids nothing: {reason}."
             yield Problem(message, constraint.place, "dead-constraint")
+
+
+def _spelled_alike(model: Model) -> Iterator[Problem]:
+    """Warn where tables, as from two spreadsheets, seem to spell one name in two ways."""
+    space = model.space
+    tables = (each for each in model.constraints if isinstance(each, AllowTable))
+    uses = Counter(space.names[x] for table in tables for x in table.variables)
+    advice = "but differ only in letter case or spacing. If they are one, spell them alike."
+    for first, second in _twins(space.names if uses else ()):
+        if first in uses or second in uses:
+            message = f"{quote(first)} and {quote(second)} are two variables, {advice}"
+            yield Problem(message, space[space.index[second]].place, "spelled-alike")
+    for variable in (own for own in space.variables if uses[own.name] > 1):
+        for first, second in _twins(variable.values):
+            pair = f"{quote(first)} and {quote(second)}"
+            message = f"{pair} are two values of {quote(variable.name)}, {advice}"
+            yield Problem(message, variable.place, "spelled-alike")
+
+
+def _twins(names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Yield each name that differs from an earlier one only in case or spaces, after that one."""
+    seen: dict[str, str] = {}
+    for name in names:
+        if (first := seen.setdefault(normalized(name).replace(" ", ""), name)) != name:
+            yield first, name
