@@ -16,7 +16,7 @@ import numpy as np
 
 from logicpref.base.arrays import Floats, Ints
 
-POWER = 0.7
+POWER = 0.85
 """An outcome votes with its number of copies to this power.
 
 Copies often come in one order, as for a fleet, and then say less about the next customer than so
