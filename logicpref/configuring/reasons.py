@@ -103,6 +103,9 @@ def reason_against(product: BySolver, request: Request, deadline: Deadline) -> R
     rules = product.feasible.constraints if needed is None else needed
     cited = tuple(quoted(product.feasible.cited(rules)))
     lines = [_verdict(asked, conflict)]
+    if request.features:
+        features = (f"{quote(n)} = {spelled_value(value)}" for n, value in request.features.items())
+        lines[0] += f" That is so where {' and '.join(features)}."
     if needed is None:
         lines[0] += " It would take too long to tell which rules are involved."
     elif needed:

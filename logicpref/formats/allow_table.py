@@ -55,7 +55,8 @@ def write_allow_table(
         raise InputError(message, Place(str(source)))
     if extension(target) in NOT_CPN_EXTENSIONS:
         raise InputError("allowed combinations are written as .cpn.", Place(str(target)))
-    table = read_table(source, sheet=sheet, decimal=decimal)
+    # Combinations are never summed up, and `average` may well be a value.
+    table = read_table(source, sheet=sheet, decimal=decimal, may_have_footer=False)
     # A column that has only * says nothing, and gives its variable no values to declare.
     columns = [each for each in map(_coded, _columns(table, ignore)) if each.values]
     if not columns:

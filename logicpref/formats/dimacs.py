@@ -21,7 +21,8 @@ from logicpref.formats.cpn.syntax import Compound, FormulaText, Statement, Word,
 
 _HEADER = re.compile(r"p\s+cnf\s+([0-9]{1,18})\s+([0-9]{1,18})")
 # FeatureIDE puts a $ after the number of a variable that it has made up.
-_NAMING = re.compile(r'c\s+([0-9]{1,18})\$?\s+(?:"(.+)"|(.+))')
+# A comment such as `c 3 variables and 2 clauses` names nothing.
+_NAMING = re.compile(r'c\s+([0-9]{1,18})\$?\s+(?!\s|(?:variables|vars|clauses)\b)(?:"(.+)"|(.+))')
 _LITERAL = re.compile(r"-?[0-9]{1,18}")
 _WORD = re.compile(r"\S+")
 _OTHER_LINES = {"x": "an XOR clause", "a": "a quantifier", "e": "a quantifier"}

@@ -64,6 +64,7 @@ def read_table(
     sheet: str | None = None,
     variables: Container[str] | None = None,
     most_rows: limits.Limit | None = None,
+    may_have_footer: bool = True,
 ) -> Table:
     """Read a CSV file, a sheet of a workbook, or a data frame.
 
@@ -74,20 +75,23 @@ def read_table(
         sheet: The sheet of a workbook. By default, it is the first.
         variables: The normalized names of the model's variables, if the table is read for one.
         most_rows: A limit on the number of rows, which is checked before the costly work.
+        may_have_footer: Whether a file's last rows are skipped if they look like totals or notes.
     """
     if decimal is not None:
         require_choice("decimal mark", decimal, DECIMAL_MARKS)
     stated_mark = DECIMAL_MARKS.get(decimal or "")
     require_type("sheet", sheet, str | None, "a sheet's name")
-    if is_workbook(source):
-        return table_of_workbook(source, sheet, expected, stated_mark, variables, most_rows)
-    if sheet is not None:
+    if sheet is not None and not is_workbook(source):
         place = None if is_frame(source) else Place(str(source))
         advice = "this table is no workbook, so it has no sheets. Leave out ", Option("sheet"), "."
         raise InputError(Advice(*advice), place)
     if is_frame(source):
         return table_of_frame(source, stated_mark, most_rows)
-    return _table_of_csv(source, expected, stated_mark, variables, most_rows)
+    if is_workbook(source):
+        table = table_of_workbook(source, sheet, expected, stated_mark, variables, most_rows)
+    else:
+        table = _table_of_csv(source, expected, stated_mark, variables, most_rows)
+    return without_footer(table) if may_have_footer else table
 
 
 def _table_of_csv(
@@ -146,7 +150,7 @@ def _table_of_csv(
         variables=variables,
     )
     columns = [Column(name, *own, file, body.lines, notation) for name, own in zip(names, coded)]
-    return without_footer(Table(file, columns, body.lines, tuple(notes)))
+    return Table(file, columns, body.lines, tuple(notes))
 
 
 class _Body(NamedTuple):

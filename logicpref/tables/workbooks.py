@@ -31,7 +31,6 @@ from logicpref.base.problems import Place
 from logicpref.model.domain.units import with_unit
 from logicpref.tables.decimals import is_number
 from logicpref.tables.dialect import SAMPLE_ROWS, Expected, find_header, require_names
-from logicpref.tables.footers import without_footer
 from logicpref.tables.number_formats import cells_with_units
 from logicpref.tables.shapes import evidence
 from logicpref.tables.table import Column, Notation, Table, cell_text, normalized
@@ -93,7 +92,7 @@ def table_of_workbook(
         Column(name, own.levels, own.codes, file, lines, notation, own.decimal_mark)
         for name, own in coded
     ]
-    return without_footer(Table(file, columns, lines))
+    return Table(file, columns, lines)
 
 
 def sheet_names(data: bytes, place: Place) -> list[str]:

@@ -309,3 +309,19 @@ def test_the_recipe_for_a_web_server(monkeypatch):
 )
 def test_the_counts_of_real_products(data, file, count):
     assert lp.Configurator(lp.load(data / "products" / file)).options().count == count
+
+
+def test_true_and_false_choose_a_label():
+    shop = lp.Configurator(lp.loads("labels gps, map\nrequire map if gps"))
+    assert shop.options({"gps": True}).possible["map"] == ("yes",)
+    assert shop.options({"map": False}).possible["gps"] == ("no",)
+
+
+def test_a_bare_label_is_told_how_to_be_given(cli, write):
+    assert "'gps = yes'" in cli("options", write("a.cpn", "labels gps"), "--why-not", "gps").err
+
+
+def test_a_clash_names_the_features_under_which_it_holds():
+    model = lp.loads("labels a\nfeature t\nrequire a\nforbid a and t > 3")
+    with pytest.raises(lp.InfeasibleError, match="That is so where t = 4"):
+        lp.Configurator(model).options({"t": 4})

@@ -293,3 +293,14 @@ def test_the_stored_sample_keeps_its_meaning():
         )
 
     assert feasible(model) == {own for own in product(*[[0, 1]] * 6, range(3)) if holds(*own)}
+
+
+def test_a_last_combination_is_never_taken_for_a_summary(cli, write, tmp_path):
+    table = write("a.csv", "level,size\nlow,100\nhigh,200\naverage,150\n")
+    cli("convert", table, tmp_path / "a.cpn", "--allow")
+    assert lp.Configurator(lp.load(tmp_path / "a.cpn")).options().count == 3
+
+
+def test_a_comment_on_the_size_of_a_dimacs_file_names_no_variable(write):
+    model = lp.load(write("a.cnf", "c 1 fan\nc 2 variables and 1 clause\np cnf 2 1\n1 2 0\n"))
+    assert list(model.variables) == ["fan", "x2"]

@@ -10,6 +10,7 @@ import pytest
 import logicpref as lp
 from logicpref.base import limits
 from logicpref.ranking import dominance, layers, partition, sweeps
+from tests.conftest import some_long
 from tests.number_oracle import LISTED, number_theory
 from tests.oracle import Oracle
 from tests.theories import EVERY_KIND, random_model
@@ -57,11 +58,10 @@ def hold_layers(model, items, feasible, beats, method):
 
 
 @pytest.mark.parametrize("kind", EVERY_KIND)
-def test_listed_values(kind, method, seeds):
-    for seed in seeds(4):
-        rng = random.Random(seed)
-        model = random_model(seed, **EVERY_KIND[kind], constraints=seed % 2, budget=seed % 4 == 2)
-        hold_listed(Oracle(model), rng, method)
+@pytest.mark.parametrize("seed", some_long(range(4), 0, 3))
+def test_listed_values(kind, seed, method):
+    model = random_model(seed, **EVERY_KIND[kind], constraints=seed % 2, budget=seed == 2)
+    hold_listed(Oracle(model), random.Random(seed), method)
 
 
 def hold_listed(oracle, rng, method):
@@ -100,9 +100,9 @@ def hold_listed(oracle, rng, method):
         assert bool(found.backward) == always(oracle.entails, b, a)
 
 
-def test_numbers(method, seeds):
-    for seed in seeds(16):
-        hold_numbers(number_theory(seed), method)
+@pytest.mark.parametrize("seed", some_long(range(16), *range(3, 16)))
+def test_numbers(seed, method):
+    hold_numbers(number_theory(seed), method)
 
 
 def hold_numbers(theory, method):

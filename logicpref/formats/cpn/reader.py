@@ -51,6 +51,8 @@ class Parsed(NamedTuple):
 
 Entry = Source | Parsed
 
+_BARE_NAME = re.compile(r'[\w.-]+|"[^"]*"')
+
 
 def read(entries: Iterable[Entry], file: str, most_errors: float = limits.ERRORS_SHOWN) -> Model:
     """Return the model that these statements make.
@@ -176,6 +178,10 @@ def _named(
 def read_given(text: str, origin: str) -> Given:
     """Read conditions as they are written after the word `if`."""
     source = Source(origin, 1, text)
+    if _BARE_NAME.fullmatch(name := text.strip()):
+        raise InputError(
+            f"a condition needs a value, as in '{name} = yes'.", source.place(), "syntax"
+        )
     tests: list[Test] = parse(source, "given") if text.strip() else []
     try:
         distinct(test.name for test in tests if test.relation == "in")

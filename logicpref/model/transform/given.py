@@ -6,6 +6,8 @@ notion of what is given. The features decide which of the model's own constraint
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+import numpy as np
+
 from logicpref.base.arguments import require_type
 from logicpref.base.arrays import Floats
 from logicpref.base.errors import InputError
@@ -18,7 +20,7 @@ from logicpref.model.domain.conditions import Condition
 from logicpref.model.domain.intervals import COMPARATORS, ValueTest
 from logicpref.model.domain.numbers import Value
 from logicpref.model.domain.space import Space
-from logicpref.model.domain.variable import Variable
+from logicpref.model.domain.variable import LABEL_VALUES, Variable
 from logicpref.model.model import Model
 from logicpref.model.parts.totals import Total
 
@@ -109,5 +111,10 @@ def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTes
 
 
 def _as_listed(variable: Variable, value: Value) -> Value:
-    """Return the listed value that a Python number stands for, or the bin that it falls in."""
+    """Return the listed value that a Python number stands for, or the bin that it falls in.
+
+    True and False stand for `yes` and `no`.
+    """
+    if isinstance(value, bool | np.bool_) and variable.index.keys() == set(LABEL_VALUES):
+        return LABEL_VALUES[bool(value)]
     return value if variable.numeric_domain else variable.values[variable.code(str(value))]
