@@ -322,6 +322,6 @@ def test_a_bare_label_is_told_how_to_be_given(cli, write):
 
 
 def test_a_clash_names_the_features_under_which_it_holds():
-    model = lp.loads("labels a\nfeature t\nrequire a\nforbid a and t > 3")
+    model = lp.loads("labels a\nfeature t: number\nrequire a\nforbid a and t > 3")
     with pytest.raises(lp.InfeasibleError, match="That is so where t = 4"):
         lp.Configurator(model).options({"t": 4})
