@@ -1,5 +1,6 @@
 """The command `rank` on a million rows, against pandas and moocore, and past its limit."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -55,7 +56,10 @@ def catalogue(rows, dependence, blanks=0.0):
 def measured(program, *arguments, status=0):
     """The time of a fresh process with its start-up, and its peak memory."""
     command = [sys.executable, "-c", WITH_PEAK + program, *map(str, arguments)]
-    runs = [timed(subprocess.run, command, capture_output=True, text=True) for _ in range(RUNS)]
+    env = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}  # an installed package has its bytecode
+    runs = [
+        timed(subprocess.run, command, capture_output=True, text=True, env=env) for _ in range(RUNS)
+    ]
     done, seconds = min(runs, key=lambda run: run[1])
     assert done.returncode == status, done.stderr
     return seconds, f"{int(done.stderr.split()[-1]) / 1024:,.0f} MB"

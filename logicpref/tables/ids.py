@@ -3,16 +3,25 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from string import ascii_letters, digits
 
 import numpy as np
 
 from logicpref.base.arrays import Ints
 from logicpref.base.phrases import count
 from logicpref.tables.cells import normalized_id
-from logicpref.tables.levels import take
+from logicpref.tables.levels import FileLevels, take
 from logicpref.tables.table import Column, normalized
 
 _ZERO_DECIMALS = re.compile(r"[.,]0+(?=\0)")
+# For each byte of a plain id: its lower case, or 0 to skip it. Any other byte, such as a quote or a
+# decimal mark, has -1.
+_PLAIN = (ascii_letters + digits + "-_/#():+&").encode()
+_PLAIN_KEYS = np.full(256, -1, dtype=np.int8)
+_PLAIN_KEYS[list(_PLAIN)] = list(_PLAIN.lower())
+_PLAIN_KEYS[list(b"\0 ")] = 0
+_LONGEST_PLAIN = 64  # bytes; longer ids are hashed as quickly as strings
+_HASH_BASE = 1_000_003  # any large prime; ids with equal hashes are compared in full
 
 
 def unique_ids(column: Column) -> tuple[Column, list[str]]:
@@ -60,7 +69,9 @@ def row_of_id(ids: Column, name: str) -> int | None:
 
 def _classes(levels: Sequence[str]) -> Ints:
     """Return for each level the first level that is the same id."""
-    hashes = np.fromiter(map(hash, _rough_keys(levels)), dtype=np.int64, count=len(levels))
+    hashes = _hashes_of_plain(levels) if isinstance(levels, FileLevels) else None
+    if hashes is None:
+        hashes = np.fromiter(map(hash, _rough_keys(levels)), dtype=np.int64, count=len(levels))
     ordered = np.sort(hashes)
     suspects = np.flatnonzero(np.isin(hashes, ordered[1:][ordered[1:] == ordered[:-1]]))
     classes = np.arange(len(levels))
@@ -68,6 +79,23 @@ def _classes(levels: Sequence[str]) -> Ints:
     keys = map(normalized_id, take(levels, suspects))
     classes[suspects] = list(map(first.setdefault, keys, suspects.tolist()))
     return classes
+
+
+def _hashes_of_plain(levels: FileLevels) -> Ints | None:
+    """Hash the rough keys from a file's bytes, or return None unless all the ids are plain.
+
+    That is ten times as fast as to make a string of each.
+    """
+    spans = levels.spans
+    if (spans.ends - spans.starts).max(initial=0) > _LONGEST_PLAIN:
+        return None
+    hashes = np.zeros(len(levels), dtype=np.int64)
+    for word in spans.words(_LONGEST_PLAIN):
+        for characters in _PLAIN_KEYS[word.view(np.uint8).reshape(-1, 8).T]:
+            if characters.min() < 0:
+                return None
+            hashes = np.where(characters, hashes * _HASH_BASE + characters, hashes)
+    return hashes
 
 
 def _rough_keys(ids: Sequence[str]) -> list[str]:

@@ -80,3 +80,10 @@ def test_keys_that_are_not_text_come_back_as_they_are(a, b, tmp_path):
     assert html.escape(str(b)) in lp.draw_order(model, items).dot()
     ranking.save(tmp_path / "a.csv")
     assert list(lp.load_items(tmp_path / "a.csv", model)) == [str(a), str(b)]
+
+
+@pytest.mark.parametrize("twin", ["ITEM  17", " item 17", '"item 17"', "\uff49tem 17"])
+def test_an_id_that_is_spelled_twice_is_found_among_very_many(twin, write):
+    rows = "".join(f"item {at},{at}\n" for at in range(6_000))
+    items = lp.load_items(write("a.csv", f"id,price\n{rows}{twin},1\n"), lp.loads("numbers price"))
+    assert [name[-10:] for name in items if "row" in name] == ["7 (row 18)", "(row 6001)"]
