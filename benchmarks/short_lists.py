@@ -1,5 +1,7 @@
 """How well the first five of `rank` serve simulated buyers, against two scoring methods."""
 
+from itertools import starmap
+
 import numpy as np
 import pandas as pd
 
@@ -74,8 +76,12 @@ def topsis(points):
 
 
 def compared(name, frame, lower):
-    rules = [lp.Prefer(column, "lower" if column in lower else "higher") for column in frame]
-    ranking = lp.rank(lp.build(dict.fromkeys(frame, float), rules), frame.to_numpy().tolist())
+    graded = {column: GRADES[column] for column in frame if column in GRADES}
+    orders = {column: "lower" if column in lower else "higher" for column in frame}
+    orders |= {column: grades[::-1] for column, grades in graded.items()}
+    model = lp.build(dict.fromkeys(frame, float) | graded, list(starmap(lp.Prefer, orders.items())))
+    ranking = lp.rank(model, frame.to_numpy(object).tolist())
+    frame = frame.assign(**{column: frame[column].map(own.index) for column, own in graded.items()})
     merits = frame.to_numpy(float) * [-1 if column in lower else 1 for column in frame]
     # The baselines too choose only among the different items of the first layer.
     front = sorted(int(each.name) for each in ranking if each.layer == 1)
@@ -119,8 +125,6 @@ def generated(size, columns, seed):
 def real(folder, name):
     file, on_offer, lower, higher = REAL[name]
     frame = pd.read_csv(folder / file).query(on_offer)[f"{lower} {higher}".split()]
-    for column in GRADES.keys() & set(frame):
-        frame[column] = frame[column].map(GRADES[column].index)
     return name, frame, lower.split()
 
 

@@ -21,6 +21,8 @@ _ANY_DIRECTION = Direction("higher")
 # A number is an outlier if it lies so many times further out than all but these shares of the items
 # are apart. Skewed prices stay within that, and a slip of two digits does not.
 _OUTLYING_SPANS, _TAIL = 3, 0.05
+# Of so many named grades or more, few people accept the very worst. It counts as two steps down.
+_FEWEST_GRADES = 4
 
 
 class Score(NamedTuple):
@@ -87,6 +89,8 @@ class Scores:
             counts, used = self._counts[x][1:], self.cells_on_offer(x)
             levels, which = np.unique(self._merits(x, preference)[used], return_inverse=True)
             sizes = totals(which, counts[used].astype(float), len(levels))
+            if not isinstance(preference, Direction) and len(levels) >= _FEWEST_GRADES:
+                levels[0] -= levels[1] - levels[0]
             scale = Score(*np.zeros((2, len(counts) + 1), dtype=np.float32))
             for scores, marks in zip(scale, (_tamed(levels, sizes), sizes.cumsum() - sizes / 2)):
                 span = marks[-1] - marks[0]
