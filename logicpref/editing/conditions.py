@@ -63,9 +63,20 @@ def with_typed(givens: Sequence[str], typed: str, model: Model | None) -> list[s
         added = [_one_offer(model, typed.strip())]
     kept = list(givens)
     for text in added:
+        text = _in_declared_case(model, text) if model else text
         (new,) = _tests(text)
         kept = [old for old in kept if old != text and not _supersedes(new, old)] + [text]
     return kept
+
+
+def _in_declared_case(model: Model, text: str) -> str:
+    """Return a condition with its name as the model spells it, if they differ only in case."""
+    (test,) = _tests(text)
+    names = [*model.space.names, *model.cases.feature_index, *(each.name for each in model.totals)]
+    alike = [name for name in names if name.casefold() == test.name.casefold()]
+    if len(alike) != 1 or alike[0] == test.name:
+        return text
+    return re.sub(re.escape(test.name), lambda _: alike[0], text, count=1)
 
 
 def _one_offer(model: Model, typed: str) -> str:

@@ -55,6 +55,15 @@ def given_in(model: Model, givens: Iterable[str]) -> Given:
     return declared_in(model, read_given(", ".join(givens), "given"))
 
 
+def unheeded(model: Model, givens: Iterable[str]) -> list[str]:
+    """Return a warning for each condition that `given_in` leaves out, such as a misspelled one."""
+    return [
+        f"The given {text} is left out here, since the model does not declare its name."
+        for text in givens
+        if not given_in(model, [text])
+    ]
+
+
 def controls(
     shop: Configurator, model: Model, givens: Sequence[str], now: Options, deadline: Deadline
 ) -> list[Control]:

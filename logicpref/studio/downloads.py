@@ -36,9 +36,14 @@ class Downloads:
 
     def _add_button(self, label: str, work: Callable[[Job], None]) -> None:
         worker = Worker(lambda is_busy: own.props.update(loading=is_busy))
-        own = button(
-            label, lambda: worker.start(work), "download", main=label == "Report", once=True
-        )
+
+        def start() -> None:
+            if any("stale" in each.classes for each in self._root.ancestors()):
+                self._refuse("this result is out of date. Wait for the new one.")
+            else:
+                worker.start(work)
+
+        own = button(label, start, "download", main=label == "Report", once=True)
 
     def _make(self, name: str, make: Callable[[Job, str], str | bytes], job: Job) -> None:
         try:

@@ -166,6 +166,8 @@ class InterviewView:
             return f"After {asked}, there is no pair left that could change the pick:"
         if not interview.answered:
             return "With no answer to go by, this is only a guess:"
+        if not interview.asked:
+            return "By the comparisons in the model:"
         if interview.settled and interview.asked < MOST_QUESTIONS:
             return f"After {asked}, more would hardly help:"
         return f"After {asked}:"

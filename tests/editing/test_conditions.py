@@ -28,6 +28,8 @@ feature use: work, play
         ("ram = 8; ram != 8; ram != 16; ram != 8", ["ram != 16", "ram != 8"]),
         ("Grey; 16; lig", ["ram = 16", 'colour = "light blue"']),
         ("price <= $1,200", ["price <= $1200"]),
+        ("price < 500; Price < 900; COST <= 7", ["price < 900", "cost <= 7"]),
+        ("Screen Size > 13; Maker = Acme", ['"screen size" > 13', "Maker = Acme"]),
         ("price <= 1.200,50 €", ['price <= "1.200,50 €"']),
         ("screen size > 13; colour = light blue", ['"screen size" > 13', 'colour = "light blue"']),
         ("price <= $1,200, ram in {8, 16}; price < 9", ["ram in {8, 16}", "price < 9"]),

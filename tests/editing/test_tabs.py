@@ -3,10 +3,11 @@
 import pytest
 
 import logicpref as lp
-from logicpref.editing.configuring import click, controls, given_in
+from logicpref.editing.configuring import click, controls, given_in, unheeded
 from logicpref.editing.effects import effect_of
 from logicpref.formats.interviews import answer_statements
 from logicpref.solvers.deadline import Allowance
+from logicpref.views.interviews import InterviewView
 from logicpref.views.rankings import ranking_table, rows_called
 from logicpref.views.report.front import front_report
 from logicpref.views.text import clipped_apart
@@ -39,6 +40,11 @@ def test_each_value_is_chosen_forced_open_or_closed():
         "towbar": ["forced", "closed"],
     }
     assert states("engine = petrol", "cost < 500")["engine"] == ["chosen", "closed"]
+
+
+def test_a_condition_that_the_configurator_leaves_out_is_named():
+    (warning,) = unheeded(CAR, ["cost < 500", "engin = electric", "towbar = yes"])
+    assert warning.startswith("The given engin = electric is left out")
 
 
 def test_a_click_chooses_switches_takes_back_or_tells_what_to_give_up():
@@ -105,6 +111,8 @@ def test_answers_that_are_kept_in_the_model_keep_the_pick_and_are_not_asked_agai
     )
     assert (kept.pick, kept.answered) == (interview.pick, len(answers))
     assert kept.confidence == pytest.approx(interview.confidence)
+    ending = InterviewView(kept.model, 80).ending(kept, kept.short_list())
+    assert "By the comparisons in the model:" in list(ending)
     while kept.question and kept.asked < 12:
         assert {kept.question.a, kept.question.b} not in asked
         kept.answer("skip")

@@ -18,6 +18,7 @@ from logicpref.editing.configuring import (
     controls,
     given_in,
     repairs_of,
+    unheeded,
 )
 from logicpref.editing.worker import Job, Worker
 from logicpref.model.model import Model
@@ -60,14 +61,16 @@ class ConfigurePanel(Panel):
         except InfeasibleError as error:
             job.report(self._show_clash, Refusal(str(error), repairs_of(givens, error.repairs)))
             return
-        job.report(self._show, controls(shop, model, givens, now, timeout), shop.notes)
+        own = controls(shop, model, givens, now, timeout)
+        job.report(self._show, own, unheeded(model, givens), shop.notes)
         summary = cell_text(count_line(now.count, now.totals))
         job.report(lambda: self._summary.set_text(summary))
 
-    def _show(self, own: list[Control], notes: tuple[str, ...]) -> None:
+    def _show(self, own: list[Control], warnings: list[str], notes: tuple[str, ...]) -> None:
         """Change the controls in place if they are there, so that the page does not jump."""
         if self._controls is None or self._controls.is_deleted:
             with self.cleared_body():
+                self._warnings = text("", "notice")
                 with box("toolbar summary"):
                     self._summary = text("", "strong").props("role=status")
                     ui.space()
@@ -76,6 +79,8 @@ class ConfigurePanel(Panel):
                 self._notes = text("", "footnotes")
         set_class(self.body, "stale", False)
         self._summary.text = "Counting..."
+        self._warnings.text = escape_controls(" ".join(warnings))
+        self._warnings.set_visibility(bool(warnings))
         self._notes.text = escape_controls(worded(" ".join(notes)))
         self._clear.set_enabled(bool(self._elicitation.current.givens))
         self._controls.props.update(controls=own, refusal=None)
