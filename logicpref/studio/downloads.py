@@ -14,6 +14,12 @@ from logicpref.tables.writer import table_bytes
 from logicpref.views.report.content import Report
 from logicpref.views.report.rendering import report_html, report_markdown
 
+# A file outlasts the page's warnings, so none is made while these CSS classes mark the result.
+_REFUSALS = {
+    "stale": "this result is out of date. Wait for the new one.",
+    "partial": "this result leaves out a line that has an error. Mend or remove that first.",
+}
+
 
 class Downloads:
     """Each file is made in a thread when its button is pressed, since that may take a search."""
@@ -38,8 +44,9 @@ class Downloads:
         worker = Worker(lambda is_busy: own.props.update(loading=is_busy))
 
         def start() -> None:
-            if any("stale" in each.classes for each in self._root.ancestors()):
-                self._refuse("this result is out of date. Wait for the new one.")
+            marks = {name for each in self._root.ancestors() for name in each.classes}
+            if reasons := [reason for mark, reason in _REFUSALS.items() if mark in marks]:
+                self._refuse(reasons[0])
             else:
                 worker.start(work)
 

@@ -24,7 +24,7 @@ from logicpref.studio.panels.net import NetPanel
 from logicpref.studio.panels.panel import Panel, PanelContext
 from logicpref.studio.panels.search import SearchPanel
 from logicpref.studio.projects import Project
-from logicpref.studio.widgets import box, text
+from logicpref.studio.widgets import box, set_class, text
 from logicpref.studio.writing import EditorPane
 
 _TABS = {
@@ -71,6 +71,7 @@ class Page:
         with box("sides", "main"):
             self._editor_pane = EditorPane(project.files, self._start_review)
             with box("answers card", "section").props('aria-label="The answers"') as answers:
+                self._answers = answers
                 self._add_answers(first_tab)
         answers.on("keydown", self._press, js_handler=_PLAIN_KEYS)
         if project.items:
@@ -147,6 +148,7 @@ class Page:
         self._review, reading = review, review.reading
         self._editor_pane.show_review(review)
         self._net.show_review(review)
+        set_class(self._answers, "partial", reading.is_partial)
         self._caveats.text = " ".join(_caveats(review))
         self._caveats.set_visibility(bool(self._caveats.text))
         if not is_new_text:

@@ -36,9 +36,14 @@ def ranking_lines(ranking: RankedRows, top: int | None = None) -> Iterator[Line]
     else:
         yield Toned("No item is feasible.", "unsure")
     yield from unplaced_lines(ranking)
+    yield from no_preference_lines(ranking)
+    yield from tie_break_lines(ranking.crowding)
+
+
+def no_preference_lines(ranking: RankedRows) -> Iterator[Line]:
+    """Yield advice if the model tells no items apart, as a starter model does at first."""
     if not ranking.catalogue.variables_that_count:
         yield Toned("The model states no preference yet. Add one with 'prefer'.", "unsure")
-    yield from tie_break_lines(ranking.crowding)
 
 
 def rest_lines(ranking: RankedRows, listed: Ints) -> Iterator[Line]:

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.studio.conftest import press
+from tests.studio.conftest import press, type_at_end
 
 pytestmark = pytest.mark.long
 
@@ -58,6 +58,11 @@ def test_a_catalogue_is_searched_compared_and_sent(visit, examples, tmp_path):
     )
     table = pd.read_excel(downloaded(page, "Excel", tmp_path), engine="calamine")
     assert (len(table), table.dropna(subset="layer")["price"].max() < 1000) == (42, True)
+    type_at_end(page, "\nrequire prise <= 900\n")
+    expect(page.locator(".notice:visible")).to_contain_text("These answers leave out")
+    expect(page.locator(".body.stale:visible")).to_have_count(0)
+    page.get_by_role("button", name="Report").click()
+    expect(page.get_by_text(re.compile("Not downloaded: this result"))).to_be_visible()
 
 
 def test_a_product_is_configured_and_its_best_outcomes_are_sent(visit, write, tmp_path):

@@ -42,6 +42,7 @@ def test_writing_a_model(visit, examples, tmp_path):
     page.locator(".cm-tooltip-autocomplete li").click()
     page.keyboard.type(" = none")
     added = 'outcome "\U0001f377" = usual with (wine = white)\nforbid side = none'
+    expect(page.locator(".problems")).to_contain_text("2 constraints")  # the server has it all
 
     page.reload()
     expect(page.locator(".cm-line").last).to_have_text("forbid side = none")

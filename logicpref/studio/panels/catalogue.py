@@ -23,6 +23,7 @@ from logicpref.tables.ids import row_of_id
 from logicpref.views.rankings import (
     blank_lines,
     first_layer_line,
+    no_preference_lines,
     ranking_table,
     rows_called,
     set_aside_lines,
@@ -82,6 +83,8 @@ class CataloguePanel(Panel):
         rows = ranking.short_list(SHORT_LIST)
         text("The short list" if len(rows) else "No item is feasible.", "heading")
         lines([first_layer_line(ranking)] if len(rows) else unplaced_lines(ranking))
+        if advice := list(no_preference_lines(ranking)):
+            lines([*advice, "A click on a variable below the editor writes such a line."])
         header, cells, _ = ranking_table(ranking, rows)
         for number, (_, name, *values, reason) in enumerate(cells, 1):
             with box("optimum finalist"):

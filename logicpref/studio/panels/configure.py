@@ -120,6 +120,9 @@ class ConfigurePanel(Panel):
         name, _ = self._clicks.pop(0)
         if not isinstance(result, Refusal):
             self._set_givens(result)
+        elif self._clicks:  # the next click would clear the reason before it could be read
+            with self.body.client:
+                ui.notify(escape_controls(result.message.partition("\n")[0]), type="warning")
         elif self._controls and not self._controls.is_deleted:
             self._repairs, message = result.repairs, escape_controls(worded(result.message))
             labels = list(map(_label_of, result.repairs))
