@@ -84,11 +84,6 @@ class Catalogue(Mapping[str, dict[str, Any]]):
     def space(self) -> Space:
         return self.model.space
 
-    @property
-    def units(self) -> dict[int, str]:
-        """The unit of the numbers of each variable that has one."""
-        return {x: each.unit for x, each in enumerate(self.space.variables) if each.unit}
-
     # Which items can be used
 
     @cached_property
@@ -185,11 +180,6 @@ class Catalogue(Mapping[str, dict[str, Any]]):
             raise InputError(f"{own} was set aside: {self.set_aside[own]}", code="bad-outcome")
         return row
 
-    def find(self, name: str) -> str | None:
-        """Return the id that a name stands for, as `row_of` matches it, or None."""
-        row = self.row_of(name)
-        return None if row is None else self.ids[row]
-
     def key_of(self, name: str | None) -> Any:
         """Return an id as the caller gave it, such as the number 7 for "7"."""
         return name and self.own_keys.get(name, name)
@@ -251,9 +241,11 @@ class Catalogue(Mapping[str, dict[str, Any]]):
 
     def totals(self, rows: Ints) -> Columns:
         """Return each total in these rows, with None where it depends on a cell without a value."""
+        if not self.model.totals:
+            return []
         found: Columns = []
+        codes = self.codes(self.space, rows)
         for total in self.model.totals:
-            codes = self.codes(self.space, rows)
             units, which = np.unique(total.units_of_rows(codes.clip(0)), return_inverse=True)
             tested = list({x for part in total.parts for x, _ in part.conditions})
             which[(codes[:, tested] < 0).any(axis=1)] = -1

@@ -81,17 +81,15 @@ class BySolver:
         self, selection: Selection, total: int, sign: int, deadline: Deadline
     ) -> int | None:
         """Return a total's least sum in units if `sign` is 1, its most if it is -1, or None."""
-        search = self._sum_search(selection, deadline)
-        if not search.solver.solve(least=search.sum_of(total) * sign):
-            return None
-        return self.feasible.totals[total].units(self.feasible.read(search.witness()))
+        point = self._sum_search(selection, deadline).extreme(total, is_least=sign == 1)
+        return None if point is None else self.feasible.totals[total].units(point)
 
     def _shown_by_cpsat(self, selection: Selection, wanted: Bools, deadline: Deadline) -> Bools:
         """Return the values of some feasible outcomes, which have all the `wanted` that any has."""
         search, shown = self._sum_search(selection, deadline), np.zeros_like(wanted)
         while left := self._literals[wanted & ~shown].tolist():
             search.add_all([left])
-            if not search.solver.solve(first=left):
+            if not search.solve_toward(left):
                 break
             shown |= self._values_in(search.witness())
         return shown

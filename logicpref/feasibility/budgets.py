@@ -62,10 +62,8 @@ def relax_total(
     def nearest(budget: Budget, relaxed: Feasibility) -> tuple[Point, Decimal] | None:
         search = SumSearch(feasible, deadline)
         search.add_constraints(relaxed.constraints)
-        if not search.solver.solve(least=search.sum_of(at) * (1 if budget.is_cap else -1)):
-            return None
-        point, total = feasible.read(search.witness()), feasible.totals[at]
-        return point, total.amount(total.units(point))
+        point, total = search.extreme(at, is_least=budget.is_cap), feasible.totals[at]
+        return None if point is None else (point, total.amount(total.units(point)))
 
     return _relax(feasible, budget, clash, nearest)
 

@@ -136,15 +136,6 @@ class Feasibility:
 
     # Citing constraints
 
-    def forbidden_by(self, outcomes: Codes) -> list[tuple[str, ...]]:
-        """Return, for each outcome, the citations of the constraints that it violates."""
-        violated: list[tuple[int, ...]] = [()] * len(outcomes)
-        for at, constraint in enumerate(self.constraints):
-            for row in np.flatnonzero(constraint.violated_by_rows(outcomes, self.totals)).tolist():
-                violated[row] += (at,)
-        citations = {own: self.cited(self.constraints[at] for at in own) for own in set(violated)}
-        return [citations[own] for own in violated]
-
     def cited(self, constraints: Iterable[Constraint]) -> tuple[Citation, ...]:
         """Return a `Citation` for each source. One statement may make several constraints."""
         rules: dict[str, dict[str, None]] = defaultdict(dict)

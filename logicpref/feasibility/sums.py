@@ -16,6 +16,7 @@ from logicpref.feasibility.search import OutcomeSearch, Soft
 from logicpref.model.constraints.atoms import TotalTest
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.domain.conditions import Conditions, left_to_meet
+from logicpref.model.domain.space import Point
 from logicpref.solvers.bits import met_if
 from logicpref.solvers.cpsat import CpSat
 from logicpref.solvers.deadline import Deadline
@@ -59,6 +60,12 @@ class SumSearch(OutcomeSearch):
         met = self.solver.sum_of((self._implying(clause), own // unit) for clause, own in soft)
         self.solver.solve(assumptions, least=-met)
         return self.witness()
+
+    def extreme(self, total: int, *, is_least: bool) -> Point | None:
+        """Return an outcome that has the least of a total, or the most, if any is feasible."""
+        if not self.solver.solve(least=self.sum_of(total) * (1 if is_least else -1)):
+            return None
+        return self.feasible.read(self.witness())
 
     def minimal_core(self, assumptions: list[int]) -> list[int]:
         """Try to drop half of the assumptions at a time, then a quarter, and so on down to one."""

@@ -42,8 +42,9 @@ def at_extreme(model: Model, goal: Goal, deadline: Deadline) -> Model:
     feasible, total = Feasibility.of(model), model.totals[goal.total]
     search = SumSearch(feasible, deadline)
     search.add_constraints(feasible.constraints)
-    search.solver.solve(least=search.sum_of(goal.total) * (1 if goal.is_least else -1))
-    amount = text_of(total.amount(total.units(feasible.read(search.witness()))))
+    point = search.extreme(goal.total, is_least=goal.is_least)
+    assert point is not None, "the caller has found a feasible outcome"
+    amount = text_of(total.amount(total.units(point)))
     worse = TotalTest.of(goal.total, ValueTest(">" if goal.is_least else "<", (amount,)))
     label = f"the {'least' if goal.is_least else 'most'} {total.name}"
     return model.with_constraints(

@@ -128,10 +128,9 @@ class Dominance:
             next(self.completions.pairs(*pair))
             for pair in zip(firsts[is_complete], seconds[is_complete])
         ]
-        unused = PairDecider(
-            self.catalogue.model.abstraction.exact, self.allowance
-        )  # a solver is not sent
-        results = iter(run_batches(PairDecider.decide, (unused,), calls, self._jobs))
+        # The workers get a new decider, since one that has started a solver cannot be pickled.
+        decider = PairDecider(self.catalogue.model.abstraction.exact, self.allowance)
+        results = iter(run_batches(PairDecider.decide, (decider,), calls, self._jobs))
         return [
             next(results) if is_sent else self.decide(first, second)
             for is_sent, first, second in zip(is_complete, firsts, seconds)

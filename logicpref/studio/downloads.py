@@ -27,14 +27,14 @@ class Downloads:
     def __init__(
         self, stem: str, report: Callable[[Job], Report], table: Callable[[Job], Tabular]
     ) -> None:
-        def workbook(job: Job, name: str) -> bytes:
+        def table_file(job: Job, name: str) -> bytes:
             return table_bytes(name, table(job))
 
         files: dict[str, tuple[str, Callable[[Job, str], str | bytes]]] = {
             "Report": (f"{stem}-report.html", lambda job, _: report_html(report(job))),
             "Markdown": (f"{stem}-report.md", lambda job, _: report_markdown(report(job))),
-            "Excel": (f"{stem}.xlsx", workbook),
-            "CSV": (f"{stem}.csv", workbook),
+            "Excel": (f"{stem}.xlsx", table_file),
+            "CSV": (f"{stem}.csv", table_file),
         }
         with box("toolbar downloads") as self._root:
             for label, (name, make) in files.items():

@@ -74,7 +74,9 @@ class ConfigurePanel(Panel):
                 with box("toolbar summary"):
                     self._summary = text("", "strong").props("role=status")
                     ui.space()
-                    self._clear = button("Clear the choices", partial(self._set_givens, []))
+                    self._clear = button(
+                        "Clear the choices", partial(self._elicitation.set_givens, [])
+                    )
                 self._controls = _Controls().on("pick", self._pick).on("repair", self._repair)
                 self._notes = text("", "footnotes")
         set_class(self.body, "stale", False)
@@ -89,7 +91,11 @@ class ConfigurePanel(Panel):
         with self.cleared_body():
             text(refusal.message, "refusal")
             for repair in refusal.repairs:
-                button(_label_of(repair), partial(self._set_givens, repair.givens), once=True)
+                button(
+                    _label_of(repair),
+                    partial(self._elicitation.set_givens, repair.givens),
+                    once=True,
+                )
 
     def _pick(self, event: events.GenericEventArguments) -> None:
         """Take clicks in turn, so that a quick second one does not undo the first."""
@@ -119,7 +125,7 @@ class ConfigurePanel(Panel):
     def _follow_click(self, result: list[str] | Refusal) -> None:
         name, _ = self._clicks.pop(0)
         if not isinstance(result, Refusal):
-            self._set_givens(result)
+            self._elicitation.set_givens(result)
         elif self._clicks:  # the next click would clear the reason before it could be read
             with self.body.client:
                 ui.notify(escape_controls(result.message.partition("\n")[0]), type="warning")
@@ -132,10 +138,7 @@ class ConfigurePanel(Panel):
     def _repair(self, event: events.GenericEventArguments) -> None:
         repairs, self._repairs = self._repairs, []
         if event.args["at"] < len(repairs):
-            self._set_givens(repairs[event.args["at"]].givens)
-
-    def _set_givens(self, givens: list[str]) -> None:
-        self._elicitation.set_givens(givens)
+            self._elicitation.set_givens(repairs[event.args["at"]].givens)
 
 
 def _label_of(repair: Repair) -> str:
