@@ -95,6 +95,15 @@ class Space:
         """The unit of each variable that has one, by the variable's name."""
         return {variable.name: variable.unit for variable in self.variables if variable.unit}
 
+    @cached_property
+    def label_kinds(self) -> dict[str, list[int]]:
+        """For each kind of labels, the positions of all the labels under it."""
+        found: dict[str, list[int]] = {}
+        for x, variable in enumerate(self.variables):
+            for kind in variable.kinds[-1] if variable.label and variable.kinds else ():
+                found.setdefault(kind, []).append(x)
+        return found
+
     def opened(self) -> "Space":
         """Return a space that takes any numbers and records them, to find out which are in use."""
         return self.with_numeric_domains(

@@ -30,6 +30,7 @@ from logicpref.model.domain.numbers import (
 )
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.quoting import quote
+from logicpref.model.domain.taxonomy import Taxonomy
 from logicpref.model.domain.units import (
     UNITS,
     are_alike,
@@ -108,6 +109,7 @@ class Variable:
 
     A `label` has the values `no` and `yes`. With `bins`, value i stands for the numbers from
     `bins[i-1]` up to, but not including, `bins[i]`. All its numbers are in its `unit`, if any.
+    The values of an `ordered` variable are a scale, from the least. `kinds` is its `Taxonomy`.
     """
 
     name: str
@@ -117,6 +119,8 @@ class Variable:
     place: Place | None = field(default=None, compare=False)
     unit: str | None = None
     unit_origin: UnitOrigin = field(default="statement", compare=False)
+    ordered: bool = False
+    kinds: Taxonomy = ()
 
     def __post_init__(self) -> None:
         if self.numeric_domain:

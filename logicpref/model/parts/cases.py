@@ -19,6 +19,7 @@ from logicpref.base.names import index_of, position
 from logicpref.model.domain.numbers import number_text, text_of, unit_of
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Point
+from logicpref.model.domain.taxonomy import Taxonomy
 from logicpref.model.domain.variable import number_in
 from logicpref.model.parts.comparisons import NO_CASE
 
@@ -43,6 +44,7 @@ class Feature:
     kind: Literal["number", "ordered", "nominal"]
     values: tuple[str, ...] = ()
     unit: str | None = None
+    kinds: Taxonomy = ()
 
     @cached_property
     def index(self) -> dict[str, int]:

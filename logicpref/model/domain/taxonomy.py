@@ -1,0 +1,26 @@
+"""Taxonomies: trees of *kinds* over labels, or over the values of one variable or feature.
+
+A taxonomy is stored at its leaves, so it goes wherever a variable or a feature goes.
+"""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from logicpref.base.arrays import Ints
+
+Taxonomy: TypeAlias = tuple[tuple[str, ...], ...]
+"""For each value, the kinds that hold it, from the narrowest to the widest. It is empty if no value
+has a kind. A label's kinds are those of its value `yes`, and it shares them with other labels."""
+
+
+def path_lengths(kinds: Taxonomy) -> Ints:
+    """Return the number of edges between each two values in the tree, under one implied root."""
+    names = {name: at for at, name in enumerate(dict.fromkeys(k for own in kinds for k in own))}
+    above = np.zeros((len(kinds), len(names)), dtype=np.float32)
+    for value, own in enumerate(kinds):
+        above[value, [names[name] for name in own]] = 1
+    depths = above.sum(axis=1) + 1
+    lengths = (depths[:, np.newaxis] + depths - 2 * above @ above.T).astype(np.int64)
+    np.fill_diagonal(lengths, 0)
+    return lengths
