@@ -43,6 +43,7 @@ TABLE_LENGTH = Limit(20_000_000, "characters", "Join rows with * and {a, b}.")  
 CLAUSES = Limit(1_000_000, "clauses")  # each takes about a kilobyte
 # A walk over a formula takes up to six of Python's 1,000 stack frames for each level.
 NESTING = Limit(100, "levels", "Split it, or give a part a label of its own.")
+KIND_DEPTH = Limit(100, "kinds above it", "Merge some of them.")  # each member stores them all
 VARIABLES = Limit(50_000, "variables")
 VALUES = Limit(1_000, "values")
 NUMBERS = Limit(16_000, "different numbers", "Round them.")  # each takes two of an int16's codes

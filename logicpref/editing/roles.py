@@ -117,8 +117,9 @@ class _Statements:
     """Each method is named after its statement, and takes the parts that the grammar gives it."""
 
     @staticmethod
-    def var(name: Word, values: list[Word]) -> Iterator[Role]:
+    def var(name: Word, listed: list[Word] | Scale) -> Iterator[Role]:
         yield Role(name, "name", declares=True, sorts=["var"])
+        values = listed.values if isinstance(listed, Scale) else listed
         yield from (Role(value, "value", declares=True, of=name) for value in values)
 
     default = var

@@ -25,6 +25,7 @@ from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.recoding import Recoding
 from logicpref.model.domain.numbers import text_of
 from logicpref.model.domain.space import Outcome, OutcomeLike, Point, Space
+from logicpref.model.domain.taxonomy import members_by_kind
 from logicpref.model.domain.variable import AnyNumber
 from logicpref.model.parts.cases import Cases
 from logicpref.model.parts.comparisons import NONE_OF_THESE, Comparisons
@@ -247,10 +248,28 @@ class Model:
         parts: Iterable[Any] = (*self.space.variables, *self.net.statements, *self.constraints)
         return [part.place for part in (*parts, *self.queries) if part.place]
 
+    def stated_kinds(self) -> dict[tuple[str, str | None], list[str]]:
+        """Return the direct members of each kind, by its name and its variable or feature.
+
+        A kind of labels has None in place of a variable.
+        """
+        grouped = [variable for variable in self.space.variables if variable.kinds]
+        trees: dict[str | None, Iterable[tuple[str, tuple[str, ...]]]] = {
+            None: [(v.name, v.kinds[-1]) for v in grouped if v.label]
+        }
+        trees |= {v.name: zip(v.values, v.kinds) for v in grouped if not v.label}
+        trees |= {f.name: zip(f.values, f.kinds) for f in self.cases.features}
+        return {
+            (kind, owner): members
+            for owner, leaves in trees.items()
+            for kind, members in members_by_kind(leaves).items()
+        }
+
     def counts(self) -> dict[str, int]:
         """Return how many statements of each kind the model holds."""
         return {
             "variable": len(self.space),
+            "kind": len(self.stated_kinds()),
             "rule": len(self.net.rules),
             "priority": len(self.net.priorities),
             "trade-off": len(self.net.trade_offs),

@@ -52,8 +52,11 @@ class Declarations:
         limits.VARIABLES.check(len(self.variables) + 1, "the model")
         return str(name)
 
-    def var(self, at: Place, name: Word, values: list[Word]) -> None:
-        self.variables[self._new_name(name)] = Variable(str(name), distinct(values), place=at)
+    def var(self, at: Place, name: Word, values: list[Word] | Scale) -> None:
+        is_scale = isinstance(values, Scale)
+        listed = distinct(values.values if isinstance(values, Scale) else values)
+        variable = Variable(str(name), listed, place=at, ordered=is_scale)
+        self.variables[self._new_name(name)] = variable
 
     def default(self, at: Place, name: Word, values: list[Word]) -> None:
         """Declare a variable that nothing else does. Several such statements pool their values."""

@@ -121,6 +121,13 @@ def _in_formula(found: str, before: str) -> str:
 def _misplaced(found: str, before: str) -> str:
     """Return a hint for a word that is part of the language but is wrong here, or ""."""
     words = before.lower().split()
+    if found == "<" and words[:1] == ["default"]:
+        return "Default values are pooled, so they have no order. Leave out 'default'."
+    if found == "<" and words[:1] == ["kind"]:
+        return "The members of a kind have no order. Part them with commas."
+    is_listing = words[:1] in (["var"], ["feature"]) and ":" in before
+    if is_listing and found in ("<", ">", ","):
+        return "Part all the values with commas, or all with '<', from the least to the greatest."
     if found.lower() in ("if", "otherwise") and "regardless" in words:
         return "Put 'regardless of' last."
     if words[-1:] == ["regardless"]:
@@ -171,6 +178,8 @@ def _usage(before: str) -> str:
         return "Write 'choose a over b, c', where each is an outcome or 'none'."
     if words[:1] == ["unit"]:
         return "Write 'unit weight: kg', with a line for each variable."
+    if words[:1] == ["kind"]:
+        return "Write 'kind cheese: feta, brie', or for values 'kind red of wine: merlot, rioja'."
     if words[:1] == ["range"]:
         return "Write 'range price: 2 to 6'."
     if words[:1] == ["numbers"]:

@@ -1,7 +1,7 @@
 """Reads statements in any order into a model, and reports several mistakes at once.
 
 Statements are sorted into stages, so that a name is defined before it is used: declarations, bins,
-units, named outcomes, cases, and then all the rest. A `numbers` variable needs a breakpoint at each
+units, kinds, named outcomes, cases, and then all the rest. A `numbers` variable needs a breakpoint at each
 number that the statements mention before anything can be encoded. So if there is such a variable,
 the later stages run twice: once on trial to collect the numbers and their units, and once to build
 the model.
@@ -20,6 +20,7 @@ from logicpref.base.problems import Place, Problem
 from logicpref.catalogue.catalogue import Catalogue
 from logicpref.formats.cpn.contents import Contents
 from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
+from logicpref.formats.cpn.kinds import PASSES
 from logicpref.formats.cpn.outcomes import OutcomeReader
 from logicpref.formats.cpn.shortcuts import shortcut
 from logicpref.formats.cpn.sizes import require_within_limits
@@ -31,13 +32,15 @@ from logicpref.model.domain.space import Outcome, OutcomeLike, Point, Space
 from logicpref.model.model import Model, Query
 from logicpref.model.transform.build import checked
 from logicpref.model.transform.given import Given
+from logicpref.model.transform.kinds import Kinds
 from logicpref.model.transform.units import space_for
 
 _FIRST_WORD = re.compile(r"\s*([A-Za-z]*)")
-_NAMES, _DEFAULTS, _BINS, _UNITS, _OUTCOMES, _CASES, _LAST_STAGE = range(7)
+_NAMES, _DEFAULTS, _BINS, _UNITS, _KINDS, _OUTCOMES, _CASES, _LAST_STAGE = range(8)
 _STAGES = {
     **dict.fromkeys(["var", "labels", "numbers", "feature"], _NAMES),
     **{"default": _DEFAULTS, "bins": _BINS, "unit": _UNITS, "outcome": _OUTCOMES, "case": _CASES},
+    "kind": _KINDS,
 }
 
 
@@ -75,6 +78,7 @@ def read(entries: Iterable[Entry], file: str, most_errors: float = limits.ERRORS
     declaring = stages[_NAMES] + stages[_DEFAULTS] + stages[_BINS] + stages[_UNITS]
     for entry in [*problems.parsed(declaring), *totals]:
         problems.apply(declared, entry)
+    _declare_kinds(declared, list(problems.parsed(stages[_KINDS])), problems)
     if problems.found or not declared.variables:
         # Every use of a broken declaration would be reported too, so check only syntax from here.
         for _ in problems.parsed(stages[_OUTCOMES] + stages[_CASES] + stages[_LAST_STAGE]):
@@ -261,6 +265,19 @@ def _applied_by_shortcut(contents: Contents, entry: Entry) -> bool:
 
 def _parse(source: Source) -> Parsed:
     return Parsed(parse(source), source.place(), lambda error: error.within(source))
+
+
+def _declare_kinds(declared: Declarations, entries: list[Parsed], problems: _Problems) -> None:
+    """Give the variables and features their taxonomies, unless some declaration is broken."""
+    if not entries:
+        return
+    kinds = Kinds({**declared.variables, **declared.features}, declared.totals)
+    for one_pass in PASSES:
+        for entry in () if problems.found else entries:
+            problems.apply(one_pass(kinds), entry)
+    if not problems.found:
+        declared.variables = {name: kinds.given_to(v) for name, v in declared.variables.items()}
+        declared.features = {name: kinds.given_to(f) for name, f in declared.features.items()}
 
 
 def _define_outcomes(contents: Contents, entries: list[Parsed], problems: _Problems) -> None:

@@ -113,7 +113,7 @@ class DirectionText(NamedTuple):
 
 
 class Scale(NamedTuple):
-    """The values of an ordered feature, from the least."""
+    """The values of an ordered variable or feature, from the least."""
 
     values: list[Word]
 

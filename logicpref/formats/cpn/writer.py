@@ -40,6 +40,7 @@ class Writer(ConstraintSpelling):
             (f"# {line}" for line in model.comment.splitlines()),
             self._declarations(),
             map(self._feature, model.cases.features),
+            self._kinds(),
             self._rules(),
             map(self.statement, model.net.statements[len(model.net.rules) :]),
             self._totals(),
@@ -119,7 +120,7 @@ class Writer(ConstraintSpelling):
             if keyword != "var":
                 yield f"{keyword} " + ", ".join(self.names[x] for x in run)
             else:
-                yield from (f"var {self.names[x]}: {', '.join(self.values[x])}" for x in run)
+                yield from map(self._var, run)
         yield from starmap(unit_statement, space.units.items())
         for x, (low, high) in self._model.ranges.items():
             yield f"range {self.names[x]}: {low:f} to {high:f}"  # trailing zeros set its resolution
@@ -128,6 +129,15 @@ class Writer(ConstraintSpelling):
                 yield f"bins {name}: {', '.join(map(number_text, variable.bins))}"
         for x, weight in self._model.distance_weights.items():
             yield f"distance {self.names[x]}: {weight}"
+
+    def _var(self, x: int) -> str:
+        separator = " < " if self.space[x].ordered else ", "
+        return f"var {self.names[x]}: {separator.join(self.values[x])}"
+
+    def _kinds(self) -> Iterator[str]:
+        for (kind, owner), members in self._model.stated_kinds().items():
+            of = "" if owner is None else f" of {quote(owner)}"
+            yield f"kind {quote(kind)}{of}: {', '.join(map(quote, members))}"
 
     def _feature(self, feature: Feature) -> str:
         values = (" < " if feature.kind == "ordered" else ", ").join(map(quote, feature.values))

@@ -3,6 +3,7 @@
 A taxonomy is stored at its leaves, so it goes wherever a variable or a feature goes.
 """
 
+from collections.abc import Iterable
 from typing import TypeAlias
 
 import numpy as np
@@ -12,6 +13,15 @@ from logicpref.base.arrays import Ints
 Taxonomy: TypeAlias = tuple[tuple[str, ...], ...]
 """For each value, the kinds that hold it, from the narrowest to the widest. It is empty if no value
 has a kind. A label's kinds are those of its value `yes`, and it shares them with other labels."""
+
+
+def members_by_kind(leaves: Iterable[tuple[str, tuple[str, ...]]]) -> dict[str, list[str]]:
+    """Return the direct members of each kind, given each label or value with the kinds above it."""
+    found: dict[str, dict[str, None]] = {}
+    for leaf, above in leaves:
+        for member, kind in zip((leaf, *above), above):
+            found.setdefault(kind, {})[member] = None
+    return {kind: list(own) for kind, own in found.items()}
 
 
 def path_lengths(kinds: Taxonomy) -> Ints:
