@@ -40,6 +40,7 @@ from .model.cpnet.named_statements import Indifferent as Indifferent
 from .model.cpnet.named_statements import Prefer as Prefer
 from .model.cpnet.named_statements import Priority as Priority
 from .model.cpnet.named_statements import TradeOff as TradeOff
+from .model.domain.variable import Ordered as Ordered
 from .model.model import Model as Model
 from .model.transform.build import build as build
 from .optimize.best import Front as Front

@@ -157,6 +157,8 @@ class ByCircuit(BySolver):
         """
         limits = self._limits(selection)
         may, at_ends, binding = [], [], []
+        if not limits.totals:  # only kinds are tested, of which the bounds say nothing
+            may.append(np.isfinite(least(np.where(self._on_leaves(selection.allowed), 0, np.inf))))
         for at in limits.totals:
             low, high = self._range(at, selection.allowed, least)
             may.append(limits.pass_some(at, low, high))

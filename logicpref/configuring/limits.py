@@ -13,7 +13,7 @@ from logicpref.solvers.bits import Numbering
 
 
 class Limits:
-    """Some `constraints` that test totals.
+    """Some `constraints` that test totals, or that were given for a kind of labels.
 
     Attributes:
         totals: The totals that they test.

@@ -1,6 +1,6 @@
 """Codes a person's choices, without changing the space that a product was prepared in.
 
-A choice is all that is given for one variable or total. A choice about a `numbers` variable may
+A choice is all that is given for one variable, kind or total. One about a `numbers` variable may
 name numbers that the model does not. It is coded in a wider space that has them, and then allows
 each of the model's intervals that holds an allowed number. That is exact, since no statement tells
 two numbers of one such interval apart.
@@ -14,7 +14,9 @@ import numpy as np
 
 from logicpref.base.arrays import Bools, Ints
 from logicpref.base.masks import full, members, pack, unpack
+from logicpref.model.constraints.formula import Formula
 from logicpref.model.constraints.nogood import Nogood
+from logicpref.model.constraints.propositions import conjuncts
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.cpnet.recoding import Recoding
 from logicpref.model.domain.condition_specs import ConditionSpec, spec_of
@@ -30,7 +32,8 @@ class Selection(NamedTuple):
 
     Attributes:
         allowed: For each value, in the order of `Space.offsets`, whether an outcome may have it.
-        limits: The constraints on totals that were given.
+        limits: The given constraints that `allowed` cannot express: those on totals, and those that
+            ask for some label of a kind.
     """
 
     allowed: Bools
@@ -114,14 +117,14 @@ class Request:
         for x in allowed.keys() & self._space.numeric_domains.keys():
             inside = (self._inside(x, code) for code in range(self._space.sizes[x]))
             allowed[x] = sum(bool(own & allowed[x]) << code for code, own in enumerate(inside))
-        limits = tuple(each for each in constraints if each.tested_totals())
+        limits = tuple(each for each in constraints if not _forbidden_by(each))
         everything = Selection(np.ones(len(self._space.owners), dtype=bool), limits)
         return everything.within(self._space, allowed.items())
 
     def _allowed(self, constraints: Iterable[Constraint]) -> dict[int, int]:
         """Return the set of codes in the wider space that is left to each variable."""
         allowed = {x: full(self._wider.sizes[x]) for x in self._wider.numeric_domains}
-        for x, values in filter(None, (each.forbidden_values() for each in constraints)):
+        for x, values in (own for each in constraints for own in _forbidden_by(each)):
             allowed[x] = allowed.get(x, full(self._wider.sizes[x])) & ~values
         return allowed
 
@@ -155,6 +158,15 @@ class Request:
         for x, domain in self._wider.numeric_domains.items():
             codes[x] = max(self._codes(x, point[x]), key=domain.is_breakpoint)
         return self._wider.decode(codes)
+
+
+def _forbidden_by(constraint: Constraint) -> list[Condition]:
+    """Return the values that a given constraint forbids, or none if it says more than that."""
+    if isinstance(constraint, Formula):  # it is about a kind, all of whose labels may be ruled out
+        atoms = conjuncts(constraint.needed, holds=True) or []
+        return [atom for atom, holds in atoms if isinstance(atom, Condition) and not holds]
+    forbidden = constraint.forbidden_values()
+    return [forbidden] if forbidden else []
 
 
 def _choices(constraints: Iterable[Constraint]) -> list[Choice]:

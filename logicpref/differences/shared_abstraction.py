@@ -6,13 +6,17 @@ interval between them.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
 from logicpref.base.masks import mask_of
 from logicpref.model.cpnet.abstraction import with_representatives
+from logicpref.model.cpnet.named_statements import by_names
 from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.recoding import Recoding, centres_in
+from logicpref.model.cpnet.rules import Rule
+from logicpref.model.cpnet.statements import NetStatement
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import Space
 from logicpref.model.model import Model
@@ -63,7 +67,16 @@ def shared_abstraction(old: Model, new: Model) -> SharedAbstraction:
 
 
 def _net_in(space: Space, model: Model) -> Net:
-    return Net.of(space, [coded(space, statement) for statement in model.rules])
+    """Recode a net by names. A direction is spelled out where the order of values may differ."""
+
+    def portable(statement: NetStatement) -> NetStatement:
+        if not isinstance(statement, Rule) or len(statement.tiers) < 2:
+            return statement
+        is_listed = statement.variable not in model.space.numeric_domains
+        return replace(statement, direction=None) if is_listed else statement
+
+    named = (by_names(model.space, portable(each)) for each in model.net.statements)
+    return Net.of(space, [coded(space, statement) for statement in named])
 
 
 def _shared_domain(stated: Sequence[Decimal], centres: set[Decimal]) -> NumericDomain:

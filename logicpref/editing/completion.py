@@ -23,7 +23,12 @@ _PHRASES = {
     **{"default": "default var", "negation": "not", "at_most": "at most", "at_least": "at least"},
 }
 _DIRECTIONS = ("lower", "higher", "near")
-_SORT_NAMES = {"var": "variable", "labels": "label", "numbers": "any number"}
+_SORT_NAMES = {
+    "var": "variable",
+    "labels": "label",
+    "numbers": "any number",
+    "kind": "kind of labels",
+}
 
 
 class Option(NamedTuple):
@@ -83,6 +88,8 @@ def _declared(draft: Draft, role: Role) -> Iterator[Option]:
     if role.kind == "value":
         owner = draft.symbol_of(role).of
         yield from (Option(value, "value", f"of {owner}") for value in draft.values_of(owner))
+        kinds = draft.kinds_of(owner) if "kind" in role.sorts else []
+        yield from (Option(kind, "value", f"kind of {owner}") for kind in kinds)
     if role.kind == "name" or role.of == 0:  # an outcome may go on by position, or by name
         for name, sort in draft.sorts.items():
             if sort in (role.sorts or VARIABLES):
@@ -94,11 +101,13 @@ def _declared(draft: Draft, role: Role) -> Iterator[Option]:
 
 def _keywords(draft: Draft, parsed: PrefixParse, role: Role | None) -> Iterator[Option]:
     for keyword in parsed.following:
-        if keyword not in _DIRECTIONS or (role and _has_numbers(draft, str(role.of))):
+        if keyword not in _DIRECTIONS or (role and _takes(draft, str(role.of), keyword)):
             yield Option(_PHRASES.get(keyword, keyword), "keyword")
 
 
-def _has_numbers(draft: Draft, variable: str) -> bool:
-    """Return whether a variable's values are numeric, so that `lower` and the like apply to it."""
+def _takes(draft: Draft, variable: str, direction: str) -> bool:
+    """Return whether a direction such as `lower` applies to a variable."""
+    if direction != "near" and draft.is_ordered(variable):
+        return True
     has_bins = bool(draft.mentions_of(Symbol("name", variable), draft.statements("bins")))
     return has_bins or all(map(readings, draft.values_of(variable)))

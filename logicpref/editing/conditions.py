@@ -16,6 +16,7 @@ from logicpref.model.cpnet.spelling import membership
 from logicpref.model.domain.intervals import COMPARATORS
 from logicpref.model.domain.numbers import is_grouped_price, measure_of
 from logicpref.model.domain.quoting import quote
+from logicpref.model.domain.variable import LABEL_VALUES
 from logicpref.model.model import Model
 
 _OFFERED = 100  # nobody scrolls further, when typing narrows the list
@@ -38,9 +39,12 @@ def _all_offers(model: Model) -> Iterator[str]:
     for total in model.totals:
         yield from _bounds(total.name)
     for variable in model.space.variables:
-        yield from (f"{quote(variable.name)} = {quote(value)}" for value in variable.index)
-        if variable.is_numeric:
+        names = [*variable.index, *variable.value_kinds]
+        yield from (f"{quote(variable.name)} = {quote(name)}" for name in names)
+        if variable.is_numeric or variable.ordered:
             yield from _bounds(variable.name)
+    for kind in model.space.label_kinds:
+        yield from (f"{quote(kind)} = {value}" for value in LABEL_VALUES)
     for feature in model.cases.features:
         values = list(map(quote, feature.values)) or [""]
         yield from (f"{quote(feature.name)} = {value}" for value in values)
@@ -56,7 +60,7 @@ def with_typed(givens: Sequence[str], typed: str, model: Model | None) -> list[s
     A text that is no condition stands for the one offer that it matches.
     """
     try:
-        added = _conditions_in(typed.strip())
+        added = _conditions_in(typed.strip(), model)
     except InputError as error:
         if re.search(r"[<>={]", typed) or model is None:
             raise InputError(error.problems[0].message) from None
@@ -73,6 +77,7 @@ def _in_declared_case(model: Model, text: str) -> str:
     """Return a condition with its name as the model spells it, if they differ only in case."""
     (test,) = _tests(text)
     names = [*model.space.names, *model.cases.feature_index, *(each.name for each in model.totals)]
+    names += model.space.label_kinds
     alike = [name for name in names if name.casefold() == test.name.casefold()]
     if len(alike) != 1 or alike[0] == test.name:
         return text
@@ -96,16 +101,19 @@ def _tests(text: str) -> list[Test]:
     return tests
 
 
-def _conditions_in(text: str) -> list[str]:
+def _conditions_in(text: str, model: Model | None) -> list[str]:
     """Return each condition of a text, spelled so that it can be parsed by itself."""
     try:
         tests = _tests(text)
     except InputError:
         text = ", ".join(map(_with_quotes, _NEXT_CONDITION.split(text)))
         tests = _tests(text)
-    for test in tests:
-        if test.relation in COMPARATORS:
-            measure_of(str(test.values[0]))  # a bad number must not replace a good limit
+    ordered = {v.name.casefold(): v for v in (model.space.variables if model else ()) if v.ordered}
+    for test in tests:  # a bad bound must not replace a good limit
+        if test.relation in COMPARATORS and test.name.casefold() in ordered:
+            ordered[test.name.casefold()].passing(test.of_value)
+        elif test.relation in COMPARATORS:
+            measure_of(str(test.values[0]))
     return list(map(_spelled, tests)) if len(tests) > 1 else [text.removesuffix(",")]
 
 

@@ -21,7 +21,7 @@ _WIDTH = 120
 def describe(draft: Draft, mention: Mention) -> str | None:
     """Return the hover text for a word, or None if the word is not a declared name."""
     symbol = draft.symbol_of(mention.role)
-    if symbol.of in draft.sorts:
+    if symbol.of in draft.sorts and not draft.is_kind(symbol):
         symbol = Symbol("name", str(symbol.of))  # for a value, describe its variable
     if symbol not in draft.declarations:
         return None
@@ -35,9 +35,10 @@ def describe(draft: Draft, mention: Mention) -> str | None:
 
 def _variable(draft: Draft, symbol: Symbol) -> Iterator[str]:
     values = listing(map(quote, draft.values_of(symbol.name)), _VALUES_SHOWN)
-    yield f"{quote(symbol.name)}: {values or 'any number'}"
-    units = draft.mentions_of(symbol, draft.statements("unit"))
-    yield from _cited(draft, [each.source for each in units])
+    remark = " (ordered, from the least)" if draft.is_ordered(symbol.name) else ""
+    yield f"{quote(symbol.name)}: {values or 'any number'}{remark}"
+    details = draft.mentions_of(symbol, draft.statements("unit", "kind"))
+    yield from _cited(draft, [each.source for each in details])
     preferences = draft.mentions_of(symbol, draft.statements("prefer", "priority", "indifferent"))
     about = list(dict.fromkeys(each.source for each in preferences))
     rules = [source for source in about if ordered_variable(source) == symbol.name]

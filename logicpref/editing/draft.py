@@ -12,11 +12,11 @@ from typing import NamedTuple
 from logicpref.base.problems import Place
 from logicpref.editing.roles import NO_ROWS, VARIABLES, Kind, Role, Sort, analyse_statement
 from logicpref.formats.cpn.reader import keyword_of
-from logicpref.formats.cpn.source import LINE_BREAK, Source, comment_start, split
+from logicpref.formats.cpn.source import LINE_BREAK, Source, code_of, comment_start, split
 from logicpref.model.domain.numbers import readings
 from logicpref.model.domain.variable import LABEL_VALUES
 
-_DECLARING = ("var", "default", "labels", "numbers", "feature", "total", "outcome", "case")
+_DECLARING = ("var", "default", "labels", "numbers", "feature", "total", "kind", "outcome", "case")
 
 
 class Symbol(NamedTuple):
@@ -140,7 +140,7 @@ class Draft:
 
     @cached_property
     def sorts(self) -> dict[str, Sort]:
-        """The keyword that declares each variable, feature and total, by name."""
+        """The keyword that declares each variable, feature, total and kind of labels, by name."""
         declared = self.declarations.items()
         return {each.name: at.role.sorts[0] for each, at in declared if each.kind == "name"}
 
@@ -149,9 +149,24 @@ class Draft:
         return [name for name, sort in self.sorts.items() if sort in VARIABLES]
 
     def values_of(self, name: str | None) -> list[str]:
-        if name and self.sorts.get(name) == "labels":
+        if name and self.sorts.get(name) in ("labels", "kind"):
             return list(LABEL_VALUES)
-        return [each.name for each in self.declarations if name and each.of == name]
+        own = (each for each in self.declarations if name and each.of == name)
+        return [each.name for each in own if not self.is_kind(each)]
+
+    def kinds_of(self, name: str | None) -> list[str]:
+        """Return the kinds of a variable's or a feature's values."""
+        own = (each for each in self.declarations if name and each.of == name)
+        return [each.name for each in own if self.is_kind(each)]
+
+    def is_kind(self, symbol: Symbol) -> bool:
+        return symbol in self.declarations and "kind" in self.declarations[symbol].role.sorts
+
+    def is_ordered(self, name: str) -> bool:
+        """Return whether a variable's values are declared with `<` between them."""
+        declared = self.declarations.get(Symbol("name", name))
+        lines = declared.source.text.split("\n") if declared and self.sorts[name] == "var" else []
+        return any("<" in code_of(line) for line in lines)
 
     def symbol_of(self, role: Role) -> Symbol:
         """Return the symbol that a word refers to, resolving a value's position to its variable."""

@@ -1,4 +1,4 @@
-"""Renames a variable, value, feature, total, outcome or case without changing the model's meaning.
+"""Renames a variable, value, kind, feature, total, outcome or case, and keeps the meaning.
 
 A rename is refused whenever that cannot be guaranteed: if the new name is taken, if either name is
 a numeric value, or if a statement with a syntax error might hide a use of the old name.

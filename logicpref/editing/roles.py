@@ -27,13 +27,14 @@ from logicpref.formats.cpn.syntax import (
 from logicpref.model.domain.intervals import COMPARATORS
 
 Kind = Literal["keyword", "number", "name", "value", "outcome", "case"]
-"""Variables, features and totals share the kind `name`, as no two of them may be called alike."""
+"""Variables, features, totals and kinds of labels are each a `name`, as no two of them may be
+called alike. For the same reason, a kind of values is a `value`."""
 
-Sort = Literal["var", "labels", "numbers", "feature", "total"]
+Sort = Literal["var", "labels", "numbers", "feature", "total", "kind"]
 """The statement that declares a name."""
 
 VARIABLES: tuple[Sort, ...] = ("var", "labels", "numbers")
-_CONSTRAINED: tuple[Sort, ...] = (*VARIABLES, "feature", "total")
+_CONSTRAINED: tuple[Sort, ...] = (*VARIABLES, "feature", "total", "kind")
 _STATEMENTS_CACHED = 20_000  # an edit changes one or two, and the rest need no second parse
 # Each key that is typed in a long statement makes another text, so only a few of those are kept.
 _SHORT = 2_000
@@ -51,7 +52,8 @@ class Role(NamedTuple):
         declares: Whether this is a declaration, and not a use.
         of: For a value, the name of its variable or feature. In a positional outcome, it is the
             position of the variable.
-        sorts: For a name, the kinds of declaration that it may refer to.
+        sorts: For a name, the kinds of declaration that it may refer to. A value has "kind" here
+            if it may be a kind of values, or is declared as one.
         taken: Words that the statement has used already, which completion does not offer here.
         among: If not None, the only words that may stand here.
     """
@@ -140,6 +142,17 @@ class _Statements:
             yield Role(values[0], "keyword")
         else:
             yield from (Role(value, "value", declares=True, of=name) for value in values)
+
+    @staticmethod
+    def kind(name: Word, owner: Word | None, members: list[Word]) -> Iterator[Role]:
+        taken = [name, *members]
+        if owner is None:
+            yield Role(name, "name", declares=True, sorts=["kind"])
+            yield from (Role(m, "name", sorts=["labels", "kind"], taken=taken) for m in members)
+        else:
+            yield Role(name, "value", declares=True, of=owner, sorts=["kind"])
+            yield Role(owner, "name", sorts=["var", "feature"])
+            yield from (Role(m, "value", of=owner, sorts=["kind"], taken=taken) for m in members)
 
     @staticmethod
     def unit(name: Word, symbol: Word) -> Iterator[Role]:
@@ -272,7 +285,7 @@ def _variables(names: list[Word], besides: Sequence[Word] = ()) -> Iterator[Role
 
 
 def _values(name: Word, values: list[Word]) -> Iterator[Role]:
-    return (Role(value, "value", of=name, taken=values) for value in values)
+    return (Role(value, "value", of=name, sorts=["kind"], taken=values) for value in values)
 
 
 def _scope(changed: list[Word], tests: list[Test] | None, freed: list[Word] | None) -> list[Role]:

@@ -120,7 +120,7 @@ class _Drafter:
         names = [self._names[x] for x in unranked]
         if len(unranked) == 1:
             yield Strength.TWO_VALUES, self._rules(unranked[0], [])
-            if self._model.space[unranked[0]].is_numeric:
+            if (variable := self._model.space[unranked[0]]).is_numeric or variable.ordered:
                 directions = ([Prefer(names[0], word)] for word in ("lower", "higher"))
                 yield Strength.WHOLE_VARIABLE, directions
         if pros:

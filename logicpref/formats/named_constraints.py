@@ -113,13 +113,13 @@ class Require(NamedConstraint):
 
 def _sets(variable: Variable, cells: Iterable[Any]) -> list[int]:
     """Return the set of values that each cell stands for."""
-    code = cache(variable.code)
+    codes = cache(variable.codes)
 
     def values(cell: Any) -> int:
         if isinstance(cell, str) and cell == "*" and cell not in variable.index:
             return full(len(variable.values))
         several = cell if isinstance(cell, Iterable) and not isinstance(cell, str) else [cell]
-        if found := mask_of(code(_text(variable, value)) for value in several):
+        if found := mask_of(code for value in several for code in codes(_text(variable, value))):
             return found
         raise InputError(f"a cell of {variable.name} has no values. Write '*' for any value.")
 

@@ -26,7 +26,7 @@ from logicpref.model.cpnet.recoding import Recoding
 from logicpref.model.domain.numbers import text_of
 from logicpref.model.domain.space import Outcome, OutcomeLike, Point, Space
 from logicpref.model.domain.taxonomy import members_by_kind
-from logicpref.model.domain.variable import AnyNumber
+from logicpref.model.domain.variable import AnyNumber, Ordered
 from logicpref.model.parts.cases import Cases
 from logicpref.model.parts.comparisons import NONE_OF_THESE, Comparisons
 from logicpref.model.parts.totals import Total
@@ -120,12 +120,13 @@ class Model:
     def variables(self) -> dict[str, tuple[str, ...]]:
         """Each variable's values, in the order that positional outcomes and codes follow.
 
-        A `numbers` variable has those that the model names, in a tuple that `build` knows.
+        A `numbers` variable has those that the model names, in a tuple that `build` knows. An
+        ordered variable has an `Ordered` tuple.
         """
         return {
             v.name: AnyNumber(map(text_of, v.numeric_domain.breakpoints))
             if v.numeric_domain
-            else tuple(v.values)
+            else (Ordered if v.ordered else tuple)(v.values)
             for v in self.space.variables
         }
 

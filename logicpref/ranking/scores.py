@@ -79,7 +79,7 @@ class Scores:
             return _ANY_DIRECTION
         if any(rule.direction for rule in rules):
             for rule in applying(rules, context):
-                if rule.direction and not self.net.space[x].bins:
+                if rule.direction and self.net.space[x].is_numeric:
                     return rule.direction
         return self.net.moves.flips[x].order(context)
 

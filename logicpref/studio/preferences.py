@@ -54,9 +54,9 @@ class PreferenceButtons:
         for name, pill in self._buttons.items():
             pill.props["aria-pressed"] = str(chosen is not None and name == chosen.name).lower()
         with self._choices.clear():
-            if chosen and (chosen.is_numeric or chosen.bins):
+            if chosen and (chosen.is_numeric or chosen.bins or chosen.ordered):
                 self._add_directions(chosen)
-            elif chosen:
+            if chosen and not (chosen.is_numeric or chosen.bins):
                 text("Click the best first:", "quiet", "span")
                 self._values = {v: _pill(v, partial(self._rank, chosen, v)) for v in chosen.values}
 
@@ -64,7 +64,7 @@ class PreferenceButtons:
         text("Better is", "quiet", "span")
         for word in ("lower", "higher"):
             _pill(word, partial(self._write, variable.name, word))
-        if variable.bins:
+        if not variable.is_numeric:
             return
 
         def write_near() -> None:
@@ -92,7 +92,7 @@ class PreferenceButtons:
 
 def _looks(variable: Variable) -> object:
     """Return what a variable's buttons depend on, which leaves out the numbers that rules name."""
-    return variable.name, list(variable.index), variable.unit, variable.bins
+    return variable.name, list(variable.index), variable.unit, variable.bins, variable.ordered
 
 
 def _pill(label: str, on_click: Callable[[], object]) -> ui.element:

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 from logicpref.base.names import index_of, position
 from logicpref.base.problems import Place
-from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
+from logicpref.formats.cpn.declarations import Declarations, distinct, lookup, values_named
 from logicpref.formats.cpn.diagnosis import COMMA_IN_NUMBER
 from logicpref.formats.cpn.rows import columns_of
 from logicpref.formats.cpn.syntax import Compound, FormulaText, Row, Test, Word, WordError
@@ -14,10 +14,11 @@ from logicpref.formats.cpn.utilities import Utilities
 from logicpref.model.constraints.allow import AllowTable, listed_variable
 from logicpref.model.constraints.atoms import FeatureTest, GivenTest, TotalTest
 from logicpref.model.constraints.formula import requirement
-from logicpref.model.constraints.propositions import Atom, Proposition, joined, negation
+from logicpref.model.constraints.kinds import as_label, kind_passing
+from logicpref.model.constraints.propositions import Proposition, joined, negation
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.domain.conditions import Condition
-from logicpref.model.domain.intervals import COMPARATORS
+from logicpref.model.domain.intervals import COMPARATORS, ValueTest
 from logicpref.model.domain.numbers import number_of
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Space
@@ -67,8 +68,10 @@ class Constraints(Utilities):
         parts = list(map(self._proposition, text.parts))
         return joined(text.connective, parts, int(text.number or 0))
 
-    def _label(self, name: Word) -> Atom:
+    def _label(self, name: Word) -> Proposition:
         """Return the test `name = yes`, for a name that stands alone."""
+        if name in self.space.label_kinds:
+            return kind_passing(self.space, name, ValueTest("in", ("yes",)))
         if name in self._feature_index:
             feature = self._features[self._feature_index[name]]
             if "yes" in feature.values:
@@ -86,7 +89,10 @@ class Constraints(Utilities):
         test = f"{quote(name)} = {quote(values[0])}" if values else f"{quote(name)} > 0"
         raise WordError(f"{name} is not a label, so it needs a test, as in {test!r}.", name)
 
-    def _atom(self, test: Test) -> Atom:
+    def _atom(self, test: Test) -> Proposition:
+        if test.name in self.space.label_kinds:
+            values_named(as_label(test.name), test.values)  # an error then points at the value
+            return lookup(lambda kind: kind_passing(self.space, kind, test.of_value), test.name)
         if test.name in self._feature_index:
             return self._feature_test(test)
         if test.name in self._total_index:
@@ -97,14 +103,15 @@ class Constraints(Utilities):
         return self._condition(test)
 
     def _constrained(self, name: Word) -> int:
-        """Return a variable's position. A wrong name may have been meant as a feature's."""
-        if self._features and name not in self.space.index:
+        """Return a variable's position. A wrong name may have been meant as a feature or a kind."""
+        if (self._features or self.space.label_kinds) and name not in self.space.index:
             lookup(partial(position, index=self._testable, lacking=_NOTHING_TO_TEST), name)
         return self._variable(name)
 
     @cached_property
     def _testable(self) -> dict[str, int]:
-        return index_of([*self.space.names, *self._feature_index, *self._total_index])
+        names = [*self.space.names, *self.space.label_kinds]
+        return index_of([*names, *self._feature_index, *self._total_index])
 
     def _feature_test(self, test: Test) -> FeatureTest:
         column = self._feature_index[test.name]
@@ -112,8 +119,8 @@ class Constraints(Utilities):
         if test.relation in COMPARATORS and feature.kind == "nominal":
             raise WordError(f"the values of {test.name} have no order. Use = or in.", test.name)
         distinct(test.values)
-        values = tuple(lookup(feature.code, word) for word in test.values)
-        return FeatureTest(column, test.relation, values)
+        codes = (code for word in test.values for code in lookup(feature.codes, word))
+        return FeatureTest(column, test.relation, tuple(dict.fromkeys(codes)))
 
 
 def _written(formulas: list[FormulaText]) -> str:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from logicpref.base import limits
 from logicpref.base.errors import InputError
+from logicpref.base.masks import mask_of
 from logicpref.base.phrases import count, suggest
 from logicpref.base.problems import Place
 from logicpref.formats.cpn.syntax import Scale, Word, WordError
@@ -36,6 +37,11 @@ def distinct(words: Iterable[Word]) -> tuple[str, ...]:
     return tuple(seen)
 
 
+def values_named(variable: Variable, words: Iterable[Word]) -> int:
+    """Return the set of values that some words stand for. Each is a value or a kind."""
+    return mask_of([code for word in words for code in lookup(variable.codes, word)])
+
+
 class Declarations:
     """Collects variables, features and totals. Each method is named after its statement."""
 
@@ -56,7 +62,7 @@ class Declarations:
         is_scale = isinstance(values, Scale)
         listed = distinct(values.values if isinstance(values, Scale) else values)
         variable = Variable(str(name), listed, place=at, ordered=is_scale)
-        self.variables[self._new_name(name)] = variable
+        self.variables[self._new_name(name)] = lookup(lambda _: variable.with_order_checked(), name)
 
     def default(self, at: Place, name: Word, values: list[Word]) -> None:
         """Declare a variable that nothing else does. Several such statements pool their values."""

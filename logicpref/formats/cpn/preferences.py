@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, cast
 
-from logicpref.base.masks import full, mask_of
+from logicpref.base.masks import full
 from logicpref.base.names import index_of, position
 from logicpref.base.problems import Place
-from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
+from logicpref.formats.cpn.declarations import Declarations, distinct, lookup, values_named
 from logicpref.formats.cpn.syntax import DirectionText, Setting, Test, Word, WordError
 from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.rules import Rule, Tiers
@@ -79,7 +79,7 @@ class Preferences:
         self._add(trade_off, tests, freed)
 
     def priority(self, at: Place, order: list[list[Word]], tests: list[Test] | None) -> None:
-        tiers = _tiers(order, self._variable)
+        tiers = _tiers(order, lambda name: [self._variable(name)])
         self._add(PriorityRule(tiers, self._conditions(tests or []), at), tests, None)
 
     def indifferent(self, at: Place, names: list[Word], values: list[Word] | None) -> None:
@@ -97,7 +97,7 @@ class Preferences:
         if len(names) > 1:
             raise WordError("these values are of one variable. Write a line for each.", names[1])
         distinct(values)
-        codes = mask_of(lookup(self.space[variables[0]].code, word) for word in values)
+        codes = values_named(self.space[variables[0]], values)
         try:
             self._statements.append(equally_good(self.space, variables[0], codes, at))
         except StatementError as error:
@@ -132,7 +132,12 @@ class Preferences:
         self, variable: Variable, order: list[list[Word]] | DirectionText
     ) -> tuple[Tiers, Direction | None]:
         if not isinstance(order, DirectionText):
-            return _tiers(order, partial(lookup, variable.code)), None
+            return _tiers(order, partial(lookup, variable.codes)), None
+        if variable.ordered and order.centre is not None and not variable.is_numeric:
+            message = (
+                f"'near' needs numbers. Write 'lower', 'higher', or an order of {variable.name}."
+            )
+            raise WordError(message, order.word)
         centre = None if order.centre is None else lookup(variable.number, order.centre)
         direction = Direction(cast(Any, order.word.lower()), centre)
         return lookup(lambda _: variable.tiers(direction), order.word), direction
@@ -166,7 +171,7 @@ class Preferences:
                 "variables that it is made of here.",
                 name,
             )
-        if self._total_index and name not in self.space.index:
+        if self._total_index and not (name in self.space.index or name in self.space.label_kinds):
             names = dict.fromkeys([*self.space.names, *self._total_index], 0)
             lookup(lambda text: position(text, names, "there is no variable or total"), name)
         return lookup(self.space.find, name)
@@ -191,25 +196,25 @@ class Preferences:
         for word in test.values if variable.units_of_values else ():
             lookup(variable.require_clear, word)
         if test.relation in COMPARATORS:
-            lookup(
-                lambda _: variable.bins or variable.numeric_domain or variable.numbers, test.name
-            )
+            if not (variable.ordered or variable.bins or variable.numeric_domain):
+                lookup(lambda _: variable.numbers, test.name)
             return Condition(x, lookup(lambda _: variable.passing(test.of_value), test.values[0]))
         if len(test.values) > 1:
             distinct(test.values)
-        values = mask_of([lookup(variable.code, word) for word in test.values])
+        values = values_named(variable, test.values)
         return Condition(x, values if test.relation == "in" else values ^ full(self.space.sizes[x]))
 
 
-def _tiers(order: list[list[Word]], code: Callable[[Word], int]) -> Tiers:
+def _tiers(order: list[list[Word]], codes: Callable[[Word], list[int]]) -> Tiers:
     """Encode an order, whose tiers are lists of words. A repeated word is an error."""
     seen: set[int] = set()
 
-    def fresh(word: Word) -> int:
-        found = code(word)
-        if found in seen:
-            raise WordError(f"{str(word)!r} is listed twice. Remove one.", word, "duplicate")
-        seen.add(found)
+    def fresh(word: Word) -> list[int]:
+        found = codes(word)
+        if not seen.isdisjoint(found):
+            twice = f"{'a value of ' * (len(found) > 1)}{str(word)!r}"
+            raise WordError(f"{twice} is listed twice. Remove one.", word, "duplicate")
+        seen.update(found)
         return found
 
-    return tuple([tuple(sorted(map(fresh, tier))) for tier in order])
+    return tuple([tuple(sorted([c for word in tier for c in fresh(word)])) for tier in order])

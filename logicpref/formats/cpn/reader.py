@@ -1,10 +1,10 @@
 """Reads statements in any order into a model, and reports several mistakes at once.
 
 Statements are sorted into stages, so that a name is defined before it is used: declarations, bins,
-units, kinds, named outcomes, cases, and then all the rest. A `numbers` variable needs a breakpoint at each
-number that the statements mention before anything can be encoded. So if there is such a variable,
-the later stages run twice: once on trial to collect the numbers and their units, and once to build
-the model.
+units, kinds, named outcomes, cases, and then all the rest. A `numbers` variable needs a breakpoint
+at each number that the statements mention before anything can be encoded. So if there is such a
+variable, the later stages run twice: once on trial to collect the numbers and their units, and once
+to build the model.
 """
 
 import re

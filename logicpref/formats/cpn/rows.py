@@ -11,10 +11,10 @@ from contextlib import suppress
 
 from lark import Token
 
-from logicpref.base.masks import full, mask_of
+from logicpref.base.masks import full
 from logicpref.base.names import canonical
 from logicpref.base.phrases import count, listing
-from logicpref.formats.cpn.declarations import distinct, lookup
+from logicpref.formats.cpn.declarations import distinct, values_named
 from logicpref.formats.cpn.syntax import Row, Word, WordError
 from logicpref.model.domain.variable import Variable
 
@@ -82,4 +82,4 @@ def _coded(part: Row | Word, variables: Sequence[Variable]) -> Iterator[list[int
 
 def _values(variable: Variable, words: list[Word]) -> int:
     distinct(words)
-    return mask_of(lookup(variable.code, word) for word in words) or full(len(variable.values))
+    return values_named(variable, words) or full(len(variable.values))

@@ -31,6 +31,7 @@ def left_out(model: Model) -> list[str]:
     net = model.net
     amounts = model.counts() | {
         "bins statement": sum(bool(variable.bins) for variable in model.space.variables),
+        "order mark": sum(variable.ordered for variable in model.space.variables),
         "unit": len(model.units),
         "distance weight": len(model.distance_weights),
         "label mark": sum(variable.label for variable in model.space.variables),

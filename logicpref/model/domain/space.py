@@ -22,10 +22,11 @@ from logicpref.base.arguments import require_items
 from logicpref.base.arrays import Codes, Floats, Ints, present
 from logicpref.base.errors import InputError
 from logicpref.base.masks import strides_of
-from logicpref.base.names import index_of, position
+from logicpref.base.names import canonical, index_of, position
 from logicpref.base.phrases import count, listing
 from logicpref.model.domain.numbers import Value
 from logicpref.model.domain.numeric_domain import GrowingNumericDomain, NumericDomain
+from logicpref.model.domain.taxonomy import misplaced_kind
 from logicpref.model.domain.variable import Variable
 
 Point: TypeAlias = tuple[int, ...]
@@ -181,6 +182,10 @@ class Space:
         return rows
 
     def find(self, name: str) -> int:
+        if self.label_kinds and (labels := self.label_kinds.get(canonical(name))):
+            advice = "Kinds are no part of an outcome, and only 'forbid', 'require' and given "
+            advice += "conditions can test this one. Name its labels here."
+            raise misplaced_kind(name, "labels", (self.names[x] for x in labels), advice)
         return position(name, self.index, "there is no variable")
 
     def label(self, name: str) -> int:

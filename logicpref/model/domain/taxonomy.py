@@ -9,6 +9,8 @@ from typing import TypeAlias
 import numpy as np
 
 from logicpref.base.arrays import Ints
+from logicpref.base.errors import InputError
+from logicpref.base.phrases import listing
 
 Taxonomy: TypeAlias = tuple[tuple[str, ...], ...]
 """For each value, the kinds that hold it, from the narrowest to the widest. It is empty if no value
@@ -22,6 +24,21 @@ def members_by_kind(leaves: Iterable[tuple[str, tuple[str, ...]]]) -> dict[str, 
         for member, kind in zip((leaf, *above), above):
             found.setdefault(kind, {})[member] = None
     return {kind: list(own) for kind, own in found.items()}
+
+
+def codes_by_kind(kinds: Taxonomy) -> dict[str, list[int]]:
+    """Return the codes of all the values under each kind."""
+    found: dict[str, list[int]] = {}
+    for code, above in enumerate(kinds):
+        for kind in above:
+            found.setdefault(kind, []).append(code)
+    return found
+
+
+def misplaced_kind(kind: str, of: str, members: Iterable[str], advice: str) -> InputError:
+    """Return the error for a kind that stands where only one of its members can."""
+    message = f"{kind} is a kind of {of}, which holds {listing(members)}. {advice}"
+    return InputError(message, code="bad-statement")
 
 
 def path_lengths(kinds: Taxonomy) -> Ints:

@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
+from itertools import pairwise
 from numbers import Real
 from typing import Literal, NamedTuple
 
@@ -30,7 +31,7 @@ from logicpref.model.domain.numbers import (
 )
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.quoting import quote
-from logicpref.model.domain.taxonomy import Taxonomy
+from logicpref.model.domain.taxonomy import Taxonomy, codes_by_kind, misplaced_kind
 from logicpref.model.domain.units import (
     UNITS,
     are_alike,
@@ -87,6 +88,23 @@ class AnyNumber(tuple[str, ...]):
     """What `Model.variables` gives for a `numbers` variable: the numbers that the model names."""
 
 
+class Ordered(tuple[str, ...]):
+    """The values of an ordered variable, from the least, as `build` takes them.
+
+    Example:
+        >>> import logicpref as lp
+        >>> sizes = {"size": lp.Ordered(["small", "medium", "large"])}
+        >>> model = lp.build(sizes, [lp.Prefer("size", "higher")])
+        >>> lp.best(model, given={"size": "< large"}).optima[0].outcome
+        {'size': 'medium'}
+    """
+
+    def __new__(cls, values: Sequence[str]) -> "Ordered":
+        if isinstance(values, Set | str) or not isinstance(values, Iterable):
+            raise InputError(f"ordered values must be a list or a tuple, not {values!r}.")
+        return super().__new__(cls, values)
+
+
 class Direction(NamedTuple):
     """Which numbers are better: the `lower`, the `higher`, or those `near` a centre."""
 
@@ -139,6 +157,23 @@ class Variable:
         """The code of each listed value."""
         return {} if self.numeric_domain else index_of(self.values)
 
+    @cached_property
+    def value_kinds(self) -> dict[str, list[int]]:
+        """The codes of the values under each of its kinds. A label's kinds are not of this sort."""
+        return {} if self.label else codes_by_kind(self.kinds)
+
+    def with_order_checked(self) -> "Variable":
+        """Return it, unless it is ordered against its own numbers, so that `<` is ambiguous."""
+        numbers = self.numbers if self.ordered and self.is_numeric else ()
+        for (low, high), (first, second) in zip(pairwise(numbers), pairwise(self.index)):
+            if low > high:
+                raise InputError(
+                    f"the values of {self.name} are numbers, and {first} is not less than "
+                    f"{second}. List them from the least, or give them names that are not numbers.",
+                    code="bad-number",
+                )
+        return self
+
     def stated_in(self, word: str) -> "Variable":
         """Return it with a stated unit, which its listed numbers must be able to have."""
         variable = replace(self, unit=stated_unit(self.name, word))
@@ -148,7 +183,7 @@ class Variable:
                 f"the values of {self.name} are not numbers, so it has no unit.",
                 code="bad-statement",
             )
-        return variable
+        return variable.with_order_checked()
 
     @property
     def has_stated_unit(self) -> bool:
@@ -207,6 +242,9 @@ class Variable:
         if isinstance(value, str) and value in self.index:
             return self.index[value]
         if not (isinstance(value, str) and canonical(value) in self.index):
+            if codes := self.value_kinds.get(canonical(str(value))):
+                advice = "Kinds are no part of an outcome, so name one of these values."
+                raise misplaced_kind(str(value), self.name, (self.values[c] for c in codes), advice)
             if self.bins and readings(str(value)):
                 return bisect_right(self.bins, float(self.number(value)))
             if self.is_numeric and isinstance(value, str) and unit_of(value):
@@ -216,6 +254,15 @@ class Variable:
             if isinstance(value, Real) and self.is_numeric:
                 value = str(value)
         return position(value, self.index, f"{self.name} has no value")  # type: ignore[arg-type]
+
+    def codes(self, value: Value) -> list[int]:
+        """Return the code of a value, or the codes of all the values under a kind."""
+        if not (self.value_kinds and isinstance(value, str)):
+            return [self.code(value)]
+        with suppress(InputError):
+            return self.value_kinds.get(canonical(value)) or [self.code(value)]
+        names = dict.fromkeys(self.value_kinds, 0) | self.index
+        return [position(value, names, f"{self.name} has no value or kind")]
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -258,12 +305,20 @@ class Variable:
         if self.numeric_domain:
             return self.numeric_domain.mask(self._intervals(test))
         if test.relation not in COMPARATORS:
-            listed = mask_of(map(self.code, test.values))
+            listed = mask_of(code for value in test.values for code in self.codes(value))
             return listed if test.relation == "in" else listed ^ full(len(self.values))
+        if self.ordered and not self._reads_as_number(test.values[0]):
+            passes, bound = COMPARATORS[test.relation], self.code(str(test.values[0]))
+            return mask_of(code for code in range(len(self.values)) if passes(code, bound))
         if self.bins:
             return self._bins_passing(test)
         numbers, (interval,) = self.numbers, self._intervals(test)
         return mask_of(code for code, number in enumerate(numbers) if interval.has(number))
+
+    def _reads_as_number(self, bound: Value) -> bool:
+        """Return whether the bound of an ordered variable is a number, and not a value's name."""
+        text = canonical(str(bound))
+        return bool((self.bins or self.is_numeric) and text not in self.index and readings(text))
 
     def _intervals(self, test: ValueTest) -> Intervals:
         return test._replace(values=tuple(plain(self.number(v)) for v in test.values)).intervals()
@@ -284,8 +339,8 @@ class Variable:
         """Return its values in tiers, the best first, or none if there are infinitely many."""
         if self.numeric_domain and not self.numeric_domain.samples:
             return ()
-        is_by_bins = self.bins and direction.centre is None
-        numbers = map(Decimal, range(len(self.values))) if is_by_bins else self.numbers
+        is_by_place = (self.bins or self.ordered) and direction.centre is None
+        numbers = map(Decimal, range(len(self.values))) if is_by_place else self.numbers
         by_cost = defaultdict(list)
         for code, number in enumerate(numbers):
             by_cost[direction.cost(number)].append(code)

@@ -4,7 +4,7 @@ The feedback on a case is not here, but in the comparisons that name it.
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import isfinite
@@ -19,7 +19,7 @@ from logicpref.base.names import index_of, position
 from logicpref.model.domain.numbers import number_text, text_of, unit_of
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Point
-from logicpref.model.domain.taxonomy import Taxonomy
+from logicpref.model.domain.taxonomy import Taxonomy, codes_by_kind, misplaced_kind
 from logicpref.model.domain.variable import number_in
 from logicpref.model.parts.comparisons import NO_CASE
 
@@ -50,6 +50,15 @@ class Feature:
     def index(self) -> dict[str, int]:
         return index_of(self.values)
 
+    @cached_property
+    def value_kinds(self) -> dict[str, list[int]]:
+        """The codes of the values under each of its kinds."""
+        return codes_by_kind(self.kinds)
+
+    def codes(self, value: str) -> Sequence[float]:
+        """Return the code of a value, or the codes of all the values under a kind."""
+        return self.value_kinds.get(str(value)) or [self.code(value)]
+
     def code(self, value: str | float) -> float:
         """Return the number itself, or the position of a named value."""
         if self.kind == "number":
@@ -59,6 +68,9 @@ class Feature:
                 message = f"{self.name} is past the limit of {LARGEST_FEATURE:g}."
                 raise InputError(message, code="bad-number")
             return amount
+        if codes := self.value_kinds.get(str(value)):
+            advice = "Kinds are no part of an outcome or a problem, so name one of these values."
+            raise misplaced_kind(str(value), self.name, (self.values[c] for c in codes), advice)
         return position(str(value), self.index, f"{self.name} has no value")
 
     def spelled(self, code: float) -> str:

@@ -2,7 +2,7 @@
 
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 from typing import Any, TypeVar, cast
 
 from numpy.typing import ArrayLike
@@ -12,7 +12,10 @@ from logicpref.base.errors import InputError
 from logicpref.base.masks import full, mask_of
 from logicpref.base.names import canonical, index_of
 from logicpref.model.constraints.atoms import TotalTest
+from logicpref.model.constraints.formula import requirement
+from logicpref.model.constraints.kinds import kind_passing
 from logicpref.model.constraints.nogood import Nogood
+from logicpref.model.constraints.propositions import joined, negation
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.cpnet.named_statements import (
     Indifferent,
@@ -42,13 +45,15 @@ from logicpref.model.domain.conditions import Condition, Conditions, conjoin
 from logicpref.model.domain.numbers import Value, number_of
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.domain.space import OutcomeLike, Space
-from logicpref.model.domain.variable import LABEL_VALUES, AnyNumber, Direction, Variable
+from logicpref.model.domain.variable import LABEL_VALUES, AnyNumber, Direction, Ordered, Variable
 from logicpref.model.model import Model
 from logicpref.model.parts.comparisons import Comparisons
 from logicpref.model.parts.totals import Part, Total
+from logicpref.model.transform.kinds import Kinds
 from logicpref.model.transform.units import space_for
 
 T = TypeVar("T")
+NamedKinds = Mapping[str, Iterable[str] | Mapping[str, Iterable[str]]]
 
 
 class NamedConstraint(ABC):
@@ -72,6 +77,7 @@ def build(
     ties: ArrayLike = False,
     totals: Mapping[str, Iterable[tuple[Value, Mapping[str, ConditionSpec]]]] | None = None,
     units: Mapping[str, str] | None = None,
+    kinds: NamedKinds | None = None,
 ) -> Model:
     """Make a model without writing any text.
 
@@ -79,11 +85,12 @@ def build(
 
     Args:
         variables: Each variable's name with its values in order, or with `float` for any number.
+            `Ordered` values make an ordered variable.
         rules: `Prefer`, `Priority`, `TradeOff` and `Indifferent` statements, and `Require` and
             `Allow` constraints.
         labels: Further variables, which have the values `no` and `yes`.
-        forbid: Constraints. Each is a dict of conditions, on variables or totals, that no feasible
-            outcome meets all of.
+        forbid: Constraints. Each is a dict of conditions, on variables, kinds or totals, that no
+            feasible outcome meets all of.
         outcomes: Outcomes by name.
         better: The winner of each observed comparison.
         worse: The loser of each observed comparison.
@@ -91,6 +98,8 @@ def build(
         ties: Whether each comparison was a tie, or one flag for all.
         totals: For each total's name, its amounts, each with the conditions under which it counts.
         units: The unit of each variable that has one, such as `"kg"`.
+        kinds: The members of each kind of labels, and under a variable's name, a dict of the
+            members of each kind of its values.
 
     Returns:
         The model.
@@ -110,7 +119,7 @@ def build(
         '2 variables, 1 rule, 1 constraint'
     """
     dicts = {"variables": variables, "outcomes": outcomes, "totals": totals, "units": units}
-    for what, named in dicts.items():
+    for what, named in (*dicts.items(), ("kinds", kinds)):
         require_type(what, named, Mapping | None, "a dict")
     declared = [_variable(name, values) for name, values in (variables or {}).items()]
     declared += [
@@ -137,7 +146,7 @@ def build(
             totals=tuple(_total(space, name, own) for name, own in parts.items()),
         )
 
-    space = Space(tuple(declared))
+    space = Space(tuple(_with_kinds(declared, parts, kinds) if kinds else declared))
     stated = {space.find(name): canonical(word) for name, word in (units or {}).items()}
     space = space.with_variables({x: space[x].stated_in(word) for x, word in stated.items()})
     return checked(model_in(space_for(space, model_in)))
@@ -153,7 +162,30 @@ def _variable(name: str, values: Sequence[str] | type[float]) -> Variable:
     if values is float or isinstance(values, AnyNumber):
         return Variable(canonical(name), NumericDomain())
     listed = _in_order("values", cast(Sequence[str], values))
-    return Variable(canonical(name), tuple(map(canonical, listed)))
+    is_scale = isinstance(values, Ordered) and len(listed) > 1
+    variable = Variable(canonical(name), tuple(map(canonical, listed)), ordered=is_scale)
+    return variable.with_order_checked()
+
+
+def _with_kinds(
+    variables: list[Variable], totals: Collection[str], named: NamedKinds
+) -> list[Variable]:
+    kinds = Kinds({variable.name: variable for variable in variables}, totals)
+    stated: list[tuple[str | None, str, Iterable[str]]] = []
+    for name, own in named.items():
+        if isinstance(own, Mapping):
+            kinds.require_owner(canonical(name))
+            stated += [(canonical(name), canonical(kind), own[kind]) for kind in own]
+        else:
+            stated.append((None, canonical(name), own))
+    for owner, kind, _ in stated:
+        kinds.declare(owner, kind)
+    for owner, kind, members in stated:
+        if not (listed := _several(cast(ConditionSpec, members))):
+            raise InputError(f"the kind {kind} needs at least one member.")
+        for member in listed:
+            kinds.add(owner, kind, canonical(member))
+    return list(map(kinds.given_to, variables))
 
 
 def _total(
@@ -175,8 +207,13 @@ def _constraint(space: Space, totals: list[str], specs: Mapping[str, ConditionSp
         if name in totals
         for test in tests_in(spec)
     )
-    on_variables = {name: spec for name, spec in specs.items() if name not in totals}
-    return Nogood(_conditions(space, on_variables), total_tests=sums)
+    kinds = [name for name in specs if canonical(name) in space.label_kinds]
+    on_variables = {name: spec for name, spec in specs.items() if name not in (*totals, *kinds)}
+    conditions = _conditions(space, on_variables)
+    if not kinds:
+        return Nogood(conditions, total_tests=sums)
+    on_kinds = (kind_passing(space, canonical(k), t) for k in kinds for t in tests_in(specs[k]))
+    return requirement(space, negation(joined("and", [*on_kinds, *conditions, *sums])))
 
 
 def _several(values: ConditionSpec) -> list[Any]:
@@ -210,7 +247,7 @@ def coded(space: Space, statement: NamedStatement) -> NetStatement:
     if isinstance(statement, Indifferent):
         return _indifference(space, statement)
     if isinstance(statement, Priority):
-        tiers = _tiers(statement.order, space.find)
+        tiers = _tiers(statement.order, lambda name: [space.find(name)])
         found = PriorityRule(tiers, _conditions(space, statement.when))
     elif isinstance(statement, TradeOff):
         found = _trade_off(space, statement)
@@ -220,17 +257,18 @@ def coded(space: Space, statement: NamedStatement) -> NetStatement:
     return found
 
 
-def _tiers(order: Sequence[ConditionSpec], code: Callable[[Any], int]) -> Tiers:
+def _tiers(order: Sequence[ConditionSpec], codes: Callable[[Any], list[int]]) -> Tiers:
     named = [_several(tier) for tier in _in_order("an order", order)]
     if len(named) < 2 or not all(named):
         raise StatementError(f"the order {order!r} must put something above something else.")
-    tiers = [list(map(code, tier)) for tier in named]
+    tiers = [list(map(codes, tier)) for tier in named]
     seen: set[int] = set()
     for name, each in zip(itertools.chain(*named), itertools.chain(*tiers)):
-        if each in seen:
-            raise InputError(f"{name!r} is listed twice.", code="duplicate")
-        seen.add(each)
-    return tuple(tuple(sorted(tier)) for tier in tiers)
+        if not seen.isdisjoint(each):
+            twice = f"{'a value of ' * (len(each) > 1)}{name!r}"
+            raise InputError(f"{twice} is listed twice.", code="duplicate")
+        seen.update(each)
+    return tuple(tuple(sorted(itertools.chain(*tier))) for tier in tiers)
 
 
 def _direction(variable: Variable, text: str) -> Direction:
@@ -254,7 +292,7 @@ def _rule(space: Space, rule: Prefer) -> Rule:
     variable = space.find(rule.variable)
     direction = _direction(space[variable], rule.order) if isinstance(rule.order, str) else None
     tiers = (
-        space[variable].tiers(direction) if direction else _tiers(rule.order, space[variable].code)
+        space[variable].tiers(direction) if direction else _tiers(rule.order, space[variable].codes)
     )
     conditions = _conditions(space, rule.when)
     if conditions and rule.otherwise:
@@ -275,5 +313,5 @@ def _indifference(space: Space, statement: Indifferent) -> Indifference:
     x = space.find(statement.variable)
     if statement.values is None:
         return Indifference(x, full(space.sizes[x]))
-    values = mask_of(map(space[x].code, _several(statement.values)))
+    values = mask_of(code for each in _several(statement.values) for code in space[x].codes(each))
     return equally_good(space, x, values)

@@ -1,10 +1,11 @@
 """Applies what a caller gives with a question: fixed values, limits, and the problem's features.
 
-Each condition on a variable or a total becomes one more constraint, so no search needs a separate
-notion of what is given. The features decide which of the model's own constraints apply.
+Each condition on a variable, a kind or a total becomes one more constraint, so no search needs a
+separate notion of what is given. The features decide which of the model's own constraints apply.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from logicpref.base.arrays import Floats
 from logicpref.base.errors import InputError
 from logicpref.base.names import canonical, position
 from logicpref.model.constraints.atoms import GivenTest, TotalTest
+from logicpref.model.constraints.formula import requirement
+from logicpref.model.constraints.kinds import as_label, kind_passing
 from logicpref.model.constraints.nogood import Nogood
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.domain.condition_specs import ConditionSpec, tests_in
@@ -48,12 +51,13 @@ def binding_in(problem: Floats, constraints: Iterable[Constraint]) -> list[Const
 
 
 def declared_in(model: Model, given: Given | None) -> Given:
-    """Return the conditions on the model's own variables, totals and features.
+    """Return the conditions on the model's own variables, kinds, totals and features.
 
     The others may test further columns of a catalogue.
     """
     require_type("given", given, Mapping | None, "a dict of values")
     names = {*model.space.names, *model.cases.feature_index, *(each.name for each in model.totals)}
+    names.update(model.space.label_kinds)
     return {name: spec for name, spec in (given or {}).items() if canonical(str(name)) in names}
 
 
@@ -75,7 +79,9 @@ def fixed_by(model: Model, given: Given | None) -> dict[str, Value]:
     for name, (relation, values) in _tests(model, given):
         if name in space.index and relation == "in" and len(values) == 1:
             variable = space[space.index[name]]
-            fixed[name] = variable.value(variable.code(_as_listed(variable, values[0])))
+            codes = variable.codes(_as_listed(variable, values[0]))
+            if len(codes) == 1:
+                fixed[name] = variable.value(codes[0])
     return fixed
 
 
@@ -84,6 +90,7 @@ def _tests(model: Model, given: Given | None) -> Iterator[tuple[str, ValueTest]]
     listed = {variable.name: variable.index for variable in model.space.variables}
     listed |= {feature.name: feature.index for feature in model.cases.features}
     listed |= {total.name: {} for total in model.totals}
+    listed |= {kind: {} for kind in model.space.label_kinds}
     names = dict.fromkeys(listed, 0)
     for name, spec in (given or {}).items():
         position(name, names, "there is no variable")
@@ -91,8 +98,12 @@ def _tests(model: Model, given: Given | None) -> Iterator[tuple[str, ValueTest]]
 
 
 def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTest) -> Constraint:
-    """Return the nogood that forbids the opposite of one given condition."""
+    """Return the constraint that forbids the opposite of one given condition."""
     try:
+        if name in space.label_kinds:
+            test = test._replace(values=tuple(_as_listed(as_label(name), v) for v in test.values))
+            needed = kind_passing(space, name, test)
+            return replace(requirement(space, needed), given=GivenTest(name, test))
         if name not in space.index:
             total = [total.name for total in totals].index(name)
             opposite = TotalTest.of(total, test.negated())
@@ -113,8 +124,10 @@ def _constraint(space: Space, totals: Sequence[Total], name: str, test: ValueTes
 def _as_listed(variable: Variable, value: Value) -> Value:
     """Return the listed value that a Python number stands for, or the bin that it falls in.
 
-    True and False stand for `yes` and `no`.
+    True and False stand for `yes` and `no`. A kind stays as it is.
     """
     if isinstance(value, bool | np.bool_) and variable.index.keys() == set(LABEL_VALUES):
         return LABEL_VALUES[bool(value)]
-    return value if variable.numeric_domain else variable.values[variable.code(str(value))]
+    if variable.numeric_domain or canonical(str(value)) in variable.value_kinds:
+        return value
+    return variable.values[variable.codes(str(value))[0]]

@@ -79,6 +79,8 @@ class PlainWords:
             if forbidden := constraint.forbidden_values():
                 return self.requirement(Nogood((forbidden,)), feasibility)
             return Point(self.names(constraint.variables), " must be an allowed combination")
+        if constraint.given and constraint.given.name in self.space.label_kinds:
+            return Point(constraint.given.name, f" must be {self._passing(*constraint.given)}")
         if isinstance(constraint, Formula):
             return self._formula(constraint, feasibility.totals)
         if not isinstance(constraint, Nogood):
