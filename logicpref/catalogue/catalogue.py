@@ -18,7 +18,7 @@ import numpy as np
 from logicpref.base.arrays import Bools, Codes, Floats, Ints, distinct_rows, present
 from logicpref.base.errors import InputError
 from logicpref.base.masks import full
-from logicpref.base.phrases import suggest
+from logicpref.base.phrases import listing, suggest
 from logicpref.model.domain.conditions import rows_meeting
 from logicpref.model.domain.numbers import plain
 from logicpref.model.domain.numeric_domain import NumericDomain
@@ -329,6 +329,9 @@ def _fault(variable: Variable, cell: str, consequence: str, earlier_faults: int)
         return f"its {name} is blank{consequence}. Fill it in."
     if variable.numeric_domain or variable.bins:
         return f"its {name} is {cell[:60]!r}, which is not a number. Write one number there."
+    if codes := variable.value_kinds.get(cell):
+        members = listing(variable.values[code] for code in codes)
+        return f"its {name} is {cell[:60]!r}, which is a kind. Write one of its values: {members}."
     hint = ""
     if is_number(cell) and variable.is_numeric:
         hint = f"Add it to the values of {name}, or replace them with 'numbers {quote(name)}'."

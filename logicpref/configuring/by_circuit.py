@@ -26,6 +26,8 @@ from logicpref.model.domain.conditions import Condition, Conditions
 from logicpref.model.domain.space import Point
 from logicpref.solvers.deadline import Deadline
 
+_KINDS_SUBTRACTED = 10  # each given kind doubles the passes over the circuit that a count takes
+
 
 class _Amounts(NamedTuple):
     """A total in units: a `constant`, plus the amount of each leaf of the outcome."""
@@ -128,6 +130,12 @@ class ByCircuit(BySolver):
     def count(self, selection: Selection, deadline: Deadline) -> int:
         """Return the number of feasible outcomes, or raise `TooLargeError`."""
         deadline.check()
+        kinds = [c for c in selection.limits if isinstance(c, Nogood) and not c.total_tests]
+        if 0 < len(kinds) <= _KINDS_SUBTRACTED:  # all outcomes, less those with no label of a kind
+            others = tuple(each for each in selection.limits if each is not kinds[0])
+            every = Selection(selection.allowed, others)
+            without = every.within(self.space, kinds[0].conditions)
+            return self.count(every, deadline) - self.count(without, deadline)
         allowed, limits = self._on_leaves(selection.allowed), self._limits(selection)
         binding = [
             at

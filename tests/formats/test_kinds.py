@@ -183,6 +183,12 @@ def test_a_given_kind_goes_with_a_budget_and_is_named_in_a_clash():
     assert reason.message.startswith("brie = yes is ruled out by dairy = no.")
 
 
+def test_outcomes_are_counted_under_a_large_kind():
+    labels = [f"l{at}" for at in range(60)]
+    shop = lp.Configurator(lp.build(labels=labels, kinds={"some": labels}))
+    assert shop.options({"some": True}).count == 2**60 - 1
+
+
 def test_a_kind_stands_for_its_members():
     short = "forbid day = weekend, not cheese\nallow (cuisine, size): (italian, *), (thai, small)\n"
     short += "prefer cuisine: italian > thai\nprefer size: lower if cuisine != italian"
@@ -241,9 +247,12 @@ def test_commands_keep_them_or_say_what_is_lost(cli, tmp_path):
     rows = ["yes,no,no,no,large,roman", "no,no,no,no,small,thai", "no,no,no,no,medium,thai"]
     items.write_text("\n".join([f"id,{names}", *(f"{n},{row}" for n, row in zip("abc", rows))]))
     ranking = lp.rank(lp.load(model), lp.load_items(items, lp.load(model)), given={"dairy": False})
-    assert ranking.layers[0] == ("c",)
+    assert {each.name: each.layer for each in ranking} == {"c": 1, "b": 2, "a": None}
+    items.write_text(f"{items.read_text()}\nd,no,no,no,no,small,italian")
+    assert "is a kind" in lp.load_items(items, lp.load(model)).set_aside["d"]
     tasks = (f"{t},{int(row == rows[0])},{row}" for t in range(12) for row in rows)
     survey.write_text("\n".join([f"task,choice,{names}", *tasks]))
-    assert cli("learn", model, survey, "-o", tmp_path / "learned.cpn").status == 0
+    layout = ("--choice", "choice", "--task", "task")
+    assert cli("learn", model, survey, *layout, "-o", tmp_path / "learned.cpn").status == 0
     assert lp.load(tmp_path / "learned.cpn").space == lp.load(model).space
-    assert "3 kinds, 1 order mark" in cli("convert", model, "-o", tmp_path / "m.xml").err
+    assert "3 kinds, 1 order mark" in cli("convert", model, tmp_path / "m.xml").err

@@ -5,7 +5,7 @@ The entry points are `read` in `reader`, and `Writer` in `writer`. Text becomes 
 1. `source` splits it into statements, so that one mistake does not hide the next.
 2. `syntax` parses each with the LALR(1) grammar in grammar/cpn.lark, and `diagnosis` words any
    syntax error. `shortcuts` is a fast path for the statements that fill large files.
-3. `declarations` collects the names of variables, features and totals.
+3. `declarations` collects the names of variables, features and totals, and `kinds` groups them.
 4. `sizes` refuses a file that would expand past the limits.
 5. The other statements are applied to one collector, whose class is built up in four modules:
    `preferences` (the net), `utilities` (the utility and ranges), `constraints`, and `contents` (all

@@ -9,6 +9,7 @@ methods of `Constraint`. So every command obeys a new kind as soon as that has a
 - `formula` is any other `require` or `forbid`, and `propositions` has its connectives.
 - `allow` is a table of the allowed combinations, and `diagram` encodes it as a decision diagram.
 - `atoms` has the tests on features and totals that a constraint may contain.
+- `kinds` turns a test of a kind of labels into a proposition about those labels.
 - `spelling` writes those tests, and conditions on variables, as a `.cpn` file does.
 
 To add a kind, subclass `Constraint` in a module of its own and implement its abstract methods.
