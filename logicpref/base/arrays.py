@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 Codes: TypeAlias = NDArray[np.int16]
 """Outcomes, one a row: each column holds the position of a variable's value in its domain."""
+Rows: TypeAlias = NDArray[Any]
+"""Like `Codes`, but a column may hold real numbers, and the array then holds floats."""
 Bools: TypeAlias = NDArray[np.bool_]
 Ints: TypeAlias = NDArray[np.signedinteger[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]

@@ -12,13 +12,15 @@ it is convex in beta, so `best_beta` minimises it by Newton's method, safeguarde
 is capped, since its estimate is infinite when no pair contradicts y.
 """
 
+from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from logicpref.base import limits
 from logicpref.base.arguments import require_range
-from logicpref.base.arrays import Codes, Floats, logistic, softplus, totals
+from logicpref.base.arrays import Codes, Floats, Ints, Rows, logistic, softplus, totals
 from logicpref.cbr.distances import Distance, Hamming, cells_at_once
 from logicpref.model.domain.space import Point
 from logicpref.model.parts.feedback import Feedback
@@ -31,6 +33,7 @@ Where the weights sum to over 100,000, it grows in proportion.
 """
 
 _WEIGHT_AT_FULL_PRECISION = 100_000  # past this, CP-SAT's integers could not hold the tolerance
+_SHARE_FOR_ROUNDING = 0.2  # of the tolerance; it saves a digit or two, and hardly slows a proof
 _NEWTON_STEPS = 60  # enough even if every step is a bisection
 _BETA_PRECISION = 1e-5  # the loss is flat there, so it is then right to about ten digits
 # Once less than this share of the rows has yet to converge, dropping the rest pays for the copy.
@@ -38,11 +41,15 @@ _STILL_MOVING = 0.6
 
 
 class Scored(NamedTuple):
-    """A solution, the beta at which its loss is least, and that loss."""
+    """A solution, the beta at which its loss is least, and that loss.
+
+    The solution is a `point` of the grid, with the position of each of its `numbers` in its cell.
+    """
 
     loss: float
     point: Point
     beta: float
+    numbers: tuple[float, ...] = ()
 
 
 class Likelihood:
@@ -50,63 +57,99 @@ class Likelihood:
 
     Attributes:
         tolerance: how far a proved optimum's loss may be above the true minimum.
+        rounding_room: how much the loss may then still rise as its numbers are rounded.
         chunk: how many outcomes to score at once, and between two checks of a deadline.
     """
 
     def __init__(self, feedback: Feedback, distance: Distance, max_beta: float = MAX_BETA) -> None:
         self.feedback, self.distance, self.max_beta = feedback, distance, max_beta
-        self.space = distance.space
+        self.grid, self.space = distance.grid, distance.grid.space
         self.weights = feedback.weights
-        self.tolerance = TOLERANCE * max(1, float(self.weights.sum()) / _WEIGHT_AT_FULL_PRECISION)
-        limits.DATA_CELLS.check(len(self.weights) * len(self.space.owners), "this feedback")
-        self.chunk = max(
-            1, cells_at_once(distance) // max(len(self.weights), len(self.space.owners))
-        )
-        self._gains = None
-        if isinstance(distance, Hamming):
-            self._gains = distance.gains(feedback.winners, feedback.losers).T.astype(np.float32)
+        tolerance = TOLERANCE * max(1, float(self.weights.sum()) / _WEIGHT_AT_FULL_PRECISION)
+        self.rounding_room = tolerance * _SHARE_FOR_ROUNDING * bool(self.grid.cells)
+        self.tolerance = tolerance - self.rounding_room
+        values = len(self.grid.extended.owners)
+        limits.DATA_CELLS.check(len(self.weights) * values, "this feedback")
+        self.chunk = max(1, cells_at_once(distance) // max(len(self.weights), values))
 
-    def margins(self, outcomes: Codes) -> Floats:
-        """Return each pair's margin at each outcome, in shape (outcomes, pairs)."""
-        if self._gains is not None and isinstance(self.distance, Hamming):
-            sums = self.space.one_hot(outcomes) @ self._gains
-            return np.asarray(sums.astype(float) / self.distance.total)
-        winners, losers, *_ = self.feedback
-        return self.distance(outcomes, losers) - self.distance(outcomes, winners)
+    @cached_property
+    def gains(self) -> Floats:
+        """`Hamming.gains` for this feedback."""
+        assert isinstance(self.distance, Hamming)
+        return self.distance.gains(self.feedback)
 
-    def losses(self, outcomes: Codes, beta: float) -> Floats:
-        """Return each outcome's loss at the given beta."""
+    @cached_property
+    def separated(self) -> Ints:
+        """The variables of the extended space whose values matter, since some pair differs there."""
+        winners, losers = self.feedback.winners, self.feedback.losers
+        listed = (self.grid.extend(self.grid.solutions.listed(side)) for side in (winners, losers))
+        differs = np.not_equal(*listed).any(axis=0)
+        differs[: len(self.space)] = (winners != losers).any(axis=0)
+        return np.flatnonzero(differs & (np.array(self.grid.extended.sizes) > 1))
+
+    def margins(self, rows: Rows) -> Floats:
+        """Return each pair's margin at each solution, in shape (solutions, pairs)."""
+        distance, (winners, losers, *_) = self.distance, self.feedback
+        if not isinstance(distance, Hamming):
+            return distance(rows, losers) - distance(rows, winners)
+        values, numbers = distance.one_hot(rows), 0.0
+        for x in self.grid.cells:
+            values[:, self.grid.block(x)] = 0
+            numbers += distance.number_gains(self.feedback, x, rows[:, x])
+        return np.asarray(((values @ self.gains.T).astype(float) + numbers) / distance.total)
+
+    def losses(self, rows: Rows, beta: float) -> Floats:
+        """Return each solution's loss at the given beta."""
         return np.concatenate(
-            [softplus(-beta * self.margins(c)) @ self.weights for c in self._chunks(outcomes)]
+            [softplus(-beta * self.margins(c)) @ self.weights for c in self._chunks(rows)]
         )
 
-    def score(self, outcomes: Codes) -> tuple[Floats, Floats]:
-        """Return each outcome's least loss over all betas, and the beta that attains it."""
+    def score(self, rows: Rows) -> tuple[Floats, Floats]:
+        """Return each solution's least loss over all betas, and the beta that attains it."""
+        return self._at_best_betas(map(self.margins, self._chunks(rows)))
+
+    def least_losses(self, outcomes: Codes) -> Floats:
+        """Return a lower bound on the losses in each outcome of the grid's extended space.
+
+        Without numbers it is the loss itself. With them, the distance must be Hamming.
+        """
+        if not isinstance(self.distance, Hamming):
+            return self.score(outcomes[:, : len(self.space)])[0]
+        total = self.distance.total
+        sums = (self.grid.extended.one_hot(c) @ self.gains.T for c in self._chunks(outcomes))
+        return self._at_best_betas(each.astype(float) / total for each in sums)[0]
+
+    def _at_best_betas(self, chunks: Iterable[Floats]) -> tuple[Floats, Floats]:
         losses, betas = [], []
-        for chunk in self._chunks(outcomes):
-            margins, weights = self._tallied(self.margins(chunk))
+        for margins, weights in map(self._tallied, chunks):
             betas.append(best_beta(margins, weights, self.max_beta))
             losses.append((softplus(-betas[-1][:, np.newaxis] * margins) * weights).sum(axis=1))
         return np.concatenate(losses), np.concatenate(betas)
 
-    def best_of(self, outcomes: Codes) -> Scored:
-        """Return the outcome with the least loss. Among equals, the first one is taken."""
-        losses, betas = self.score(outcomes)
-        at = int((losses <= losses.min() + slack(losses.min())).argmax())
-        return Scored(float(losses[at]), tuple(outcomes[at].tolist()), float(betas[at]))
+    def best_of(self, outcomes: Codes, numbers: Floats | None = None) -> Scored:
+        """Return the solution with the least loss. Among equals, the first one is taken.
 
-    def _chunks(self, outcomes: Codes) -> list[Codes]:
+        The arguments are those of `Grid.rows`.
+        """
+        rows = self.grid.rows(outcomes, numbers)
+        losses, betas = self.score(rows)
+        at = int((losses <= losses.min() + slack(losses.min())).argmax())
+        positions = tuple(rows[at, self.grid.solutions.numeric].tolist())
+        return Scored(float(losses[at]), tuple(outcomes[at].tolist()), float(betas[at]), positions)
+
+    def _chunks(self, outcomes: Rows) -> list[Rows]:
         return [outcomes[at : at + self.chunk] for at in range(0, len(outcomes) or 1, self.chunk)]
 
     def _tallied(self, margins: Floats) -> tuple[Floats, Floats]:
         """Return the margins and their weights, with equal margins merged where that pays.
 
-        Hamming margins take only `2 * total + 1` values, however many pairs there are.
+        Unless they are graded, Hamming margins take only `2 * total + 1` values.
         """
         weights = np.broadcast_to(self.weights, margins.shape)
-        if not isinstance(self.distance, Hamming) or 2 * self.distance.total >= len(self.weights):
+        if not isinstance(self.distance, Hamming) or self.distance.is_graded:
             return margins, weights
-        total = self.distance.total
+        if 2 * (total := self.distance.total) >= len(self.weights):
+            return margins, weights
         shape = len(margins), 2 * total + 1
         level = np.rint((margins + 1) * total).astype(int) + shape[1] * np.arange(shape[0])[:, None]
         merged = totals(level, weights, shape[0] * shape[1]).reshape(shape)
@@ -121,6 +164,11 @@ def require_beta(max_beta: float) -> None:
 def slack(loss: float) -> float:
     """Return the largest difference from this loss that is put down to rounding."""
     return 1e-10 * loss + 1e-300
+
+
+def better(old: Scored, new: Scored) -> Scored:
+    """Return the new solution if it beats the old one by more than rounding, or else the old."""
+    return new if new.loss < old.loss - slack(old.loss) else old
 
 
 def best_beta(margins: Floats, weights: Floats, max_beta: float) -> Floats:

@@ -4,26 +4,29 @@ These are the retrieve and reuse steps of the CBR cycle. The vote and the maximu
 searches both end in a `Belief` about the ideal solution, so the ranking is the same code for both.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 import numpy as np
 
 from logicpref.base.arguments import require_choice, require_flags, require_type, require_whole
+from logicpref.base.arrays import Floats
 from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.catalogue.items import Items, catalogue_for
 from logicpref.cbr.casebase import CaseBase
-from logicpref.cbr.distances import DistanceLike, distance_for
+from logicpref.cbr.distances import Distance, DistanceLike, distance_for, is_hamming
+from logicpref.cbr.grid import ranking_grid, within_ranges
 from logicpref.cbr.ideal.inference import Ideal, likelihood_of, run_all, run_search
 from logicpref.cbr.likelihood import MAX_BETA, require_beta
-from logicpref.cbr.retrieval import as_near
+from logicpref.cbr.retrieval import Neighbours, as_near
+from logicpref.cbr.suggestions import Suggestion, best_items, best_solutions, intervals_of
 from logicpref.cbr.vote.belief import Belief
-from logicpref.feasibility.feasibility import Feasibility
+from logicpref.cbr.vote.vote import Forecast
 from logicpref.feasibility.screening import Screening
+from logicpref.model.domain.numbers import Value
 from logicpref.model.model import Model, require_model
-from logicpref.model.transform.binning import with_solutions_listed
-from logicpref.model.transform.given import Given, conditioned_on, declared_in
+from logicpref.model.transform.given import Given, conditioned_on, declared_in, fixed_by
 from logicpref.solvers.deadline import Timeout, deadline_for, or_undecided
 from logicpref.tables.results import Columns, Tabular, columns_of, if_any
 
@@ -31,23 +34,6 @@ Predictor = Literal["vote", "hill", "exact", "enumerate", "convex", "cpsat", "co
 PREDICTORS = get_args(Predictor)
 
 _MOST_SOLUTIONS = 10_000
-
-
-@dataclass(frozen=True)
-class Suggestion:
-    """One recommended solution.
-
-    Attributes:
-        name: the item's name, or None if no items were given.
-        outcome: the value of each variable.
-        distance: the distance to the ideal solution. For the vote, it is the expected distance.
-        confidence: for each variable, the probability that the ideal solution has this value.
-    """
-
-    name: str | None
-    outcome: Mapping[str, str]
-    distance: float
-    confidence: Mapping[str, float]
 
 
 @dataclass(frozen=True)
@@ -76,6 +62,7 @@ class Recommendation(Tabular):
         solutions: the solutions, best first. Each has a `name` (None unless items were given), an
             `outcome`, its (expected) `distance` to the ideal solution, and a `confidence`, which
             gives for each variable the probability that the ideal solution has this value.
+            For a number, it is the probability that the ideal one is within 5% of the range.
         neighbours: the cases that were used, nearest first. Each has its name in `case`, its
             `distance` from the problem, its number of `comparisons`, and a `count` of the `k`
             places that it fills.
@@ -83,6 +70,10 @@ class Recommendation(Tabular):
         forbidden: the names of the given items that a constraint rules out.
         equally_near: how many cases were left out although they are as near as the last neighbour.
         set_aside: the id of each given item that has a blank or unknown value, with the reason.
+        intervals: for each `numbers` variable, the least and the greatest number of a range that
+            holds this problem's ideal number four times in five.
+        weights: how much each feature counted in retrieval. They have a mean of 1, and are all 1
+            unless learned weights predict the cases better.
 
     Example:
         >>> import logicpref as lp
@@ -104,7 +95,9 @@ class Recommendation(Tabular):
     searches: tuple[Ideal, ...]
     forbidden: tuple[str, ...]
     equally_near: int
-    set_aside: Mapping[str, str] = field(default_factory=dict)
+    set_aside: Mapping[str, str]
+    intervals: Mapping[str, tuple[Value, Value]]
+    weights: Mapping[str, float]
 
     def to_json(self) -> list[dict[str, Any]]:
         """Return one record for each solution, as the command's JSON output has them."""
@@ -112,6 +105,8 @@ class Recommendation(Tabular):
             "search": self.search,
             "neighbours": [vars(neighbour) for neighbour in self.neighbours],
             "searches": [result.to_json() for result in self.searches],
+            "intervals": {name: list(ends) for name, ends in self.intervals.items()},
+            "weights": dict(self.weights),
         }
         return [{"rank": at} | vars(each) | shared for at, each in enumerate(self.solutions, 1)]
 
@@ -143,8 +138,10 @@ def recommend(
         model: a model with cases that have comparisons or known solutions.
         problem: the new problem's features, by name. A feature that is left out is ignored.
         k: how many nearest cases to use. The default is a quarter of the cases with feedback, from
-            3 to 15. A case whose solution has a weight counts as that many cases.
-        top: the most solutions to return.
+            3 to 15. The vote takes up to 120 where that predicts the cases clearly better. A case
+            whose solution has a weight counts as that many cases.
+        top: the most solutions to return. Without `items`, each has other listed values, with the
+            best numbers that those allow.
         search: "vote" pools a separate posterior for each neighbour. "hill", "exact", "enumerate",
             "convex" and "cpsat" fit one ideal solution to all the neighbours, as `ideal` does.
             "compare" runs all of those that apply, and ranks by the likeliest result.
@@ -153,7 +150,8 @@ def recommend(
         given: conditions that every solution must meet, such as `{"wine": "red"}`.
         distance: the distance between solutions, as for `ideal`.
         max_beta: the cap on beta, which is how reliably the nearer of two solutions wins.
-        scale: whether features are measured in standard deviations, or else in their raw units.
+        scale: whether features are measured in standard deviations and have learned weights, or
+            else count alike in their raw units.
         timeout: the time limit in seconds, or None for no limit. With "compare", each search has
             this long.
 
@@ -185,67 +183,72 @@ def recommend(
     require_whole("top", top, 1, _MOST_SOLUTIONS if items is None else np.inf)
     require_beta(max_beta)
     require_flags(scale=scale)
-    model = with_solutions_listed(model)
     problem = {} if problem is None else problem
     given = {} if given is None else given
     require_type("given", given, Mapping, "a dict of values")
-    deadline = deadline_for(timeout)
-    space, base, measure = model.space, CaseBase.of(model), distance_for(model, distance)
     if k is not None:
         require_whole("k", k, 1)
-    distances = base.distances(model.cases.problem(problem), scale=scale)
-    near = base.nearest(distances, k)
-    declared = given if items is None else declared_in(model, given)
-    feasible = Feasibility.of(conditioned_on(model, {**problem, **declared}))
+    deadline, base = deadline_for(timeout), CaseBase.of(model)
+    coded = model.cases.problem(problem)
+    conditions = {**problem, **(given if items is None else declared_in(model, given))}
+    stated = within_ranges(
+        conditioned_on(base.statements, conditions), fixed_by(base.statements, conditions)
+    )
+    retriever = base.retriever(deadline.with_grace(), scale=scale)
+    distances = base.distances(coded, retriever)
+
+    def voted(distance: DistanceLike) -> tuple[Neighbours, Forecast]:
+        with or_undecided("the vote was done"):
+            voting = deadline.with_grace()
+            voter = base.voter(retriever, distance, max_beta, voting)
+            near = base.nearest(distances, k or voter.k)
+            return near, base.forecast(voter, near, voting)
+
+    def measured(numbers: Floats) -> Distance:
+        grid = ranking_grid(base.solutions, stated, numbers, is_hamming=is_hamming(distance))
+        return distance_for(grid, model.distance_weights, distance)
 
     searches: tuple[Ideal, ...] = ()
     if search == "vote":
-        with or_undecided("the vote was done"):
-            voting = deadline.with_grace()
-            voter = base.voter(distance, max_beta, voting)
-            likelihoods = voter.likelihoods(base.feedback_of(near.cases, near.counts), voting)
-        belief = Belief.from_vote(voter.pool(likelihoods, near), measure)
+        near, forecast = voted(distance)
+        belief = Belief.from_vote(forecast, measured(forecast.quantiles))
     else:
-        shares = near.counts / model.cases.counts[near.cases]
-        likelihood = likelihood_of(
-            model, dict(zip(near.cases.tolist(), shares.tolist())), distance, max_beta
-        )
+        # A search finds one number, so the interval around it is the vote's.
+        quantiles = voted(None)[1].quantiles if base.solutions.ranges else np.empty((1, 0))
+        near = base.nearest(distances, k)
+        shares = dict(zip(near.cases.tolist(), near.counts / model.cases.counts[near.cases]))
+        likelihood = likelihood_of(model, base.solutions, stated, shares, distance, max_beta)
         if search == "compare":
-            searches = run_all(likelihood, feasible, timeout)
+            searches = run_all(likelihood, timeout)
         else:
-            searches = (run_search(search, likelihood, feasible, deadline),)
+            searches = (run_search(search, likelihood, deadline),)
         found = max(searches, key=lambda result: result.log_likelihood)
-        belief = Belief.from_search(space.point(found.outcome), found.beta, likelihood)
+        centre = base.solutions.encode(found.outcome)
+        measure = measured(centre[:, base.solutions.numeric])
+        belief = Belief.from_search(centre, found.beta, likelihood, quantiles, measure)
 
-    names: Sequence[str | None]
     forbidden: list[str] = []
     set_aside: Mapping[str, str] = {}
     if items is None:
         with or_undecided("the solutions were ranked"):
-            outcomes = space.stack(belief.best(feasible, top, deadline.with_grace()))
-        names = [None] * len(outcomes)
+            solutions = best_solutions(belief, top, deadline.with_grace())
     else:
         screening = Screening(catalogue_for(model, items, given), {**problem, **given})
-        _, names, outcomes = screening.coded(screening.require_complete())
-        forbidden, set_aside = (
-            screening.catalogue.ids.texts(screening.ruled_out),
-            screening.incomplete,
-        )
-    costs = belief.cost(outcomes)
-    solutions = [
-        Suggestion(
-            names[at],
-            space.decode(outcomes[at]),
-            float(costs[at]),
-            dict(zip(space.names, belief.chances[space.offsets + outcomes[at]].tolist())),
-        )
-        for at in np.argsort(costs.round(12), kind="stable")[:top]
-    ]
+        solutions = best_items(belief, screening.coded(screening.require_complete()), top)
+        forbidden = screening.catalogue.ids.texts(screening.ruled_out)
+        set_aside = screening.incomplete
     neighbours = [
         Neighbour(model.cases.names[case], float(far), int(base.comparisons[case]), float(count))
         for case, far, count in zip(*near)
     ]
-    left_out = as_near(distances, near.cases) - len(near.cases)
     return Recommendation(
-        search, tuple(solutions), tuple(neighbours), searches, tuple(forbidden), left_out, set_aside
+        search,
+        tuple(solutions),
+        tuple(neighbours),
+        searches,
+        tuple(forbidden),
+        as_near(distances, near.cases) - len(near.cases),
+        set_aside,
+        intervals_of(belief),
+        dict(zip(model.cases.feature_index, retriever.weights.tolist())),
     )

@@ -1,16 +1,19 @@
 """The retrieval step: k-nearest-neighbour search over the cases' features.
 
-`Retriever` computes the Euclidean distance from a problem to every case, by a full scan. `nearest`
-then selects k cases, and `nearest_by_count` does the same where a weighted case counts as several.
+`Retriever` computes the weighted Euclidean distance from a problem to every case, by a full scan.
+`nearest` then selects k cases, and `nearest_by_count` does so where a case may count as several.
 Distances are compared as 32-bit floats, so that rounding errors seldom break ties.
 """
 
 import math
+from copy import copy
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.base.arrays import Bools, Floats, Ints
+from logicpref.base.arrays import Bools, Floats, Ints, totals
+from logicpref.model.domain.taxonomy import path_lengths
 from logicpref.model.parts.cases import Cases
 
 # So many equally near cases give each value's share to within about 3 points. With a problem that
@@ -30,24 +33,30 @@ class Retriever:
     """Computes the distances from a problem to all cases.
 
     A numeric or ordered feature contributes its squared difference, and a nominal one contributes 1
-    if it differs. With `scale`, a difference is measured in standard deviations. A feature that the
-    problem lacks is left out. One that a case lacks contributes the mean over the cases that have
-    it. In these means and standard deviations, a weighted case counts as that many repeats.
+    if it differs. In a taxonomy, the difference is the path over the longest path. With `scale`, a
+    numeric difference is measured in standard deviations. A feature that the problem lacks is left
+    out. One that a case lacks contributes the mean over the cases that have it. In these means and
+    standard deviations, a weighted case counts as that many repeats.
+
+    Attributes:
+        weights: the factor on each feature's contribution.
     """
 
     def __init__(self, cases: Cases, *, scale: bool = True) -> None:
+        self.cases, self.weights = cases, np.ones(len(cases.features))
         self._nominal = np.array([feature.kind == "nominal" for feature in cases.features], bool)
-        self._names = np.nan_to_num(cases.values[:, self._nominal], nan=-1).astype(np.int32)
-        self._names_missing = self._names < 0
-        self._counts, counts = cases.counts, cases.counts[:, np.newaxis]
-        numbers = cases.values[:, ~self._nominal]
+        self._init_numbers(scale)
+        self._init_names()
+
+    def _init_numbers(self, scale: bool) -> None:
+        counts, numbers = self.cases.counts, self.cases.values[:, ~self._nominal]
         missing = np.isnan(numbers)
         numbers[missing] = 0
-        known = self._count_of(~missing, if_none=1)
-        self._mean = (counts * numbers).sum(axis=0) / known
+        known = np.where((~missing).any(axis=0), counts @ ~missing, 1)
+        self._mean = counts @ numbers / known
         numbers -= self._mean
         numbers[missing] = 0
-        spread = np.sqrt(np.einsum("ij,ij->j", counts * numbers, numbers) / known)
+        spread = np.sqrt(np.einsum("ij,ij->j", counts[:, np.newaxis] * numbers, numbers) / known)
         varies = spread > 1e-12 * np.abs(self._mean)
         self._unit = np.where(varies, spread, np.inf) if scale else np.ones_like(spread)
         numbers /= self._unit
@@ -55,26 +64,82 @@ class Retriever:
         if missing.any():
             self._squares += missing * (spread / self._unit) ** 2
 
-    def _count_of(self, marked: Bools, if_none: float = 0) -> Floats:
-        """Return how many cases the marked rows stand for, in each column."""
-        counts = self._counts @ marked
-        return np.where(counts > 0, counts, if_none)
+    def _init_names(self) -> None:
+        """Give each nominal value a place on one axis, on which a missing one comes last."""
+        features = list(compress(self.cases.features, self._nominal))
+        sizes = np.array([len(feature.values) + 1 for feature in features], dtype=int)
+        self._starts = sizes.cumsum() - sizes
+        self._owners = np.repeat(np.arange(len(features)), sizes)
+        self._missing = self._starts + sizes - 1
+        self._places = self._places_of(self.cases.values)
+        times = np.broadcast_to(self.cases.counts[:, np.newaxis], self._places.shape)
+        times = totals(self._places, times, len(self._owners))
+        times[self._missing] = 0
+        self._rates = times / totals(self._owners, times, len(features)).clip(1e-300)[self._owners]
+        self._trees = {
+            at: ((paths := path_lengths(feature.kinds)) / max(1, paths.max())) ** 2
+            for at, feature in enumerate(features)
+            if feature.kinds
+        }
+
+    def _places_of(self, problems: Floats) -> Ints:
+        codes = problems[..., self._nominal]
+        return np.where(np.isnan(codes), self._missing, codes + self._starts).astype(np.int32)
+
+    def _to_places(self, problem: Floats) -> Floats:
+        """Return what each nominal value of a case, or its lack of one, adds for this problem."""
+        places = self._places_of(problem)
+        squares = (np.arange(len(self._owners)) != places[self._owners]).astype(float)
+        is_given = places != self._missing
+        for at, tree in self._trees.items():
+            if is_given[at]:
+                squares[self._starts[at] : self._missing[at]] = tree[places[at] - self._starts[at]]
+        squares[self._missing] = totals(self._owners, squares * self._rates, len(places))
+        return np.asarray(squares * is_given[self._owners])
+
+    def _standardised(self, problems: Floats) -> tuple[Floats, Bools]:
+        numbers = problems[..., ~self._nominal]
+        present = ~np.isnan(numbers)
+        return np.where(present, (numbers - self._mean) / self._unit, 0), present
 
     def distances(self, problem: Floats) -> Floats:
         """Return the distance to every case from a coded problem, in which NaN means missing."""
-        given = ~np.isnan(problem)
-        present = given[~self._nominal]
-        point = np.where(present, (problem[~self._nominal] - self._mean) / self._unit, 0)
-        sizes = self._squares @ present.astype(float) + point @ point
-        squares = sizes - 2 * (self._numbers @ point)
+        (point, present), weights = self._standardised(problem), self.weights[~self._nominal]
+        sizes = self._squares @ (weights * present) + weights @ point**2
+        squares = sizes - 2 * (self._numbers @ (weights * point))
         squares[squares < 1e-12 * sizes] = 0
-        asked = given[self._nominal]
-        differs = (self._names != np.nan_to_num(problem[self._nominal]).astype(np.int32)) & asked
-        squares += np.count_nonzero(differs, axis=1)
-        if self._names_missing.any():
-            known = self._count_of(~self._names_missing, if_none=1)
-            squares -= self._names_missing @ (asked * self._count_of(~differs) / known)
+        if self._nominal.any():
+            squares += self._to_places(problem)[self._places] @ self.weights[self._nominal]
         return np.asarray(np.sqrt(squares))
+
+    def weighted(self, weights: Floats) -> "Retriever":
+        other = copy(self)
+        other.weights = weights
+        return other
+
+    def among(self, cases: Ints) -> "Retriever":
+        """Return a retriever of only these cases, which measures features as this one does."""
+        other = copy(self)
+        other.cases = Cases(self.cases.features, (), self.cases.values[cases])
+        other._numbers, other._squares = self._numbers[cases], self._squares[cases]
+        other._places = self._places[cases]
+        return other
+
+    def factors(self, cases: Ints) -> tuple[Floats, Floats, Ints]:
+        """Return two matrices with a row for each of these cases, and the feature of each column.
+
+        A row of the first times a row of the second is the squared distance, under equal weights,
+        from the one case as a problem to the other. Each feature's part is in its own columns.
+        """
+        problems = self.cases.values[cases]
+        point, present = self._standardised(problems)
+        used = np.unique(self._places[cases])
+        left = [point**2, -2 * point, present, [self._to_places(each)[used] for each in problems]]
+        is_at = self._places[cases][:, self._owners[used]] == used
+        right = [np.ones_like(point), point, self._squares[cases], is_at]
+        numeric, nominal = np.flatnonzero(~self._nominal), np.flatnonzero(self._nominal)
+        owners = np.concatenate([numeric, numeric, numeric, nominal[self._owners[used]]])
+        return np.hstack(left), np.hstack(right), owners
 
 
 def nearest(distances: Floats, k: int) -> Ints:

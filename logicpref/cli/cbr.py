@@ -16,7 +16,6 @@ from logicpref.cli.output import show, show_json
 from logicpref.cli.status import Status
 from logicpref.formats import retain as retaining
 from logicpref.formats.results import Retained
-from logicpref.model.transform.binning import with_solutions_listed
 from logicpref.surveys.layouts import Layout, with_sheet_assigned
 from logicpref.views.cbr import CbrView
 
@@ -51,7 +50,7 @@ def ideal(
     Example:
       logicpref ideal examples/recipes.cpn --search compare
     """
-    model = with_solutions_listed(load_data(files, layout))
+    model = load_data(files, layout)
     if search == "compare":
         results = inference.compare_searches(model, every=True, **settings)
     else:
@@ -69,7 +68,7 @@ def ideal(
 @click.command()
 @options.files
 @options.problem("The features of the new problem.")
-@click.option("-k", type=int, help="Cases to retrieve.  [default: a quarter of them, 3 to 15]")
+@click.option("-k", type=int, help="Cases to retrieve.  [default: a quarter, 3 to 15, or more if better]")
 @click.option("--top", default=5, help="Solutions to list.")
 @click.option(
     "--search",
@@ -93,7 +92,7 @@ def recommend(
       logicpref recommend examples/recipes.cpn --problem 'season=winter, minutes=60'
     """
     layout = with_sheet_assigned(layout, files)
-    model = with_solutions_listed(load_data(files, layout))
+    model = load_data(files, layout)
     catalogue = None
     if layout.items:
         catalogue = load_catalogue(

@@ -10,7 +10,8 @@ Setting up, which happens once:
 1. A candidate source says what can be shown and picked. `candidates` has the interface and the
    source for a catalogue. `proposals` has the source for all feasible outcomes of a model.
 2. `prior` builds a normal prior over the coefficients of the utility, whose terms and slopes are in
-   `features`. `population` adapts it to what other people chose.
+   `features`. `population` adapts it to what other people chose, and `similar_cases` takes its
+   components from the cases near a problem.
 
 After each answer, `belief_state` is rebuilt from all the answers so far:
 

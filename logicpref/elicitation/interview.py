@@ -21,13 +21,14 @@ from logicpref.base.phrases import suggest
 from logicpref.catalogue.items import Items, catalogue_for
 from logicpref.catalogue.without_model import with_own_variables
 from logicpref.elicitation.belief_state import BeliefState, Setting, pair_key
-from logicpref.elicitation.candidates import CandidateSource, catalogue_source
+from logicpref.elicitation.candidates import catalogue_source
 from logicpref.elicitation.features import Features
-from logicpref.elicitation.population import components_of_cases, nearest_people, with_population
+from logicpref.elicitation.population import with_population
 from logicpref.elicitation.posterior import Answers
-from logicpref.elicitation.prior import Prior, components_of, prior_of
+from logicpref.elicitation.prior import components_of, prior_of
 from logicpref.elicitation.proposals import feasible_source
 from logicpref.elicitation.results import CHOICES, Choice, Name, Question, Reply, ShortList
+from logicpref.elicitation.similar_cases import prior_of_cases
 from logicpref.elicitation.stated_flips import flip_margins
 from logicpref.feasibility.screening import Screening
 from logicpref.model.domain.space import Outcome
@@ -36,7 +37,7 @@ from logicpref.model.parts.comparisons import NO_CASE
 from logicpref.model.transform.finite import with_statements_of
 from logicpref.model.transform.given import Given, declared_in, features_in
 from logicpref.model.transform.units import converted_to
-from logicpref.solvers.deadline import Allowance, Deadline, Timeout
+from logicpref.solvers.deadline import Allowance, Timeout
 
 
 class Interview:
@@ -103,18 +104,26 @@ class Interview:
         model = open_to_questions(model)
         allowance = Allowance(timeout, total_timeout)
         given = {**(problem or {}), **(given or {})}
+        if problem is not None and population is not None:
+            raise InputError(
+                "start from a population, or from the cases near a problem, but not both."
+            )
         if problem is not None:
             problem = features_in(model, declared_in(model, given)) | dict(problem)
         self._items = catalogue_for(model, () if items is None else items, given)
         self._stated = model = self._items.model
         population = population and converted_to(population, model.units)
         self._set_aside: Mapping[str, str] = {}
+        of_cases = None if problem is None else prior_of_cases(model, problem, allowance.start())
         if items is None:
-            source = feasible_source(model, given, seed, allowance)
+            ranges, likely = (of_cases.ranges, of_cases.likely) if of_cases else (model.ranges, {})
+            source = feasible_source(replace(model, ranges=ranges), given, likely, seed, allowance)
         else:
             screening = Screening(self._items, given)
             source, self._set_aside = catalogue_source(screening, allowance), screening.incomplete
-        prior = _prior(model, source, population, problem, allowance.start())
+        components = of_cases.components if of_cases else components_of(source.model, source.sample)
+        prior = prior_of(source.model, components)
+        prior = prior if population is None else with_population(prior, model.space, population)
         flips = flip_margins(source.model, source.sample, prior.features)
         self._setting = Setting(
             source, prior, *_known(model, prior.features), flips, seed, allowance
@@ -245,28 +254,6 @@ def _values_named(replies: Iterable[Reply]) -> dict[str, list[str]]:
         for name, value in outcome.items():
             named[name].add(str(value))
     return {name: sorted(values) for name, values in named.items()}
-
-
-def _prior(
-    model: Model,
-    source: CandidateSource,
-    population: Model | None,
-    problem: Mapping[str, str | float] | None,
-    deadline: Deadline,
-) -> Prior:
-    """Return the prior from the model alone, from a population, or from the nearest cases.
-
-    The cases' vote needs finite variables. With numeric ones, the nearest cases serve as a
-    population.
-    """
-    if problem is not None and population is not None:
-        raise InputError("start from a population, or from the cases near a problem, but not both.")
-    if problem is not None and not model.space.numeric_domains:
-        return prior_of(source.model, components_of_cases(model, problem, deadline))
-    if problem is not None:
-        population = nearest_people(model, problem)
-    prior = prior_of(source.model, components_of(source.model, source.sample))
-    return prior if population is None else with_population(prior, model.space, population)
 
 
 def _known(model: Model, features: Features) -> tuple[Answers, frozenset[Hashable]]:

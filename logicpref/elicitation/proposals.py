@@ -6,7 +6,7 @@ the other candidates. That is a heuristic: the confidence is measured only again
 so it is too high.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
@@ -32,15 +32,18 @@ from logicpref.elicitation.posterior import Posterior
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.solving import require_some
 from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.intervals import Interval
 from logicpref.model.domain.numbers import EXACT, Value
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.model import Model
 from logicpref.model.transform.finite import statements_of
-from logicpref.model.transform.given import Given, conditioned_on, fixed_by
+from logicpref.model.transform.given import Given, conditioned_on, fixed_by, range_constraint
 from logicpref.optimize.best import Front, best
-from logicpref.optimize.ranges import candidates_in_ranges, range_constraint
+from logicpref.optimize.ranges import candidates_in_ranges
 from logicpref.reasoning.dominance.batches import prefilter_verdicts
 from logicpref.solvers.deadline import Allowance, or_undecided
+
+Numbers = Mapping[int, Sequence[Decimal]]
 
 _MOST_LISTED_OUTCOMES = 2_048  # with rules, their Pareto front takes up to a second
 _NUMBERS_IN_A_RANGE = 5  # its two ends, and three between them
@@ -54,11 +57,14 @@ _FEWEST_NEIGHBOURS = 8  # if constraints leave fewer of the changes, a solver lo
 
 
 def feasible_source(
-    model: Model, given: Given | None, seed: int, allowance: Allowance
+    model: Model, given: Given | None, likely: Numbers, seed: int, allowance: Allowance
 ) -> CandidateSource:
-    """Return a source of the outcomes that meet the model's constraints and `given`."""
+    """Return a source of the outcomes that meet the model's constraints and `given`.
+
+    Numbers that are `likely` to be wanted are offered in place of evenly spread ones.
+    """
     fixed = fixed_by(model, given)
-    model = _with_numbers_in_range(conditioned_on(model, given), fixed)
+    model = _with_numbers_in_range(conditioned_on(model, given), fixed, likely)
     feasible = Feasibility.of(model)
     with or_undecided("a feasible outcome was found"):
         require_some(feasible, allowance.start())
@@ -71,10 +77,10 @@ def feasible_source(
     return ListedCandidates(model, outcomes, None, is_first)
 
 
-def _with_numbers_in_range(model: Model, fixed: Mapping[str, Value]) -> Model:
+def _with_numbers_in_range(model: Model, fixed: Mapping[str, Value], likely: Numbers) -> Model:
     """Limit each number that is not fixed to the candidates of `best` and a few round numbers."""
     offered = {
-        x: {*own.numbers, *_round_numbers(*model.ranges[x], own.step)}
+        x: {*own.numbers, *(likely.get(x) or _round_numbers(*model.ranges[x], own.step))}
         for x, own in candidates_in_ranges(model, fixed, "ask").items()
     }
     domains = {
@@ -82,7 +88,7 @@ def _with_numbers_in_range(model: Model, fixed: Mapping[str, Value]) -> Model:
         for x in offered
     }
     model = model.in_space(model.space.with_numeric_domains(domains))
-    ranges = (range_constraint(model, x, numbers) for x, numbers in offered.items())
+    ranges = (range_constraint(model, x, map(Interval.point, numbers)) for x, numbers in offered.items())
     return model.with_constraints([*model.constraints, *ranges])
 
 

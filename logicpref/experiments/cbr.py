@@ -2,8 +2,8 @@
 
 The paper compares its hill-climbing agent with a supervised nearest-neighbour baseline on
 multi-label data. This study adds "exact", "vote" and "ask". A `Plan` lists the runs, and `one_pass`
-takes one run's agent through the cases in one random order. The measure is the Hamming loss: the
-share of variables that a prediction gets wrong.
+takes one run's agent through the cases in one random order. The measure is the Hamming loss, which
+for labels is the share that a prediction gets wrong.
 """
 
 from collections.abc import Sequence
@@ -18,8 +18,8 @@ from logicpref.base.arguments import require_range, require_whole
 from logicpref.base.arrays import Floats
 from logicpref.base.errors import InputError
 from logicpref.base.limits import DEFAULT_TIMEOUT
-from logicpref.cbr.vote.vote import DEFAULT_K
-from logicpref.experiments.agents import ENUMERATED, AskingAgent, PaperAgent, VoteAgent
+from logicpref.cbr.vote.neighbourhoods import DEFAULT_K
+from logicpref.experiments.agents import ENUMERATED, Agent, AskingAgent, PaperAgent, VoteAgent
 from logicpref.experiments.episodes import FIRST_CASES, Episodes, episode_count, play, supervised
 from logicpref.experiments.study import Record, Study
 from logicpref.model.model import Model
@@ -38,12 +38,15 @@ _LARGE_STUDY_TIMEOUT = 90.0  # seconds, unless the user chose the agents or the 
 
 
 class Run(NamedTuple):
-    """One agent in one setting. The supervised baseline has no `pairs` and no `beta`."""
+    """One agent in one setting. The supervised baseline has no `pairs` and no `beta`.
+
+    Without a `k`, the vote chooses its own as the case base grows.
+    """
 
     agent: str
     pairs: int | None
     beta: float | None
-    k: int
+    k: int | None
 
 
 @dataclass(frozen=True)
@@ -53,9 +56,9 @@ class Plan:
     Attributes:
         agents: the names of the agents.
         settings: the number of pairs for each case, and the true beta, of each setting.
-        k: the number of neighbours. Without it, "hill" and "exact" use the paper's k, and "vote",
-            "ask" and a second run of "hill" use the vote's.
-        scale: whether features are measured in standard deviations.
+        k: the number of neighbours. Without it, "hill" and "exact" use the paper's k, a second
+            run of "hill" uses 15, and "vote" and "ask" choose their own.
+        scale: whether features are measured in standard deviations, and the vote learns weights.
         timeout: the time limit in seconds for one search.
         total_timeout: the time limit for the whole study.
     """
@@ -69,13 +72,13 @@ class Plan:
 
     def runs(self) -> list[Run]:
         """Return the runs of the agents that learn from pairs, which are all but the baseline."""
-        usual = {"hill": (PAPER_K, DEFAULT_K), "exact": (PAPER_K,)}
+        usual: dict[str, Sequence[int | None]] = {"hill": (PAPER_K, DEFAULT_K), "exact": (PAPER_K,)}
         return [
             Run(agent, pairs, beta, k)
             for agent in self.agents
             if agent != "supervised"
             for pairs, beta in self.settings
-            for k in ([self.k] if self.k else usual.get(agent, [DEFAULT_K]))
+            for k in ([self.k] if self.k else usual.get(agent, [None]))
         ]
 
 
@@ -119,13 +122,12 @@ def cbr_study(
     if episode_count(model.cases) <= FIRST_CASES:
         raise InputError(f"the study needs more than {FIRST_CASES} cases with a known solution.")
     deadline = deadline_for(plan.total_timeout)
-    most = max(plan.k or 0, DEFAULT_K, *SUPERVISED_KS)
-    orders = []
-    for repeat in range(repeats):
-        progress("finding neighbours", repeat, repeats)
-        orders.append(Episodes.of(model, seed + repeat, most, scale=plan.scale))
-
-    by_k = {k: _supervised_losses(orders, k) for k in {*SUPERVISED_KS, plan.k or PAPER_K}}
+    orders = [Episodes.of(model, seed + repeat, scale=plan.scale) for repeat in range(repeats)]
+    ks, of_orders = list({*SUPERVISED_KS, plan.k or PAPER_K}), []
+    for done, episodes in enumerate(orders):
+        progress("finding neighbours", done, repeats)
+        of_orders.append(list(map(episodes.losses, supervised(episodes, ks))))
+    by_k = dict(zip(ks, np.mean(of_orders, axis=0)))
     best_k = min(SUPERVISED_KS, key=lambda k: by_k[k].mean())
     shown = sorted({plan.k} if plan.k else {PAPER_K, best_k}) if "supervised" in plan.agents else []
     losses = {Run("supervised", None, None, k): by_k[k] for k in shown}
@@ -147,10 +149,6 @@ def cbr_study(
     }
 
 
-def _supervised_losses(orders: list[Episodes], k: int) -> Floats:
-    return np.asarray(np.mean([each.losses(supervised(each.with_k(k))) for each in orders], axis=0))
-
-
 def _losses(
     orders: list[Episodes], plan: Plan, seed: int, jobs: int, deadline: Deadline, progress: Progress
 ) -> dict[Run, Floats]:
@@ -167,7 +165,7 @@ def _losses(
         return quietly if is_parallel(jobs) else lambda _, met, cases: progress(stage, met, cases)
 
     calls = [
-        (episodes, run, seed + repeat, plan.timeout, deadline, within(done))
+        (episodes, run, seed + repeat, plan, deadline, within(done))
         for done, (run, (repeat, episodes)) in enumerate(passes)
     ]
     overall = progress if is_parallel(jobs) else quietly
@@ -180,23 +178,25 @@ def one_pass(
     episodes: Episodes,
     run: Run,
     seed: int,
-    timeout: float = DEFAULT_TIMEOUT,
+    plan: Plan,
     deadline: Deadline | None = None,
     progress: Progress = quietly,
 ) -> Floats:
     """Return one agent's loss in each scored episode, or all NaN if the deadline passes."""
-    space, scored = episodes.space, len(episodes.truths) - FIRST_CASES
-    makers = {"vote": VoteAgent, "ask": AskingAgent}
-    agent = (
-        makers[run.agent](space) if run.agent in makers else PaperAgent(space, run.agent, timeout)
-    )
+    solutions, scored = episodes.distance.grid.solutions, len(episodes.truths) - FIRST_CASES
+    agent: Agent
+    if run.agent in ("vote", "ask"):
+        kind = VoteAgent if run.agent == "vote" else AskingAgent
+        agent = kind(solutions, episodes.retriever, run.k, learns_weights=plan.scale)
+    else:
+        agent = PaperAgent(solutions, episodes.retriever, run.k or PAPER_K, run.agent, plan.timeout)
     predictions = []
-    for prediction in play(agent, episodes.with_k(run.k), run.pairs or 0, run.beta or 0, seed):
+    for prediction in play(agent, episodes, run.pairs or 0, run.beta or 0, seed):
         if deadline and deadline.passed:
             return np.full(scored, np.nan)
         predictions.append(prediction)
         progress("cases", len(predictions), scored)
-    return episodes.losses(space.stack(predictions))
+    return episodes.losses(np.array(predictions))
 
 
 def _curve(losses: Floats) -> list[Record]:

@@ -8,8 +8,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from logicpref.cbr.distances import Hamming
+from logicpref.cbr.grid import Grid
 from logicpref.cbr.ideal.inference import ideal
 from logicpref.cbr.likelihood import TOLERANCE
+from logicpref.cbr.solutions import SolutionSpace
 from logicpref.experiments.agents import random_pairs
 from logicpref.experiments.episodes import noisy_feedback
 from logicpref.experiments.study import Record, Study, averaged
@@ -26,9 +29,9 @@ def random_case(labels: int, comparisons: int, beta: float, seed: int) -> Model:
     """Return random pairs of label sets, decided by the logit model around a random ideal."""
     rng = np.random.default_rng([seed, labels, comparisons])
     names = [f"l{number}" for number in range(labels)]
-    space = build(labels=names).space
-    truth = random_pairs(rng, space, 1)[0, 0]
-    feedback = noisy_feedback(rng, truth, random_pairs(rng, space, comparisons), beta)
+    solutions = SolutionSpace(build(labels=names))
+    truth, pairs = random_pairs(rng, solutions, 1)[0, 0], random_pairs(rng, solutions, comparisons)
+    feedback = noisy_feedback(rng, Hamming(Grid(solutions)), truth, pairs, beta)
     return build(labels=names, better=feedback.winners, worse=feedback.losers)
 
 

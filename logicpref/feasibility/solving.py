@@ -134,18 +134,15 @@ def needed_among(
     return [each for selector, own in groups.items() if selector in core for each in own]
 
 
-def cheapest(
-    feasible: Feasibility, costs: Floats, deadline: Deadline, skip: Sequence[Point] = ()
-) -> Point | None:
-    """Return the feasible outcome of least cost, other than those to `skip`, or None.
+def cheapest(feasible: Feasibility, costs: Floats, deadline: Deadline) -> Point | None:
+    """Return the feasible outcome of least cost, or None if there is none.
 
     `costs` has an entry for each value of each variable, in the order of `Space.offsets`.
     """
     free = feasible.space.least(costs)
-    if feasible.allows(free) and free not in skip:
+    if feasible.allows(free):
         return free
     search = search_for(feasible, deadline)
-    search.add_all(map(feasible.other_than, skip))
     if not search.solve():
         return None
     scale = WEIGHT_RESOLUTION / (float(np.ptp(costs)) or 1)

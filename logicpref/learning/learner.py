@@ -18,7 +18,7 @@ from logicpref.base.names import canonical, position
 from logicpref.base.phrases import Advice, Option, count
 from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.retrieval import as_near, nearest
-from logicpref.cbr.vote.vote import quarter_of
+from logicpref.cbr.vote.neighbourhoods import quarter_of
 from logicpref.learning.evaluation import evaluate, require_comparisons
 from logicpref.learning.learned import Learned
 from logicpref.learning.methods import Methods, Settings
@@ -260,5 +260,5 @@ def similar_cases(
     """Return the `k` cases nearest to a problem, and any that are just as near as the last."""
     base = CaseBase.of(data)
     k = quarter_of(base.size) if k is None else k
-    distances = base.distances(problem, scale=scale)
+    distances = base.distances(problem, base.retriever(Deadline(), scale=scale))
     return nearest(distances, as_near(distances, base.nearest(distances, k).cases))

@@ -18,11 +18,9 @@ from typing import NamedTuple
 
 from logicpref.base import limits
 from logicpref.base.errors import InputError
-from logicpref.base.masks import full, mask_of
+from logicpref.base.masks import full
 from logicpref.base.phrases import Advice, Option, listing
 from logicpref.feasibility.feasibility import Feasibility
-from logicpref.model.constraints.nogood import Nogood
-from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.cpnet.recoding import centres_in
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.domain.intervals import Interval
@@ -86,15 +84,6 @@ def candidates_in_ranges(
         step = Decimal(1).scaleb(-max(decimals))
         found[x] = _candidates(statements, x, _open_bounds(intervals[x]), step, centres.get(x))
     return found
-
-
-def range_constraint(model: Model, x: int, numbers: Iterable[Decimal]) -> Constraint:
-    """Return the constraint that a variable takes one of these numbers, which must have codes."""
-    domain = model.space.numeric_domains[x]
-    others = full(len(domain)) ^ mask_of(map(domain.code, numbers))
-    low, high = map(text_of, model.ranges[x])
-    label = f"the range of {model.space.names[x]} ({low} to {high})"
-    return Nogood((Condition(x, others),), label=label)
 
 
 def _as_written(model: Model, x: int) -> Iterator[Decimal]:

@@ -7,12 +7,16 @@ from logicpref.cbr.ideal.inference import Ideal
 from logicpref.cbr.likelihood import TOLERANCE
 from logicpref.cbr.recommendation import Neighbour, Recommendation, Suggestion
 from logicpref.formats.cpn.writer import Writer
+from logicpref.model.cpnet.net import Net
+from logicpref.model.domain.numbers import Value
 from logicpref.model.domain.quoting import quote
+from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model
-from logicpref.views.text import Cell, Line, TextTable, Toned
+from logicpref.views.text import Cell, Line, TextTable, Toned, value_text
 
 _BAR = 10
 _CONFIDENCES_SHOWN = 25
+_WEIGHTS_SHOWN = 10
 
 
 class CbrView:
@@ -20,10 +24,15 @@ class CbrView:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._writer = Writer(model)
+        self._space = model.space.opened()
+        self._writer = Writer(Model.of(Net(self._space)))
 
-    def _outcome(self, outcome: Mapping[str, str]) -> str:
-        return self._writer.outcome(self._model.point(outcome))
+    def _outcome(self, outcome: Outcome) -> str:
+        return self._writer.outcome(self._space.point(outcome))
+
+    def _value(self, name: str, value: Value) -> str:
+        is_number = self._space.index[name] in self._space.numeric_domains
+        return value_text(value, self._space.units.get(name)) if is_number else quote(str(value))
 
     def ideal(self, result: Ideal) -> Iterator[Line]:
         proved = result.status == "optimal"
@@ -46,7 +55,7 @@ class CbrView:
             yield f"{result.search:{width}}   {self._outcome(result.outcome)}"
         yield ""
         differences = [
-            [quote(name), *(_value(result.outcome[name], value) for result in results)]
+            [quote(name), *(self._marked(name, each.outcome[name], value) for each in results)]
             for name, value in best.outcome.items()
             if any(result.outcome[name] != value for result in results)
         ]
@@ -54,6 +63,10 @@ class CbrView:
             yield TextTable(["they differ on", *(result.search for result in results)], differences)
             yield ""
         yield from self.conclusion(results)
+
+    def _marked(self, name: str, value: Value, best: Value) -> Cell:
+        text = self._value(name, value)
+        return text if value == best else Toned(text, "bad")
 
     def conclusion(self, results: Sequence[Ideal]) -> Iterator[Line]:
         """Say how hill climbing, which must be the first result, compares with the best search."""
@@ -88,14 +101,27 @@ class CbrView:
             yield ""
         yield self._solutions(result)
         yield ""
-        yield from _confidences(result.solutions[0])
-        yield ""
+        first = result.solutions[0]
+        if result.intervals:
+            yield TextTable(
+                ["in the first", "the ideal, four times in five"],
+                [self._interval(first, *each) for each in result.intervals.items()],
+            )
+            yield ""
+        if listed := {n: c for n, c in first.confidence.items() if n not in result.intervals}:
+            yield from _confidences(first.outcome, listed)
+            yield ""
+        yield from _weights(result.weights)
         near = map(_neighbour, result.neighbours)
         yield f"From {count(len(result.neighbours), 'case')}, by distance: {listing(near, 15)}."
         if result.equally_near:
             yield f"Just as near, but past -k: {count(result.equally_near, 'case')}."
         if result.forbidden:
             yield f"Ruled out by a constraint: {listing(result.forbidden)}."
+
+    def _interval(self, first: Suggestion, name: str, ends: tuple[Value, Value]) -> list[Cell]:
+        number, low, high = (self._value(name, each) for each in (first.outcome[name], *ends))
+        return [f"{quote(name)} = {number}", low if low == high else f"{low} to {high}"]
 
     def _solutions(self, result: Recommendation) -> TextTable:
         named = result.solutions[0].name is not None
@@ -116,18 +142,27 @@ def _best_of(results: Sequence[Ideal]) -> Ideal:
     return max(results, key=lambda r: (round(r.log_likelihood, 9), r.status == "optimal"))
 
 
-def _confidences(first: Suggestion) -> Iterator[Line]:
+def _confidences(outcome: Outcome, confidence: Mapping[str, float]) -> Iterator[Line]:
     """Yield the confidence in each value of the top solution. Of many, show the least certain."""
-    by_confidence = sorted(first.confidence, key=first.confidence.__getitem__)
-    least_sure = set(by_confidence[:_CONFIDENCES_SHOWN])
+    least_sure = set(sorted(confidence, key=confidence.__getitem__)[:_CONFIDENCES_SHOWN])
     rows = [
-        [f"{quote(name)} = {quote(first.outcome[name])}", f"{chance:.0%}", _bar(chance)]
-        for name, chance in first.confidence.items()
+        [f"{quote(name)} = {quote(outcome[name])}", f"{chance:.0%}", _bar(chance)]
+        for name, chance in confidence.items()
         if name in least_sure
     ]
     yield TextTable(["in the first", "sure", ""], rows)
-    if hidden := len(first.confidence) - len(rows):
+    if hidden := len(confidence) - len(rows):
         yield f"It is surer of the other {hidden:,}; --json lists them."
+
+
+def _weights(weights: Mapping[str, float]) -> Iterator[Line]:
+    """Yield each feature's share of the weights, the greatest first."""
+    if len(set(weights.values())) > 1:
+        names = sorted(weights, key=weights.__getitem__, reverse=True)
+        shares = (f"{quote(name)} {weights[name] / len(weights):.0%}" for name in names)
+        yield f"Learned weights of the features: {listing(shares, _WEIGHTS_SHOWN)}."
+    elif len(weights) > 1:
+        yield "All the features have the same weight."
 
 
 def duration(seconds: float) -> str:
@@ -136,10 +171,6 @@ def duration(seconds: float) -> str:
 
 def _bar(chance: float) -> Cell:
     return Toned("#" * round(chance * _BAR), "good" if chance >= 0.75 else "unsure")
-
-
-def _value(value: str, best: str) -> Cell:
-    return quote(value) if value == best else Toned(quote(value), "bad")
 
 
 def _figures(result: Ideal, best: Ideal) -> list[Cell]:

@@ -1,7 +1,7 @@
 """An exact search for the ideal solution: branch and bound over a convex relaxation.
 
-It needs a Hamming distance. A node fixes the values of some variables, leaves the others free, and
-has a range of beta. Nodes that leave the same variables free form a batch, and numpy processes them
+It needs a Hamming distance, and works in the grid's extended space. A node fixes the values of some
+variables, leaves the others free, and has a range of beta. Nodes that leave the same variables free form a batch, and numpy processes them
 together. One step of the search does this to the batch on top of the stack:
 
 1. `projected_gradient.descend` improves each node's point of the relaxation.
@@ -11,7 +11,7 @@ together. One step of the search does this to the batch on top of the stack:
 4. The rest all branch on one variable. Children that must violate a constraint are dropped, and the
    others are pushed in batches, so that the lowest bounds are explored first, depth first.
 
-A node with no free variable is scored exactly. The relaxation ignores constraints, so the search is
+A node with no free variable is scored exactly, by `within_cells` if it has numbers. The relaxation ignores constraints, so the search is
 slow where they rule out all the likely solutions.
 """
 
@@ -27,8 +27,8 @@ from logicpref.cbr.ideal.lower_bounds import LowerBounds, lower_bounds_of
 from logicpref.cbr.ideal.projected_gradient import descend
 from logicpref.cbr.ideal.relaxation import Nodes, Regression, Relaxation
 from logicpref.cbr.ideal.searches import SearchResult
+from logicpref.cbr.ideal.within_cells import best_within
 from logicpref.cbr.likelihood import Likelihood, Scored, slack
-from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.search import OutcomeSearch
 from logicpref.feasibility.solving import search_for
 from logicpref.model.domain.space import Point
@@ -61,7 +61,7 @@ def is_applicable(likelihood: Likelihood) -> bool:
 
 def _costs(likelihood: Likelihood) -> list[tuple[limits.Limit, int]]:
     widest = max(likelihood.space.sizes)
-    cells = widest * len(likelihood.space) * len(likelihood.weights)
+    cells = widest * len(likelihood.grid.extended) * len(likelihood.weights)
     return [(limits.RELAXATION_VALUES, widest), (limits.RELAXATION_CELLS, cells)]
 
 
@@ -74,17 +74,16 @@ class RelaxationSolver:
     def __init__(self, likelihood: Likelihood, start: Scored) -> None:
         for limit, amount in _costs(likelihood):
             limit.check(amount, "this search")
-        assert isinstance(likelihood.distance, Hamming)
-        self.regression = Regression(likelihood.feedback, likelihood.distance)
-        self._start = start
+        self.regression = Regression(likelihood)
+        self._likelihood, self._start = likelihood, start
 
     def root(self, low: float, high: float, deadline: Deadline) -> _Batch:
         """Return the solved root node, which holds all solutions at betas from `low` to `high`.
 
         A variable that no pair differs in does not affect the loss, so it is never free.
         """
-        free = np.flatnonzero(self.regression.scales)
-        values = np.array(self._start.point, dtype=np.int16)[:, np.newaxis]
+        free, grid = self._likelihood.separated, self._likelihood.grid
+        values = grid.extend(grid.space.stack([self._start.point])).T
         lower_bound, lows, highs, beta = np.array(
             [[0], [low], [high], [self._start.beta]], dtype=float
         )
@@ -124,17 +123,16 @@ class BranchAndBound:
     It can be run again after its time is up, and goes on from where it stopped.
     """
 
-    def __init__(
-        self, likelihood: Likelihood, feasible: Feasibility, start: Scored, deadline: Deadline
-    ) -> None:
-        self._likelihood, self._feasible, self._deadline = likelihood, feasible, deadline
+    def __init__(self, likelihood: Likelihood, start: Scored, deadline: Deadline) -> None:
+        self._likelihood, self._deadline = likelihood, deadline
+        self._feasible = likelihood.grid.linked
         self._relaxation = RelaxationSolver(likelihood, start)
         self.best = start
         self._tie_candidates: tuple[Point, ...] = ()
         self._pruned = np.inf
         self._stack = [self._relaxation.root(0, likelihood.max_beta, deadline.with_grace())]
         regression = self._relaxation.regression
-        self._separated = np.flatnonzero(regression.scales).tolist()
+        self._separated = likelihood.separated.tolist()
         room = (
             _MOST_PAIR_CELLS // len(regression.weights),
             _MOST_VALUE_CELLS // regression.exists.size,
@@ -203,17 +201,17 @@ class BranchAndBound:
         parts = np.array_split(kept, -(-len(kept) // self._batch_size)) if len(kept) else []
         return [_Batch(still_free, children.taken(part), penalty) for part in reversed(parts)]
 
-    def _score(self, outcomes: Codes) -> None:
+    def _score(self, leaves: Codes) -> None:
         """Score these leaves exactly, and record those that beat or tie with the best solution."""
-        losses, _ = self._likelihood.score(outcomes)
-        for at in np.argsort(losses, kind="stable"):
-            if losses[at] > self.best.loss + slack(self.best.loss):
-                return
-            if (point := self._made_feasible(tuple(outcomes[at].tolist()))) is None:
-                continue
-            if losses[at] < self.best.loss - slack(self.best.loss):
-                self.best = self._likelihood.best_of(self._likelihood.space.stack([point]))
-            self._tie_candidates = (*self._tie_candidates[-_TIES_KEPT:], point)
+        space, cutoff = self._likelihood.space, self.best.loss + slack(self.best.loss)
+        hopeful = leaves[self._likelihood.least_losses(leaves) <= cutoff].tolist()
+        feasible = filter(None, map(self._made_feasible, map(tuple, hopeful)))
+        points = [leaf[: len(space)] for leaf in feasible]
+        self.best, bound = best_within(
+            self._likelihood, space.stack(points), self.best, self._deadline
+        )
+        self._pruned = min(self._pruned, bound)
+        self._tie_candidates = (*self._tie_candidates[-_TIES_KEPT:], *points)
 
     def _made_feasible(self, point: Point) -> Point | None:
         """Return a feasible solution with the same loss, or None if none is found this way.

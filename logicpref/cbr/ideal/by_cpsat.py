@@ -20,15 +20,15 @@ its lower bound lies above the best loss.
 from bisect import bisect
 from functools import cache
 from itertools import pairwise, starmap
-from math import log, sqrt
+from math import inf, log, sqrt
 from typing import NamedTuple
 
-from logicpref.cbr.distances import Hamming
 from logicpref.cbr.ideal import branch_and_bound
 from logicpref.cbr.ideal.fixed_beta import FixedBeta
 from logicpref.cbr.ideal.searches import SearchResult
-from logicpref.cbr.likelihood import Likelihood, Scored, slack
-from logicpref.feasibility.feasibility import Feasibility
+from logicpref.cbr.ideal.within_cells import best_within
+from logicpref.cbr.likelihood import Likelihood, Scored
+from logicpref.model.domain.space import Point
 from logicpref.solvers.deadline import Deadline
 
 # A solve proves losses up to a cutoff, and takes longer the higher that is. These cap how far above
@@ -52,15 +52,10 @@ class BetaSearch:
     It can be run again after its time is up, and loses only the solve that was cut short.
     """
 
-    def __init__(
-        self, likelihood: Likelihood, feasible: Feasibility, start: Scored, deadline: Deadline
-    ) -> None:
-        assert isinstance(likelihood.distance, Hamming)
+    def __init__(self, likelihood: Likelihood, start: Scored, deadline: Deadline) -> None:
         self._likelihood, self._deadline = likelihood, deadline.with_grace()
         self._tolerance = likelihood.tolerance
-        self._solver = FixedBeta(
-            likelihood.feedback, likelihood.distance, feasible, self._tolerance
-        )
+        self._solver = FixedBeta(likelihood)
         self._relaxation = (
             branch_and_bound.RelaxationSolver(likelihood, start)
             if branch_and_bound.is_applicable(likelihood)
@@ -69,7 +64,9 @@ class BetaSearch:
         self._curvature = cache(self._solver.curvature)
         self._termwise_bound = cache(self._solver.lower_bound)
         self.best = start
-        self._scored = [start.point]
+        self._scored: list[Point] = []
+        self._scored_bound = inf
+        self._score(start.point)
         coin_flips = log(2) * float(likelihood.weights.sum())
         top = likelihood.max_beta
         self._bound_at = {0.0: coin_flips, top: self._termwise_bound(top, top)}
@@ -78,7 +75,8 @@ class BetaSearch:
 
     def found(self) -> SearchResult:
         """Return the best solution and the lower bound so far."""
-        lower_bound = min(self.best.loss, max(self._overall_bound, self._weakest().lower_bound))
+        of_the_rest = min(self._scored_bound, self._weakest().lower_bound)
+        lower_bound = min(self.best.loss, max(self._overall_bound, of_the_rest))
         return SearchResult(self.best, lower_bound, tie_candidates=tuple(self._scored))
 
     def run(self, turn: Deadline) -> None:
@@ -150,9 +148,15 @@ class BetaSearch:
         if known < cutoff:
             point, lower_bound = self._solver.least(beta, cutoff, self._scored, turn)
         self._bound_at[beta] = max(lower_bound, known)
-        self._solved.add(beta)
         if point is not None:
-            self._scored.append(point)
-            scored = self._likelihood.best_of(self._likelihood.space.stack([point]))
-            if scored.loss < self.best.loss - slack(self.best.loss):
-                self.best = scored
+            self._score(point)
+        # With graded variables, the solve may have underrated its solution. It is then repeated.
+        if self._bound_at[beta] >= self.best.loss - self._tolerance:
+            self._solved.add(beta)
+
+    def _score(self, point: Point) -> None:
+        """Score an outcome of the grid at its own best beta and numbers, and exclude it."""
+        outcomes = self._likelihood.space.stack([point])
+        self.best, bound = best_within(self._likelihood, outcomes, self.best, self._deadline)
+        self._scored_bound = min(self._scored_bound, bound)
+        self._scored.append(point)

@@ -19,7 +19,6 @@ from logicpref.cbr.ideal import branch_and_bound
 from logicpref.cbr.ideal.by_cpsat import BetaSearch
 from logicpref.cbr.ideal.searches import SearchResult, enumerate_all, hill
 from logicpref.cbr.likelihood import Likelihood
-from logicpref.feasibility.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.portfolio import Portfolio, Work
 
@@ -30,39 +29,39 @@ _MOST_PAIRS_FOR_CPSAT = 300  # past this it proves next to nothing, unless const
 _FIRST_TURN = 1.0  # seconds; loading CP-SAT takes half of that
 
 
-def exact(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> SearchResult:
+def exact(likelihood: Likelihood, deadline: Deadline) -> SearchResult:
     """Run the search that is expected to be quickest, or interleave two if that is unclear."""
     is_small = likelihood.space.size <= _QUICKER_TO_ENUMERATE
     if is_small or not isinstance(likelihood.distance, Hamming):
-        return by_enumeration(likelihood, feasible, deadline)
+        return by_enumeration(likelihood, deadline)
     # With no more pairs than variables, the relaxation can usually fit them all, so its lower
     # bounds are too weak to prune.
     if len(likelihood.weights) <= len(likelihood.space) or not branch_and_bound.is_applicable(
         likelihood
     ):
-        return by_cpsat(likelihood, feasible, deadline)
-    if feasible.constraints or len(likelihood.weights) <= _MOST_PAIRS_FOR_CPSAT:
+        return by_cpsat(likelihood, deadline)
+    if likelihood.grid.linked.constraints or len(likelihood.weights) <= _MOST_PAIRS_FOR_CPSAT:
         return _proved(
-            [branch_and_bound.BranchAndBound, BetaSearch], likelihood, feasible, deadline
+            [branch_and_bound.BranchAndBound, BetaSearch], likelihood, deadline
         )
-    return by_branching(likelihood, feasible, deadline)
+    return by_branching(likelihood, deadline)
 
 
-def by_branching(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> SearchResult:
+def by_branching(likelihood: Likelihood, deadline: Deadline) -> SearchResult:
     """Run branch and bound alone. This is the search "convex"."""
-    return _proved([branch_and_bound.BranchAndBound], likelihood, feasible, deadline)
+    return _proved([branch_and_bound.BranchAndBound], likelihood, deadline)
 
 
-def by_cpsat(likelihood: Likelihood, feasible: Feasibility, deadline: Deadline) -> SearchResult:
+def by_cpsat(likelihood: Likelihood, deadline: Deadline) -> SearchResult:
     """Run the CP-SAT search alone. This is the search "cpsat"."""
-    return _proved([BetaSearch], likelihood, feasible, deadline)
+    return _proved([BetaSearch], likelihood, deadline)
 
 
 def by_enumeration(
-    likelihood: Likelihood, feasible: Feasibility, deadline: Deadline
+    likelihood: Likelihood, deadline: Deadline
 ) -> SearchResult:
     """Score every outcome. If time runs out, take a lower bound from the convex relaxation."""
-    found = enumerate_all(likelihood, feasible, deadline)
+    found = enumerate_all(likelihood, deadline)
     if found.proved or not branch_and_bound.is_applicable(likelihood):
         return found
     relaxation = branch_and_bound.RelaxationSolver(likelihood, found.best)
@@ -72,12 +71,12 @@ def by_enumeration(
 
 
 def _proved(
-    kinds: Sequence[type[Prover]], likelihood: Likelihood, feasible: Feasibility, deadline: Deadline
+    kinds: Sequence[type[Prover]], likelihood: Likelihood, deadline: Deadline
 ) -> SearchResult:
     """Run these searches in turns, until the best solution is proved optimal or time is up."""
     if not isinstance(likelihood.distance, Hamming):
         raise InputError("this search needs a Hamming distance. Use exact, enumerate or hill.")
-    start = hill(likelihood, feasible, deadline).best
+    start = hill(likelihood, deadline).best
     if start.beta == 0:
         # Hill climbing began at the median, which has the greatest weighted sum of margins. The
         # best beta is 0 only if that sum is not positive, and then it is 0 for every solution.
@@ -92,7 +91,7 @@ def _proved(
         """
         nonlocal found
         try:
-            search = kind(likelihood, feasible, found.best, deadline)
+            search = kind(likelihood, found.best, deadline)
         except LimitError:
             if kind is kinds[0]:  # Only the first search must fit. The others are a second chance.
                 raise

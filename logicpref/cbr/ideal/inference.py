@@ -17,15 +17,18 @@ from logicpref.base.arguments import require_choice, require_flags, require_func
 from logicpref.base.errors import CrossCheckError, InputError, LimitError
 from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.cbr.distances import DistanceLike, Hamming, distance_for
+from logicpref.cbr.grid import search_grid, within_ranges
 from logicpref.cbr.ideal import branch_and_bound
 from logicpref.cbr.ideal.exact import by_branching, by_cpsat, by_enumeration, exact
-from logicpref.cbr.ideal.searches import SearchResult, can_enumerate, hill
-from logicpref.cbr.likelihood import MAX_BETA, Likelihood, require_beta, slack
+from logicpref.cbr.ideal.reporting import undetermined_and_ties, with_round_numbers
+from logicpref.cbr.ideal.searches import can_enumerate, hill
+from logicpref.cbr.likelihood import MAX_BETA, Likelihood, require_beta
+from logicpref.cbr.solutions import SolutionSpace
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.solving import require_some
+from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model, require_model
-from logicpref.model.parts.feedback import from_comparisons, from_solutions, joined
-from logicpref.model.transform.binning import with_solutions_listed
+from logicpref.model.transform.finite import statements_of
 from logicpref.model.transform.given import binding_in
 from logicpref.solvers import cpsat
 from logicpref.solvers.deadline import Timeout, deadline_for, or_undecided
@@ -40,7 +43,6 @@ _RUN = {
     "convex": by_branching,
     "cpsat": by_cpsat,
 }
-_TIES_SHOWN = 5
 _AGREEMENT = 1e-8  # the relative error allowed; a log-likelihood is right to about ten digits
 _QUICK_TO_ENUMERATE = 2**17  # outcomes: about half a second
 
@@ -51,12 +53,14 @@ class Ideal:
 
     Attributes:
         search: the name of the search that was asked for.
-        outcome: the likeliest solution that was found, as a value for each variable.
+        outcome: the likeliest solution that was found, as a value for each variable. A
+            `numbers` variable has a number.
         beta: the estimated precision. At 0, comparisons are coin flips. The higher it is, the more
             reliably the solution that is nearer to the ideal one wins.
         log_likelihood: the log-likelihood of the feedback at `outcome` and `beta`.
         bound: a proved upper bound on every feasible solution's log-likelihood. Hill climbing
-            proves none, and gives None.
+            proves none, and gives None. So does any search for numbers under a distance other
+            than Hamming.
         status: "optimal" if `outcome` is proved to be the likeliest, to within 0.001 in
             log-likelihood (more if the weights sum to over 100,000), and otherwise "feasible".
         seconds: the time that the search took.
@@ -76,7 +80,7 @@ class Ideal:
     """
 
     search: str
-    outcome: Mapping[str, str]
+    outcome: Outcome
     beta: float
     log_likelihood: float
     bound: float | None
@@ -84,7 +88,7 @@ class Ideal:
     seconds: float
     beta_at_cap: bool
     undetermined: tuple[str, ...]
-    ties: tuple[Mapping[str, str], ...]
+    ties: tuple[Outcome, ...]
 
     def to_json(self) -> dict[str, Any]:
         """Return the fields as a record, as the command's JSON output has them."""
@@ -140,7 +144,7 @@ def ideal(
     """
     require_model(model)
     require_choice("search", search, SEARCHES)
-    return run_search(search, *_problem(model, case, distance, max_beta), timeout)
+    return run_search(search, _of_case(model, case, distance, max_beta), timeout)
 
 
 def compare_searches(
@@ -186,49 +190,54 @@ def compare_searches(
     if on_found is not None:
         require_function("on_found", on_found)
     return run_all(
-        *_problem(model, case, distance, max_beta), timeout, every=every, on_found=on_found
+        _of_case(model, case, distance, max_beta), timeout, every=every, on_found=on_found
     )
 
 
-def _problem(
-    model: Model, case: str | None, distance: DistanceLike, max_beta: float
-) -> tuple[Likelihood, Feasibility]:
-    """Return the likelihood of a case's feedback, and the constraints that apply to that case."""
-    model = with_solutions_listed(model)
+def _of_case(model: Model, case: str | None, distance: DistanceLike, max_beta: float) -> Likelihood:
+    """Return the likelihood of a case's feedback, under the constraints that apply to that case."""
     chosen = None if case is None else model.cases.find(case)
     problem = model.cases.problem({}) if chosen is None else model.cases.values[chosen]
-    feasible = Feasibility.of(model).with_constraints(binding_in(problem, model.constraints))
+    statements = statements_of(model)
+    stated = statements.with_constraints(binding_in(problem, statements.constraints))
     cases = None if chosen is None else {chosen: 1.0}
-    return likelihood_of(model, cases, distance, max_beta), feasible
+    return likelihood_of(
+        model, SolutionSpace(model), within_ranges(stated), cases, distance, max_beta
+    )
 
 
 def likelihood_of(
-    model: Model, cases: Mapping[int, float] | None, distance: DistanceLike, max_beta: float
+    model: Model,
+    solutions: SolutionSpace,
+    stated: Feasibility,
+    cases: Mapping[int, float] | None,
+    distance: DistanceLike,
+    max_beta: float,
 ) -> Likelihood:
     """Return the likelihood of some cases' feedback, or of all feedback if `cases` is None.
 
     `cases` gives the share of its feedback that each case contributes. That is under 1 where
-    a case counts only in part among the k nearest.
+    a case counts only in part among the k nearest. `stated` has the constraints that apply.
     """
     require_beta(max_beta)
-    data, solutions = model.comparisons, model.cases.solutions
+    data, known = model.comparisons, model.cases.solutions
     if cases is not None:
         data = data[np.isin(data.case, list(cases))]
         data = replace(data, weight=data.weight * [cases[case] for case in data.case.tolist()])
-        solutions = tuple(
+        known = tuple(
             each._replace(weight=each.weight * cases[each.case])
-            for each in solutions
+            for each in known
             if each.case in cases
         )
-    feedback = joined([from_comparisons(data), *from_solutions(model.space, solutions)])
+    feedback = solutions.feedback(data, known)
     if not len(feedback.weights):
         raise InputError("there is no feedback to go on. Add 'compare' or 'solution' statements.")
-    return Likelihood(feedback, distance_for(model, distance), max_beta)
+    grid = search_grid(solutions, stated, feedback)
+    return Likelihood(feedback, distance_for(grid, model.distance_weights, distance), max_beta)
 
 
 def run_all(
     likelihood: Likelihood,
-    feasible: Feasibility,
     timeout: Timeout,
     *,
     every: bool = True,
@@ -245,12 +254,12 @@ def run_all(
         searches.append("convex")
     results = []
     for search in searches:
-        results.append(run_search(search, likelihood, feasible, timeout))
+        results.append(run_search(search, likelihood, timeout))
         if on_found and search in ("hill", "exact"):
             on_found(results[-1])
     if every and isinstance(likelihood.distance, Hamming):
         with suppress(LimitError):
-            results.append(run_search("cpsat", likelihood, feasible, timeout))
+            results.append(run_search("cpsat", likelihood, timeout))
     _require_agreement(results)
     return tuple(results)
 
@@ -267,50 +276,28 @@ def _require_agreement(results: Sequence[Ideal]) -> None:
             )
 
 
-def run_search(
-    search: str, likelihood: Likelihood, feasible: Feasibility, timeout: Timeout
-) -> Ideal:
+def run_search(search: str, likelihood: Likelihood, timeout: Timeout) -> Ideal:
     """Run the search of this name, and return its result in the user's terms."""
-    if feasible.tests_totals or search == "cpsat":
+    grid = likelihood.grid
+    if grid.stated.tests_totals or search == "cpsat":
         cpsat.library()  # loading it is not part of the search's time
     deadline = deadline_for(timeout)
     with or_undecided("a feasible solution was found"):
-        require_some(feasible, deadline.with_grace())
-        found = _RUN[search](likelihood, feasible, deadline)
+        require_some(grid.stated, deadline.with_grace())
+        found = _RUN[search](likelihood, deadline)
     seconds = deadline.elapsed
-    undetermined, ties = _undetermined_and_ties(found, likelihood, feasible)
+    best, numbers = with_round_numbers(likelihood, found.best)
+    undetermined, ties = undetermined_and_ties(likelihood, found)
+    is_proved = found.proved and best.loss <= found.best.loss + likelihood.rounding_room
     return Ideal(
         search,
-        likelihood.space.decode(found.best.point),
-        found.best.beta,
-        -found.best.loss,
-        None if found.lower_bound is None else 0.0 - found.lower_bound,
-        "optimal" if found.proved else "feasible",
+        grid.space.decode(best.point) | numbers,
+        best.beta,
+        -best.loss,
+        None if found.lower_bound is None else 0.0 - min(found.lower_bound, best.loss),
+        "optimal" if is_proved else "feasible",
         seconds,
-        found.best.beta == likelihood.max_beta,
+        best.beta == likelihood.max_beta,
         undetermined,
-        ties,
-    )
-
-
-def _undetermined_and_ties(
-    found: SearchResult, likelihood: Likelihood, feasible: Feasibility
-) -> tuple[tuple[str, ...], tuple[Mapping[str, str], ...]]:
-    """Return the `undetermined` variables and the `ties` of an `Ideal`.
-
-    Only the solutions one change away and those that the search met are examined, so there may be
-    more ties. One that changes a variable that no pair differs in, and that is already reported as
-    undetermined, would say nothing new and is left out.
-    """
-    space, best = likelihood.space, found.best
-    others = np.vstack([space.neighbours(best.point), space.stack(found.tie_candidates)])
-    others = others[feasible.allowed(others)]
-    tied = np.unique(others[likelihood.score(others)[0] <= best.loss + slack(best.loss)], axis=0)
-    changes = tied != best.point
-    separated = (likelihood.feedback.winners != likelihood.feedback.losers).any(axis=0)
-    alone = changes[changes.sum(axis=1) == 1].any(axis=0)
-    real = changes[:, separated].any(axis=1) & ~changes[:, alone & ~separated].any(axis=1)
-    return (
-        tuple(space.names[x] for x in np.flatnonzero(alone)),
-        tuple(map(space.decode, tied[real][:_TIES_SHOWN].tolist())),
+        tuple(grid.space.decode(tie) | numbers for tie in ties),
     )

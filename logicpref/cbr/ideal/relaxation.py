@@ -5,8 +5,8 @@ of its values to beta, and all others to 0. A pair's log-odds, `beta * margin`, 
 coefficients, so the loss is convex in them. The relaxation lets a free variable spread beta over
 its values: its coefficients need only be non-negative and sum to beta.
 
-Adding a constant to all of a variable's coefficients changes no log-odds. So a point of the
-relaxation is stored as beta and the *centred* coefficients, which sum to 0 for each variable.
+A variable's mean coefficient follows from beta. So a point of the relaxation is stored as beta and
+the *centred* coefficients, which sum to 0 for each variable.
 Products with the data use Helmert contrasts, which need only k - 1 axes for k values.
 
 The last axis of a node's arrays is the node, so that many nodes are solved at once. The axis of
@@ -19,9 +19,10 @@ import numpy as np
 
 from logicpref.base.arrays import Bools, Codes, Floats, Ints, totals
 from logicpref.cbr.distances import Hamming
-from logicpref.model.parts.feedback import Feedback
+from logicpref.cbr.likelihood import Likelihood
 
 _LARGEST_LOG_ODDS = 80  # a 32-bit float still holds the exponential of this
+_LEAST_SCALE = 1e-12  # of the greatest; the cells of a number may all have the same best gains
 
 
 class Regression:
@@ -33,23 +34,29 @@ class Regression:
         exists: (values, variables) whether the variable has this value.
         basis: (axes, values) the Helmert contrasts. The first k - 1 serve a domain of k values.
         axes: (axes, variables, pairs) what each contrast of each variable adds to a pair's margin.
+        offset: (pairs,) the part of each margin that no contrast explains. Only graded variables
+            have one.
     """
 
-    def __init__(self, feedback: Feedback, distance: Hamming) -> None:
-        gains = np.ascontiguousarray(distance.gains(feedback.winners, feedback.losers))
+    def __init__(self, likelihood: Likelihood) -> None:
+        distance, gains = likelihood.distance, np.ascontiguousarray(likelihood.gains)
+        assert isinstance(distance, Hamming)
         as_bytes = gains.view(f"V{gains[0].nbytes}").ravel()
         _, first, which = np.unique(as_bytes, return_index=True, return_inverse=True)
-        self.weights = totals(which, feedback.weights, len(first))
-        self.sizes = np.array(distance.space.sizes)
+        self.weights = totals(which, likelihood.weights, len(first))
+        self.sizes = np.array(likelihood.grid.extended.sizes)
         self.exists = np.arange(max(2, self.sizes.max()))[:, np.newaxis] < self.sizes
         by_value = np.zeros((*self.exists.shape, len(first)))
-        by_value.swapaxes(0, 1)[self.exists.T] = gains[first].T / distance.total
+        by_value.swapaxes(0, 1)[self.exists.T] = gains[first].T.astype(float) / distance.total
+        means = by_value.sum(axis=0) / self.sizes[:, np.newaxis]
+        self.offset = means.sum(axis=0)
         self.basis = _helmert(len(self.exists))
         self.axes = _along(self.basis, by_value) * self.exists[1:, :, np.newaxis]
-        self.reach = by_value.max(axis=0)
+        self.reach = np.abs((by_value - means) * self.exists[..., np.newaxis]).max(axis=0)
         """The most that a variable can add to a pair's margin, or take away."""
         self.scales = (self.axes**2).sum(axis=0) @ self.weights / np.maximum(self.sizes - 1, 1)
-        """How strongly the loss depends on each variable. It is 0 if no pair differs there."""
+        """How strongly the loss depends on each variable."""
+        self.scales += _LEAST_SCALE * (self.scales.max() or 1)
 
 
 class RelaxedPoints(NamedTuple):
@@ -118,7 +125,7 @@ class Relaxation(NamedTuple):
             regression.basis,
             regression.exists[:, free, np.newaxis],
             regression.axes[axis, free[variable]],
-            regression.axes.reshape(len(along), -1).T @ along,
+            regression.axes.reshape(len(along), -1).T @ along + regression.offset[:, np.newaxis],
         )
 
     @property

@@ -31,9 +31,7 @@ class Forecasts(NamedTuple):
 
         The variances are exact for variables with two values, and approximate for more.
         """
-        gains = (
-            distance.gains(feedback.winners, feedback.losers).astype(np.float32) / distance.total
-        )
+        gains = distance.gains(feedback) / distance.total
         chances = forecasts.astype(np.float32).T
         return cls(gains @ chances, gains**2 @ (2 * chances * (1 - chances)), feedback.weights)
 

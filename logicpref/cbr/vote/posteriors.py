@@ -22,6 +22,7 @@ from logicpref.model.parts.feedback import Feedback
 from logicpref.solvers.deadline import Deadline
 
 _ENUMERATED = 256  # outcomes; up to here, the exact sum costs no more than the messages do
+_MESSAGES_AT_ONCE = 60_000  # pairs times values; so many stay in the cache
 _PASSES = 8
 _DAMPING = 0.6  # each pass moves a message this share of the way, since full steps can oscillate
 # Odds past exp(12) change no vote, and would lose the smaller ones to rounding.
@@ -57,18 +58,29 @@ def relative_likelihoods(space: Space, log_likelihoods: Floats) -> Floats:
     return np.exp(np.maximum(log_likelihoods - top, -_MAX_LOG_ODDS))
 
 
-def needs_messages(distance: Hamming) -> bool:
+def needs_messages(distance: Distance) -> bool:
     """Return whether the space is so large that belief propagation replaces enumeration."""
-    return distance.space.size > _ENUMERATED
+    return isinstance(distance, Hamming) and distance.grid.space.size > _ENUMERATED
 
 
 def case_log_likelihoods(
     query: PosteriorQuery, distance: Distance, deadline: Deadline
 ) -> tuple[Floats, Floats]:
     """Return the marginal log-likelihoods, and a log score for each of the other betas."""
-    if isinstance(distance, Hamming) and needs_messages(distance):
-        return _by_messages(query, distance, deadline)
-    return _by_enumeration(query, distance, deadline)
+    if not (isinstance(distance, Hamming) and needs_messages(distance)):
+        return _by_enumeration(query, distance, deadline)
+    feedback, values = query.feedback, len(query.prior)
+    log_likelihoods, scores = np.zeros((query.cases, values)), np.zeros(len(query.other_betas))
+    ends = np.bincount(feedback.case, minlength=query.cases).cumsum()
+    batch_of = ends * values // _MESSAGES_AT_ONCE
+    for batch in np.unique(batch_of[feedback.case]):
+        cases = np.flatnonzero(batch_of == batch)
+        own = feedback.rows(np.flatnonzero(batch_of[feedback.case] == batch))
+        limits.DATA_CELLS.check(len(own.weights) * values, "a vote on one case")
+        part = query._replace(feedback=own._replace(case=own.case - cases[0]), cases=len(cases))
+        log_likelihoods[cases], found = _by_messages(part, distance, deadline)
+        scores += found
+    return log_likelihoods, scores
 
 
 def _by_messages(
@@ -76,35 +88,38 @@ def _by_messages(
 ) -> tuple[Floats, Floats]:
     """Approximate the marginals by damped loopy belief propagation, in a space of any size.
 
-    A pair sends messages to each variable that it differs in: one for the winner's value and one
-    for the loser's, in shape (2, edges). A message is a log-likelihood relative to the variable's
-    other values. To compute it, the other variables' part of the margin is taken to be normal, with
-    the moments of their cavity distributions (their beliefs without this pair's message).
+    A pair sends a message to each value that changes its margin. Among names, those are the
+    winner's and the loser's. A message is a log-likelihood relative to the variable's other values.
+    To compute it, the other variables' part of the margin is taken to be normal, with the moments
+    of their cavity distributions (their beliefs without this pair's message). An *edge* is a pair
+    and a variable.
     """
     feedback, cases, prior, beta, betas = query
-    space, pairs = distance.space, len(feedback.weights)
-    pair, variable = np.nonzero(feedback.winners != feedback.losers)
-    start = feedback.case[pair] * len(prior) + space.offsets[variable]
-    positions = start + np.stack(
-        [feedback.winners[pair, variable], feedback.losers[pair, variable]]
-    )
-    gain, weight = distance.weights[variable] / distance.total, feedback.weights[pair]
-    messages = np.zeros(positions.shape)
+    space, pairs = distance.grid.extended, len(feedback.weights)
+    gains = distance.gains(feedback)
+    pair, value = np.nonzero(gains)
+    is_first = np.diff(pair * len(space) + space.owners[value], prepend=-1) > 0
+    edge, pair_of_edge = is_first.cumsum() - 1, pair[is_first]
+    positions = feedback.case[pair] * len(prior) + value
+    gain, weight = gains[pair, value].astype(float) / distance.total, feedback.weights[pair]
+
+    def by_edge(amounts: Floats) -> Floats:
+        return totals(edge, amounts, len(pair_of_edge))
+
+    messages = np.zeros(len(positions))
     log_likelihoods: Floats = np.zeros((cases, len(prior)))
     for number in range(_PASSES):
         deadline.check()
-        belief = normalised(space, prior * relative_likelihoods(space, log_likelihoods)).ravel()[
-            positions
-        ]
+        beliefs = normalised(space, prior * relative_likelihoods(space, log_likelihoods))
+        belief = beliefs.ravel()[positions]
         cavity = belief * np.exp(-np.clip(messages, -_MAX_LOG_ODDS, _MAX_LOG_ODDS))
-        cavity /= np.maximum(0, 1 - belief.sum(axis=0)) + cavity.sum(axis=0)
-        mean = gain * (cavity[0] - cavity[1])
-        variance = gain**2 * cavity.sum(axis=0) - mean**2
-        means, variances = totals(pair, mean, pairs), totals(pair, variance, pairs)
-        rest, effective = means[pair] - mean, _effective_beta(beta, variances[pair] - variance)
-        fresh = softplus(-effective * rest) - softplus(
-            -effective * np.stack([rest + gain, rest - gain])
-        )
+        mass = np.maximum(0, 1 - by_edge(belief)) + by_edge(cavity)
+        mean = by_edge(cavity * gain) / mass
+        variance = by_edge(cavity * gain**2) / mass - mean**2
+        means, variances = totals(pair_of_edge, mean, pairs), totals(pair_of_edge, variance, pairs)
+        effective = _effective_beta(beta, variances[pair_of_edge] - variance)
+        log_odds = effective * (means[pair_of_edge] - mean)
+        fresh = softplus(-log_odds)[edge] - softplus(-log_odds[edge] - effective[edge] * gain)
         messages += (_DAMPING if number else 1) * (weight * fresh - messages)
         log_likelihoods = totals(positions, messages, log_likelihoods.size).reshape(
             log_likelihoods.shape
@@ -132,22 +147,25 @@ def _by_enumeration(
 ) -> tuple[Floats, Floats]:
     """Compute the marginals exactly. A beta's score is the log marginal likelihood."""
     feedback, cases, prior, beta, betas = query
-    space = distance.space
+    grid, space = distance.grid, distance.grid.space
     limits.VOTE_OUTCOMES.check(space.size, "a vote under this distance")
     if isinstance(distance, CustomDistance):
         limits.OWN_DISTANCE_CALLS.check(2 * space.size * len(feedback.weights), "this vote")
-    outcomes = space.numbered(0, space.size)
-    values = space.one_hot(outcomes).astype(float)
-    log_prior = values @ np.log(prior)
+    codes = space.numbered(0, space.size)
+    outcomes, values = grid.rows(codes), grid.extended.one_hot(grid.extend(codes)).astype(float)
+    log_prior = np.log(prior)[codes + space.offsets].sum(axis=1)
+    prior = np.exp(log_prior) @ values + 1e-300  # A kind's chance follows from its members'.
     log_likelihoods, scores = np.zeros((cases, len(prior))), np.zeros(len(betas))
-    for case in np.unique(feedback.case):
-        rows = np.flatnonzero(feedback.case == case)
+    order = np.argsort(feedback.case, kind="stable")
+    with_pairs, starts = np.unique(feedback.case[order], return_index=True)
+    for case, rows in zip(with_pairs, np.split(order, starts[1:])):
         limits.DATA_CELLS.check(len(rows) * space.size, "a vote on one case")
         joint = np.tile(log_prior, (1 + len(betas), 1))
         for chunk in np.array_split(rows, 1 + len(rows) * space.size // cells_at_once(distance)):
             deadline.check()
             winners, losers, weights, _ = feedback.rows(chunk)
-            margins = distance(outcomes, losers) - distance(outcomes, winners)
+            to_both = distance(outcomes, np.vstack([losers, winners]))
+            margins = to_both[:, : len(chunk)] - to_both[:, len(chunk) :]
             joint -= [softplus(-each * margins) @ weights for each in (beta, *betas)]
         scores += np.logaddexp.reduce(joint[1:], axis=1)
         log_likelihoods[case] = np.log(np.exp(joint[0] - joint[0].max()) @ values / prior + 1e-300)

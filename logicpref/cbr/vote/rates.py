@@ -84,7 +84,8 @@ def with_common_rate_fitted(
     best beta, and the result is their posterior mean. `in_solutions` says how many times each value
     occurs in the known solutions.
     """
-    space, yes = distance.space, label_positions(distance.space)
+    space = distance.grid.extended
+    yes = label_positions(space)
     priors = np.tile(prior, (len(_SHIFTS), 1))
     priors[:, yes] = logistic(logit_of(prior[yes]) + _SHIFTS[:, np.newaxis])
     priors[:, yes - 1] = 1 - priors[:, yes]

@@ -57,8 +57,12 @@ class SharePosterior(NamedTuple):
 def share_posterior(log_likelihoods: Floats, chances: Floats) -> SharePosterior:
     """Combine log-likelihoods of shape (..., values, shares) with the result of `share_prior`."""
     likelihood = np.exp(log_likelihoods - log_likelihoods.max(axis=-1, keepdims=True)).astype(float)
-    evidence = np.einsum("...vg,vsg->...vs", likelihood, chances, optimize=True) + 1e-300
-    mean = np.einsum("...vg,vsg->...vs", likelihood, chances * SHARES, optimize=True) + 1e-306
+    by_value = likelihood.reshape(-1, *likelihood.shape[-2:]).swapaxes(0, 1)
+
+    def integral(weights: Floats) -> Floats:
+        return (by_value @ weights.swapaxes(1, 2)).swapaxes(0, 1).reshape(*likelihood.shape[:-1], -1)
+
+    evidence, mean = integral(chances) + 1e-300, integral(chances * SHARES) + 1e-306
     return SharePosterior(mean / evidence, np.log(evidence))
 
 

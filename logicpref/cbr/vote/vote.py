@@ -1,29 +1,32 @@
-"""`Voter`: fits the vote's parameters, and pools the neighbours' evidence into a prediction.
+"""`Voter`: fits the vote's parameters, and pools the neighbours' evidence into a forecast.
 
 Each case has its own posterior over its ideal solution. A plain average of those would stay near
-the prior whenever each case has little feedback. So instead each value has an unknown share among
-the neighbours, and the prediction is that share's posterior mean. With known solutions this is a
-smoothed, weighted vote. With weak feedback, the neighbours' evidence adds up.
+the prior whenever each case has little feedback. So instead each listed value has an unknown share
+among the neighbours, and the forecast is that share's posterior mean. With known solutions this is
+a smoothed, weighted vote. With weak feedback, the neighbours' evidence adds up. `numbers` does the
+like for each number.
 
-Two settings control the pooling. The *spread* is how far a neighbourhood's share may be from the
-rate in the whole case base. The *decay* is how much more nearer neighbours count. Predictions are
-averaged over a grid of both, with weights from leave-one-out validation: how well each case's
-neighbours predict its own feedback.
+The *spread* is how far a neighbourhood's share may be from the rate in the whole case base.
+Forecasts are averaged over a grid of spreads and decays, with weights from leave-one-out
+validation: how well each case's neighbours predict its own feedback.
 
-The order of calls is `fit` and `fit_neighbourhoods` once, and then `likelihoods` and `pool` for
-each problem.
+The order of calls is `fit` and `fit_neighbourhoods` once, and then `evidence` and `pool` for each
+problem.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.base.arrays import Codes, Floats, Ints
+from logicpref.base.arrays import Floats, Ints, Rows, totals
 from logicpref.cbr.distances import Distance, Hamming
+from logicpref.cbr.grid import Grid
 from logicpref.cbr.retrieval import Neighbours
 from logicpref.cbr.vote.forecasts import Forecasts, peak_of
+from logicpref.cbr.vote.neighbourhoods import DECAYS, LeftOut, candidate_ks, kernel_weights
+from logicpref.cbr.vote.numbers import LEVELS, NumberPooling, NumberPrior, Scores
 from logicpref.cbr.vote.posteriors import (
     PosteriorQuery,
     case_log_likelihoods,
@@ -43,9 +46,6 @@ from logicpref.cbr.vote.shares import share_log_likelihoods, share_posterior, sh
 from logicpref.model.parts.feedback import Feedback
 from logicpref.solvers.deadline import Deadline
 
-DEFAULT_K = 15
-_FEWEST_NEIGHBOURS = 3  # the paper's k
-
 _LEAST_BETA = 0.5  # below this, feedback is as good as coin flips
 _BETA_STEP = 1.44
 _BETA_STEPS = _BETA_STEP ** np.arange(-3, 4)  # from a third to three times the present beta
@@ -54,10 +54,11 @@ _KNOWN = 1e6  # the log-likelihood of a known solution's values, which no feedba
 # At the least spread, a neighbourhood is like the whole case base. At the greatest, nearly all of
 # its cases have a value or nearly none do.
 _LOCAL_SPREADS = np.array([0.25, 0.7, 1.4, 2.5, 4])
-_DECAYS = np.array([0, 1, 2.5])  # log of the nearest neighbour's weight over the farthest one's
 _FEWEST_TO_LEARN_FROM = 12  # with fewer cases, each one's neighbours are much of the case base
-_USUAL_SPREAD = 2.5  # with fewer cases, similar problems are assumed to have similar solutions
-_PREDICTED_CELLS = 40_000  # cases times values, on which the settings are scored: about 0.2 s
+# With fewer cases, similar problems are assumed to have similar solutions.
+_USUAL_SETTINGS = np.outer(DECAYS <= 2.5, _LOCAL_SPREADS == 2.5) / 3
+_PREDICTED_CELLS = 20_000  # cases times values, on which the settings are scored: about 0.3 s
+_CLEARLY_BETTER = 3.0  # in log-likelihood; a wider k must gain this much to be taken
 
 
 class CaseFeedback(NamedTuple):
@@ -70,140 +71,200 @@ class CaseFeedback(NamedTuple):
     counts: Floats
     feedback: Feedback
     solved: Ints
-    solutions: Codes
+    solutions: Rows
     solution_weights: Floats
+
+
+class Evidence(NamedTuple):
+    """What each case's own feedback says about its ideal solution.
+
+    Attributes:
+        likelihoods: (cases, values) how likely the feedback is under each listed value.
+        means, variances: (cases, numbers) the `Scores` of its numbers.
+    """
+
+    likelihoods: Floats
+    means: Floats
+    variances: Floats
+
+    def of(self, cases: Ints) -> "Evidence":
+        return Evidence._make(each[cases] for each in self)
+
+    def numbers(self) -> Iterable[Scores]:
+        return map(Scores, self.means.T, self.variances.T)
+
+
+class Forecast(NamedTuple):
+    """The vote's result for one problem.
+
+    Attributes:
+        chances: (values,) the probability that the ideal solution has each listed value.
+        quantiles: (levels, numbers) the positions of its numbers at each of `LEVELS`.
+    """
+
+    chances: Floats
+    quantiles: Floats
+
+
+class _Pooling(NamedTuple):
+    """The settings for one k: the weight of each decay and spread, and those of each number."""
+
+    shares: Floats
+    numbers: list[NumberPooling]
 
 
 class Voter:
     """The parameters that are learned from the whole case base, and the vote that uses them.
 
+    The distance's grid has the points at which numbers are weighed. Elsewhere, an axis of values
+    belongs to `listed`, whose numbers have a single value.
+
     Attributes:
+        listed: the Hamming distance on a grid in which each number is one cell.
         beta: the precision of comparisons.
-        prior: (values,) the rate of each value in the case base.
+        prior: (values,) the rate of each listed value in the case base.
+        number_priors: the distribution of each number in the case base.
+        k: the number of neighbours that predicts best, if that is more than the usual one.
     """
 
     def __init__(self, distance: Distance, max_beta: float) -> None:
-        self._distance, self._max_beta = distance, max_beta
-        self._space = distance.space
-        self._large_hamming = (
-            distance if isinstance(distance, Hamming) and needs_messages(distance) else None
-        )
-        """The distance, if it is Hamming over so many variables that a margin is about normal."""
+        self._distance, self._max_beta, self._grid = distance, max_beta, distance.grid
+        weights = dict(enumerate(distance.weights)) if isinstance(distance, Hamming) else None
+        self.listed = Hamming(Grid(self._grid.solutions), weights)
+        self._space = self.listed.grid.extended
+        is_plain = isinstance(distance, Hamming) and not distance.is_graded
+        self._has_normal_margins = is_plain and needs_messages(distance)
+        """Whether a margin is a sum over so many variables that it is about normal."""
         self.beta = min(FIRST_BETA, max_beta)
         self._set_prior(first_rates(self._space))
-        self._setting_weights = np.tile(_LOCAL_SPREADS == _USUAL_SPREAD, (len(_DECAYS), 1)) / len(
-            _DECAYS
-        )
+        self.number_priors = [NumberPrior.first(own.lows) for own in self._grid.cells.values()]
+        self._poolings = {1: _Pooling(_USUAL_SETTINGS, [NumberPooling()] * len(self.number_priors))}
+        self.k: int | None = None
 
     def _set_prior(self, prior: Floats) -> None:
         self.prior = prior
         self._share_prior = share_prior(prior, _LOCAL_SPREADS)
 
     def fit(self, data: CaseFeedback, rounds: int, deadline: Deadline) -> None:
-        """Fit the prior and beta, by updating both in each of some rounds.
+        """Fit the priors and beta, by updating both in each of some rounds.
 
         Each depends on the other, so beta moves only half of the way to its best value, on a log
         scale. In a large space with labels, the rates are damped in the same way.
         """
         for _ in range(rounds):
             betas = self.beta * _BETA_STEPS
-            likelihoods, scores = self._likelihoods_and_scores(data, betas, deadline)
+            likelihoods, of_numbers, scores = self._likelihoods(data, betas, deadline)
             scores += log_prior_of_beta(betas)
             at = 1 + int(scores[1:-1].argmax())
             best = betas[at] * _BETA_STEP ** peak_of(scores[at - 1 : at + 2])
             self.beta = min(self._max_beta, max(_LEAST_BETA, math.sqrt(best * self.beta)))
             self._set_prior(self._better_prior(data, likelihoods))
+            self.number_priors = [
+                prior.refitted(*own, data.counts)
+                for prior, own in zip(self.number_priors, of_numbers)
+            ]
 
     def _better_prior(self, data: CaseFeedback, likelihoods: Floats) -> Floats:
         rates = posterior_rates(self._space, self.prior, likelihoods, data.counts)
-        if self._large_hamming is None or not len(label_positions(self._space)):
+        if not (self._has_normal_margins and len(label_positions(self._space))):
             return rates
         rates = normalised(self._space, np.sqrt(rates * self.prior))
         times = data.counts[data.solved] * data.solution_weights
-        in_solutions = times @ self._space.one_hot(data.solutions)
-        return with_common_rate_fitted(
-            rates, data.feedback, in_solutions, self._large_hamming, self.beta
-        )
+        in_solutions = times @ self.listed.one_hot(data.solutions)
+        return with_common_rate_fitted(rates, data.feedback, in_solutions, self.listed, self.beta)
 
-    def fit_neighbourhoods(
-        self, data: CaseFeedback, likelihoods: Floats, neighbours: Mapping[int, Neighbours]
-    ) -> None:
-        """Weight each decay and spread by how well it predicts cases from their neighbours.
-
-        `likelihoods` has a row for each case. `neighbours` gives, for some of the cases, their
-        nearest cases among the others.
-        """
+    def fit_neighbourhoods(self, data: CaseFeedback, evidence: Evidence, left_out: LeftOut) -> None:
+        """Choose k and the other settings by how well they predict cases from their neighbours."""
         if data.counts.sum() < _FEWEST_TO_LEARN_FROM:
             return
-        cases = [case for case, own in neighbours.items() if len(own.cases)]
-        scores = np.zeros(self._setting_weights.size)
-        for case in cases[:: 1 + len(cases) * len(self.prior) // _PREDICTED_CELLS]:
-            pools = self._pools(likelihoods[neighbours[case].cases], neighbours[case])
-            forecasts = pools.reshape(len(scores), -1)
-            if self._large_hamming is None or case in data.solved:
-                by_variable = np.add.reduceat(
-                    forecasts * likelihoods[case], self._space.offsets, axis=-1
-                )
-                scores += data.counts[case] * np.log(by_variable).sum(axis=-1)
+        ks = candidate_ks(len(data.counts))
+        of_shares = self._share_scores(data, evidence.likelihoods, left_out, ks)
+        self._poolings, scores = {}, []
+        for k, own in zip(ks, of_shares):
+            fits = [NumberPooling.fitted(each, left_out, k) for each in evidence.numbers()]
+            self._poolings[k] = _Pooling(softmax(own), [pooling for pooling, _ in fits])
+            scores.append(own.max() + sum(score for _, score in fits))
+        best = next(at for at, score in enumerate(scores) if score >= max(scores) - _CLEARLY_BETTER)
+        self.k = ks[best] if best else None
+
+    def _share_scores(
+        self, data: CaseFeedback, likelihoods: Floats, left_out: LeftOut, ks: list[int]
+    ) -> Floats:
+        """Return the log-likelihood of the cases that are left out, in shape (ks, decays, spreads)."""
+        scores = np.zeros((len(ks), *_USUAL_SETTINGS.shape))
+        if len(self.prior) == len(self._space):  # There are only numbers.
+            return scores
+        at_shares = share_log_likelihoods(self._space, self.prior, likelihoods)
+        weights = np.zeros((len(left_out.cases), len(ks), len(DECAYS), ks[-1]), dtype=np.float32)
+        for at, k in enumerate(ks):
+            weights[:, at, :, :k] = left_out.weights(k)
+        stride = 1 + len(left_out.cases) * len(self.prior) // _PREDICTED_CELLS
+        for case, others, own in zip(*(each[::stride] for each in (*left_out[:2], weights))):
+            forecasts = self._pools(own, at_shares[others[: ks[-1]]]).reshape(scores.size, -1)
+            if self._has_normal_margins and case not in data.solved:
+                pairs = data.feedback.rows(np.flatnonzero(data.feedback.case == case))
+                found = Forecasts.of(forecasts, pairs, self.listed).log_likelihoods(self.beta)
             else:
-                own = data.feedback.rows(np.flatnonzero(data.feedback.case == case))
-                scores += Forecasts.of(forecasts, own, self._large_hamming).log_likelihoods(
-                    self.beta
-                )
-        self._setting_weights = softmax(scores).reshape(self._setting_weights.shape)
+                fits = np.add.reduceat(forecasts * likelihoods[case], self._space.offsets, axis=-1)
+                found = data.counts[case] * np.log(fits).sum(axis=-1)
+            scores += found.reshape(scores.shape)
+        return scores
 
-    def likelihoods(self, data: CaseFeedback, deadline: Deadline) -> Floats:
-        """Return how likely each case's feedback is under each value, in shape (cases, values)."""
-        return self._likelihoods_and_scores(data, np.empty(0), deadline)[0]
+    def evidence(self, data: CaseFeedback, deadline: Deadline) -> Evidence:
+        """Return what each case's own feedback says."""
+        likelihoods, of_numbers, _ = self._likelihoods(data, np.empty(0), deadline)
+        scores = np.empty((2, len(data.counts), len(of_numbers)))
+        for at, (prior, own) in enumerate(zip(self.number_priors, of_numbers)):
+            scores[..., at] = prior.scores_of(*own)
+        return Evidence(likelihoods, *scores)
 
-    def pool(self, likelihoods: Floats, neighbours: Neighbours) -> Floats:
-        """Return each value's probability for a problem, from its neighbours' likelihoods."""
-        return np.asarray(
-            np.tensordot(self._setting_weights, self._pools(likelihoods, neighbours), 2)
-        )
+    def pool(self, evidence: Evidence, neighbours: Neighbours) -> Forecast:
+        """Return the forecast for a problem, from its neighbours' evidence."""
+        size = neighbours.counts.sum()
+        pooling = self._poolings[min(self._poolings, key=lambda k: abs(math.log(k / size)))]
+        weights = kernel_weights(neighbours.distances, neighbours.counts)
+        at_shares = share_log_likelihoods(self._space, self.prior, evidence.likelihoods)
+        pools = self._pools(weights.astype(np.float32), at_shares)
+        quantiles = np.empty((len(LEVELS), len(self.number_priors)))
+        for at, scores in enumerate(evidence.numbers()):
+            found = pooling.numbers[at].quantiles(scores, weights)
+            quantiles[:, at] = self.number_priors[at].position(found)
+        return Forecast(np.tensordot(pooling.shares, pools, 2), quantiles)
 
-    def _pools(self, likelihoods: Floats, neighbours: Neighbours) -> Floats:
-        """Return the prediction under each setting, in shape (decays, spreads, values)."""
-        log_likelihoods = np.tensordot(
-            _neighbour_weights(neighbours),
-            share_log_likelihoods(self._space, self.prior, likelihoods),
-            1,
-        )
-        return normalised(
-            self._space, share_posterior(log_likelihoods, self._share_prior).mean.swapaxes(1, 2)
-        )
+    def usual_forecast(self) -> Forecast:
+        """Return the forecast for a problem that has no neighbours."""
+        ladders = [np.interp(LEVELS, each.shares, each.ladder) for each in self.number_priors]
+        return Forecast(self.prior, np.reshape(ladders, (-1, len(LEVELS))).T)
 
-    def _likelihoods_and_scores(
+    def _pools(self, weights: Floats, at_shares: Floats) -> Floats:
+        """Return the chances under each row of neighbours' weights, in shape (..., spreads, values)."""
+        means = share_posterior(np.tensordot(weights, at_shares, 1), self._share_prior).mean
+        return normalised(self._space, means.swapaxes(-1, -2))
+
+    def _likelihoods(
         self, data: CaseFeedback, betas: Floats, deadline: Deadline
-    ) -> tuple[Floats, Floats]:
-        """Return the cases' likelihoods at the present beta, and a score for each of `betas`."""
-        query = PosteriorQuery(data.feedback, len(data.counts), self.prior, self.beta, betas)
+    ) -> tuple[Floats, list[tuple[Floats, Floats]], Floats]:
+        """Return the cases' likelihoods at the present beta, and a score for each of `betas`.
+
+        Those of the listed values come first. Then each number has those of its points, and each
+        case's known position or else NaN.
+        """
+        grid, prior = self._grid, self.prior[self._grid.uncut]
+        for x, own in zip(grid.cells, self.number_priors):
+            prior[grid.block(x)] = own.chances
+        query = PosteriorQuery(data.feedback, len(data.counts), prior, self.beta, betas)
         log_likelihoods, scores = case_log_likelihoods(query, self._distance, deadline)
-        solved = self._space.one_hot(data.solutions) * data.solution_weights[:, np.newaxis]
-        np.add.at(log_likelihoods, data.solved, _KNOWN * solved)
-        return relative_likelihoods(self._space, log_likelihoods), scores
+        of_points = relative_likelihoods(grid.extended, log_likelihoods) if grid.cells else prior
+        of_numbers = [(of_points[:, grid.block(x)], _known(data, x)) for x in grid.cells]
+        listed = log_likelihoods[:, np.flatnonzero(np.diff(grid.uncut, prepend=-1))]
+        solved = self.listed.one_hot(data.solutions) * data.solution_weights[:, np.newaxis]
+        np.add.at(listed, data.solved, _KNOWN * solved)
+        return relative_likelihoods(self._space, listed), of_numbers, scores
 
 
-def _neighbour_weights(neighbours: Neighbours) -> Floats:
-    """Return each neighbour's weight under each decay, in shape (decays, neighbours).
-
-    Weights fall exponentially with distance, and each row has the same sum as the counts.
-    """
-    _, distances, counts = neighbours
-    reach = np.ptp(distances)
-    relative = (
-        (distances - distances.min()) / reach if reach > 1e-6 * distances.max() else 0 * distances
-    )
-    weights = np.exp(-np.outer(_DECAYS, relative))
-    mean = np.average(weights, axis=1, weights=counts, keepdims=True)
-    return np.asarray(counts * weights / mean, dtype=np.float32)
-
-
-def usual_k(cases: int) -> int:
-    """Return the default k. It is lower in a small case base, so as not to take most of it."""
-    return min(DEFAULT_K, quarter_of(cases))
-
-
-def quarter_of(cases: int) -> int:
-    """Return a quarter of the number of cases, but at least the paper's k of 3."""
-    return max(_FEWEST_NEIGHBOURS, cases // 4)
+def _known(data: CaseFeedback, x: int) -> Floats:
+    """Return each case's known position of a number, or NaN. Equally heavy ones are averaged."""
+    heaviest = data.solution_weights == 1
+    cases, positions = data.solved[heaviest], data.solutions[heaviest, x]
+    times = np.bincount(cases, minlength=len(data.counts))
+    return totals(cases, positions, len(times)) / np.where(times, times, np.nan)

@@ -48,6 +48,6 @@ def path_lengths(kinds: Taxonomy) -> Ints:
     for value, own in enumerate(kinds):
         above[value, [names[name] for name in own]] = 1
     depths = above.sum(axis=1) + 1
-    lengths = (depths[:, np.newaxis] + depths - 2 * above @ above.T).astype(np.int64)
+    lengths: Ints = (depths[:, np.newaxis] + depths - 2 * above @ above.T).astype(np.int64)
     np.fill_diagonal(lengths, 0)
     return lengths

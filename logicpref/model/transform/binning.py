@@ -9,20 +9,15 @@ from bisect import bisect_right
 from dataclasses import replace
 from decimal import Decimal
 from itertools import pairwise
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from logicpref.base import limits
 from logicpref.base.arrays import Codes, Floats, Ints, present
-from logicpref.base.masks import mask_of
-from logicpref.model.cpnet.net import Net
-from logicpref.model.domain.conditions import Condition, Conditions
 from logicpref.model.domain.numbers import EXACT, between, is_within_limits, number_of, text_of
 from logicpref.model.domain.space import Space
 from logicpref.model.domain.variable import Variable
-from logicpref.model.model import Model
-from logicpref.model.parts.totals import Part
 from logicpref.model.parts.utility import floats_of
 
 MOST_LISTED = 12  # numbers; with no more than so many in the data, each stays a value of its own
@@ -118,43 +113,3 @@ class Binning:
         for x, own in self.listed.items():
             recoded[:, x] = own.codes[outcomes[:, x]]
         return recoded
-
-    def conditions(self, conditions: Conditions) -> Conditions:
-        return tuple(Condition(x, self._mask(x, values)) for x, values in conditions)
-
-    def _mask(self, x: int, values: int) -> int:
-        if x not in self.listed:
-            return values
-        variable, domain = self.space[x], self._old.numeric_domains[x]
-        if variable.bins:
-            self._old.require_listed("a constraint on solutions", "List its values with 'var'.")
-        return mask_of(at for at, n in enumerate(variable.numbers) if values >> domain.code(n) & 1)
-
-
-def with_solutions_listed(model: Model) -> Model:
-    """Return the case base and its constraints with no `numbers` variable. It is cached."""
-    if not model.space.numeric_domains:
-        return model
-    if "listed" not in vars(model):
-        vars(model)["listed"] = _with_solutions_listed(model)
-    return cast(Model, vars(model)["listed"])
-
-
-def _with_solutions_listed(model: Model) -> Model:
-    data, cases = model.comparisons, model.cases
-    solutions = model.space.stack([solution.point for solution in cases.solutions])
-    binning = Binning(model.space, data.better, data.worse, solutions)
-    points = map(tuple, binning.rows(solutions).tolist())
-    binned = tuple(each._replace(point=point) for each, point in zip(cases.solutions, points))
-    parts = (
-        tuple(Part(binning.conditions(where), amount) for where, amount in total.parts)
-        for total in model.totals
-    )
-    return Model(
-        Net(binning.space),
-        data.mapped(binning.rows),
-        tuple(each.recoded(binning.conditions) for each in model.constraints),
-        cases=replace(cases, solutions=binned),
-        distance_weights=model.distance_weights,
-        totals=tuple(replace(total, parts=own) for total, own in zip(model.totals, parts)),
-    )

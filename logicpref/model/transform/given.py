@@ -12,6 +12,7 @@ import numpy as np
 from logicpref.base.arguments import require_type
 from logicpref.base.arrays import Floats
 from logicpref.base.errors import InputError
+from logicpref.base.masks import full
 from logicpref.base.names import canonical, position
 from logicpref.model.constraints.atoms import GivenTest, TotalTest
 from logicpref.model.constraints.formula import requirement
@@ -20,8 +21,8 @@ from logicpref.model.constraints.nogood import Nogood
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.domain.condition_specs import ConditionSpec, tests_in
 from logicpref.model.domain.conditions import Condition
-from logicpref.model.domain.intervals import COMPARATORS, ValueTest
-from logicpref.model.domain.numbers import Value
+from logicpref.model.domain.intervals import COMPARATORS, Interval, ValueTest
+from logicpref.model.domain.numbers import Value, text_of
 from logicpref.model.domain.space import Space
 from logicpref.model.domain.variable import LABEL_VALUES, Variable
 from logicpref.model.model import Model
@@ -43,6 +44,14 @@ def conditioned_on(model: Model, given: Given | None) -> Model:
     problem = model.cases.problem(features)
     binding = binding_in(problem, wider.constraints)
     return wider.with_constraints([*constraints(wider.space), *binding])
+
+
+def range_constraint(model: Model, x: int, allowed: Iterable[Interval]) -> Constraint:
+    """Return the constraint that keeps a number to these parts of its range, whose ends have codes."""
+    domain = model.space.numeric_domains[x]
+    low, high = map(text_of, model.ranges[x])
+    label = f"the range of {model.space.names[x]} ({low} to {high})"
+    return Nogood((Condition(x, full(len(domain)) ^ domain.mask(allowed)),), label=label)
 
 
 def binding_in(problem: Floats, constraints: Iterable[Constraint]) -> list[Constraint]:

@@ -1,6 +1,5 @@
 """Exact search beside hill climbing, on the solution that best explains the comparisons."""
 
-from collections.abc import Mapping
 
 from nicegui import events, ui
 
@@ -8,8 +7,8 @@ from logicpref.base.errors import LimitError, UndecidedError
 from logicpref.base.phrases import listing
 from logicpref.cbr.ideal.inference import Ideal, compare_searches
 from logicpref.editing.worker import Job
+from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model
-from logicpref.model.transform.binning import with_solutions_listed
 from logicpref.studio.address import remember, remembered
 from logicpref.studio.panels.panel import Panel, PanelContext
 from logicpref.studio.widgets import box, chip, lines, text
@@ -50,7 +49,6 @@ class SearchPanel(Panel):
         if not with_feedback:
             job.report(self.show_message, _EMPTY_MESSAGE)
             return
-        model = with_solutions_listed(model)
         found: list[Ideal] = []
 
         def report(result: Ideal) -> None:
@@ -112,7 +110,7 @@ def _add_card(title: str, model: Model, result: Ideal, differing: set[str]) -> N
         _add_solution(model, result.outcome, differing)
 
 
-def _add_solution(model: Model, outcome: Mapping[str, str], differing: set[str]) -> None:
+def _add_solution(model: Model, outcome: Outcome, differing: set[str]) -> None:
     """Add a row for each value, the `differing` ones first. Many labels that are no share a row."""
     labels = {each.name for each in model.space.variables if each.label}
     off = {name for name in labels - differing if outcome[name] == "no"}
