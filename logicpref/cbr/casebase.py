@@ -111,7 +111,9 @@ class CaseBase:
                 deadline = deadline.share(1 / 2)
                 voter, cases, data, evidence = self._sampled(None, MAX_BETA, deadline)
                 targets = targets_of(voter, evidence)
-                found = found.weighted(learned_weights(found, cases, targets, data.counts, deadline))
+                found = found.weighted(
+                    learned_weights(found, cases, targets, data.counts, deadline)
+                )
             except OutOfTimeError:
                 return found
         return self._retrievers.setdefault(scale, found)

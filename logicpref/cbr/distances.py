@@ -85,7 +85,9 @@ class Hamming:
 
         The result has shape (rows, values), with 0 for the cells of numbers.
         """
-        costs = (1 - self.one_hot(rows)) * self.weights[self.grid.extended.owners].astype(np.float32)
+        costs = (1 - self.one_hot(rows)) * self.weights[self.grid.extended.owners].astype(
+            np.float32
+        )
         if self.is_graded:
             costs = costs.astype(float)
         for x, steps in self.steps.items():

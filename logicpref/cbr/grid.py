@@ -122,7 +122,9 @@ class Grid:
         if not self.cells:
             return outcomes
         rows = outcomes.astype(float)
-        rows[:, self.solutions.numeric] = sum(self.ends(outcomes)) / 2 if numbers is None else numbers
+        rows[:, self.solutions.numeric] = (
+            sum(self.ends(outcomes)) / 2 if numbers is None else numbers
+        )
         return rows
 
     def ends(self, outcomes: Codes) -> tuple[Floats, Floats]:
@@ -181,11 +183,7 @@ class Grid:
 
 def within_ranges(model: Model, fixed: Collection[str] = ()) -> Feasibility:
     """Return a model's constraints, and one for the stated range of each number that is not fixed."""
-    ranges = [
-        range_constraint(model, x, [Interval(*ends, has_low=True, has_high=True)])
-        for x, ends in model.ranges.items()
-        if model.space.names[x] not in fixed
-    ]
+    ranges = [range_constraint(model, x) for x in model.ranges if model.space.names[x] not in fixed]
     return Feasibility.of(model).with_constraints([*model.constraints, *ranges])
 
 
@@ -242,7 +240,9 @@ def _pieces(stated: Feasibility, x: int, own: NumberRange) -> list[Piece]:
         codes = list(alike)
         (interval,) = domain.intervals(full(len(codes)) << codes[0])
         low, high = own.position(interval.low), own.position(interval.high)
-        pieces.append(Piece(interval, codes[0], min(max(0, low), high), max(min(own.end, high), low)))
+        pieces.append(
+            Piece(interval, codes[0], min(max(0, low), high), max(min(own.end, high), low))
+        )
     return pieces
 
 
@@ -251,7 +251,9 @@ def _cells(pieces: list[Piece], marks: Floats, are_points: bool) -> Cells:
     for piece in pieces:
         ends = np.unique(marks.clip(piece.low, piece.high))
         if not are_points:
-            ends = np.array([piece.low, *ends[(piece.low < ends) & (ends < piece.high)], piece.high])
+            ends = np.array(
+                [piece.low, *ends[(piece.low < ends) & (ends < piece.high)], piece.high]
+            )
         lows.append(ends if are_points else ends[:-1])
         highs.append(ends if are_points else ends[1:])
         owners += [piece] * len(lows[-1])

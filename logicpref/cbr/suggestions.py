@@ -72,7 +72,9 @@ def _described(
     sure[:, numeric] = (np.abs(rows[:, np.newaxis, numeric] - quantiles) <= _NEAR).mean(axis=1)
     return [
         Suggestion(name, outcome, cost, dict(zip(grid.space.names, own)))
-        for name, outcome, cost, own in zip(names, outcomes, belief.cost(rows).tolist(), sure.tolist())
+        for name, outcome, cost, own in zip(
+            names, outcomes, belief.cost(rows).tolist(), sure.tolist()
+        )
     ]
 
 
@@ -93,5 +95,3 @@ def intervals_of(belief: Belief) -> dict[str, tuple[Value, Value]]:
 
 def _room(belief: Belief, number: int) -> float:
     return _ROUNDING * float(np.ptp(belief.forecast.quantiles[_ENDS, number]))
-
-

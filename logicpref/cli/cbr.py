@@ -68,7 +68,9 @@ def ideal(
 @click.command()
 @options.files
 @options.problem("The features of the new problem.")
-@click.option("-k", type=int, help="Cases to retrieve.  [default: a quarter, 3 to 15, or more if better]")
+@click.option(
+    "-k", type=int, help="Cases to retrieve.  [default: a quarter, 3 to 15, or more if better]"
+)
 @click.option("--top", default=5, help="Solutions to list.")
 @click.option(
     "--search",

@@ -1,4 +1,4 @@
-"""The options that say how to read a table of choices, for each command that takes data."""
+"""The options that say how to read a table of choices or of cases, for each command."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import fields
@@ -30,6 +30,7 @@ _OPTIONS = {
     "--person": ("COL", "who chose; each person is a case."),
     "--people": ("TABLE", "a table of the people's features."),
     "--people-sheet": ("NAME", "the sheet of that table, if it is a workbook."),
+    "--solution": (_COLUMNS, "the known solution; each row is then a case."),
     "--weight": ("COL", "a survey weight; its scale plays no part."),
     "--count": ("COL", "how many times a row was observed."),
     "--available": ("COL", "whether an alternative was on offer."),
@@ -74,7 +75,7 @@ def _group(text: str) -> tuple[str, tuple[str, ...]]:
 
 
 def load_data(files: Sequence[str], layout: Layout, like: Model | None = None) -> Model:
-    """Load comparisons from model files, or from one table of choices.
+    """Load comparisons or cases from model files, or from one table.
 
     A table may come with `.cpn` files, whose statements about its columns are then kept. If
     `like` is given, the table is read with that model's variables.

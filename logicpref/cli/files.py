@@ -113,8 +113,9 @@ def convert(source: str, layout: Layout, output: str, allow: bool, as_json: bool
     """Convert between .cpn and XML, or from UVL, DIMACS, ARFF or CSV to .cpn.
 
     \b
-    Example:
+    Examples:
       logicpref convert examples/paper.cpn paper.xml
+      logicpref convert examples/flats.csv flats.cpn --solution rent
     """
     options.check_output(output, source, layout.items, layout.people)
     if allow:
@@ -123,6 +124,8 @@ def convert(source: str, layout: Layout, output: str, allow: bool, as_json: bool
         table = write_allow_table(source, output, layout.sheet, layout.decimal, layout.ignore)
         note(*table.notes)
         return _report_written(output, f": {table.summary()}", as_json)
+    if layout.solution and layout.items:
+        raise click.UsageError("--items does not go with --solution here. Give it to recommend.")
     model = load_data([source], layout)
     lost = dump(model, output)
     note(*lost)

@@ -19,14 +19,11 @@ from logicpref.configuring.reasons import Reason, reason_against, together
 from logicpref.configuring.selection import Request, Selection, how_many
 from logicpref.configuring.vote import Vote
 from logicpref.feasibility.feasibility import Feasibility
-from logicpref.model.constraints.nogood import Nogood
-from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.domain.intervals import Interval
-from logicpref.model.domain.numbers import text_of
 from logicpref.model.model import Model, require_model
 from logicpref.model.transform.finite import statements_of
-from logicpref.model.transform.given import Given, binding_in
+from logicpref.model.transform.given import Given, binding_in, range_constraint
 from logicpref.solvers.deadline import Deadline, Timeout, deadline_for, or_undecided
 from logicpref.tables.table import DecimalName
 
@@ -202,15 +199,10 @@ class Configurator:
         product = self._products.get(key)
         if product is None:
             constraints = binding_in(problem, model.constraints)
-            constraints += compress(map(self._range_constraint, ranges.items()), in_range)
+            constraints += (range_constraint(model, x) for x in compress(ranges, in_range))
             product = prepared(Feasibility.of(model).with_constraints(constraints), deadline)
             self._products = dict([*self._products.items(), (key, product)][-_PRODUCTS_KEPT:])
         return product
-
-    def _range_constraint(self, outside: tuple[int, int]) -> Constraint:
-        low, high = map(text_of, self._model.ranges[outside[0]])
-        label = f"the range of {self._model.space.names[outside[0]]} ({low} to {high})"
-        return Nogood((Condition(*outside),), label=label)
 
 
 def _ranges(model: Model) -> dict[int, int]:

@@ -32,7 +32,6 @@ from logicpref.elicitation.posterior import Posterior
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.solving import require_some
 from logicpref.model.cpnet.net import Net
-from logicpref.model.domain.intervals import Interval
 from logicpref.model.domain.numbers import EXACT, Value
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.model import Model
@@ -88,7 +87,7 @@ def _with_numbers_in_range(model: Model, fixed: Mapping[str, Value], likely: Num
         for x in offered
     }
     model = model.in_space(model.space.with_numeric_domains(domains))
-    ranges = (range_constraint(model, x, map(Interval.point, numbers)) for x, numbers in offered.items())
+    ranges = (range_constraint(model, x, numbers) for x, numbers in offered.items())
     return model.with_constraints([*model.constraints, *ranges])
 
 

@@ -135,7 +135,11 @@ class VoteAgent(Agent):
         if size < self._next_refit:
             self._evidence.append(self._voter.evidence(_as_cases([feedback]), Deadline()))
             return
-        self._next_refit, cases, data = size * _REFIT_GROWTH, np.arange(size), _as_cases(self._memory)
+        self._next_refit, cases, data = (
+            size * _REFIT_GROWTH,
+            np.arange(size),
+            _as_cases(self._memory),
+        )
         self._voter.fit(data, 2 if size < _FEW_CASES else 1, Deadline())
         evidence = self._voter.evidence(data, Deadline())
         self._evidence = list(map(evidence.of, cases[:, np.newaxis]))
@@ -150,7 +154,9 @@ class VoteAgent(Agent):
 
 def _as_cases(cases: list[Feedback]) -> CaseFeedback:
     pairs = joined([own._replace(case=np.full(len(own.case), at)) for at, own in enumerate(cases)])
-    return CaseFeedback(np.ones(len(cases)), pairs, np.empty(0, int), pairs.winners[:0], np.empty(0))
+    return CaseFeedback(
+        np.ones(len(cases)), pairs, np.empty(0, int), pairs.winners[:0], np.empty(0)
+    )
 
 
 class AskingAgent(VoteAgent):

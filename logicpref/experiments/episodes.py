@@ -51,7 +51,9 @@ class Episodes(NamedTuple):
         order = np.random.default_rng(seed).permutation(cases[met])
         solutions = SolutionSpace(model)
         truths = solutions.rows(model.space.stack([solved[case] for case in order]))
-        return cls(Hamming(Grid(solutions)), truths, Retriever(model.cases, scale=scale).among(order))
+        return cls(
+            Hamming(Grid(solutions)), truths, Retriever(model.cases, scale=scale).among(order)
+        )
 
     def losses(self, predictions: Rows) -> Floats:
         """Return the Hamming distance from the prediction to the truth, in each scored episode."""
@@ -107,7 +109,9 @@ def supervised(episodes: Episodes, ks: Sequence[int]) -> Rows:
     grid, found = episodes.distance.grid, []
     for episode in range(FIRST_CASES, len(episodes.truths)):
         truths = episodes.truths[earlier_neighbours(episodes.retriever, episode, max(ks)).cases]
-        medians = [median(truths[:k], np.ones(len(truths[:k])), episodes.distance, Deadline()) for k in ks]
+        medians = [
+            median(truths[:k], np.ones(len(truths[:k])), episodes.distance, Deadline()) for k in ks
+        ]
         points, numbers = zip(*medians)
         found.append(grid.rows(grid.space.stack(points), np.array(numbers)))
     return np.array(found).swapaxes(0, 1)

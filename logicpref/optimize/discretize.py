@@ -12,7 +12,6 @@ from logicpref.base import limits
 from logicpref.model.cpnet.abstraction import with_stutter_steps
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.domain.conditions import left_to_meet
-from logicpref.model.domain.intervals import Interval
 from logicpref.model.domain.numbers import Value
 from logicpref.model.model import Model
 from logicpref.model.parts.utility import Term
@@ -33,7 +32,7 @@ def discretized(
     finite = sampled(model, {x: own.numbers for x, own in candidates.items()}, _SAMPLES)
     for x, domain in finite.space.numeric_domains.items():
         limits.CHOSEN_NUMBERS.check(len(domain.breakpoints), space.names[x], space[x].place)
-    ranges = [range_constraint(finite, x, map(Interval.point, own.numbers)) for x, own in candidates.items()]
+    ranges = [range_constraint(finite, x, own.numbers) for x, own in candidates.items()]
     pins = finite.space.settings(
         {n: value for n, value in fixed.items() if space.index[n] in space.numeric_domains}
     )

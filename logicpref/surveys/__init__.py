@@ -15,6 +15,10 @@ column that describes alternatives, and becomes a variable. The entry point is `
   these", and `attributes` makes a variable of each column.
 - `weights` applies survey weights and counts of repeats.
 
+A table with a row per case and a column of known solutions goes to `case_tables` after `headers`.
+There `solutions` makes the variables, with `item_lists` for cells such as `tomato; basil`, and
+`features` makes the features and the names of the cases.
+
 Two modules only advise: `suggestions` proposes options if too few were given, and `hints` points
 out columns that seem to have another role.
 """

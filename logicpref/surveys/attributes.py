@@ -83,8 +83,11 @@ def variable_of(column: Column, *, nominal: bool) -> Attribute:
     return Attribute(Variable(column.name, tuple(names)), codes, [])
 
 
-def numeric_attribute(column: Column, variable: Variable) -> Attribute:
-    """Return a numeric variable with a breakpoint at each of a column's numbers."""
+def numeric_attribute(column: Column, variable: Variable, *, exact: bool = False) -> Attribute:
+    """Return a numeric variable with a breakpoint at each of a column's numbers.
+
+    Too many different numbers are rounded, or refused if they must stay `exact`.
+    """
     stated = variable.unit if variable.has_stated_unit else None
     found, notes, (unit, is_mixed, _) = numbers(column, unit=stated)
     if not stated:
@@ -92,9 +95,10 @@ def numeric_attribute(column: Column, variable: Variable) -> Attribute:
         variable = replace(variable, unit=unit, unit_origin=origin)
     require_numbers(column, found)
     digits = _MOST_DIGITS
-    while (
-        len(breakpoints := set(found) - {None}) > limits.NUMBERS.most - limits.STATED_NUMBERS.most
-    ):
+    most = limits.NUMBERS.most - (0 if exact else limits.STATED_NUMBERS.most)
+    while len(breakpoints := set(found) - {None}) > most:
+        if exact:
+            limits.NUMBERS.check(len(breakpoints), f"the column {column.name}", Place(column.file))
         found = [each and Context(prec=digits).plus(each) for each in found]
         digits -= 1
     domain = NumericDomain.through(cast(set[Decimal], breakpoints))

@@ -3,6 +3,7 @@
 A row per task is first turned into a row per alternative (`wide.py`). Each layout then gives pairs
 of a better and a worse alternative (`pairs.py`). Pairs that say nothing are set aside and counted.
 The rest give the variables their values (`alternatives.py`), and are weighted (`weights.py`).
+A table with a row per case has no pairs, and is passed on to `case_tables.py`.
 """
 
 from dataclasses import replace
@@ -24,6 +25,7 @@ from logicpref.model.parts.cases import Cases
 from logicpref.model.parts.comparisons import NO_CASE, Comparisons
 from logicpref.surveys.alternatives import Alternatives
 from logicpref.surveys.attributes import with_one_hots
+from logicpref.surveys.case_tables import case_base, require_no_choice_options
 from logicpref.surveys.headers import without_extra_headers
 from logicpref.surveys.layouts import Layout, in_header, with_sheet_assigned
 from logicpref.surveys.pairs import AlternativePairs, read_pairs
@@ -42,6 +44,7 @@ def load_choices(
     r"""Read a survey, or a log of choices, as a model that holds comparisons.
 
     docs/surveys.md describes the layouts, and docs/tables.md how the file is parsed.
+    If the layout names a `solution`, each row is read as a case instead: see docs/case-tables.md.
 
     Args:
         path: A CSV file, a workbook, or a pandas data frame.
@@ -70,6 +73,8 @@ def load_choices(
     if like is not None:
         require_model(like)
     require_type("the layout", layout, Layout, "a Layout")
+    if layout.solution:
+        require_no_choice_options(layout)
     if layout.people is not None and not layout.person:
         needs = Option("people"), " needs ", Option("person")
         raise InputError(Advice(*needs, ", the column that says who chose."))
@@ -78,6 +83,9 @@ def load_choices(
     read = partial(read_table, decimal=layout.decimal)
     table, notes = without_extra_headers(read(path, partial(in_header, layout), sheet=layout.sheet))
     as_written, notes = table, [*table.notes, *notes]
+    if layout.solution:
+        _require_columns(layout, [table])
+        return case_base(replace(table, notes=tuple(notes)), layout, like)
     if wide := wide_to_long(table, layout):
         table, layout, notes = wide.table, wide.layout, notes + wide.notes
     pairs = read_pairs(table, layout)
@@ -85,8 +93,7 @@ def load_choices(
     people = None
     if layout.people is not None:
         people = read(layout.people, is_person, sheet=layout.people_sheet)
-    named = [name for name in (*layout.ignore, *layout.nominal) if name not in layout.one_hot]
-    _require_columns(named, [as_written, pairs.alternatives, people])
+    _require_columns(layout, [as_written, pairs.alternatives, people])
     cases, case_of, remarks = Cases(), np.full(len(table), NO_CASE), list[str]()
     if layout.person:
         names, found = factorize(table.column(layout.person))
@@ -129,10 +136,10 @@ def load_choices(
     return Model(Net(space), data, cases=cases, notes=(*notes, *hints)).with_choices(data)
 
 
-def _require_columns(names: list[str], tables: list[Table | None]) -> None:
+def _require_columns(layout: Layout, tables: list[Table | None]) -> None:
     known = [name for table in tables if table for name in table.names]
-    for name in names:
-        if normalized(name) not in map(normalized, known):
+    for name in (*layout.ignore, *layout.nominal):
+        if name not in layout.one_hot and normalized(name) not in map(normalized, known):
             raise CsvError(f"there is no column {name!r}. {suggest(name, known)}")
 
 

@@ -36,8 +36,8 @@ class Layout:
 
     A row per alternative (long format) needs `task`, and `choice` or `rank`. A row per task (wide
     format) needs only `choice`. Pairs of ids need `better`, `worse` and `items`. Columns named
-    `better_X` and `worse_X` need nothing. Where several columns can be named, a single name may be
-    given as a string.
+    `better_X` and `worse_X` need nothing. A row per case needs `solution`, as in
+    docs/case-tables.md. Where several columns can be named, a single name may be given as a string.
 
     Attributes:
         choice: The column that marks the chosen row, or that names the chosen alternative.
@@ -48,6 +48,8 @@ class Layout:
         items: The table, as a path or a data frame, that describes the items with those ids.
         person: The column that says who chose. Each person becomes a case.
         people: A table of the people's features, as a path or a data frame.
+        solution: The columns of a known solution. Each row is then a case, and its `attributes`
+            are its features.
         weight: The column of survey weights, whose scale plays no part.
         count: The column that says how many times a row was observed.
         attributes: The columns that describe an alternative. By default, all without another role.
@@ -77,6 +79,7 @@ class Layout:
     items: PathLike | None = None
     person: str | None = None
     people: PathLike | None = None
+    solution: Sequence[str] = ()
     weight: str | None = None
     count: str | None = None
     attributes: Sequence[str] = ()
@@ -97,7 +100,7 @@ class Layout:
             require_type(name, getattr(self, name), str | None, "a column's name")
         for name in ("sheet", "items_sheet", "people_sheet"):
             require_type(name, getattr(self, name), str | None, "a sheet's name")
-        for name in ("task", "attributes", "ignore", "nominal"):
+        for name in ("task", "solution", "attributes", "ignore", "nominal"):
             if isinstance(single := getattr(self, name), str):
                 object.__setattr__(self, name, (single,))
             _require_names(name, getattr(self, name))
@@ -135,5 +138,12 @@ def with_sheet_assigned(layout: Layout, data: Iterable[object]) -> Layout:
 
 def in_header(layout: Layout, cell: str) -> bool:
     """Return whether a normalized cell is one that the header must have, and a title would not."""
-    roles = [layout.choice, layout.rank, layout.better, layout.worse, *layout.task]
+    roles = [
+        layout.choice,
+        layout.rank,
+        layout.better,
+        layout.worse,
+        *layout.task,
+        *layout.solution,
+    ]
     return bool(SIDE.fullmatch(cell)) or cell in [normalized(name) for name in roles if name]

@@ -31,7 +31,7 @@ def cases_of(names: list[str], people: Table | None, layout: Layout) -> tuple[Ca
     rows = np.array([known.get(normalized_id(name), -1) for name in names])
     ignored, nominal = set(map(normalized, layout.ignore)), set(map(normalized, layout.nominal))
     described = [
-        _feature(column, nominal=normalized(column.name) in nominal)
+        feature_of(column, nominal=normalized(column.name) in nominal)
         for column in columns
         if column.name and normalized(column.name) not in ignored and not column.holds_collections
     ]
@@ -43,7 +43,7 @@ def cases_of(names: list[str], people: Table | None, layout: Layout) -> tuple[Ca
     return Cases(tuple(feature for feature, _, _ in described), tuple(names), values), notes
 
 
-def _feature(column: Column, *, nominal: bool) -> tuple[Feature, Floats, list[str]]:
+def feature_of(column: Column, *, nominal: bool) -> tuple[Feature, Floats, list[str]]:
     """Return a column's feature, each row's number or code (NaN if missing), and notes."""
     if column.missing.all():
         return Feature(column.name, "number"), *floats(column)

@@ -60,7 +60,8 @@ def missing_options(table: Table, layout: Layout) -> str:
         *("  A row per alternative needs ", choice, " (or ", rank, ") and ", task, "."),
         *(" Pairs of ids need\n  ", better, ", ", worse, " and ", items, "."),
         " A row per pair has columns better_X and worse_X.\n  A row per task needs ",
-        *(choice, ", whose values end other columns' names.\n  Try adding:"),
+        *(choice, ", whose values end other columns' names.\n  A row per case needs "),
+        *(Option("solution"), ", the column to recommend.\n  Try adding:"),
         *(part for option in new for part in (" ", option)),
     )
 

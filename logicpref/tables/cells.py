@@ -29,6 +29,12 @@ TRUTH = {
     **dict.fromkeys(["0", "0.0", "0,0", "false", "f", "no", "n"], 0),
 }
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?: [0-9:]+)?")
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_ANY_DATE = re.compile(
+    rf"(\d{{1,4}}([-/.])\d\d?\2\d{{1,4}}|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}|{_MONTH} \d\d?, \d{{4}})"
+    r"([ T]\d\d?:.*)?",
+    re.IGNORECASE,
+)
 
 
 def is_date(text: str) -> bool:
@@ -39,6 +45,11 @@ def is_date(text: str) -> bool:
 def holds_dates(column: Column) -> bool:
     """Return whether every filled cell is such a date."""
     return all(is_date(level) or not level or is_unfilled(level) for level in column.levels)
+
+
+def looks_like_dates(column: Column) -> bool:
+    """Do as `holds_dates` does, but also for dates that do not sort as text, such as `1/3/2024`."""
+    return all(_ANY_DATE.fullmatch(cell) or not cell or is_unfilled(cell) for cell in column.levels)
 
 
 def normalized_id(text: str) -> str:

@@ -134,6 +134,14 @@ def with_missing_blanked(column: Column, found: ColumnType) -> tuple[Column, lis
     return replace(column, levels=levels), [note]
 
 
+def with_unknowns_blanked(column: Column) -> tuple[Column, str, list[str]]:
+    """Do as `with_missing_blanked` does, with a catalogue's types, and also return the type."""
+    found = type_in_catalogue(column)
+    filled = column if found.kind == "names" else without_unfilled(column)
+    column, notes = with_missing_blanked(filled, found)
+    return column, found.kind, notes
+
+
 def notes_on_names(name: str, values: Sequence[str]) -> list[str]:
     """Return a note if a column that is read as these names may have been meant as numbers."""
     words = sorted(value for value in values if not is_number(value))

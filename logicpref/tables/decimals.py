@@ -65,9 +65,9 @@ def numbers(column: Column, skipped: Container[str] = (), unit: str | None = Non
     return found
 
 
-def floats(column: Column) -> tuple[Floats, list[str]]:
+def floats(column: Column, unit: str | None = None) -> tuple[Floats, list[str]]:
     """Return each row's number, or NaN where it is blank, and notes. Any other cell is an error."""
-    found, notes, _ = _parsed(column, (), None)
+    found, notes, _ = _parsed(column, (), unit)
     require_numbers(column, found)
     values = np.array([math.nan if number is None else float(number) for number in found])
     if (too_large := np.abs(values) > LARGEST_FEATURE).any():

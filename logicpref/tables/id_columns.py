@@ -13,13 +13,14 @@ import numpy as np
 from logicpref.tables.cells import holds_dates
 from logicpref.tables.column_types import type_in_catalogue
 from logicpref.tables.columns import is_named_like_id, row_numbers
-from logicpref.tables.decimals import MOSTLY
+from logicpref.tables.decimals import MOSTLY, is_unfilled
 from logicpref.tables.table import Column, Table, normalized
 
 _FEWEST_COUNTED = 10  # rows; fewer may run 1, 2, 3 by chance, as the sizes of three tents do
 _FEWEST_NAMES = 5  # in a column that is not the first; the colours of fewer items often all differ
 _SAMPLE = 1_000  # rows; so many tell names from numbers, and a million would take seconds
 _LEADING_ZERO = re.compile(r"0[0-9]+")
+_NAME_OF_POSTCODES = re.compile(r"(\b|_)(zip|(zip|post|postal)[ _-]?code|plz)$")
 
 
 def id_column(table: Table, free: Sequence[Column]) -> Column:
@@ -69,6 +70,17 @@ def holds_codes(column: Column) -> bool:
     if rows < _FEWEST_COUNTED or column[0] not in ("0", "1"):
         return False
     return all(column[row] == str(row + int(column[0])) for row in range(rows))
+
+
+def holds_postcodes(column: Column) -> bool:
+    """Return whether a column is named for postcodes, or has digits with leading zeros as they do.
+
+    Unlike `holds_codes`, this never holds of amounts, such as an index or the numbers 1 to 20.
+    """
+    if _NAME_OF_POSTCODES.search(normalized(column.name)):
+        return True
+    cells = [level for level in column.levels if level and not is_unfilled(level)]
+    return all(map(str.isdigit, cells)) and any(map(_LEADING_ZERO.fullmatch, cells))
 
 
 def _can_serve(column: Column) -> bool:

@@ -73,22 +73,30 @@ def profiles(table: Table) -> list[Profile]:
         elif column in naming:
             found[column] = LeftOut(column.name, "It is different for nearly every item.", [])
         else:
-            found[column] = _profile(column)
+            found[column] = profile_of(column)
     free = [c for c in table.columns if c not in found or isinstance(found[c], LeftOut)]
     if (ids := id_column(table, free)) in found:
         found[ids] = LeftOut(ids.name, "It names the items.", found[ids].notes)
     return list(found.values())
 
 
-def _profile(column: Column) -> Profile:
+def profile_of(column: Column, *, nominal: bool = False, most_names: int = _MOST_NAMES) -> Profile:
+    """Return the profile of a column that does not name the items."""
     kind = type_in_catalogue(column).kind
     if kind == "empty":
         return LeftOut(column.name, "It is empty.", [])
+    if nominal:
+        return _names(column, most_names)
     if holds_dates(column):
         return LeftOut(column.name, "It holds dates, which a given condition can compare.", [])
     if kind == "numbers" and not holds_codes(column):
         return _numbers(column)
-    return _names(without_unfilled(column) if kind == "binary" else column)
+    return _names(without_unfilled(column) if kind == "binary" else column, most_names)
+
+
+def is_free_text(column: Column) -> bool:
+    """Return whether a column has a cell that is too long for a name."""
+    return max(map(len, column.levels)) > _LONGEST_NAME
 
 
 def _numbers(column: Column) -> Profile:
@@ -105,7 +113,7 @@ def _numbers(column: Column) -> Profile:
     return NumberProfile(column.name, numbers, read.read_in.unit, missing, read.notes)
 
 
-def _names(column: Column) -> Profile:
+def _names(column: Column, most: int) -> Profile:
     names, codes = factorize(column)
     rows = np.bincount(codes[codes >= 0], minlength=len(names)).tolist()
     rows_of = dict(zip(names, rows))
@@ -121,9 +129,9 @@ def _names(column: Column) -> Profile:
         return _constant(column)
     if len(names) > max(MOST_LISTED, MOSTLY * sum(rows)):
         return LeftOut(column.name, "It is different for nearly every item.", [])
-    if max(map(len, names)) > _LONGEST_NAME:
+    if is_free_text(column):
         return LeftOut(column.name, "It is free text.", [])
-    if len(names) > _MOST_NAMES:
+    if len(names) > most:
         return LeftOut(column.name, f"It has {len(names):,} values, too many to list.", [])
     ordered = {name: rows_of[name] for name in sorted(rows_of, key=_natural_order)}
     notes = notes_on_names(column.name, names)

@@ -41,9 +41,7 @@ def exact(likelihood: Likelihood, deadline: Deadline) -> SearchResult:
     ):
         return by_cpsat(likelihood, deadline)
     if likelihood.grid.linked.constraints or len(likelihood.weights) <= _MOST_PAIRS_FOR_CPSAT:
-        return _proved(
-            [branch_and_bound.BranchAndBound, BetaSearch], likelihood, deadline
-        )
+        return _proved([branch_and_bound.BranchAndBound, BetaSearch], likelihood, deadline)
     return by_branching(likelihood, deadline)
 
 
@@ -57,9 +55,7 @@ def by_cpsat(likelihood: Likelihood, deadline: Deadline) -> SearchResult:
     return _proved([BetaSearch], likelihood, deadline)
 
 
-def by_enumeration(
-    likelihood: Likelihood, deadline: Deadline
-) -> SearchResult:
+def by_enumeration(likelihood: Likelihood, deadline: Deadline) -> SearchResult:
     """Score every outcome. If time runs out, take a lower bound from the convex relaxation."""
     found = enumerate_all(likelihood, deadline)
     if found.proved or not branch_and_bound.is_applicable(likelihood):

@@ -59,4 +59,6 @@ def undetermined_and_ties(
     old_news[numeric] = True
     real = changes[:, separated].any(axis=1) & ~changes[:, old_news].any(axis=1)
     ties = grid.solutions.listed(tied[real][:_TIES_SHOWN])
-    return tuple(grid.space.names[x] for x in np.flatnonzero(alone)), list(map(tuple, ties.tolist()))
+    return tuple(grid.space.names[x] for x in np.flatnonzero(alone)), list(
+        map(tuple, ties.tolist())
+    )

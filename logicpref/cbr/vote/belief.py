@@ -58,7 +58,12 @@ class Belief:
 
     @classmethod
     def from_search(
-        cls, centre: Rows, beta: float, likelihood: Likelihood, quantiles: Floats, distance: Distance
+        cls,
+        centre: Rows,
+        beta: float,
+        likelihood: Likelihood,
+        quantiles: Floats,
+        distance: Distance,
     ) -> "Belief":
         """Return the belief that `centre`, the one row that a search found, is the ideal solution.
 

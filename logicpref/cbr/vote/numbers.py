@@ -175,7 +175,9 @@ class NumberPooling(NamedTuple):
             surprise = (means - centre) ** 2 / (spread + noise)
             trust = (_DEGREES + 1) / (_DEGREES + surprise)
             # This is a step of Fisher scoring. The centre has used up one of the cases.
-            excess = _total(weights * signal * (trust * surprise - 1)) + _total(pull * signal) / evidence
+            excess = (
+                _total(weights * signal * (trust * surprise - 1)) + _total(pull * signal) / evidence
+            )
             excess += _PRIOR_CASES * (self.spread / spread - 1)
             step = excess / (_total(weights * signal**2) + _PRIOR_CASES)
             spread = (spread * (1 + step).clip(0.02, 4)).clip(_LEAST_SPREAD)

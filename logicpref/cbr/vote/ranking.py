@@ -27,7 +27,12 @@ _CELLS_PER_CONSTRAINT = 20  # the work of testing one constraint, in the same un
 
 
 def best_first(
-    start: Point, cost: Cost, feasible: Feasibility, top: int, deadline: Deadline, ignored: Collection[int] = ()
+    start: Point,
+    cost: Cost,
+    feasible: Feasibility,
+    top: int,
+    deadline: Deadline,
+    ignored: Collection[int] = (),
 ) -> list[Point]:
     """Return up to `top` feasible outcomes by best-first search from the cheapest, `start`.
 
@@ -60,7 +65,11 @@ def best_first(
 
 
 def cheapest_first(
-    costs: Floats, feasible: Feasibility, top: int, deadline: Deadline, ignored: Collection[int] = ()
+    costs: Floats,
+    feasible: Feasibility,
+    top: int,
+    deadline: Deadline,
+    ignored: Collection[int] = (),
 ) -> list[Point]:
     """Return the `top` cheapest feasible outcomes, where each value adds its entry of `costs`.
 

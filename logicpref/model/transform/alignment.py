@@ -63,8 +63,15 @@ def with_numbers_of(space: Space, other: Space) -> Space:
 
 
 def with_data(stated: Model, data: Model) -> Model:
-    """Return a model that has no observations of its own, with those of some data added."""
-    if len(stated.choices) or len(stated.cases) or stated.cases.features:
+    """Return a model that has no observations of its own, with those of some data added.
+
+    The data's features must start with the model's, since constraints refer to them by position.
+    """
+    features = list(stated.cases.feature_index)
+    is_in_step = bool(data.cases.solutions) and (
+        features == list(data.cases.feature_index)[: len(features)]
+    )
+    if len(stated.choices) or len(stated.cases) or (features and not is_in_step):
         raise InputError(
             "both files have comparisons or cases. Convert the CSV file to .cpn first."
         )
@@ -75,7 +82,12 @@ def with_data(stated: Model, data: Model) -> Model:
             raise InputError(message, known.place, "unknown-name")
     model = stated.in_space(with_numbers_of(stated.space, data.space))
     choices = data.choices.mapped(partial(recode, source=data.space, target=model.space))
-    return replace(model, cases=data.cases, notes=data.notes).with_choices(choices)
+    points = recode(
+        data.space.stack([s.point for s in data.cases.solutions]), data.space, model.space
+    )
+    solutions = (s._replace(point=tuple(p)) for s, p in zip(data.cases.solutions, points.tolist()))
+    cases = replace(data.cases, solutions=(*model.cases.solutions, *solutions))
+    return replace(model, cases=cases, notes=data.notes).with_choices(choices)
 
 
 def _codes_in(target: Variable, source: Variable) -> list[int]:

@@ -6,6 +6,7 @@ separate notion of what is given. The features decide which of the model's own c
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 import numpy as np
 
@@ -46,8 +47,13 @@ def conditioned_on(model: Model, given: Given | None) -> Model:
     return wider.with_constraints([*constraints(wider.space), *binding])
 
 
-def range_constraint(model: Model, x: int, allowed: Iterable[Interval]) -> Constraint:
-    """Return the constraint that keeps a number to these parts of its range, whose ends have codes."""
+def range_constraint(model: Model, x: int, numbers: Iterable[Decimal] | None = None) -> Constraint:
+    """Return the constraint that keeps a variable to its range, or to these numbers of it.
+
+    The numbers must have codes.
+    """
+    whole = Interval(*model.ranges[x], has_low=True, has_high=True)
+    allowed = [whole] if numbers is None else map(Interval.point, numbers)
     domain = model.space.numeric_domains[x]
     low, high = map(text_of, model.ranges[x])
     label = f"the range of {model.space.names[x]} ({low} to {high})"

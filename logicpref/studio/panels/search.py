@@ -1,6 +1,5 @@
 """Exact search beside hill climbing, on the solution that best explains the comparisons."""
 
-
 from nicegui import events, ui
 
 from logicpref.base.errors import LimitError, UndecidedError
