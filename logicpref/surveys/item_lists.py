@@ -28,7 +28,7 @@ def item_lists(cells: Sequence[str]) -> list[list[str]] | None:
 def _commas_separate(texts: Iterable[str]) -> bool:
     places: dict[str, tuple[int, int]] = {}
     for text in texts:
-        items = [item for item in map(normalized, text.split(",")) if item]
+        items = list(map(normalized, _trimmed(text.split(","))))
         for at, item in enumerate(items):
             first = places.setdefault(item, (at, len(items)))
             if first != (at, len(items)) and items.count(item) == 1:  # not New York, New York
