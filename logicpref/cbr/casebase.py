@@ -17,7 +17,7 @@ import numpy as np
 from logicpref.base.arrays import Floats, Ints
 from logicpref.base.errors import InputError, OutOfTimeError
 from logicpref.cbr.distances import DistanceLike, distance_for, is_hamming
-from logicpref.cbr.feature_weights import can_learn_weights, learned_weights
+from logicpref.cbr.feature_weights import can_learn_weights, with_learned_weights
 from logicpref.cbr.fitting import left_out_of, targets_of
 from logicpref.cbr.grid import vote_grid
 from logicpref.cbr.likelihood import MAX_BETA
@@ -111,9 +111,7 @@ class CaseBase:
                 deadline = deadline.share(1 / 2)
                 voter, cases, data, evidence = self._sampled(None, MAX_BETA, deadline)
                 targets = targets_of(voter, evidence)
-                found = found.weighted(
-                    learned_weights(found, cases, targets, data.counts, deadline)
-                )
+                found = with_learned_weights(found, cases, targets, data.counts, deadline)
             except OutOfTimeError:
                 return found
         return self._retrievers.setdefault(scale, found)

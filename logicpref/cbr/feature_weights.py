@@ -7,21 +7,20 @@ that leave-one-out prediction, with a small penalty, is minimised over the logs 
 Adam.
 
 The weights are used only if, in cross-validation, they clearly beat equal weights at their own best
-kernel width. Cases with the same features are first merged, so that a case is not predicted by its
-own copy.
+kernel width. The result is then the geometric mean of the folds' weights. Cases with the same
+features are first merged, so that a case is not predicted by its own copy.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.base.arrays import Floats, Ints, totals
+from logicpref.base.arrays import Bools, Floats, Ints, totals
 from logicpref.cbr.retrieval import Retriever
 from logicpref.solvers.deadline import Deadline
 
 _FEWEST_CASES = 16  # with different features; fewer cannot show that anything predicts better
 _FOLDS = 3
-_ENOUGH_HELD_OUT = 400  # cases; once so many are held out, more folds would add little
 _STANDARD_ERRORS = 1.5  # by which the weights must win; chance alone does that once in fifteen
 _WIDTHS = 2.0 ** np.arange(-1, 8)  # the mean squared distance of equal weights, to choose from
 _STEPS = 60
@@ -42,7 +41,7 @@ class _Cases(NamedTuple):
     counts: Floats
     numbers: Ints
 
-    def taken(self, which: Ints) -> "_Cases":
+    def taken(self, which: Ints | Bools) -> "_Cases":
         return _Cases._make(each[which] for each in self)
 
 
@@ -50,10 +49,10 @@ def can_learn_weights(features: int, cases: int) -> bool:
     return features > 1 and cases >= _FEWEST_CASES
 
 
-def learned_weights(
+def with_learned_weights(
     retriever: Retriever, cases: Ints, targets: Floats, counts: Floats, deadline: Deadline
-) -> Floats:
-    """Return a weight for each feature, with a mean of 1. They are all 1 if that does as well.
+) -> Retriever:
+    """Return the retriever with weights that have a mean of 1, or as it is if that does as well.
 
     `targets` and `counts` have a row for each of the `cases`.
     """
@@ -65,27 +64,27 @@ def learned_weights(
     means -= np.average(means, axis=0, weights=merged)
     variance = np.average((means**2).sum(axis=1), weights=merged)
     if not can_learn_weights(values.shape[1], len(firsts)) or variance < 1e-12:
-        return np.ones(values.shape[1])
+        return retriever
     left, right, owners = retriever.factors(cases[firsts])
     arrays = (left, right, means / np.sqrt(variance), merged / merged.mean())
-    data = _Cases(*(each.astype(np.float32) for each in arrays), np.arange(len(firsts)))
+    data = _Cases._make([*(each.astype(np.float32) for each in arrays), np.arange(len(firsts))])
     rng = np.random.default_rng(0)
     data = data.taken(rng.permutation(len(firsts)))
 
     equal = _equal_weights(data, owners, values.shape[1])
-    gains, weights = [], equal
-    for held_out in np.array_split(np.arange(len(firsts)), _FOLDS):
-        rest, test = data.taken(np.delete(np.arange(len(firsts)), held_out)), data.taken(held_out)
-        weights = _descended(equal, rest, owners, rng, deadline)
-        before, after = (_errors(each[owners], test, data)[0] for each in (equal, weights))
+    gains, learned, fold_of = [], [], np.arange(len(firsts)) % _FOLDS
+    for fold in range(_FOLDS):
+        is_held_out = fold_of[data.numbers] == fold
+        rest, test = data.taken(~is_held_out), data.taken(is_held_out)
+        learned.append(_descended(equal, rest, owners, rng, deadline))
+        before, after = (_errors(each[owners], test, data)[0] for each in (equal, learned[-1]))
         gains += (before - after).tolist()
-        if len(gains) >= _ENOUGH_HELD_OUT:
-            break
     if np.mean(gains) <= _STANDARD_ERRORS * np.std(gains) / np.sqrt(len(gains)):
-        return np.ones(values.shape[1])
-    weights = _descended(equal, data, owners, rng, deadline)
+        return retriever
+    weights = np.exp(np.log(learned).mean(axis=0))
     weights = weights.clip(_LEAST_WEIGHT * weights.max())
-    return np.asarray(weights / weights.mean(), dtype=float)
+    held_out = {case: learned[fold] for case, fold in zip(cases.tolist(), fold_of[which].tolist())}
+    return retriever.weighted(weights / weights.mean(), held_out)
 
 
 def _equal_weights(data: _Cases, owners: Ints, features: int) -> Floats:

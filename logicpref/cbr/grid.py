@@ -118,7 +118,7 @@ class Grid:
         return tuple(Condition(x, cells_in(x, v) if x in self.cells else v) for x, v in conditions)
 
     def rows(self, outcomes: Codes, numbers: Floats | None = None) -> Rows:
-        """Return outcomes of the grid as rows, with these positions or else their cells' middles."""
+        """Return outcomes as rows, with these positions or else the middles of their cells."""
         if not self.cells:
             return outcomes
         rows = outcomes.astype(float)
@@ -182,7 +182,7 @@ class Grid:
 
 
 def within_ranges(model: Model, fixed: Collection[str] = ()) -> Feasibility:
-    """Return a model's constraints, and one for the stated range of each number that is not fixed."""
+    """Return a model's constraints, and one for each stated range whose number is not fixed."""
     ranges = [range_constraint(model, x) for x in model.ranges if model.space.names[x] not in fixed]
     return Feasibility.of(model).with_constraints([*model.constraints, *ranges])
 

@@ -80,10 +80,10 @@ class Likelihood:
 
     @cached_property
     def separated(self) -> Ints:
-        """The variables of the extended space whose values matter, since some pair differs there."""
+        """The variables of the extended space that matter, since some pair differs there."""
         winners, losers = self.feedback.winners, self.feedback.losers
         listed = (self.grid.extend(self.grid.solutions.listed(side)) for side in (winners, losers))
-        differs = np.not_equal(*listed).any(axis=0)
+        differs = np.array(np.not_equal(*listed).any(axis=0))
         differs[: len(self.space)] = (winners != losers).any(axis=0)
         return np.flatnonzero(differs & (np.array(self.grid.extended.sizes) > 1))
 
@@ -92,11 +92,13 @@ class Likelihood:
         distance, (winners, losers, *_) = self.distance, self.feedback
         if not isinstance(distance, Hamming):
             return distance(rows, losers) - distance(rows, winners)
-        values, numbers = distance.one_hot(rows), 0.0
+        values = distance.one_hot(rows)
         for x in self.grid.cells:
             values[:, self.grid.block(x)] = 0
-            numbers += distance.number_gains(self.feedback, x, rows[:, x])
-        return np.asarray(((values @ self.gains.T).astype(float) + numbers) / distance.total)
+        sums = (values @ self.gains.T).astype(float)
+        for x in self.grid.cells:
+            sums += distance.number_gains(self.feedback, x, rows[:, x])
+        return np.asarray(sums / distance.total)
 
     def losses(self, rows: Rows, beta: float) -> Floats:
         """Return each solution's loss at the given beta."""

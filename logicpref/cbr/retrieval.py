@@ -6,6 +6,7 @@ Distances are compared as 32-bit floats, so that rounding errors seldom break ti
 """
 
 import math
+from collections.abc import Mapping
 from copy import copy
 from itertools import compress
 from typing import NamedTuple
@@ -40,10 +41,13 @@ class Retriever:
 
     Attributes:
         weights: the factor on each feature's contribution.
+        held_out_weights: for each case that they were learned from, weights learned without it.
     """
 
     def __init__(self, cases: Cases, *, scale: bool = True) -> None:
-        self.cases, self.weights = cases, np.ones(len(cases.features))
+        self.cases = cases
+        self.weights: Floats = np.ones(len(cases.features))
+        self.held_out_weights: Mapping[int, Floats] = {}
         self._nominal = np.array([feature.kind == "nominal" for feature in cases.features], bool)
         self._init_numbers(scale)
         self._init_names()
@@ -84,7 +88,7 @@ class Retriever:
 
     def _places_of(self, problems: Floats) -> Ints:
         codes = problems[..., self._nominal]
-        return np.where(np.isnan(codes), self._missing, codes + self._starts).astype(np.int32)
+        return np.asarray(np.where(np.isnan(codes), self._missing, codes + self._starts), np.int32)
 
     def _to_places(self, problem: Floats) -> Floats:
         """Return what each nominal value of a case, or its lack of one, adds for this problem."""
@@ -112,9 +116,9 @@ class Retriever:
             squares += self._to_places(problem)[self._places] @ self.weights[self._nominal]
         return np.asarray(np.sqrt(squares))
 
-    def weighted(self, weights: Floats) -> "Retriever":
+    def weighted(self, weights: Floats, held_out: Mapping[int, Floats]) -> "Retriever":
         other = copy(self)
-        other.weights = weights
+        other.weights, other.held_out_weights = weights, held_out
         return other
 
     def among(self, cases: Ints) -> "Retriever":
@@ -134,7 +138,8 @@ class Retriever:
         problems = self.cases.values[cases]
         point, present = self._standardised(problems)
         used = np.unique(self._places[cases])
-        left = [point**2, -2 * point, present, [self._to_places(each)[used] for each in problems]]
+        to_used = np.array([self._to_places(each)[used] for each in problems])
+        left = [point**2, -2 * point, present, to_used]
         is_at = self._places[cases][:, self._owners[used]] == used
         right = [np.ones_like(point), point, self._squares[cases], is_at]
         numeric, nominal = np.flatnonzero(~self._nominal), np.flatnonzero(self._nominal)

@@ -136,7 +136,7 @@ class SolutionSpace:
 
     def _positions_in(self, space: Space) -> dict[int, Floats]:
         """Return the position of each code. An outcome has only those of breakpoints."""
-        found = {x: np.zeros(space.sizes[x]) for x in self.ranges}
+        found: dict[int, Floats] = {x: np.zeros(space.sizes[x]) for x in self.ranges}
         for x, own in self.ranges.items():
             found[x][1::2] = list(map(own.position, space.numeric_domains[x].breakpoints))
         return found

@@ -27,7 +27,8 @@ from logicpref.model.parts.utility import Slope, Term
 from logicpref.solvers.deadline import Deadline, or_undecided
 
 # In an interview, people answer with more care than past feedback shows. This is the least that a
-# variable's ideal value gains in utility, against another name or the far end of its likely numbers.
+# variable's ideal value gains in utility, against another name or the far end of its likely
+# numbers.
 _LEAST_GAIN = 2.5
 _UNEVEN = 0.25  # of that gain: some variables matter more than others
 _LIKELY_NUMBERS = 11  # a dozen questions can hardly tell more of them apart

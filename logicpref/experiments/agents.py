@@ -12,7 +12,7 @@ import numpy as np
 
 from logicpref.base.arrays import Floats, Rows, logistic
 from logicpref.cbr.distances import Hamming
-from logicpref.cbr.feature_weights import learned_weights
+from logicpref.cbr.feature_weights import with_learned_weights
 from logicpref.cbr.fitting import left_out_of, targets_of
 from logicpref.cbr.grid import Grid, ranking_grid, search_grid, vote_grid
 from logicpref.cbr.ideal.exact import exact
@@ -101,7 +101,7 @@ class PaperAgent(Agent):
         pooled = joined([self._memory[case] for case in self._neighbours(self._k).cases])
         grid = search_grid(self._solutions, self._unconstrained, pooled)
         best = self._search(Likelihood(pooled, Hamming(grid)), Deadline(self._timeout)).best
-        return grid.rows(grid.space.stack([best.point]), np.array(best.numbers))[0]
+        return grid.rows(grid.space.stack([best.point]), np.array(best.numbers)).ravel()
 
 
 class VoteAgent(Agent):
@@ -127,7 +127,7 @@ class VoteAgent(Agent):
         quantiles = self._forecast.quantiles
         grid = ranking_grid(self._solutions, self._unconstrained, quantiles, is_hamming=True)
         best = Belief.from_vote(self._forecast, Hamming(grid)).best(1, Deadline())
-        return grid.rows(grid.space.stack(best))[0]
+        return grid.rows(grid.space.stack(best)).ravel()
 
     def retain(self, feedback: Feedback) -> None:
         super().retain(feedback)
@@ -146,8 +146,9 @@ class VoteAgent(Agent):
         if size >= self._next_reweighting:
             self._next_reweighting = size * _REWEIGHTING_GROWTH
             targets = targets_of(self._voter, evidence)
-            weights = learned_weights(self._unweighted, cases, targets, data.counts, Deadline())
-            self._retriever = self._unweighted.weighted(weights)
+            self._retriever = with_learned_weights(
+                self._unweighted, cases, targets, data.counts, Deadline()
+            )
         left_out = left_out_of(self._retriever, cases, data.counts, Deadline())
         self._voter.fit_neighbourhoods(data, evidence, left_out)
 

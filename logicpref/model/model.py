@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from logicpref.base.arguments import require_items, require_type
-from logicpref.base.arrays import Codes, Floats, logistic
+from logicpref.base.arrays import Codes, Floats, Ints, logistic
 from logicpref.base.errors import InputError
 from logicpref.base.names import canonical
 from logicpref.base.phrases import count, suggest
@@ -28,7 +28,7 @@ from logicpref.model.domain.space import Outcome, OutcomeLike, Point, Space
 from logicpref.model.domain.taxonomy import members_by_kind
 from logicpref.model.domain.variable import AnyNumber, Ordered
 from logicpref.model.parts.cases import Cases
-from logicpref.model.parts.comparisons import NONE_OF_THESE, Comparisons
+from logicpref.model.parts.comparisons import NO_CASE, NONE_OF_THESE, Comparisons
 from logicpref.model.parts.totals import Total
 from logicpref.model.parts.utility import Slope, Term, utilities
 
@@ -145,6 +145,21 @@ class Model:
         if not (has_none := choices.has_none()).any():
             return self._with_same_moves(comparisons=choices, with_none=None)
         return self._with_same_moves(comparisons=choices[~has_none], with_none=choices[has_none])
+
+    def with_cases(self, kept: Ints) -> "Model":
+        """Return the model with only these cases and their feedback, and that which is in none."""
+        cases, number = self.cases, np.full(len(self.cases) + 1, NO_CASE - 1)
+        number[kept], number[NO_CASE] = np.arange(len(kept)), NO_CASE
+        choices = self.choices[number[self.choices.case] >= NO_CASE]
+        renumbered = (each._replace(case=int(number[each.case])) for each in cases.solutions)
+        fewer = Cases(
+            cases.features,
+            tuple(cases.names[case] for case in kept),
+            cases.values[kept],
+            tuple(each for each in renumbered if each.case >= NO_CASE),
+        )
+        choices = replace(choices, case=number[choices.case].astype(np.int32))
+        return self._with_same_moves(cases=fewer).with_choices(choices)
 
     @property
     def parents(self) -> dict[str, tuple[str, ...]]:

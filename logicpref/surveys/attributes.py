@@ -116,6 +116,9 @@ def variable_like(column: Column, known: Variable) -> Attribute:
         return Attribute(known, codes, notes)
     if known.bins:
         raise column.error(unseen, "{} is not a number.")
+    if known.ordered:
+        raise column.error(unseen, "{} has no place in the declared order. Add it there.")
     names, fresh = factorize(column.rows(unseen))
     codes[unseen] = len(known.values) + fresh
-    return Attribute(replace(known, values=(*known.values, *names)), codes, notes)
+    kinds = known.kinds and (*known.kinds, *[()] * len(names))
+    return Attribute(replace(known, values=(*known.values, *names), kinds=kinds), codes, notes)

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from logicpref.base.phrases import Advice, Option, count, listing
 from logicpref.cbr.ideal.inference import Ideal
 from logicpref.cbr.likelihood import TOLERANCE
-from logicpref.cbr.recommendation import Neighbour, Recommendation, Suggestion
+from logicpref.cbr.recommendation import Neighbour, Recommendation
+from logicpref.cbr.suggestions import Suggestion
 from logicpref.formats.cpn.writer import Writer
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.numbers import Value

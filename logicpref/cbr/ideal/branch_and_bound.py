@@ -1,8 +1,9 @@
 """An exact search for the ideal solution: branch and bound over a convex relaxation.
 
 It needs a Hamming distance, and works in the grid's extended space. A node fixes the values of some
-variables, leaves the others free, and has a range of beta. Nodes that leave the same variables free form a batch, and numpy processes them
-together. One step of the search does this to the batch on top of the stack:
+variables, leaves the others free, and has a range of beta. Nodes that leave the same variables free
+form a batch, and numpy processes them together. One step of the search does this to the batch on
+top of the stack:
 
 1. `projected_gradient.descend` improves each node's point of the relaxation.
 2. `lower_bounds.lower_bounds_of` bounds each node's loss from that point, which also narrows its
@@ -11,8 +12,8 @@ together. One step of the search does this to the batch on top of the stack:
 4. The rest all branch on one variable. Children that must violate a constraint are dropped, and the
    others are pushed in batches, so that the lowest bounds are explored first, depth first.
 
-A node with no free variable is scored exactly, by `within_cells` if it has numbers. The relaxation ignores constraints, so the search is
-slow where they rule out all the likely solutions.
+A node with no free variable is scored exactly, by `within_cells` if it has numbers. The relaxation
+ignores constraints, so the search is slow where they rule out all the likely solutions.
 """
 
 from functools import cached_property

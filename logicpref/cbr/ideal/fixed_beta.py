@@ -93,7 +93,7 @@ class FixedBeta:
             own = set(gains[self._grid.block(x)].tolist())
             lowest += min(own)
             sums = reduce(or_, (sums << gain - min(own) for gain in own))
-        return np.array(members(sums)) + lowest
+        return np.array([lowest + level for level in members(sums)])
 
     def curvature(self, beta: float) -> float:
         """Return an upper bound on any loss's second derivative, at this beta or a larger one."""

@@ -1,4 +1,4 @@
-"""Turns the result of a search into what users see: round numbers, and what the data leaves open."""
+"""Prepares a search's result for users: round numbers, and what the data leaves open."""
 
 import numpy as np
 

@@ -106,7 +106,7 @@ def _branched(likelihood: Likelihood, outcomes: Codes, boxes: _Boxes) -> tuple[_
 
 
 def _cuts(kinks: Floats, lows: Floats, highs: Floats) -> tuple[Floats, Ints]:
-    """Return the middle kink inside each interval, or else its middle, and how many kinks it has."""
+    """Return each interval's middle kink, or else its middle, and how many kinks it has."""
     first, stop = np.searchsorted(kinks, lows, side="right"), np.searchsorted(kinks, highs)
     middle = kinks[np.minimum((first + stop) // 2, len(kinks) - 1)]
     return np.where(first < stop, middle, (lows + highs) / 2), np.maximum(stop - first, 0)

@@ -13,24 +13,25 @@ from logicpref.base.arrays import Floats, Ints
 DEFAULT_K = 15
 _FEWEST_NEIGHBOURS = 3  # the paper's k
 _WIDER = (1, 2, 4, 8)  # times the usual k; where each case says little, more of them are needed
-MOST_K = DEFAULT_K * _WIDER[-1]
 DECAYS = np.array([0, 1, 2.5, 6])  # at the last, about a fifth of the neighbours count
 
 
 class LeftOut(NamedTuple):
-    """Some `cases`, each with its nearest `others` and their `distances`, in shape (cases, k).
+    """Some cases of a sample, each with its nearest others.
 
-    `counts` says how many times each case of the whole sample counts.
+    Attributes:
+        ks: the numbers of neighbours to choose from, in ascending order.
+        cases: (cases,) the positions of those that are left out in turn.
+        others: (cases, neighbours) the positions of their neighbours.
+        weights: (cases, ks, decays, neighbours) the `kernel_weights` of those.
+        counts: how many times each case of the whole sample counts.
     """
 
+    ks: list[int]
     cases: Ints
     others: Ints
-    distances: Floats
+    weights: Floats
     counts: Floats
-
-    def weights(self, k: int) -> Floats:
-        """Return the weights of each case's k nearest others, in shape (cases, decays, k)."""
-        return kernel_weights(self.distances[:, :k], self.counts[self.others[:, :k]])
 
 
 def kernel_weights(distances: Floats, counts: Floats) -> Floats:

@@ -1,14 +1,14 @@
-"""The vote on a number: a robust weighted mean of the neighbours' ideal numbers, with an interval.
+"""The vote on a number: the centre of the neighbours' ideal numbers, and an interval around it.
 
 Numbers such as prices are skewed, and vary more where they are high. So the vote works with *normal
 scores*: a number's rank among the ideal numbers of all the cases, put on the scale of a standard
 normal distribution. `NumberPrior` learns that scale.
 
-Each case's feedback is summed up as a score with a variance, which is 0 for a known solution. The
-scores of one neighbourhood are taken to follow Student's t distribution, so that a case which is
-far off counts less. Its centre and spread are estimated by iteratively reweighted least squares.
-`NumberPooling` holds what leave-one-out validation says about the decay, the usual spread, and how
-wide an interval must be.
+The scores of one neighbourhood are taken to follow a logistic distribution, apart from a few
+outliers. Its *centre* and *scale* are unknown, and their posterior is computed by quadrature on a
+fixed grid. A case's comparisons are weighed at each of some points, and a known number counts as
+it is. `NumberPooling` holds what leave-one-out validation says about the decay, the usual scales,
+and how wide an interval must be.
 """
 
 from dataclasses import dataclass, replace
@@ -18,24 +18,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.base.arrays import Floats, totals
-from logicpref.cbr.vote.neighbourhoods import DECAYS, LeftOut
+from logicpref.base.arrays import Floats, logistic, totals
+from logicpref.cbr.vote.neighbourhoods import LeftOut
 
 COVERAGE = 0.8
 """How often an interval should hold the ideal number."""
 LEVELS = (np.arange(95) + 0.5) / 95
-"""The shares at which a forecast gives quantiles. They include a half and both ends of `COVERAGE`."""
+"""The shares at which a forecast has quantiles. They include the ends of `COVERAGE`, and a half."""
 
 _SCORES = np.linspace(-6, 6, 2401)
 _SHARES = np.array(list(map(NormalDist().cdf, _SCORES)))
-_EM_ROUNDS = 10  # in each round of the vote's fit
+_EM_ROUNDS = 10
 _SMOOTHING = 0.2  # the share of a point's probability that goes to each neighbouring point
-_MOST_VARIANCE = 0.95  # of the prior's; feedback that leaves more says next to nothing
-_DEGREES = 5  # of freedom; nearly as efficient as a mean, and as robust as a median
-_REWEIGHTINGS = 8
-_PRIOR_CASES = 4  # how many cases the usual spread, and the usual width of an interval, count as
-_LEAST_SPREAD = 1e-8  # as a variance; it is reached where all the neighbours have one number
-_ERROR_VARIANCES = np.geomspace(1e-6, 4, 40)  # each decay is scored at the best of these
+_CENTRES = np.linspace(-3.5, 3.5, 141)
+# At the least scale, a posterior mean can still fall between two centres. At the greatest, a
+# neighbourhood varies more than the whole case base.
+_SCALES = np.geomspace(0.05, 0.8, 8)[:, np.newaxis]
+_OUTLIERS = 0.02  # the share of a neighbourhood's cases that are taken to be like any other case
+_ANY_SCALE = 0.05  # a problem that names few features has a wider neighbourhood than any case had
+_PRIOR_CASES = 4  # how many cases the theoretical width of an interval counts as
+_WIDTHS = np.geomspace(1 / 64, 4, 200)
+_HALF_WIDTHS = np.geomspace(0.05, 8, 60)
+_STANDARD = np.log(LEVELS / (1 - LEVELS)) / np.log((1 + COVERAGE) / (1 - COVERAGE))
+"""The quantiles of the logistic distribution whose interval reaches from -1 to 1."""
 
 
 def _share_below(scores: Floats) -> Floats:
@@ -43,15 +48,11 @@ def _share_below(scores: Floats) -> Floats:
     return np.asarray(np.interp(scores, _SCORES, _SHARES))
 
 
-def _score_at(shares: Floats) -> Floats:
-    return np.asarray(np.interp(shares, _SHARES, _SCORES))
+class NumberEvidence(NamedTuple):
+    """For each case, the `likelihoods` of a number's points, and its `known` position or NaN."""
 
-
-class Scores(NamedTuple):
-    """What each case says about its ideal number: a normal score, and that score's variance."""
-
-    means: Floats
-    variances: Floats
+    likelihoods: Floats
+    known: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,23 +77,19 @@ class NumberPrior:
         chances = np.full(len(points), 1 / len(points))
         return cls(points, chances, points, chances.cumsum() - chances / 2)
 
-    def refitted(self, likelihoods: Floats, known: Floats, counts: Floats) -> "NumberPrior":
-        """Return the prior after some rounds of smoothed expectation-maximisation.
-
-        Each case has a row of `likelihoods` over the points, and a `known` position or else NaN.
-        """
-        is_known, size = ~np.isnan(known), len(self.points)
-        likelihoods, times = likelihoods[~is_known], counts[~is_known]
-        nearest = np.searchsorted((self.points[1:] + self.points[:-1]) / 2, known[is_known])
-        of_known, chances = totals(nearest, counts[is_known], size), self.chances
+    def refitted(self, evidence: NumberEvidence, counts: Floats) -> "NumberPrior":
+        """Return the prior after some rounds of smoothed expectation-maximisation."""
+        is_known, size = ~np.isnan(evidence.known), len(self.points)
+        likelihoods, times = evidence.likelihoods[~is_known], counts[~is_known]
+        numbers, which = np.unique(evidence.known[is_known], return_inverse=True)
+        masses, chances = totals(which, counts[is_known], len(numbers)), self.chances
+        at_points = totals(np.searchsorted(_between(self.points), numbers), masses, size)
         for _ in range(_EM_ROUNDS):
             # One made-up case, spread evenly, keeps every point possible.
             inferred = chances * ((times / (likelihoods @ chances)) @ likelihoods) + 1 / size
             kernel = [_SMOOTHING, 1 - 2 * _SMOOTHING, _SMOOTHING]
             inferred = np.convolve(np.pad(inferred, 1, "edge"), kernel, "valid")
-            chances = (inferred + of_known) / (inferred + of_known).sum()
-        numbers, which = np.unique(known[is_known], return_inverse=True)
-        masses = totals(which, counts[is_known], len(numbers))
+            chances = (inferred + at_points) / (inferred + at_points).sum()
         # A number that several cases have takes up a stretch of the shares, so votes land on it.
         stretches = (masses - 1).clip(0)
         if len(times):
@@ -111,33 +108,81 @@ class NumberPrior:
         """Return normal scores. A number with a stretch of shares gets that of the middle."""
         last = np.interp(positions, self.ladder, self.shares)
         first = np.interp(-positions, -self.ladder[::-1], self.shares[::-1])
-        return _score_at((first + last) / 2)
+        return np.asarray(np.interp((first + last) / 2, _SHARES, _SCORES))
 
     def position(self, scores: Floats) -> Floats:
         return np.asarray(np.interp(_share_below(scores), self.shares, self.ladder))
 
     @cached_property
-    def _point_scores(self) -> Floats:
-        return self.score(self.points)
+    def edges(self) -> Floats:
+        """The scores between which each point stands for all numbers."""
+        return np.array([-np.inf, *self.score(_between(self.points)), np.inf])
 
-    def scores_of(self, likelihoods: Floats, known: Floats) -> Scores:
-        """Return each case's score. The arguments are as for `refitted`.
+    def expected_scores(self, evidence: NumberEvidence) -> Floats:
+        """Return each case's posterior mean score."""
+        beliefs = evidence.likelihoods * self.chances
+        inferred = beliefs @ self.score(self.points) / beliefs.sum(axis=1)
+        return np.where(np.isnan(evidence.known), inferred, self.score(evidence.known))
 
-        For comparisons, it is the normal likelihood that turns the prior's mean and variance into
-        the posterior's, as in expectation propagation.
-        """
-        scores, beliefs = self._point_scores, np.vstack([self.chances, likelihoods * self.chances])
-        beliefs /= beliefs.sum(axis=1, keepdims=True)
-        means = beliefs @ scores
-        # A point stands for the stretch around it.
-        coarseness = np.gradient(scores) ** 2 / 12 if len(scores) > 1 else np.zeros(1)
-        variances = (beliefs @ (scores**2 + coarseness) - means**2).clip(_LEAST_SPREAD)
-        after = variances[1:].clip(max=_MOST_VARIANCE * variances[0])
-        noise = 1 / (1 / after - 1 / variances[0])
-        found = noise * (means[1:] / after - means[0] / variances[0])
-        is_known = ~np.isnan(known)
-        found[is_known], noise[is_known] = self.score(known[is_known]), 0
-        return Scores(found, noise)
+    @cached_property
+    def _local_chances(self) -> Floats:
+        """Each point's chance in a neighbourhood, in shape (points, scales, centres)."""
+        below = logistic((self.edges[:, np.newaxis, np.newaxis] - _CENTRES) / _SCALES)
+        anywhere = self.chances[:, np.newaxis, np.newaxis]
+        return np.asarray((1 - _OUTLIERS) * np.diff(below, axis=0) + _OUTLIERS * anywhere)
+
+    def log_likelihoods(self, evidence: NumberEvidence) -> Floats:
+        """Return each case's log-likelihood, in shape (cases, scales, centres)."""
+        is_known = ~np.isnan(evidence.known)
+        found = np.empty((len(is_known), len(_SCALES), len(_CENTRES)), dtype=np.float32)
+        found[~is_known] = np.tensordot(evidence.likelihoods[~is_known], self._local_chances, 1)
+        scores = self.score(evidence.known[is_known])[:, np.newaxis, np.newaxis]
+        below = logistic((scores - _CENTRES) / _SCALES)
+        anywhere = np.exp(-(scores**2) / 2) / np.sqrt(2 * np.pi)
+        found[is_known] = (1 - _OUTLIERS) * below * (1 - below) / _SCALES + _OUTLIERS * anywhere
+        return np.asarray(np.log(found))
+
+
+def _between(points: Floats) -> Floats:
+    return (points[1:] + points[:-1]) / 2
+
+
+class _AtScales(NamedTuple):
+    """What some neighbours say at each scale, which is the last axis.
+
+    That is the relative `likelihood` of the scale, the `mean` and the `variance` of the centre, and
+    the likelihood that this gives to a case that was `left_out`.
+    """
+
+    likelihood: Floats
+    mean: Floats
+    variance: Floats
+    left_out: Floats
+
+    @classmethod
+    def of(cls, weights: Floats, near: Floats, known: Floats, own: Floats) -> "_AtScales":
+        """Pool the log-likelihoods of the `near` cases, under each row of `weights`."""
+        # The prior draws the centre toward 0 only as far as the neighbours' numbers are unknown,
+        # so that a lone known number comes back as it is.
+        doubt = (weights @ np.isnan(known) / weights.sum(axis=-1))[..., np.newaxis, np.newaxis]
+        joint = np.tensordot(weights.astype(np.float32), near, 1) - doubt * _CENTRES**2 / 2
+        joint = np.exp((joint - joint.max(axis=(-2, -1), keepdims=True)).clip(-200))
+        likelihood = joint.sum(axis=-1)
+        mean = joint @ _CENTRES / likelihood
+        variance = (joint @ _CENTRES**2 / likelihood - mean**2).clip(0)
+        return cls(likelihood, mean, variance, (joint * np.exp(own)).sum(axis=-1) / likelihood)
+
+    def posterior(self, scales: Floats) -> Floats:
+        beliefs = self.likelihood * scales
+        return np.asarray(beliefs / beliefs.sum(axis=-1, keepdims=True))
+
+    def interval(self, scales: Floats) -> tuple[Floats, Floats]:
+        """Return the middle of a new case's interval, and half of its width."""
+        beliefs = self.posterior(scales)
+        spread = np.sqrt(_SCALES.T**2 + self.variance * 3 / np.pi**2)
+        held = np.tanh(_HALF_WIDTHS[:, np.newaxis, np.newaxis] / (2 * spread)) * beliefs
+        halves = [np.interp(COVERAGE, own, _HALF_WIDTHS) for own in held.sum(axis=-1).T]
+        return (beliefs * self.mean).sum(axis=-1), np.array(halves)
 
 
 class NumberPooling(NamedTuple):
@@ -147,77 +192,58 @@ class NumberPooling(NamedTuple):
 
     Attributes:
         decay: a position in `DECAYS`.
-        spread: the usual variance of the scores within a neighbourhood.
-        width: the factor by which forecasts are widened, so that intervals hold as they should.
+        scales: the prior probability of each scale.
+        width: the factor by which intervals are widened, so that they hold as they should.
     """
 
     decay: int = 2
-    spread: float = 0.25
+    scales: Floats = np.ones(len(_SCALES))
     width: float = 1.0
 
-    def quantiles(self, scores: Scores, weights: Floats) -> Floats:
-        """Return the scores at `LEVELS` for a new problem, from its neighbours' scores."""
-        centre, variance = self._forecast(scores, weights[self.decay])
-        return np.asarray(centre + self.width * np.sqrt(variance) * _score_at(LEVELS))
-
-    def _forecast(self, scores: Scores, weights: Floats) -> tuple[Floats, Floats]:
-        """Return the mean and the variance of a new case's score. The last axis is neighbours."""
-        (means, noise), spread = scores, np.ones((*weights.shape[:-1], 1))
-        trust = np.ones(weights.shape)
-        for _ in range(_REWEIGHTINGS):
-            signal = spread / (spread + noise)
-            pull = weights * trust * signal
-            # The prior draws the centre toward 0 only as far as the feedback is uncertain, so that
-            # a lone neighbour's known number comes back as it is.
-            doubt = 1 - _total(weights * signal) / _total(weights)
-            evidence = _total(pull) + spread * doubt
-            centre = _total(pull * means) / evidence
-            surprise = (means - centre) ** 2 / (spread + noise)
-            trust = (_DEGREES + 1) / (_DEGREES + surprise)
-            # This is a step of Fisher scoring. The centre has used up one of the cases.
-            excess = (
-                _total(weights * signal * (trust * surprise - 1)) + _total(pull * signal) / evidence
-            )
-            excess += _PRIOR_CASES * (self.spread / spread - 1)
-            step = excess / (_total(weights * signal**2) + _PRIOR_CASES)
-            spread = (spread * (1 + step).clip(0.02, 4)).clip(_LEAST_SPREAD)
-        return centre[..., 0], (spread * (1 + 1 / evidence))[..., 0]
-
-    @classmethod
-    def fitted(cls, scores: Scores, left_out: LeftOut, k: int) -> tuple["NumberPooling", float]:
-        """Return the settings that predict the cases best, and the log-likelihood of those."""
-        own = Scores(*(each[left_out.cases] for each in scores))
-        near = Scores(*(each[left_out.others[:, np.newaxis, :k]] for each in scores))
-        weights, counts = left_out.weights(k), left_out.counts[left_out.cases]
-        centres, _ = cls()._forecast(near, weights)
-        variances = own.variances[:, np.newaxis, np.newaxis] + _ERROR_VARIANCES
-        surprise = (own.means[:, np.newaxis] - centres)[..., np.newaxis] ** 2 / variances
-        densities = -(np.log(variances) + (_DEGREES + 1) * np.log1p(surprise / _DEGREES)) / 2
-        fits = np.tensordot(counts, densities, 1)
-        decay, error = np.unravel_index(fits.argmax(), (len(DECAYS), len(_ERROR_VARIANCES)))
-        pooling = cls(int(decay), float(_ERROR_VARIANCES[error]))
-        centres, variances = pooling._forecast(near, weights[:, [decay]])
-        width = _calibrated_width(own, centres[:, 0], variances[:, 0], counts)
-        return pooling._replace(width=width), float(fits.max())
+    def quantiles(self, prior: NumberPrior, evidence: NumberEvidence, weights: Floats) -> Floats:
+        """Return a new problem's positions at `LEVELS`, from its neighbours' evidence."""
+        near = prior.log_likelihoods(evidence)
+        pooled = _AtScales.of(weights[[self.decay]], near, evidence.known, np.zeros(1))
+        middle, half = pooled.interval(self.scales)
+        return prior.position(middle + self.width * half * _STANDARD)
 
 
-def _total(amounts: Floats) -> Floats:
-    return np.asarray(amounts.sum(axis=-1, keepdims=True))
+def fitted_poolings(
+    prior: NumberPrior, evidence: NumberEvidence, left_out: LeftOut
+) -> list[tuple[NumberPooling, float]]:
+    """For each k, return the settings that predict the cases best, and their log-likelihood."""
+    cases, counts = left_out.cases, left_out.counts[left_out.cases]
+    table = prior.log_likelihoods(evidence)
+    of_cases = (
+        _AtScales.of(weights, table[others], evidence.known[others], table[case])
+        for case, others, weights in zip(cases, left_out.others, left_out.weights)
+    )
+    pooled = _AtScales._make(map(np.array, zip(*of_cases)))  # (cases, ks, decays, scales)
+    scales = np.ones(pooled.mean.shape[1:])
+    for _ in range(_EM_ROUNDS):
+        scales = np.average(pooled.posterior(scales), axis=0, weights=counts)
+        scales = (1 - _ANY_SCALE) * scales + _ANY_SCALE / len(_SCALES)
+    predicted = (pooled.posterior(scales) * pooled.left_out).sum(axis=-1)
+    own, found = NumberEvidence(*(each[cases] for each in evidence)), []
+    for k, fits in enumerate(np.tensordot(counts, np.log(predicted), 1)):
+        decay = int(fits.argmax())
+        intervals = _AtScales._make(each[:, k, decay] for each in pooled).interval(scales[k, decay])
+        width = _calibrated_width(prior, own, *intervals, counts)
+        found.append((NumberPooling(decay, scales[k, decay], width), float(fits[decay])))
+    return found
 
 
-def _calibrated_width(own: Scores, centres: Floats, variances: Floats, counts: Floats) -> float:
-    """Return the factor on the forecasts' spread at which their intervals hold `COVERAGE`.
+def _calibrated_width(
+    prior: NumberPrior, own: NumberEvidence, middles: Floats, halves: Floats, counts: Floats
+) -> float:
+    """Return the factor at which the intervals hold `COVERAGE` of the known numbers.
 
-    For known numbers this is conformal prediction. A number that is only inferred counts by its
-    chance of being in the interval.
+    This is conformal prediction. Each number that is only inferred speaks for the factor 1, since
+    its comparisons have shaped the scales already, and cannot show more.
     """
-    reach = float(_score_at(np.array((1 + COVERAGE) / 2)))
-    widths = np.geomspace(1 / 4, 4, 141)[:, np.newaxis]
-    signal = widths**2 * variances / (widths**2 * variances + own.variances)
-    off, unsure = signal * (own.means - centres), np.sqrt(signal * own.variances) + 1e-12
-    half = widths * reach * np.sqrt(variances)
-    held = _share_below((half - off) / unsure) - _share_below((-half - off) / unsure)
-    in_theory = 2 * _share_below(widths[:, 0] * reach) - 1
-    shortfall = (COVERAGE - held) @ counts + _PRIOR_CASES * (COVERAGE - in_theory)
-    # Coverage is right where the shortfall changes its sign, which is where its sum is greatest.
-    return float(widths[shortfall.cumsum().argmax(), 0])
+    is_known = ~np.isnan(own.known)
+    needed = np.abs(prior.score(own.known[is_known]) - middles[is_known]) / halves[is_known]
+    held = (needed <= _WIDTHS[:, np.newaxis]) @ counts[is_known]
+    others = _PRIOR_CASES + counts[~is_known].sum()
+    held += others * np.tanh(_WIDTHS * np.arctanh(COVERAGE))
+    return float(np.interp(COVERAGE * (_PRIOR_CASES + counts.sum()), held, _WIDTHS))

@@ -60,9 +60,8 @@ def share_posterior(log_likelihoods: Floats, chances: Floats) -> SharePosterior:
     by_value = likelihood.reshape(-1, *likelihood.shape[-2:]).swapaxes(0, 1)
 
     def integral(weights: Floats) -> Floats:
-        return (
-            (by_value @ weights.swapaxes(1, 2)).swapaxes(0, 1).reshape(*likelihood.shape[:-1], -1)
-        )
+        integrals = (by_value @ weights.swapaxes(1, 2)).swapaxes(0, 1)
+        return np.asarray(integrals.reshape(*likelihood.shape[:-1], -1))
 
     evidence, mean = integral(chances) + 1e-300, integral(chances * SHARES) + 1e-306
     return SharePosterior(mean / evidence, np.log(evidence))

@@ -16,17 +16,24 @@ problem.
 
 import math
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.base.arrays import Floats, Ints, Rows, totals
+from logicpref.base.arrays import Floats, Ints, Rows
 from logicpref.cbr.distances import Distance, Hamming
 from logicpref.cbr.grid import Grid
 from logicpref.cbr.retrieval import Neighbours
 from logicpref.cbr.vote.forecasts import Forecasts, peak_of
-from logicpref.cbr.vote.neighbourhoods import DECAYS, LeftOut, candidate_ks, kernel_weights
-from logicpref.cbr.vote.numbers import LEVELS, NumberPooling, NumberPrior, Scores
+from logicpref.cbr.vote.neighbourhoods import DECAYS, LeftOut, kernel_weights
+from logicpref.cbr.vote.numbers import (
+    LEVELS,
+    NumberEvidence,
+    NumberPooling,
+    NumberPrior,
+    fitted_poolings,
+)
 from logicpref.cbr.vote.posteriors import (
     PosteriorQuery,
     case_log_likelihoods,
@@ -80,18 +87,16 @@ class Evidence(NamedTuple):
 
     Attributes:
         likelihoods: (cases, values) how likely the feedback is under each listed value.
-        means, variances: (cases, numbers) the `Scores` of its numbers.
+        at_points: (cases, points) the same for each point of each number.
+        known: (cases, numbers) the position of each number in a known solution, or else NaN.
     """
 
     likelihoods: Floats
-    means: Floats
-    variances: Floats
+    at_points: Floats
+    known: Floats
 
     def of(self, cases: Ints) -> "Evidence":
         return Evidence._make(each[cases] for each in self)
-
-    def numbers(self) -> Iterable[Scores]:
-        return map(Scores, self.means.T, self.variances.T)
 
 
 class Forecast(NamedTuple):
@@ -153,15 +158,15 @@ class Voter:
         """
         for _ in range(rounds):
             betas = self.beta * _BETA_STEPS
-            likelihoods, of_numbers, scores = self._likelihoods(data, betas, deadline)
+            evidence, scores = self._evidence_and_scores(data, betas, deadline)
             scores += log_prior_of_beta(betas)
             at = 1 + int(scores[1:-1].argmax())
             best = betas[at] * _BETA_STEP ** peak_of(scores[at - 1 : at + 2])
             self.beta = min(self._max_beta, max(_LEAST_BETA, math.sqrt(best * self.beta)))
-            self._set_prior(self._better_prior(data, likelihoods))
+            self._set_prior(self._better_prior(data, evidence.likelihoods))
             self.number_priors = [
-                prior.refitted(*own, data.counts)
-                for prior, own in zip(self.number_priors, of_numbers)
+                prior.refitted(own, data.counts)
+                for prior, own in zip(self.number_priors, self.of_numbers(evidence))
             ]
 
     def _better_prior(self, data: CaseFeedback, likelihoods: Floats) -> Floats:
@@ -175,32 +180,28 @@ class Voter:
 
     def fit_neighbourhoods(self, data: CaseFeedback, evidence: Evidence, left_out: LeftOut) -> None:
         """Choose k and the other settings by how well they predict cases from their neighbours."""
-        if data.counts.sum() < _FEWEST_TO_LEARN_FROM:
+        if data.counts.sum() < _FEWEST_TO_LEARN_FROM or not len(left_out.cases):
             return
-        ks = candidate_ks(len(data.counts))
-        of_shares = self._share_scores(data, evidence.likelihoods, left_out, ks)
+        of_shares, ks = self._share_scores(data, evidence.likelihoods, left_out), left_out.ks
+        numbers = zip(self.number_priors, self.of_numbers(evidence))
+        of_numbers = [fitted_poolings(prior, own, left_out) for prior, own in numbers]
         self._poolings, scores = {}, []
-        for k, own in zip(ks, of_shares):
-            fits = [NumberPooling.fitted(each, left_out, k) for each in evidence.numbers()]
+        for k, own, *fits in zip(ks, of_shares, *of_numbers):
             self._poolings[k] = _Pooling(softmax(own), [pooling for pooling, _ in fits])
             scores.append(own.max() + sum(score for _, score in fits))
         best = next(at for at, score in enumerate(scores) if score >= max(scores) - _CLEARLY_BETTER)
         self.k = ks[best] if best else None
 
-    def _share_scores(
-        self, data: CaseFeedback, likelihoods: Floats, left_out: LeftOut, ks: list[int]
-    ) -> Floats:
-        """Return the log-likelihood of the cases that are left out, in shape (ks, decays, spreads)."""
-        scores = np.zeros((len(ks), *_USUAL_SETTINGS.shape))
+    def _share_scores(self, data: CaseFeedback, likelihoods: Floats, left_out: LeftOut) -> Floats:
+        """Return the log-likelihood of the left-out cases, in shape (ks, decays, spreads)."""
+        scores = np.zeros((len(left_out.ks), *_USUAL_SETTINGS.shape))
         if len(self.prior) == len(self._space):  # There are only numbers.
             return scores
         at_shares = share_log_likelihoods(self._space, self.prior, likelihoods)
-        weights = np.zeros((len(left_out.cases), len(ks), len(DECAYS), ks[-1]), dtype=np.float32)
-        for at, k in enumerate(ks):
-            weights[:, at, :, :k] = left_out.weights(k)
         stride = 1 + len(left_out.cases) * len(self.prior) // _PREDICTED_CELLS
-        for case, others, own in zip(*(each[::stride] for each in (*left_out[:2], weights))):
-            forecasts = self._pools(own, at_shares[others[: ks[-1]]]).reshape(scores.size, -1)
+        each_case = zip(left_out.cases, left_out.others, left_out.weights)
+        for case, others, weights in islice(each_case, 0, None, stride):
+            forecasts = self._pools(weights, at_shares[others]).reshape(scores.size, -1)
             if self._has_normal_margins and case not in data.solved:
                 pairs = data.feedback.rows(np.flatnonzero(data.feedback.case == case))
                 found = Forecasts.of(forecasts, pairs, self.listed).log_likelihoods(self.beta)
@@ -212,11 +213,12 @@ class Voter:
 
     def evidence(self, data: CaseFeedback, deadline: Deadline) -> Evidence:
         """Return what each case's own feedback says."""
-        likelihoods, of_numbers, _ = self._likelihoods(data, np.empty(0), deadline)
-        scores = np.empty((2, len(data.counts), len(of_numbers)))
-        for at, (prior, own) in enumerate(zip(self.number_priors, of_numbers)):
-            scores[..., at] = prior.scores_of(*own)
-        return Evidence(likelihoods, *scores)
+        return self._evidence_and_scores(data, np.empty(0), deadline)[0]
+
+    def of_numbers(self, evidence: Evidence) -> Iterable[NumberEvidence]:
+        """Return the part of some evidence that is about each number."""
+        ends = np.cumsum([len(prior.points) for prior in self.number_priors], dtype=int)
+        return map(NumberEvidence, np.split(evidence.at_points, ends, axis=1), evidence.known.T)
 
     def pool(self, evidence: Evidence, neighbours: Neighbours) -> Forecast:
         """Return the forecast for a problem, from its neighbours' evidence."""
@@ -226,9 +228,8 @@ class Voter:
         at_shares = share_log_likelihoods(self._space, self.prior, evidence.likelihoods)
         pools = self._pools(weights.astype(np.float32), at_shares)
         quantiles = np.empty((len(LEVELS), len(self.number_priors)))
-        for at, scores in enumerate(evidence.numbers()):
-            found = pooling.numbers[at].quantiles(scores, weights)
-            quantiles[:, at] = self.number_priors[at].position(found)
+        for at, own in enumerate(self.of_numbers(evidence)):
+            quantiles[:, at] = pooling.numbers[at].quantiles(self.number_priors[at], own, weights)
         return Forecast(np.tensordot(pooling.shares, pools, 2), quantiles)
 
     def usual_forecast(self) -> Forecast:
@@ -237,34 +238,32 @@ class Voter:
         return Forecast(self.prior, np.reshape(ladders, (-1, len(LEVELS))).T)
 
     def _pools(self, weights: Floats, at_shares: Floats) -> Floats:
-        """Return the chances under each row of neighbours' weights, in shape (..., spreads, values)."""
+        """Return the chances under each row of weights, in shape (..., spreads, values)."""
         means = share_posterior(np.tensordot(weights, at_shares, 1), self._share_prior).mean
         return normalised(self._space, means.swapaxes(-1, -2))
 
-    def _likelihoods(
+    def _evidence_and_scores(
         self, data: CaseFeedback, betas: Floats, deadline: Deadline
-    ) -> tuple[Floats, list[tuple[Floats, Floats]], Floats]:
-        """Return the cases' likelihoods at the present beta, and a score for each of `betas`.
-
-        Those of the listed values come first. Then each number has those of its points, and each
-        case's known position or else NaN.
-        """
+    ) -> tuple[Evidence, Floats]:
+        """Return the cases' evidence at the present beta, and a score for each of `betas`."""
         grid, prior = self._grid, self.prior[self._grid.uncut]
         for x, own in zip(grid.cells, self.number_priors):
             prior[grid.block(x)] = own.chances
         query = PosteriorQuery(data.feedback, len(data.counts), prior, self.beta, betas)
         log_likelihoods, scores = case_log_likelihoods(query, self._distance, deadline)
-        of_points = relative_likelihoods(grid.extended, log_likelihoods) if grid.cells else prior
-        of_numbers = [(of_points[:, grid.block(x)], _known(data, x)) for x in grid.cells]
+        is_point = np.isin(grid.extended.owners, grid.solutions.numeric)
+        at_points = relative_likelihoods(grid.extended, log_likelihoods)[:, is_point]
         listed = log_likelihoods[:, np.flatnonzero(np.diff(grid.uncut, prepend=-1))]
         solved = self.listed.one_hot(data.solutions) * data.solution_weights[:, np.newaxis]
         np.add.at(listed, data.solved, _KNOWN * solved)
-        return relative_likelihoods(self._space, listed), of_numbers, scores
+        known = _known_numbers(data, grid.solutions.numeric)
+        return Evidence(relative_likelihoods(self._space, listed), at_points, known), scores
 
 
-def _known(data: CaseFeedback, x: int) -> Floats:
-    """Return each case's known position of a number, or NaN. Equally heavy ones are averaged."""
+def _known_numbers(data: CaseFeedback, numeric: Ints) -> Floats:
+    """Return the numbers of each case's heaviest solution, or NaN. Equal ones are averaged."""
     heaviest = data.solution_weights == 1
-    cases, positions = data.solved[heaviest], data.solutions[heaviest, x]
-    times = np.bincount(cases, minlength=len(data.counts))
-    return totals(cases, positions, len(times)) / np.where(times, times, np.nan)
+    sums = np.zeros((len(data.counts), len(numeric)))
+    np.add.at(sums, data.solved[heaviest], data.solutions[heaviest][:, numeric])
+    times = np.bincount(data.solved[heaviest], minlength=len(sums))[:, np.newaxis]
+    return sums / np.where(times, times, np.nan)
