@@ -11,6 +11,8 @@ from .catalogue.files import load_items as load_items
 from .cbr.ideal.inference import Ideal as Ideal
 from .cbr.ideal.inference import compare_searches as compare_searches
 from .cbr.ideal.inference import ideal as ideal
+from .cbr.pruning import Pruning as Pruning
+from .cbr.pruning import prune as prune
 from .cbr.recommendation import Recommendation as Recommendation
 from .cbr.recommendation import recommend as recommend
 from .configuring.configurator import Configurator as Configurator

@@ -16,15 +16,16 @@ import numpy as np
 
 from logicpref.base.arrays import Floats, Ints
 from logicpref.base.errors import InputError, OutOfTimeError
-from logicpref.cbr.distances import DistanceLike, distance_for, is_hamming
+from logicpref.cbr.distances import Distance, DistanceLike, distance_for, is_hamming
 from logicpref.cbr.feature_weights import can_learn_weights, with_learned_weights
 from logicpref.cbr.fitting import left_out_of, targets_of
-from logicpref.cbr.grid import vote_grid
+from logicpref.cbr.grid import ranking_grid, vote_grid
 from logicpref.cbr.likelihood import MAX_BETA
 from logicpref.cbr.retrieval import Neighbours, Retriever, nearest_by_count
 from logicpref.cbr.solutions import SolutionSpace
 from logicpref.cbr.vote.neighbourhoods import usual_k
 from logicpref.cbr.vote.vote import CaseFeedback, Evidence, Forecast, Voter
+from logicpref.feasibility.feasibility import Feasibility
 from logicpref.model.model import Model
 from logicpref.model.parts.cases import KnownSolution
 from logicpref.model.parts.comparisons import NO_CASE
@@ -202,6 +203,13 @@ class CaseBase:
     def forecast(self, voter: Voter, near: Neighbours, deadline: Deadline) -> Forecast:
         """Return the vote of these neighbours."""
         return voter.pool(voter.evidence(self.feedback_of(near.cases, near.counts), deadline), near)
+
+    def ranking_distance(
+        self, numbers: Floats, stated: Feasibility, distance: DistanceLike
+    ) -> Distance:
+        """Return the distance on the grid of what may be recommended, near these ideal numbers."""
+        grid = ranking_grid(self.solutions, stated, numbers, is_hamming=is_hamming(distance))
+        return distance_for(grid, self._model.distance_weights, distance)
 
 
 _fitted: dict[int, CaseBase] = {}

@@ -11,12 +11,11 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from logicpref.base.arguments import require_choice, require_flags, require_type, require_whole
-from logicpref.base.arrays import Floats
 from logicpref.base.limits import DEFAULT_TIMEOUT
 from logicpref.catalogue.items import Items, catalogue_for
 from logicpref.cbr.casebase import CaseBase
-from logicpref.cbr.distances import Distance, DistanceLike, distance_for, is_hamming
-from logicpref.cbr.grid import ranking_grid, within_ranges
+from logicpref.cbr.distances import DistanceLike
+from logicpref.cbr.grid import within_ranges
 from logicpref.cbr.ideal.inference import Ideal, likelihood_of, run_all, run_search
 from logicpref.cbr.likelihood import MAX_BETA, require_beta
 from logicpref.cbr.retrieval import Neighbours, as_near
@@ -204,14 +203,12 @@ def recommend(
             near = base.nearest(distances, k or voter.k)
             return near, base.forecast(voter, near, voting)
 
-    def measured(numbers: Floats) -> Distance:
-        grid = ranking_grid(base.solutions, stated, numbers, is_hamming=is_hamming(distance))
-        return distance_for(grid, model.distance_weights, distance)
-
     searches: tuple[Ideal, ...] = ()
     if search == "vote":
         near, forecast = voted(distance)
-        belief = Belief.from_vote(forecast, measured(forecast.quantiles))
+        belief = Belief.from_vote(
+            forecast, base.ranking_distance(forecast.quantiles, stated, distance)
+        )
     else:
         # A search finds one number, so the interval around it is the vote's.
         quantiles = voted(None)[1].quantiles if base.solutions.ranges else np.empty((1, 0))
@@ -224,7 +221,7 @@ def recommend(
             searches = (run_search(search, likelihood, deadline),)
         found = max(searches, key=lambda result: result.log_likelihood)
         centre = base.solutions.encode(found.outcome)
-        measure = measured(centre[:, base.solutions.numeric])
+        measure = base.ranking_distance(centre[:, base.solutions.numeric], stated, distance)
         belief = Belief.from_search(centre, found.beta, likelihood, quantiles, measure)
 
     forbidden: list[str] = []

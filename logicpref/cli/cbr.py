@@ -1,10 +1,15 @@
-"""The commands of case-based reasoning: `ideal`, `recommend` and `retain`."""
+"""The commands of case-based reasoning: `ideal`, `recommend`, `retain` and `prune`."""
 
+from dataclasses import replace
 from typing import Any
 
 import click
 
-from logicpref.cbr import recommendation
+from logicpref.base.errors import InputError
+from logicpref.base.files import extension
+from logicpref.base.limits import LEARNING_TIMEOUT
+from logicpref.base.problems import Place
+from logicpref.cbr import pruning, recommendation
 from logicpref.cbr.distances import DISTANCES
 from logicpref.cbr.ideal import inference
 from logicpref.cbr.likelihood import MAX_BETA
@@ -13,11 +18,14 @@ from logicpref.cli.columns import csv_options, load_data
 from logicpref.cli.inputs import load_catalogue, note_if_inconsistent, note_set_aside
 from logicpref.cli.options import F
 from logicpref.cli.output import show, show_json
+from logicpref.cli.progress import progress_shown
 from logicpref.cli.status import Status
 from logicpref.formats import retain as retaining
-from logicpref.formats.results import Retained
+from logicpref.formats.io import NOT_CPN_EXTENSIONS, dump
+from logicpref.formats.results import Retained, Written
 from logicpref.surveys.layouts import Layout, with_sheet_assigned
 from logicpref.views.cbr import CbrView
+from logicpref.views.pruning import dropped_cases, pruning_lines
 
 
 def _likelihood_options(command: F) -> F:
@@ -50,6 +58,8 @@ def ideal(
     Example:
       logicpref ideal examples/recipes.cpn --search compare
     """
+    if layout.solution and layout.items:
+        raise click.UsageError("ideal ranks no items. Use recommend with --items.")
     model = load_data(files, layout)
     if search == "compare":
         results = inference.compare_searches(model, every=True, **settings)
@@ -129,4 +139,33 @@ def retain(file: str, add: tuple[str, ...], as_json: bool) -> Status:
         show_json(Retained(model).to_json())
     else:
         show([f"{file} now has {model.summary()}."])
+    return Status.DONE
+
+
+@click.command()
+@options.files
+@options.output("The smaller case base, as a .cpn file.")
+@options.timeout(LEARNING_TIMEOUT)
+@options.as_json
+@csv_options
+def prune(
+    files: tuple[str, ...], output: str, layout: Layout, timeout: float, as_json: bool
+) -> Status:
+    """Drop redundant and contradicted cases, if the rest recommend as well.
+
+    \b
+    Example:
+      logicpref prune examples/flats.csv --solution rent -o fewer.cpn
+    """
+    options.check_output(output, *files, layout.items, layout.people)
+    if extension(output) in NOT_CPN_EXTENSIONS:
+        raise InputError("a case base is written as .cpn.", Place(output))
+    model = load_data(files, layout)
+    with progress_shown() as progress:
+        result = pruning.prune(model, timeout=timeout, progress=progress)
+    dump(replace(result.model, comment=dropped_cases(result)), output)
+    if as_json:
+        show_json(result.to_json() | Written(output).to_json())
+    else:
+        show(pruning_lines(result, output))
     return Status.DONE

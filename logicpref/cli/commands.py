@@ -22,7 +22,7 @@ _TASKS = {
     "Ask what is better": {"query": "reasoning", "why": "choosing", "verify": "reasoning"},
     "Choose": {"best": "choosing", "rank": "choosing", "options": "configuring", "ask": "ask"},
     "Learn from choices": {"learn": "learning", "evaluate": "learning", "shares": "learning"},
-    "Recommend from cases": {"ideal": "cbr", "recommend": "cbr", "retain": "cbr"},
+    "Recommend from cases": {"ideal": "cbr", "recommend": "cbr", "retain": "cbr", "prune": "cbr"},
     "Study": {"generate": "generate", "experiment": "experiments"},
 }
 _MODULES = {name: module for commands in _TASKS.values() for name, module in commands.items()}

@@ -21,9 +21,11 @@ from logicpref.cbr.likelihood import MAX_BETA, Likelihood
 from logicpref.cbr.retrieval import Neighbours, Retriever, nearest
 from logicpref.cbr.solutions import SolutionSpace
 from logicpref.cbr.vote.belief import Belief
-from logicpref.cbr.vote.neighbourhoods import DEFAULT_K
+from logicpref.cbr.vote.neighbourhoods import usual_k
 from logicpref.cbr.vote.vote import CaseFeedback, Evidence, Voter
 from logicpref.feasibility.feasibility import Feasibility
+from logicpref.model.cpnet.net import Net
+from logicpref.model.model import Model
 from logicpref.model.parts.feedback import Feedback, joined
 from logicpref.solvers.deadline import Deadline
 
@@ -117,11 +119,13 @@ class VoteAgent(Agent):
         self._k, self._unweighted = k, retriever
         self._voter = Voter(Hamming(vote_grid(solutions, is_hamming=True)), MAX_BETA)
         self._evidence: list[Evidence] = []
-        self._forecast = self._voter.usual_forecast()
+        # With no case yet, the forecast is the posterior of one that has no feedback.
+        blank = solutions.feedback(Model.of(Net(solutions.space)).comparisons)
+        self._forecast = self._voter.own_forecast(self._evidence_of([blank]), 0)
         self._next_refit, self._next_reweighting = 0.0, 0.0 if learns_weights else np.inf
 
     def predict(self) -> Rows:
-        near = self._neighbours(self._k or self._voter.k or DEFAULT_K)
+        near = self._neighbours(self._k or self._voter.k or usual_k(len(self._memory)))
         evidence = Evidence._make(map(np.vstack, zip(*(self._evidence[c] for c in near.cases))))
         self._forecast = self._voter.pool(evidence, near)
         quantiles = self._forecast.quantiles
@@ -133,7 +137,7 @@ class VoteAgent(Agent):
         super().retain(feedback)
         size = len(self._memory)
         if size < self._next_refit:
-            self._evidence.append(self._voter.evidence(_as_cases([feedback]), Deadline()))
+            self._evidence.append(self._evidence_of([feedback]))
             return
         self._next_refit, cases, data = (
             size * _REFIT_GROWTH,
@@ -151,6 +155,9 @@ class VoteAgent(Agent):
             )
         left_out = left_out_of(self._retriever, cases, data.counts, Deadline())
         self._voter.fit_neighbourhoods(data, evidence, left_out)
+
+    def _evidence_of(self, cases: list[Feedback]) -> Evidence:
+        return self._voter.evidence(_as_cases(cases), Deadline())
 
 
 def _as_cases(cases: list[Feedback]) -> CaseFeedback:

@@ -24,7 +24,7 @@ import numpy as np
 from logicpref.base.arrays import Floats, Ints, Rows
 from logicpref.cbr.distances import Distance, Hamming
 from logicpref.cbr.grid import Grid
-from logicpref.cbr.retrieval import Neighbours
+from logicpref.cbr.retrieval import Neighbours, systematic_sample
 from logicpref.cbr.vote.forecasts import Forecasts, peak_of
 from logicpref.cbr.vote.neighbourhoods import DECAYS, LeftOut, kernel_weights
 from logicpref.cbr.vote.numbers import (
@@ -232,10 +232,16 @@ class Voter:
             quantiles[:, at] = pooling.numbers[at].quantiles(self.number_priors[at], own, weights)
         return Forecast(np.tensordot(pooling.shares, pools, 2), quantiles)
 
-    def usual_forecast(self) -> Forecast:
-        """Return the forecast for a problem that has no neighbours."""
-        ladders = [np.interp(LEVELS, each.shares, each.ladder) for each in self.number_priors]
-        return Forecast(self.prior, np.reshape(ladders, (-1, len(LEVELS))).T)
+    def own_forecast(self, evidence: Evidence, case: int) -> Forecast:
+        """Return the posterior of one case's ideal solution, from its own evidence alone."""
+        quantiles = np.empty((len(LEVELS), len(self.number_priors)))
+        for at, (likelihoods, known) in enumerate(self.of_numbers(evidence)):
+            prior = self.number_priors[at]
+            inferred = prior.points[
+                systematic_sample(likelihoods[case] * prior.chances, len(LEVELS))
+            ]
+            quantiles[:, at] = inferred if np.isnan(known[case]) else known[case]
+        return Forecast(normalised(self._space, self.prior * evidence.likelihoods[case]), quantiles)
 
     def _pools(self, weights: Floats, at_shares: Floats) -> Floats:
         """Return the chances under each row of weights, in shape (..., spreads, values)."""
