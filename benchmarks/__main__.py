@@ -22,6 +22,7 @@ SECTIONS = [
     "learnability",
     "ideal",
     "recommender",
+    "case_spaces",
     "interviews",
     "surveys",
     "large_survey",

@@ -1,13 +1,14 @@
-"""Recommending numbers, learning feature weights, and pruning, on real tables with made-up feedback."""
+"""Numbers as solutions, learned feature weights and pruning, on real tables."""
 
 from dataclasses import replace
+from statistics import median
 
 import numpy as np
 
 import logicpref as lp
-from benchmarks.measure import table
+from benchmarks.measure import duration, table, timed
 from logicpref.cbr.retrieval import Retriever
-from logicpref.model.parts.cases import Feature
+from logicpref.model.parts.cases import Cases, Feature, KnownSolution
 from logicpref.model.parts.comparisons import Comparisons
 from logicpref.model.parts.utility import floats_of
 
@@ -121,6 +122,76 @@ def numbers(data):
         yield [name, f"{baseline:,.5g}", *(f"{e / baseline:.2f}, {c:.0%}" for e, c in results)]
 
 
+def label_loss(model, prepare=lambda model: model):
+    """The Hamming loss of `recommend` on held-out cases with known labels."""
+    truths, losses = [each.point for each in model.cases.solutions], []
+    for train, test in folds(len(truths)):
+        base = prepare(model.with_cases(train))
+        for case in test:
+            (first,) = lp.recommend(base, problem_of(model, case), top=1).solutions
+            losses.append(np.not_equal(model.point(first.outcome), truths[case]).mean())
+    return np.mean(losses)
+
+
+def pruning(data):
+    """A fifth of the training cases are corrupted. `prune` never sees the held-out ones."""
+    houses, truths = solved_cases(data, "sacramento_houses")
+    windsor, prices = solved_cases(data, "windsor_houses")
+    emotions = lp.load(data / "multilabel" / "emotions.arff")
+    for name, loss, form in [
+        ("sacramento_houses, known", lambda p: held_out(houses, truths, p)[0], lambda m, _: m),
+        ("sacramento_houses, pairs", lambda p: held_out(houses, truths, p)[0], with_pairs),
+        ("windsor_houses, known", lambda p: held_out(windsor, prices, p)[0], lambda m, _: m),
+        ("emotions, known", lambda p: label_loss(emotions, p), lambda m, _: m),
+    ]:
+        kept = []
+
+        def whole(model, form=form):
+            rng = np.random.default_rng(0)
+            return form(corrupted(model, rng), rng)
+
+        def pruned(model, kept=kept, whole=whole):
+            result, seconds = timed(lp.prune, whole(model))
+            kept.append((len(result.model.cases) / len(model.cases), seconds))
+            return result.model
+
+        def halved(model, whole=whole):
+            return whole(model).with_cases(np.arange(0, len(model.cases), 2))
+
+        before, after, at_random = loss(whole), loss(pruned), loss(halved)
+        shares, seconds = zip(*kept)
+        ratios = f"{after / before:.2f}", f"{at_random / before:.2f}"
+        yield [name, f"{min(shares):.0%} to {max(shares):.0%}", *ratios, duration(median(seconds))]
+
+
+def large_base(cases=10_000, features=25):
+    """Made-up cases whose known price follows two of their features."""
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(cases, features))
+    prices = (200 * np.exp(values[:, :2] @ [0.3, 0.2] + rng.normal(0, 0.1, cases))).round().tolist()
+    model = lp.build({"price": float}, outcomes={str(price): [price] for price in prices})
+    known = tuple(KnownSolution(at, model.named[str(price)]) for at, price in enumerate(prices))
+    columns = tuple(Feature(f"f{at}", "number") for at in range(features))
+    return replace(
+        model, named={}, cases=Cases(columns, tuple(map(str, range(cases))), values, known)
+    )
+
+
+def speed():
+    model = with_pairs(large_base(), np.random.default_rng(0))
+    values, problems = model.cases.values, [problem_of(model, case) for case in range(41)]
+    first, *rest = (timed(lp.recommend, model, problem)[1] for problem in problems)
+    scan = median(timed(lambda r: ((values - r) ** 2).sum(1).argsort(), r)[1] for r in values[:41])
+    return (
+        f"With 10,000 cases of 25 features and {PAIRS} pairs, the first recommendation of a number "
+        f"takes {duration(first)}, which includes learning the weights. Each later one takes "
+        f"{duration(median(rest))}, {median(rest) / scan:.1f} times a plain numpy scan and sort."
+    )
+
+
 def run(data):
     header = ["table", "best k-NN", "pairs", "pairs, useless features", "known"]
     yield table([*header, "known, useless features"], list(numbers(data)))
+    header = ["corrupted cases", "kept", "loss after `prune`", "of a random half", "time"]
+    yield table(header, list(pruning(data)))
+    yield speed()

@@ -72,6 +72,7 @@ def test_every_public_argument_is_checked(name, write, examples):
         "load_items": {"path": write("items.csv", "id,a,b\n1,yes,no\n")},
         "load_choices": {"path": write("pairs.csv", "better_a,worse_a\nx,y\n")},
         "plot_utility": {"path": path.with_suffix(".png")},
+        "prune": {"model": lp.loads(MODEL + "case d\nsolution {a} in d")},
         "Layout": {"better": None, "worse": None},
     }.get(name, {})
     function = getattr(lp, name)

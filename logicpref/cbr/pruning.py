@@ -6,6 +6,7 @@ whole procedure is run without a share of the cases, and `recommend` then solves
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from logicpref.base.limits import LEARNING_TIMEOUT
 from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.fitting import targets_of
 from logicpref.cbr.likelihood import MAX_BETA
-from logicpref.cbr.selection import selection_of
+from logicpref.cbr.selection import Selection, selection_of
 from logicpref.cbr.suggestions import best_solutions
 from logicpref.cbr.vote.belief import Belief
 from logicpref.feasibility.feasibility import Feasibility
@@ -29,11 +30,12 @@ from logicpref.tables.results import Columns, Tabular
 
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 1_000  # cases; the change in loss is then known to about two percent
-_FEWEST_CASES = 20  # with fewer, no loss can be told from chance
+_FEWEST_CASES = 30  # with fewer, no change in loss can be told from chance
 _FEWEST_KEPT = 12  # the vote needs so many to learn its settings
 _SMALLER = (1 / 2, 1 / 4, 1 / 8)  # shares of the cases to keep, while each does as well as the last
 _LARGER = (2 / 3, 5 / 6)  # shares to fall back on
 _STANDARD_ERRORS = 1.5  # a rise within so many is put down to chance
+_MOST_RISE = 0.05  # of the loss; a greater one is not risked, even if it may be chance
 _NEIGHBOURS_NAMED = 3
 
 
@@ -97,10 +99,11 @@ def prune(
     """Return a smaller case base that recommends as well, without redundant or contradicted cases.
 
     It keeps half of the cases, or fewer while that does no worse on held-out cases. If half does
-    clearly worse, it keeps more, or all. Cases without feedback are always kept.
+    clearly worse, it keeps more, or all. It keeps all of fewer than 30 cases, and every case
+    without feedback.
 
     Args:
-        model: a model with at least 20 cases that have comparisons or known solutions.
+        model: a model with cases that have comparisons or known solutions.
         timeout: the time limit in seconds, or None for no limit.
         progress: a function that gets a stage's name, the steps that are done, and their number.
 
@@ -108,7 +111,7 @@ def prune(
         A `Pruning` with the smaller model, the cases that were dropped, and the held-out losses.
 
     Raises:
-        InputError: there are too few cases with feedback, or no case has a feature.
+        InputError: fewer than two cases have feedback.
         LimitError: there are too many cases.
         UndecidedError: time ran out.
 
@@ -123,14 +126,11 @@ def prune(
     require_function("progress", progress)
     deadline, cases = deadline_for(timeout), np.flatnonzero(CaseBase.of(model).has_feedback)
     limits.PRUNED_CASES.check(len(cases), "this case base")
-    if len(cases) < _FEWEST_CASES:
+    if len(cases) < 2:
         raise InputError(
-            f"it takes {_FEWEST_CASES} cases with feedback to tell which can go, and there are "
-            f"{len(cases)}. Keep them all.",
-            code="no-data",
+            "only one case has feedback, so there is nothing to prune.", code="no-data"
         )
-    if np.isnan(model.cases.values[cases]).all():
-        raise InputError("no case has a feature, so none has neighbours.", code="no-data")
+    can_tell = len(cases) >= _FEWEST_CASES and not np.isnan(model.cases.values[cases]).all()
     with or_undecided("the case base was pruned"):
         whole = _Candidates(model, cases, deadline)
         folds = list(_folds(whole, deadline, progress))
@@ -144,10 +144,11 @@ def prune(
             return np.concatenate(found)
 
         before = losses(1)
-        share, after = _best_share(losses, before, counts)
+        share, after = _best_share(losses, before, counts) if can_tell else (1, before)
+        pruned, dropped = whole.pruned(share), tuple(whole.dropped(share))
     return Pruning(
-        whole.pruned(share),
-        tuple(whole.dropped(share)),
+        pruned,
+        dropped,
         float(np.average(before, weights=counts)),
         float(np.average(after, weights=counts)),
         _rise(before, after, counts)[1],
@@ -162,7 +163,9 @@ def _best_share(
     for share in (_SMALLER[0], *_LARGER):
         after = losses(share)
         rise, error = _rise(before, after, counts)
-        if rise <= _STANDARD_ERRORS * error:
+        if rise <= min(
+            _STANDARD_ERRORS * error, _MOST_RISE * float(before @ counts / counts.sum())
+        ):
             break
     else:
         return 1, before
@@ -188,7 +191,7 @@ def _folds(
     size = min(-(-len(order) // _FOLDS), _ENOUGH_HELD_OUT)
     starts = range(0, min(len(order), _ENOUGH_HELD_OUT), size)
     for done, start in enumerate(starts):
-        progress("ordering the cases", done, len(starts))
+        progress("fitting", done, len(starts))
         test = order[start : start + size]
         rest = whole.model.with_cases(np.delete(whole.cases, test))
         yield _Candidates(rest, np.arange(len(rest.cases)), deadline), test
@@ -202,14 +205,19 @@ class _Candidates:
         retriever, counts = self._base.retriever(deadline), model.cases.counts[cases]
         self._voter = self._base.voter(retriever, None, MAX_BETA, deadline)
         self._evidence = self._voter.evidence(self._base.feedback_of(cases, counts), deadline)
+        self._among, self._counts, self._deadline = retriever.among(cases), counts, deadline
+
+    @cached_property
+    def _selection(self) -> Selection:
         targets, fewest = targets_of(self._voter, self._evidence), self._size(_SMALLER[-1])
-        self._selection = selection_of(retriever.among(cases), targets, counts, fewest, deadline)
+        return selection_of(self._among, targets, self._counts, fewest, self._deadline)
 
     def _size(self, share: float) -> int:
-        return max(_FEWEST_KEPT, int(share * len(self.cases)))
+        return min(len(self.cases), max(_FEWEST_KEPT, int(share * len(self.cases))))
 
     def _going(self, share: float) -> Ints:
-        return np.sort(self._selection.order[: len(self.cases) - self._size(share)])
+        number = len(self.cases) - self._size(share)
+        return np.sort(self._selection.order[:number]) if number else np.empty(0, dtype=int)
 
     def pruned(self, share: float) -> Model:
         """Return the model with this share of the cases."""

@@ -187,7 +187,11 @@ def recommend(
     require_type("given", given, Mapping, "a dict of values")
     if k is not None:
         require_whole("k", k, 1)
-    deadline, base = deadline_for(timeout), CaseBase.of(model)
+    deadline = deadline_for(timeout)
+    catalogue = None if items is None else catalogue_for(model, items, given)
+    if catalogue is not None and catalogue.model.units != model.units:
+        model = catalogue.model
+    base = CaseBase.of(model)
     coded = model.cases.problem(problem)
     conditions = {**problem, **(given if items is None else declared_in(model, given))}
     stated = within_ranges(
@@ -226,13 +230,13 @@ def recommend(
 
     forbidden: list[str] = []
     set_aside: Mapping[str, str] = {}
-    if items is None:
+    if catalogue is None:
         with or_undecided("the solutions were ranked"):
             solutions = best_solutions(belief, top, deadline.with_grace())
     else:
-        screening = Screening(catalogue_for(model, items, given), {**problem, **given})
-        solutions = best_items(belief, screening.coded(screening.require_complete()), top)
-        forbidden = screening.catalogue.ids.texts(screening.ruled_out)
+        screening = Screening(catalogue, {**problem, **given})
+        solutions = best_items(belief, catalogue, screening.require_complete(), top)
+        forbidden = catalogue.ids.texts(screening.ruled_out)
         set_aside = screening.incomplete
     neighbours = [
         Neighbour(model.cases.names[case], float(far), int(base.comparisons[case]), float(count))

@@ -52,16 +52,22 @@ def selection_of(
     neighbours, gaps = _neighbours(retriever, deadline)
     targets = (targets - np.average(targets, axis=0, weights=counts)).astype(np.float32)
     is_kept = np.ones(len(targets), dtype=bool)
-    misses, _ = _misses_and_costs(targets, neighbours, is_kept, counts)
-    usual = np.array([np.average((targets**2).sum(axis=1), weights=counts), np.median(misses**2)])
-    # A case that was seen several times is borne out by its own repeats.
-    is_large, is_very_large = (
-        misses**2 / counts.clip(1) > (usual * times).max() + 1e-9 for times in (_LARGE, _VERY_LARGE)
-    )
-    is_unique = is_large & (gaps > _FAR * np.quantile(gaps, 0.9))
-    worst_first = np.argsort(-misses, kind="stable")
-    order = worst_first[(is_very_large & ~is_unique)[worst_first]].tolist()
-    is_kept[order] = False
+    variance = np.average((targets**2).sum(axis=1), weights=counts)
+    is_far = gaps > _FAR * np.quantile(gaps, 0.9)
+
+    def excess(times: tuple[float, float]) -> Floats:
+        """Return each squared miss over its limit. A case's own repeats bear it out."""
+        squares = _misses_and_costs(targets, neighbours, is_kept, counts)[0] ** 2
+        limit = max(times[0] * variance, times[1] * np.median(squares), 1e-9)
+        return np.asarray(squares / counts.clip(1) / limit)
+
+    # The second round finds those that other wrong cases hid, and clears those that they accused.
+    for _ in range(2):
+        worst = excess(_VERY_LARGE) * ~is_far
+        is_kept = worst <= 1
+    order = np.argsort(-worst, kind="stable")[: (~is_kept).sum()].tolist()
+    is_large = excess(_LARGE) > 1
+    is_unique = is_large & is_far
     while is_kept.sum() > fewest and (is_kept & ~is_unique).any():
         deadline.check()
         misses, costs = _misses_and_costs(targets, neighbours, is_kept, counts)

@@ -17,7 +17,7 @@ from logicpref.base import limits
 from logicpref.base.arrays import Codes, Floats, Ints, Rows, present
 from logicpref.model.domain.intervals import Interval
 from logicpref.model.domain.numbers import EXACT, plain
-from logicpref.model.domain.space import Outcome, Space
+from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model
 from logicpref.model.parts.cases import KnownSolution
 from logicpref.model.parts.comparisons import Comparisons
@@ -77,9 +77,11 @@ class NumberRange:
     def roundings(self, position: float, within: Interval) -> Iterator[Decimal]:
         """Yield numbers of an interval that come ever closer to a position in it, or at its edge.
 
-        The roundest come first, and there is always at least one.
+        The roundest come first, and there is always at least one. None leaves the range needlessly.
         """
         exact = min(max(self.number(position), within.low), within.high)
+        if within.has(exact) and self.low <= exact <= self.high:
+            within = _cut_to(within, self.low, self.high)
         for step in self._steps:
             below, above = (
                 exact.quantize(step, way, EXACT) for way in (ROUND_FLOOR, ROUND_CEILING)
@@ -108,6 +110,11 @@ class NumberRange:
         return number
 
 
+def _cut_to(interval: Interval, low: Decimal, high: Decimal) -> Interval:
+    ends = max(interval.low, low), min(interval.high, high)
+    return Interval(*ends, *map(interval.has, ends))
+
+
 class SolutionSpace:
     """Translates between a model's outcomes and rows.
 
@@ -132,21 +139,17 @@ class SolutionSpace:
 
     @cached_property
     def _positions(self) -> dict[int, Floats]:
-        return self._positions_in(self.space)
-
-    def _positions_in(self, space: Space) -> dict[int, Floats]:
-        """Return the position of each code. An outcome has only those of breakpoints."""
-        found: dict[int, Floats] = {x: np.zeros(space.sizes[x]) for x in self.ranges}
+        """The position of each code of each number. An outcome has only those of breakpoints."""
+        found: dict[int, Floats] = {x: np.zeros(self.space.sizes[x]) for x in self.ranges}
         for x, own in self.ranges.items():
-            found[x][1::2] = list(map(own.position, space.numeric_domains[x].breakpoints))
+            found[x][1::2] = list(map(own.position, self.space.numeric_domains[x].breakpoints))
         return found
 
-    def rows(self, outcomes: Codes, space: Space | None = None) -> Rows:
-        """Return outcomes as rows. They may be coded in another `space`, with other numbers."""
+    def rows(self, outcomes: Codes) -> Rows:
         if not self.ranges:
             return outcomes
         rows = outcomes.astype(float)
-        for x, positions in (self._positions_in(space) if space else self._positions).items():
+        for x, positions in self._positions.items():
             rows[:, x] = positions[outcomes[:, x]]
         return rows
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logicpref.base.arrays import Rows
+from logicpref.base.arrays import Ints, Rows
 from logicpref.base.masks import members
-from logicpref.catalogue.catalogue import CodedItems
+from logicpref.catalogue.catalogue import Catalogue
 from logicpref.cbr.vote.belief import Belief
 from logicpref.cbr.vote.numbers import COVERAGE, LEVELS
 from logicpref.feasibility.solving import require_some
@@ -17,6 +17,7 @@ from logicpref.solvers.deadline import Deadline
 
 _NEAR = 0.05  # of the range; the confidence in a number is that the ideal one is so near
 _ROUNDING = 0.01  # of its interval; to round a number by so much hardly changes its expected error
+_ITEMS_AT_ONCE = 10_000  # each is set against a hundred quantiles, or more centres
 _ENDS = np.abs(LEVELS[:, np.newaxis] - [(1 - COVERAGE) / 2, (1 + COVERAGE) / 2]).argmin(axis=0)
 
 
@@ -54,13 +55,17 @@ def best_solutions(belief: Belief, top: int, deadline: Deadline) -> list[Suggest
     return _described(belief, [None] * len(order), [outcomes[at] for at in order], rows[order])
 
 
-def best_items(belief: Belief, items: CodedItems, top: int) -> list[Suggestion]:
-    """Return the items that are expected to be nearest to the ideal solution."""
-    model, names, outcomes = items
-    rows = belief.distance.grid.solutions.rows(outcomes, model.space)
-    order = np.argsort(belief.cost(rows).round(12), kind="stable")[:top]
-    decoded = list(map(model.space.decode, outcomes[order]))
-    return _described(belief, [names[at] for at in order], decoded, rows[order])
+def best_items(belief: Belief, items: Catalogue, chosen: Ints, top: int) -> list[Suggestion]:
+    """Return those of the `chosen` items that are expected to be nearest to the ideal solution."""
+    ranges = belief.distance.grid.solutions.ranges
+    rows = items.codes(items.space, chosen).clip(0).astype(float if ranges else np.int16)
+    for x, own in ranges.items():
+        # A blank is left only in a variable that is indifferent.
+        rows[:, x] = np.nan_to_num((items.floats(x, chosen) - float(own.low)) / float(own.width))
+    parts = np.array_split(rows, 1 + len(rows) // _ITEMS_AT_ONCE)
+    order = np.argsort(np.concatenate(list(map(belief.cost, parts))).round(12), kind="stable")[:top]
+    best = chosen[order]
+    return _described(belief, items.ids.texts(best), items.outcomes(best), rows[order])
 
 
 def _described(

@@ -110,6 +110,7 @@ def recommend(
         catalogue = load_catalogue(
             layout.items, model, settings["given"], layout.decimal, layout.items_sheet
         )
+        model = catalogue.model
     result = recommendation.recommend(model, items=catalogue, scale=not no_scale, **settings)
     note_set_aside(result.set_aside, catalogue)
     if as_json:

@@ -29,7 +29,8 @@ class CbrView:
         self._writer = Writer(Model.of(Net(self._space)))
 
     def _outcome(self, outcome: Outcome) -> str:
-        return self._writer.outcome(self._space.point(outcome))
+        spell = self._writer.by_name if self._space.numeric_domains else self._writer.outcome
+        return spell(self._space.point(outcome))
 
     def _value(self, name: str, value: Value) -> str:
         is_number = self._space.index[name] in self._space.numeric_domains

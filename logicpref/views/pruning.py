@@ -17,7 +17,7 @@ _CASES_SHOWN = 6
 def pruning_lines(result: Pruning, output: str) -> Iterator[Line]:
     kept = len(result.model.cases)
     if not result.dropped:
-        yield f"Wrote {output} with all {kept:,} cases, since fewer would recommend worse."
+        yield f"Wrote {output} with all {kept:,} cases, as fewer could not be shown to do as well."
         yield f"The loss on {count(result.held_out, 'held-out case')} is {result.loss_before:.4f}."
         return
     yield f"Wrote {output} with {kept:,} of {kept + len(result.dropped):,} cases."
@@ -32,7 +32,8 @@ def pruning_lines(result: Pruning, output: str) -> Iterator[Line]:
     yield ""
     change = result.loss_after - result.loss_before
     verdict = "It is a tie" if change > -2 * result.error else "The pruned cases recommend better"
-    yield f"{verdict}: the loss changes by {change:+.4f}, with a standard error of {result.error:.4f}."
+    error = f"with a standard error of {result.error:.4f}"
+    yield f"{verdict}: the loss changes by {change:+.4f}, {error}."
 
 
 def dropped_cases(result: Pruning) -> str:

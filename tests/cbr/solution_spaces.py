@@ -44,10 +44,8 @@ CONSTRAINTS = [
     ),
     ({"cuisine"}, "forbid cuisine = italian", lambda o: o["cuisine"] in ("greek", "thai")),
 ]
-MIXES = [
-    ["dose"], ["heat"], ["dose", "heat"], ["labels"], ["size", "cuisine"], ["labels", "size", "cuisine"],
-    ["dose", "size"], ["labels", "heat"], ["labels", "cuisine", "dose"], ["size", "dose", "heat"],
-]  # fmt: skip
+MIXES = ["dose", "heat", "dose heat", "labels", "size cuisine", "labels size cuisine", "dose size"]
+MIXES += ["labels heat", "labels cuisine dose", "size dose heat"]
 
 
 def is_on(outcome, name):
@@ -59,7 +57,7 @@ class Instance:
 
     def __init__(self, seed, pairs=None):
         self.rng = rng = np.random.default_rng(seed)
-        self.parts = MIXES[seed % len(MIXES)]
+        self.parts = MIXES[seed % len(MIXES)].split()
         self.weight = int(rng.choice([1, 3]))  # of the last part, unless that is the labels
         count = pairs or int(rng.choice([3, 10, 30]))
         shown = [(self.random(), self.random()) for _ in range(count)]
@@ -139,3 +137,25 @@ class Instance:
 
 def spelled(outcome):
     return "(" + ", ".join(f"{name} = {value}" for name, value in outcome.items()) + ")"
+
+
+def true_dose(x, rng=None):
+    return 20 + 100 * x + (rng.normal(scale=8) if rng else 0)
+
+
+def doses(cases, *, pairs=0, useless=0, wrong=0.0, seed=0):
+    """Cases whose dose follows the feature x. Each has a known dose, or else noisy pairs.
+
+    The names of the `wrong` share of them, whose doses are random, start with `wrong`.
+    """
+    rng, features = np.random.default_rng(seed), ["x", *(f"u{at}" for at in range(useless))]
+    lines = ["numbers dose", *(f"feature {name}: number" for name in features)]
+    for at, row in enumerate(rng.random((cases, len(features))).round(4)):
+        name = f"wrong{at}" if rng.random() < wrong else f"c{at}"
+        dose = round(true_dose(rng.random() if "wrong" in name else row[0], rng), 1)
+        lines.append(f"case {name} {spelled(dict(zip(features, row)))}")
+        lines += [f"solution ({dose}) in {name}"] * (not pairs)
+        for a, b in rng.integers(10, 130, (pairs, 2)):
+            a_wins = rng.logistic() < 20 * (abs(b - dose) - abs(a - dose)) / 120
+            lines.append(f"compare ({a if a_wins else b}) > ({b if a_wins else a}) in {name}")
+    return lp.loads("\n".join(lines))

@@ -8,7 +8,9 @@ import pytest
 import logicpref as lp
 from logicpref.cbr.casebase import CaseBase
 from logicpref.cbr.distances import Hamming
+from logicpref.cbr.grid import Grid
 from logicpref.cbr.retrieval import Retriever
+from logicpref.cbr.solutions import SolutionSpace
 from logicpref.cbr.vote import posteriors, ranking
 from logicpref.cbr.vote.posteriors import PosteriorQuery
 from logicpref.experiments.cbr import Plan, cbr_study
@@ -81,7 +83,7 @@ def test_messages_come_close_to_the_exact_posterior():
         model = random_case(10, 20, 10, seed)
         feedback = from_comparisons(model.comparisons)._replace(case=np.zeros(20, int))
         query = PosteriorQuery(feedback, 1, np.full(20, 0.5), 10.0, np.empty(0))
-        arguments = query, Hamming(model.space), Deadline()
+        arguments = query, Hamming(Grid(SolutionSpace(model))), Deadline()
         rough, exact = (
             posteriors.normalised(model.space, np.exp(method(*arguments)[0]))
             for method in (posteriors._by_messages, posteriors._by_enumeration)
@@ -113,8 +115,8 @@ def test_the_papers_picture_on_emotions(data):
     loss = {(row["agent"], row["pairs"], row["k"]): row["hamming_loss"] for row in summary}
     supervised = loss["supervised", None, 3]
     assert loss["hill", 7, 3] > loss["hill", 15, 3] > loss["hill", 30, 3] > supervised
-    assert loss["vote", 30, 15] < supervised
-    assert loss["vote", 15, 15] < supervised + 0.005
+    assert loss["vote", 30, None] < supervised
+    assert loss["vote", 15, None] < supervised + 0.005
 
 
 @dataclass

@@ -107,7 +107,7 @@ def test_the_study_is_that_of_repeated_rows(weighted_and_repeated):
 def test_huge_weights_are_met_in_proportion(write, monkeypatch):
     monkeypatch.setattr("logicpref.experiments.episodes._MOST_REPEATED", 40)
     model = lp.load(write("a.arff", ONE_LABEL + "1,1,{3e11}\n0,2,{1e11}"))
-    assert np.bincount(Episodes.of(model, 0, 3, scale=True).truths[:, 0]).tolist() == [10, 30]
+    assert np.bincount(Episodes.of(model, 0, scale=True).truths[:, 0]).tolist() == [10, 30]
 
 
 def test_learning_near_a_problem_counts_a_weighted_case_as_several():
@@ -133,9 +133,9 @@ def test_very_many_equally_near_cases_are_sampled_by_weight():
     assert near.counts.sum() == pytest.approx(15)
 
 
-def test_binned_numbers_keep_the_weights():
+def test_numbers_keep_the_weights():
     model = lp.loads("numbers price\nsolution (1)\nsolution (1)\nsolution (2.5) weight 9")
-    assert lp.ideal(model).outcome == {"price": "2.5"}
+    assert lp.ideal(model).outcome == {"price": 2.5}
 
 
 def test_the_stored_weighted_solutions_still_open_whole():

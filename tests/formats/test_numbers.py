@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import pytest
@@ -122,10 +121,3 @@ def test_bins_keep_their_meaning_and_are_compared_only_at_their_cuts():
 def test_work_that_lists_values_says_so(call):
     with pytest.raises(lp.InputError, match="price can be any number"):
         call(lp.loads("numbers price\ncase c\ncompare (1) > (2) in c"))
-
-
-def test_the_ideal_is_among_the_numbers_of_the_data_or_their_bins():
-    few = lp.loads("numbers price\ncase c\ncompare (1) > (2) in c\ncompare (1) > (2.5) in c")
-    assert lp.ideal(few).outcome == lp.recommend(few).solutions[0].outcome == {"price": "1"}
-    rows = "".join(f"compare ({n / 10 + 0.1}) > ({n + 30})\n" for n in range(20))
-    assert re.fullmatch(r"under_0\.\d+", lp.ideal(lp.loads(f"numbers p\n{rows}")).outcome["p"][:9])

@@ -25,13 +25,14 @@ def with_round_numbers(likelihood: Likelihood, best: Scored) -> tuple[Scored, di
     for at, (x, own) in enumerate(grid.solutions.ranges.items()):
         position, within = best.numbers[at], grid.cells[x].pieces[best.point[x]].interval
         nearest = own.nearest_seen(position)
-        for number in [*filter(within.has, [nearest]), *own.roundings(position, within)]:
+        candidates = [*filter(within.has, [nearest]), *own.roundings(position, within)]
+        # Beyond the compared numbers the loss is flat, which is no reason to go there.
+        near = [each for each in candidates if abs(own.position(each) - position) < _LEAST_MOVE]
+        for number in near or candidates[-1:]:
             numbers = np.array([best.numbers])
             numbers[0, at] = own.position(number)
             rounded = likelihood.best_of(grid.space.stack([best.point]), numbers)
-            # Beyond the compared numbers the loss is flat, which is no reason to go there.
-            is_near = abs(numbers[0, at] - position) < _LEAST_MOVE
-            if is_near and rounded.loss <= best.loss + room:
+            if rounded.loss <= best.loss + room:
                 break
         best, found[grid.space.names[x]] = rounded, plain(number)
     return best, found

@@ -7,13 +7,17 @@ import numpy as np
 import pytest
 
 import logicpref as lp
+from logicpref.cbr.distances import Hamming
+from logicpref.cbr.grid import Grid
 from logicpref.cbr.ideal import branch_and_bound, exact
 from logicpref.cbr.ideal.inference import likelihood_of
 from logicpref.cbr.ideal.lower_bounds import lower_bounds_of
 from logicpref.cbr.ideal.relaxation import Nodes, Regression, Relaxation
 from logicpref.cbr.ideal.searches import SearchResult
+from logicpref.cbr.solutions import SolutionSpace
 from logicpref.experiments.episodes import noisy_feedback
 from logicpref.experiments.search import random_case
+from logicpref.feasibility.feasibility import Feasibility
 from tests.oracle import Oracle
 
 
@@ -27,12 +31,15 @@ def surveyed(seed, variables=7):
         pairs[1, :, 0] = pairs[0, :, 0]  # no pair differs here
     if seed % 7 == 0:
         pairs[:, ::2, 1] = pairs[:, ::2, 0]  # and these two go together
-    data = noisy_feedback(rng, rng.integers(sizes), pairs, rng.choice([1, 5, 30]))
     names = [f"x{x}" for x in range(variables)]
+    values = {name: list("abcd"[:size]) for name, size in zip(names, sizes)}
+    distance = Hamming(Grid(SolutionSpace(lp.build(values))))
+    data = noisy_feedback(rng, distance, rng.integers(sizes), pairs, rng.choice([1, 5, 30]))
     costs = [(int(rng.integers(-2, 9)), {name: "a"}) for name in names]
     forbid = [{"x0": "a", name: "a"} for name in names[1 : 1 + seed % 3]]
     model = lp.build(
-        {name: list("abcd"[:size]) for name, size in zip(names, sizes)},
+        # Ordered values make the gains fractions, which do not sum to 0.
+        {name: lp.Ordered(own) if seed % 4 == 3 else own for name, own in values.items()},
         forbid=forbid + [{"cost": "> 17"}] * (seed % 4 == 1),
         totals={"cost": [*costs, (3, {"x0": "b", "x1": "b"})]},
         better=data.winners,
@@ -43,14 +50,18 @@ def surveyed(seed, variables=7):
     return replace(model, distance_weights={0: 3, 1: 2} if seed % 3 == 0 else {})
 
 
+def likelihood_in(model):
+    return likelihood_of(model, SolutionSpace(model), Feasibility.of(model), None, None, 100)
+
+
 def test_a_lower_bound_holds_from_any_point_of_the_relaxation():
     curved = tight = 0
     for seed in range(60):
         rng = np.random.default_rng(seed)
         model = surveyed(seed, 5)
-        likelihood = likelihood_of(model, None, None, 100)
-        regression = Regression(likelihood.feedback, likelihood.distance)
-        free = rng.permutation(np.flatnonzero(regression.scales))[: rng.integers(1, 5)]
+        likelihood = likelihood_in(model)
+        regression = Regression(likelihood)
+        free = rng.permutation(likelihood.separated)[: rng.integers(1, 5)]
         values = rng.integers(model.space.sizes, size=(3, 5)).T.astype(np.int16)
         low, beta, high = np.sort(rng.random((3, 3)) * rng.choice([3, 20, 100]), axis=0)
         exists = regression.exists[:, free, np.newaxis]
@@ -82,16 +93,16 @@ def test_it_finds_the_optimum_from_the_worst_start(seed, monkeypatch):
     model = surveyed(seed)
     best = lp.ideal(model, search="enumerate")
 
-    def worst(likelihood, feasible, deadline):
+    def worst(likelihood, deadline):
         outcomes = model.space.numbered(0, model.space.size)
-        outcomes = outcomes[feasible.allowed(outcomes)]
+        outcomes = outcomes[likelihood.grid.feasible.allowed(outcomes)]
         losses, betas = likelihood.score(outcomes)
         return SearchResult(likelihood.best_of(outcomes[[np.where(betas > 0, losses, 0).argmax()]]))
 
     monkeypatch.setattr(exact, "hill", worst)
     monkeypatch.setattr(branch_and_bound, "_MOST_NODES", [128, 2][seed % 3 == 1])
     found = lp.ideal(model, search="convex")
-    tolerance = likelihood_of(model, None, None, 100).tolerance
+    tolerance = likelihood_in(model).tolerance
     assert found.status == "optimal"
     assert found.log_likelihood == pytest.approx(best.log_likelihood, abs=tolerance)
     assert found.bound >= best.log_likelihood * (1 + 1e-9)

@@ -8,9 +8,11 @@ from scipy.optimize import minimize_scalar
 
 import logicpref as lp
 from logicpref.cbr.distances import distance_for
+from logicpref.cbr.grid import Grid
 from logicpref.cbr.ideal import exact, inference
 from logicpref.cbr.ideal.median import median
 from logicpref.cbr.ideal.searches import SearchResult
+from logicpref.cbr.solutions import SolutionSpace
 from logicpref.experiments.search import random_case
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.solvers.deadline import Deadline
@@ -82,7 +84,7 @@ def test_exact_equals_enumerate(seed):
 
 
 def test_searches_that_disagree_are_a_loud_error(monkeypatch):
-    def falsely_proved(likelihood, feasible, deadline):
+    def falsely_proved(likelihood, deadline):
         worst = likelihood.best_of(np.zeros((1, 6), dtype=np.int16))
         return SearchResult(worst, worst.loss, True)
 
@@ -95,7 +97,7 @@ def test_searches_that_disagree_are_a_loud_error(monkeypatch):
 def test_cpsat_recovers_from_a_poor_start(seed, monkeypatch):
     model = random_case(8, 25, 6, seed)
 
-    def poor(likelihood, feasible, deadline):
+    def poor(likelihood, deadline):
         outcomes = model.space.numbered(0, 256)
         losses, betas = likelihood.score(outcomes)
         return SearchResult(likelihood.best_of(outcomes[[np.where(betas > 0, losses, 0).argmax()]]))
@@ -173,12 +175,17 @@ def test_other_distances_are_enumerated_or_refused():
 def test_the_median_is_the_feasible_minimum(name):
     for seed in range(12):
         model = instance(seed, 5)
-        oracle, measure, data = Oracle(model), distance_for(model, name), model.comparisons
+        grid = Grid(SolutionSpace(model), Feasibility.of(model))
+        oracle, measure, data = (
+            Oracle(model),
+            distance_for(grid, model.distance_weights, name),
+            model.comparisons,
+        )
         outcomes = np.vstack([data.better, data.worse])
         weights = np.concatenate([data.weight, -data.weight])
         points = [point for point in oracle.points if oracle.feasible(point)]
         sums = measure(model.space.stack(points), outcomes) @ weights
-        found = median(outcomes, weights, measure, Feasibility.of(model), Deadline())
+        found, _ = median(outcomes, weights, measure, Deadline())
         assert sums[points.index(found)] == pytest.approx(sums.min())
 
 
