@@ -1,6 +1,7 @@
 """Runs what the docs and the help pages show, in a scratch folder that has the examples."""
 
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -59,6 +60,11 @@ def test_a_page(page, shell):
                     pattern = ".*".join(map(re.escape, line.split(" ... ")))
                     is_printed = (re.fullmatch(pattern, each) for each in printed)
                     assert line == "..." or any(is_printed), (command, line)
+
+
+def test_the_example_of_a_matching_distance(examples, capsys):
+    runpy.run_path(examples / "bouquets.py")
+    assert capsys.readouterr().out == "poppy lily\n"
 
 
 def anchors(page):

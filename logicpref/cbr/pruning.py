@@ -163,14 +163,14 @@ def _best_share(
     for share in (_SMALLER[0], *_LARGER):
         after = losses(share)
         rise, error = _rise(before, after, counts)
-        if rise <= min(
-            _STANDARD_ERRORS * error, _MOST_RISE * float(before @ counts / counts.sum())
-        ):
+        # Where the loss is next to nothing, a single unlucky case would pass any share of it.
+        most = (_MOST_RISE * before @ counts + (after - before).max()) / counts.sum()
+        if rise <= min(_STANDARD_ERRORS * error, float(most)):
             break
     else:
         return 1, before
     for smaller in _SMALLER[1:] if share == _SMALLER[0] and rise <= 0 else ():
-        if (found := losses(smaller)) @ counts > after @ counts:
+        if sum(_rise(after, found := losses(smaller), counts)) > 0:  # It must be surely no worse.
             break
         share, after = smaller, found
     return share, after

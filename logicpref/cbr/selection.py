@@ -21,9 +21,10 @@ from logicpref.cbr.vote.neighbourhoods import quarter_of
 from logicpref.solvers.deadline import Deadline
 
 _LISTED = 160  # neighbours of each case; so many leave enough once seven in eight are dropped
-# The vote has about so many neighbours. Here they count alike, as a selection that relies on the
-# very nearest fits these cases too closely, and does worse on new ones.
-_VOTING = 16
+# So many neighbours predict a case, and count alike. A selection that relies on very few fits noisy
+# cases too closely, so a smaller number is taken only if it leaves this share of the misses.
+_VOTERS = (16, 6, 2)
+_CLEARLY_LESS = 0.85
 _BATCH = 1 / 30  # of the kept cases; those of one batch then seldom share a neighbourhood
 _CLOSEST = 3  # a case is not dropped in the same batch as any of so many nearest to it
 # A squared miss is large if it is this many times the variance of all targets, and the median one.
@@ -55,12 +56,19 @@ def selection_of(
     variance = np.average((targets**2).sum(axis=1), weights=counts)
     is_far = gaps > _FAR * np.quantile(gaps, 0.9)
 
+    def misses_by(voters: int) -> Floats:
+        return _misses_and_costs(targets, neighbours, is_kept, counts, voters)[0]
+
     def excess(times: tuple[float, float]) -> Floats:
         """Return each squared miss over its limit. A case's own repeats bear it out."""
-        squares = _misses_and_costs(targets, neighbours, is_kept, counts)[0] ** 2
+        squares = misses_by(max(voters, _VOTERS[1])) ** 2
         limit = max(times[0] * variance, times[1] * np.median(squares), 1e-9)
         return np.asarray(squares / counts.clip(1) / limit)
 
+    voters = _VOTERS[0]
+    for fewer in _VOTERS[1:]:
+        if counts @ misses_by(fewer) < _CLEARLY_LESS * counts @ misses_by(voters):
+            voters = fewer
     # The second round finds those that other wrong cases hid, and clears those that they accused.
     for _ in range(2):
         worst = excess(_VERY_LARGE) * ~is_far
@@ -70,7 +78,7 @@ def selection_of(
     is_unique = is_large & is_far
     while is_kept.sum() > fewest and (is_kept & ~is_unique).any():
         deadline.check()
-        misses, costs = _misses_and_costs(targets, neighbours, is_kept, counts)
+        misses, costs = _misses_and_costs(targets, neighbours, is_kept, counts, voters)
         costs += (counts - 1).clip(0) * misses
         candidates = np.flatnonzero(is_kept & ~is_unique)
         closest, batch = _kept_first(neighbours, is_kept)[:, :_CLOSEST], set[int]()
@@ -101,15 +109,15 @@ def _neighbours(retriever: Retriever, deadline: Deadline) -> tuple[Ints, Floats]
 
 
 def _kept_first(neighbours: Ints, is_kept: Bools) -> Ints:
-    order = np.argsort(~is_kept[neighbours], axis=1, kind="stable")[:, : _VOTING + 1]
+    order = np.argsort(~is_kept[neighbours], axis=1, kind="stable")[:, : _VOTERS[0] + 1]
     return np.take_along_axis(neighbours, order, axis=1)
 
 
 def _misses_and_costs(
-    targets: Floats, neighbours: Ints, is_kept: Bools, counts: Floats
+    targets: Floats, neighbours: Ints, is_kept: Bools, counts: Floats, voters: int
 ) -> tuple[Floats, Floats]:
     """Return each case's miss, and how much the total miss would rise if it were dropped."""
-    voting = min(_VOTING, quarter_of(int(is_kept.sum())), neighbours.shape[1] - 1)
+    voting = min(voters, quarter_of(int(is_kept.sum())), neighbours.shape[1] - 1)
     *near, next_nearest = _kept_first(neighbours, is_kept)[:, : voting + 1].T
     errors = targets - sum(targets[each] for each in near) / voting
     misses, costs = np.linalg.norm(errors, axis=1), np.zeros(len(targets))

@@ -136,7 +136,9 @@ dpi = click.option(
     callback=_checked_dpi,
     help="Dots per inch of a PNG file.  [default: 96; in a plot, 120]",
 )
-no_scale = click.option("--no-scale", is_flag=True, help="Compare features in their raw units.")
+no_scale = click.option(
+    "--no-scale", is_flag=True, help="Compare features in their raw units, with equal weights."
+)
 
 
 def recovery_folder() -> Path:

@@ -142,7 +142,9 @@ def _models(
         yield replace(model_of(logit), net=Net(train.space)), test
     elif method == "near":
         for case in np.unique(test.case):
-            theirs = pairs[np.isin(pairs.case, similar_cases(train, train.cases.values[case]))]
+            theirs = pairs[
+                np.isin(pairs.case, similar_cases(train, train.cases.values[case], Deadline()))
+            ]
             utility = learn_utility(
                 Basis(train.net, theirs), theirs, _MAX_PARENTS, seed, Deadline(timeout)
             )

@@ -120,7 +120,7 @@ def learn(
     everything = require_comparisons(data)
     settings = Settings(max_parents, guess, seed, progress, _money_variable(data, money), personal)
     _require_suited(method, settings, everything)
-    cases = _selected_cases(data, person, problem, k, scale)
+    cases = _selected_cases(data, person, problem, k, scale, deadline)
     rows = (
         np.arange(len(everything))
         if cases is None
@@ -243,6 +243,7 @@ def _selected_cases(
     problem: Mapping[str, str | float] | None,
     k: int | None,
     scale: bool,
+    deadline: Deadline,
 ) -> Ints | None:
     """Return the cases that `person` or `problem` selects, or None to learn from all the data."""
     if person is not None and problem is not None:
@@ -251,14 +252,14 @@ def _selected_cases(
         return np.array([_find_name(person, data.cases.index, "there is no case")])
     if problem is None:
         return None
-    return similar_cases(data, data.cases.problem(problem), k, scale=scale)
+    return similar_cases(data, data.cases.problem(problem), deadline, k, scale=scale)
 
 
 def similar_cases(
-    data: Model, problem: Floats, k: int | None = None, *, scale: bool = True
+    data: Model, problem: Floats, deadline: Deadline, k: int | None = None, *, scale: bool = True
 ) -> Ints:
     """Return the `k` cases nearest to a problem, and any that are just as near as the last."""
     base = CaseBase.of(data)
-    k = quarter_of(base.size) if k is None else k
-    distances = base.distances(problem, base.retriever(Deadline(), scale=scale))
-    return nearest(distances, as_near(distances, base.nearest(distances, k).cases))
+    distances = base.distances(problem, base.retriever(deadline, scale=scale))
+    near = base.nearest(distances, quarter_of(base.size) if k is None else k)
+    return nearest(distances, as_near(distances, near.cases))

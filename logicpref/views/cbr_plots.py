@@ -21,7 +21,7 @@ def learning_curves(study: Study) -> dict[str, Plot]:
                     curve[1:] or curve,
                     "episodes",
                     "hamming_loss",
-                    label=f"{agent}, k = {k}",
+                    label=f"{agent}, k = {k}" if k else agent,
                     **look,
                 )
         panel.axhline(study["summary"][0]["no_label_loss"], color="black", ls=":", label="no label")

@@ -32,10 +32,10 @@ def test_the_costs_are_those_of_dropping_each_case():
     points, targets, counts = rng.random(90), rng.normal(size=(90, 2)), rng.random(90) + 0.5
     neighbours = np.abs(points[:, np.newaxis] - points).argsort(axis=1)[:, 1:]
     is_kept = np.arange(90) % 9 > 0
-    misses, costs = selection._misses_and_costs(targets, neighbours, is_kept, counts)
+    misses, costs = selection._misses_and_costs(targets, neighbours, is_kept, counts, 16)
     for case in np.flatnonzero(is_kept)[::7]:
         after, _ = selection._misses_and_costs(
-            targets, neighbours, is_kept & (np.arange(90) != case), counts
+            targets, neighbours, is_kept & (np.arange(90) != case), counts, 16
         )
         assert costs[case] == pytest.approx(counts @ (after - misses))
 

@@ -13,4 +13,6 @@ The entry point is `inference`, which builds the likelihood, runs a search and r
   `relaxation`, solves it roughly by `projected_gradient`, and derives `lower_bounds` from that.
 - `by_cpsat` is the search "cpsat". It splits the range of beta into intervals, and has `fixed_beta`
   find the best solution at one beta with the CP-SAT solver.
+- All three see a number only as the cells of a grid, and `within_cells` finds the real number.
+- `reporting` rounds the result, and finds what the data leaves open.
 """

@@ -10,6 +10,7 @@ path:
 
 1. `posteriors` computes what each neighbour's own feedback says about each value.
 2. `shares` combines those into the posterior mean of each value's share among the neighbours.
+   `numbers` does the like for each number, and `neighbourhoods` weights the neighbours for both.
 3. `belief` turns these probabilities into an expected distance for any solution.
 4. `ranking` lists the feasible solutions of least expected distance.
 
