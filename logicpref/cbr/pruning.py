@@ -35,6 +35,9 @@ _FEWEST_KEPT = 12  # the vote needs so many to learn its settings
 _SMALLER = (1 / 2, 1 / 4, 1 / 8)  # shares of the cases to keep, while each does as well as the last
 _LARGER = (2 / 3, 5 / 6)  # shares to fall back on
 _STANDARD_ERRORS = 1.5  # a rise within so many is put down to chance
+# A rise by this share of the loss is a tie in any case. Held-out cases that are wrong or vague
+# favour the blurred answers of an unpruned case base by about as much.
+_LEAST_RISE = 0.025
 _MOST_RISE = 0.05  # of the loss; a greater one is not risked, even if it may be chance
 _NEIGHBOURS_NAMED = 3
 
@@ -163,9 +166,10 @@ def _best_share(
     for share in (_SMALLER[0], *_LARGER):
         after = losses(share)
         rise, error = _rise(before, after, counts)
+        loss = float(before @ counts / counts.sum())
         # Where the loss is next to nothing, a single unlucky case would pass any share of it.
-        most = (_MOST_RISE * before @ counts + (after - before).max()) / counts.sum()
-        if rise <= min(_STANDARD_ERRORS * error, float(most)):
+        most = _MOST_RISE * loss + float((after - before).max() / counts.sum())
+        if rise <= max(_LEAST_RISE * loss, min(_STANDARD_ERRORS * error, most)):
             break
     else:
         return 1, before

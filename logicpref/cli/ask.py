@@ -6,6 +6,7 @@ loses nothing. With `--problem`, the answers can afterwards be retained as a new
 """
 
 import itertools
+import shlex
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -128,6 +129,11 @@ def _tell_how_to_go_on(interview: Interview, output: str) -> None:
     more = "with --questions N for more" if interview.settled else "to go on"
     again = f" Run this again {more}." if interview.question else ""
     note(f"The answers are in {output}.{again}")
+    if any(reply.answer in ("a", "b") for reply in interview.answers):
+        command = shlex.join(
+            ["logicpref", "learn", output, "--method", "priority", "-o", "rules.cpn"]
+        )
+        note(f"For rules that you can read and edit: {command}")
 
 
 def _ask_questions(

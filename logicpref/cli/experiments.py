@@ -105,7 +105,11 @@ def learnability(settings: tuple[str, ...], repeats: int, **common: Any) -> Stat
     return _run_study(
         partial(learnability_study.learnability, chosen, repeats),
         learnability_view.plots,
-        {"summary": "Table 1", "noise": "Noise: 20 variables, 2,000 comparisons"},
+        {
+            "summary": "Table 1",
+            "noise": "Noise: 20 variables, 2,000 comparisons",
+            "priorities": "Priorities: the pairs that it takes to entail 95% of new ones",
+        },
         **common,
     )
 

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
+from itertools import chain
 from numbers import Integral
 from typing import Any
 
@@ -33,7 +34,7 @@ from logicpref.elicitation.stated_flips import flip_margins
 from logicpref.feasibility.screening import Screening
 from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model, require_model
-from logicpref.model.parts.comparisons import NO_CASE
+from logicpref.model.parts.comparisons import NO_CASE, Comparisons
 from logicpref.model.transform.finite import with_statements_of
 from logicpref.model.transform.given import Given, declared_in, features_in
 from logicpref.model.transform.units import converted_to
@@ -223,6 +224,18 @@ class Interview:
         """The model's statements, with the utility that the answers suggest."""
         learned = self._setting.prior.features.model_with(self._belief.posterior.mean)
         return with_statements_of(learned, self._stated)
+
+    @property
+    def data(self) -> Model:
+        """The model's statements and its own comparisons, with the answers added, for `learn`."""
+        answered = [each for each in self._by_outcome if each.answer != "skip"]
+        sides = [(b, a) if answer == "b" else (a, b) for a, b, answer in answered]
+        model = self._stated.with_cases(np.arange(0)).including(chain.from_iterable(sides))
+        better, worse = (model.encode([pair[at] for pair in sides]) for at in (0, 1))
+        numbers = model.choices.choice.max(initial=-1) + 1 + np.arange(len(sides))
+        ties = [each.answer == "=" for each in answered]
+        answers = Comparisons.of(better, worse, tie=ties, choice=numbers)
+        return model.with_choices(replace(model.choices, files=()).merged(answers))
 
     def to_json(self) -> dict[str, Any]:
         """Return `asked`, `pick` and `confidence`, with `a` and `b` of the next question if any."""

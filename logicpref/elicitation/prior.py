@@ -21,7 +21,7 @@ from logicpref.base.arrays import Codes, Floats, Ints, present
 from logicpref.base.errors import TooLargeError
 from logicpref.base.masks import mask_of, members
 from logicpref.elicitation.features import Feature, Features
-from logicpref.learning.cpnet.stated import split_by_intervals
+from logicpref.learning.stated import split_by_intervals
 from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.rules import Rule, Tiers, ordinary
 from logicpref.model.domain.conditions import Condition, Conditions, uncovered

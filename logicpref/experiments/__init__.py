@@ -8,6 +8,7 @@ Each study is one function. It makes a list of seeded runs, hands them to `solve
 and returns tables of records, as `study` defines them. The package `views` displays those.
 
 - `learnability` repeats the experiments of Michael and Papageorgiou on learning CP-nets.
+  `lexicographic` adds choosers who have priorities.
 - `cbr` repeats those of Hüllermeier and Schlegel (2011) on case-based recommendation. `episodes`
   simulates the problems and the feedback, and `agents` has the predictors that are compared.
 - `search` compares hill climbing with exact search for the ideal solution.

@@ -1,4 +1,4 @@
-"""The study of Michael and Papageorgiou (2013), section 4, and a study of noisy comparisons.
+"""The study of Michael and Papageorgiou (2013), section 4, with noise and priorities added.
 
 Each run draws a random target CP-net and comparisons that it entails, keeps the transparently
 entailed ones, and splits them into a training and a test set. It learns a net from growing parts of
@@ -11,11 +11,13 @@ other values in `SETTINGS` are our own choice.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice, product
 from statistics import median_high
 from typing import NamedTuple
 
 import numpy as np
 
+from logicpref.experiments import lexicographic
 from logicpref.experiments.samples import generate_comparisons
 from logicpref.experiments.study import Record, Study, averaged
 from logicpref.experiments.targets import generate_net
@@ -62,6 +64,7 @@ def learnability(
     - "graphs": the edges of the first run's target, and of some of the nets learned from it.
     - "flips": how transparency and the effort of sampling change with the number of flips.
     - "noise": how the noisy learner does as more comparisons are reversed.
+    - "priorities": the median number of comparisons from which a lexicographic chooser is learned.
     """
     seeds = range(seed, seed + repeats)
     calls = [(name, each) for name in settings for each in seeds]
@@ -72,8 +75,7 @@ def learnability(
     for row in summary:
         own = [run["summary"][0] for run in runs if run["summary"][0]["setting"] == row["setting"]]
         for key in ("examples_for_90", "examples_for_100"):
-            needed = median_high(record[key] or np.inf for record in own)
-            row[key] = None if needed == np.inf else needed
+            row[key] = _median_needed(own, key)
     curves = (record for run in runs for record in run["curves"])
     return {
         "summary": summary,
@@ -81,7 +83,21 @@ def learnability(
         "graphs": runs[0]["graphs"],
         "flips": averaged(run_jobs(_flips, flips, jobs, progress, "flips"), ["variables", "flips"]),
         "noise": averaged(run_jobs(_noise, sweep, jobs, progress, "noise"), ["noise"]),
+        "priorities": _priorities(seeds, jobs, progress),
     }
+
+
+def _priorities(seeds: Sequence[int], jobs: int, progress: Progress) -> list[Record]:
+    calls = list(product(lexicographic.KINDS, lexicographic.VARIABLES, seeds))
+    runs = iter(list(run_jobs(lexicographic.pairs_needed, calls, jobs, progress, "priorities")))
+    groups = iter(lambda: list(islice(runs, len(seeds))), [])
+    return [own[0] | {"pairs": _median_needed(own, "pairs")} for own in groups]
+
+
+def _median_needed(records: Sequence[Record], key: str) -> int | None:
+    """Return the median of some numbers of examples, in which None means that none was enough."""
+    needed = median_high(record[key] or np.inf for record in records)
+    return None if needed == np.inf else int(needed)
 
 
 def _run(name: str, seed: int) -> Study:

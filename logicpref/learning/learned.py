@@ -21,6 +21,7 @@ class Learned(Tabular):
         method: The method that was used, which is never "auto".
         comparisons: The number of training comparisons, without ties.
         entailed: How many of them the model entails transparently, that is, without a search.
+            For the method "priority", any entailment counts.
         contradicted: For how many it transparently entails only the reverse.
         undecided: How many are neither.
         ties: The number of ties in the training data.

@@ -34,7 +34,7 @@ from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
 from logicpref.solvers.jobs import Progress, quietly
 from logicpref.tables.cells import normalized_id
 
-Method = Literal["auto", "exact", "noisy", "tradeoff", "logit"]
+Method = Literal["auto", "exact", "noisy", "priority", "tradeoff", "logit"]
 METHODS = get_args(Method)
 _CHECKING_SHARE = 0.2  # of the time, to find the comparisons that go against the stated net
 
@@ -61,10 +61,11 @@ def learn(
         data: A model that holds the comparisons, as `load` or `load_choices` gives it. Its rules,
             priorities, constraints and totals are kept, and learned rules only fill in the rest.
         method: "exact" finds a CP-net that transparently entails every comparison. "noisy" finds a
-            likely CP-net although some comparisons are reversed. "tradeoff" fits a utility by a
-            penalised multinomial logit, and derives the CP-net from it. "logit" is the textbook
-            form of that, with straight lines, no interactions and no penalty. "auto" chooses among
-            the first three by held-out prediction.
+            likely CP-net although some comparisons are reversed. "priority" finds rules and
+            priorities by which the most important variable that differs decides. "tradeoff" fits a
+            utility by a penalised multinomial logit, and derives the CP-net from it. "logit" is the
+            textbook form of that, with straight lines, no interactions and no penalty. "auto"
+            chooses among the first four by held-out prediction.
         max_parents: The most parents that a variable may have, or the most interactions in a
             utility.
         guess: Whether to complete each order with rules that are marked as guesses. If False, what
@@ -137,12 +138,14 @@ def learn(
         result = replace(result, why=f"It is {name}'s utility, shrunk toward everyone's.")
     else:
         try:
-            # This calls `Methods.auto`, `.exact`, `.noisy`, `.tradeoff` or `.logit`.
+            # This calls `Methods.auto`, `.exact`, `.noisy`, `.priority`, `.tradeoff` or `.logit`.
             result = getattr(Methods(own, against, settings), method)(deadline)
         except NoFitError as error:  # its rows must be renumbered as rows of the whole input
             raise NoFitError(error.args[0], tuple(rows[list(error.rows)].tolist())) from None
     model = _with_constraints_and_ranges(result.model, data)
-    fit = evaluate(model, own, engine="reason")
+    # Few of the comparisons that a priority entails are transparent.
+    engine: Literal["auto", "reason"] = "auto" if result.method == "priority" else "reason"
+    fit = evaluate(model, own, engine=engine, total_timeout=deadline.share(_CHECKING_SHARE))
     comment = (
         f"Learned by the {result.method} method from {count(fit.comparisons, 'comparison')}: "
         f"at least {fit.entailed:,} entailed and {fit.contradicted:,} contradicted."
@@ -200,7 +203,9 @@ def _find_name(name: str, index: Mapping[str, int], lacking: str) -> int:
 
 def _require_suited(method: str, settings: Settings, data: Comparisons) -> None:
     """Raise `InputError` if `personal` or `money` cannot be had with this method or data."""
-    if method in ("exact", "noisy") and (settings.personal or settings.money is not None):
+    if method in ("exact", "noisy", "priority") and (
+        settings.personal or settings.money is not None
+    ):
         spec = Option("personal" if settings.personal else "money")
         raise InputError(Advice(spec, " needs a utility: use ", Option("method", "tradeoff"), "."))
     if settings.personal and (data.case == NO_CASE).all():

@@ -1,8 +1,8 @@
-"""The five methods of `learn`, each of which takes a deadline and returns a `FitResult`.
+"""The methods of `learn`, each of which takes a deadline and returns a `FitResult`.
 
-This module only connects the parts. `exact` and `noisy` call `cpnet.nets.NetLearner`. `tradeoff`
-and `logit` call `utility.fit_utility`, and share the steps that turn a fitted logit into a model
-and a report. `auto` asks `model_selection` which of them to run.
+This module only connects the parts. `exact` and `noisy` call `cpnet.nets.NetLearner`. `priority`
+calls `priority.trees`. `tradeoff` and `logit` call `utility.fit_utility`, and share the steps that
+turn a fitted logit into a model and a report. `auto` asks `model_selection` which of them to run.
 """
 
 from collections.abc import Iterator, Mapping
@@ -15,8 +15,11 @@ from logicpref.base.arrays import Ints
 from logicpref.base.errors import InputError, NoFitError
 from logicpref.base.phrases import Advice, Option, count, listing
 from logicpref.learning.cpnet.nets import NetFit, NetLearner
-from logicpref.learning.cpnet.stated import merge_with_stated
-from logicpref.learning.model_selection import choose_method
+from logicpref.learning.model_selection import choose_method, rule_accuracy
+from logicpref.learning.priority.pairs import Pairs
+from logicpref.learning.priority.statements import net_of
+from logicpref.learning.priority.trees import learn_tree
+from logicpref.learning.stated import merge_with_stated
 from logicpref.learning.utility.design import Basis
 from logicpref.learning.utility.fit_utility import UtilityFit, learn_utility, plain_logit
 from logicpref.learning.utility.logit import Logit, Uncertainty, uncertainty_of
@@ -146,6 +149,21 @@ class Methods:
         return FitResult(
             method, model, fit.noise, errors, fit.complete, notes=self._conflict_notes(left_out)
         )
+
+    def priority(self, deadline: Deadline) -> FitResult:
+        """Learn a lexicographic preference tree, as rules and priorities."""
+        tree = learn_tree(Pairs(self._stated, self._strict), deadline)
+        is_complete = not deadline.passed
+        net, left_out = net_of(tree, deadline.with_grace(), guess=self._settings.guess)
+        model, notes = Model.of(net), self._conflict_notes(left_out)
+        if tree.noise >= _NOISE_OF_TRADE_OFFS:
+            remark = (
+                "So many comparisons go against these priorities that the chooser may have weighed "
+                "one attribute against another. Try "
+            )
+            notes += (Advice(remark, Option("method", "tradeoff"), "."),)
+        errors = tuple(self._rows[rule_accuracy(model, model.space, self._strict) == 0].tolist())
+        return FitResult("priority", model, tree.noise, errors, is_complete, notes=notes)
 
     def logit(self, deadline: Deadline) -> FitResult:
         """Fit the textbook multinomial logit: main effects only, and no penalty."""

@@ -23,8 +23,9 @@ _EDGE_BENDS_TO = 0.45
 
 
 def plots(study: Study) -> dict[str, Plot]:
-    """Return the study's four plots, each under the name of the table that it shows."""
+    """Return the study's plots, each under the name of the table that it shows."""
     drawers = {"curves": _curves, "graphs": _graphs, "flips": _flips, "noise": _noise}
+    drawers["priorities"] = _priorities
     return {name: draw(study[name]) for name, draw in drawers.items()}
 
 
@@ -129,4 +130,16 @@ def _noise(records: list[Record]) -> Plot:
     estimate.set_title("noise rate")
     for panel in axes:
         panel.legend()
+    return axes
+
+
+def _priorities(records: list[Record]) -> Plot:
+    (panel,) = axes = panels(1)
+    names = {"plain": "no noise", "noisy": "10% reversed", "conditional": "conditional priorities"}
+    for colour, (kind, rows) in zip((BLUE, ORANGE, GREEN), grouped(records, "chooser").items()):
+        reached = [row for row in rows if row["pairs"]]
+        line(panel, reached, "variables", "pairs", color=colour, label=names[kind])
+    panel.set(title="pairs until 95% of new ones are entailed")
+    panel.set_ylim(bottom=0)
+    panel.legend()
     return axes

@@ -9,10 +9,14 @@ from logicpref.learning.learned import Learned
 from logicpref.learning.orders import GUESS
 from logicpref.learning.utility.shares import Shares
 from logicpref.learning.utility.summary import Worth
+from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.spelling import Spelling
 from logicpref.model.parts.comparisons import Comparisons
-from logicpref.views.text import Line, TextTable, Toned
+from logicpref.views.text import Line, TextTable, Toned, clip
 
 _WORTHS_SHOWN = 80  # rows; a longer table is for the file, or for --json
+_PRIORITIES_SHOWN = 8
+_PRIORITY_WIDTH = 300  # characters: about three lines
 _MOST_DIGITS = 12  # on one side of the point; more would not fit the table, so an exponent is used
 
 CUT_SHORT = Toned("Time ran out: this is the best net found so far. See --timeout.", "unsure")
@@ -36,7 +40,8 @@ def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Li
     yield f"Learned {learned.model.summary()}, {count(edges, 'edge')}. Wrote {path}."
     if learned.cases:
         yield f"From {count(len(learned.cases), 'case')}: {listing(learned.cases)}."
-    yield f"Of the {count(learned.comparisons, 'comparison')} learned from, transparently:"
+    how = "" if learned.method == "priority" else ", transparently"
+    yield f"Of the {count(learned.comparisons, 'comparison')} learned from{how}:"
     yield from _shares(learned, {})
     if learned.accuracy is not None:
         names = net.space.names
@@ -47,7 +52,7 @@ def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Li
         )
         yield f"The utility predicts {learned.accuracy:.1%} of them, with {fit}."
         yield f"Interactions: {listing(pairs) or 'none'}."
-    if learned.method == "noisy":
+    if learned.method in ("noisy", "priority"):
         yield f"Estimated noise rate: {learned.noise:.1%}."
     if errors := learned.errors:
         yield f"Judged to be reversed: {len(errors):,} ({data.cite(errors)}). --json lists all."
@@ -58,10 +63,25 @@ def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Li
         yield f"Used besides, as half a win each way: {count(learned.ties, 'tie')}."
     elif learned.ties:
         yield f"Set aside: {count(learned.ties, 'tie')}, which a net cannot state."
-    if guesses := sum(rule.comment.endswith(GUESS) for rule in net.rules):
-        yield f"Marked as more than the data shows: {count(guesses, 'rule')}. See --no-guess."
+    comments = [*(each.comment for each in net.rules), *(each.comment for each in net.priorities)]
+    if guesses := sum(comment.endswith(GUESS) for comment in comments):
+        number = count(guesses, "statement" if learned.method == "priority" else "rule")
+        yield f"Marked as more than the data shows: {number}. See --no-guess."
+    if learned.method == "priority":
+        yield from _priority_lines(net)
     if 0 < len(learned.worths) <= _WORTHS_SHOWN:
         yield from ("", *worth_lines(learned))
+
+
+def _priority_lines(net: Net) -> Iterator[Line]:
+    """Yield what the data shows to matter more, as the file states it."""
+    shown = [each for each in net.priorities if not each.comment.endswith(GUESS)]
+    yield ""
+    yield "What matters more:" if shown else "The data does not show what matters more."
+    for priority in shown[:_PRIORITIES_SHOWN]:
+        yield "  " + clip(Spelling(net.space).statement(priority), _PRIORITY_WIDTH)
+    if hidden := shown[_PRIORITIES_SHOWN:]:
+        yield f"  The file has {len(hidden):,} more."
 
 
 def worth_lines(learned: Learned) -> Iterator[Line]:

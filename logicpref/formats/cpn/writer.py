@@ -7,7 +7,9 @@ from math import isnan
 
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.constraints.spelling import ConstraintSpelling
+from logicpref.model.cpnet.rules import Rule
 from logicpref.model.cpnet.spelling import braced
+from logicpref.model.cpnet.statements import NetStatement, PriorityRule
 from logicpref.model.domain.numbers import number_text, text_of
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.variable import Variable, unit_statement
@@ -41,8 +43,8 @@ class Writer(ConstraintSpelling):
             self._declarations(),
             map(self._feature, model.cases.features),
             self._kinds(),
-            self._rules(),
-            map(self.statement, model.net.statements[len(model.net.rules) :]),
+            map(self._commented, model.net.rules),
+            map(self._commented, model.net.statements[len(model.net.rules) :]),
             self._totals(),
             map(self.constraint, model.constraints),
             self.utility(),
@@ -146,10 +148,9 @@ class Writer(ConstraintSpelling):
         unit = f"\n{unit_statement(feature.name, feature.unit)}" if feature.unit else ""
         return f"feature {quote(feature.name)}: {values or 'number'}{unit}"
 
-    def _rules(self) -> Iterator[str]:
-        for rule in self._model.net.rules:
-            comment = f"  # {rule.comment}" if rule.comment else ""
-            yield self.statement(rule) + comment
+    def _commented(self, statement: NetStatement) -> str:
+        comment = statement.comment if isinstance(statement, Rule | PriorityRule) else ""
+        return self.statement(statement) + (comment and f"  # {comment}")
 
     def _query(self, query: Query) -> str:
         better, worse = (self.brief(self.space.point(o)) for o in (query.better, query.worse))

@@ -17,5 +17,5 @@ The path of a call:
       search, and `acyclic` picks one for each variable. Each CPT comes from `formulas` by MaxSAT,
       or from `local_search` if the variable has many values.
 4. `table_to_rules` writes each CPT as rules, and `discretize` maps them back to numbers.
-5. `stated` adds those rules to the input's statements, as far as they stay consistent.
+5. `learning.stated` adds those rules to the input's statements, as far as they stay consistent.
 """

@@ -13,8 +13,8 @@ from decimal import Decimal
 
 from logicpref.base.masks import members
 from logicpref.learning.cpnet.evidence import FittedCpt, Observed
-from logicpref.learning.cpnet.stated import accounted_for, split_by_intervals
 from logicpref.learning.cpnet.table_to_rules import rules_for
+from logicpref.learning.stated import accounted_for, split_by_intervals
 from logicpref.model.cpnet.rules import Rule
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.domain.intervals import Interval

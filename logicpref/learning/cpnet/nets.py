@@ -16,7 +16,7 @@ from logicpref.learning.cpnet.discretize import Discretization
 from logicpref.learning.cpnet.evidence import FittedCpt, Observed
 from logicpref.learning.cpnet.exact import learn_exact
 from logicpref.learning.cpnet.noisy import learn_noisy, tally
-from logicpref.learning.cpnet.stated import merge_with_stated
+from logicpref.learning.stated import merge_with_stated
 from logicpref.learning.utility.design import Basis, Curve
 from logicpref.learning.utility.logit import Z_95, fit_logit
 from logicpref.learning.utility.tasks import Choices

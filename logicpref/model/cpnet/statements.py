@@ -16,6 +16,7 @@ class PriorityRule:
     tiers: tuple[tuple[int, ...], ...]
     conditions: Conditions = ()
     place: Place | None = field(default=None, compare=False)
+    comment: str = field(default="", compare=False)
 
     def variables(self) -> list[int]:
         return [x for tier in self.tiers for x in tier]

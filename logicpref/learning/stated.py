@@ -1,9 +1,9 @@
-"""Keeps what the input states, so that learned rules only fill in the rest.
+"""Keeps what the input states, so that learned statements only fill in the rest.
 
 Before learning, `accounted_for` tells which evidence the statements explain already. Afterwards,
-`merge_with_stated` adds the learned rules. It tries them all at once, then variable by variable,
-then piece by piece, and keeps what leaves the net valid and consistent. That is greedy, so it need
-not keep the most rules possible.
+`merge_with_stated` adds what was learned. It tries all at once, then each variable's rules and each
+other statement, then piece by piece, and keeps what leaves the net valid and consistent. That is
+greedy, so it need not keep the most that is possible.
 """
 
 import itertools
@@ -22,6 +22,7 @@ from logicpref.base.masks import full
 from logicpref.model.cpnet.equivalence import Classes
 from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.rules import Rule
+from logicpref.model.cpnet.statements import NetStatement, PriorityRule, TradeOffRule
 from logicpref.model.domain.conditions import (
     Condition,
     Conditions,
@@ -63,38 +64,52 @@ def accounted_for(model: Model, data: Comparisons) -> Bools:
 
 
 class Merged(NamedTuple):
-    """The merged net, and the variables of which some learned rules had to be `left_out`."""
+    """The merged net, and the variables of which some learned statements had to be `left_out`."""
 
     net: Net
     left_out: list[int]
 
 
-def merge_with_stated(stated: Net, learned: Sequence[Rule], deadline: Deadline) -> Merged:
-    """Add learned rules to the stated net, but none that would make it invalid or inconsistent."""
+def merge_with_stated(stated: Net, learned: Sequence[NetStatement], deadline: Deadline) -> Merged:
+    """Add learned statements to the stated net, but none that make it invalid or inconsistent."""
     if not stated.statements:
-        return Merged(Net(stated.space, tuple(learned)), [])
-    fitting: dict[int, list[Rule]] = defaultdict(list)
-    for rule in learned:
-        fitting[rule.variable] += _outside_stated_rules(stated, _on_classes(stated.classes, rule))
+        return Merged(Net.of(stated.space, learned), [])
+    groups: dict[int | NetStatement, list[NetStatement]] = defaultdict(list)
+    for each in learned:
+        if isinstance(each, Rule):
+            groups[each.variable] += _outside_stated_rules(
+                stated, _on_classes(stated.classes, each)
+            )
+        elif each not in stated.statements:
+            groups[each] = [each]
     was_consistent = _is_consistent(stated, deadline)
 
-    def with_rules(net: Net, rules: Iterable[Rule]) -> Net | None:
+    def extended(net: Net, statements: Iterable[NetStatement]) -> Net | None:
         with suppress(InputError):
-            wider = checked(Model.of(replace(net, rules=(*net.rules, *rules)))).net
+            wider = checked(Model.of(Net.of(net.space, [*net.statements, *statements]))).net
             return wider if not was_consistent or _is_consistent(wider, deadline) else None
         return None
 
-    if whole := with_rules(stated, itertools.chain(*fitting.values())):
+    if whole := extended(stated, itertools.chain(*groups.values())):
         return Merged(whole, [])
     net, left_out = stated, []
-    for x, rules in fitting.items():
-        pieces: Iterable[list[Rule]] = [rules]
-        if with_rules(net, rules) is None:
-            pieces = ([step] for rule in rules for step in _pieces_of(rule))
-            left_out.append(x)
-        for piece in pieces:
-            net = (not deadline.passed and with_rules(net, piece)) or net
-    return Merged(net, left_out)
+    for group in groups.values():
+        if wider := not deadline.passed and extended(net, group):
+            net = wider
+            continue
+        for piece in (piece for each in group for piece in _pieces_of(each)):
+            if wider := not deadline.passed and extended(net, [piece]):
+                net = wider
+            else:
+                left_out.append(_subject_of(piece))
+    return Merged(net, list(dict.fromkeys(left_out)))
+
+
+def _subject_of(statement: NetStatement) -> int:
+    if isinstance(statement, PriorityRule):
+        return statement.tiers[0][0]
+    assert not isinstance(statement, TradeOffRule)
+    return statement.variable
 
 
 def _is_consistent(net: Net, deadline: Deadline) -> bool:
@@ -155,8 +170,16 @@ def split_by_intervals(space: Space, conditions: Conditions) -> Iterator[Conditi
     return product(*starmap(ways, conditions))
 
 
-def _pieces_of(rule: Rule) -> list[Rule]:
-    """Return the whole rule, and then a rule for each two of its tiers, the nearest first."""
-    distances = range(1, len(rule.tiers)) if not rule.direction else ()
-    pairs = (pair for distance in distances for pair in zip(rule.tiers, rule.tiers[distance:]))
-    return [rule, *(replace(rule, tiers=pair) for pair in pairs if pair != rule.tiers)]
+def _pieces_of(statement: NetStatement) -> list[NetStatement]:
+    """Return the parts of a statement to try one by one, if the whole does not fit.
+
+    A rule has one for each two of its tiers, the nearest first. A priority has one for each tier.
+    """
+    if isinstance(statement, PriorityRule):
+        freeing = statement.freeing()
+        return [replace(statement, tiers=((x,), tuple(sorted(later)))) for x, later in freeing]
+    if not isinstance(statement, Rule) or statement.direction:
+        return [statement]
+    tiers = statement.tiers
+    pairs = (pair for distance in range(1, len(tiers)) for pair in zip(tiers, tiers[distance:]))
+    return [statement, *(replace(statement, tiers=pair) for pair in pairs if pair != tiers)]
