@@ -20,6 +20,7 @@ SECTIONS = [
     "suggestions",
     "learning",
     "learnability",
+    "priority_learning",
     "ideal",
     "recommender",
     "case_spaces",

@@ -2,6 +2,7 @@
 
 from benchmarks.measure import table
 from logicpref.experiments.learnability import SETTINGS, learnability
+from logicpref.experiments.lexicographic import KINDS, VARIABLES
 
 PAPER = {
     "u1": ("U1", ".2f", [0.96, 0.99, 0.93, 0.99, 0.99]),
@@ -14,9 +15,15 @@ PAPER = {
 
 
 def run(data):
-    summary = learnability(list(SETTINGS), 5, 0, 2)["summary"]
+    study = learnability(list(SETTINGS), 5, 0, 2)
+    summary = study["summary"]
     rows = [
         [title, *(f"{ours[key]:{form}} ({theirs:{form}})" for ours, theirs in zip(summary, paper))]
         for key, (title, form, paper) in PAPER.items()
     ]
     yield table(["ours (the paper's)", *SETTINGS], rows)
+    needed = [
+        [kind, *(row["pairs"] for row in study["priorities"] if row["chooser"] == kind)]
+        for kind in KINDS
+    ]
+    yield table(["pairs for 95%, by variables", *VARIABLES], needed)

@@ -77,7 +77,11 @@ def _priority_lines(net: Net) -> Iterator[Line]:
     """Yield what the data shows to matter more, as the file states it."""
     shown = [each for each in net.priorities if not each.comment.endswith(GUESS)]
     yield ""
-    yield "What matters more:" if shown else "The data does not show what matters more."
+    if shown:
+        yield "What matters more:"
+    else:
+        shown = list(net.priorities)
+        yield "The data does not show what matters more." + " This is a guess:" * bool(shown)
     for priority in shown[:_PRIORITIES_SHOWN]:
         yield "  " + clip(Spelling(net.space).statement(priority), _PRIORITY_WIDTH)
     if hidden := shown[_PRIORITIES_SHOWN:]:

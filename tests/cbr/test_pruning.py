@@ -7,9 +7,13 @@ from tests.cbr.solution_spaces import doses, true_dose
 
 
 def mean_error(model):
-    xs = np.linspace(0.02, 0.98, 60)
+    rng = np.random.default_rng(1)
+    xs = rng.random(300)
     return np.mean(
-        [abs(lp.recommend(model, {"x": x}).solutions[0].outcome["dose"] - true_dose(x)) for x in xs]
+        [
+            abs(lp.recommend(model, {"x": x}).solutions[0].outcome["dose"] - true_dose(x, rng))
+            for x in xs
+        ]
     )
 
 
@@ -21,7 +25,7 @@ def test_a_corrupted_case_base_is_halved_at_no_loss():
     assert len(contradicted) >= 10
     assert np.mean(["wrong" in name for name in contradicted]) > 0.7
     assert result.loss_after <= result.loss_before + 1.5 * result.error
-    assert mean_error(result.model) < mean_error(model) + 1  # The noise alone is 8.
+    assert mean_error(result.model) < 1.1 * mean_error(model)
     assert {name for each in result.dropped for name in each.neighbours} <= {
         *result.model.cases.names
     }

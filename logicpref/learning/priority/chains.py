@@ -25,7 +25,8 @@ _PRIOR_PAIRS = (
 )
 _MOST_PARENTS_TRIED = 8  # the first in the chain; after so many, few comparisons are left
 _CONDITIONAL_TRIED = 2  # of the variables and parents that look best in a quick count
-_FIRST_CLAIM = 1.5  # nats; with it, coin flips support a first node about once in twenty times
+CLEAR_GAIN = 3.0
+"""The nats beyond its cost that a chain, a merge or a condition must gain: twenty to one."""
 _PASSES = 4  # over all nodes; a third pass seldom moves one
 
 
@@ -101,7 +102,7 @@ def scored(pairs: Pairs, rows: Ints, nodes: Sequence[Node]) -> Chain:
         rows = rows[~differs]
         tallies[at] = tally(node.signs(pairs, decides[-1]), pairs.weights[decides[-1]])
     costs = np.array([node.cost for node in nodes]) + np.log(np.arange(len(nodes), 0, -1))
-    costs[:1] += _FIRST_CLAIM
+    costs[:1] += CLEAR_GAIN
     sums = np.vstack([[0, 0], tallies.cumsum(axis=0)])
     scores = np.array([information(*own) for own in sums]) - np.append(0, costs.cumsum())
     supported = int(scores.argmax())

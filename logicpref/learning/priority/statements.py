@@ -16,14 +16,23 @@ import numpy as np
 from logicpref.base.arrays import Floats, Ints
 from logicpref.base.masks import members
 from logicpref.learning.orders import BEYOND_THE_DATA, NO_DATA, order_of, rules_that_give
+from logicpref.learning.priority.chains import CLEAR_GAIN, Chain
 from logicpref.learning.priority.pairs import Pairs
-from logicpref.learning.priority.trees import CLEAR_GAIN, Branch, Tree
-from logicpref.learning.priority.value_orders import ValueOrder, best_order, tally, wins_among
+from logicpref.learning.priority.trees import Branch, Tree
+from logicpref.learning.priority.value_orders import (
+    ValueOrder,
+    best_order,
+    information,
+    tally,
+    wins_among,
+)
 from logicpref.learning.stated import Merged, merge_with_stated
 from logicpref.model.cpnet.rules import Rule
 from logicpref.model.cpnet.statements import PriorityRule
 from logicpref.model.domain.conditions import Conditions, conjoin
 from logicpref.solvers.deadline import Deadline
+
+_NEAR_RIVAL = 1.5  # nats, or two comparisons; a smaller lead does not tell two variables apart
 
 
 class _Use(NamedTuple):
@@ -63,13 +72,34 @@ def _priorities(tree: Tree, branch: Branch, guess: bool) -> Iterator[PriorityRul
     """Yield a priority for the supported nodes, and one that guesses the order of the rest."""
     chain, conditions = branch.chain, conjoin(branch.conditions)
     tiers = [(node.variable,) for node in chain.nodes]
-    shown, guessed = tiers[: chain.supported], tiers[chain.supported :]
+    sure = chain.supported if branch.below else _without_a_rival(tree.pairs, chain)
+    shown, guessed = tiers[:sure], tiers[sure:]
     rest = tuple(sorted([*(x for (x,) in guessed), *branch.below]))
     if len(whole := (*shown, rest) if rest else tuple(shown)) > 1:
-        rows = sum(map(len, chain.decides[: chain.supported]))
+        rows = sum(map(len, chain.decides[:sure]))
         yield PriorityRule(whole, conditions, comment=f"decides {rows:,}")
     if guess and len(guessed) > 1:
         yield PriorityRule(tuple(guessed), conditions, comment=BEYOND_THE_DATA)
+
+
+def _without_a_rival(pairs: Pairs, chain: Chain) -> int:
+    """Return how many of the supported nodes come before one that has a rival.
+
+    A rival is a later variable that explains the node's comparisons about as well.
+    """
+    for at, (node, rows) in enumerate(zip(chain.nodes[: chain.supported], chain.decides)):
+        least = (
+            information(*tally(node.signs(pairs, rows), pairs.weights[rows]))
+            - node.cost
+            - _NEAR_RIVAL
+        )
+        for other in (each.variable for each in chain.nodes[at + 1 :]):
+            own = rows[pairs.differs[rows, other]]
+            order = best_order(pairs, other, own)
+            rival = information(*tally(order.signs(pairs, other, own), pairs.weights[own]))
+            if node.variable not in pairs.earlier[other] and rival - order.cost >= least:
+                return at
+    return chain.supported
 
 
 def _joined(tree: Tree, x: int, uses: Sequence[_Use], below: set[int]) -> Iterator[_Use]:

@@ -3,7 +3,7 @@
 Two things can make a node err more than the noise explains:
 
 - Two of its values are equally good, so that the next variable decides between them. They are
-  merged if the whole chain then scores better.
+  merged if the whole tree then scores better.
 - It matters this much only under some values of an earlier variable. A likelihood-ratio test finds
   such a condition. The chain is split there if two new chains together score better than the rest
   of the old one.
@@ -20,14 +20,13 @@ import numpy as np
 
 from logicpref.base.arrays import Floats, Ints, totals
 from logicpref.base.masks import full, mask_of
-from logicpref.learning.priority.chains import Chain, Context, fit_chain, scored
+from logicpref.learning.priority.chains import CLEAR_GAIN, Chain, Context, fit_chain, scored
 from logicpref.learning.priority.pairs import Pairs
 from logicpref.learning.priority.value_orders import wins_among
 from logicpref.model.domain.conditions import Condition, Conditions
 from logicpref.solvers.deadline import Deadline
 
-CLEAR_GAIN = 3.0  # nats beyond its cost, which make a merge or a split twenty times as likely
-_MERGES_TRIED = 6  # in a row without success; each takes the fit of a whole chain
+_MERGES_TRIED = 4  # in a row without success; each takes the fit of a whole tree
 _FEWEST_TO_MERGE = 6  # comparisons of the two values
 _LEAST_MINORITY = 0.25  # of those, for the two values to look like a coin flip
 _SPLITS_TRIED = 4  # in each chain; each takes the fits of two
@@ -54,6 +53,10 @@ class Tree:
     pairs: Pairs
     branches: list[Branch]
 
+    @property
+    def score(self) -> float:
+        return sum(branch.chain.score for branch in self.branches)
+
     @cached_property
     def noise(self) -> float:
         """The weighted share of the comparisons that it decides for the loser."""
@@ -67,26 +70,25 @@ class Tree:
 
 def learn_tree(pairs: Pairs, deadline: Deadline) -> Tree:
     """Return a likely tree. When time is up, it stops growing and is still complete."""
+    tree, first = _grown(pairs, deadline)
+    while True:
+        for x, one, other in islice(_coin_flips(tree.pairs, first), _MERGES_TRIED):
+            if deadline.passed:
+                return tree
+            merged, chain = _grown(tree.pairs.with_equally_good(x, one, other), deadline)
+            if merged.score > tree.score + 2 * math.log(len(pairs.seen[x])) + CLEAR_GAIN:
+                tree, first = merged, chain
+                break
+        else:
+            return tree
+
+
+def _grown(pairs: Pairs, deadline: Deadline) -> tuple[Tree, Chain]:
+    """Return a tree with no further merges, and the chain that it started as."""
     constant = tuple(x for x in range(len(pairs.space)) if x not in pairs.varying)
     context = Context(np.flatnonzero(pairs.differs.any(axis=1)), constant)
     chain = fit_chain(pairs, context, deadline)
-    while merged := _with_a_merge(pairs, context, chain, deadline):
-        pairs, chain = merged
-    return Tree(pairs, list(_branches(pairs, context, chain, (), deadline)))
-
-
-def _with_a_merge(
-    pairs: Pairs, context: Context, chain: Chain, deadline: Deadline
-) -> tuple[Pairs, Chain] | None:
-    """Return the comparisons with two more values merged, and their chain, if any merge pays."""
-    for x, one, other in islice(_coin_flips(pairs, chain), _MERGES_TRIED):
-        if deadline.passed:
-            break
-        fewer = pairs.with_equally_good(x, one, other)
-        found = fit_chain(fewer, context, deadline)
-        if found.score > chain.score + 2 * math.log(len(pairs.seen[x])) + CLEAR_GAIN:
-            return fewer, found
-    return None
+    return Tree(pairs, list(_branches(pairs, context, chain, (), deadline))), chain
 
 
 def _coin_flips(pairs: Pairs, chain: Chain) -> Iterator[tuple[int, int, int]]:
@@ -121,8 +123,9 @@ def _branches(
             rows,
             [node._replace(cost=node.cost * bool(node.parents)) for node in chain.nodes[at:]],
         )
-        if sum(each.score for each in chains) > unsplit.score + cost + CLEAR_GAIN:
-            head = Chain(chain.nodes[:at], chain.decides[:at], at, chain.noise, 0)
+        if sum(each.score for each in chains) > unsplit.score + cost:
+            score = chain.score - unsplit.score - cost
+            head = Chain(chain.nodes[:at], chain.decides[:at], at, chain.noise, score)
             yield Branch(conditions, head, tuple(node.variable for node in chain.nodes[at:]))
             for side, own, found in zip(sides, contexts, chains):
                 yield from _branches(pairs, own, found, (*conditions, side), deadline)

@@ -57,6 +57,9 @@ def best_order(pairs: Pairs, x: int, rows: Ints, usual: ValueOrder | None = None
 
     The `usual` order is that of a wider context. It costs nothing, and wins a tie.
     """
+    if not (len(rows) or usual) and pairs.differs[:, x].any():
+        # This is a guess, for which the comparisons that other variables decide are all there is.
+        return next(_candidates(pairs, x, np.flatnonzero(pairs.differs[:, x]), may_peak=False))
     stated = pairs.stated[rows, x]
     is_stated = len(rows) > 0 and stated.all()
     candidates = [usual._replace(cost=0)] if usual else []

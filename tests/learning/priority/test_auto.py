@@ -5,7 +5,7 @@ import pytest
 
 import logicpref as lp
 from logicpref.experiments.lexicographic import Chooser
-from tests.learning.priority.test_trees import CHOOSERS, HEAD, judged_by, outcome
+from tests.learning.priority.test_trees import HEAD, by_brand, judged_by, outcome
 
 
 @pytest.mark.parametrize(("noise", "conditional"), [(0, False), (0.1, False), (0, True)])
@@ -34,7 +34,7 @@ def test_the_comparisons_of_a_net_claim_no_priority(noise):
 
 
 def test_the_command_shows_what_matters_more(cli, write, tmp_path):
-    data = write("a.cpn", lp.dumps(judged_by(CHOOSERS["priority brand > price > "], 300)))
+    data = write("a.cpn", lp.dumps(judged_by(by_brand, 300)))
     assert (
         "What matters more:\n  priority brand > price > "
         in cli("learn", data, "-o", tmp_path / "m.cpn").out
@@ -54,7 +54,7 @@ def test_a_real_catalogues_lexicographic_pairs_are_all_entailed(data):
 
 
 def test_an_interviews_answers_become_rules():
-    rng, key = np.random.default_rng(0), CHOOSERS["priority brand > price > "]
+    rng, key = np.random.default_rng(0), by_brand
     items = [outcome(rng) for _ in range(80)]
     interview = lp.Interview(lp.loads(HEAD + "prefer price: lower"), items)
     for _ in range(30):

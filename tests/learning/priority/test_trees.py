@@ -44,15 +44,36 @@ def shown(model):
     return [line.split("  #")[0] for line in lines if line.startswith(("pr", "indifferent"))]
 
 
+def either_way(is_reversed, *keys):
+    return keys[::-1] if is_reversed else keys
+
+
+def by_brand(o):
+    return o["brand"], o["price"], -o["size"], o["use"], o["colour"]
+
+
+def by_use(o):
+    return o["use"], *either_way(o["use"] == "video", o["brand"], o["price"]), o["size"]
+
+
+def dearer_for_video(o):
+    return o["use"], -o["price"] if o["use"] == "video" else o["price"], o["size"]
+
+
+def by_price(o):
+    return o["price"], *either_way(o["price"] < 500, o["brand"], o["colour"]), o["size"]
+
+
+# Each chooser's key, under a part of the statement that it calls for.
 CHOOSERS = {
-    "priority brand > price > ": lambda o: (o["brand"], o["price"], -o["size"], o["use"], o["colour"]),
+    "priority brand > price > ": by_brand,
     "prefer size: near 20": lambda o: (o["use"], abs(o["size"] - 20), o["size"] % 2, o["price"]),
-    "indifferent brand: b, c": lambda o: ("abbd"["abcd".index(o["brand"])], o["price"], o["size"]),
-    "prefer price: higher if use = video": lambda o: (o["use"], o["price"] * (1 - 2 * (o["use"] == "video")), o["size"]),
-    "if use = video": lambda o: (o["use"], *(o["brand"], o["price"])[:: 1 - 2 * (o["use"] == "video")], o["size"]),
-    "if price < 500": lambda o: (o["price"], *(o["brand"], o["colour"])[:: 1 - 2 * (o["price"] < 500)], o["size"]),
-    "prefer price: 300 > ": lambda o: ([3, 7, 1, 5, 8, 2, 4, 6].index(o["price"] // 100), o["size"]),
-}  # fmt: skip
+    "indifferent brand: b, c": lambda o: (o["brand"].replace("c", "b"), o["price"], o["size"]),
+    "prefer price: higher if use = video": dearer_for_video,
+    "if use = video": by_use,
+    "if price < 500": by_price,
+    "prefer price: 300 > ": lambda o: ("37158246".index(str(o["price"] // 100)), o["size"]),
+}
 
 
 @pytest.mark.parametrize(("statement", "key"), CHOOSERS.items(), ids=CHOOSERS)
@@ -66,7 +87,7 @@ def test_it_finds_each_form_of_chooser(statement, key, noise):
 
 
 def test_a_context_that_never_differs_can_be_a_condition():
-    key = CHOOSERS["if use = video"]
+    key = by_use
     model = lp.learn(judged_by(key, 400, same=["use"]), method="priority").model
     assert {line[:22] for line in shown(model) if line.startswith("priority")} == {
         "priority brand > price",
@@ -134,7 +155,7 @@ def test_what_is_stated_is_kept_and_the_model_stays_consistent(seed):
 
 
 def test_a_stated_priority_and_rule_win_against_the_data():
-    key = CHOOSERS["priority brand > price > "]
+    key = by_brand
     data = judged_by(
         key, 500, stated="priority colour > price\nprefer size: lower\nprefer colour: red > blue"
     )
@@ -183,7 +204,7 @@ def test_coin_flips_show_nothing():
 
 
 def test_with_no_time_the_model_is_still_whole():
-    learned = lp.learn(judged_by(CHOOSERS["if use = video"], 200), method="priority", timeout=0)
+    learned = lp.learn(judged_by(by_use, 200), method="priority", timeout=0)
     assert not learned.complete
     assert lp.consistency(learned.model)
 
@@ -194,3 +215,10 @@ def test_noise_calls_for_more_pairs():
         for kind in ("plain", "noisy")
     )
     assert clean < noisy < 3000
+
+
+def test_of_two_variables_that_always_agree_neither_is_shown_to_matter_more():
+    rows = "".join(f"compare ({n + 1}, {n + 2}) > ({n}, {n})\n" for n in range(20))
+    model = lp.learn(lp.loads(f"numbers ram, screen\n{rows}"), method="priority").model
+    assert not any(line.startswith("priority") for line in shown(model))
+    assert lp.entails(model, [9, 9], [1, 1])
