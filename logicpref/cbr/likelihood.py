@@ -87,6 +87,22 @@ class Likelihood:
         differs[: len(self.space)] = (winners != losers).any(axis=0)
         return np.flatnonzero(differs & (np.array(self.grid.extended.sizes) > 1))
 
+    @cached_property
+    def _differing(self) -> dict[int, tuple[Ints | slice, Feedback]]:
+        """For each number, where the pairs are that may differ in it, and those pairs.
+
+        A known solution's pairs each differ in one variable, so with many numbers, most are passed
+        over. Picking pairs out takes time too, and pays only if they are under half.
+        """
+        found: dict[int, tuple[Ints | slice, Feedback]] = {}
+        for x in self.grid.cells:
+            pairs = np.flatnonzero(self.feedback.winners[:, x] != self.feedback.losers[:, x])
+            are_few = 2 * len(pairs) < len(self.weights)
+            found[x] = (
+                (pairs, self.feedback.rows(pairs)) if are_few else (slice(None), self.feedback)
+            )
+        return found
+
     def margins(self, rows: Rows) -> Floats:
         """Return each pair's margin at each solution, in shape (solutions, pairs)."""
         distance, (winners, losers, *_) = self.distance, self.feedback
@@ -96,8 +112,8 @@ class Likelihood:
         for x in self.grid.cells:
             values[:, self.grid.block(x)] = 0
         sums = (values @ self.gains.T).astype(float)
-        for x in self.grid.cells:
-            sums += distance.number_gains(self.feedback, x, rows[:, x])
+        for x, (pairs, feedback) in self._differing.items():
+            sums[:, pairs] += distance.number_gains(feedback, x, rows[:, x])
         return np.asarray(sums / distance.total)
 
     def losses(self, rows: Rows, beta: float) -> Floats:
