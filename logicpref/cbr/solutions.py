@@ -24,9 +24,9 @@ from logicpref.model.parts.comparisons import Comparisons
 from logicpref.model.parts.feedback import Feedback, from_comparisons, joined
 
 _DIGITS = 13  # of a range's width; a position is a float, whose further digits are noise
-# A known number beats so many others, spread evenly over the range. With only the two ends, the
-# likeliest number for several cases would follow their extremes, and not their middle.
-_BEATEN_NUMBERS = 17
+# A known number beats those that are these shares of the data's span from it. With as many on each
+# side, the likeliest number for several cases is in their middle, wherever in the range they lie.
+_BEATEN_STEPS = np.linspace(-1, 1, 17)
 _INSIDE = 1e-3  # of the range; how far a number may move to get off a strict bound
 
 
@@ -51,6 +51,11 @@ class NumberRange:
     @cached_property
     def seen_positions(self) -> Floats:
         return np.array(list(map(self.position, self.seen)))
+
+    @cached_property
+    def span(self) -> float:
+        """How far the numbers of the data reach, in positions. A lone number gives 1."""
+        return float(np.ptp(self.seen_positions)) or 1.0
 
     def position(self, number: Decimal) -> float:
         return float(EXACT.subtract(number, self.low)) / float(self.width)
@@ -179,27 +184,36 @@ class SolutionSpace:
             for x, (variable, cell) in enumerate(zip(self.space.variables, row))
         }
 
-    def feedback(self, data: Comparisons, solutions: Sequence[KnownSolution] = ()) -> Feedback:
-        """Return comparisons and known solutions as pairs of rows."""
+    def feedback(
+        self, data: Comparisons, solutions: Sequence[KnownSolution] = (), *, in_range: bool = False
+    ) -> Feedback:
+        """Return comparisons and known solutions as pairs of rows.
+
+        The numbers that a known one beats may lie beyond the range, unless `in_range` is set. A
+        distance other than Hamming needs that, as it may mean nothing there.
+        """
         pairs = from_comparisons(data)
         pairs = pairs._replace(winners=self.rows(pairs.winners), losers=self.rows(pairs.losers))
-        return joined([pairs, *self._beaten_by(solutions)])
+        return joined([pairs, *self._beaten_by(solutions, in_range)])
 
-    def _beaten_by(self, solutions: Sequence[KnownSolution]) -> Iterator[Feedback]:
+    def _beaten_by(self, solutions: Sequence[KnownSolution], in_range: bool) -> Iterator[Feedback]:
         """A known solution beats each one that is one change away. Each pair has its weight."""
         if not solutions:
             return
         others = [
-            np.linspace(0, self.ranges[x].end, _BEATEN_NUMBERS) if x in self.ranges else range(size)
+            _BEATEN_STEPS * self.ranges[x].span if x in self.ranges else range(size)
             for x, size in enumerate(self.space.sizes)
         ]
         changed = np.repeat(np.arange(len(others)), list(map(len, others)))
         limits.DATA_CELLS.check(len(solutions) * len(others) * len(changed), "this feedback")
         rows = self.rows(self.space.stack([each.point for each in solutions]))
         values = np.concatenate(others).astype(rows.dtype)
+        values = values + rows[:, changed] * np.isin(changed, self.numeric)
+        for x, own in self.ranges.items() if in_range else ():
+            values[:, changed == x] = values[:, changed == x].clip(0, own.end)
         solution, change = np.nonzero(rows[:, changed] != values)
         losers = rows[solution]
-        losers[np.arange(len(losers)), changed[change]] = values[change]
+        losers[np.arange(len(losers)), changed[change]] = values[solution, change]
         cases, _, weights = zip(*solutions)
         yield Feedback(
             rows[solution], losers, np.array(weights, float)[solution], np.array(cases)[solution]

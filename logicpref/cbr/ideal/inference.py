@@ -16,7 +16,7 @@ import numpy as np
 from logicpref.base.arguments import require_choice, require_flags, require_function
 from logicpref.base.errors import CrossCheckError, InputError, LimitError
 from logicpref.base.limits import DEFAULT_TIMEOUT
-from logicpref.cbr.distances import DistanceLike, Hamming, distance_for
+from logicpref.cbr.distances import DistanceLike, Hamming, distance_for, is_hamming
 from logicpref.cbr.grid import search_grid, within_ranges
 from logicpref.cbr.ideal import branch_and_bound
 from logicpref.cbr.ideal.exact import by_branching, by_cpsat, by_enumeration, exact
@@ -229,7 +229,7 @@ def likelihood_of(
             for each in known
             if each.case in cases
         )
-    feedback = solutions.feedback(data, known)
+    feedback = solutions.feedback(data, known, in_range=not is_hamming(distance))
     if not len(feedback.weights):
         raise InputError("there is no feedback to go on. Add 'compare' or 'solution' statements.")
     grid = search_grid(solutions, stated, feedback)

@@ -87,6 +87,21 @@ def test_a_known_number_is_its_own_ideal(number):
     assert lp.ideal(model).outcome == {"dose": number}
 
 
+@pytest.mark.parametrize("stated", ["", "range dose: 0 to 1000000"])
+@pytest.mark.parametrize(
+    "numbers", [[7], [7, 7], [5, 6, 7, 8, 9], [*range(15)], [6, 7, 7, 8, 9000]]
+)
+def test_the_ideal_of_known_numbers_is_in_their_middle(stated, numbers):
+    model = lp.loads("\n".join(["numbers dose", stated, *(f"solution ({n})" for n in numbers)]))
+    assert lp.ideal(model).outcome["dose"] == pytest.approx(7, abs=1)
+
+
+def test_each_of_many_known_numbers_is_found():
+    known = {f"y{at}": at + 0.5 for at in range(12)}
+    model = lp.loads(f"numbers {', '.join(known)}\nsolution {tuple(known.values())}")
+    assert lp.ideal(model).outcome == known
+
+
 def test_a_users_distance_gets_numbers_and_proves_nothing_about_them():
     def ratio(a, b):
         return abs(a["dose"] / b["dose"] - b["dose"] / a["dose"])
@@ -95,6 +110,17 @@ def test_a_users_distance_gets_numbers_and_proves_nothing_about_them():
     found = lp.ideal(model, distance=ratio)
     assert found.outcome["dose"] == pytest.approx(8, abs=0.05)
     assert (found.status, found.bound) == ("feasible", None)
+
+
+def test_a_users_distance_gets_no_number_beyond_the_range():
+    seen = set()
+
+    def apart(a, b):
+        seen.update([a["dose"], b["dose"]])
+        return abs(a["dose"] - b["dose"])
+
+    lp.ideal(lp.loads("numbers dose\nsolution (1)\nsolution (2)\nsolution (8)"), distance=apart)
+    assert (min(seen), max(seen)) == (1, 8)
 
 
 def test_a_range_that_clashes_is_cited():
