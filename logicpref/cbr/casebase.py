@@ -125,9 +125,15 @@ class CaseBase:
         return np.where(self.has_feedback, retriever.distances(problem), np.inf)
 
     def nearest(self, distances: Floats, k: int | None = None) -> Neighbours:
-        """Return the nearest cases, as many as it takes for their counts to sum to `k`."""
+        """Return the nearest cases, as many as it takes for their counts to sum to `k`.
+
+        Tables are often sorted by their numbers, so there the earlier of equally near cases would
+        be the cheapest or the dearest. With numbers, such cases share the last places.
+        """
         k = usual_k(self.size) if k is None else k
-        return nearest_by_count(distances, self._model.cases.counts, k)
+        return nearest_by_count(
+            distances, self._model.cases.counts, k, share_ties=bool(self.solutions.ranges)
+        )
 
     def rows(self, cases: Ints) -> Ints:
         """Return the row numbers of these cases' comparisons, case by case."""
@@ -200,9 +206,12 @@ class CaseBase:
             self._last_voter = key, voter
         return voter
 
-    def forecast(self, voter: Voter, near: Neighbours, deadline: Deadline) -> Forecast:
-        """Return the vote of these neighbours."""
-        return voter.pool(voter.evidence(self.feedback_of(near.cases, near.counts), deadline), near)
+    def forecast(
+        self, voter: Voter, near: Neighbours, lacking: float, deadline: Deadline
+    ) -> Forecast:
+        """Return the vote of these neighbours, for a problem `lacking` a share of the features."""
+        evidence = voter.evidence(self.feedback_of(near.cases, near.counts), deadline)
+        return voter.pool(evidence, near, lacking)
 
     def ranking_distance(
         self, numbers: Floats, stated: Feasibility, distance: DistanceLike

@@ -250,8 +250,9 @@ class _Candidates:
         voter = base.voter(retriever, None, MAX_BETA, deadline)
         for at in test.tolist():
             deadline.check()
-            distances = base.distances(self.model.cases.values[self.cases[at]], retriever)
-            forecast = base.forecast(voter, base.nearest(distances, voter.k), deadline)
+            problem = self.model.cases.values[self.cases[at]]
+            near = base.nearest(base.distances(problem, retriever), voter.k)
+            forecast = base.forecast(voter, near, retriever.share_lacking(problem), deadline)
             belief = Belief.from_vote(
                 forecast, base.ranking_distance(forecast.quantiles, free, None)
             )

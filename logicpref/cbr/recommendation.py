@@ -205,7 +205,7 @@ def recommend(
             voting = deadline.with_grace()
             voter = base.voter(retriever, distance, max_beta, voting)
             near = base.nearest(distances, k or voter.k)
-            return near, base.forecast(voter, near, voting)
+            return near, base.forecast(voter, near, retriever.share_lacking(coded), voting)
 
     searches: tuple[Ideal, ...] = ()
     if search == "vote":

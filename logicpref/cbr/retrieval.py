@@ -86,6 +86,10 @@ class Retriever:
             if feature.kinds
         }
 
+    def share_lacking(self, problem: Floats) -> float:
+        """Return the share of the features' weight that is on those which a problem lacks."""
+        return float(self.weights[np.isnan(problem)].sum() / (self.weights.sum() or 1))
+
     def _places_of(self, problems: Floats) -> Ints:
         codes = problems[..., self._nominal]
         return np.asarray(np.where(np.isnan(codes), self._missing, codes + self._starts), np.int32)
@@ -155,12 +159,15 @@ def nearest(distances: Floats, k: int) -> Ints:
     return near[np.argsort(rounded[near], kind="stable")[:k]]
 
 
-def nearest_by_count(distances: Floats, counts: Floats, k: int) -> Neighbours:
+def nearest_by_count(
+    distances: Floats, counts: Floats, k: int, *, share_ties: bool = False
+) -> Neighbours:
     """Return the nearest cases whose counts sum to k. The farthest may count only in part.
 
     Where several cases are equally near at that edge, the earlier ones are taken, as by `nearest`.
     But if any of them is weighted, they all share what is left of k in proportion to their counts,
-    so that a light case cannot displace a heavy one by coming first in the file.
+    so that a light case cannot displace a heavy one by coming first in the file. With `share_ties`,
+    they always do.
     """
     wanted = min(k, float(counts[np.isfinite(distances)].sum()))
     near = nearest(distances, math.ceil(min(len(counts), wanted / float(counts.min()))))
@@ -170,7 +177,7 @@ def nearest_by_count(distances: Floats, counts: Floats, k: int) -> Neighbours:
     nearer = near[rounded[near] < rounded[near[last]]]
     tied = np.flatnonzero((rounded == rounded[near[last]]) & np.isfinite(distances))
     left, shares = wanted - counts[nearer].sum(), counts[tied]
-    if (shares == 1).all():
+    if (shares == 1).all() and not share_ties:
         tied = near[len(nearer) : last + 1]
         shares = np.minimum(1.0, left - np.arange(len(tied)))
     else:

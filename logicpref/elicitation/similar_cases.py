@@ -48,11 +48,11 @@ def prior_of_cases(
 ) -> CasePrior:
     """Return what the nearest cases' vote says about a person who has this problem."""
     base = CaseBase.of(model)
-    retriever = base.retriever(deadline)
+    retriever, coded = base.retriever(deadline), model.cases.problem(problem)
     with or_undecided("the nearest cases had voted"):
         voter = base.voter(retriever, None, MAX_BETA, deadline)
-        near = base.nearest(base.distances(model.cases.problem(problem), retriever), voter.k)
-        chances, quantiles = base.forecast(voter, near, deadline)
+        near = base.nearest(base.distances(coded, retriever), voter.k)
+        chances, quantiles = base.forecast(voter, near, retriever.share_lacking(coded), deadline)
     distance, grid, ranges = voter.listed, voter.listed.grid, base.solutions.ranges
     gains = voter.beta * distance.weights / distance.total
     likely = {x: _likely_numbers(ranges[x], own) for x, own in zip(ranges, quantiles.T)}

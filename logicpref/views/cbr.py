@@ -1,5 +1,6 @@
 """Words the results of case-based reasoning: those of `ideal` and of `recommend`."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from logicpref.base.phrases import Advice, Option, count, listing
@@ -114,8 +115,7 @@ class CbrView:
             yield from _confidences(first.outcome, listed)
             yield ""
         yield from _weights(result.weights)
-        near = map(_neighbour, result.neighbours)
-        yield f"From {count(len(result.neighbours), 'case')}, by distance: {listing(near, 15)}."
+        yield from _neighbours(result.neighbours)
         if result.equally_near:
             yield f"Just as near, but past -k: {count(result.equally_near, 'case')}."
         if result.forbidden:
@@ -135,8 +135,21 @@ class CbrView:
         return TextTable(["", *(["item"] if named else []), "solution", distance], rows)
 
 
-def _neighbour(neighbour: Neighbour) -> str:
-    times = "" if neighbour.count == 1 else f", counted {neighbour.count:.3g} times"
+def _neighbours(cases: Sequence[Neighbour]) -> Iterator[Line]:
+    """List the neighbours. If the last ones share their places, that is said once for them all."""
+    last = cases[-1]
+    sharing = [each for each in cases if math.isclose(each.distance, last.distance, rel_tol=1e-6)]
+    if len(sharing) == 1 or any(each.count >= 1 for each in sharing):
+        sharing = []
+    near = (_neighbour(each, at >= len(cases) - len(sharing)) for at, each in enumerate(cases))
+    yield f"From {count(len(cases), 'case')}, by distance: {listing(near, 15)}."
+    if sharing:
+        places = sum(each.count for each in sharing)
+        yield f"The last {len(sharing)} are equally near, and together count as {places:.3g}."
+
+
+def _neighbour(neighbour: Neighbour, is_sharing: bool) -> str:
+    times = "" if neighbour.count == 1 or is_sharing else f", counted {neighbour.count:.3g} times"
     return f"{quote(neighbour.case)} ({neighbour.distance:.2f}{times})"
 
 

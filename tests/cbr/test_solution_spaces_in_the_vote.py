@@ -11,6 +11,7 @@ from logicpref.cbr.solutions import SolutionSpace
 from logicpref.cbr.vote import posteriors
 from logicpref.experiments.cbr import Plan, cbr_study
 from logicpref.solvers.deadline import Deadline
+from logicpref.views.cbr import CbrView
 from tests.cbr.solution_spaces import Instance, doses, spelled, true_dose
 
 
@@ -78,6 +79,29 @@ def test_numbers_come_with_intervals_that_hold(pairs):
     assert 0.72 < np.mean(held) < 0.9
 
 
+def sorted_by_price():
+    """Return 200 cases whose price is their size, in that order. Their side says nothing."""
+    cases = (f"case c{n} (size = {n}, side = {n % 2})\nsolution ({n}) in c{n}" for n in range(200))
+    return "numbers price\nfeature size: number\nfeature side: 0, 1\n" + "\n".join(cases)
+
+
+@pytest.mark.parametrize("search", ["vote", "exact"])
+@pytest.mark.parametrize("problem", [{}, {"side": "1"}])
+def test_few_features_do_not_pick_the_first_rows_of_a_sorted_table(search, problem):
+    found = lp.recommend(lp.loads(sorted_by_price()), problem, search=search)
+    low, high = found.intervals["price"]
+    assert found.solutions[0].outcome["price"] == pytest.approx(100, abs=10)
+    assert 0.72 < (high - low) / 200 < 0.92
+
+
+def test_cases_that_share_places_are_summed_up_once():
+    model = lp.loads(sorted_by_price())
+    lines = CbrView(model).recommendation(lp.recommend(model, {"side": "1"}, k=15))
+    text = "\n".join(line for line in lines if isinstance(line, str))
+    assert "c1 (0.00), c3 (0.00)" in text
+    assert "The last 100 are equally near, and together count as 15." in text
+
+
 def test_a_problem_that_says_nothing_gets_a_wide_interval():
     model = doses(300)
     (low, high), (least, most) = (
@@ -100,6 +124,12 @@ def test_a_given_limit_moves_the_number_and_its_interval(search, given, holds):
     found = lp.recommend(doses(40), {"x": 0.9}, k=4, given={"dose": given}, search=search)
     assert len(found.solutions) == 1
     assert all(map(holds, [found.solutions[0].outcome["dose"], *found.intervals["dose"]]))
+
+
+def test_a_sure_number_is_at_no_negative_distance():
+    cases = (f"case c{x} (x = {x})\nsolution (3) in c{x}" for x in range(40))
+    model = lp.loads("numbers y\nfeature x: number\n" + "\n".join(cases))
+    assert lp.recommend(model, {"x": 5}).solutions[0].distance == 0
 
 
 def test_the_number_of_a_lone_neighbour_comes_back():

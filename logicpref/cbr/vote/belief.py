@@ -95,7 +95,7 @@ class Belief:
         if len(self.centres):
             return np.asarray(self.weights @ distance.costs(self.centres) / distance.total)
         chances = self.forecast.chances[grid.uncut]
-        costs = 1 - chances
+        costs = (1 - chances).clip(0)  # A sure value's chance may round to just over 1.
         for x, steps in distance.steps.items():
             costs[grid.block(x)] = steps @ chances[grid.block(x)] / steps.max()
         return np.asarray(costs * distance.weights[grid.extended.owners] / distance.total)

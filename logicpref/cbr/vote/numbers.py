@@ -35,7 +35,8 @@ _CENTRES = np.linspace(-3.5, 3.5, 141)
 # neighbourhood varies more than the whole case base.
 _SCALES = np.geomspace(0.05, 0.8, 8)[:, np.newaxis]
 _OUTLIERS = 0.02  # the share of a neighbourhood's cases that are taken to be like any other case
-_ANY_SCALE = 0.05  # a problem that names few features has a wider neighbourhood than any case had
+_ANY_SCALE = 0.05  # a new problem may have a wider neighbourhood than any case had
+_MOST_LACKING = 0.5  # of the features' weight; past it, the neighbours are mostly other cases
 _PRIOR_CASES = 4  # how many cases the theoretical width of an interval counts as
 _WIDTHS = np.geomspace(1 / 64, 4, 200)
 _HALF_WIDTHS = np.geomspace(0.05, 8, 60)
@@ -199,6 +200,16 @@ class NumberPooling(NamedTuple):
     decay: int = 2
     scales: Floats = np.ones(len(_SCALES))
     width: float = 1.0
+
+    def loosened(self, lacking: float) -> "NumberPooling":
+        """Return the settings for a problem that lacks this share of the features' weight.
+
+        The scales and the width were learned from cases that have all the features. Neighbours that
+        match in fewer vary more, so both give way to the defaults.
+        """
+        doubt = min(1.0, lacking / _MOST_LACKING)
+        scales = (1 - doubt) * self.scales / self.scales.sum() + doubt / len(_SCALES)
+        return self._replace(scales=scales, width=max(self.width, self.width ** (1 - doubt)))
 
     def quantiles(self, prior: NumberPrior, evidence: NumberEvidence, weights: Floats) -> Floats:
         """Return a new problem's positions at `LEVELS`, from its neighbours' evidence."""

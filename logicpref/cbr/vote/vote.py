@@ -220,8 +220,11 @@ class Voter:
         ends = np.cumsum([len(prior.points) for prior in self.number_priors], dtype=int)
         return map(NumberEvidence, np.split(evidence.at_points, ends, axis=1), evidence.known.T)
 
-    def pool(self, evidence: Evidence, neighbours: Neighbours) -> Forecast:
-        """Return the forecast for a problem, from its neighbours' evidence."""
+    def pool(self, evidence: Evidence, neighbours: Neighbours, lacking: float = 0) -> Forecast:
+        """Return the forecast for a problem, from its neighbours' evidence.
+
+        `lacking` is the share of the features' weight that the problem does not name.
+        """
         size = neighbours.counts.sum()
         pooling = self._poolings[min(self._poolings, key=lambda k: abs(math.log(k / size)))]
         weights = kernel_weights(neighbours.distances, neighbours.counts)
@@ -229,7 +232,8 @@ class Voter:
         pools = self._pools(weights.astype(np.float32), at_shares)
         quantiles = np.empty((len(LEVELS), len(self.number_priors)))
         for at, own in enumerate(self.of_numbers(evidence)):
-            quantiles[:, at] = pooling.numbers[at].quantiles(self.number_priors[at], own, weights)
+            settings = pooling.numbers[at].loosened(lacking)
+            quantiles[:, at] = settings.quantiles(self.number_priors[at], own, weights)
         return Forecast(np.tensordot(pooling.shares, pools, 2), quantiles)
 
     def own_forecast(self, evidence: Evidence, case: int) -> Forecast:
