@@ -134,7 +134,9 @@ class Jaccard:
     def __call__(self, first: Rows, second: Rows) -> Floats:
         apart = self._symmetric_difference.sums(first, second)
         twice_the_union = self._sizes(first)[:, np.newaxis] + self._sizes(second) + apart
-        return np.asarray(2 * apart / np.maximum(twice_the_union, 1))
+        # A number beyond its range can differ by more than 1, but sets cannot overlap by less than
+        # 0.
+        return np.asarray(np.minimum(1, 2 * apart / np.maximum(twice_the_union, 1)))
 
     def _sizes(self, rows: Rows) -> Floats:
         labels = self._symmetric_difference.one_hot(rows)[:, self._labels_on]

@@ -70,6 +70,8 @@ def ask(
     Example:
       logicpref ask --items examples/laptops.csv -o mine.cpn
     """
+    if layout.solution:
+        raise InputError("ask takes cases from a .cpn file. Write one with convert and --solution.")
     given, problem = settings["given"], settings["problem"]
     output = file_for_answers(files, output, has_problem=problem is not None)
     if output:

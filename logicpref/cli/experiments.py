@@ -115,7 +115,7 @@ def learnability(settings: tuple[str, ...], repeats: int, **common: Any) -> Stat
 
 
 @experiment.command()
-@click.argument("file", metavar="ARFF")
+@click.argument("file", metavar="CASES")
 @click.option("--pairs", type=int, help="Comparisons per case.  [default: 7, 15 and 30]")
 @click.option("--beta", type=float, help="Their precision.  [default: 5, 10 and 20]")
 @click.option("-k", type=click.IntRange(1), help="Cases that every agent retrieves.")

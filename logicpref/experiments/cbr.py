@@ -133,7 +133,7 @@ def cbr_study(
     losses = {Run("supervised", None, None, k): by_k[k] for k in shown}
     losses |= _losses(orders, plan, seed, jobs, deadline, progress)
     baselines = {
-        "no_label_loss": fmean(each.losses(np.zeros(1, np.int16)).mean() for each in orders),
+        "no_label_loss": fmean(each.losses(each.no_label()).mean() for each in orders),
         "supervised_loss": float(by_k[best_k].mean()),
         "supervised_k": best_k,
     }

@@ -55,6 +55,12 @@ class Episodes(NamedTuple):
             Hamming(Grid(solutions)), truths, Retriever(model.cases, scale=scale).among(order)
         )
 
+    def no_label(self) -> Rows:
+        """Return the solution that has no label, and the median of each number."""
+        row, numeric = np.zeros_like(self.truths[0]), self.distance.grid.solutions.numeric
+        row[numeric] = np.median(self.truths[:, numeric], axis=0)
+        return row
+
     def losses(self, predictions: Rows) -> Floats:
         """Return the Hamming distance from the prediction to the truth, in each scored episode."""
         truths = self.truths[FIRST_CASES:]

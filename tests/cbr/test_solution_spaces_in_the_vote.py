@@ -213,4 +213,4 @@ def test_an_interview_takes_every_kind_of_variable(seed):
 def test_the_study_takes_numbers():
     plan = Plan(["supervised", "hill", "vote", "ask"], [(15, 20.0)], k=5)
     for row in cbr_study(doses(50), plan, 1, 0, 1)["summary"]:
-        assert row["hamming_loss"] < 0.5 * row["no_label_loss"]
+        assert row["hamming_loss"] < 0.7 * row["no_label_loss"]
