@@ -57,7 +57,8 @@ class Episodes(NamedTuple):
 
     def no_label(self) -> Rows:
         """Return the solution that has no label, and the median of each number."""
-        row, numeric = np.zeros_like(self.truths[0]), self.distance.grid.solutions.numeric
+        row: Rows = np.zeros_like(self.truths[0])
+        numeric = self.distance.grid.solutions.numeric
         row[numeric] = np.median(self.truths[:, numeric], axis=0)
         return row
 

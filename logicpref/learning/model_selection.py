@@ -8,21 +8,24 @@ heuristic, and `choose_method` skips the validation where the answer is plain wi
 """
 
 import math
+from collections import defaultdict
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from logicpref.base.arrays import Floats, softplus
+from logicpref.base.arrays import Floats, Ints, softplus
 from logicpref.base.errors import LimitError, OutOfTimeError
 from logicpref.learning import folds
 from logicpref.learning.cpnet.nets import NetFit, NetLearner
 from logicpref.learning.priority.pairs import Pairs
 from logicpref.learning.priority.statements import net_of
-from logicpref.learning.priority.trees import learn_tree
+from logicpref.learning.priority.trees import Tree, learn_tree
+from logicpref.learning.priority.value_orders import best_order, tally
 from logicpref.learning.utility.design import Basis
 from logicpref.learning.utility.fit_utility import learn_utility
 from logicpref.learning.utility.tasks import Choices
+from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.space import Space
 from logicpref.model.model import Model
 from logicpref.model.parts.comparisons import Comparisons
@@ -41,6 +44,7 @@ _LEAST_LEAD = 0.05  # of accuracy: for less, data gets the method that is usual 
 _EXACT_FIT_BONUS = 0.15  # of accuracy, for a net that entails everything, which is seldom luck
 _ENOUGH_FOR_PRIORITIES = 2_000  # comparisons; they must be told from a utility one point ahead
 _FEW_ERRORS = 0.02  # of held-out comparisons; priorities that err no more are safe to claim
+_OFTEN = 0.3  # two unrelated variables disagree half of the time, and those of a net hardly ever
 
 Family = Literal["net", "priority", "utility"]
 
@@ -96,6 +100,8 @@ def choose_method(
             learner, data, bool(exact), seed, deadline.share(_VALIDATION_SHARE)
         )
         for_priorities = _case_for_priorities(validation)
+        if for_priorities and validation.shows_trade_offs:
+            return for_priorities  # No net entails those, and to learn one takes the longest.
         net = validation.lead("net", "utility", _ENOUGH_HELD_OUT)
     except LimitError as error:
         why = f"The data is past what a net alone can be learned from: {error}"
@@ -161,6 +167,7 @@ class _Validation:
         fold = folds.by_person(self.data, _FOLDS, seed)
         self._folds = [rows for at in range(_FOLDS) if 0 < (rows := fold == at).sum() < len(fold)]
         self._basis = Basis(learner.stated.net, self.data)
+        self.shows_trade_offs = False
         self._known: dict[tuple[Family, int], Predictions] = {}
 
     def lead(self, first: Family, second: Family, enough: int, measure: str = "accuracy") -> Lead:
@@ -203,6 +210,7 @@ class _Validation:
     def _by_priority(self, train: Comparisons, test: Comparisons) -> Predictions:
         tree = learn_tree(Pairs(self._learner.stated, train), self._deadline)
         net, _ = net_of(tree, self._deadline, guess=True)
+        self.shows_trade_offs = _shows_trade_offs(tree, net)
         return self._by_rules(Model.of(net), tree.noise, train, test)
 
     def _by_rules(
@@ -211,6 +219,23 @@ class _Validation:
         accuracy = rule_accuracy(model, self._basis.space, test)
         noise = (noise * len(train) + 1) / (len(train) + 2)  # Laplace's rule of succession
         return Predictions(accuracy, np.log(noise + accuracy * (1 - 2 * noise)))
+
+
+def _shows_trade_offs(tree: Tree, net: Net) -> bool:
+    """Return whether the two weightiest variables without parents often point different ways."""
+    decided: dict[int, list[Ints]] = defaultdict(list)
+    for _, chain, _ in tree.branches:
+        for node, rows in zip(chain.nodes[: chain.supported], chain.decides):
+            if not net.parents[node.variable]:
+                decided[node.variable].append(rows)
+    pairs, every = tree.pairs, np.arange(len(tree.pairs.weights))
+    rows_of = {x: np.concatenate(own) for x, own in decided.items()}
+    weightiest = sorted(rows_of, key=lambda x: -len(rows_of[x]))[:2]
+    if len(weightiest) < 2:
+        return False
+    first, second = (best_order(pairs, x, rows_of[x]).signs(pairs, x, every) for x in weightiest)
+    alike, opposed = tally(first * second, pairs.weights)
+    return opposed > max(2 * _LEAST_LEAD * pairs.weights.sum(), _OFTEN * (alike + opposed))
 
 
 def rule_accuracy(model: Model, space: Space, test: Comparisons) -> Floats:

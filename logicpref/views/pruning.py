@@ -31,9 +31,8 @@ def pruning_lines(result: Pruning, output: str) -> Iterator[Line]:
     yield TextTable(header, [[name, f"{loss:.4f}"] for name, loss in losses.items()])
     yield ""
     change = result.loss_after - result.loss_before
-    verdict = "It is a tie" if change > -2 * result.error else "The pruned cases recommend better"
-    error = f"with a standard error of {result.error:.4f}"
-    yield f"{verdict}: the loss changes by {change:+.4f}, {error}."
+    verdict = "counts as a tie" if change >= -2 * result.error else "is better"
+    yield f"The change of {change:+.4f} has a standard error of {result.error:.4f}, and {verdict}."
 
 
 def dropped_cases(result: Pruning) -> str:

@@ -147,7 +147,7 @@ def _likely_splits(
             continue
         gain, side, cost = max(found, key=lambda each: each[0] - each[2])
         cost += math.log(len(above))
-        if gain > cost / 2:  # One node shows only a part of what two whole chains can gain.
+        if gain > cost:
             rest = Condition(side.variable, full(pairs.space.sizes[side.variable]) ^ side.values)
             yield at, (side, rest), cost
 

@@ -1,11 +1,14 @@
 """Finds the order of one variable's values that agrees best with some comparisons.
 
-For listed values that is the linear ordering (Kemeny) problem, which is solved by a greedy start
-and local search. A number gets a direction, unless a peak or a list fits clearly better.
+For listed values that is the linear ordering (Kemeny) problem, which is solved by enumeration, or
+for many values by local search. A number gets a direction, unless a peak or a list fits clearly
+better.
 """
 
 import math
 from collections.abc import Iterator
+from functools import cache
+from itertools import permutations
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -18,6 +21,7 @@ from logicpref.model.transform.binning import MOST_LISTED
 
 _STATED = 1e6  # the factor on a comparison's weight where a rule orders its values
 _NEW_ORDER = 1.0  # nats, for saying that an order is not the usual one
+_ENUMERATED = 6  # values; their 720 orders take less time than a local search
 _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
@@ -129,11 +133,13 @@ def _listed(pairs: Pairs, x: int, better: Ints, worse: Ints, weights: Floats) ->
 
 def _linear_order(wins: Floats) -> list[int]:
     """Return an order, best first, that few wins go against. If they have no cycle, none do."""
-    if len(wins) == 2:
-        return [0, 1] if wins[0, 1] >= wins[1, 0] else [1, 0]
     leads = wins - wins.T
-    beats, left, order = leads.clip(0), list(range(len(wins))), []
     overall = leads.sum(axis=1) / (1 + (wins + wins.T).sum(axis=1))
+    if len(wins) <= _ENUMERATED:
+        orders, is_above = _all_orders(len(wins))
+        tie_break = 1e-6 * (overall[:, np.newaxis] - overall)
+        return orders[int((is_above @ (leads + tie_break).ravel()).argmax())]
+    beats, left, order = leads.clip(0), list(range(len(wins))), []
     while left:
         among = beats[np.ix_(left, left)]
         odds = among.sum(axis=0) / (among.sum(axis=1) + 1)
@@ -150,3 +156,11 @@ def _linear_order(wins: Floats) -> list[int]:
             order.insert(there if is_better else here, value)
             has_moved |= bool(is_better)
     return order
+
+
+@cache
+def _all_orders(size: int) -> tuple[list[list[int]], Floats]:
+    """Return every order of so many values, and for each, which values it puts above which."""
+    orders = list(map(list, permutations(range(size))))
+    places = np.argsort(orders, axis=1)
+    return orders, (places[..., np.newaxis] < places[:, np.newaxis]).reshape(len(orders), -1) * 1.0

@@ -8,7 +8,7 @@ import pytest
 
 import logicpref as lp
 from logicpref.experiments.lexicographic import Chooser, pairs_needed
-from logicpref.learning.priority.value_orders import _linear_order
+from logicpref.learning.priority import value_orders
 from logicpref.model.parts.comparisons import Comparisons
 from tests.oracle import Oracle
 from tests.theories import random_model
@@ -167,7 +167,8 @@ def test_a_stated_priority_and_rule_win_against_the_data():
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_the_order_of_values_is_nearly_always_the_best(seed):
+def test_the_order_of_values_is_nearly_always_the_best(seed, monkeypatch):
+    monkeypatch.setattr(value_orders, "_ENUMERATED", 5 * (seed % 3 == 0))
     rng = np.random.default_rng(seed)
     wins = rng.poisson(1.5, (5, 5)) * (1 - np.eye(5))
     if seed % 2:
@@ -176,9 +177,9 @@ def test_the_order_of_values_is_nearly_always_the_best(seed):
     def against(order):
         return np.tril(wins[np.ix_(order, order)]).sum()
 
-    assert against(_linear_order(wins)) <= min(map(against, permutations(range(5)))) + (
-        seed % 2 == 0
-    )
+    assert against(value_orders._linear_order(wins)) <= min(
+        map(against, permutations(range(5)))
+    ) + (seed % 2 == 0)
 
 
 @pytest.mark.parametrize("seed", range(12))
