@@ -20,7 +20,7 @@ from logicpref.surveys.layouts import Layout, names_columns
 
 _COLUMNS = "COL[,COL]"
 _OPTIONS = {
-    "--choice": ("COL", "marks the chosen alternative, or in a row per task names it."),
+    "--choice": ("COL", "marks the chosen alternative, or in a row per task or pair names it."),
     "--rank": ("COL", "ranks the alternatives of a task, 1 best."),
     "--task": (_COLUMNS, "identifies a task, within its person."),
     "--better": ("COL", "the id of the preferred item."),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from logicpref.learning.utility.item_ranking import RankedItem
 from logicpref.learning.utility.summary import PersonalWorths, Worth
 from logicpref.model.cpnet.spelling import Spelling
 from logicpref.model.model import Model
@@ -14,7 +15,8 @@ from logicpref.tables.results import Columns, Tabular, columns_of, if_any
 class Learned(Tabular):
     """A learned model with a report on its fit, as `learn` returns it.
 
-    `to_frame()` has a row for each part-worth, or without a utility, for each rule.
+    `to_frame()` has a row for each item of a `ranking`. Without one it has a row for each
+    part-worth, or without a utility, for each rule.
 
     Attributes:
         model: The learned model, which includes what the input stated.
@@ -41,6 +43,8 @@ class Learned(Tabular):
         errors_by_person: Whether those standard errors are clustered by person.
         importance: For each variable, its range of utility as a share of the sum of all ranges.
         personal: A table of every person's part-worths, if `personal=True` asked for it.
+        ranking: If the data compares bare ids, the items best first, group by group. Each has
+            `item`, `group`, `rank`, `worth`, `error`, `wins`, `losses` and `ties`.
 
     Example:
         >>> import logicpref as lp
@@ -74,6 +78,7 @@ class Learned(Tabular):
     errors_by_person: bool = False
     importance: Mapping[str, float] = field(default_factory=dict, hash=False)
     personal: PersonalWorths | None = field(default=None, repr=False)
+    ranking: tuple[RankedItem, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         """Return all fields but `model` and `personal`, as a dict that `json.dumps` accepts."""
@@ -81,10 +86,13 @@ class Learned(Tabular):
             name: value for name, value in vars(self).items() if name not in ("model", "personal")
         }
         record |= {name: list(value) for name, value in record.items() if isinstance(value, tuple)}
-        return record | {"seconds": round(self.seconds, 6), "worths": list(map(vars, self.worths))}
+        record |= {name: list(map(vars, record[name])) for name in ("worths", "ranking")}
+        return record | {"seconds": round(self.seconds, 6)}
 
     def _columns(self) -> Columns:
-        """Return a row for each part-worth, or without a utility, for each rule."""
+        """Return a row for each ranked item, or else each part-worth, or else each rule."""
+        if self.ranking:
+            return columns_of(list(map(vars, self.ranking)))
         if self.worths:
             columns = columns_of(list(map(vars, self.worths)))
             importance = [self.importance.get(worth.variable) for worth in self.worths]

@@ -32,6 +32,7 @@ from logicpref.reasoning.consistency.stages import has_no_cyclic_component
 from logicpref.reasoning.lint.check import contradictions
 from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
 from logicpref.solvers.jobs import Progress, quietly
+from logicpref.surveys.bare_ids import compares_ids, with_named_items
 from logicpref.tables.cells import normalized_id
 
 Method = Literal["auto", "exact", "noisy", "tradeoff", "logit"]
@@ -65,6 +66,7 @@ def learn(
             penalised multinomial logit, and derives the CP-net from it. "logit" is the textbook
             form of that, with straight lines, no interactions and no penalty. "auto" chooses among
             the first three by held-out prediction.
+            For pairs of bare ids it is "tradeoff", which then gives a Bradley-Terry ranking.
         max_parents: The most parents that a variable may have, or the most interactions in a
             utility.
         guess: Whether to complete each order with rules that are marked as guesses. If False, what
@@ -142,11 +144,15 @@ def learn(
         except NoFitError as error:  # its rows must be renumbered as rows of the whole input
             raise NoFitError(error.args[0], tuple(rows[list(error.rows)].tolist())) from None
     model = _with_constraints_and_ranges(result.model, data)
+    if compares_ids(data):
+        model = with_named_items(model)
     fit = evaluate(model, own, engine="reason")
     comment = (
         f"Learned by the {result.method} method from {count(fit.comparisons, 'comparison')}: "
         f"at least {fit.entailed:,} entailed and {fit.contradicted:,} contradicted."
     )
+    if result.ranking and result.ranking[-1].group > 1:
+        comment += " Some groups of items were never compared, so their utilities cannot be."
     errors = rows[list(result.errors)]
     return Learned(
         replace(model, comment=comment),
@@ -173,6 +179,7 @@ def learn(
         errors_by_person=result.errors_by_person,
         importance=result.importance,
         personal=result.personal,
+        ranking=result.ranking,
     )
 
 

@@ -19,6 +19,12 @@ from logicpref.learning.cpnet.stated import merge_with_stated
 from logicpref.learning.model_selection import choose_method
 from logicpref.learning.utility.design import Basis
 from logicpref.learning.utility.fit_utility import UtilityFit, learn_utility, plain_logit
+from logicpref.learning.utility.item_ranking import (
+    FEW_ITEMS,
+    ITEM_DECIMALS,
+    ItemRanking,
+    RankedItem,
+)
 from logicpref.learning.utility.logit import Logit, Uncertainty, uncertainty_of
 from logicpref.learning.utility.mixed_logit import MixedLogit
 from logicpref.learning.utility.significance import Significance
@@ -30,6 +36,7 @@ from logicpref.model.model import Model
 from logicpref.model.parts.comparisons import NO_CASE
 from logicpref.solvers.deadline import Deadline, or_undecided
 from logicpref.solvers.jobs import Progress, quietly
+from logicpref.surveys.bare_ids import compares_ids
 
 _NOISE_OF_TRADE_OFFS = 0.15  # mere mistakes are seldom so common
 _NEAR_CERTAIN = 0.03  # log loss of a pair; on real surveys it is ten times that
@@ -54,6 +61,7 @@ class FitResult:
     importance: Mapping[str, float] = field(default_factory=dict)
     errors_by_person: bool = False
     personal: PersonalWorths | None = None
+    ranking: tuple[RankedItem, ...] = ()
 
 
 class Settings(NamedTuple):
@@ -85,6 +93,7 @@ class Methods:
         self._strict = self._data if len(self._rows) == len(choices) else self._data[self._rows]
         self._stated = Model.of(data.net)
         self._names = data.cases.names
+        self._has_ids = compares_ids(data)
         self._settings = settings
         self._nets = NetLearner(self._stated, settings.max_parents, settings.progress)
 
@@ -93,6 +102,8 @@ class Methods:
         data, settings = self._data, self._settings
         if data.has_none().any():
             return replace(self.tradeoff(deadline), why='Only a utility has "none of these".')
+        if self._has_ids:
+            return replace(self.tradeoff(deadline), why="Ids get a Bradley-Terry model.")
         if settings.personal or settings.money is not None:
             return replace(self.tradeoff(deadline), why="What was asked for needs a utility.")
         method, why, exact = choose_method(
@@ -174,7 +185,8 @@ class Methods:
         logit, settings = utility.logit, self._settings
         # Standard errors, and how people differ if they answer repeatedly.
         uncertainty = uncertainty_of(logit, choices)
-        has_people = uncertainty.by_person is not None
+        has_many_ids = self._has_ids and logit.design.width > FEW_ITEMS  # too many for a spread
+        has_people = uncertainty.by_person is not None and not has_many_ids
         wants_people = has_people or settings.personal or person is not None
         mixed = MixedLogit(logit, choices, deadline) if wants_people else None
         # The part-worths to report, each as a linear combination of the coefficients.
@@ -195,10 +207,25 @@ class Methods:
         else:
             is_significant = Significance.of(logit, choices, uncertainty)
         # The model gets the utility, and then the rules that follow from it.
-        model = with_utility(self._stated, contrasts, logit.coefficients, uncertainty.reported)
-        net, left_out = merge_with_stated(
-            model.net, rules_of(model, contrasts, is_significant, guess=settings.guess), deadline
+        decimals = ITEM_DECIMALS if self._has_ids else None
+        model = with_utility(
+            self._stated, contrasts, logit.coefficients, uncertainty.reported, decimals
         )
+        if self._has_ids:
+            items = ItemRanking(
+                summary.worths(None, None),
+                uncertainty.reported,
+                self._data,
+                is_personal=person is not None,
+            )
+            rules, ranking, notes = (
+                list(items.rules(guess=settings.guess)),
+                items.items(),
+                (*items.notes(),),
+            )
+        else:
+            rules, ranking = rules_of(model, contrasts, is_significant, guess=settings.guess), ()
+        net, left_out = merge_with_stated(model.net, rules, deadline)
         heterogeneity = mixed.covariance if mixed and has_people and person is None else None
         return FitResult(
             method,
@@ -212,6 +239,7 @@ class Methods:
             importance=summary.importance(),
             errors_by_person=uncertainty.by_person is not None,
             personal=everyone,
+            ranking=ranking,
         )
 
     def _personal_worths(self, mixed: MixedLogit, summary: Summary) -> PersonalWorths:

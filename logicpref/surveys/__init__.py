@@ -6,6 +6,7 @@ column that describes alternatives, and becomes a variable. The entry point is `
 
 - `layouts` holds the options that say what each column means.
 - `headers` drops the extra header rows that survey tools write.
+- `bare_ids` recognises pairs of ids that no table describes, and tells which of each pair won.
 - `wide` reshapes a row per task (wide format) into a row per alternative (long format), with the
   stub names that `stubs` finds.
 - `pairs` turns each layout into pairs of a better and a worse alternative. A ranking becomes a

@@ -24,11 +24,12 @@ from logicpref.model.model import Model, require_model
 from logicpref.model.parts.cases import Cases
 from logicpref.model.parts.comparisons import NO_CASE, Comparisons
 from logicpref.surveys.alternatives import Alternatives
-from logicpref.surveys.attributes import with_one_hots
+from logicpref.surveys.attributes import chosen_columns, with_one_hots
+from logicpref.surveys.bare_ids import ID_NAMES, IdPairs, find_id_pairs, with_named_items
 from logicpref.surveys.case_tables import case_base, require_no_choice_options
 from logicpref.surveys.headers import without_extra_headers
 from logicpref.surveys.layouts import Layout, in_header, with_sheet_assigned
-from logicpref.surveys.pairs import AlternativePairs, read_pairs
+from logicpref.surveys.pairs import AlternativePairs, pairs_of_ids, read_pairs
 from logicpref.surveys.people import cases_of
 from logicpref.surveys.weights import row_weights
 from logicpref.surveys.wide import wide_to_long
@@ -86,9 +87,14 @@ def load_choices(
     if layout.solution:
         _require_columns(layout, [table])
         return case_base(replace(table, notes=tuple(notes)), layout, like)
-    if wide := wide_to_long(table, layout):
-        table, layout, notes = wide.table, wide.layout, notes + wide.notes
-    pairs = read_pairs(table, layout)
+    if ids := find_id_pairs(table, layout):
+        pairs = pairs_of_ids(table, layout, ids, _variable_of_ids(ids, layout, like))
+        ignored = [name for name in layout.ignore if normalized(name) not in ids.other_stubs]
+        layout = replace(layout, ignore=ignored)
+    else:
+        if wide := wide_to_long(table, layout):
+            table, layout, notes = wide.table, wide.layout, notes + wide.notes
+        pairs = read_pairs(table, layout)
     is_person = {normalized(layout.person or "")}.__contains__
     people = None
     if layout.people is not None:
@@ -99,7 +105,7 @@ def load_choices(
         names, found = factorize(table.column(layout.person))
         case_of = np.maximum(found, NO_CASE)
         cases, remarks = cases_of(names, people, layout)
-    alternatives = Alternatives(with_one_hots(pairs.alternatives, layout), layout, like)
+    alternatives = _alternatives(pairs.alternatives, layout, like, are_ids=bool(ids))
     cells = len(pairs.better) * limits.pair_cells(len(alternatives.columns))
     limits.DATA_CELLS.check(cells, "the list of comparisons", Place(table.file))
     weights = row_weights(table, layout)
@@ -133,7 +139,35 @@ def load_choices(
         hints.append(
             Advice(remark, " To leave such a column out, name it in ", Option("ignore"), ".")
         )
-    return Model(Net(space), data, cases=cases, notes=(*notes, *hints)).with_choices(data)
+    model = Model(Net(space), data, cases=cases, notes=(*notes, *hints)).with_choices(data)
+    return with_named_items(model) if ids and not space.numeric_domains else model
+
+
+def _alternatives(
+    table: Table, layout: Layout, like: Model | None, *, are_ids: bool
+) -> Alternatives:
+    """Return the alternatives. Ids are names, even if they look like numbers."""
+    if are_ids:
+        return Alternatives(table, Layout(nominal=table.names), like)
+    table = with_one_hots(table, layout)
+    names = [] if like else [column.name for column in chosen_columns(table, layout)]
+    if len(names) == 1 and normalized(names[0]) in ID_NAMES:
+        layout = replace(layout, nominal=names)
+    return Alternatives(table, layout, like)
+
+
+def _variable_of_ids(ids: IdPairs, layout: Layout, like: Model | None) -> str:
+    """Return the name of the one variable that bare ids make: the model's, if there is one."""
+    if like and len(like.space) == 1 and not like.space.numeric_domains:
+        return like.space.names[0]
+    has_attributes = {*map(normalized, layout.attributes)} - {normalized(ids.variable)}
+    if has_attributes or layout.one_hot or (like and not layout.choice):
+        advice = Option("better"), " and ", Option("worse"), " take them from ", Option("items")
+        raise InputError(
+            Advice("bare ids have no attributes. ", *advice, ", a table of the items."),
+            Place(ids.first.file),
+        )
+    return ids.variable
 
 
 def _require_columns(layout: Layout, tables: list[Table | None]) -> None:

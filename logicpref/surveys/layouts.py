@@ -35,9 +35,10 @@ class Layout:
     """Which columns of a table of choices mean what. docs/surveys.md has examples.
 
     A row per alternative (long format) needs `task`, and `choice` or `rank`. A row per task (wide
-    format) needs only `choice`. Pairs of ids need `better`, `worse` and `items`. Columns named
-    `better_X` and `worse_X` need nothing. A row per case needs `solution`, as in
-    docs/case-tables.md. Where several columns can be named, a single name may be given as a string.
+    format) needs only `choice`. Pairs of ids need `better` and `worse`, with `items` if a table
+    describes them, or else a `choice` that names the winner or says "tie". Columns named `better_X`
+    and `worse_X` need nothing. A row per case needs `solution`, as in docs/case-tables.md.
+    Where several columns can be named, a single name may be given as a string.
 
     Attributes:
         choice: The column that marks the chosen row, or that names the chosen alternative.

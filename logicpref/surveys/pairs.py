@@ -19,6 +19,7 @@ from logicpref.base.arrays import Bools, Floats, Ints
 from logicpref.base.errors import CsvError, InputError
 from logicpref.base.phrases import Advice, Option, count
 from logicpref.base.problems import Place
+from logicpref.surveys.bare_ids import BLANK, SECOND, TIE, IdPairs, remarks_on
 from logicpref.surveys.hints import availability_hints
 from logicpref.surveys.layouts import SIDE, Layout
 from logicpref.surveys.suggestions import missing_options
@@ -78,6 +79,23 @@ def read_pairs(table: Table, layout: Layout) -> AlternativePairs:
         rows, alternatives = np.arange(len(table)), Table(table.file, stacked, stacked[0].lines)
         return _by_pair(table, layout, alternatives, rows, rows + len(table))
     raise CsvError(missing_options(table, layout), Place(table.file))
+
+
+def pairs_of_ids(table: Table, layout: Layout, ids: IdPairs, variable: str) -> AlternativePairs:
+    """Return the pairs of a table of bare ids, whose only attribute is called `variable`."""
+    column = _on_top(variable, ids.first, ids.second)
+    most = limits.VALUES._replace(unit="different ids", advice="Leave out the rarest items.")
+    most.check(len(factorize(column)[0]), "this table", Place(table.file))
+    notes, has_winner = list(remarks_on(ids, table, layout)), ids.winner != BLANK
+    rows, size = np.arange(len(table)), len(table)
+    better, worse = rows + size * (ids.winner == SECOND), rows + size * (ids.winner != SECOND)
+    task = _tasks(table, layout) if layout.task else rows
+    better, worse, task, rows = (each[has_winner] for each in (better, worse, task, rows))
+    tie = ids.winner[rows] == TIE
+    starts = (np.diff(task, prepend=-1) != 0) | tie | np.roll(tie, 1)
+    starts |= np.diff(factorize(column)[1][better], prepend=-1) != 0
+    alternatives = Table(table.file, [column], column.lines)
+    return AlternativePairs(alternatives, better, worse, tie, rows, np.cumsum(starts), task, notes)
 
 
 def _tasks(table: Table, layout: Layout) -> Ints:
@@ -236,16 +254,18 @@ def _stacked(table: Table) -> list[Column]:
     for column in table.columns:
         if named := SIDE.fullmatch(column.name):
             sides.setdefault(normalized(named[2]), {})[named[1].lower()] = column
-    lines = np.tile(table.lines, 2)
     stacked = []
     for both in sides.values():
         if len(both) < 2:
             (lone,) = both.values()
             message = f"the column {lone.name} has no partner: each better_X needs a worse_X."
             raise CsvError(message, Place(table.file))
-        top, bottom = both["better"], both["worse"]
-        codes = np.concatenate([top.codes, bottom.codes + len(top.levels)])
-        name = top.name[len("better_") :].strip()
-        levels, mark = [*top.levels, *bottom.levels], shared_mark([top, bottom])
-        stacked.append(Column(name, levels, codes, table.file, lines, top.notation, mark))
+        name = both["better"].name[len("better_") :].strip()
+        stacked.append(_on_top(name, both["better"], both["worse"]))
     return stacked
+
+
+def _on_top(name: str, top: Column, bottom: Column) -> Column:
+    codes = np.concatenate([top.codes, bottom.codes + len(top.levels)])
+    levels, mark = [*top.levels, *bottom.levels], shared_mark([top, bottom])
+    return Column(name, levels, codes, top.file, np.tile(top.lines, 2), top.notation, mark)

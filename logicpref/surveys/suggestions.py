@@ -8,6 +8,7 @@ kept, and what the data does not show is left as `COLUMN`. Nothing here is ever 
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
@@ -15,8 +16,10 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.base.arrays import Bools, Floats, Ints
+from logicpref.base.errors import InputError
 from logicpref.base.phrases import Advice, Option, listing
 from logicpref.model.domain.numbers import readings
+from logicpref.surveys.bare_ids import FIRST, SECOND, find_id_pairs
 from logicpref.surveys.layouts import Layout
 from logicpref.surveys.stubs import NO_CHOICE_WORDS, find_stubs, with_standard_names
 from logicpref.tables.cells import TRUTH, factorize, is_flag, normalized_id
@@ -48,18 +51,22 @@ class _Names(str):
 def missing_options(table: Table, layout: Layout) -> str:
     """Return the message for a layout that says too little: the columns, and options to add."""
     choice, rank, task = map(Option, ("choice", "rank", "task"))
-    better, worse, items = map(Option, ("better", "worse", "items"))
+    better, worse, items, ignore = map(Option, ("better", "worse", "items", "ignore"))
     if layout.choice and _marked(column := table.column(layout.choice)) is None:
-        return (
+        return Advice(
             f"the column {column.name} neither marks the chosen row, nor names alternatives that "
-            f"other columns end in, as A would price_A. It has {listing(column.levels)}."
+            f"other columns end in, as A would price_A. It has {listing(column.levels)}.\n",
+            *("  For pairs of ids, it names the winner of two columns. Name others in ", ignore),
+            *(".\n  If it holds the winners and another the losers, use ", better, " and ", worse),
+            ".",
         )
     new = [option for option in _suggested(table, layout) if not _is_given(option, layout)]
     return Advice(
         f"say which columns hold the choices. The columns are: {listing(table.names, 60)}.\n",
         *("  A row per alternative needs ", choice, " (or ", rank, ") and ", task, "."),
-        *(" Pairs of ids need\n  ", better, ", ", worse, " and ", items, "."),
-        " A row per pair has columns better_X and worse_X.\n  A row per task needs ",
+        *(" Pairs of ids need\n  ", better, " and ", worse, ", with ", items),
+        *(" if a table describes them, or a ", choice, " that names the winner."),
+        "\n  A row per pair has columns better_X and worse_X.\n  A row per task needs ",
         *(choice, ", whose values end other columns' names.\n  A row per case needs "),
         *(Option("solution"), ", the column to recommend.\n  Try adding:"),
         *(part for option in new for part in (" ", option)),
@@ -67,8 +74,6 @@ def missing_options(table: Table, layout: Layout) -> str:
 
 
 def _is_given(option: Option, layout: Layout) -> bool:
-    if option.name == "items":  # a data frame has no truth value
-        return layout.items is not None
     return option.name != "ignore" and bool(getattr(layout, option.name))
 
 
@@ -91,6 +96,8 @@ def _suggested(table: Table, layout: Layout) -> list[Option]:
     named = [fit for fit in fits if _is_named(fit.role, fit.column)]
     if wide and (_is_named("choice", wide) or not named):
         return [Option("choice", wide.name), *people]
+    if is_open and not named and (winner := _winner_of_ids(table, columns, layout)):
+        return [Option("choice", winner.name), *people]
     if is_open and not named and _item_columns(columns):
         return _item_options(columns, layout) + people
     if fits:
@@ -114,6 +121,18 @@ def _wide_choice(table: Table, columns: Sequence[Column]) -> Column | None:
     return max(found, key=lambda each: each[:2])[2] if found else None
 
 
+def _winner_of_ids(table: Table, columns: Sequence[Column], layout: Layout) -> Column | None:
+    """Return the column that names the winner of two columns of ids."""
+    likeliest = sorted(columns, key=lambda column: not _is_named("choice", column))
+    for column in likeliest[:_MOST_KEY_COLUMNS]:
+        with suppress(InputError):
+            ids = find_id_pairs(table, replace(layout, choice=column.name))
+            # A column that only repeats another fits too, so each side must win.
+            if ids and {FIRST, SECOND} <= set(ids.winner.tolist()):
+                return column
+    return None
+
+
 def _item_columns(columns: Sequence[Column]) -> tuple[Column, Column] | None:
     """Return two columns of ids from one list, the better first.
 
@@ -121,6 +140,8 @@ def _item_columns(columns: Sequence[Column]) -> tuple[Column, Column] | None:
     """
     ids = {c: set(map(normalized_id, c.levels)) - {""} for c in columns if _is_named("item", c)}
     pairs = [(first, second) for first, second in combinations(ids, 2) if ids[first] & ids[second]]
+    if not pairs and sum(_is_named("worse", column) for column in ids) == 1:
+        pairs = list(combinations(ids, 2))  # in one round of matches, no winner has lost
     if len(pairs) != 1 or any(c not in pairs[0] and _is_named("choice", c) for c in columns):
         return None
     ((first, second),) = pairs
@@ -134,7 +155,7 @@ def _item_options(columns: Sequence[Column], layout: Layout) -> list[Option]:
         others = [name for name in names if normalized(name) != given]
         names = others * 2 if len(others) == 1 else []
     better, worse = names or ["COLUMN"] * 2
-    return [Option("better", better), Option("worse", worse), Option("items", "ITEMS.csv")]
+    return [Option("better", better), Option("worse", worse)]
 
 
 class _Tasks(NamedTuple):

@@ -197,5 +197,9 @@ def _remarks(
     for stub, own in stubs.items():
         if lacking := [name for suffix, name in spellings.items() if suffix not in own]:
             yield f"There is no column of {stub} for {listing(lacking)}, so that counts as none."
+    if len(stubs) == 1 and len(spellings) == 2:
+        ((stub, own),) = stubs.items()
+        if all(cell.isdigit() for column in own.values() for cell in column.levels):
+            yield Advice(f"If the numbers of {stub} are ids, add ", Option("nominal", stub), ".")
     if others:
         yield f"Left out, as they describe the task or the person: {listing(others)}."

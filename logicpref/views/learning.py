@@ -15,6 +15,9 @@ from logicpref.views.text import Line, TextTable, Toned
 _WORTHS_SHOWN = 80  # rows; a longer table is for the file, or for --json
 _MOST_DIGITS = 12  # on one side of the point; more would not fit the table, so an exponent is used
 
+_PENALTY = Toned(
+    "A penalty draws worths and errors a little toward 0; --method logit has none.", "faint"
+)
 CUT_SHORT = Toned("Time ran out: this is the best net found so far. See --timeout.", "unsure")
 
 
@@ -46,7 +49,8 @@ def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Li
             f"a log-likelihood of {learned.log_likelihood:,.3f} over {count(learned.tasks, 'task')}"
         )
         yield f"The utility predicts {learned.accuracy:.1%} of them, with {fit}."
-        yield f"Interactions: {listing(pairs) or 'none'}."
+        if not learned.ranking:
+            yield f"Interactions: {listing(pairs) or 'none'}."
     if learned.method == "noisy":
         yield f"Estimated noise rate: {learned.noise:.1%}."
     if errors := learned.errors:
@@ -60,12 +64,15 @@ def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Li
         yield f"Set aside: {count(learned.ties, 'tie')}, which a net cannot state."
     if guesses := sum(rule.comment.endswith(GUESS) for rule in net.rules):
         yield f"Marked as more than the data shows: {count(guesses, 'rule')}. See --no-guess."
-    if 0 < len(learned.worths) <= _WORTHS_SHOWN:
+    if learned.ranking or 0 < len(learned.worths) <= _WORTHS_SHOWN:
         yield from ("", *worth_lines(learned))
 
 
 def worth_lines(learned: Learned) -> Iterator[Line]:
     """Yield the table of part-worths, without its empty columns, and the notes on it."""
+    if learned.ranking:
+        yield from _ranking_lines(learned)
+        return
     worths = learned.worths
     columns: dict[str, Sequence[float | None]] = {
         "worth": [each.worth for each in worths],
@@ -93,8 +100,33 @@ def worth_lines(learned: Learned) -> Iterator[Line]:
             "The spread is how much worths vary: the standard deviation among people.", "faint"
         )
     if learned.method == "tradeoff":
-        remark = "A penalty draws worths and errors a little toward 0; --method logit has none."
-        yield Toned(remark, "faint")
+        yield _PENALTY
+
+
+def _ranking_lines(learned: Learned) -> Iterator[Line]:
+    """Yield the table of ranked items, with their groups if there are several."""
+    groups = learned.ranking[-1].group
+    header = ["group", "rank", "item", "worth", "error", "wins", "losses", "ties"]
+    rows = [
+        [
+            *(str(each.group), str(each.rank), each.item),
+            *(f"{round(amount, 4) + 0.0:,.4f}" for amount in (each.worth, each.error)),
+            *(f"{n:,.1f}".removesuffix(".0") for n in (each.wins, each.losses, each.ties)),
+        ]
+        for each in learned.ranking[:_WORTHS_SHOWN]
+    ]
+    kept = slice(0 if groups > 1 else 1, None if learned.ties else -1)
+    yield TextTable(header[kept], [row[kept] for row in rows])
+    if more := len(learned.ranking) - len(rows):
+        yield f"... and {more:,} more. --json lists all."
+    if groups > 1:
+        yield Toned(
+            f"The {groups:,} groups were never compared, so each is ranked alone.", "unsure"
+        )
+    errors = "standard errors by person" if learned.errors_by_person else "standard errors"
+    yield Toned(f"A difference of worths is the log-odds of a win. Errors are {errors}.", "faint")
+    if learned.method == "tradeoff":
+        yield _PENALTY
 
 
 def _figure(amount: float | None, worth: Worth, column: str) -> str:

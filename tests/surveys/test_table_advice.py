@@ -66,12 +66,11 @@ def test_the_data_decides_which_options_are_suggested(header, given, expected, c
         ("set,x,pick\n1,a,0\n1,b,best\n1,c,worst\n2,a,worst\n2,b,best", "(b) over (a), (c)"),
         ("id,task,x,chosen\n1,1,b,1\n2,1,a,0\n3,2,b,1\n4,2,c,0", "(b) > (a)"),
         ("x_A,x_B,answer\na,b,B\nc,a,A", "(b) > (a)"),
-        ("loser,winner\n1,2\n2,3", "(b) > (a)"),
+        ("loser,winner\n1,2\n2,3", "(2) > (1)"),
     ],
 )
-def test_the_suggestion_reads_each_layout(text, first, convert, write):
-    items = shlex.quote(str(write("items.csv", "id,x\n1,a\n2,b\n3,c")))
-    _, model = convert(text, suggestion(convert(text)[0]).replace("ITEMS.csv", items))
+def test_the_suggestion_reads_each_layout(text, first, convert):
+    _, model = convert(text, suggestion(convert(text)[0]))
     assert re.search("(?:compare|choose) (.*)", lp.dumps(model))[1] == first
 
 

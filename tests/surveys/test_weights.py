@@ -91,7 +91,8 @@ def test_counts_above_one_are_repeats_for_people_too():
 def test_they_multiply_in_every_layout(text, options, cli, write, tmp_path):
     out = tmp_path / "a.cpn"
     cli("convert", write("a.csv", text), out, *options.split(), "--weight", "w", "--count", "n")
-    assert lp.load(out) == lp.loads("var x: a, b\ncompare (a) > (b)\ncompare (b) > (a) weight 2")
+    expected = lp.loads("var x: a, b\ncompare (a) > (b)\ncompare (b) > (a) weight 2")
+    assert (lp.load(out).space, lp.load(out).choices) == (expected.space, expected.choices)
 
 
 @pytest.mark.parametrize("role", ["weight", "count"])

@@ -20,7 +20,7 @@ From the fit to a result, in the order in which `learning.methods` calls them:
 6. `terms` expresses the part-worths as contrasts, and writes them into a model as its utility.
    `summary` reports them, with importance and willingness to pay.
 7. `utility_to_cpnet` derives the rules, and marks as a guess each order that `significance` does
-   not find in the data.
+   not find in the data. For pairs of ids, `item_ranking` does both, and ranks the items.
 
 `shares` is a public function of its own, which predicts market shares from a model's utility.
 """

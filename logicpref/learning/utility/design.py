@@ -12,7 +12,7 @@ from decimal import Decimal
 from functools import cached_property
 from itertools import accumulate, pairwise, starmap
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,6 +31,7 @@ from logicpref.model.parts.utility import Slope, vary_enough
 MAIN_RIDGE = 1.0
 INTERACTION_RIDGE = 4.0
 _SLOPE_RIDGE = 0.25
+_WIDEST_DENSE = 30  # values; with fewer, a sparse matrix saves less than importing SciPy costs
 
 
 class Categorical(NamedTuple):
@@ -193,6 +194,20 @@ class Design:
         matrix = self.rows(choices.winners)
         self._add(matrix, choices.losers, -1)
         return matrix
+
+    def is_sparse_for(self, choices: Choices) -> bool:
+        """Return whether each row of the matrix is one pair of values of one wide variable."""
+        is_one_variable = self.blocks == [Categorical((0,))] and not self.basis.has_none
+        is_wide = self.width > _WIDEST_DENSE
+        return is_one_variable and is_wide and len(choices.starts) == len(choices)
+
+    def sparse_matrix(self, choices: Choices) -> Any:
+        """Return `matrix` as a sparse array, where `is_sparse_for` allows it."""
+        from scipy.sparse import coo_array
+
+        columns = self.basis.classes.rows(np.concatenate([choices.winners, choices.losers]))[:, 0]
+        rows, signs = np.tile(np.arange(len(choices)), 2), np.repeat([1.0, -1.0], len(choices))
+        return coo_array((signs, (rows, columns)), shape=(len(choices), self.width)).tocsr()
 
     def _add(self, matrix: Floats, outcomes: Codes, sign: int) -> None:
         is_none = outcomes[:, 0] == NONE_OF_THESE

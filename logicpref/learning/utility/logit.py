@@ -5,12 +5,13 @@ With the design matrix X of shape (rows, width), the margins are X b. The loss i
     -log_likelihood(X b) + sum(ridge * b**2) / 2
 
 It is convex, so Newton's method with step halving finds the global optimum. `tasks` supplies the
-likelihood and its derivatives. On large data, X is built in chunks and never held whole.
+likelihood and its derivatives. On large data, X is built in chunks and never held whole. For
+pairs of many ids it is a sparse array instead.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,6 +56,9 @@ class Logit:
 
 def in_chunks(design: Design, choices: Choices) -> Iterator[tuple[slice, Choices, Floats]]:
     """Yield slices of whole choices, each with its choices and its part of the design matrix."""
+    if design.is_sparse_for(choices):
+        yield slice(None), choices, design.sparse_matrix(choices)
+        return
     for rows in choices.chunks(1 + _CHUNK_CELLS // max(1, design.width)):
         part = choices if rows == slice(None) else choices[rows]
         yield rows, part, design.matrix(part)
@@ -164,7 +168,12 @@ def uncertainty_of(logit: Logit, choices: Choices) -> Uncertainty:
     scores = np.zeros((len(people), logit.design.width))
     for rows, part, matrix in in_chunks(logit.design, choices):
         residuals = part.likelihood(matrix @ logit.coefficients).residuals
-        np.add.at(scores, person[rows], matrix * residuals[:, np.newaxis])
+        weighted: Any = matrix * residuals[:, np.newaxis]
+        if isinstance(weighted, np.ndarray):
+            np.add.at(scores, person[rows], weighted)
+        else:
+            cells = weighted.tocoo()
+            np.add.at(scores, (person[rows][cells.row], cells.col), cells.data)
     spread = scores.T @ scores * len(people) / (len(people) - 1)
     return Uncertainty(plain, plain @ (spread + np.diag(logit.ridge)) @ plain)
 

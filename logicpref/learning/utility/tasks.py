@@ -102,7 +102,7 @@ class Likelihood(NamedTuple):
         choices, chances = self.choices, self.chances
         left = np.maximum(0, 1 - choices.by_choice(chances))
         if len(choices.starts) == len(choices):
-            return np.asarray(matrix * np.sqrt(self.residuals * left)[:, np.newaxis])
+            return matrix * np.sqrt(self.residuals * left)[:, np.newaxis]
         mean = (
             choices.by_choice(matrix * chances[:, np.newaxis]) / (1 + np.sqrt(left))[:, np.newaxis]
         )

@@ -98,13 +98,17 @@ class Contrasts:
 
 
 def with_utility(
-    model: Model, contrasts: Contrasts, coefficients: Floats, covariance: Floats
+    model: Model,
+    contrasts: Contrasts,
+    coefficients: Floats,
+    covariance: Floats,
+    decimals: int | None = None,
 ) -> Model:
     """Return the model with this utility in place of its own. Its space must be the design's."""
     terms, errors = [], []
     for variables, table in contrasts.tables.items():
         own_errors = errors_of(table, covariance)
-        for cell, amount in np.ndenumerate((table @ coefficients).round(_DECIMALS)):
+        for cell, amount in np.ndenumerate((table @ coefficients).round(decimals or _DECIMALS)):
             if amount or len(variables) == 1:
                 conditions = tuple(Condition(x, 1 << value) for x, value in zip(variables, cell))
                 terms.append(Term(conditions, float(amount) + 0.0))

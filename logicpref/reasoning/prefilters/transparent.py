@@ -15,6 +15,7 @@ import numpy as np
 
 from logicpref.base import graph
 from logicpref.base.arrays import Bools, Codes
+from logicpref.base.masks import unpack
 from logicpref.model.cpnet.move import Change
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.space import Point
@@ -57,6 +58,10 @@ def reason(net: Net, better: Point, worse: Point, variables: Sequence[int]) -> S
 def reason_rows(net: Net, better: Codes, worse: Codes) -> Bools:
     """Return where `reason` succeeds, for code arrays of shape (pairs, variables)."""
     better, worse = net.classes.rows(better), net.classes.rows(worse)
+    if len(net.space) == 1 and len(better) > (size := net.space.sizes[0]):
+        # One variable has one order, and to tabulate it once is quicker than to follow its rules.
+        above = np.array([unpack(below, size) for below in net.moves.flips[0].order((0,))])
+        return np.asarray(above[better[:, 0], worse[:, 0]] & (better != worse)[:, 0])
     entailed = np.empty(len(better), dtype=bool)
     for start in range(0, len(better), _CHUNK_ROWS):
         rows = slice(start, start + _CHUNK_ROWS)
