@@ -3,7 +3,8 @@
 Start with `loads` or `build` to get a `Model`. Then ask `entails`, `best`, `rank` or `why` about
 it, `learn` one from comparisons, or `recommend` from past cases. `help()` on any public name gives
 its parameters and an example. `__init__.pyi` lists those names. Each is imported on first use, so
-that a small query does not wait for the learners.
+that a small query does not wait for the learners. `PreferenceClassifier` is `learn` as a
+scikit-learn estimator.
 
 The subpackages are private. Each imports only those listed before it:
 
@@ -26,4 +27,7 @@ The subpackages are private. Each imports only those listed before it:
 
 import lazy_loader
 
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, _, _names = lazy_loader.attach_stub(__name__, __file__)
+# `help` and `import *` load every listed name, and must work without scikit-learn.
+__all__ = [name for name in _names if name != "PreferenceClassifier"]
+__dir__ = __all__.copy

@@ -33,6 +33,7 @@ from .formats.io import loads as loads
 from .formats.named_constraints import Allow as Allow
 from .formats.named_constraints import Require as Require
 from .formats.retain import retain as retain
+from .learning.classifier import PreferenceClassifier as PreferenceClassifier
 from .learning.evaluation import Evaluation as Evaluation
 from .learning.evaluation import evaluate as evaluate
 from .learning.learned import Learned as Learned

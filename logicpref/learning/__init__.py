@@ -34,6 +34,8 @@ The path of `learn`:
    without a range gets the one seen in the data. `evaluation` counts the training comparisons that
    the model entails transparently, and the result is returned as the `Learned` of `learned`.
 
+`classifier` wraps `learn` as a scikit-learn estimator, whose chances come from `prediction`.
+
 To add a method, give `Methods` a method that takes a deadline and returns a `FitResult`, and add
 its name to `learner.Method`. docs/learning-methods.md describes the methods for users.
 """
