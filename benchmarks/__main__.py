@@ -26,6 +26,7 @@ SECTIONS = [
     "interviews",
     "surveys",
     "large_survey",
+    "bare_ids",
 ]
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "figures.md"
 

@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 from logicpref.base.arrays import Bools, Ints
 from logicpref.base.phrases import Advice, Option, count, listing
 from logicpref.model.model import Model
-from logicpref.surveys.layouts import Layout
+from logicpref.surveys.layouts import WORST, Layout
 from logicpref.surveys.stubs import NO_CHOICE_WORDS, find_stubs, with_standard_names
-from logicpref.tables.cells import is_flag, normalized_id
+from logicpref.tables.cells import TRUTH, is_flag, normalized_id
 from logicpref.tables.column_types import column_type
 from logicpref.tables.decimals import is_na, without_na
 from logicpref.tables.table import Column, Table, normalized
@@ -85,8 +85,8 @@ def find_id_pairs(table: Table, layout: Layout) -> IdPairs | None:
     if not layout.choice or layout.better or layout.worse:
         return None
     choice = table.column(layout.choice)
-    if is_flag(without_na(choice)):
-        return None
+    if set(map(normalized, without_na(choice).levels)) <= {"", "best", *WORST, *TRUTH}:
+        return None  # it marks rows, in a row per alternative
     readings = sorted(_readings(table, choice, layout), key=IdPairs.fit, reverse=True)
     if not readings or readings[0].fit() < 0.5:  # most rows must fit, for the rest to be mistakes
         return None
@@ -156,7 +156,9 @@ def _readings(table: Table, choice: Column, layout: Layout) -> Iterator[IdPairs]
     matching = [column for column in free if matches[column].any()]
     pairs = [_completed(matching, free)] if len(matching) == 1 else combinations(matching, 2)
     for first, second in filter(None, pairs):
-        yield IdPairs(first, second, _winner(choice, matches[first], matches[second]))
+        by_id = IdPairs(first, second, _winner(choice, matches[first], matches[second]))
+        if not stubs or by_id.fit() == 1:  # a survey's codes often equal its suffixes by chance
+            yield by_id
 
 
 def _without_a_role(table: Table, layout: Layout) -> list[Column]:

@@ -16,6 +16,8 @@ from logicpref.tables.frames import is_frame
 from logicpref.tables.table import DECIMAL_MARKS, DecimalName, is_workbook, normalized
 
 SIDE = re.compile(r"(better|worse)[_ .-](.+)", re.IGNORECASE)
+WORST = {"-1", "-1.0", "-1,0", "\u22121", "worst"}
+"""The cells that mark the worst alternative in a column of choices."""
 
 _SINGLE_COLUMNS = (
     "choice",

@@ -21,7 +21,7 @@ from logicpref.base.phrases import Advice, Option, count
 from logicpref.base.problems import Place
 from logicpref.surveys.bare_ids import BLANK, SECOND, TIE, IdPairs, remarks_on
 from logicpref.surveys.hints import availability_hints
-from logicpref.surveys.layouts import SIDE, Layout
+from logicpref.surveys.layouts import SIDE, WORST, Layout
 from logicpref.surveys.suggestions import missing_options
 from logicpref.tables.cells import factorize, flags, normalized_id
 from logicpref.tables.columns import rows_by_id, split_ids
@@ -29,7 +29,6 @@ from logicpref.tables.decimals import floats, without_na
 from logicpref.tables.reader import read_table
 from logicpref.tables.table import Column, Table, normalized, shared_mark
 
-_WORST = {"-1", "-1.0", "-1,0", "\u22121", "worst"}
 _CHOSEN, _NEITHER, _LEAST = 0, 1, 2
 """The ranks that a column of choices gives: chosen, not marked, and marked as the worst."""
 
@@ -136,7 +135,7 @@ def _places(table: Table, layout: Layout, task: Ints) -> tuple[Floats, list[str]
     if layout.rank:
         return _ranks(table.column(layout.rank), task)
     column = table.column(layout.choice or "")
-    is_worst = np.array([normalized(level) in _WORST for level in column.levels])
+    is_worst = np.array([normalized(level) in WORST for level in column.levels])
     levels = [
         "0" if worst else "1" if normalized(v) == "best" else v
         for v, worst in zip(column.levels, is_worst)

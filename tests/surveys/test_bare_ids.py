@@ -75,6 +75,13 @@ def test_a_row_per_task_stays_one(write):
     assert load("item_a,item_b,winner\np,q,a\np,r,none").with_none
 
 
+def test_codes_that_equal_the_choices_are_no_ids(write):
+    long = write("a.csv", "t,u,v,winner\n1,1,0,1\n1,0,1,0\n1,1,-1,-1")
+    assert list(lp.load_choices(long, lp.Layout(choice="winner", task="t")).variables) == ["u", "v"]
+    with pytest.raises(lp.InputError, match="none of these"):
+        read(write, "u_1,u_2,v_1,v_2,winner;1,2,2,2,1;1,2,1,1,2;2,1,1,2,skip")
+
+
 def test_an_item_called_draw_wins(write):
     assert read(write, "one,two,winner;draw,paint,draw;ink,paint,draw")[1] == "draw>paint ink=paint"
 
