@@ -19,8 +19,9 @@ from logicpref.base.arrays import Bools, Floats, Ints
 from logicpref.base.errors import CsvError, InputError
 from logicpref.base.phrases import Advice, Option, count
 from logicpref.base.problems import Place
+from logicpref.surveys.bare_ids import BLANK, SECOND, TIE, IdPairs, remarks_on
 from logicpref.surveys.hints import availability_hints
-from logicpref.surveys.layouts import SIDE, Layout
+from logicpref.surveys.layouts import SIDE, WORST, Layout
 from logicpref.surveys.suggestions import missing_options
 from logicpref.tables.cells import factorize, flags, normalized_id
 from logicpref.tables.columns import rows_by_id, split_ids
@@ -28,7 +29,6 @@ from logicpref.tables.decimals import floats, without_na
 from logicpref.tables.reader import read_table
 from logicpref.tables.table import Column, Table, normalized, shared_mark
 
-_WORST = {"-1", "-1.0", "-1,0", "\u22121", "worst"}
 _CHOSEN, _NEITHER, _LEAST = 0, 1, 2
 """The ranks that a column of choices gives: chosen, not marked, and marked as the worst."""
 
@@ -80,6 +80,23 @@ def read_pairs(table: Table, layout: Layout) -> AlternativePairs:
     raise CsvError(missing_options(table, layout), Place(table.file))
 
 
+def pairs_of_ids(table: Table, layout: Layout, ids: IdPairs, variable: str) -> AlternativePairs:
+    """Return the pairs of a table of bare ids, whose only attribute is called `variable`."""
+    column = _on_top(variable, ids.first, ids.second)
+    most = limits.VALUES._replace(unit="different ids", advice="Leave out the rarest items.")
+    most.check(len(factorize(column)[0]), "this table", Place(table.file))
+    notes, has_winner = list(remarks_on(ids, table, layout)), ids.winner != BLANK
+    rows, size = np.arange(len(table)), len(table)
+    better, worse = rows + size * (ids.winner == SECOND), rows + size * (ids.winner != SECOND)
+    task = _tasks(table, layout) if layout.task else rows
+    better, worse, task, rows = (each[has_winner] for each in (better, worse, task, rows))
+    tie = ids.winner[rows] == TIE
+    starts = (np.diff(task, prepend=-1) != 0) | tie | np.roll(tie, 1)
+    starts |= np.diff(factorize(column)[1][better], prepend=-1) != 0
+    alternatives = Table(table.file, [column], column.lines)
+    return AlternativePairs(alternatives, better, worse, tie, rows, np.cumsum(starts), task, notes)
+
+
 def _tasks(table: Table, layout: Layout) -> Ints:
     """Number each row's task, in order of appearance. Different people never share a task."""
     keys = np.zeros(len(table), dtype=np.int64)
@@ -118,7 +135,7 @@ def _places(table: Table, layout: Layout, task: Ints) -> tuple[Floats, list[str]
     if layout.rank:
         return _ranks(table.column(layout.rank), task)
     column = table.column(layout.choice or "")
-    is_worst = np.array([normalized(level) in _WORST for level in column.levels])
+    is_worst = np.array([normalized(level) in WORST for level in column.levels])
     levels = [
         "0" if worst else "1" if normalized(v) == "best" else v
         for v, worst in zip(column.levels, is_worst)
@@ -236,16 +253,18 @@ def _stacked(table: Table) -> list[Column]:
     for column in table.columns:
         if named := SIDE.fullmatch(column.name):
             sides.setdefault(normalized(named[2]), {})[named[1].lower()] = column
-    lines = np.tile(table.lines, 2)
     stacked = []
     for both in sides.values():
         if len(both) < 2:
             (lone,) = both.values()
             message = f"the column {lone.name} has no partner: each better_X needs a worse_X."
             raise CsvError(message, Place(table.file))
-        top, bottom = both["better"], both["worse"]
-        codes = np.concatenate([top.codes, bottom.codes + len(top.levels)])
-        name = top.name[len("better_") :].strip()
-        levels, mark = [*top.levels, *bottom.levels], shared_mark([top, bottom])
-        stacked.append(Column(name, levels, codes, table.file, lines, top.notation, mark))
+        name = both["better"].name[len("better_") :].strip()
+        stacked.append(_on_top(name, both["better"], both["worse"]))
     return stacked
+
+
+def _on_top(name: str, top: Column, bottom: Column) -> Column:
+    codes = np.concatenate([top.codes, bottom.codes + len(top.levels)])
+    levels, mark = [*top.levels, *bottom.levels], shared_mark([top, bottom])
+    return Column(name, levels, codes, top.file, np.tile(top.lines, 2), top.notation, mark)
