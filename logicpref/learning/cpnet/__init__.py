@@ -15,7 +15,8 @@ The path of a call:
       no net fits, `correction_set` finds comparisons without which one does.
     - `noisy` maximises a penalised likelihood. `parent_screening` proposes parent sets by beam
       search, and `acyclic` picks one for each variable. Each CPT comes from `formulas` by MaxSAT,
-      or from `local_search` if the variable has many values.
+      or from `local_search` if the variable has many values. Such a variable's parents are also
+      scored by `borda`.
 4. `table_to_rules` writes each CPT as rules, and `discretize` maps them back to numbers.
 5. `stated` adds those rules to the input's statements, as far as they stay consistent.
 """

@@ -84,14 +84,19 @@ class Evidence:
     def shape(self, parents: Sequence[int]) -> list[int]:
         return [self.space.sizes[parent] for parent in parents]
 
-    def cells(self, parents: tuple[int, ...]) -> "Cells":
-        """Lay the comparisons out in a CPT over these parents."""
+    def contexts(self, parents: tuple[int, ...]) -> Ints:
+        """Return the CPT rows that the better (0) and the worse (1) outcomes select."""
         shape = self.shape(parents)
         limits.TABLE_ROWS.check(prod(shape), self.space.names[self.variable])
         contexts = np.zeros((2, len(self.rows)), dtype=np.int64)
         for parent, stride in zip(parents, strides_of(shape)):
             for context, side in zip(contexts, (self._data.better, self._data.worse)):
                 context += side[self.rows, parent] * np.int64(stride)
+        return contexts
+
+    def cells(self, parents: tuple[int, ...]) -> "Cells":
+        """Lay the comparisons out in a CPT over these parents."""
+        contexts = self.contexts(parents)
         seen, row = np.unique(contexts, return_inverse=True)
         return Cells(self, parents, seen, row.reshape(contexts.shape) * self.pairs + self.pair)
 

@@ -7,6 +7,9 @@ rate e, a CPT scores its log-likelihood ratio against chance, less its descripti
 
     supports * log(2 - 2e) + contradicts * log(2e) - parent_screening.penalty
 
+With many values, most cells of a CPT have few comparisons or none. Such a variable's parents get
+their `borda` score if that is higher.
+
 Each round scores a shortlist of parent sets for each variable, chooses an acyclic graph, and fills
 in the CPTs by majority vote. A reversed comparison is wrong about all of its variables at once. So
 before the next round, each comparison is reweighted by the chance that it is right, given the
@@ -25,10 +28,11 @@ import numpy as np
 from logicpref.base.arrays import Bools, Floats, Ints, logistic
 from logicpref.base.errors import OutOfTimeError
 from logicpref.learning.cpnet.acyclic import Parents, choose_acyclic
+from logicpref.learning.cpnet.borda import MANY_VALUES, BordaScore
 from logicpref.learning.cpnet.evidence import Cells, Evidence, FittedCpt
 from logicpref.learning.cpnet.formulas import likeliest_table
 from logicpref.learning.cpnet.local_search import local_search_table
-from logicpref.learning.cpnet.parent_screening import ParentBeam, penalty
+from logicpref.learning.cpnet.parent_screening import BordaBeam, ParentBeam, penalty
 from logicpref.model.domain.space import Space
 from logicpref.model.parts.comparisons import Comparisons
 from logicpref.solvers.deadline import Deadline
@@ -43,6 +47,8 @@ _SEARCH_SHARE = 0.8  # of the time; the rest is for solving the chosen tables
 _MOST_VALUES_FOR_MAXSAT = 4
 _MAXSAT_SECONDS = 3.0
 _LEAST_DOUBT = 0.02  # however many CPTs a comparison supports, it may still be reversed
+
+_FIRST_RELIABILITY = 0.8  # until the noise is estimated, one comparison in ten counts as reversed
 
 
 class NoisyFit(NamedTuple):
@@ -117,12 +123,20 @@ class _ParentScores:
         self.strength = evidence.weight
         self._log_odds: Floats | None = None
         self.scores: dict[Parents, float] = {}
+        self._borda = BordaScore(evidence, _FIRST_RELIABILITY)
         self.consider(())
+
+    def beam(self, deadline: Deadline) -> BordaBeam | ParentBeam:
+        """Return a search that proposes parent sets, at the current weights."""
+        if self.evidence.size >= MANY_VALUES:
+            return BordaBeam(self.evidence, self._borda, deadline)
+        return ParentBeam(self.evidence, self.strength, deadline)
 
     def trust(self, chance_right: Floats) -> None:
         """Reweight the comparisons by their chances of being right, and rescore the best sets."""
         self._log_odds = self.evidence.weight * np.log([2 * chance_right, 2 - 2 * chance_right])
         self.strength = self._log_odds[0] - self._log_odds[1]
+        self._borda = BordaScore(self.evidence, 2 * chance_right - 1)
         best = sorted(self.scores, key=self.scores.__getitem__)[-_SHORTLIST:]
         self.scores = {}
         for parents in [(), *best]:
@@ -138,10 +152,19 @@ class _ParentScores:
         return self.scores[parents]
 
     def consider(self, parents: Parents) -> None:
-        if parents not in self.scores:
-            cells, choice = self.vote(parents)
-            cost = penalty(self.evidence, prod(self.evidence.shape(parents)), len(parents))
-            self.scores[parents] = self._likelihood(cells.verdicts(choice)) - float(cost)
+        if parents in self.scores:
+            return
+        evidence, (cells, choice) = self.evidence, self.vote(parents)
+        fit = self._likelihood(cells.verdicts(choice))
+        if evidence.size < MANY_VALUES:
+            cost = penalty(evidence, prod(evidence.shape(parents)), len(parents))
+            self.scores[parents] = fit - float(cost)
+            return
+        # So many majorities fit far more than an order could, so each cell pays a bit of its own.
+        by_cell = fit - cells.mentioned.sum() * log(2) - penalty(evidence, 0, len(parents))
+        score = max(float(by_cell), self._borda(parents))
+        # A sparser table scores nearer to 0, so parents must clearly beat chance as well.
+        self.scores[parents] = score - _CHANCE_GAIN if parents else max(score, 0)
 
     def _likelihood(self, verdicts: Ints) -> float:
         """Return the log-likelihood ratio against chance.
@@ -166,7 +189,7 @@ def _shortlist(
 
     All variables get their small sets first, so that running out of time harms them all alike.
     """
-    beams = [ParentBeam(variable.evidence, variable.strength, deadline) for variable in variables]
+    beams = [variable.beam(deadline) for variable in variables]
     sizes = min(max_parents, len(variables) - 1)
     for step in range(sizes * len(variables)):
         progress(stage, step, sizes * len(variables))

@@ -2,7 +2,8 @@
 
 The cheap score of a set is proportional to the winning margins of a majority vote in each cell of
 its CPT, less the penalty. One sparse matrix product gives it for every extension of every set in
-the beam. This is a heuristic, and `noisy` gives the best few sets their exact score.
+the beam. This is a heuristic, and `noisy` gives the best few sets their exact score. A
+variable with many values has too many cells for a majority, and is screened by its `BordaScore`.
 """
 
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from math import lgamma, log, prod
 import numpy as np
 
 from logicpref.base.arrays import Floats, Ints
+from logicpref.learning.cpnet.borda import BordaScore
 from logicpref.learning.cpnet.evidence import Evidence
 from logicpref.solvers.deadline import Deadline
 
@@ -24,6 +26,29 @@ _LARGEST_TABLE = 100_000  # rows times values; no data that fits in memory would
 def penalty(evidence: Evidence, rows: Ints | int, parents: int) -> Floats:
     """Return a CPT's description length in nats: an order for each row, and each parent's name."""
     return np.asarray(rows * lgamma(evidence.size + 1) + parents * log(len(evidence.space)))
+
+
+def _width(evidence: Evidence) -> int:
+    return max(_NARROWEST_BEAM, _BEAM_COLUMNS // sum(evidence.space.sizes))
+
+
+class BordaBeam:
+    """Grows parent sets as `ParentBeam` does, for a variable with many values."""
+
+    def __init__(self, evidence: Evidence, score: BordaScore, deadline: Deadline) -> None:
+        self._evidence, self._score, self._deadline = evidence, score, deadline
+        self._beam: list[tuple[int, ...]] = [()]
+
+    def grow(self) -> list[tuple[int, ...]]:
+        """Extend the beam by one parent, and return its sets with the best first."""
+        evidence, scores = self._evidence, {}
+        others = [x for x, n in enumerate(evidence.space.sizes) if n > 1 and x != evidence.variable]
+        for parents in {tuple(sorted((*b, x))) for b in self._beam for x in others if x not in b}:
+            self._deadline.check()
+            if prod(evidence.shape(parents)) * evidence.size <= _LARGEST_TABLE:
+                scores[parents] = self._score(parents)
+        self._beam = sorted(scores, key=scores.__getitem__, reverse=True)[: _width(evidence)]
+        return self._beam
 
 
 class ParentBeam:
@@ -56,7 +81,7 @@ class ParentBeam:
         score[:, (sizes < 2) | (np.arange(len(sizes)) == evidence.variable)] = -np.inf
         for at, parents in enumerate(beam):
             score[at, list(parents)] = -np.inf
-        width = max(_NARROWEST_BEAM, _BEAM_COLUMNS // int(sizes.sum()))
+        width = _width(evidence)
         best = np.argsort(-score, axis=None, kind="stable")[: width * size]
         best = best[np.isfinite(score.ravel()[best])]
         grown = (

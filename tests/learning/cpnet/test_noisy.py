@@ -148,3 +148,16 @@ def test_ten_values_are_ordered_by_local_search():
     learned = lp.learn(data, method="noisy")
     assert learned.complete
     assert f"prefer x: {' > '.join('abcdefghij')}  #" in lp.dumps(learned.model)
+
+
+@pytest.mark.parametrize(("comparisons", "noise"), [(8000, 0.1), (300, 0.1), (4000, 0.5)])
+def test_ten_values_get_their_parents_and_no_others(comparisons, noise):
+    target = lp.generate_net(6, max_parents=2, values=10, seed=2)
+    data = lp.generate_comparisons(target, comparisons, noise=noise, seed=2).data
+    found = lp.learn(data, method="noisy").model.parents
+    if noise == 0.5:
+        assert not any(found.values())
+    elif comparisons == 300:
+        assert all(set(found[name]) <= set(target.parents[name]) for name in found)
+    else:
+        assert found == target.parents
