@@ -5,20 +5,23 @@ shows which parents are right: in their rows, a value that wins once tends to wi
 measures just that. It is an approximate log Bayes factor against chance, with the orders integrated
 out, so a row costs only as much as the data could learn about it.
 
-Each value has in each row a normal worth of variance k, which is the mean of its signed votes. If
-those votes sum to s and their squares to n, the value adds
+In each row, a value has a normal worth of variance k. A win or a loss is a vote y of 1 or -1, which
+is taken as normal, with a mean of r times that worth and the remaining variance v = 1 - k r^2. Here
+r is the comparison's reliability, halved if it falls into two rows. With s = sum(r y / v) and
+n = sum(r^2 / v) over its votes, the value adds
 
-    (k s^2 / (1 + k n) - log(1 + k n)) / 2
+    (k s^2 / (1 + k n) - log(1 + k n) - sum(1 / v - 1 + log(v))) / 2
 
-That is about 0 for a lone vote. Values count as independent, which is near the truth if they are
-many.
+That is 0 for a lone vote. Values count as independent, which is near the truth if they are many.
 """
 
+from collections.abc import Iterable, Iterator
+from functools import cache
 from math import log, prod
 
 import numpy as np
 
-from logicpref.base.arrays import Floats, totals
+from logicpref.base.arrays import Floats, Ints, totals
 from logicpref.learning.cpnet.evidence import Evidence
 
 MANY_VALUES = 5
@@ -35,16 +38,27 @@ class BordaScore:
 
     def __init__(self, evidence: Evidence, reliability: Floats | float) -> None:
         self._evidence = evidence
-        # A comparison gives half its vote to the row of each of its two outcomes.
-        self._votes = np.tile(evidence.weight * reliability / 2, 2)
-        self._squares = evidence.weight * (reliability / 2) ** 2
+        r = np.outer([0.5, 1], reliability)
+        v = 1 - _VARIANCE * r**2
+        # What a comparison adds to the three sums in each of two rows, or by halves in one row.
+        terms = np.stack([r / v, r**2 / v, 1 / v - 1 + np.log(v)], axis=1) * evidence.weight
+        self._apart, self._together = terms[0], terms[1] / 2
 
-    def __call__(self, parents: tuple[int, ...]) -> float:
-        evidence = self._evidence
-        rows, cells = evidence.contexts(parents), prod(evidence.shape(parents)) * evidence.size
-        squares = np.tile(self._squares * (1 + (rows[0] == rows[1])), 2)
-        wins, losses = (rows * evidence.size + side for side in (evidence.upper, evidence.lower))
-        lead = totals(wins, self._votes, cells) - totals(losses, self._votes, cells)
-        scale = 1 + _VARIANCE * (totals(wins, squares, cells) + totals(losses, squares, cells))
-        log_factor = (_VARIANCE * lead**2 / scale - np.log(scale)).sum() / 2
-        return float(log_factor) - len(parents) * log(len(evidence.space))
+    def of(self, sets: Iterable[tuple[int, ...]]) -> Iterator[float]:
+        """Yield the score of each set of parents, less the description length of their names."""
+        evidence, sizes = self._evidence, self._evidence.space.sizes
+        column = cache(evidence.values_of)
+        for parents in sets:
+            rows: Ints = np.zeros((2, len(evidence.rows)), dtype=np.intp)
+            for parent in parents:
+                rows = rows * sizes[parent] + column(parent)
+            cells = prod(evidence.shape(parents)) * evidence.size
+            terms = np.where(rows[0] == rows[1], self._together, self._apart)
+            votes, squares = np.tile(terms[:2], 2)
+            rows *= evidence.size
+            wins, losses = rows + evidence.upper, rows + evidence.lower
+            lead = totals(wins, votes, cells) - totals(losses, votes, cells)
+            scale = 1 + _VARIANCE * (totals(wins, squares, cells) + totals(losses, squares, cells))
+            log_factor = (_VARIANCE * lead**2 / scale - np.log(scale)).sum() / 2
+            log_factor -= 2 * terms[2].sum()  # half of it, for two values in two rows
+            yield float(log_factor) - len(parents) * log(len(sizes))

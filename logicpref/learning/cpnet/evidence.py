@@ -81,22 +81,20 @@ class Evidence:
         rows = self.rows[which]
         return np.stack([self._data.better[rows], self._data.worse[rows]])
 
+    def values_of(self, x: int) -> Codes:
+        """Return one variable's values in the better and the worse outcomes, in shape (2, rows)."""
+        return np.stack([self._data.better[self.rows, x], self._data.worse[self.rows, x]])
+
     def shape(self, parents: Sequence[int]) -> list[int]:
         return [self.space.sizes[parent] for parent in parents]
 
-    def contexts(self, parents: tuple[int, ...]) -> Ints:
-        """Return the CPT rows that the better (0) and the worse (1) outcomes select."""
+    def cells(self, parents: tuple[int, ...]) -> "Cells":
+        """Lay the comparisons out in a CPT over these parents."""
         shape = self.shape(parents)
         limits.TABLE_ROWS.check(prod(shape), self.space.names[self.variable])
         contexts = np.zeros((2, len(self.rows)), dtype=np.int64)
         for parent, stride in zip(parents, strides_of(shape)):
-            for context, side in zip(contexts, (self._data.better, self._data.worse)):
-                context += side[self.rows, parent] * np.int64(stride)
-        return contexts
-
-    def cells(self, parents: tuple[int, ...]) -> "Cells":
-        """Lay the comparisons out in a CPT over these parents."""
-        contexts = self.contexts(parents)
+            contexts += self.values_of(parent) * np.int64(stride)
         seen, row = np.unique(contexts, return_inverse=True)
         return Cells(self, parents, seen, row.reshape(contexts.shape) * self.pairs + self.pair)
 

@@ -162,7 +162,7 @@ class _ParentScores:
             return
         # So many majorities fit far more than an order could, so each cell pays a bit of its own.
         by_cell = fit - cells.mentioned.sum() * log(2) - penalty(evidence, 0, len(parents))
-        score = max(float(by_cell), self._borda(parents))
+        score = max(float(by_cell), *self._borda.of([parents]))
         # A sparser table scores nearer to 0, so parents must clearly beat chance as well.
         self.scores[parents] = score - _CHANCE_GAIN if parents else max(score, 0)
 

@@ -43,10 +43,11 @@ class BordaBeam:
         """Extend the beam by one parent, and return its sets with the best first."""
         evidence, scores = self._evidence, {}
         others = [x for x, n in enumerate(evidence.space.sizes) if n > 1 and x != evidence.variable]
-        for parents in {tuple(sorted((*b, x))) for b in self._beam for x in others if x not in b}:
+        grown = {tuple(sorted((*b, x))) for b in self._beam for x in others if x not in b}
+        sets = [s for s in grown if prod(evidence.shape(s)) * evidence.size <= _LARGEST_TABLE]
+        for parents, score in zip(sets, self._score.of(sets)):
             self._deadline.check()
-            if prod(evidence.shape(parents)) * evidence.size <= _LARGEST_TABLE:
-                scores[parents] = self._score(parents)
+            scores[parents] = score
         self._beam = sorted(scores, key=scores.__getitem__, reverse=True)[: _width(evidence)]
         return self._beam
 
