@@ -19,6 +19,7 @@ SECTIONS = [
     "configuring",
     "suggestions",
     "learning",
+    "many_values",
     "learnability",
     "ideal",
     "recommender",
@@ -26,6 +27,7 @@ SECTIONS = [
     "interviews",
     "surveys",
     "large_survey",
+    "spreads",
 ]
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "figures.md"
 

@@ -62,14 +62,14 @@ def long_table(survey):
         else:
             columns += [outcomes[:, x] == value for value in range(1, len(variable.values))]
     order = np.argsort(task, kind="stable")
-    return np.array(columns, dtype=float).T[order], is_chosen[order], task[order]
+    return np.array(columns, dtype=float).T[order], is_chosen[order], task[order], outcomes[order]
 
 
 def by_xlogit(survey, fold):
     """The held-out log-likelihood of xlogit's multinomial logit, and the time of one fit."""
     from xlogit import MultinomialLogit
 
-    x, is_chosen, task = long_table(survey)
+    x, is_chosen, task, _ = long_table(survey)
     fold_of = dict(zip(survey.choices.choice.tolist(), fold.tolist()))
     fold = np.array([fold_of[each] for each in task.tolist()])
     _, task, sizes = np.unique(task, return_inverse=True, return_counts=True)

@@ -26,7 +26,7 @@ from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Outcome, Space
 from logicpref.model.domain.variable import Variable
 from logicpref.model.model import Model
-from logicpref.model.parts.utility import utilities
+from logicpref.model.parts.utility import Slope, Term, utilities
 from logicpref.model.transform.alignment import UNSEEN
 from logicpref.model.transform.units import ColumnUnit
 from logicpref.tables.cells import MISSING
@@ -97,10 +97,9 @@ class Catalogue(Mapping[str, dict[str, Any]]):
     @cached_property
     def variables_that_count(self) -> list[int]:
         """The variables that are not `indifferent`, or that the utility uses all the same."""
-        model = self.model
-        used = {x for term in model.utility for x, _ in term.conditions}
-        for slope in model.slopes:
-            used.update([slope.variable], (x for x, _ in slope.conditions))
+        parts = self.model.utility_parts
+        used = {x for part in parts for x, _ in part.conditions}
+        used.update(part.variable for part in parts if isinstance(part, Slope))
         return sorted(set(range(len(self.space))).difference(self.indifferent) | used)
 
     @cached_property
@@ -309,10 +308,14 @@ class Catalogue(Mapping[str, dict[str, Any]]):
         codes = self.codes(self.space, rows).clip(0)
         found = utilities(self.model.utility, codes)
         for slope in self.model.slopes:
-            units = slope.units(self.floats(slope.variable, rows))
-            found += slope.amount * units * rows_meeting(codes, slope.conditions)
+            found += self.worths(slope, rows, codes)
         found[self.blanks_that_count(rows).any(axis=1)] = np.nan
         return found
+
+    def worths(self, part: Term | Slope, rows: Ints, codes: Codes) -> Floats:
+        """Return what one term or slope adds to these rows, which have these codes."""
+        units = part.units(self.floats(part.variable, rows)) if isinstance(part, Slope) else 1
+        return np.asarray(part.amount * units * rows_meeting(codes, part.conditions))
 
 
 def interval_codes(numbers: SortedNumbers, breakpoints: Sequence[Decimal]) -> Codes:

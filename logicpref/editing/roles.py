@@ -244,6 +244,20 @@ class _Statements:
         yield from _tests(tests)
 
     @staticmethod
+    def spread(
+        tests: list[Test], amount: Word, shift: Word | None, taste: Word | None
+    ) -> Iterator[Role]:
+        yield from _Statements.utility(tests, amount, shift)
+        yield from _taste(taste)
+
+    @staticmethod
+    def spread_of(
+        name: Word, amount: Word, per_unit: Any, shift: Word | None, taste: Word | None
+    ) -> Iterator[Role]:
+        yield from _Statements.slope(name, amount, per_unit, shift)
+        yield from _taste(taste)
+
+    @staticmethod
     def define(name: Word, outcome: OutcomeText) -> Iterator[Role]:
         yield Role(name, "outcome", declares=True)
         yield from _outcome(outcome, taken=[name])
@@ -282,6 +296,11 @@ def _numbers(words: Iterable[Word | None]) -> Iterator[Role]:
 def _variables(names: list[Word], besides: Sequence[Word] = ()) -> Iterator[Role]:
     taken = [*names, *besides]
     return (Role(name, "name", sorts=VARIABLES, taken=taken) for name in names)
+
+
+def _taste(taste: Word | None) -> Iterator[Role]:
+    """A taste may have any name. One that is named after a variable is renamed along with it."""
+    return _variables([] if taste is None else [taste])
 
 
 def _values(name: Word, values: list[Word]) -> Iterator[Role]:

@@ -41,7 +41,7 @@ class Features:
             each.reach(breakpoints[each.variable]) for each in slopes
         ]
         self._template = statements_of(
-            replace(model, utility=tuple(terms), slopes=tuple(slopes), term_errors={})
+            replace(model, utility=tuple(terms), slopes=tuple(slopes), term_errors={}, spreads=())
         )
 
     def __len__(self) -> int:

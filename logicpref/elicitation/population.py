@@ -16,10 +16,10 @@ from logicpref.learning.evaluation import known_pairs
 from logicpref.learning.utility.logit import newton
 from logicpref.learning.utility.population_em import (
     FullCovariance,
-    Panel,
     fit_population,
     rows_by_person,
 )
+from logicpref.learning.utility.posteriors import Panel
 from logicpref.learning.utility.tasks import Choices
 from logicpref.model.domain.space import Space
 from logicpref.model.model import Model

@@ -263,7 +263,9 @@ def _statements_beyond_variables(copy: Iterable[str]) -> list[str]:
 
 
 def _statements_text(model: Model) -> str:
-    net_only = replace(statements_of(model), utility=(), slopes=(), worth_of_none=None, comment="")
+    net_only = replace(
+        statements_of(model), utility=(), slopes=(), worth_of_none=None, spreads=(), comment=""
+    )
     return dumps(with_statements_of(net_only, model))
 
 

@@ -22,6 +22,7 @@ from logicpref.learning.utility.fit_utility import UtilityFit, learn_utility, pl
 from logicpref.learning.utility.logit import Logit, Uncertainty, uncertainty_of
 from logicpref.learning.utility.mixed_logit import MixedLogit
 from logicpref.learning.utility.significance import Significance
+from logicpref.learning.utility.spreads import spreads_of
 from logicpref.learning.utility.summary import PersonalWorths, Summary, Worth
 from logicpref.learning.utility.tasks import Choices
 from logicpref.learning.utility.terms import Contrasts, with_utility
@@ -199,15 +200,21 @@ class Methods:
         net, left_out = merge_with_stated(
             model.net, rules_of(model, contrasts, is_significant, guess=settings.guess), deadline
         )
-        heterogeneity = mixed.covariance if mixed and has_people and person is None else None
+        people = None
+        if mixed and has_people and person is None:
+            people = mixed.population(choices, deadline)
+            spreads = spreads_of(contrasts, people.deviations, people.mean - logit.coefficients)
+            model = replace(model, spreads=spreads)
         return FitResult(
             method,
             replace(model, net=net),
             complete=not deadline.passed,
             notes=notes + self._conflict_notes(left_out),
             worths=tuple(
-                replace(worth, spread=None) if worth.variable in poorly_identified else worth
-                for worth in summary.worths(settings.money, heterogeneity)
+                replace(worth, spread=None, mean=None)
+                if worth.variable in poorly_identified
+                else worth
+                for worth in summary.worths(settings.money, people)
             ),
             importance=summary.importance(),
             errors_by_person=uncertainty.by_person is not None,

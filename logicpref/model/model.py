@@ -30,7 +30,7 @@ from logicpref.model.domain.variable import AnyNumber, Ordered
 from logicpref.model.parts.cases import Cases
 from logicpref.model.parts.comparisons import NO_CASE, NONE_OF_THESE, Comparisons
 from logicpref.model.parts.totals import Total
-from logicpref.model.parts.utility import Slope, Term, utilities
+from logicpref.model.parts.utility import Slope, Spread, Term, utilities
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,7 @@ class Model:
         named: The named outcomes.
         cases: The features, the past cases and their known solutions.
         utility, slopes: The terms of an additive utility, and its terms per unit of a number.
+        spreads: How people differ from that utility.
         distance_weights: The weight of each variable in the weighted Hamming distance.
         totals: The derived sums, such as a price.
         ranges: The two ends of the range of each `numbers` variable that has one.
@@ -100,6 +101,7 @@ class Model:
     ranges: Mapping[int, tuple[Decimal, Decimal]] = field(default_factory=dict)
     with_none: Comparisons | None = None
     """The pairs that have none of these on one side. Only a utility has a use for them."""
+    spreads: tuple[Spread, ...] = ()
 
     @classmethod
     def of(cls, net: Net) -> "Model":
@@ -216,6 +218,7 @@ class Model:
             cases=replace(self.cases, solutions=solutions),
             utility=recoded(self.utility),
             slopes=recoded(self.slopes),
+            spreads=tuple(s._replace(part=s.part and recoded([s.part])[0]) for s in self.spreads),
             totals=tuple(replace(total, parts=recoded(total.parts)) for total in self.totals),
         )
 
@@ -231,6 +234,11 @@ class Model:
     @property
     def has_utility(self) -> bool:
         return bool(self.utility or self.slopes)
+
+    @property
+    def utility_parts(self) -> tuple[Term | Slope, ...]:
+        """The terms and the slopes of the utility, and those in which people differ."""
+        return (*self.utility, *self.slopes, *(each.part for each in self.spreads if each.part))
 
     def utilities(self, outcomes: Codes) -> Floats:
         """Return each row's utility. The no-choice alternative has its own, or else NaN."""
@@ -299,6 +307,7 @@ class Model:
             "case": len(self.cases),
             "solution": len(self.cases.solutions),
             "utility term": len(self.utility) + len(self.slopes) + (self.worth_of_none is not None),
+            "spread": len(self.spreads),
         }
 
     def summary(self) -> str:

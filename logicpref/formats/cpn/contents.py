@@ -182,6 +182,7 @@ class Contents(Constraints):
             slopes=tuple(self._slopes),
             term_errors=self._term_errors,
             worth_of_none=self._worth_of_none,
+            spreads=tuple(self._spreads),
             ranges=self._ranges,
         )
         return model.with_choices(choices)

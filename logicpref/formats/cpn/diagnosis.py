@@ -186,6 +186,8 @@ def _usage(before: str) -> str:
         return "Write 'numbers price, weight'. They can be any numbers, so none are listed."
     if re.match(r"\s*utility\s+[^=<>]*:", before, re.IGNORECASE):
         return "Write 'utility price: -0.002 per unit', or 'utility brand = acme: 0.4'."
+    if words[:1] == ["spread"]:
+        return "Write 'spread brand = acme: 0.8', or 'spread price: 0.001 per unit'."
     if re.match(r"\s*prefer\s*\(", before, re.IGNORECASE):
         return _TRADE_OFF_USAGE
     if words[:1] == ["prefer"] and ":" not in before:

@@ -15,12 +15,12 @@ _NOT_CODE = re.compile(r'(?<![0-9])"(?:[^"\\]|\\.)*+"?|(?<!\S)#.*')
 KEYWORDS = (
     *("var", "default", "labels", "numbers", "unit", "range", "bins", "distance", "feature"),
     *("prefer", "priority", "indifferent", "total", "forbid", "require", "allow", "utility"),
-    *("outcome", "query", "compare", "choose", "case", "solution", "kind"),
+    *("outcome", "query", "compare", "choose", "case", "solution", "kind", "spread"),
 )
 # A line may go on with an outcome called unit, as in `unit weight 2`, so that word needs a colon.
-# So does kind. Likewise, allow needs its bracket, and default its var.
+# So do kind and spread. Likewise, allow needs its bracket, and default its var.
 _OPENING = re.compile(
-    rf"\s*+(?!(?:unit|kind)\b[^:]*$|allow\s*+[^(]|default\s++(?!var\b))"
+    rf"\s*+(?!(?:unit|kind|spread)\b[^:]*$|allow\s*+[^(]|default\s++(?!var\b))"
     rf"(?:{'|'.join(KEYWORDS)})\s++"
     r"(?![,:=)}!<>]|in\s*\{|not\s+in\b|(?:and|or|if)\s++[^\s:=])",
     re.IGNORECASE,

@@ -14,6 +14,7 @@ from logicpref.model.domain.variable import Variable, unit_statement
 from logicpref.model.model import Model, Query
 from logicpref.model.parts.cases import Feature
 from logicpref.model.parts.comparisons import NO_CASE, NONE_OF_THESE
+from logicpref.model.parts.utility import Slope, Spread
 
 
 def _error(error: float | None) -> str:
@@ -46,6 +47,7 @@ class Writer(ConstraintSpelling):
             self._totals(),
             map(self.constraint, model.constraints),
             self.utility(),
+            map(self._spread, model.spreads),
             (f"outcome {quote(name)} = {self.outcome(p)}" for name, p in model.named.items()),
             map(self._query, model.queries),
             self._cases(),
@@ -101,6 +103,18 @@ class Writer(ConstraintSpelling):
             yield f"utility {self.names[slope.variable]}: {worth}{scope}"
         if model.worth_of_none is not None:
             yield f"utility none: {number_text(model.worth_of_none)}"
+
+    def _spread(self, spread: Spread) -> str:
+        part, deviation, shift, taste = spread
+        subject, amount = "none", number_text(deviation)
+        if isinstance(part, Slope):
+            subject = self.names[part.variable]
+            amount += f" per unit{part.segment_text()}{self._if(part.conditions)}"
+            taste = None if taste == self.space.names[part.variable] else taste
+        elif part:
+            subject = self.conditions(part.conditions)
+        amount += f" shift {number_text(shift)}" if shift else ""
+        return f"spread {subject}: {amount}" + ("" if taste is None else f" with {quote(taste)}")
 
     def pair(self, better: Sequence[int], worse: Sequence[int], *, tie: bool = False) -> str:
         """Return `better > worse`, or `better ~ worse` for a tie."""

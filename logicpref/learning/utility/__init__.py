@@ -16,9 +16,10 @@ Fitting:
 From the fit to a result, in the order in which `learning.methods` calls them:
 
 5. `mixed_logit` estimates how people differ, and each person's own coefficients. Its EM fitter is
-   `population_em`, which the interview shares.
+   `population_em`, with the E-step in `posteriors`. The interview shares both.
 6. `terms` expresses the part-worths as contrasts, and writes them into a model as its utility.
-   `summary` reports them, with importance and willingness to pay.
+   `spreads` adds how people differ. `summary` reports them, with importance and willingness to
+   pay.
 7. `utility_to_cpnet` derives the rules, and marks as a guess each order that `significance` does
    not find in the data.
 

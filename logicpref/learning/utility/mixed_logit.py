@@ -1,31 +1,38 @@
-"""A mixed (hierarchical) logit: each person's coefficients deviate from the population's.
+"""A mixed (hierarchical) logit: each person's coefficients deviate from the population's mean.
 
-The deviations are independent and normal with mean zero, and have one variance for each variable.
-The population's coefficients stay as the pooled logit fitted them. `population_em` estimates the
-variances from a sample of people. A person's own coefficients are then their posterior mode
-(empirical Bayes), so they are shrunk toward the population's.
+The deviations are independent and normal. `population_em` estimates their variances from a sample
+of people. A person's own coefficients are then their posterior mode (empirical Bayes).
+
+There are two scales. A pooled logit takes the differences between people for noise, so its
+coefficients are *attenuated*: they are nearer to 0 than the mean of people's own. That is right for
+predicting one choice of an unknown person. A `Population` is not attenuated.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from logicpref.base.arrays import Floats, Ints
 from logicpref.learning.utility.design import Curve
-from logicpref.learning.utility.logit import Logit, newton
+from logicpref.learning.utility.logit import Logit, Margins, in_chunks, newton
 from logicpref.learning.utility.population_em import (
-    BlockVariances,
-    Panel,
+    Variances,
     fit_population,
     rows_by_person,
 )
+from logicpref.learning.utility.posteriors import Panel
 from logicpref.learning.utility.tasks import Choices
 from logicpref.solvers.deadline import Deadline
 
 _ROWS = 30_000  # of the sample of people from which the variances are estimated
 _CELLS = 4_000_000  # of their Hessians together: 32 MB
 _NEGLIGIBLE = 1e-3  # a variance on its way to 0 has passed this when the rounds end
+# Antithetic pairs of draws for each task, and their rows in all. The noise of the draws is then a
+# small part of the mean's standard error.
+_MOST_DRAWS = 16
+_SIMULATED_ROWS = 30_000
 
 
 def _without_survey_weights(choices: Choices, people: Iterable[Ints]) -> Choices:
@@ -37,6 +44,13 @@ def _without_survey_weights(choices: Choices, people: Iterable[Ints]) -> Choices
     for rows in people if (weights != 1).any() else ():
         weights[rows] /= np.sort(weights[rows])[len(rows) // 2]
     return replace(choices, weights=weights)
+
+
+class Population(NamedTuple):
+    """People whose coefficients are `mean + deviations @ z`, where z is standard normal."""
+
+    mean: Floats
+    deviations: Floats
 
 
 class MixedLogit:
@@ -52,32 +66,62 @@ class MixedLogit:
         self._loadings, blocks = _random_effects(logit)
         stride = 1 + max(len(self.rows) * len(blocks) ** 2 // _CELLS, len(choices) // _ROWS)
         sample = list(self.rows.values())[::stride]
-        structure = BlockVariances(blocks)
+        structure = Variances(blocks)
+        self._moments = np.zeros((len(blocks), len(blocks)))  # of the effects, in an average row
         if sample:
-            panel = Panel(*self._margins(np.concatenate(sample)), list(map(len, sample)))
+            own, matrix, margins = self._margins(np.concatenate(sample), logit.coefficients)
+            panel = Panel(own, np.column_stack([matrix, margins]), margins, list(map(len, sample)))
             fit_population(panel, structure, deadline)
+            self._moments = matrix.T @ matrix / len(matrix)
         self._variances = structure.variances
+        varies = self._variances >= _NEGLIGIBLE
+        self._deviations = self._loadings[:, varies] * np.sqrt(self._variances[varies])
+        *shifts, growth = structure.mean
+        self._centre = logit.coefficients * (1 + growth) + self._loadings @ shifts
 
-    @property
-    def covariance(self) -> Floats:
-        """The covariance of people's coefficients around the population's."""
-        variances = np.where(self._variances < _NEGLIGIBLE, 0, self._variances)
-        return np.asarray(self._loadings * variances @ self._loadings.T)
+    def population(self, choices: Choices, deadline: Deadline) -> Population:
+        """Return the people, with the mean at which they choose each value as often as was seen.
 
-    def _margins(self, rows: Ints) -> tuple[Choices, Floats, Floats]:
-        """Return these rows' choices, their matrix of random effects, and their pooled margins."""
+        That mean solves the pooled logit's equations, with simulated deviations added to the
+        margins. So it undoes the attenuation exactly once. The mean that EM finds would do that
+        only if people were really normal.
+        """
+        logit, deviations, rng = self._logit, self._deviations, np.random.default_rng(0)
+        draws = min(_MOST_DRAWS, 1 + _SIMULATED_ROWS // len(choices))
+        offsets = []
+        for _, part, matrix in in_chunks(logit.design, choices):
+            effects, shape = matrix @ deviations, (len(part.starts), deviations.shape[1])
+            own = [(effects * rng.normal(size=shape)[part.choice]).sum(1) for _ in range(draws)]
+            offsets.append(own)
+
+        def parts() -> Iterator[Margins]:
+            for (_, part, matrix), own in zip(in_chunks(logit.design, choices), offsets):
+                yield from ((part, matrix, sign * each) for each in own for sign in (1, -1))
+
+        found = newton(parts, logit.ridge * 2 * draws, self._centre, deadline)
+        return Population(found.coefficients, deviations)
+
+    def _margins(self, rows: Ints, coefficients: Floats) -> tuple[Choices, Floats, Floats]:
+        """Return these rows' choices, their matrix of random effects, and their margins."""
         own = self._choices[rows]
         matrix = self._logit.design.matrix(own)
-        return own, matrix @ self._loadings, matrix @ self._logit.coefficients
+        return own, matrix @ self._loadings, matrix @ coefficients
 
     def personal(self, case: int) -> tuple[Logit, Floats]:
-        """Return a person's logit, and the posterior covariance of their deviation."""
+        """Return a person's logit, and the posterior covariance of its coefficients.
+
+        Like the pooled logit, it is attenuated by what is not known of the person, so that its
+        chances are not too sure.
+        """
         if case not in self.rows:
-            return self._logit, self.covariance
-        margins = self._margins(self.rows[case])
+            return self._logit, self._deviations @ self._deviations.T
+        margins = self._margins(self.rows[case], self._centre)
         found = newton(lambda: [margins], 1 / self._variances, None, Deadline())
-        coefficients = self._logit.coefficients + self._loadings @ found.coefficients
-        covariance = self._loadings @ np.linalg.solve(found.precision, self._loadings.T)
+        unknown = np.linalg.inv(found.precision)
+        # This is the probit approximation to the logistic-normal integral (MacKay, 1992).
+        scale = np.sqrt(1 + np.pi / 8 * (unknown * self._moments).sum())
+        coefficients = (self._centre + self._loadings @ found.coefficients) / scale
+        covariance = self._loadings @ unknown @ self._loadings.T / scale**2
         return replace(self._logit, coefficients=coefficients), covariance
 
 

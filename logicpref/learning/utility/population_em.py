@@ -1,30 +1,26 @@
-"""Fits the distribution of people's coefficients in a mixed logit, by approximate EM.
+"""Fits the distribution of people's coefficients in a mixed logit, by Monte Carlo EM.
 
 In the model, person p has a vector b[p] of `width` deviations, drawn from a normal distribution
 N(mean, covariance). The margins of that person's choices are `margins + matrix @ b[p]`. The b[p]
 are not observed, so `fit_population` alternates two steps:
 
-E-step. The posterior of each b[p] is approximated by a normal distribution at its mode (Laplace's
-    approximation). The mode is not found afresh: each round takes one more Newton step toward it,
-    for all people at once. That gives `modes` of shape (people, width) and `covariances` of shape
-    (people, width, width).
+E-step. `posteriors` estimates the posterior of each b[p]. That gives `means` of shape
+    (people, width) and `covariances` of shape (people, width, width).
 M-step. The caller's `CovarianceStructure` updates the mean and the covariance from those.
 
-There are two structures. `BlockVariances` is for `learn`, and `FullCovariance` for the prior of an
-interview. Laplace's approximation underestimates the variances when people give few answers each.
+There are two structures. `Variances` is for `learn`, and `FullCovariance` for the prior of an
+interview.
 """
 
-from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
 
 from logicpref.base.arrays import Floats, Ints
+from logicpref.learning.utility.posteriors import Panel, Posteriors
 from logicpref.learning.utility.tasks import Choices
 from logicpref.model.parts.comparisons import NO_CASE
 from logicpref.solvers.deadline import Deadline
-
-_LONGEST_STEP = 2.0  # in any margin of a person; whole Newton steps can diverge
 
 
 def rows_by_person(choices: Choices) -> dict[int, Ints]:
@@ -35,101 +31,115 @@ def rows_by_person(choices: Choices) -> dict[int, Ints]:
     return {case: own for case, own in rows if case != NO_CASE}
 
 
-@dataclass(frozen=True, eq=False)
-class Panel:
-    """The repeated choices of some people, with each person's rows next to each other.
-
-    Attributes:
-        choices: The choices.
-        matrix: The effect of each deviation on each row's margin, of shape (rows, width).
-        margins: Each row's margin when all deviations are zero.
-        sizes: The number of rows of each person.
-    """
-
-    choices: Choices
-    matrix: Floats
-    margins: Floats
-    sizes: list[int]
-
-
 class CovarianceStructure(Protocol):
     """A family of normal distributions, with its current estimate and its M-step."""
 
     rounds: int
     """The most rounds of EM that this structure needs."""
     mean: Floats
+    covariance: Floats
 
-    def precision(self) -> Floats:
-        """Return the inverse of the current covariance."""
-
-    def update(self, modes: Floats, covariances: Floats) -> bool:
+    def update(self, means: Floats, covariances: Floats) -> bool:
         """Take one M-step from people's posteriors, and return whether the fit has converged."""
 
 
 def fit_population(panel: Panel, structure: CovarianceStructure, deadline: Deadline) -> None:
     """Run EM, and leave the estimate in `structure`. It stops after the round that is overdue."""
-    matrix, starts = panel.matrix, np.cumsum([0, *panel.sizes[:-1]])
-    person = np.repeat(np.arange(len(panel.sizes)), panel.sizes)
-    modes = np.zeros((len(panel.sizes), matrix.shape[1]))
-
-    def change_in_margins(deviations: Floats) -> Floats:
-        return np.asarray(np.einsum("ri,ri->r", matrix, deviations[person]))
-
+    posteriors = Posteriors(panel)
     for _ in range(structure.rounds):
-        precision = structure.precision()
-        likelihood = panel.choices.likelihood(panel.margins + change_in_margins(modes))
-        gradients = np.add.reduceat(matrix * likelihood.residuals[:, np.newaxis], starts)
-        gradients -= (modes - structure.mean) @ precision
-        whitened = np.split(likelihood.whitened(matrix), starts[1:])
-        covariances = np.linalg.inv(np.array([rows.T @ rows for rows in whitened]) + precision)
-        steps = np.einsum("pij,pj->pi", covariances, gradients)
-        longest = np.maximum.reduceat(np.abs(change_in_margins(steps)), starts)
-        modes += steps / np.maximum(1, longest / _LONGEST_STEP)[:, np.newaxis]
-        if structure.update(modes, covariances) or deadline.passed:
+        moments = posteriors.under(structure.mean, structure.covariance)
+        if structure.update(*moments) or deadline.passed:
             break
 
 
-class BlockVariances:
-    """A mean of zero and a diagonal covariance, in which the columns of a block share a variance.
+class Variances:
+    """A free mean and a diagonal covariance. The variances of a block are drawn toward each other.
 
-    Its M-step is one step of Fisher scoring on the approximate marginal likelihood. The closed-form
-    M-step would only creep toward 0 where people do not differ, whereas this one gets there.
-    `blocks` has the number of each column's block.
+    `blocks` has the block of each column but the last. That one has the pooled logit's margins and
+    no variance, so its mean scales up all the pooled coefficients at once.
+
+    The M-step is one step of Fisher scoring on the marginal likelihood, for the mean and the
+    variances together. The closed-form M-step would only creep, both toward a variance of 0 and
+    along the ridge on which the mean and the spread grow in proportion.
     """
 
-    rounds = 20  # six to ten are usual
+    rounds = 25  # six to twelve are usual
 
+    _CONVERGED = 0.05  # about twice the log-likelihood that the last step gained
     _FASTEST_CHANGE = 3  # of a variance in one round, so that people's modes can keep up
-    _CONVERGED = 0.003  # the largest change in a standard deviation that ends the rounds
-    _LIMITS = (1e-6, 25.0)  # from people who do not differ, to choices that are all but certain
-    _PRIOR_PRECISION = 1.0  # of a normal prior around 1, which steadies a fit to very few people
+    _LIMITS = (1e-4, 25.0)  # from people who do not differ, to choices that are all but certain
+    _FIRST_VARIANCE = 0.5  # two or three rounds from both the usual spreads and none
+    _UNEVENNESS = 0.7  # the prior deviation of a variance from its block's, as a share of that
+    _SMALL_VARIANCE = 0.05  # it is added to the block's, so that one value can stand out from 0
+    _SCALE_PRECISION = 0.1  # of the prior on the last mean: a pooled logit may be a quarter of it
 
     def __init__(self, blocks: Ints) -> None:
-        self.mean: Floats = np.zeros(len(blocks))
-        self._blocks = blocks
-        self._membership = np.eye(blocks.max() + 1)[blocks]
-        self._of_block: Floats = np.ones(self._membership.shape[1])
+        self.mean: Floats = np.zeros(len(blocks) + 1)
+        self.covariance = np.diag([*[self._FIRST_VARIANCE] * len(blocks), self._LIMITS[0]])
+        is_together = blocks[:, np.newaxis] == blocks
+        self._averaging = is_together / is_together.sum(axis=1)
+        self._last_step: Floats = np.zeros(2 * len(blocks) + 1)
+        self._damping = 1.0
 
     @property
     def variances(self) -> Floats:
-        """The variance of each column."""
-        return np.asarray(self._of_block[self._blocks])
+        """The variance of each column but the last."""
+        return np.diag(self.covariance)[:-1]
 
-    def precision(self) -> Floats:
-        return np.diag(1 / self.variances)
+    def update(self, means: Floats, covariances: Floats) -> bool:
+        from scipy.optimize import lsq_linear
 
-    def update(self, modes: Floats, covariances: Floats) -> bool:
-        ridge, membership, before = 1 / self.variances, self._membership, self._of_block
+        width, before = len(self.mean), self.variances
+        gradient, fisher = self._score_and_information(means, covariances)
+        prior = self._prior_precision()
+        gradient -= prior @ np.concatenate([self.mean, before - 1])
+        # The step maximises the quadratic model within the limits. A mean moves by at most 1.
+        changes = np.outer([1 / self._FASTEST_CHANGE, self._FASTEST_CHANGE], before)
+        bounds = np.hstack(
+            [np.outer([-1, 1], np.ones(width)), changes.clip(*self._LIMITS) - before]
+        )
+        root = np.linalg.cholesky(fisher + prior)
+        step = lsq_linear(root.T, np.linalg.solve(root, gradient), tuple(bounds), "bvls").x
+        # Where people are not normal the information is too small, and whole steps would oscillate.
+        has_overshot = gradient @ self._last_step < -(gradient @ step) / 2
+        self._damping = self._damping / 2 if has_overshot else min(1, self._damping * 1.25)
+        self._last_step = step = step * self._damping
+        self.mean = self.mean + step[:width]
+        self.covariance = np.diag(np.append(before + step[width:], self._LIMITS[0]))
+        return bool(step @ gradient < self._CONVERGED)
+
+    def _score_and_information(self, means: Floats, covariances: Floats) -> tuple[Floats, Floats]:
+        """Return the gradient by the mean and the variances, and the Fisher information.
+
+        The information is the scatter of people's scores (BHHH). That needs more people than
+        parameters, so it is blended with what the information would be for normal posteriors.
+        """
+        from scipy.linalg import block_diag
+
+        ridge = 1 / np.diag(self.covariance)
         # For each person, the information that their choices carry, with b[p] integrated out.
-        information = np.diag(ridge) - covariances * np.outer(ridge, ridge)
-        scores = (modes * ridge) ** 2 - np.einsum("pii->pi", information)
-        gradient = scores.sum(axis=0) @ membership / 2 + self._PRIOR_PRECISION * (1 - before)
-        fisher = membership.T @ (information**2).sum(axis=0) @ membership / 2
-        fisher += self._PRIOR_PRECISION * np.eye(len(gradient))
-        after = before + np.linalg.solve(fisher, gradient)
-        after = np.clip(after, before / self._FASTEST_CHANGE, before * self._FASTEST_CHANGE)
-        self._of_block = np.clip(after, *self._LIMITS)
-        return bool(np.abs(np.sqrt(self._of_block) - np.sqrt(before)).max() < self._CONVERGED)
+        own = np.diag(ridge) - covariances * np.outer(ridge, ridge)
+        of_mean = (means - self.mean) * ridge
+        scores = np.hstack([of_mean, (of_mean**2 - np.einsum("pii->pi", own))[:, :-1] / 2])
+        normal = block_diag(own.sum(axis=0), np.einsum("pij,pij->ij", own, own)[:-1, :-1] / 2)
+        centred, share = scores - scores.mean(axis=0), min(1, scores.shape[1] / len(scores))
+        return scores.sum(axis=0), (1 - share) * centred.T @ centred + share * normal
+
+    def _prior_precision(self) -> Floats:
+        """Return the precision of a normal prior around means of 0 and variances of 1.
+
+        It steadies a fit to few people. It widens with a block's variance, so that it hardly holds
+        back a large one.
+        """
+        from scipy.linalg import block_diag
+
+        averaging = self._averaging
+        typical = averaging @ self.variances
+        within = np.eye(len(typical)) - averaging
+        within /= (self._UNEVENNESS * (typical + self._SMALL_VARIANCE)) ** 2
+        between = averaging**2 / (1 + typical) ** 2
+        of_mean = np.diag([*np.ones(len(typical)), self._SCALE_PRECISION])
+        return np.asarray(block_diag(of_mean, within + between))
 
 
 class FullCovariance:
@@ -148,12 +158,9 @@ class FullCovariance:
         self.mean = mean
         self.covariance: Floats = np.eye(len(mean))
 
-    def precision(self) -> Floats:
-        return np.asarray(np.linalg.inv(self.covariance))
-
-    def update(self, modes: Floats, covariances: Floats) -> bool:
-        self.mean = modes.mean(axis=0)
-        centred, people = modes - self.mean, len(modes)
+    def update(self, means: Floats, covariances: Floats) -> bool:
+        self.mean = means.mean(axis=0)
+        centred, people = means - self.mean, len(means)
         scatter = centred.T @ centred + covariances.sum(axis=0)
         target = np.diag(np.maximum(np.diag(scatter) / people, self._LEAST_DEVIATION**2))
         self.covariance = (scatter + self._SHRINKAGE * target) / (people + self._SHRINKAGE)

@@ -1,4 +1,7 @@
-"""`shares`: predicts market shares from a model's utility, by the multinomial logit."""
+"""`shares`: predicts market shares from a model's utility, by the logit.
+
+If the model has spreads, the logit's chances are averaged over simulated people (the mixed logit).
+"""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,10 +12,12 @@ from typing import Any
 
 import numpy as np
 
+from logicpref.base.arrays import Floats, Ints
 from logicpref.base.errors import InputError, OutOfTimeError
 from logicpref.base.limits import ADVICE_SECONDS
 from logicpref.base.phrases import Advice, Option
 from logicpref.base.problems import Problem
+from logicpref.catalogue.catalogue import Catalogue
 from logicpref.catalogue.items import Items, catalogue_for
 from logicpref.feasibility.screening import Screening
 from logicpref.model.model import Model, require_model
@@ -22,6 +27,9 @@ from logicpref.solvers.deadline import Deadline
 from logicpref.tables.results import Columns, Tabular, columns_of
 
 NONE = "none of these"
+
+_PEOPLE = 2**14  # Sobol points; with them a share is right to about 0.001
+_BATCH_CELLS = 1_000_000  # 8 MB of utilities at a time
 
 
 @dataclass(frozen=True)
@@ -53,8 +61,9 @@ class Shares(tuple[Share, ...], Tabular):
 def shares(model: Model, items: Items | None = None, *, given: Given | None = None) -> Shares:
     """Predict the chance that each of some items is chosen from among them.
 
-    The chances are proportional to exp(utility). The model's own constraints play no part, since
-    they limit only what may be recommended.
+    A person's chances are proportional to exp(utility). If the model has `spread` statements, they
+    are averaged over the people that those describe, with the same result on every call. The
+    model's own constraints play no part, since they limit only what may be recommended.
 
     Args:
         model: A model with a utility, such as `learn` gives with the method "tradeoff".
@@ -92,9 +101,46 @@ def shares(model: Model, items: Items | None = None, *, given: Given | None = No
     worths = np.where(np.isin(rows, screening.complete), catalogue.utilities(rows), -inf)
     if model.worth_of_none is not None:
         names, worths = [*names, NONE], np.append(worths, model.worth_of_none)
-    odds = np.exp(worths - worths.max())
-    found = Shares(map(Share, names, (odds / odds.sum()).tolist()))
+    shifts, deviations = _differences(catalogue, rows)
+    chances = _mean_chances(worths + shifts[: len(worths)], deviations[: len(worths)])
+    found = Shares(map(Share, names, chances.tolist()))
     found.set_aside = screening.incomplete
     with suppress(OutOfTimeError):
         found.warnings = tuple(utility_conflicts(model, Deadline(ADVICE_SECONDS)))
     return found
+
+
+def _differences(catalogue: Catalogue, rows: Ints) -> tuple[Floats, Floats]:
+    """Return what people add to the utility on average, and a column for each independent taste.
+
+    Both have a row for each item, and a last one for the no-choice alternative.
+    """
+    codes = np.asfortranarray(catalogue.codes(catalogue.space, rows).clip(0))
+    shifts, tastes = np.zeros(len(rows) + 1), dict[str | int, Floats]()
+    for at, (part, deviation, shift, taste) in enumerate(catalogue.model.spreads):
+        units = catalogue.worths(part, rows, codes) if part else np.zeros(len(rows))
+        units = np.append(np.nan_to_num(units), part is None)  # a blank has no share anyway
+        shifts += shift * units
+        key = at if taste is None else taste
+        tastes[key] = tastes.get(key, 0) + deviation * units
+    return shifts, np.reshape(list(tastes.values()), (-1, len(shifts))).T
+
+
+def _mean_chances(worths: Floats, deviations: Floats) -> Floats:
+    """Average the logit's chances for `worths + deviations @ z` over a standard normal z."""
+    from scipy.special import softmax
+
+    deviations = deviations - deviations[0]  # what all items share changes no choice
+    if not deviations.any():
+        return np.asarray(softmax(worths))
+    from scipy.stats import qmc
+
+    # Sobol points are most even in their first dimensions, so those get the principal components.
+    axes, sizes, _ = np.linalg.svd(deviations, full_matrices=False)
+    people = qmc.MultivariateNormalQMC(np.zeros(len(sizes)), seed=0).random(_PEOPLE)
+    batches = np.array_split(
+        people * sizes, min(_PEOPLE, 1 + _PEOPLE * len(worths) // _BATCH_CELLS)
+    )
+    return np.asarray(
+        sum(softmax(worths + z @ axes.T, axis=1).sum(axis=0) for z in batches) / _PEOPLE
+    )

@@ -10,6 +10,7 @@ import numpy as np
 
 from logicpref.base.arrays import Floats
 from logicpref.learning.utility.logit import Z_95, Logit, Uncertainty, errors_of
+from logicpref.learning.utility.mixed_logit import Population
 from logicpref.learning.utility.terms import Contrasts
 from logicpref.tables.results import Columns, Tabular
 
@@ -29,6 +30,8 @@ class Worth:
         pay: The willingness to pay, which is the part-worth in units of money.
         pay_error: The standard error of `pay`.
         spread: The standard deviation of the part-worth among people.
+        mean: The mean of people's own part-worths, which is on the scale of `spread`. Where people
+            differ it is further from 0 than `worth`, which predicts an unknown person's choice.
     """
 
     variable: str
@@ -39,6 +42,7 @@ class Worth:
     pay: float | None = None
     pay_error: float | None = None
     spread: float | None = None
+    mean: float | None = None
 
 
 class Summary:
@@ -72,17 +76,18 @@ class Summary:
         self.rows = np.reshape(rows, (len(rows), contrasts.design.width))
         """The contrast for each of the `labels`."""
 
-    def worths(self, money: int | None, heterogeneity: Floats | None) -> tuple[Worth, ...]:
-        """Return the part-worths. `heterogeneity` is the covariance of people's coefficients."""
+    def worths(self, money: int | None, people: Population | None) -> tuple[Worth, ...]:
+        """Return the part-worths. They have a mean and a spread if there are `people`."""
         rows, uncertainty = self.rows, self._uncertainty
         columns = [rows @ self._coefficients]
         columns += [errors_of(rows, each) for each in (uncertainty.reported, uncertainty.plain)]
         found = [
             Worth(*label, *own) for label, own in zip(self.labels, np.array(columns).T.tolist())
         ]
-        if heterogeneity is not None:
-            spreads = errors_of(rows, heterogeneity).tolist()
-            found = [replace(worth, spread=own) for worth, own in zip(found, spreads)]
+        if people is not None:
+            spreads = np.linalg.norm(rows @ people.deviations, axis=1).tolist()
+            among = zip(found, spreads, (rows @ people.mean).tolist())
+            found = [replace(worth, spread=spread, mean=mean) for worth, spread, mean in among]
         if money is None or not self.is_less_better(money):
             return tuple(found)
         name = self._space.names[money]

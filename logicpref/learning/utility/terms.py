@@ -18,7 +18,7 @@ from logicpref.model.model import Model
 from logicpref.model.parts.comparisons import NONE_OF_THESE
 from logicpref.model.parts.utility import Slope, Term, rounded_amount
 
-_DECIMALS = 3  # of a worth
+DECIMALS = 3  # of a worth
 _ERROR_DIGITS = 3  # a standard error is itself uncertain in its second digit
 
 
@@ -104,7 +104,7 @@ def with_utility(
     terms, errors = [], []
     for variables, table in contrasts.tables.items():
         own_errors = errors_of(table, covariance)
-        for cell, amount in np.ndenumerate((table @ coefficients).round(_DECIMALS)):
+        for cell, amount in np.ndenumerate((table @ coefficients).round(DECIMALS)):
             if amount or len(variables) == 1:
                 conditions = tuple(Condition(x, 1 << value) for x, value in zip(variables, cell))
                 terms.append(Term(conditions, float(amount) + 0.0))
@@ -123,9 +123,10 @@ def with_utility(
     return replace(
         model,
         utility=tuple(terms),
+        spreads=(),
         term_errors=dict(enumerate(errors)),
         slopes=tuple(slopes),
-        worth_of_none=round(float(contrasts.of_none() @ coefficients), _DECIMALS)
+        worth_of_none=round(float(contrasts.of_none() @ coefficients), DECIMALS)
         if has_none
         else None,
     )

@@ -2,7 +2,8 @@
 
 A term on one variable is a part-worth, as in conjoint analysis, and one on two is an interaction. A
 `numbers` variable has slopes instead, which together make a piecewise linear curve. A utility
-orders outcomes that the net leaves incomparable, and never affects a verdict.
+orders outcomes that the net leaves incomparable, and never affects a verdict. A `Spread` says how
+people differ from it, which only market shares take into account.
 """
 
 import math
@@ -72,6 +73,19 @@ class Slope(NamedTuple):
         """Return words such as ` from 2 to 5`, with a space before them, or nothing."""
         start = f" from {text_of(self.low)}" if self.low.is_finite() else ""
         return start + (f" to {text_of(self.high)}" if self.high.is_finite() else "")
+
+
+class Spread(NamedTuple):
+    """How people differ in a worth: each adds `part` to the utility `shift + deviation * z` times.
+
+    `part` has an amount of 1, and None stands for the no-choice alternative. The person's z is
+    standard normal. Spreads with the same `taste` share it, and all others are independent.
+    """
+
+    part: Term | Slope | None
+    deviation: float
+    shift: float = 0.0
+    taste: str | None = None
 
 
 def vary_enough(numbers: Floats) -> bool:

@@ -16,6 +16,7 @@ from logicpref.model.domain.intervals import Interval, ends_of
 from logicpref.model.domain.numeric_domain import NumericDomain
 from logicpref.model.model import Model
 from logicpref.model.parts.cases import Cases
+from logicpref.model.parts.utility import Slope
 from logicpref.model.transform.alignment import with_numbers_of
 from logicpref.model.transform.units import with_units_stated
 
@@ -24,7 +25,7 @@ def named_intervals(model: Model) -> dict[int, set[Interval]]:
     """Return, for each `numbers` variable, the intervals that any condition or order names."""
     found, domains = stated_intervals(model.net), model.space.numeric_domains
     parts = [part for total in model.totals for part in total.parts]
-    conditioned: Iterable[Any] = (*model.utility, *model.slopes, *parts)
+    conditioned: Iterable[Any] = (*model.utility_parts, *parts)
     value_sets = [condition for each in conditioned for condition in each.conditions]
     value_sets += (condition for each in model.constraints for condition in each.value_sets())
     for x, values in value_sets:
@@ -36,7 +37,7 @@ def named_intervals(model: Model) -> dict[int, set[Interval]]:
 def named_numbers(model: Model) -> dict[int, set[Decimal]]:
     """Return, for each `numbers` variable, the numbers that are named outside whole outcomes."""
     found = {x: ends_of(intervals) for x, intervals in named_intervals(model).items()}
-    for slope in model.slopes:
+    for slope in (part for part in model.utility_parts if isinstance(part, Slope)):
         found[slope.variable].update(Interval(slope.low, slope.high).ends())
     for x, ends in model.ranges.items():
         found[x].update(ends)
@@ -85,4 +86,4 @@ def sampled(model: Model, more: Mapping[int, Iterable[Decimal]], samples: int) -
     }
     finite = bare.in_space(bare.space.with_numeric_domains(domains))
     terms = (term for s in finite.slopes for term in s.as_terms(finite.space[s.variable]))
-    return replace(finite, utility=(*finite.utility, *terms), slopes=())
+    return replace(finite, utility=(*finite.utility, *terms), slopes=(), spreads=())

@@ -27,6 +27,7 @@ from logicpref.model.domain.units import (
 )
 from logicpref.model.domain.variable import UnitOrigin, Variable, unit_statement
 from logicpref.model.model import Model
+from logicpref.model.parts.utility import Slope, Spread
 
 
 class ColumnUnit(NamedTuple):
@@ -194,7 +195,7 @@ def _has_bare_numbers(model: Model, x: int) -> bool:
         return not variable.units_of_values
     if variable.unit:
         return variable.unit_origin == "some numbers"
-    if any(slope.variable == x for slope in model.slopes):
+    if any(isinstance(part, Slope) and part.variable == x for part in model.utility_parts):
         return True
     centres = (rule.direction.centre for rule in model.net.rules_of[x] if rule.direction)
     return any([*variable.numeric_domain.breakpoints, *centres])
@@ -228,6 +229,20 @@ def _with_variables(model: Model, variables: Mapping[int, Variable]) -> Model:
         numbers = {old.names[x]: x for x in changed if x in old.numeric_domains}
         return {**values, **{n: plain(number(x, number_of(values[n]))) for n, x in numbers.items()}}
 
+    def slope(each: Slope) -> Slope:
+        return each._replace(
+            amount=each.amount / float(number(each.variable, Decimal(1))),
+            low=number(each.variable, each.low),
+            high=number(each.variable, each.high),
+        )
+
+    def spread(each: Spread) -> Spread:
+        if not isinstance(each.part, Slope):
+            return each
+        part = slope(each.part)
+        deviation, shift = each.deviation * part.amount, each.shift * part.amount
+        return Spread(part._replace(amount=1), deviation, shift, each.taste)
+
     for x in changed.keys() & old.numeric_domains.keys():
         breakpoints = old.numeric_domains[x].breakpoints
         domain = NumericDomain.through(number(x, each) for each in breakpoints)
@@ -241,13 +256,7 @@ def _with_variables(model: Model, variables: Mapping[int, Variable]) -> Model:
         queries=tuple(
             replace(q, better=outcome(q.better), worse=outcome(q.worse)) for q in model.queries
         ),
-        slopes=tuple(
-            s._replace(
-                amount=s.amount / float(number(s.variable, Decimal(1))),
-                low=number(s.variable, s.low),
-                high=number(s.variable, s.high),
-            )
-            for s in model.slopes
-        ),
+        slopes=tuple(map(slope, model.slopes)),
+        spreads=tuple(map(spread, model.spreads)),
         ranges={x: (number(x, low), number(x, high)) for x, (low, high) in model.ranges.items()},
     )

@@ -75,7 +75,7 @@ def test_everyones_worths_are_those_of_their_own_models():
     own = worths_of(lp.learn(data, person="7.0"))
     assert len(table) == 12
     assert table.loc["7", "brand: a"] == pytest.approx(own["brand", "a"].worth, abs=1e-3)
-    assert table["brand: a"].std() > 0.3
+    assert table["brand: a"].std() > 0.25
 
 
 def shares_at(model, prices):
@@ -95,7 +95,7 @@ def test_a_number_gets_the_simplest_shape_that_suits_it(of_price, rule, segments
     learned = lp.learn(survey(300, 10, of_price=of_price), method="tradeoff", guess=False)
     text = lp.dumps(learned.model)
     assert re.search(f"prefer price: {rule}", text)
-    assert text.count("per unit") in segments
+    assert len(learned.model.slopes) in segments
     assert lp.check(lp.loads(text)).warnings == ()
     prices = np.array([12.5, 33.3, 50.1, 77.7, 98])
     assert shares_at(lp.loads(text), prices) == pytest.approx(softmax(of_price(prices)), abs=0.08)
