@@ -18,6 +18,7 @@ NEEDS_DATA = True
 
 MEANS = np.array([0.5, 1, 0.8, -1, 0.6])  # two brands against the first, big, price and quality
 SEEDS = range(5)
+FOLDS = 3
 XLOGIT_DRAWS = 1000  # its default, and Halton
 SCORING_DRAWS = 2**12
 # People, tasks, alternatives, the spread of every worth, and the correlation of any two.
@@ -121,15 +122,14 @@ def by_model(model, outcomes):
     return mean[:, None] + np.transpose(list(tastes.values())) @ normal_draws(len(tastes))
 
 
-def against_xlogit(name, survey):
+def held_out(survey, fold):
     from xlogit import MixedLogit
 
     pairs = survey.choices
+    is_held_out = folds.by_person(pairs, FOLDS, 0) == fold
     x, is_chosen, task, outcomes = long_table(survey)
     size = len(task) // len(pairs.starts())
-    person, is_test = (
-        own[pairs.starts()].repeat(size) for own in (pairs.case, folds.by_person(pairs, 3, 0) == 0)
-    )
+    person, is_test = (own[pairs.starts()].repeat(size) for own in (pairs.case, is_held_out))
     train = np.flatnonzero(~is_test)[np.argsort(person[~is_test], kind="stable")]
     names, theirs = [f"x{at}" for at in range(x.shape[1])], MixedLogit()
     _, their_time = timed(
@@ -143,7 +143,7 @@ def against_xlogit(name, survey):
         verbose=0,
     )
     mean, deviation = theirs.coeff_.reshape(2, -1, 1)
-    learned = lp.learn(survey.with_choices(pairs[folds.by_person(pairs, 3, 0) != 0]))
+    learned = lp.learn(survey.with_choices(pairs[~is_held_out]))
     model = learned.model.in_space(survey.space)
     found = [
         scores(own.reshape(-1, size, own.shape[1]), is_chosen[is_test], person[is_test][::size])
@@ -153,8 +153,13 @@ def against_xlogit(name, survey):
             model.utilities(outcomes[is_test])[:, None],
         )
     ]
-    series, single = ([f"{each:,.1f}" for each in own] for own in zip(*found))
-    return [name, *series[:2], *single, duration(their_time), duration(learned.seconds)]
+    return found, their_time, learned.seconds
+
+
+def against_xlogit(name, survey):
+    found, *times = zip(*(held_out(survey, fold) for fold in range(FOLDS)))
+    series, single = ([f"{each:,.1f}" for each in own] for own in np.sum(found, axis=0).T)
+    return [name, *series[:2], *single, *(duration(np.mean(own)) for own in times)]
 
 
 def run(data):

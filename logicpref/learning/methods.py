@@ -21,6 +21,7 @@ from logicpref.learning.utility.design import Basis
 from logicpref.learning.utility.fit_utility import UtilityFit, learn_utility, plain_logit
 from logicpref.learning.utility.logit import Logit, Uncertainty, uncertainty_of
 from logicpref.learning.utility.mixed_logit import MixedLogit
+from logicpref.learning.utility.population import population_of
 from logicpref.learning.utility.significance import Significance
 from logicpref.learning.utility.spreads import spreads_of
 from logicpref.learning.utility.summary import PersonalWorths, Summary, Worth
@@ -173,10 +174,10 @@ class Methods:
     ) -> FitResult:
         """Turn a fitted logit into a model with a utility and rules, and report its worths."""
         logit, settings = utility.logit, self._settings
-        # Standard errors, and how people differ if they answer repeatedly.
+        # Standard errors, and a mixed logit if anyone's own worths are wanted.
         uncertainty = uncertainty_of(logit, choices)
         has_people = uncertainty.by_person is not None
-        wants_people = has_people or settings.personal or person is not None
+        wants_people = settings.personal or person is not None
         mixed = MixedLogit(logit, choices, deadline) if wants_people else None
         # The part-worths to report, each as a linear combination of the coefficients.
         contrasts = Contrasts(logit.design, from_first=method == "logit")
@@ -200,11 +201,11 @@ class Methods:
         net, left_out = merge_with_stated(
             model.net, rules_of(model, contrasts, is_significant, guess=settings.guess), deadline
         )
+        # How people differ, if they answer repeatedly.
         people = None
-        if mixed and has_people and person is None:
-            people = mixed.population(choices, deadline)
-            spreads = spreads_of(contrasts, people.deviations, people.mean - logit.coefficients)
-            model = replace(model, spreads=spreads)
+        if has_people and person is None:
+            people = population_of(logit, choices, deadline, from_first=method == "logit")
+            model = replace(model, spreads=spreads_of(people))
         return FitResult(
             method,
             replace(model, net=net),

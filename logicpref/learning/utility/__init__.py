@@ -16,7 +16,8 @@ Fitting:
 From the fit to a result, in the order in which `learning.methods` calls them:
 
 5. `mixed_logit` estimates how people differ, and each person's own coefficients. Its EM fitter is
-   `population_em`, with the E-step in `posteriors`. The interview shares both.
+   `population_em`, with the E-step in `posteriors`. The interview shares both. `population`
+   gives the mean and the spread that are reported.
 6. `terms` expresses the part-worths as contrasts, and writes them into a model as its utility.
    `spreads` adds how people differ. `summary` reports them, with importance and willingness to
    pay.

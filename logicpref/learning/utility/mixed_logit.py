@@ -5,18 +5,17 @@ of people. A person's own coefficients are then their posterior mode (empirical 
 
 There are two scales. A pooled logit takes the differences between people for noise, so its
 coefficients are *attenuated*: they are nearer to 0 than the mean of people's own. That is right for
-predicting one choice of an unknown person. A `Population` is not attenuated.
+predicting one choice of an unknown person. The `mean` and the `deviations` are not attenuated.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from logicpref.base.arrays import Floats, Ints
 from logicpref.learning.utility.design import Curve
-from logicpref.learning.utility.logit import Logit, Margins, in_chunks, newton
+from logicpref.learning.utility.logit import Logit, newton
 from logicpref.learning.utility.population_em import (
     Variances,
     fit_population,
@@ -29,10 +28,6 @@ from logicpref.solvers.deadline import Deadline
 _ROWS = 30_000  # of the sample of people from which the variances are estimated
 _CELLS = 4_000_000  # of their Hessians together: 32 MB
 _NEGLIGIBLE = 1e-3  # a variance on its way to 0 has passed this when the rounds end
-# Antithetic pairs of draws for each task, and their rows in all. The noise of the draws is then a
-# small part of the mean's standard error.
-_MOST_DRAWS = 16
-_SIMULATED_ROWS = 30_000
 
 
 def _without_survey_weights(choices: Choices, people: Iterable[Ints]) -> Choices:
@@ -46,17 +41,11 @@ def _without_survey_weights(choices: Choices, people: Iterable[Ints]) -> Choices
     return replace(choices, weights=weights)
 
 
-class Population(NamedTuple):
-    """People whose coefficients are `mean + deviations @ z`, where z is standard normal."""
-
-    mean: Floats
-    deviations: Floats
-
-
 class MixedLogit:
     """The preference heterogeneity around a fitted logit. `rows` has the rows of each case.
 
-    A person's curve is steeper or flatter than the population's, but has the same shape.
+    People's coefficients are `mean + deviations @ z`, where z is standard normal. A person's curve
+    is steeper or flatter than the population's. If its segments are free, it may be tilted too.
     Interactions are the same for everyone.
     """
 
@@ -75,31 +64,9 @@ class MixedLogit:
             self._moments = matrix.T @ matrix / len(matrix)
         self._variances = structure.variances
         varies = self._variances >= _NEGLIGIBLE
-        self._deviations = self._loadings[:, varies] * np.sqrt(self._variances[varies])
+        self.deviations = self._loadings[:, varies] * np.sqrt(self._variances[varies])
         *shifts, growth = structure.mean
-        self._centre = logit.coefficients * (1 + growth) + self._loadings @ shifts
-
-    def population(self, choices: Choices, deadline: Deadline) -> Population:
-        """Return the people, with the mean at which they choose each value as often as was seen.
-
-        That mean solves the pooled logit's equations, with simulated deviations added to the
-        margins. So it undoes the attenuation exactly once. The mean that EM finds would do that
-        only if people were really normal.
-        """
-        logit, deviations, rng = self._logit, self._deviations, np.random.default_rng(0)
-        draws = min(_MOST_DRAWS, 1 + _SIMULATED_ROWS // len(choices))
-        offsets = []
-        for _, part, matrix in in_chunks(logit.design, choices):
-            effects, shape = matrix @ deviations, (len(part.starts), deviations.shape[1])
-            own = [(effects * rng.normal(size=shape)[part.choice]).sum(1) for _ in range(draws)]
-            offsets.append(own)
-
-        def parts() -> Iterator[Margins]:
-            for (_, part, matrix), own in zip(in_chunks(logit.design, choices), offsets):
-                yield from ((part, matrix, sign * each) for each in own for sign in (1, -1))
-
-        found = newton(parts, logit.ridge * 2 * draws, self._centre, deadline)
-        return Population(found.coefficients, deviations)
+        self.mean = logit.coefficients * (1 + growth) + self._loadings @ shifts
 
     def _margins(self, rows: Ints, coefficients: Floats) -> tuple[Choices, Floats, Floats]:
         """Return these rows' choices, their matrix of random effects, and their margins."""
@@ -114,13 +81,13 @@ class MixedLogit:
         chances are not too sure.
         """
         if case not in self.rows:
-            return self._logit, self._deviations @ self._deviations.T
-        margins = self._margins(self.rows[case], self._centre)
+            return self._logit, self.deviations @ self.deviations.T
+        margins = self._margins(self.rows[case], self.mean)
         found = newton(lambda: [margins], 1 / self._variances, None, Deadline())
         unknown = np.linalg.inv(found.precision)
         # This is the probit approximation to the logistic-normal integral (MacKay, 1992).
         scale = np.sqrt(1 + np.pi / 8 * (unknown * self._moments).sum())
-        coefficients = (self._centre + self._loadings @ found.coefficients) / scale
+        coefficients = (self.mean + self._loadings @ found.coefficients) / scale
         covariance = self._loadings @ unknown @ self._loadings.T / scale**2
         return replace(self._logit, coefficients=coefficients), covariance
 
@@ -128,17 +95,20 @@ class MixedLogit:
 def _random_effects(logit: Logit) -> tuple[Floats, Ints]:
     """Return the loadings of shape (coefficients, effects), and the block of each effect.
 
-    There is an effect for each value of a listed variable, one for each curve, and one for the
-    no-choice alternative.
+    There is an effect for each value of a listed variable, one for each curve, one for the tilt of
+    a curve with free segments, and one for the no-choice alternative.
     """
     design, everything = logit.design, np.eye(logit.design.width)
     loadings = []
     for block, columns in design.columns.items():
         if isinstance(block, Curve):
-            slopes, scale = logit.coefficients[columns], design.basis.scales[block.variable]
-            size = (block.units(scale.sample) / scale.spreads(block) @ slopes).std()
-            shape = slopes / size if size else np.ones(len(slopes))
-            loadings.append(everything[:, columns] @ shape[:, np.newaxis])
+            scale = design.basis.scales[block.variable]
+            line = [scale.spreads(block)] if block.knots and not block.sharing else []
+            for slopes in (*line, logit.coefficients[columns]):
+                size = (block.units(scale.sample) / scale.spreads(block) @ slopes).std()
+                shape = slopes / size if size else np.ones(len(slopes))
+                shape *= np.copysign(1, shape.sum())  # a straight line's spread is written positive
+                loadings.append(everything[:, columns] @ shape[:, np.newaxis])
         elif len(block.variables) == 1:
             loadings.append(everything[:, columns])
     if design.basis.has_none:

@@ -69,7 +69,7 @@ class Variances:
     _FASTEST_CHANGE = 3  # of a variance in one round, so that people's modes can keep up
     _LIMITS = (1e-4, 25.0)  # from people who do not differ, to choices that are all but certain
     _FIRST_VARIANCE = 0.5  # two or three rounds from both the usual spreads and none
-    _UNEVENNESS = 0.7  # the prior deviation of a variance from its block's, as a share of that
+    _UNEVENNESS = 1.0  # the prior deviation of a variance from its block's, as a share of that
     _SMALL_VARIANCE = 0.05  # it is added to the block's, so that one value can stand out from 0
     _SCALE_PRECISION = 0.1  # of the prior on the last mean: a pooled logit may be a quarter of it
 
@@ -87,26 +87,24 @@ class Variances:
         return np.diag(self.covariance)[:-1]
 
     def update(self, means: Floats, covariances: Floats) -> bool:
-        from scipy.optimize import lsq_linear
-
         width, before = len(self.mean), self.variances
         gradient, fisher = self._score_and_information(means, covariances)
         prior = self._prior_precision()
         gradient -= prior @ np.concatenate([self.mean, before - 1])
-        # The step maximises the quadratic model within the limits. A mean moves by at most 1.
+        # A mean moves by at most 1 in a round, which is the deviation of its prior.
         changes = np.outer([1 / self._FASTEST_CHANGE, self._FASTEST_CHANGE], before)
         bounds = np.hstack(
             [np.outer([-1, 1], np.ones(width)), changes.clip(*self._LIMITS) - before]
         )
-        root = np.linalg.cholesky(fisher + prior)
-        step = lsq_linear(root.T, np.linalg.solve(root, gradient), tuple(bounds), "bvls").x
+        step = _bounded_step(fisher + prior, gradient, *bounds)
         # Where people are not normal the information is too small, and whole steps would oscillate.
         has_overshot = gradient @ self._last_step < -(gradient @ step) / 2
         self._damping = self._damping / 2 if has_overshot else min(1, self._damping * 1.25)
         self._last_step = step = step * self._damping
         self.mean = self.mean + step[:width]
-        self.covariance = np.diag(np.append(before + step[width:], self._LIMITS[0]))
-        return bool(step @ gradient < self._CONVERGED)
+        after = (before + step[width:]).clip(*self._LIMITS)
+        self.covariance = np.diag(np.append(after, self._LIMITS[0]))
+        return bool(abs(step @ gradient) < self._CONVERGED)
 
     def _score_and_information(self, means: Floats, covariances: Floats) -> tuple[Floats, Floats]:
         """Return the gradient by the mean and the variances, and the Fisher information.
@@ -140,6 +138,19 @@ class Variances:
         between = averaging**2 / (1 + typical) ** 2
         of_mean = np.diag([*np.ones(len(typical)), self._SCALE_PRECISION])
         return np.asarray(block_diag(of_mean, within + between))
+
+
+def _bounded_step(information: Floats, gradient: Floats, low: Floats, high: Floats) -> Floats:
+    """Return a Newton step in which entries that pass a bound stay there, and the rest make up."""
+    is_free = np.where(gradient < 0, low < 0, high > 0)
+    step = np.zeros(len(gradient))
+    while True:
+        rest = gradient[is_free] - information[np.ix_(is_free, ~is_free)] @ step[~is_free]
+        step[is_free] = np.linalg.solve(information[np.ix_(is_free, is_free)], rest)
+        is_outside = (step < low) | (step > high)
+        if not is_outside.any():
+            return step
+        step, is_free = step.clip(low, high), is_free & ~is_outside
 
 
 class FullCovariance:

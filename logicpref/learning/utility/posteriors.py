@@ -27,7 +27,7 @@ _BATCH_CELLS = 100_000  # so that the draws of one batch of people stay in the p
 _LONGEST_STEP = 2.0  # in any margin of a person; whole Newton steps can diverge
 # A posterior's tails are heavier than the normal's at its mode. The proposal is widened by this
 # over the root of the dimension, which costs the same share of the draws in any dimension.
-_WIDENING = 0.8
+_WIDENING = 0.7
 _LARGEST_EXPONENT = 300  # a draw that is so unlikely has no weight, and must not overflow
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from logicpref.base.arrays import Floats
 from logicpref.learning.utility.logit import Z_95, Logit, Uncertainty, errors_of
-from logicpref.learning.utility.mixed_logit import Population
+from logicpref.learning.utility.population import Population
 from logicpref.learning.utility.terms import Contrasts
 from logicpref.tables.results import Columns, Tabular
 
@@ -85,9 +85,11 @@ class Summary:
             Worth(*label, *own) for label, own in zip(self.labels, np.array(columns).T.tolist())
         ]
         if people is not None:
-            spreads = np.linalg.norm(rows @ people.deviations, axis=1).tolist()
-            among = zip(found, spreads, (rows @ people.mean).tolist())
-            found = [replace(worth, spread=spread, mean=mean) for worth, spread, mean in among]
+            mean = people.pooled + people.shift
+            theirs = Summary(people.contrasts, mean, uncertainty).rows
+            spreads = np.linalg.norm(theirs @ people.deviations, axis=1).tolist()
+            among = zip(found, spreads, (theirs @ mean).tolist(), strict=True)
+            found = [replace(worth, spread=spread, mean=own) for worth, spread, own in among]
         if money is None or not self.is_less_better(money):
             return tuple(found)
         name = self._space.names[money]

@@ -42,6 +42,16 @@ def test_few_answers_each_give_the_true_spread_and_mean(method, of_contrast):
     assert abs(price.worth) < 0.8 * abs(price.mean)
 
 
+def test_people_who_differ_in_a_slope_do_so_on_every_segment_of_the_pooled_curve():
+    rng, frame = np.random.default_rng(0), survey_frame(300, 20)
+    worth = rng.normal(-0.03, 0.08, 300)[frame.person] * frame.price + rng.gumbel(size=len(frame))
+    frame["chosen"] = worth == worth.to_numpy().reshape(-1, 3).max(axis=1).repeat(3)
+    learned = lp.learn(lp.load_choices(frame, LAYOUT), method="tradeoff")
+    spreads = [each.spread for each in learned.worths if each.variable == "price"]
+    assert len(spreads) > 1
+    assert spreads == pytest.approx([0.08] * len(spreads), rel=0.15)
+
+
 def test_a_written_model_gives_the_shares_of_the_simulated_people():
     model = lp.loads(lp.dumps(lp.learn(survey(1500, 6, spread=2)).model))
     items = [("d", 50), ("d", 52), ("b", 30)]
