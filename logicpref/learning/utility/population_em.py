@@ -141,16 +141,11 @@ class Variances:
 
 
 def _bounded_step(information: Floats, gradient: Floats, low: Floats, high: Floats) -> Floats:
-    """Return a Newton step in which entries that pass a bound stay there, and the rest make up."""
-    is_free = np.where(gradient < 0, low < 0, high > 0)
-    step = np.zeros(len(gradient))
-    while True:
-        rest = gradient[is_free] - information[np.ix_(is_free, ~is_free)] @ step[~is_free]
-        step[is_free] = np.linalg.solve(information[np.ix_(is_free, is_free)], rest)
-        is_outside = (step < low) | (step > high)
-        if not is_outside.any():
-            return step
-        step, is_free = step.clip(low, high), is_free & ~is_outside
+    """Return the step between these bounds that maximises the quadratic model of the likelihood."""
+    from scipy.optimize import lsq_linear
+
+    root = np.linalg.cholesky(information)
+    return np.asarray(lsq_linear(root.T, np.linalg.solve(root, gradient), (low, high), "bvls").x)
 
 
 class FullCovariance:
