@@ -22,6 +22,8 @@ from logicpref.learning.utility.tasks import Choices
 from logicpref.model.parts.comparisons import NO_CASE
 from logicpref.solvers.deadline import Deadline
 
+_RELEASES = 8  # of entries from their bounds in one step; each costs a solve, and few are needed
+
 
 def rows_by_person(choices: Choices) -> dict[int, Ints]:
     """Return the rows of each case. Rows that belong to no case are left out."""
@@ -145,7 +147,8 @@ def _bounded_step(information: Floats, gradient: Floats, low: Floats, high: Floa
     from scipy.optimize import lsq_linear
 
     root = np.linalg.cholesky(information)
-    return np.asarray(lsq_linear(root.T, np.linalg.solve(root, gradient), (low, high), "bvls").x)
+    target = np.linalg.solve(root, gradient)
+    return np.asarray(lsq_linear(root.T, target, (low, high), "bvls", max_iter=_RELEASES).x)
 
 
 class FullCovariance:
