@@ -19,6 +19,7 @@ SECTIONS = [
     "configuring",
     "suggestions",
     "learning",
+    "many_values",
     "learnability",
     "priority_learning",
     "ideal",
@@ -27,6 +28,7 @@ SECTIONS = [
     "interviews",
     "surveys",
     "large_survey",
+    "spreads",
     "bare_ids",
 ]
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "figures.md"

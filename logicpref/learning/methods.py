@@ -30,7 +30,9 @@ from logicpref.learning.utility.item_ranking import (
 )
 from logicpref.learning.utility.logit import Logit, Uncertainty, uncertainty_of
 from logicpref.learning.utility.mixed_logit import MixedLogit
+from logicpref.learning.utility.population import population_of
 from logicpref.learning.utility.significance import Significance
+from logicpref.learning.utility.spreads import spreads_of
 from logicpref.learning.utility.summary import PersonalWorths, Summary, Worth
 from logicpref.learning.utility.tasks import Choices
 from logicpref.learning.utility.terms import Contrasts, with_utility
@@ -201,11 +203,11 @@ class Methods:
     ) -> FitResult:
         """Turn a fitted logit into a model with a utility and rules, and report its worths."""
         logit, settings = utility.logit, self._settings
-        # Standard errors, and how people differ if they answer repeatedly.
+        # Standard errors, and a mixed logit if anyone's own worths are wanted.
         uncertainty = uncertainty_of(logit, choices)
         has_many_ids = self._has_ids and logit.design.width > FEW_ITEMS  # too many for a spread
         has_people = uncertainty.by_person is not None and not has_many_ids
-        wants_people = has_people or settings.personal or person is not None
+        wants_people = settings.personal or person is not None
         mixed = MixedLogit(logit, choices, deadline) if wants_people else None
         # The part-worths to report, each as a linear combination of the coefficients.
         contrasts = Contrasts(logit.design, from_first=method == "logit")
@@ -236,23 +238,26 @@ class Methods:
                 self._data,
                 is_personal=person is not None,
             )
-            rules, ranking, notes = (
-                list(items.rules(guess=settings.guess)),
-                items.items(),
-                (*items.notes(),),
-            )
+            rules = list(items.rules(guess=settings.guess))
+            ranking, notes = items.items(), tuple(items.notes())
         else:
             rules, ranking = rules_of(model, contrasts, is_significant, guess=settings.guess), ()
         net, left_out = merge_with_stated(model.net, rules, deadline)
-        heterogeneity = mixed.covariance if mixed and has_people and person is None else None
+        # How people differ, if they answer repeatedly.
+        people = None
+        if has_people and person is None:
+            people = population_of(logit, choices, deadline, from_first=method == "logit")
+            model = replace(model, spreads=spreads_of(people))
         return FitResult(
             method,
             replace(model, net=net),
             complete=not deadline.passed,
             notes=notes + self._conflict_notes(left_out),
             worths=tuple(
-                replace(worth, spread=None) if worth.variable in poorly_identified else worth
-                for worth in summary.worths(settings.money, heterogeneity)
+                replace(worth, spread=None, mean=None)
+                if worth.variable in poorly_identified
+                else worth
+                for worth in summary.worths(settings.money, people)
             ),
             importance=summary.importance(),
             errors_by_person=uncertainty.by_person is not None,

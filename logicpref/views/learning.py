@@ -102,6 +102,7 @@ def worth_lines(learned: Learned) -> Iterator[Line]:
         "worth": [each.worth for each in worths],
         "error": [each.error for each in worths],
         "plain error": [each.plain_error if learned.errors_by_person else None for each in worths],
+        "mean": [each.mean for each in worths],
         "spread": [each.spread for each in worths],
         "would pay": [each.pay for each in worths],
         "its error": [each.pay_error for each in worths],
@@ -120,8 +121,10 @@ def worth_lines(learned: Learned) -> Iterator[Line]:
             "Errors are standard errors by person; plain ones take all tasks as independent.",
             "faint",
         )
+    if "spread" in columns:
         yield Toned(
-            "The spread is how much worths vary: the standard deviation among people.", "faint"
+            "People's own worths have this mean, and the spread is their standard deviation.",
+            "faint",
         )
     if learned.method == "tradeoff":
         yield _PENALTY
