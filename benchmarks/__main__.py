@@ -16,6 +16,7 @@ SECTIONS = [
     "catalogues",
     "short_lists",
     "large_catalogues",
+    "groups",
     "configuring",
     "suggestions",
     "learning",

@@ -17,7 +17,7 @@ The subpackages are private. Each imports only those listed before it:
 - `optimize` is `best`, `ranking` is `rank`, `differences` is `diff`, and `cbr` is case-based
   reasoning.
 - `explain` is `why`, and `learning` is `learn`, `evaluate` and `shares`.
-- `configuring` is the `Configurator`, and the command `options`.
+- `configuring` is the `Configurator`, and the command `options`. `groups` is `agree`.
 - `elicitation` is the interview.
 - `formats` reads and writes models, and `experiments` has the generators and the studies.
 - `views` turns results into text and pictures.

@@ -33,6 +33,9 @@ from .formats.io import loads as loads
 from .formats.named_constraints import Allow as Allow
 from .formats.named_constraints import Require as Require
 from .formats.retain import retain as retain
+from .groups.agree import Agreed as Agreed
+from .groups.agree import Agreement as Agreement
+from .groups.agree import agree as agree
 from .learning.classifier import PreferenceClassifier as PreferenceClassifier
 from .learning.evaluation import Evaluation as Evaluation
 from .learning.evaluation import evaluate as evaluate

@@ -79,6 +79,7 @@ COEFFICIENTS = Limit(4_000, "coefficients", "Leave out attributes with very many
 KNOWN_ANSWERS = Limit(2_000, "comparisons in no case")
 PLOTTED = Limit(120, "panels")
 MATRIX_ITEMS = 10_000  # three bits for each pair of so many items take 40 MB
+GROUP_ITEMS = Limit(MATRIX_ITEMS, "items", "Narrow them with a constraint in a shared file.")
 PIXELS = Limit(200_000_000, "pixels", "Use fewer dots per inch.")
 EDITED = Limit(2_000_000, "characters", "The commands read far larger files.")
 # The studio reads its catalogue again after each edit, which takes some seconds at this size.

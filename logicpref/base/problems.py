@@ -50,6 +50,9 @@ Code = Literal[
 ]
 """The kind of a problem. Messages may be reworded; these stay. docs/problems.md explains each."""
 
+FOR_SEVERAL_PEOPLE = "If the files are different people's, give each to 'agree' as a member."
+"""Advice for files that contradict each other."""
+
 _EXCERPT = 100  # characters of a long line that are shown
 _AFTER_CARET = 20  # and how many of them at least follow the caret
 

@@ -97,9 +97,7 @@ class Catalogue(Mapping[str, dict[str, Any]]):
     @cached_property
     def variables_that_count(self) -> list[int]:
         """The variables that are not `indifferent`, or that the utility uses all the same."""
-        parts = self.model.utility_parts
-        used = {x for part in parts for x, _ in part.conditions}
-        used.update(part.variable for part in parts if isinstance(part, Slope))
+        used = self.model.utility_variables
         return sorted(set(range(len(self.space))).difference(self.indifferent) | used)
 
     @cached_property

@@ -1,5 +1,6 @@
 """Reads a catalogue from a file."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from logicpref.base import limits
@@ -58,7 +59,7 @@ def load_items(
         ({'Dome': {'price': 120}}, ['Ridge'])
     """
     require_model(model)
-    table = _table_for(path, model, decimal, sheet)
+    table = table_for(path, model.space.names, decimal, sheet)
     catalogue = read_catalogue(table, model, given)
     # A dict has bare numbers, and any function may be given it with the model as it is.
     if implied := {
@@ -85,13 +86,14 @@ def catalogue_in(
     sheet: str | None,
 ) -> Catalogue:
     """Do as `load_items` does, but keep the items as columns. Use the model of the result."""
-    return read_catalogue(_table_for(path, model, decimal, sheet), model, given)
+    return read_catalogue(table_for(path, model.space.names, decimal, sheet), model, given)
 
 
-def _table_for(
-    path: PathLike, model: Model, decimal: DecimalName | None, sheet: str | None
+def table_for(
+    path: PathLike, variables: Iterable[str], decimal: DecimalName | None, sheet: str | None
 ) -> Table:
-    names = set(map(normalized, model.space.names))
+    """Read the table of a catalogue that has a column for each of these variables."""
+    names = set(map(normalized, variables))
     return read_table(
         path,
         names.__contains__,

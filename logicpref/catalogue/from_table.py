@@ -33,10 +33,16 @@ from logicpref.tables.unit_columns import with_unit_columns
 _EMPTY_ROWS_NAMED = 5  # enough to show whether they are headings or items
 
 
-def read_catalogue(table: Table, model: Model, given: Given | None) -> Catalogue:
-    """Return the items of a table for a model. A variable that `given` fixes needs no column."""
+def read_catalogue(
+    table: Table, model: Model, given: Given | None, of_others: Sequence[str] = ()
+) -> Catalogue:
+    """Return the items of a table for a model. A variable that `given` fixes needs no column.
+
+    `of_others` are the variables of other models for the same table, which cannot be its ids.
+    """
     space = model.space
-    table = with_unit_columns(table, set(map(normalized, space.names)))
+    variables = set(map(normalized, (*space.names, *of_others)))
+    table = with_unit_columns(table, variables)
     columns = {v.name: column for v in space.variables if (column := table.get(v.name))}
     conditions = declared_in(model, given).items()
     fixed = fixed_by(model, {name: spec for name, spec in conditions if name not in columns})
@@ -46,7 +52,8 @@ def read_catalogue(table: Table, model: Model, given: Given | None) -> Catalogue
     ]
     taken = [*columns.values(), *derived]
     _require_columns(table, [name for name in space.names if name not in columns | fixed], taken)
-    ids = id_column(table, [column for column in table.columns if column not in taken])
+    reserved = [*taken, *map(table.get, of_others)]
+    ids = id_column(table, [column for column in table.columns if column not in reserved])
     others = [c for c in table.columns if c not in (*taken, ids, *table.index_levels)]
     catalogue = read_items(ids, columns, others, model, fixed)
     unused = "The column {} is not used: the model works that total out for itself."

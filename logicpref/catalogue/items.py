@@ -58,7 +58,7 @@ def catalogue_for(model: Model, items: Items | None, given: Given | None = None)
         )
     source = items.source if isinstance(items, ItemDict) else items
     if isinstance(source, Catalogue):
-        model = _in_units_of(source, model)
+        model = in_units_of(source, model)
     if (
         isinstance(source, Catalogue)
         and _have_the_same_variables(model.space, source.space)
@@ -106,7 +106,7 @@ def filled(outcome: OutcomeLike, fixed: Mapping[str, Value]) -> Any:
     return {**fixed, **outcome} if fixed and isinstance(outcome, Mapping) else outcome
 
 
-def _in_units_of(source: Catalogue, model: Model) -> Model:
+def in_units_of(source: Catalogue, model: Model) -> Model:
     """Return the model in the units of items that were read already, perhaps for another one."""
     columns = {}
     for x, read_in in source.read_in.items():

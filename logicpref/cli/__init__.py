@@ -16,6 +16,7 @@ The commands are grouped by task, and `options` defines the flags that they shar
 - `reasoning`: check, query and verify.
 - `choosing`: best, rank, why and diff.
 - `configuring`: options.
+- `groups`: agree.
 - `ask`: the interview, with `dialogues` for its input and output, and `resuming` for its files.
 - `learning`: learn, evaluate and shares.
 - `cbr`: ideal, recommend and retain, the commands of case-based reasoning.

@@ -76,7 +76,8 @@ def best(files: tuple[str, ...], as_json: bool, **settings: Any) -> Status:
 
 
 @click.command()
-@options.files
+@options.files_or_member
+@options.member
 @options.items("Rank this catalogue, not the named outcomes.")
 @options.sheet
 @options.decimal
@@ -98,6 +99,7 @@ def best(files: tuple[str, ...], as_json: bool, **settings: Any) -> Status:
 @options.as_json
 def rank(
     files: tuple[str, ...],
+    member: str | None,
     items: str | None,
     sheet: str | None,
     decimal: DecimalName | None,
@@ -117,11 +119,11 @@ def rank(
       logicpref rank examples/laptops.cpn --items examples/laptops.csv -o short.html
     """
     if output:
-        options.check_output(output, *files, items)
+        options.check_output(output, *files, member, items)
         require_ranking_name(output)
         top = top or (SHORT_LIST if is_report(output) else None)
     writes_table = output and not is_report(output)
-    model, catalogue = load_model_and_items(files, items, given, decimal, sheet)
+    model, catalogue = load_model_and_items(files, items, given, decimal, sheet, member)
     note_if_inconsistent(model)
     is_long = bool(output) or (catalogue is not None and len(catalogue) > _MOST_LISTED)
     top = top or (_FIRST_FEW if is_long and not as_json else None)
@@ -146,9 +148,10 @@ def rank(
 
 
 @click.command()
-@options.files
+@options.files_or_member
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
+@options.member
 @options.items("A catalogue, whose ids A and B may be.")
 @options.sheet
 @options.decimal
@@ -160,6 +163,7 @@ def why(
     files: tuple[str, ...],
     first: str,
     second: str,
+    member: str | None,
     items: str | None,
     sheet: str | None,
     decimal: DecimalName | None,
@@ -173,7 +177,7 @@ def why(
     Example:
       logicpref why examples/laptops.cpn 'Kestrel 14' 'Osprey Air' --items examples/laptops.csv
     """
-    model, catalogue = load_model_and_items(files, items, given, decimal, sheet)
+    model, catalogue = load_model_and_items(files, items, given, decimal, sheet, member)
     note_if_inconsistent(model)
     if not (items or model.named or "(" in first + second or "{" in first + second):
         raise InputError(

@@ -3,8 +3,11 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+import click
+
 from logicpref.base.errors import InputError
 from logicpref.base.files import PathLike, extension
+from logicpref.base.problems import FOR_SEVERAL_PEOPLE
 from logicpref.catalogue.catalogue import Catalogue
 from logicpref.cli.output import note
 from logicpref.formats.cpn.reader import read_with_items
@@ -35,15 +38,28 @@ def load_model_and_items(
     given: Given | None,
     decimal: DecimalName | None,
     sheet: str | None,
+    member: str | None = None,
 ) -> tuple[Model, Catalogue | None]:
-    """Load a model and, if `path` is given, a catalogue whose items its queries may name."""
-    if path is None:
-        return load_model(files), None
-    if set(map(extension, files)).intersection(TABLE_EXTENSIONS):
-        items = load_catalogue(path, load_model(files), given, decimal, sheet)
-        return items.model, items
+    """Load a model and, if `path` is given, a catalogue whose items its queries may name.
+
+    With the file of a `member`, the model is theirs in a group that shares the other files.
+    """
+    if not (files or member):
+        raise click.UsageError("Missing argument 'FILE...'.")
+    if member or path is None or set(map(extension, files)).intersection(TABLE_EXTENSIONS):
+        model = _load_member(files, member) if member else load_model(files)
+        items = None if path is None else load_catalogue(path, model, given, decimal, sheet)
+        return (model, None) if items is None else (items.model, items)
     items_for = partial(load_catalogue, path, given=given, decimal=decimal, sheet=sheet)
     return read_with_items(entries_of(files), files[0], items_for)
+
+
+def _load_member(shared: Sequence[str], member: str) -> Model:
+    from logicpref.formats.members import load_members
+    from logicpref.groups.members import as_member
+
+    (model,) = load_members(shared, [member]).values()
+    return as_member(model)
 
 
 def load_catalogue(
@@ -82,3 +98,5 @@ def note_if_inconsistent(model: Model, what: str = "This model") -> None:
     if plainly_inconsistent(model):
         warning = f"{what} contradicts itself: some outcomes are each better than the other."
         note([Toned(warning, "unsure"), " 'logicpref check' shows how."])
+        if len({each.place.file for each in model.net.statements if each.place}) > 1:
+            note(FOR_SEVERAL_PEOPLE)

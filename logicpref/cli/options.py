@@ -30,6 +30,10 @@ _NAME_WITH_SPACES = re.compile(r'(^\s*|,\s*)([^\s,"<>=!]+[ (\[][^,"<>=!]*[^\s,"<
 
 
 files = click.argument("files", metavar="FILE...", nargs=-1, required=True)
+files_or_member = click.argument("files", metavar="FILE...", nargs=-1)
+member = click.option(
+    "--member", metavar="FILE", help="Read this member's model as agree does. The files are shared."
+)
 data = click.argument("files", metavar="DATA...", nargs=-1, required=True)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 seed = click.option("--seed", type=click.IntRange(0), default=0, help="Seed of all random choices.")

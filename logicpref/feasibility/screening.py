@@ -145,6 +145,11 @@ class Screening:
         constraints = sorted(self.feasibility.constraints, key=lambda each: -counts[id(each)])
         return [(each, counts[id(each)]) for each in constraints if counts[id(each)]]
 
+    def violating(self, constraint: Constraint) -> Bools:
+        """Return, for each row, whether this one of the constraints rules it out."""
+        of_groups = [any(each is constraint for each in own) for own in self._violated]
+        return np.asarray(np.array(of_groups)[self._group] & self.catalogue.is_usable)
+
     @property
     def ruled_out_by(self) -> list[tuple[Citation, int]]:
         """The `violations`, with a citation for each constraint."""

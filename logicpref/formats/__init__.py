@@ -7,6 +7,7 @@ extension. Names become integer codes here, so that the rest of the package work
 - `xml` holds the nets and queries of GenCPnet and CRISNER. It is read as `.cpn` statements.
 - `uvl` reads feature models, and `dimacs` formulas in CNF. They too are read as `.cpn` statements.
 - `named_constraints` has `Allow` and `Require`, by which a program gives constraints to `build`.
+- `members` reads the models of a group, each from the shared files and a file of its own.
 - `arff` reads multi-label data as a case base.
 - `preflib` reads PrefLib's rankings as comparisons.
 

@@ -240,6 +240,12 @@ class Model:
         """The terms and the slopes of the utility, and those in which people differ."""
         return (*self.utility, *self.slopes, *(each.part for each in self.spreads if each.part))
 
+    @cached_property
+    def utility_variables(self) -> set[int]:
+        """The variables that the `utility_parts` use."""
+        used = {x for part in self.utility_parts for x, _ in part.conditions}
+        return used.union(part.variable for part in self.utility_parts if isinstance(part, Slope))
+
     def utilities(self, outcomes: Codes) -> Floats:
         """Return each row's utility. The no-choice alternative has its own, or else NaN."""
         is_none = outcomes[:, 0] == NONE_OF_THESE

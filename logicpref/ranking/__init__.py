@@ -16,7 +16,8 @@ path:
    pairs `partition` thins out.
 4. Each layer is sorted by the model's utility. Without one, `short_list` orders it for the people
    whom `sampled_utilities` draws, on the scales of `scores`.
-5. `reasons` says what each of the first items is there for.
+5. `reasons` says what each of the first items is there for, and `better_values` in which variables
+   one is ahead of another.
 
 If most items end in the first layer, `tie_breaks` suggests a statement that would part them.
 `additions` tries such a statement on the model, also for `why`.

@@ -51,10 +51,8 @@ class DominanceMatrix:
         )
         if self._one_way:
             return entailed
-        return (
-            entailed
-            & self.refuted[self.everyone if second is None else second, first[:, np.newaxis]]
-        )
+        is_one_way = self.refuted.columns(first).T
+        return np.asarray(entailed & (is_one_way if second is None else is_one_way[:, second]))
 
     def first_to_dominate(self, first: Ints, second: Ints) -> Ints:
         """Return, for each `second` item, the earliest `first` that dominates it, or -1."""
@@ -64,14 +62,11 @@ class DominanceMatrix:
             found = np.where(dominates.any(axis=0), rows[dominates.argmax(axis=0)], found)
         return found
 
-    def may_dominate(self, item: int) -> Bools:
-        """Return which items may dominate this one, as far as searches that gave up tell."""
-        others = self.everyone
-        gave_up = self.unknown[others, item] | self.unknown.rows(item)
-        dominates = self.entailed[others, item] & (self._one_way | self.refuted.rows(item))
-        return np.asarray(
-            gave_up & ~self.refuted[others, item] & ~self.entailed.rows(item) & ~dominates
-        )
+    def in_doubt(self, first: Ints) -> Bools:
+        """Return which items each of these may dominate, as far as searches that gave up tell."""
+        gave_up = self.unknown.rows(first) | self.unknown.columns(first).T
+        is_settled = self.refuted.rows(first) | self.entailed.columns(first).T
+        return np.asarray(gave_up & ~is_settled & ~self.dominates(first))
 
     def is_open(self, a: Ints, b: Ints) -> Bools:
         """Return where `a > b` has been neither decided nor given up on."""
@@ -107,17 +102,28 @@ class DominanceMatrix:
                 on_each()
 
     def decide_all_pairs(self) -> None:
-        """Decide every pair, after taking all that transitivity gives."""
-        everyone = self.everyone
-        for middle in range(len(everyone)):
-            self.entailed.add_all(
-                everyone[self.entailed[everyone, middle]], self.entailed.rows(middle)
-            )
-        self.entailed.bits &= ~self.refuted.bits
-        first, second = np.nonzero(self.is_open(everyone[:, np.newaxis], everyone))
-        self.decide_pairs(first, second)
-        if self._one_way:
-            self.refuted.add_all(everyone, self.entailed.rows().T)
+        """Decide every pair, after taking what transitivity gives.
+
+        The items that beat the fewest come first, so that most of what lies below an item is
+        known by the time that the item is needed.
+        """
+        entailed, refuted = self.entailed, self.refuted
+        open_pairs = ~(entailed.bits | refuted.bits) & np.packbits(self.has_open_pairs)
+        is_open = np.asarray(open_pairs.any(axis=1))
+        weakest_first = np.argsort(entailed.count_in_rows(), kind="stable")
+        for item in weakest_first[is_open[weakest_first]].tolist():
+            if self._dominance.allowance.total.passed:
+                self.give_up(self.everyone)
+                return
+            rivals = np.flatnonzero(~entailed.rows(item) & ~refuted.rows(item))
+            if len(rivals := rivals[self.is_open(np.array(item), rivals)]):
+                below = entailed.bits[entailed.rows(item)]
+                entailed.bits[item] |= np.bitwise_or.reduce(below) & ~refuted.bits[item]
+                rivals = rivals[self.is_open(np.array(item), rivals)]
+                self.decide_pairs(np.full(len(rivals), item), rivals)
+        if self._one_way and is_open.any():
+            for rows in in_blocks(self.everyone):
+                refuted.add_all(rows, entailed.columns(rows).T)
 
     def _record(self, a: int, b: int, result: DominanceResult) -> None:
         if self.refuted[a, b]:
@@ -153,3 +159,8 @@ class DominanceMatrix:
 def in_blocks(items: Ints) -> Iterator[Ints]:
     """Yield the items in blocks that are small enough to unpack their rows."""
     return (items[at : at + _UNPACKED_ROWS] for at in range(0, len(items), _UNPACKED_ROWS))
+
+
+def count_in_columns(block: Bools) -> Ints:
+    """Return the number of entries that are set in each column of one of those blocks."""
+    return np.asarray(block.view(np.uint8).sum(axis=0, dtype=np.uint8), dtype=np.int16)

@@ -5,14 +5,14 @@ dominators, and is a candidate for the next front once all of those are placed. 
 partly known, so the open pairs among the candidates are then decided, and no others.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.base.arrays import Bools, Ints
+from logicpref.base.arrays import Ints
 from logicpref.base.phrases import count
-from logicpref.ranking.dominance_matrix import DominanceMatrix, in_blocks
+from logicpref.ranking.dominance_matrix import DominanceMatrix, count_in_columns, in_blocks
 from logicpref.reasoning.prefilters.pair_table import PairTable
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.jobs import Progress
@@ -63,7 +63,7 @@ def peel(matrix: DominanceMatrix, deadline: Deadline, progress: Progress, wanted
     for rows in in_blocks(matrix.everyone):
         dominates = matrix.dominates(rows)
         known_at_first.add_all(rows, dominates)
-        dominators_left += _count_in_columns(dominates)
+        dominators_left += count_in_columns(dominates)
     # The fewer items one is known not to beat, the likelier it is to beat another.
     weakness = matrix.refuted.count_in_rows()
     number, previous = 0, np.arange(0)
@@ -75,18 +75,23 @@ def peel(matrix: DominanceMatrix, deadline: Deadline, progress: Progress, wanted
         layers.number[top] = number
         layers.beaten_by[top] = matrix.first_to_dominate(previous, top)
         for rows in in_blocks(top):
-            dominators_left -= _count_in_columns(known_at_first.rows(rows))
+            dominators_left -= count_in_columns(known_at_first.rows(rows))
         previous = top
         if (wanted := wanted - len(top)) <= 0:
             break
-    for item in np.flatnonzero(layers.number).tolist() if matrix.gave_up else ():
-        if len(rivals := np.flatnonzero(matrix.may_dominate(item))):
-            layers.undecided[item] = rivals
+    if matrix.gave_up:
+        layers.undecided.update(_possible_dominators(matrix, np.flatnonzero(layers.number)))
     return layers
 
 
-def _count_in_columns(block: Bools) -> Ints:
-    return np.asarray(block.view(np.uint8).sum(axis=0, dtype=np.uint8), dtype=np.int16)
+def _possible_dominators(matrix: DominanceMatrix, items: Ints) -> Iterator[tuple[int, Ints]]:
+    """Yield each of these items about which a search gave up, with those that may dominate it."""
+    in_doubt = PairTable(len(matrix.everyone))
+    for rows in in_blocks(matrix.everyone):
+        in_doubt.add_all(rows, matrix.in_doubt(rows))
+    for item in items.tolist():
+        if len(rivals := np.flatnonzero(in_doubt[matrix.everyone, item])):
+            yield item, rivals
 
 
 def _undominated(

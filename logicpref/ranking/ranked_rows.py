@@ -17,8 +17,6 @@ from logicpref.catalogue.other_columns import cells_to_write
 from logicpref.feasibility.screening import Screening
 from logicpref.model.domain.numbers import Value
 from logicpref.model.domain.units import unit_in_name
-from logicpref.ranking.completions import Completions
-from logicpref.ranking.reasons import better_in
 from logicpref.ranking.tie_breaks import TieBreak, tie_break_for
 from logicpref.tables.columns import added_by_rank
 from logicpref.tables.results import Columns, Tabular, if_any
@@ -128,12 +126,6 @@ class RankedRows(Tabular):
         is_item = ~self.catalogue.is_empty
         first = np.flatnonzero((self.layer == 1) & is_item)
         return tie_break_for(self.catalogue, first, int(is_item[self.screening.feasible].sum()))
-
-    def better_in(self, rows: Ints) -> list[list[list[str]]]:
-        """Return, for each two of these rows, the variables in which the first is the better."""
-        completions = Completions(self.catalogue)
-        cells, names = completions.cells(rows), self.catalogue.space.names
-        return [[[names[x] for x in better_in(completions, a, b)] for b in cells] for a in cells]
 
     def items(self, rows: Ints) -> Iterator[Ranked]:
         """Yield the items in these rows."""

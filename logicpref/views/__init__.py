@@ -8,7 +8,7 @@ and `html` for notebooks and the studio. So all front ends use the same wording.
 - `answers` words a dominance query with its proof, and `check` the report on a model.
 - `best`, `rankings`, `explanations` and `differences` word the results of best, rank, why and diff.
 - `learning` words those of learn, evaluate and shares, and `cbr` those of ideal and recommend.
-- `pruning` words the result of prune.
+- `pruning` words the result of prune, and `agreements` that of agree.
 - `options` words what is still open in a product.
 - `interviews` words the questions and the short list of an interview.
 - `report` writes a short list as a page or as Markdown, for a reader who does not know logicpref.

@@ -5,7 +5,7 @@ from math import log10
 
 from logicpref.base import limits
 from logicpref.base.phrases import count, listing
-from logicpref.base.problems import lines_of
+from logicpref.base.problems import FOR_SEVERAL_PEOPLE, lines_of
 from logicpref.model.domain.quoting import quote
 from logicpref.model.domain.space import Space
 from logicpref.reasoning.lint.check import Report
@@ -47,6 +47,8 @@ def report_lines(report: Report) -> Iterator[Line]:
     if report.blamed:
         lines = lines_of(report.blamed, model.places())
         yield f"Narrow or remove one of the statements on {lines}."
+        if len({place.file for place in report.blamed}) > 1:
+            yield FOR_SEVERAL_PEOPLE
 
 
 def _outcomes(space: Space) -> str:

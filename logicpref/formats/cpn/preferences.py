@@ -17,6 +17,7 @@ from logicpref.model.cpnet.statements import (
     NetStatement,
     PriorityRule,
     TradeOffRule,
+    indifferent_to_the_rest,
 )
 from logicpref.model.cpnet.validation import (
     StatementError,
@@ -111,22 +112,8 @@ class Preferences:
         """Return the net of the statements that have been applied."""
         statements = list(self._statements)
         if at := self._indifferent_to_the_rest:
-            settled = {x for each in statements for x in self._settled_by(each)}
-            rest = (x for x in range(len(self.space)) if x not in settled)
-            statements += (
-                Indifference(x, full(self.space.sizes[x]), at, by_default=True) for x in rest
-            )
+            statements += indifferent_to_the_rest(self.space, statements, at)
         return Net.of(self.space, statements)
-
-    def _settled_by(self, statement: NetStatement) -> list[int]:
-        """Return the variables that a statement orders, trades, tests, or makes indifferent."""
-        if isinstance(statement, Indifference):
-            x = statement.variable
-            return [x] if statement.values == full(self.space.sizes[x]) else []
-        settled = [x for x, _ in statement.conditions]
-        if isinstance(statement, TradeOffRule):
-            settled += [trade.variable for trade in statement.trades]
-        return [*settled, statement.variable] if isinstance(statement, Rule) else settled
 
     def _order(
         self, variable: Variable, order: list[list[Word]] | DirectionText

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from logicpref.base import graph, limits
 from logicpref.base.errors import InputError, LimitError
-from logicpref.base.problems import Place, Problem
+from logicpref.base.problems import FOR_SEVERAL_PEOPLE, Place, Problem
 from logicpref.catalogue.catalogue import Catalogue
 from logicpref.formats.cpn.contents import Contents
 from logicpref.formats.cpn.declarations import Declarations, distinct, lookup
@@ -63,6 +63,26 @@ def read(entries: Iterable[Entry], file: str, most_errors: float = limits.ERRORS
     Reading stops after `most_errors` mistakes. `file` is named in errors that belong to no
     statement.
     """
+    entries = list(entries)
+    try:
+        return _read(entries, file, most_errors)
+    except InputError as error:
+        files = {each.file if isinstance(each, Source) else each.place.file for each in entries}
+        problems = list(error.problems)
+        clashes = [at for at, each in enumerate(problems) if _is_contradiction(each)]
+        if len(files) < 2 or not clashes:
+            raise
+        last = problems[clashes[-1]]
+        problems[clashes[-1]] = replace(last, message=f"{last.message} {FOR_SEVERAL_PEOPLE}")
+        raise type(error)(problems) from None
+
+
+def _is_contradiction(problem: Problem) -> bool:
+    """Return whether an error may come from statements that are each right on their own."""
+    return problem.code in ("rule-cycle", "duplicate", "bad-statement")
+
+
+def _read(entries: list[Entry], file: str, most_errors: float) -> Model:
     stages: dict[int, list[Entry]] = defaultdict(list)
     written: dict[str, list[Source]] = defaultdict(list)
     for entry in entries:
@@ -237,7 +257,7 @@ class _Problems:
     def parsed(self, entries: Iterable[Entry]) -> Iterable[Parsed]:
         for entry in entries:
             try:
-                yield entry if isinstance(entry, Parsed) else _parse(entry)
+                yield parsed(entry)
             except InputError as error:
                 self.add(error)
 
@@ -263,8 +283,11 @@ def _applied_by_shortcut(contents: Contents, entry: Entry) -> bool:
     return True
 
 
-def _parse(source: Source) -> Parsed:
-    return Parsed(parse(source), source.place(), lambda error: error.within(source))
+def parsed(entry: Entry) -> Parsed:
+    """Return a statement in its parsed form."""
+    if isinstance(entry, Parsed):
+        return entry
+    return Parsed(parse(entry), entry.place(), lambda error: error.within(entry))
 
 
 def _declare_kinds(declared: Declarations, entries: list[Parsed], problems: _Problems) -> None:

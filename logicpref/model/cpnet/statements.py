@@ -1,12 +1,14 @@
 """What a net can state besides rules: priorities, trade-offs and indifference, all coded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from logicpref.base.masks import full
 from logicpref.base.problems import Place
 from logicpref.model.cpnet.rules import Rule
 from logicpref.model.domain.conditions import Conditions
+from logicpref.model.domain.space import Space
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,3 +65,22 @@ class Indifference:
 
 MovingStatement = Rule | PriorityRule | TradeOffRule
 NetStatement = MovingStatement | Indifference
+
+
+def indifferent_to_the_rest(
+    space: Space, statements: Iterable[NetStatement], place: Place | None
+) -> list[Indifference]:
+    """Return an indifference for each variable that no statement orders, trades or tests."""
+    settled = set()
+    for each in statements:
+        if isinstance(each, Indifference):
+            if each.values == full(space.sizes[each.variable]):
+                settled.add(each.variable)
+            continue
+        settled.update(x for x, _ in each.conditions)
+        if isinstance(each, TradeOffRule):
+            settled.update(trade.variable for trade in each.trades)
+        elif isinstance(each, Rule):
+            settled.add(each.variable)
+    rest = (x for x in range(len(space)) if x not in settled)
+    return [Indifference(x, full(space.sizes[x]), place, by_default=True) for x in rest]

@@ -30,6 +30,10 @@ class PairTable:
         """Return these rows, unpacked."""
         return np.unpackbits(self.bits[first], axis=-1, count=self._size).view(bool)
 
+    def columns(self, second: Ints) -> Bools:
+        """Return these columns, unpacked."""
+        return np.asarray(self.bits[:, second >> 3] & BITS[second & 7] != 0)
+
     def count_in_rows(self) -> Ints:
         """Return the number of entries that are set in each row."""
         return np.asarray(np.bitwise_count(self.bits).sum(axis=1, dtype=int))

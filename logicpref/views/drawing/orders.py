@@ -158,6 +158,7 @@ def _graph(
 def _shades(
     matrix: DominanceMatrix, dominates: Bools, allowed: Bools, on_cycle: Bools
 ) -> Iterator[Shade]:
+    in_doubt = matrix.in_doubt(matrix.everyone)
     for item, is_allowed in enumerate(allowed):
         if on_cycle[item].any():
             yield "bad"
@@ -166,7 +167,7 @@ def _shades(
         elif dominates[allowed, item].any():
             yield "plain"
         else:
-            yield "unsure" if matrix.may_dominate(item)[allowed].any() else "top"
+            yield "unsure" if in_doubt[allowed, item].any() else "top"
 
 
 def _ring(

@@ -1,19 +1,14 @@
-"""Sets a few items side by side, and finds what each gives up against the others.
-
-One value is better than another only if the rules say so, as `RankedRows.better_in` decides, or if
-a variable has no rules and the utility gives it a worth that depends on nothing else.
-"""
+"""Sets a few items side by side, and finds what each gives up against the others."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from logicpref.base.arrays import Bools, Floats, Ints
+from logicpref.base.arrays import Ints
 from logicpref.base.phrases import count
-from logicpref.catalogue.catalogue import Catalogue
 from logicpref.model.domain.numbers import EXACT, readings
-from logicpref.model.parts.utility import utilities
+from logicpref.ranking.better_values import better_values
 from logicpref.ranking.ranked_rows import Ranked, RankedRows
 from logicpref.ranking.reasons import called
 from logicpref.views.report.content import Entry, Point, Row, Value
@@ -35,7 +30,7 @@ class Comparison:
     def __init__(self, ranking: RankedRows, rows: Ints) -> None:
         self._catalogue, self._words = ranking.catalogue, PlainWords(ranking.catalogue.space)
         self._items = list(ranking.items(rows))
-        self._is_better = _is_better(ranking, rows)
+        self._is_better = better_values(ranking.catalogue, rows)
         columns = {
             name: cells
             for name in self._items[0].other_columns
@@ -167,32 +162,3 @@ class Comparison:
             and variable.unit != "%"  # "5% more" would read as a ratio
             and all(rule.direction and rule.direction.centre is None for rule in rules)
         )
-
-
-def _is_better(ranking: RankedRows, rows: Ints) -> Bools:
-    """Return, by variable and then for each two rows, whether the first has the better value."""
-    catalogue = ranking.catalogue
-    space = catalogue.space
-    is_better = np.zeros((len(space), len(rows), len(rows)), dtype=bool)
-    for a, against in enumerate(ranking.better_in(rows)):
-        for b, names in enumerate(against):
-            is_better[[space.index[name] for name in names], a, b] = True
-    for x in range(len(space)):
-        if not catalogue.model.net.rules_of[x]:
-            worths = _part_worths(catalogue, x, rows)
-            is_better[x] = worths[:, np.newaxis] > worths
-    return is_better
-
-
-def _part_worths(catalogue: Catalogue, x: int, rows: Ints) -> Floats:
-    """Return the utility of a variable's values, or NaN if it is blank or interacts with others."""
-    model = catalogue.model
-    terms = [term for term in model.utility if x in dict(term.conditions)]
-    slopes = [each for each in model.slopes if x in (each.variable, *dict(each.conditions))]
-    if any(len(term.conditions) > 1 for term in terms) or any(each.conditions for each in slopes):
-        return np.full(len(rows), np.nan)
-    codes = catalogue.codes(model.space, rows)
-    worths = utilities(terms, codes.clip(0))
-    for slope in slopes:
-        worths += slope.amount * slope.units(catalogue.floats(x, rows))
-    return np.where(codes[:, x] < 0, np.nan, worths)

@@ -74,6 +74,7 @@ class Report:
         table_notes: Sentences on what the table leaves out.
         wishes: What was asked for.
         left_out: How many items are not on the list, and why.
+        findings: What else was found. It is shown before the wishes.
     """
 
     title: str
@@ -84,3 +85,4 @@ class Report:
     table_notes: Sequence[str]
     wishes: Sequence[Section]
     left_out: Section
+    findings: Sequence[Section] = ()

@@ -14,14 +14,14 @@ from logicpref.views.report.plain_words import PlainWords, agreeing
 from logicpref.views.report.wishes import wish_sections
 
 # `rank` gives no more items a reason, and each two of them are compared.
-_MOST_ITEMS = 50
+MOST_ITEMS = 50
 
 
 def ranking_report(ranking: RankedRows) -> Report:
     """Return the report on a ranking's `top` items, or without that limit, on a short list."""
     catalogue, listed = (
         ranking.catalogue,
-        ranking.short_list(min(ranking.top or SHORT_LIST, _MOST_ITEMS)),
+        ranking.short_list(min(ranking.top or SHORT_LIST, MOST_ITEMS)),
     )
     wishes = wish_sections(ranking.screening)
     left_out = left_out_section(ranking, listed)

@@ -43,6 +43,9 @@ def _rendered(name: str, report: Report, text: Callable[[object], str], *, autoe
     )
     return environment.get_template(name).render(
         report=report,
+        sections=[
+            each for each in (*report.findings, *report.wishes, report.left_out) if each.points
+        ],
         tables=_tables(len(report.entries)),
         headers=[_header(entry.name) for entry in report.entries],
         has_best=any(value.is_best for row in report.rows for value in row.values),
