@@ -26,21 +26,28 @@ def load_members(shared: Sequence[PathLike], paths: Sequence[PathLike]) -> dict[
         if extension(path) in TABLE_EXTENSIONS:
             message = "this is data, not a model. On choices, use learn first."
             raise InputError(message, Place(str(path)))
-    common, entries = entries_of(shared) if shared else [], {}
+    common, entries = _statements(shared), {}
     for path in paths:
         if (name := Path(path).stem) in entries:
             message = f"two members are called {name}, after their files. Rename one file."
             raise InputError(message, Place(str(path)))
-        entries[name] = _together(common, entries_of([path])), str(path)
+        entries[name] = _together(common, _statements([path])), str(path)
     models = {name: read(*own) for name, own in entries.items() if own[0]}
     first = next(iter(models.values()), None) or read([], str(paths[0]))
     return {name: models.get(name) or Model.of(Net(first.space)) for name in entries}
+
+
+def _statements(paths: Sequence[PathLike]) -> list[Entry]:
+    """Return all but the queries, which a group has no use for, and which may name items."""
+    return [each for each in entries_of(paths) if keyword_of(each) != "query"] if paths else []
 
 
 def _together(shared: list[Entry], own: list[Entry]) -> list[Entry]:
     defined = {key for entry in own for key in _keys(entry)}
     if not any(key in defined for entry in shared for key in _keys(entry) if key[0] == "var"):
         return shared + own
+    # An interview asks about "the rest", so its answers must not be made indifferent again.
+    shared = [entry for entry in shared if parsed(entry).statement.kind != "rest"]
     return [kept for entry in shared for kept in _without(entry, defined)] + own
 
 

@@ -54,7 +54,9 @@ def test_a_whole_model_may_repeat_the_shared_files(cli, write):
     }
     flags = [w for name, text in members.items() for w in ("--member", write(f"{name}.cpn", text))]
     items = write("a.csv", "id,price,seats,bar\na,1,9,yes\nb,2,8,no\n")
-    _, last = cli("agree", write("shared.cpn", shared), *flags, "--items", items, "--json").records
+    _, last = cli(
+        "agree", write("shared.cpn", shared + "\nquery a > b"), *flags, "--items", items, "--json"
+    ).records
     assert last["behind"] == {"copy": 1, "part": 1, "own": 1, "empty": 0}
     assert last["unanimous"] == "a"
 
