@@ -27,6 +27,7 @@ from logicpref.learning.utility.item_ranking import (
     ITEM_DECIMALS,
     ItemRanking,
     RankedItem,
+    groups_of,
 )
 from logicpref.learning.utility.logit import Logit, Uncertainty, uncertainty_of
 from logicpref.learning.utility.mixed_logit import MixedLogit
@@ -100,6 +101,10 @@ class Methods:
         self._names = data.cases.names
         self._has_ids = compares_ids(data)
         self._settings = settings
+        # A net would guess one order for all the ids, even across groups that were never compared.
+        has_groups = self._has_ids and groups_of(choices, data.space.sizes[0]).any()
+        self._nets_guess = settings.guess and not has_groups
+        self._leaves_some_out = bool(len(against))
         self._nets = NetLearner(self._stated, settings.max_parents, settings.progress)
 
     def auto(self, deadline: Deadline) -> FitResult:
@@ -119,6 +124,8 @@ class Methods:
             if exact
             else getattr(self, method)(deadline)
         )
+        if self._leaves_some_out:
+            why += " That leaves out the comparisons that go against what is stated."
         return replace(result, why=why)
 
     def _is_survey(self) -> bool:
@@ -157,7 +164,7 @@ class Methods:
 
     def _result_of_net(self, method: str, fit: NetFit, deadline: Deadline) -> FitResult:
         """Write learned CPTs as rules, beside the input's statements."""
-        model, left_out = fit.model(deadline, guess=self._settings.guess)
+        model, left_out = fit.model(deadline, guess=self._nets_guess)
         errors = tuple(self._rows[fit.reversed_rows()].tolist())
         return FitResult(
             method, model, fit.noise, errors, fit.complete, notes=self._conflict_notes(left_out)
@@ -167,7 +174,7 @@ class Methods:
         """Learn a lexicographic preference tree, as rules and priorities."""
         tree = learn_tree(Pairs(self._stated, self._strict), deadline)
         is_complete = not deadline.passed
-        net, left_out = net_of(tree, deadline.with_grace(), guess=self._settings.guess)
+        net, left_out = net_of(tree, deadline.with_grace(), guess=self._nets_guess)
         model, notes = Model.of(net), self._conflict_notes(left_out)
         if tree.noise >= _NOISE_OF_TRADE_OFFS:
             remark = (

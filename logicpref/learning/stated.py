@@ -77,9 +77,8 @@ def merge_with_stated(stated: Net, learned: Sequence[NetStatement], deadline: De
     groups: dict[int | NetStatement, list[NetStatement]] = defaultdict(list)
     for each in learned:
         if isinstance(each, Rule):
-            groups[each.variable] += _outside_stated_rules(
-                stated, _on_classes(stated.classes, each)
-            )
+            rules = _outside_stated_rules(stated, _on_classes(stated.classes, each))
+            groups[each.variable] += (r for r in rules if r not in stated.rules_of[each.variable])
         elif each not in stated.statements:
             groups[each] = [each]
     was_consistent = _is_consistent(stated, deadline)
@@ -102,6 +101,8 @@ def merge_with_stated(stated: Net, learned: Sequence[NetStatement], deadline: De
                 net = wider
             else:
                 left_out.append(_subject_of(piece))
+                if isinstance(piece, PriorityRule):
+                    break  # its later tiers were learned only from what this one leaves open
     return Merged(net, list(dict.fromkeys(left_out)))
 
 

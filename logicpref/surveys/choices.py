@@ -150,10 +150,23 @@ def _alternatives(
     if are_ids:
         return Alternatives(table, Layout(nominal=table.names), like)
     table = with_one_hots(table, layout)
+    if like:
+        _require_variables_kept(like, layout)
     names = [] if like else [column.name for column in chosen_columns(table, layout)]
     if len(names) == 1 and normalized(names[0]) in ID_NAMES:
         layout = replace(layout, nominal=names)
     return Alternatives(table, layout, like)
+
+
+def _require_variables_kept(like: Model, layout: Layout) -> None:
+    """Refuse a layout that leaves out a variable of the model, since the model decides those."""
+    ignored, wanted = (set(map(normalized, own)) for own in (layout.ignore, layout.attributes))
+    for name in like.space.names:
+        is_wanted = not wanted or normalized(name) in wanted.union(map(normalized, layout.one_hot))
+        if normalized(name) in ignored or not is_wanted:
+            option = Option("ignore" if is_wanted else "attributes")
+            remedy = f" cannot leave it out. Remove {name} from the model, or drop that option."
+            raise InputError(Advice(f"{name} is a variable of the model, so ", option, remedy))
 
 
 def _variable_of_ids(ids: IdPairs, layout: Layout, like: Model | None) -> str:

@@ -57,7 +57,8 @@ def learned_lines(learned: Learned, data: Comparisons, path: str) -> Iterator[Li
         if not learned.ranking:
             yield f"Interactions: {listing(pairs) or 'none'}."
     if learned.method in ("noisy", "priority"):
-        yield f"Estimated noise rate: {learned.noise:.1%}."
+        besides = ", besides what goes against the statements" * bool(learned.against_stated)
+        yield f"Estimated noise rate: {learned.noise:.1%}{besides}."
     if errors := learned.errors:
         yield f"Judged to be reversed: {len(errors):,} ({data.cite(errors)}). --json lists all."
     if against := learned.against_stated:

@@ -126,3 +126,27 @@ def test_auto_gives_a_utility_to_surveys_and_few_answers_and_a_net_to_nets():
     data = [lp.generate_comparisons(target, n, noise=noise).data for n, noise in samples]
     methods = [lp.learn(each).method for each in (survey(30, 5), *data)]
     assert methods == ["tradeoff", "tradeoff", "exact", "noisy"]
+
+
+@pytest.mark.parametrize("option", [("--ignore", "price"), ("--attributes", "days")])
+def test_an_option_cannot_leave_out_a_stated_variable(cli, write, examples, tmp_path, option):
+    stated = write("a.cpn", "numbers price, days")
+    run = cli("learn", stated, examples / "bids.csv", *option, "-o", tmp_path / "b.cpn")
+    assert f"price is a variable of the model, so {option[0]} cannot" in run.err
+
+
+def test_what_is_left_of_a_guessed_priority_goes_against_no_answer():
+    text = """
+    var drink: espresso, filter
+    var roast: dark, light, medium
+    numbers price
+    prefer drink: espresso > filter if roast != light
+    prefer drink: filter > espresso if roast = light
+    prefer roast: dark > medium > light if drink = espresso
+    prefer roast: light > medium > dark if drink = filter
+    prefer price: lower
+    compare (espresso, dark, 4.2) > (filter, light, 2.8)
+    compare (espresso, dark, 4.2) > (espresso, medium, 2.4)
+    compare (espresso, dark, 3.9) > (espresso, dark, 4.2)
+    """
+    assert lp.learn(lp.loads(text), method="priority").contradicted == 0

@@ -28,7 +28,7 @@ from logicpref.learning.priority.value_orders import (
 )
 from logicpref.learning.stated import Merged, merge_with_stated
 from logicpref.model.cpnet.rules import Rule
-from logicpref.model.cpnet.statements import PriorityRule
+from logicpref.model.cpnet.statements import NetStatement, PriorityRule
 from logicpref.model.domain.conditions import Conditions, conjoin
 from logicpref.solvers.deadline import Deadline
 
@@ -65,7 +65,14 @@ def net_of(tree: Tree, deadline: Deadline, *, guess: bool) -> Merged:
         for use in _joined(tree, x, uses[x], below[x])
         for rule in _rules(tree.pairs, x, use, guess)
     ]
-    return merge_with_stated(tree.pairs.net, [*tree.pairs.merged, *rules, *priorities], deadline)
+    stated = tree.pairs.net
+    orders: list[NetStatement] = [*tree.pairs.merged, *rules]
+    merged = merge_with_stated(stated, [*orders, *priorities], deadline)
+    supported = [each for each in priorities if each.comment != BEYOND_THE_DATA]
+    if merged.left_out and len(supported) < len(priorities):
+        # A guess fits the data only together with the rest of the tree.
+        return merge_with_stated(stated, [*orders, *supported], deadline)
+    return merged
 
 
 def _priorities(tree: Tree, branch: Branch, guess: bool) -> Iterator[PriorityRule]:

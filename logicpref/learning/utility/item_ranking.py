@@ -14,7 +14,7 @@ needs only the graph.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from logicpref.base.arrays import Bools, Floats, Ints
 from logicpref.base.masks import unpack
 from logicpref.base.phrases import count, listing
 from logicpref.learning.orders import BEYOND_THE_DATA, order_of, rules_that_give
-from logicpref.learning.utility.logit import Z_95
+from logicpref.learning.utility.logit import Z_95, errors_of
 from logicpref.learning.utility.summary import Worth
 from logicpref.model.cpnet.rules import Rule, Tiers
 from logicpref.model.parts.comparisons import Comparisons
@@ -68,16 +68,15 @@ class ItemRanking:
     def __init__(
         self, worths: Sequence[Worth], covariance: Floats, data: Comparisons, *, is_personal: bool
     ) -> None:
-        from scipy.sparse.csgraph import connected_components
-
-        self._worths, self._data = worths, data
+        self._worths, self._data, self._is_personal = worths, data, is_personal
         size = len(worths)
         winners, losers = data.better[:, 0], data.worse[:, 0]
         beats = np.zeros((size, size), dtype=bool)
         beats[winners, losers] = beats[losers[data.tie], winners[data.tie]] = True
         np.fill_diagonal(beats, False)
-        _, component = connected_components(beats, directed=False)
-        self._group = np.argsort(np.argsort(-np.bincount(component), kind="stable"))[component]
+        self._group = groups_of(data, size)
+        if self._group.any():
+            self._worths = _centred(worths, covariance, self._group)
         reaches = _closure(beats & (not is_personal))
         is_acyclic = np.bincount(self._group, reaches.diagonal())[self._group] == 0
         chains = reaches & is_acyclic[:, np.newaxis]
@@ -140,6 +139,8 @@ class ItemRanking:
                 f"other: {listing(shown, _GROUPS_LISTED)}. Each group is ranked alone, and the "
                 "worths of different groups cannot be compared."
             )
+        if self._is_personal:
+            yield "The worths are one person's, but the wins and losses are everyone's."
         items = [each for each in self.items() if not each.ties]
         for verb, bound, own in (
             ("lost", "higher", [each.item for each in items if each.wins and not each.losses]),
@@ -152,6 +153,25 @@ class ItemRanking:
                 f"No comparisons contradict each other, so their order is kept. That ranks "
                 f"{count(len(lifted), 'item')} above one of higher worth: {listing(lifted)}."
             )
+
+
+def groups_of(data: Comparisons, size: int) -> Ints:
+    """Return the group of each of `size` items, from 0 for the largest."""
+    from scipy.sparse.csgraph import connected_components
+
+    met = np.zeros((size, size), dtype=bool)
+    met[data.better[:, 0], data.worse[:, 0]] = True
+    _, component = connected_components(met, directed=False)
+    return np.asarray(np.argsort(np.argsort(-np.bincount(component), kind="stable"))[component])
+
+
+def _centred(worths: Sequence[Worth], covariance: Floats, group: Ints) -> list[Worth]:
+    """Measure each worth from its group's mean, so that other groups do not widen its error."""
+    together = group[:, np.newaxis] == group
+    centring = np.eye(len(group)) - together / together.sum(axis=1, keepdims=True)
+    amounts, errors = centring @ [each.worth for each in worths], errors_of(centring, covariance)
+    own = zip(worths, amounts.tolist(), errors.tolist())
+    return [replace(each, worth=amount, error=error) for each, amount, error in own]
 
 
 def _closure(edges: Bools) -> Bools:

@@ -60,8 +60,8 @@ class GroupWording:
             yield f"The choice is {name}: nobody would rather have any other."
         elif tally.by == "fairness":
             most = count(int(counts.max()), "other item")
-            yield f"The fairest choice is {name}: nobody would rather have more than {most}."
-            yield "Any other choice leaves some member with at least as many."
+            yield f"The fairest choice is {name}: nobody prefers more than {most} to it."
+            yield "To any other choice, some member prefers at least as many."
         else:
             yield (
                 f"The best choice in total is {name}: the numbers of items that the members would "
@@ -99,7 +99,8 @@ class GroupWording:
         for member, rather, variables in concessions_for(tally, item):
             number = count(int(tally.behind[item, self._members.index(member)]), "item")
             gains = series(
-                f"{name} {self.value(name, rather, member)} (not {self.value(name, item, member)})"
+                f"{name} {self.value(name, rather, member)} instead of "
+                + self.value(name, item, member)
                 for name in variables
             )
             such_as = ":" if number == "1 item" else ", such as"

@@ -138,3 +138,31 @@ def test_the_reference_files(name, options, order, data):
     learned = lp.learn(lp.load_choices(data / "faults" / f"{name}.csv", lp.Layout(**options)))
     assert [each.item for each in learned.ranking] == order.split()
     assert set(pairwise(order.split())) <= entailed(learned.model)
+
+
+def _matches(examples):
+    return lp.load_choices(examples / "matches.csv", lp.Layout(choice="winner"))
+
+
+@pytest.mark.parametrize("method", ["noisy", "priority", "logit"])
+def test_no_method_orders_two_groups(examples, method):
+    model = lp.learn(_matches(examples), method=method).model
+    for one in ("Otters", "Badgers"):
+        for other in ("Wrens", "Voles"):
+            assert lp.why(model, [one], [other]).relation == "incomparable"
+
+
+def test_another_group_does_not_change_an_error(write):
+    def errors(rows):
+        data = lp.load_choices(write("a.csv", "winner,loser\n" + rows))
+        return [each.error for each in lp.learn(data).ranking[:3]]
+
+    first = "a,b\nb,c\nc,a\na,c\n" * 5
+    assert errors(first + "x,y\n") == pytest.approx(errors(first), abs=1e-4)
+
+
+def test_learning_again_repeats_no_rule(examples, cli, tmp_path):
+    data, files = (examples / "matches.csv", "--choice", "winner"), [tmp_path / "a.cpn"]
+    cli("learn", *data, "-o", files[0])
+    cli("learn", files[0], *data, "-o", tmp_path / "b.cpn")
+    assert lp.load(tmp_path / "b.cpn").rules == lp.load(files[0]).rules
