@@ -75,10 +75,11 @@ def merge_with_stated(stated: Net, learned: Sequence[NetStatement], deadline: De
     if not stated.statements:
         return Merged(Net.of(stated.space, learned), [])
     groups: dict[int | NetStatement, list[NetStatement]] = defaultdict(list)
+    known = set(map(_sorted, stated.rules))
     for each in learned:
         if isinstance(each, Rule):
             rules = _outside_stated_rules(stated, _on_classes(stated.classes, each))
-            groups[each.variable] += (r for r in rules if r not in stated.rules_of[each.variable])
+            groups[each.variable] += (rule for rule in rules if _sorted(rule) not in known)
         elif each not in stated.statements:
             groups[each] = [each]
     was_consistent = _is_consistent(stated, deadline)
@@ -104,6 +105,11 @@ def merge_with_stated(stated: Net, learned: Sequence[NetStatement], deadline: De
                 if isinstance(piece, PriorityRule):
                     break  # its later tiers were learned only from what this one leaves open
     return Merged(net, list(dict.fromkeys(left_out)))
+
+
+def _sorted(rule: Rule) -> Rule:
+    """Return a rule with each tier's values in order, so that rules that say the same are equal."""
+    return replace(rule, tiers=tuple(tuple(sorted(tier)) for tier in rule.tiers))
 
 
 def _subject_of(statement: NetStatement) -> int:

@@ -24,6 +24,7 @@ from logicpref.base.phrases import count, listing
 from logicpref.learning.orders import BEYOND_THE_DATA, order_of, rules_that_give
 from logicpref.learning.utility.logit import Z_95, errors_of
 from logicpref.learning.utility.summary import Worth
+from logicpref.learning.utility.terms import DECIMALS
 from logicpref.model.cpnet.rules import Rule, Tiers
 from logicpref.model.parts.comparisons import Comparisons
 
@@ -81,7 +82,9 @@ class ItemRanking:
         is_acyclic = np.bincount(self._group, reaches.diagonal())[self._group] == 0
         chains = reaches & is_acyclic[:, np.newaxis]
 
-        amounts = np.array([each.worth for each in worths]).round(ITEM_DECIMALS)
+        # A person's worths come from sampling, so their last decimals are noise.
+        decimals = DECIMALS if is_personal else ITEM_DECIMALS
+        amounts = np.array([each.worth for each in worths]).round(decimals)
         lifted = np.where(chains, amounts, amounts[:, np.newaxis]).max(axis=1)
         self._is_lifted = lifted > amounts
         above = (lifted[:, np.newaxis] > lifted) & (self._group[:, np.newaxis] == self._group)

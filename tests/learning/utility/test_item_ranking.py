@@ -154,7 +154,9 @@ def test_no_method_orders_two_groups(examples, method):
 
 def test_another_group_does_not_change_an_error(write):
     def errors(rows):
-        data = lp.load_choices(write("a.csv", "winner,loser\n" + rows))
+        data = lp.load_choices(
+            write("a.csv", "winner,loser\n" + rows), lp.Layout(better="winner", worse="loser")
+        )
         return [each.error for each in lp.learn(data).ranking[:3]]
 
     first = "a,b\nb,c\nc,a\na,c\n" * 5
