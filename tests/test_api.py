@@ -64,7 +64,7 @@ def test_every_public_argument_is_checked(name, write, examples):
     path = write("a.cpn", MODEL)
     good = {"model": model, "data": model, "better": "o", "worse": "p", "text": MODEL, "path": path}
     good |= {"answer": lp.entails(model, "o", "p"), "comparisons": 2, "variables": 3}
-    good |= {"old": model, "new": model, "first": "o", "second": "p"}
+    good |= {"old": model, "new": model, "first": "o", "second": "p", "members": {"a": model}}
     good |= {
         "reason_batch": {"better": ["o"], "worse": ["p"]},
         "entails_batch": {"better": ["o"], "worse": ["p"]},
