@@ -12,8 +12,8 @@ from logicpref.base.arrays import Bools, Ints
 from logicpref.groups.tally import Tally
 from logicpref.ranking.better_values import better_values
 
-# Each two items of the sample are compared, and so many take about 0.1 s for a member.
-_SAMPLE = 40
+# Each two items of the sample are compared, and so many take about 0.05 s for a member.
+_SAMPLE = 25
 _VALUES_SAMPLED = 8  # of one variable, from its least to its greatest
 
 

@@ -1,7 +1,7 @@
 """Gives each member of a group the same items, as a catalogue for their own model."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -64,7 +64,22 @@ def _of_table(models: Mapping[str, Model], table: Table) -> dict[str, Catalogue]
     """Read a table for each model. No member's variable may serve as the ids of another."""
     totals = [total.name for model in models.values() for total in model.totals]
     variables = _variables(models) + totals
-    return {name: read_catalogue(table, own, None, variables) for name, own in models.items()}
+    return _for_each(models, lambda model: read_catalogue(table, model, None, variables))
+
+
+def _for_each(
+    models: Mapping[str, Model], read: Callable[[Model], Catalogue]
+) -> dict[str, Catalogue]:
+    """Read the items for each model, but only once for those that have the same variables."""
+    found: dict[str, Catalogue] = {}
+    declared = {
+        name: [(each, each.unit_origin) for each in model.space.opened().variables]
+        for name, model in models.items()
+    }
+    for name, model in models.items():
+        alike = [own for other, own in found.items() if declared[other] == declared[name]]
+        found[name] = catalogue_for(model, alike[0]) if alike else read(model)
+    return found
 
 
 def _of_loaded(models: Mapping[str, Model], items: ItemDict | Catalogue) -> dict[str, Catalogue]:
@@ -86,14 +101,10 @@ def _of_outcomes(models: Mapping[str, Model], items: Items) -> dict[str, Catalog
     are_dicts = all(isinstance(each, Mapping) for each in values)
     if not are_dicts and len({model.space.names for model in models.values()}) > 1:
         raise InputError("the members' variables differ, so give each item as a dict of values.")
-    found: dict[str, Catalogue] = {}
-    for name, model in models.items():
-        space = model.space.opened()
-        # Coding the values takes the most time, and members often have the same variables.
-        alike = [own for other, own in found.items() if models[other].space.opened() == space]
-        of_others = set(_variables(models)) - set(space.names)
-        found[name] = catalogue_for(model, alike[0] if alike else _without(outcomes, of_others))
-    return found
+    variables = set(_variables(models))
+    return _for_each(
+        models, lambda own: catalogue_for(own, _without(outcomes, variables - set(own.space.names)))
+    )
 
 
 def _without(outcomes: Any, variables: set[str]) -> Any:

@@ -140,6 +140,8 @@ class Pairs:
 
     def _earlier_and_later(self, x: int) -> tuple[PairSet, PairSet]:
         own, theirs = self._firsts.ranks[x], self._seconds.ranks[x]
+        if all((each == own.low[0]).all() for each in (own.low, own.high, theirs.low, theirs.high)):
+            return NONE, NONE
         return _less(own.high, theirs.low), _less(-own.low, -theirs.high)
 
 
