@@ -50,7 +50,10 @@ Code = Literal[
 ]
 """The kind of a problem. Messages may be reworded; these stay. docs/problems.md explains each."""
 
-FOR_SEVERAL_PEOPLE = "If the files are different people's, give each to 'agree' as a member."
+FOR_SEVERAL_PEOPLE = (
+    "If several people disagree, give each one's wishes to 'agree' as a member, and leave them out "
+    "of any shared file."
+)
 """Advice for files that contradict each other."""
 
 _EXCERPT = 100  # characters of a long line that are shown

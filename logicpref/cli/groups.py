@@ -9,7 +9,7 @@ from logicpref.cli.progress import progress_shown
 from logicpref.cli.status import Status
 from logicpref.formats.members import load_members
 from logicpref.groups.agree import Agreement
-from logicpref.groups.members import catalogues_for
+from logicpref.groups.members import catalogues_for, require_same_units
 from logicpref.groups.tally import ORDERS, Order, Tally
 from logicpref.ranking.short_list import SHORT_LIST
 from logicpref.solvers.deadline import Allowance
@@ -71,6 +71,8 @@ def agree(
         require_ranking_name(output)
     allowance = Allowance(timeout, total_timeout)
     catalogues = catalogues_for(load_members(shared, members), items, decimal, sheet)
+    if shared:
+        require_same_units(catalogues)
     note(*dict.fromkeys(each for own in catalogues.values() for each in own.notes))
     for name, catalogue in catalogues.items():
         note_if_inconsistent(catalogue.model, f"The model of {name}")

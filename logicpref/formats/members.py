@@ -2,16 +2,19 @@
 
 A file from `learn` or `ask` is a whole model, which declares its variables and may hold a copy of
 the shared files. So if a member's file declares a shared variable again, each of its definitions
-takes the place of the shared one for that name. Otherwise, the files are simply read together.
+takes the place of the shared one for that name. But it gets the shared values of a variable if its
+own are only some of those, and it may not change a shared unit. Any other file is simply read
+together with the shared ones.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from logicpref.base.errors import InputError
 from logicpref.base.files import PathLike, extension
 from logicpref.base.problems import Place
 from logicpref.formats.cpn.reader import Entry, Parsed, keyword_of, parsed, read
+from logicpref.formats.cpn.syntax import Scale
 from logicpref.formats.io import TABLE_EXTENSIONS, entries_of
 from logicpref.model.cpnet.net import Net
 from logicpref.model.model import Model
@@ -38,8 +41,9 @@ def load_members(shared: Sequence[PathLike], paths: Sequence[PathLike]) -> dict[
 
 
 def _statements(paths: Sequence[PathLike]) -> list[Entry]:
-    """Return all but the queries, which a group has no use for, and which may name items."""
-    return [each for each in entries_of(paths) if keyword_of(each) != "query"] if paths else []
+    """Return all but queries and comparisons, which play no part and may not fit the group."""
+    entries = entries_of(paths) if paths else []
+    return [each for each in entries if keyword_of(each) not in ("query", "compare")]
 
 
 def _together(shared: list[Entry], own: list[Entry]) -> list[Entry]:
@@ -48,7 +52,30 @@ def _together(shared: list[Entry], own: list[Entry]) -> list[Entry]:
         return shared + own
     # An interview asks about "the rest", so its answers must not be made indifferent again.
     shared = [entry for entry in shared if parsed(entry).statement.kind != "rest"]
+    originals = {key: entry for entry in shared for key in _keys(entry)}
+    own = [_reconciled(entry, originals) for entry in own]
     return [kept for entry in shared for kept in _without(entry, defined)] + own
+
+
+def _reconciled(entry: Entry, shared: Mapping[tuple[str, str], Entry]) -> Entry:
+    """Return a member's statement, or the shared declaration if that has all its values."""
+    keyword = keyword_of(entry)
+    if keyword not in ("var", "unit") or (original := shared.get(_keys(entry)[0])) is None:
+        return entry
+    if keyword_of(original) != keyword:
+        return entry
+    (name, ours), (_, theirs) = (parsed(each).statement.parts for each in (entry, original))
+    if keyword == "var":
+        ours, theirs = (each.values if isinstance(each, Scale) else each for each in (ours, theirs))
+        return original if set(map(str, ours)) < set(map(str, theirs)) else entry
+    if str(ours) != str(theirs):
+        raise InputError(
+            f"{name} is in {ours} here, but in {theirs} at {parsed(original).place}. Remove that "
+            f"shared statement, and write '{theirs}' after each shared number of {name}.",
+            parsed(entry).place,
+            "bad-number",
+        )
+    return entry
 
 
 def _keys(entry: Entry) -> list[tuple[str, str]]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from logicpref.base.arguments import require_function
 from logicpref.base.files import PathLike
 from logicpref.base.limits import DEFAULT_TIMEOUT
@@ -24,13 +26,14 @@ class Agreed:
     Attributes:
         name: Its id.
         outcome: Its value for each variable of any member, which is None for a blank.
-        place: Its place from 1, which items that tie share, or None if it is vetoed.
+        place: Its place from 1, which items that tie share, or None if it is left out.
         behind: For each member, how many of the items that nobody vetoes they prefer to this one.
-            It is None if the item is vetoed.
+            It is None if the item is vetoed or set aside.
         undecided: For each member whose search gave up, how many more items they may prefer.
         vetoed_by: The members whose constraints rule it out.
         unanimous: An item that someone prefers to this one, and that everyone else prefers or
             finds equally good, or None.
+        set_aside: Why it could not be used, though nobody vetoes it, or None.
 
     Example:
         >>> import logicpref as lp
@@ -47,6 +50,7 @@ class Agreed:
     undecided: dict[str, int]
     vetoed_by: tuple[str, ...]
     unanimous: str | None
+    set_aside: str | None = None
 
     def to_json(self) -> dict[str, Any]:
         """Return its fields as a dict that JSON can hold."""
@@ -72,7 +76,7 @@ class Agreement(tuple[Agreed, ...], Tabular):
 
     @classmethod
     def of(cls, tally: Tally) -> "Agreement":
-        """Return the items in the group's order, and then those that are vetoed."""
+        """Return the items in the group's order, and then those that are left out."""
         agreement = cls(_items(tally))
         agreement.tally = tally
         return agreement
@@ -81,12 +85,6 @@ class Agreement(tuple[Agreed, ...], Tabular):
     def models(self) -> dict[str, Model]:
         """Each member's model as it was used, on which `why` and `rank` bear out the counts."""
         return {name: own.model for name, own in self.tally.catalogues.items()}
-
-    @property
-    def set_aside(self) -> dict[str, str]:
-        """The id of each item that nobody vetoes and that could not be used, with the reason."""
-        key = next(iter(self.tally.catalogues.values())).key_of
-        return {key(name): reason for name, reason in self.tally.set_aside.items()}
 
     @property
     def clashing_vetoes(self) -> dict[str, list[str]]:
@@ -123,6 +121,7 @@ class Agreement(tuple[Agreed, ...], Tabular):
             *(c for m in members for c in if_any(f"undecided {m}", counts("undecided", m))),
             ("vetoed_by", ["; ".join(each.vetoed_by) or None for each in self]),
             ("unanimous", [each.unanimous for each in self]),
+            *if_any("set_aside", [each.set_aside for each in self]),
             *columns_of([each.outcome for each in self]),
         ]
 
@@ -136,11 +135,11 @@ def _items(tally: Tally) -> Iterator[Agreed]:
         unanimous = names[rival] if (rival := tally.unanimous[item]) >= 0 else None
         place = int(tally.places[item])
         yield Agreed(names[item], outcomes[item], place, behind, undecided, (), unanimous)
-    rows = tally.vetoed
+    rows = np.append(tally.set_aside_rows, tally.vetoed)
     for name, outcome, by in zip(
         tally.ids.texts(rows), tally.outcomes(rows), tally.vetoed_by(rows)
     ):
-        yield Agreed(key(name), outcome, None, None, {}, by, None)
+        yield Agreed(key(name), outcome, None, None, {}, by, None, tally.set_aside.get(name))
 
 
 def agree(
@@ -169,8 +168,8 @@ def agree(
         progress: A function that is called with a stage, an amount done and a total.
 
     Returns:
-        Every item, the best first. Those that are vetoed come last, and those that could not be
-        used are in its `set_aside`.
+        Every item, the best first. Those that are set aside follow, and those that are vetoed
+        come last.
 
     Raises:
         InputError: There are no members or no items, or an item or an argument is wrong.

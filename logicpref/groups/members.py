@@ -48,12 +48,35 @@ def catalogues_for(
         return _of_table(models, table_of_frame(items, most_rows=limits.CATALOGUE_ROWS))
     if isinstance(items, ItemDict | Catalogue):
         return _of_loaded(models, items)
-    if items is None:
-        named: dict[str, dict[str, Any]] = {}
-        for model in models.values():
-            named |= {name: own | named.get(name, {}) for name, own in model.outcomes.items()}
-        return _of_outcomes(models, named)
-    return _of_outcomes(models, items)
+    catalogues = _of_outcomes(models, _named_outcomes(models) if items is None else items)
+    require_same_units(catalogues)
+    return catalogues
+
+
+def require_same_units(catalogues: Mapping[str, Catalogue]) -> None:
+    """Refuse members to whom a bare number would mean different amounts."""
+    first: dict[str, tuple[str, str]] = {}
+    for member, catalogue in catalogues.items():
+        for name, unit in catalogue.model.units.items():
+            other, theirs = first.setdefault(name, (member, unit))
+            if unit != theirs:
+                raise InputError(
+                    f"{name} is in {theirs} for {other}, but in {unit} for {member}, so a number "
+                    "that they share would mean two things. State the same unit for both.",
+                    code="bad-number",
+                )
+
+
+def _named_outcomes(models: Mapping[str, Model]) -> dict[str, dict[str, Any]]:
+    """Return the outcomes that any model names. Those of one name must not differ."""
+    named: dict[str, dict[str, Any]] = {}
+    for member, model in models.items():
+        for name, own in model.outcomes.items():
+            known = named.get(name, {})
+            if own | known != known | own:
+                raise InputError(f"{member} gives {name} other values than an earlier member does.")
+            named[name] = known | own
+    return named
 
 
 def _variables(models: Mapping[str, Model]) -> list[str]:

@@ -62,7 +62,8 @@ class Tally:
         self.screenings = {name: Screening(own, None) for name, own in catalogues.items()}
         self.vetoes = vetoes_of(self.screenings)
         self.vetoed = np.flatnonzero(self._for_some_member("ruled_out"))
-        is_left_out = self._for_some_member("set_aside_rows") | self._is_empty
+        is_left_out = self._for_some_member("set_aside_rows")
+        is_left_out |= np.any(list(map(_is_unknown, catalogues.values())), axis=0)
         self.rows = np.setdiff1d(np.flatnonzero(~is_left_out), self.vetoed)
         limits.GROUP_ITEMS.check(len(self.rows), "after the vetoes, this catalogue")
         self.preferences: dict[str, Preferences] = {}
@@ -79,13 +80,6 @@ class Tally:
         for screening in self.screenings.values():
             found[getattr(screening, kind)] = True
         return found
-
-    @cached_property
-    def _is_empty(self) -> Bools:
-        """The rows that are blank in everything that counts. Nothing could be preferred to them."""
-        cells = np.hstack([c.cells[:, c.variables_that_count] for c in self.catalogues.values()])
-        is_empty = np.asarray((cells < 0).all(axis=1))
-        return np.asarray(is_empty & ~is_empty.all())
 
     def _count(self) -> PairTable:
         """Fill in the counts, and return which items are at least as good as which for everyone."""
@@ -138,18 +132,20 @@ class Tally:
         return [tuple(name for name in vetoing if vetoing[name][at]) for at in range(len(rows))]
 
     @cached_property
+    def set_aside_rows(self) -> Ints:
+        """The rows that nobody vetoes, and that could not be used."""
+        return np.setdiff1d(np.arange(len(self.ids.codes)), np.append(self.rows, self.vetoed))
+
+    @cached_property
     def set_aside(self) -> dict[str, str]:
-        """The id of each row that nobody vetoes and that could not be used, with the reason."""
-        rows = np.setdiff1d(np.arange(len(self.ids.codes)), [*self.rows, *self.vetoed])
-        found = {}
-        for name in self.ids.texts(rows):
-            reasons = (
-                f"for {member}, {own.set_aside[name]}"
-                for member, own in self.screenings.items()
-                if name in own.set_aside
-            )
-            found[name] = next(reasons, "it is blank in everything that matters to anyone.")
-        return found
+        """The id of each of the `set_aside_rows`, with the reason."""
+        reasons: dict[str, str] = {}
+        for member, screening in self.screenings.items():
+            unknown = self.ids.texts(np.flatnonzero(_is_unknown(screening.catalogue)))
+            own = dict.fromkeys(unknown, "everything that matters is blank. Fill it in.")
+            own |= screening.set_aside
+            reasons = {name: f"for {member}, {reason}" for name, reason in own.items()} | reasons
+        return {name: reasons[name] for name in self.ids.texts(self.set_aside_rows)}
 
     # The values of the rows
 
@@ -165,3 +161,12 @@ class Tally:
         """Return the values of all the `variables` in these rows."""
         columns = (own.column(own.space.index[name], rows) for name, own in self.variables.items())
         return [dict(zip(self.variables, values)) for values in zip(*columns)]
+
+
+def _is_unknown(catalogue: Catalogue) -> Bools:
+    """Return the rows that are blank in all that matters to a member, unless every row is.
+
+    Such an item would win for lack of evidence, since no other could be shown to be better.
+    """
+    is_unknown = np.asarray((catalogue.cells[:, catalogue.variables_that_count] < 0).all(axis=1))
+    return np.asarray(is_unknown & ~is_unknown.all())

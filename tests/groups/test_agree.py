@@ -140,18 +140,30 @@ def test_numbers_and_blanks_are_counted_as_why_decides(seed, blanks):
         for at, row in enumerate(rows)
     }
     found = lp.agree({"one": model}, items)
-    names = [each.name for each in found]
-    for each in found:
+    left = [each for each in found if not each.set_aside]
+    names = [each.name for each in left]
+    for each in left:
         verdicts = (lp.why(found.models["one"], a, each.name, items=items) for a in names)
         assert each.behind["one"] == sum(own.relation == "better" for own in verdicts)
 
 
-def test_a_blank_is_beaten_only_whatever_it_holds_and_an_empty_row_is_set_aside():
-    items = HALLS | {"tent": {"price": None, "seats": 85}, "": {"price": None, "seats": None}}
-    found = lp.agree({"finance": CHEAP, "sales": ROOMY}, items)
-    tent = next(each for each in found if each.name == "tent")
-    assert (tent.behind, tent.unanimous) == ({"finance": 0, "sales": 3}, None)
-    assert list(found.set_aside) == [""]
+def test_an_item_that_some_member_knows_nothing_of_is_set_aside():
+    items = HALLS | {"tent": {"price": None, "seats": 500}}
+    last = lp.agree({"finance": CHEAP, "sales": ROOMY}, items)[-1]
+    assert (last.name, last.behind, last.vetoed_by) == ("tent", None, ())
+    assert last.set_aside.startswith("for finance, ")
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "message"),
+    [
+        ("unit w: g\noutcome x = (2500)", "unit w: kg\noutcome y = (3)", "in g for a, but in kg"),
+        ("outcome x = (1)", "outcome x = (2)", "b gives x other values"),
+    ],
+)
+def test_items_that_would_mean_two_things_are_refused(one, other, message):
+    with pytest.raises(lp.InputError, match=message):
+        lp.agree({"a": lp.loads(f"numbers w\n{one}"), "b": lp.loads(f"numbers w\n{other}")})
 
 
 def test_every_form_of_items_gives_the_same(write):

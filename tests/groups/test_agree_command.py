@@ -96,3 +96,35 @@ def test_files_that_contradict_each_other_point_to_agree(cli, write, command, on
     assert "'agree'" in run.out + run.err
     run = cli(command, write("c.cpn", f"labels a, b\n{one}\n{other}"))
     assert "'agree'" not in run.out + run.err
+
+
+@pytest.mark.parametrize(
+    ("shared", "own"), [("unit w: g", "numbers w\nunit w: kg"), ("", "unit w: kg")]
+)
+def test_a_members_unit_never_changes_a_shared_number(cli, write, shared, own):
+    members = "--member", write("a.cpn", own), "--member", write("b.cpn", "")
+    items = write("a.csv", "id,w\nlight,900 g\nheavy,3300 g\n")
+    run = cli(
+        "agree",
+        write("s.cpn", f"numbers w\n{shared}\nrequire w <= 1500"),
+        *members,
+        "--items",
+        items,
+    )
+    assert run.status == 2
+    assert "w is in kg" in run.err
+
+
+def test_a_member_who_saw_only_some_values_sets_no_item_aside(cli, write):
+    member = write("a.cpn", "var brand: x, y\nprefer brand: x > y")
+    items = write("a.csv", "id,brand\na,x\nb,y\nc,z\n")
+    run = cli(
+        "agree",
+        write("s.cpn", "var brand: x, y, z"),
+        "--member",
+        member,
+        "--items",
+        items,
+        "--json",
+    )
+    assert {each["name"]: each["behind"]["a"] for each in run.records} == {"a": 0, "b": 1, "c": 0}

@@ -1,13 +1,13 @@
 """Makes the `Report` on a group's choice, from which each member can see why it is fair."""
 
 from collections.abc import Iterator
+from itertools import islice
 
-from logicpref.base.phrases import count
 from logicpref.groups.tally import Tally
 from logicpref.ranking.reasons import called
 from logicpref.views.report.content import Entry, Point, Report, Row, Section, Value
 from logicpref.views.report.group_wording import GroupWording
-from logicpref.views.report.plain_words import MOST_NAMED, agreeing, series
+from logicpref.views.report.plain_words import MOST_NAMED, series
 from logicpref.views.report.wishes import wish_sections
 
 
@@ -61,8 +61,8 @@ def _wishes(tally: Tally) -> Iterator[Section]:
 
 
 def _set_aside(tally: Tally) -> Section:
-    if not (number := len(tally.set_aside)):
-        return Section("", "", ())
-    names = f": {series(map(called, tally.set_aside))}" * (number <= MOST_NAMED)
-    text = f" {agreeing(number, 'lacks', 'lack')} a value that is needed, or one is not understood"
-    return Section("What was left out", "", [Point(count(number, "item"), f"{text}{names}.")])
+    shown = islice(tally.set_aside.items(), MOST_NAMED)
+    points = [Point(called(name), f": {reason}") for name, reason in shown]
+    if more := len(tally.set_aside) - len(points):
+        points.append(Point("", f"{more:,} more are not shown."))
+    return Section("What was set aside", "", points)

@@ -51,9 +51,11 @@ class GroupWording:
             verb = "is known to meet" if tally.set_aside else "meets"
             yield f"Of {count(size, 'item')}, none {verb} everyone's requirements."
             return
-        if left < size and tally.vetoes:
+        if len(tally.vetoed):
             verb = agreeing(left, "meets", "meet")
             yield f"Of {count(size, 'item')}, {left:,} {verb} everyone's requirements."
+        if aside := len(tally.set_aside):
+            yield f"{count(aside, 'item')} of the {size:,} could not be judged by every member."
         first = int(tally.order[0])
         name, counts = called(self.name(first)), tally.behind[first] + tally.undecided[first]
         if not counts.any():
@@ -91,7 +93,7 @@ class GroupWording:
         }
         if blank:
             verb = agreeing(len(blank), "is", "are")
-            yield f"Its {series(blank)} {verb} not known, so its counts may be too low."
+            yield f"Its {series(blank)} {verb} not known, so its counts could change with that."
 
     def concessions(self, item: int) -> list[Point]:
         """Return, for each member, what they give up if the group takes this item."""
