@@ -36,4 +36,4 @@ def test_the_learnability_study_repeats_by_seed_with_any_jobs(cli, tmp_path):
     for point in curves:
         assert abs(sum(map(float, list(point.values())[2:])) - 2) < 1e-4
         assert float(point["ordering_right"]) >= float(point["reason_right"])
-    assert len(list((tmp_path / "two").glob("*.png"))) == 4
+    assert len(list((tmp_path / "two").glob("*.png"))) == 5
