@@ -41,6 +41,7 @@ class Tally:
         preferences: Each member's preferences among the items.
         behind: For each item and each member, the number of items that they prefer to it.
         undecided: Likewise, the number of other items that they may prefer, as a search gave up.
+        at_most: The sum of those two, by which the items are sorted.
         order: The items, the best first.
         places: For each item, one more than the number of items that the order puts ahead of it.
         unanimous: For each item, the first one that the group unanimously prefers to it, or -1.
@@ -61,9 +62,10 @@ class Tally:
             raise InputError(message, code="no-data")
         self.screenings = {name: Screening(own, None) for name, own in catalogues.items()}
         self.vetoes = vetoes_of(self.screenings)
-        self.vetoed = np.flatnonzero(self._for_some_member("ruled_out"))
-        is_left_out = self._for_some_member("set_aside_rows")
-        is_left_out |= np.any(list(map(_is_unknown, catalogues.values())), axis=0)
+        self.vetoed = np.unique(np.concatenate([own.ruled_out for own in self.screenings.values()]))
+        is_left_out = np.asarray(np.any(list(map(_is_unknown, catalogues.values())), axis=0))
+        for screening in self.screenings.values():
+            is_left_out[screening.set_aside_rows] = True
         self.rows = np.setdiff1d(np.flatnonzero(~is_left_out), self.vetoed)
         limits.GROUP_ITEMS.check(len(self.rows), "after the vetoes, this catalogue")
         self.preferences: dict[str, Preferences] = {}
@@ -72,14 +74,9 @@ class Tally:
             self.preferences[name] = preferences_of(screening, self.rows, allowance)
         self.behind, self.undecided = np.zeros((2, len(self.rows), len(catalogues)), dtype=int)
         is_as_good = self._count()
+        self.at_most = self.behind + self.undecided
         self.order, self.places = self._sorted()
         self.unanimous = self._unanimous(is_as_good)
-
-    def _for_some_member(self, kind: Literal["ruled_out", "set_aside_rows"]) -> Bools:
-        found = np.zeros(len(self.ids.codes), dtype=bool)
-        for screening in self.screenings.values():
-            found[getattr(screening, kind)] = True
-        return found
 
     def _count(self) -> PairTable:
         """Fill in the counts, and return which items are at least as good as which for everyone."""
@@ -98,7 +95,7 @@ class Tally:
 
     def _sorted(self) -> tuple[Ints, Ints]:
         """Return the order and the places. An undecided pair counts against the item in doubt."""
-        counts = self.behind + self.undecided
+        counts = self.at_most
         largest_first = -np.sort(-counts, axis=1)
         keys = largest_first if self.by == "fairness" else counts.sum(axis=1, keepdims=True)
         levels = distinct_rows(keys)[1]

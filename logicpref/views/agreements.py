@@ -56,19 +56,17 @@ def follow_up_lines(
     tally: Tally, shared: Sequence[str], files: Mapping[str, str], table: Sequence[str]
 ) -> Iterator[Line]:
     """Yield a command that bears out the first concession. `table` has the catalogue's flags."""
-    wording = GroupWording(tally)
-    for first in tally.order[:1].tolist():
-        for member, rather, _ in concessions_for(tally, first):
-            own = [*shared, "--member", files[member], *table]
-            if tally.catalogues[member].model.has_utility:
-                command = ["rank", *own]
-            else:
-                command = ["why", *own, "--", wording.name(rather), wording.name(first)]
-                if not any(name.startswith("-") for name in command[-2:]):
-                    del command[-3]
-            yield from (
-                "",
-                f"To see the reasons of {member}:",
-                f"  logicpref {shlex.join(command)}",
-            )
-            return
+    if not len(tally.order):
+        return
+    first = int(tally.order[0])
+    if (concession := next(concessions_for(tally, first), None)) is None:
+        return
+    member, rather, _ = concession
+    own = [*shared, "--member", files[member], *table]
+    if tally.catalogues[member].model.has_utility:
+        command = ["rank", *own]
+    else:
+        names = tally.ids.texts(tally.rows[[rather, first]])
+        end_of_options = ["--"] if any(name.startswith("-") for name in names) else []
+        command = ["why", *own, *end_of_options, *names]
+    yield from ("", f"To see the reasons of {member}:", f"  logicpref {shlex.join(command)}")

@@ -40,7 +40,7 @@ def agreement_report(tally: Tally, top: int) -> Report:
 
 
 def _entry(tally: Tally, wording: GroupWording, item: int) -> Entry:
-    counts, name = tally.behind[item] + tally.undecided[item], wording.name(item)
+    counts, name = tally.at_most[item], wording.name(item)
     if tally.by == "fairness":
         reason = f"its largest count is {counts.max():,}"
     else:

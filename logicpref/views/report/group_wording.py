@@ -57,7 +57,7 @@ class GroupWording:
         if aside := len(tally.set_aside):
             yield f"{count(aside, 'item')} of the {size:,} could not be judged by every member."
         first = int(tally.order[0])
-        name, counts = called(self.name(first)), tally.behind[first] + tally.undecided[first]
+        name, counts = called(self.name(first)), tally.at_most[first]
         if not counts.any():
             yield f"The choice is {name}: nobody would rather have any other."
         elif tally.by == "fairness":
