@@ -22,6 +22,12 @@ def present(numbers: Ints) -> list[int]:
     return sorted(set(numbers.ravel().tolist()))
 
 
+def ramps(lengths: Ints) -> Ints:
+    """Return the numbers from 0 to just below each length, all in one array."""
+    ends = np.cumsum(lengths)
+    return np.asarray(np.arange(ends[-1]) - np.repeat(ends - lengths, lengths))
+
+
 def distinct_rows(rows: NDArray[Any]) -> tuple[Ints, Ints]:
     """Return the first of each distinct row of integers, and for each row, which one it equals.
 

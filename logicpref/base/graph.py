@@ -4,7 +4,7 @@ None of them recurses, so a chain of many thousands of variables is safe.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Reversible, Sequence
 
 Parents = Mapping[int, Sequence[int]]
 
@@ -31,14 +31,26 @@ def reachable(start: Iterable[int], step: Callable[[int], Iterable[int]]) -> lis
 
 def components(parents: Parents) -> list[list[int]]:
     """Return the weakly connected components, the smallest first."""
-    children = children_of(parents)
+    neighbours = children_of(parents)
+    for node, sources in parents.items():
+        neighbours[node] += sources
     found = []
     placed: set[int] = set()
     for node in parents:
         if node not in placed:
-            found.append(reachable([node], lambda n: (*parents[n], *children[n])))
+            found.append(reachable([node], neighbours.__getitem__))
             placed.update(found[-1])
     return sorted(found, key=len)
+
+
+def is_topological(order: Reversible[int], parents: Parents) -> bool:
+    """Return whether no node has a parent that comes later in this order."""
+    later: set[int] = set()
+    for node in reversed(order):
+        if not later.isdisjoint(parents[node]):
+            return False
+        later.add(node)
+    return True
 
 
 def strongly_connected_components(parents: Parents) -> list[list[int]]:
@@ -58,8 +70,13 @@ def postorder(parents: Parents) -> list[int]:
     done = []
     seen: set[int] = set()
     for root in parents:
-        stack = [] if root in seen else [(root, iter(parents[root]))]
+        if root in seen:
+            continue
         seen.add(root)
+        if seen.issuperset(parents[root]):  # as is usual, since people write parents first
+            done.append(root)
+            continue
+        stack = [(root, iter(parents[root]))]
         while stack:
             node, rest = stack[-1]
             parent = next((other for other in rest if other not in seen), None)

@@ -5,7 +5,8 @@ that union, intersection and membership are each one integer operation.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from math import prod
+from itertools import accumulate
+from operator import mul
 
 import numpy as np
 
@@ -70,7 +71,7 @@ def closure(successors: Sequence[int]) -> tuple[int, ...]:
 
 def strides_of(shape: Sequence[int]) -> tuple[int, ...]:
     """Return how far one step along each axis moves in a row-major array."""
-    return tuple(prod(shape[axis + 1 :]) for axis in range(len(shape)))
+    return tuple(accumulate(reversed(shape), mul, initial=1))[-2::-1]
 
 
 def cover(shape: Sequence[int], wanted: int, allowed: int | None = None) -> Iterator[list[int]]:

@@ -5,13 +5,13 @@ exactly one is true (the direct, or one-hot, encoding). As in DIMACS, SAT variab
 from 1, and a negative literal is a negation. A set of values is a bit mask.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.base.arrays import Bools, Ints
+from logicpref.base.arrays import Bools, Ints, ramps
 from logicpref.base.masks import full, members, only
 from logicpref.model.domain.conditions import Condition
 from logicpref.solvers.sat import Clause
@@ -79,18 +79,33 @@ class Bits(NamedTuple):
         return literals.index(max(literals))
 
 
-class ManyBits(NamedTuple):
-    """Several `Bits` at once, in arrays."""
+class ManyBits:
+    """Several `Bits` at once, in arrays. `end` is the last of their SAT variables."""
 
-    offsets: Ints
-    is_binary: Bools
-    end: int
+    def __init__(self, offsets: Ints, sizes: Ints) -> None:
+        self.offsets, self.sizes = offsets, sizes
+        self.is_binary = sizes == 2
+        self.end = int((offsets + self.widths(sizes)).max())
+
+    @staticmethod
+    def widths(sizes: Ints) -> Ints:
+        """Return how many SAT variables it takes to hold variables with so many values."""
+        return np.where(sizes == 2, 1, sizes)
 
     @classmethod
-    def of(cls, several: Collection[Bits]) -> "ManyBits":
-        """Collect several `Bits` into arrays."""
-        offsets, sizes = (np.array(each) for each in zip(*several))
-        return cls(offsets, sizes == 2, int((offsets + np.where(sizes == 2, 1, sizes)).max()))
+    def in_a_row(cls, sizes: Ints) -> "ManyBits":
+        """Return the first SAT variables, dealt out to variables with so many values."""
+        widths = cls.widths(sizes)
+        return cls(np.cumsum(widths) - widths, sizes)
+
+    def each(self) -> Iterator[Bits]:
+        """Yield the single `Bits`."""
+        return map(Bits, self.offsets.tolist(), self.sizes.tolist())
+
+    def every_value(self) -> tuple[Ints, Ints, Ints]:
+        """Return each value of each variable, as the variable's position, a code and a literal."""
+        owners, values = np.repeat(np.arange(len(self.sizes)), self.sizes), ramps(self.sizes)
+        return owners, values, ManyBits(self.offsets[owners], self.sizes[owners]).equal(values)
 
     def equal(self, values: Ints) -> Ints:
         """Return, for each variable, the literal that says that it has its value in `values`."""

@@ -6,8 +6,10 @@ from slice to slice.
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, repeat
 from weakref import finalize
+
+import numpy as np
 
 from logicpref.base.arrays import Ints
 from logicpref.solvers import interrupts
@@ -22,6 +24,7 @@ _SLICE_CLAUSES = 50_000
 # MiniSat undoes all its decisions when a slice ends, so one slice must be able to set every
 # variable, with room for some conflicts on the way.
 _PROPAGATIONS_PER_VARIABLE = 4
+_FIRST_ACTIVITY = 1e-3  # one conflict adds 1, and so outweighs the order that was given
 
 
 class Sat:
@@ -40,31 +43,28 @@ class Sat:
         """Add one clause."""
         self._solver.add_clause(clause)
 
-    def add_all(self, clauses: Iterable[Clause]) -> None:
+    def add_all(self, clauses: Iterable[Sequence[int]]) -> None:
         """Add many clauses, checking the deadline in between."""
-        add = self._solver.add_clause
-        rest = iter(clauses)
-        while batch := list(islice(rest, _SLICE_CLAUSES)):
+        from pysolvers import minisat22_add_cl
+
+        # PySAT's own method only calls this function, and would take half as long again.
+        added = map(minisat22_add_cl, repeat(self._solver.minisat), clauses)
+        while list(islice(added, _SLICE_CLAUSES)):
             self.deadline.check()
-            for clause in batch:
-                add(clause)
 
     def add_rows(self, clauses: Ints) -> None:
         """Add one clause for each row. Reading by columns spares Python a list for each."""
-        add = self._solver.add_clause
         for start in range(0, len(clauses), _SLICE_CLAUSES):
-            self.deadline.check()
-            columns = clauses[start : start + _SLICE_CLAUSES].T.tolist()
-            for clause in zip(*columns):
-                add(clause)
+            self.add_all(zip(*clauses[start : start + _SLICE_CLAUSES].T.tolist()))
 
     def prefer(self, literals: Sequence[int]) -> None:
         """Make the solver try these literals first when it branches."""
         self._solver.set_phases(literals)
 
-    def decide_first(self, urgency: dict[int, float]) -> None:
-        """Until conflicts teach it otherwise, branch on the most urgent variables first."""
-        self._solver.set_activities(urgency)
+    def decide_first(self, variables: Sequence[int]) -> None:
+        """Until conflicts teach it otherwise, make the solver branch on variables in this order."""
+        activities = np.linspace(_FIRST_ACTIVITY, 0, len(variables)).tolist()
+        self._solver.set_activities(zip(variables, activities))
 
     def attempt(self, assumptions: Sequence[int] = (), slices: int = 1) -> bool | None:
         """Return whether the formula is satisfiable, or None if so many slices do not tell."""

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 
 from logicpref.base import graph
 from logicpref.base.masks import closure, full, members
@@ -55,16 +55,18 @@ class Moves:
 
     @cached_property
     def has_later_parents(self) -> bool:
-        return any(map(self.later_parents, self.flips))
+        parents = {x: flips.parents for x, flips in self.flips.items()}
+        return not graph.is_topological(parents, parents)
 
     @cached_property
     def depends_on(self) -> dict[int, tuple[int, ...]]:
         """For each variable, all others that are set or tested by a move that can change it."""
-        return {x: _depends_on(flips, self.changing) for x, flips in self.flips.items()}
+        found = {x: flips.parents for x, flips in self.flips.items()}
+        return found | {x: _depends_on(self.flips[x], self.changing) for x in self.changing}
 
     @cached_property
     def outside(self) -> list[int]:
-        tested = (other for others in self.depends_on.values() for other in others)
+        tested = chain.from_iterable(self.depends_on.values())
         return [x for x in dict.fromkeys(tested) if x not in self.flips]
 
     @cached_property
@@ -103,7 +105,7 @@ class Moves:
     @cached_property
     def one_way(self) -> list[int]:
         """The variables that flips cannot take from every value to every value, and back."""
-        return [x for x, flips in self.flips.items() if set(flips.reach) != {full(flips.size)}]
+        return [x for x, flips in self.flips.items() if min(flips.reach).bit_count() < flips.size]
 
     # What can happen at one outcome
 

@@ -56,7 +56,8 @@ class Net:
         )
         if problems := list(islice(faults, limits.ERRORS_SHOWN)):
             raise InputError(problems)
-        object.__setattr__(self, "_flips", checked_flips(self.space, self.rules_on_classes))
+        flips = checked_flips(self.space, self.rules_on_classes, self.parents)
+        object.__setattr__(self, "_flips", flips)
 
     @classmethod
     def of(cls, space: Space, statements: Sequence[NetStatement]) -> "Net":
@@ -136,6 +137,8 @@ class Net:
     @cached_property
     def cyclic_components(self) -> list[list[int]]:
         """The groups of two or more variables that are all each other's ancestors."""
+        if graph.is_topological(graph.postorder(self.parents), self.parents):
+            return []
         return [
             block for block in graph.strongly_connected_components(self.parents) if len(block) > 1
         ]

@@ -44,11 +44,8 @@ def exactly(context: Context, variables: Iterable[int]) -> Conditions:
 
 def cube_conditions(variables: Sequence[int], shape: Sequence[int], cube: list[int]) -> Conditions:
     """Return a cube of `masks.cover` as conditions, without the axes that it spans."""
-    return tuple(
-        Condition(variable, values)
-        for variable, size, values in zip(variables, shape, cube)
-        if values != full(size)
-    )
+    axes = zip(variables, shape, cube)
+    return tuple([Condition(x, values) for x, size, values in axes if values.bit_count() < size])
 
 
 def can_hold(conditions: Conditions) -> bool:

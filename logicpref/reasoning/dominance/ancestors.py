@@ -16,6 +16,7 @@ from logicpref.model.cpnet.moves import Moves
 from logicpref.reasoning.dominance.explicit_search import StateGraph
 
 _FIRST_PIECE = 12  # variables; a smaller search takes no less time
+_FIRST_SHARE = 0.08  # of a large part; most refutations lie among so few of its variables
 _GROWTH = 1.5  # geometric, so all pieces together cost a small multiple of the last
 _ENUMERATION_GROWTH = 8  # in outcomes, so that the smaller searches cost little beside the last
 
@@ -40,7 +41,7 @@ class Ancestors:
 
     def growing(self) -> Iterator[Moves]:
         """Yield pieces that each have half as many variables again, up to half of the part."""
-        union, wanted = 0, float(_FIRST_PIECE)
+        union, wanted = 0, max(_FIRST_PIECE, len(self._part.flips) * _FIRST_SHARE)
         for own in self._smallest_first:
             union |= own
             if 2 * union.bit_count() > len(self._part.flips):

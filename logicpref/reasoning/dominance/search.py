@@ -16,6 +16,7 @@ out of time or reaches a limit on memory.
 """
 
 from collections.abc import Iterator
+from itertools import islice, takewhile
 from time import perf_counter
 from typing import NamedTuple
 
@@ -39,9 +40,9 @@ from logicpref.solvers.portfolio import Portfolio
 # Bounded model checking and IC3 decide nearly every part within this time, so the fallbacks wait.
 _USUAL_SECONDS = 0.02
 _USUAL_SECONDS_PER_VARIABLE = 0.0005
-# Most refutations lie in a small piece, so those get a head start before a large part is loaded.
+# Most refutations lie in a small piece, so one gets a head start before a large part is loaded.
 _LARGE_PART = 300
-_HEAD_START_PER_VARIABLE = 0.00001
+_HEAD_START_PER_VARIABLE = 0.00002
 
 
 class SearchResult(NamedTuple):
@@ -136,7 +137,6 @@ class _PartSearch:
         self._query, self._part, self._largest_walk = query, part, largest_walk
         self._ancestors = Ancestors(part, [x for x in part.flips if x in hard])
         self.found: SearchResult | None = None
-        self._pieces = self._search_pieces()
         self._portfolio = Portfolio()
         self._portfolio.add(self._begin())
 
@@ -157,15 +157,17 @@ class _PartSearch:
                 return
             yield from self._count()
         elif size >= _LARGE_PART:
-            until = perf_counter() + size * _HEAD_START_PER_VARIABLE
-            while perf_counter() < until:
-                yield next(self._pieces, None)
+            yield from self._head_start(perf_counter() + size * _HEAD_START_PER_VARIABLE)
         self._portfolio.add(self._bmc_with_ic3(part))
         self._portfolio.add(self._fallbacks(), _USUAL_SECONDS + size * _USUAL_SECONDS_PER_VARIABLE)
 
+    def _head_start(self, until: float) -> Iterator[None]:
+        for piece in islice(self._ancestors.growing(), 1):
+            yield from takewhile(lambda _: perf_counter() < until, self._bmc_with_ic3(piece))
+
     def _fallbacks(self) -> Iterator[None]:
         yield from self._count()
-        self._portfolio.add(self._pieces)
+        self._portfolio.add(self._search_pieces())
         if trees.is_tree(self._part) and not trees.is_binary(self._part):
             self._portfolio.add(self._greedy_on_tree())
         yield from self._explicit_search()

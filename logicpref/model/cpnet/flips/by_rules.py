@@ -4,7 +4,7 @@ Its cost follows the length of the text, however many contexts there are. The or
 worked out when it is asked for, and cached by the set of rules that apply.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -130,7 +130,8 @@ class RuleFlips(Flips):
     def reach(self) -> Order:
         return self._combined(self._live_rules)
 
-    def _restricted(self, fixed: Mapping[int, int]) -> Flips:
+    def _restricted(self, values: tuple[int | None, ...]) -> Flips:
+        fixed = {parent: value for parent, value in zip(self.parents, values) if value is not None}
         left = ((rule, left_to_meet(rule.conditions, fixed)) for rule in self._rules)
         rules = (replace(rule, conditions=rest) for rule, rest in left if rest is not None)
         return RuleFlips(self._sizes, self.variable, rules)

@@ -1,6 +1,6 @@
 """Compiles each variable's rules into its `Flips`, and refuses rules that contradict each other."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from math import prod
 
@@ -22,11 +22,13 @@ _ROWS_PER_RULE = 8
 _CELLS_PER_WORD = 256
 
 
-def flips_of(sizes: Sequence[int], variable: int, rules: Sequence[Rule]) -> Flips:
+def flips_of(
+    sizes: Sequence[int], variable: int, parents: tuple[int, ...], rules: Sequence[Rule]
+) -> Flips:
     """Return a stored table if that would be about as small as the rules, and else the rules."""
-    if _suits_a_table(sizes, variable, rules):
+    if _suits_a_table(sizes, variable, parents, rules):
         with suppress(TooLargeError):
-            return tabulate(sizes, variable, rules)
+            return tabulate(sizes, variable, parents, rules)
     return RuleFlips(sizes, variable, rules)
 
 
@@ -34,15 +36,18 @@ def contexts_left(
     sizes: Sequence[int], variable: int, rules: Sequence[Rule]
 ) -> Iterator[Conditions]:
     """Yield disjoint cubes of where an `otherwise` rule applies. May raise `TooLargeError`."""
-    return flips_of(sizes, variable, ordinary(rules)).unordered_contexts()
+    rules = ordinary(rules)
+    return flips_of(sizes, variable, parents_in(rules), rules).unordered_contexts()
 
 
-def checked_flips(space: Space, rules_of: Sequence[Sequence[Rule]]) -> tuple[Flips, ...]:
+def checked_flips(
+    space: Space, rules_of: Sequence[Sequence[Rule]], parents: Mapping[int, tuple[int, ...]]
+) -> tuple[Flips, ...]:
     """Return the flips of every variable, or raise `InputError` with each cycle of rules."""
     found = []
     problems = []
     for variable, rules in enumerate(rules_of):
-        found.append(flips_of(space.sizes, variable, rules))
+        found.append(flips_of(space.sizes, variable, parents[variable], rules))
         context = _clash(space, found[-1], rules)
         if context is not None:
             problems.append(_contradiction(space, found[-1], rules, context))
@@ -58,8 +63,10 @@ def _contexts(sizes: Sequence[int], parents: Iterable[int]) -> int:
     return prod([max(2, sizes[parent]) for parent in parents])
 
 
-def _suits_a_table(sizes: Sequence[int], variable: int, rules: Sequence[Rule]) -> bool:
-    rows = _contexts(sizes, parents_in(rules))
+def _suits_a_table(
+    sizes: Sequence[int], variable: int, parents: Iterable[int], rules: Sequence[Rule]
+) -> bool:
+    rows = _contexts(sizes, parents)
     words = sizes[variable] + sum([len(rule.conditions) + len(rule.tiers) for rule in rules])
     if rows * sizes[variable] ** 2 > _CELLS_PER_WORD * words:
         return False
@@ -87,7 +94,7 @@ def _clash(space: Space, flips: Flips, rules: Sequence[Rule]) -> dict[int, int] 
     written = sum(_rows_written(space.sizes, rule, rows) for rule in rules)
     limits.TANGLED_RULE_CONTEXTS.check(written, subject, rules[0].place)
     try:
-        return tabulate(space.sizes, flips.variable, rules).clash()
+        return tabulate(space.sizes, flips.variable, parents_in(rules), rules).clash()
     except TooLargeError:
         message = f"{subject} has too many different orders to check. Use fewer values or parents."
         raise LimitError(message, rules[0].place) from None

@@ -1,8 +1,7 @@
 """`Flips`: the interface of one variable's conditional preference table, however it is stored."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping
 
 from logicpref.base.arrays import Bools, Ints
 from logicpref.model.cpnet.move import Move
@@ -10,14 +9,6 @@ from logicpref.model.cpnet.rules import Order
 from logicpref.model.domain.conditions import Conditions, Context
 
 _RESTRICTIONS_KEPT = 256  # every way to fix some of five binary parents
-
-
-class Bound(NamedTuple):
-    """In this context, the variable can flip from `value` only to the `targets`."""
-
-    context: Conditions
-    value: int
-    targets: int
 
 
 class Flips(ABC):
@@ -63,18 +54,19 @@ class Flips(ABC):
 
     def given(self, fixed: Mapping[int, int]) -> "Flips":
         """Return the flips that are left when some variables keep one value."""
-        values = tuple(map(fixed.get, self.parents))
-        if values.count(None) == len(values):
+        if fixed.keys().isdisjoint(self.parents):
             return self
+        values = tuple(map(fixed.get, self.parents))
         found = self._restrictions.get(values)
         if found is None:
             if len(self._restrictions) >= _RESTRICTIONS_KEPT:
                 self._restrictions.clear()
-            found = self._restrictions[values] = self._restricted(fixed)
+            found = self._restrictions[values] = self._restricted(values)
         return found
 
     @abstractmethod
-    def _restricted(self, fixed: Mapping[int, int]) -> "Flips": ...
+    def _restricted(self, values: tuple[int | None, ...]) -> "Flips":
+        """Return the flips with these values of the parents, where None leaves a parent free."""
 
     @property
     @abstractmethod
@@ -88,12 +80,3 @@ class Flips(ABC):
     @abstractmethod
     def clash(self) -> dict[int, int] | None:
         """Return a context whose order has a cycle, or None. May raise `TooLargeError`."""
-
-    def bounds(self) -> Iterator[Bound] | None:
-        """Yield all that cannot flip, or return None if that is longer to list than what can."""
-        return None
-
-    @property
-    def pattern(self) -> Hashable | None:
-        """A small key that is equal where flips differ only in the numbers of their variables."""
-        return None

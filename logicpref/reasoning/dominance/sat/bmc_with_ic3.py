@@ -1,6 +1,6 @@
 """Interleaves bounded model checking, which proves entailment, with IC3, which refutes it.
 
-Bounded model checking tries ever longer horizons. If it finds no flipping sequence at one, its
+Bounded model checking tries ever longer horizons. If it finds no flipping sequence at some, its
 unsatisfiable core names some of the target's values. IC3 then looks for an invariant which shows
 that they cannot be reached together. That is far easier than to refute the whole target, because
 IC3 loads only the variables that it meets. If the core proves reachable after all, IC3 waits for
@@ -12,14 +12,16 @@ from collections.abc import Iterator
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.domain.space import Point
 from logicpref.reasoning.dominance.sat.bmc import Bmc
+from logicpref.reasoning.dominance.sat.bmc_query import BmcQuery
 from logicpref.reasoning.dominance.sat.ic3 import Ic3, Status, Unreachable
 from logicpref.reasoning.proofs.forms import Region, Steps
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.portfolio import Portfolio
 
-_FIRST_HORIZON = 4  # two sweeps cover `reason`, and four decide most of what that leaves
+_FIRST_HORIZON = 4  # with the two sweeps that need no clauses, this decides most small queries
+# Most cores at shorter horizons can be reached after all, and IC3 takes longer to find that out.
+_HORIZON_FOR_IC3 = 8
 # Proving that a horizon is too short costs more than solving one that is a little too long.
-_LEAST_GROWTH = 2
 _GROWTH_SHARE = 1 / 3
 
 
@@ -47,20 +49,22 @@ class BmcWithIc3:
     def _run_bmc(
         self, part: Moves, better: Point, worse: Point, deadline: Deadline
     ) -> Iterator[None]:
-        bmc = Bmc(part, deadline)
-        bmc.sat.add_all([literal] for literal in bmc.holding(better, 0))
+        bmc = Bmc(part, deadline, parents_first=True)
+        query = BmcQuery(bmc, part, better, worse)
+        bmc.sat.add_all(zip(query.start()))
         horizon = _FIRST_HORIZON
         while bmc.fits(horizon):
             bmc.extend(horizon)
-            bmc.aim(better, worse)
-            goal = bmc.holding(worse, horizon)
-            while (found := bmc.sat.attempt(goal)) is None:
+            query.aim()
+            while (found := bmc.sat.attempt(query.goal())) is None:
                 yield
             if found:
-                _, self.steps = bmc.solution()
+                self.steps = query.steps()
                 return
-            self._core = bmc.core_cube(worse)
-            horizon += max(_LEAST_GROWTH, int(horizon * _GROWTH_SHARE))
+            longer = horizon + 2 * max(1, int(horizon * _GROWTH_SHARE / 2))
+            if horizon >= _HORIZON_FOR_IC3 or not bmc.fits(longer):
+                self._core = query.core_cube()
+            horizon = longer
             yield
 
     def _run_ic3(self, part: Moves, better: Point, deadline: Deadline) -> Iterator[None]:

@@ -12,14 +12,15 @@ from weakref import WeakKeyDictionary, WeakSet
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.domain.space import Point
 from logicpref.reasoning.dominance.sat.bmc import Bmc
+from logicpref.reasoning.dominance.sat.bmc_query import BmcQuery
 from logicpref.reasoning.dominance.sat.ic3 import Ic3
 from logicpref.reasoning.prefilters.fixing import proof_by_regions
 from logicpref.reasoning.proofs.forms import Region, Regions, Steps
 from logicpref.solvers.deadline import Deadline
 
-_HORIZON = 10  # enough for 19 in 20 hard entailed queries among 1,000 variables
+_HORIZON = 8  # enough for 19 in 20 hard entailed queries among 1,000 variables
 _MOST_VARIABLES = 3_000  # past that, a search of just what a query needs is as quick
-_MOST_LITERALS = 3_000_000  # some 40 MB, for as long as the model lives
+_MOST_LITERALS = 600_000  # a larger formula loses more in solving than it saves in loading
 _SLICES = 3  # of the SAT solver; a harder query is left to the full search
 _PROVING_SECONDS = 0.1  # most refutations take a tenth of that
 
@@ -44,10 +45,11 @@ def by_cached_bmc(
     if bmc is None:
         return None
     bmc.sat.deadline = deadline
-    bmc.aim(better, worse)
-    found = bmc.sat.attempt(bmc.holding(better, 0) + bmc.holding(worse, _HORIZON), _SLICES)
-    steps = bmc.solution()[1] if found else None
-    core = bmc.core_cube(worse) if found is False else {}
+    query = BmcQuery(bmc, moves, better, worse)
+    query.aim()
+    found = bmc.sat.attempt(query.start() + query.goal(), _SLICES)
+    steps = query.steps() if found else None
+    core = query.core_cube() if found is False else {}
     _cache[moves] = bmc
     target = {x: value for x, value in core.items() if x not in fixed}
     return _refutation(moves, better, target, fixed, deadline) if target else steps
@@ -58,7 +60,7 @@ def _if_worth_loading(moves: Moves, deadline: Deadline) -> Bmc | None:
     is_due = len(moves.flips) <= min(2 * _searched.get(moves, 0), _MOST_VARIABLES)
     if not is_due or moves in _too_large:
         return None
-    bmc = Bmc(moves, deadline)
+    bmc = Bmc(moves, deadline, parents_first=True)
     if bmc.literals(_HORIZON) > _MOST_LITERALS:
         _too_large.add(moves)
         return None

@@ -6,23 +6,26 @@ variables 1, 2, ..., and are renumbered wherever the turn is used. Many variable
 conditional preference table, so templates are cached.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, MutableMapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, partial
-from typing import NamedTuple
+from functools import cache, cached_property, lru_cache
+from itertools import chain
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from logicpref.base.arrays import Ints
-from logicpref.model.cpnet.flips.flips import Bound, Flips
+from logicpref.model.cpnet.flips.by_table import TableFlips
+from logicpref.model.cpnet.flips.flips import Flips
+from logicpref.model.cpnet.flips.table import Table
 from logicpref.model.cpnet.move import Family, Move
 from logicpref.model.domain.conditions import Conditions
 from logicpref.solvers.bits import Bits, Numbering, met_if, unmet
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause
 
-_PATTERNS_KEPT = 8_192  # a random net of 5,000 variables has about this many different tables
+_PATTERNS_KEPT = 8_192  # more than any query needs, and only some megabytes
 _RECURRING_MOVES = 100  # larger families would make that cache take too much memory
 
 
@@ -40,11 +43,11 @@ class Template:
 
     @cached_property
     def literals(self) -> Ints:
-        return np.array([literal for clause in self.clauses for literal in clause], dtype=np.int32)
+        return np.fromiter(chain.from_iterable(self.clauses), dtype=np.int32)
 
     @cached_property
     def lengths(self) -> Ints:
-        return np.array([len(clause) for clause in self.clauses], dtype=np.int32)
+        return np.fromiter(map(len, self.clauses), dtype=np.int32)
 
 
 class Turn(NamedTuple):
@@ -67,50 +70,40 @@ class Turn(NamedTuple):
         return variables[-self.template.selectors]
 
 
+_by_owner: WeakKeyDictionary[Table | Flips | Family, Template] = WeakKeyDictionary()
 _by_pattern: dict[Hashable, Template] = {}
-_by_owner: WeakKeyDictionary[Flips | Family, Template] = WeakKeyDictionary()
+_outside = lru_cache(_PATTERNS_KEPT)(Bits.outside)
+_NOTHING: frozenset[int] = frozenset()
 
 
 def flip_turn(sizes: Sequence[int], flips: Flips, deadline: Deadline) -> Turn:
     """Return the turn in which one variable may flip."""
-    template = _template(flips, flips.pattern, partial(_flip_template, sizes, flips, deadline))
-    return Turn((flips.variable,), flips.parents, frozenset(), template)
+    sets = (flips.variable,)
+    owner = flips.table if isinstance(flips, TableFlips) else flips
+    template = _by_owner.get(owner)
+    if template is None:
+        writer = _Writer(sizes, sets, flips.parents, deadline)
+        template = writer.within(owner) if isinstance(owner, Table) else writer.one_of(flips.moves)
+        _by_owner[owner] = template
+    return Turn(sets, flips.parents, _NOTHING, template)
 
 
 def family_turn(sizes: Sequence[int], family: Family, deadline: Deadline) -> Turn:
     """Return the turn in which one move of a family may be made."""
-
-    def write() -> Template:
-        return _Writer(sizes, family.sets, family.tests, deadline).one_of(family.moves)
-
-    pattern = None
+    cache: MutableMapping[Any, Template] = _by_owner
+    key: Hashable = family
     if len(family.moves) <= _RECURRING_MOVES:
         # What a family frees is no part of its template, and differs from query to query.
         shape = tuple([sizes[x] for x in family.sets + family.tests])
-        pattern = shape, tuple([(move.needs, move.sets, move.unless) for move in family.moves])
-    return Turn(family.sets, family.tests, family.frees, _template(family, pattern, write))
-
-
-def _template(
-    owner: Flips | Family, pattern: Hashable | None, write: Callable[[], Template]
-) -> Template:
-    """Return a cached template: by its pattern if it has one, and else by its owner."""
-    if pattern is None:
-        if owner not in _by_owner:
-            _by_owner[owner] = write()
-        return _by_owner[owner]
-    template = _by_pattern.get(pattern)
-    if template is None:
+        key = shape, tuple([(move.needs, move.sets, move.unless) for move in family.moves])
+        cache = _by_pattern
         if len(_by_pattern) >= _PATTERNS_KEPT:
             _by_pattern.clear()
-        template = _by_pattern[pattern] = write()
-    return template
-
-
-def _flip_template(sizes: Sequence[int], flips: Flips, deadline: Deadline) -> Template:
-    writer = _Writer(sizes, (flips.variable,), flips.parents, deadline)
-    bounds = flips.bounds()
-    return writer.one_of(flips.moves) if bounds is None else writer.within(bounds)
+    template = cache.get(key)
+    if template is None:
+        writer = _Writer(sizes, family.sets, family.tests, deadline)
+        template = cache[key] = writer.one_of(family.moves)
+    return Turn(family.sets, family.tests, family.frees, template)
 
 
 class _Writer:
@@ -126,14 +119,13 @@ class _Writer:
         self._old |= {x: self._numbering.bits(sizes[x]) for x in tests}
         self._clauses = [clause for bits in self._new.values() for clause in bits.exactly_one()]
 
-    def within(self, bounds: Iterable[Bound]) -> Template:
+    def within(self, table: Table) -> Template:
         """Encode by forbidding changes. That needs no selectors, and is quicker to solve."""
-        ((x, new),) = self._new.items()
-        for context, value, targets in bounds:
+        (new,), (old, *parents) = self._new.values(), self._old.values()
+        for value, targets, cubes in table.bounds():
             self._deadline.check()
-            elsewhere = unmet(context, self._old.__getitem__)
-            stays_within = new.among(targets | 1 << value)
-            self._clauses.append([-self._old[x].equals(value), *stays_within, *elsewhere])
+            stays_within = [-old.equals(value), *new.among(targets | 1 << value)]
+            self._clauses += [sum(map(_outside, parents, cube), stays_within) for cube in cubes]
         return Template(self._clauses)
 
     def one_of(self, moves: Sequence[Move]) -> Template:
