@@ -15,6 +15,7 @@ from benchmarks.nets import (
     ladder,
     near_misses,
     random_net,
+    side_chain,
     wide_net,
 )
 
@@ -34,7 +35,7 @@ FAMILIES = {
     "a chain of 1,000": partial(chain, 1000),
     "300 binary, 2 parents, very deep": partial(random_net, 300, 2, window=2),
 }
-NEAR_MISSES = 40
+NEAR_MISSES = 60
 MOST_UNKNOWN = 3
 NEARLY_MISSED = {
     "a chain of 20": partial(chain, 20),
@@ -42,10 +43,12 @@ NEARLY_MISSED = {
     "a tree of 1,000": partial(random_net, 1000, 1, window=3, parity=True),
     "an almost-chain of 24": partial(almost_chain, 24),
     "an almost-chain of 100": partial(almost_chain, 100),
-    "a ladder of 24": partial(ladder, 24),
-    "a ladder of 60": partial(ladder, 60),
-    "a ternary chain of 12": partial(chain, 12, 3),
-    "a ternary chain of 30": partial(chain, 30, 3),
+    "a chain of 20 with a side parent": partial(side_chain, 20),
+    "a ladder of 25": partial(ladder, 25),
+    "a ladder of 100": partial(ladder, 100),
+    "a ternary chain of 16": partial(chain, 16, 3),
+    "a ternary chain of 100": partial(chain, 100, 3),
+    "a five-valued chain of 30": partial(chain, 30, 5),
 }
 
 

@@ -82,10 +82,25 @@ def almost_chain(variables, every=5, seed=0):
         parents = [names[at - 1]]
         if at % every == 0:
             parents.append(names[at - rng.randint(2, every)])
-        for context in product("ab", repeat=len(parents)):
-            order = ["b", "a"] if context.count("b") % 2 else ["a", "b"]
-            rules.append(lp.Prefer(names[at], order, dict(zip(parents, context))))
+        rules += _by_parity(names[at], parents)
     return lp.build(dict.fromkeys(names, ("a", "b")), rules)
+
+
+def side_chain(variables, seed=0):
+    """A chain in which one more root turns round the order of two variables in five."""
+    rng = random.Random(seed)
+    names = [f"x{i}" for i in range(variables)]
+    rules = [lp.Prefer("side", ["a", "b"]), lp.Prefer("x0", ["a", "b"])]
+    for parent, name in pairwise(names):
+        parents = [parent, "side"] if rng.random() < 0.4 else [parent]
+        rules += _by_parity(name, parents)
+    return lp.build(dict.fromkeys(["side", *names], ("a", "b")), rules)
+
+
+def _by_parity(name, parents):
+    for context in product("ab", repeat=len(parents)):
+        order = ["b", "a"] if context.count("b") % 2 else ["a", "b"]
+        yield lp.Prefer(name, order, dict(zip(parents, context)))
 
 
 def random_theory(variables, statements, values=2, *, window=None, tidy=True, seed=0):

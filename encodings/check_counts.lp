@@ -10,11 +10,6 @@ examined(I,X) :- counted(I,X,_).
 differs(X,1)  :- counted(_,X,_), better(X,V), not worse(X,V).
 differs(X,0)  :- counted(_,X,_), not differs(X,1).
 
-% A counted variable must have listed values, and only flips may change it.
-uncountable(X) :- counted(I,X,_), possible(leave(I,_),M), frees(M,X).
-uncountable(X) :- counted(I,X,_), possible(leave(I,_),trade(N)), sets(trade(N),X).
-uncountable(X) :- counted(_,X,_), interval(X,_).
-
 % While its parents keep their values, it goes down one order, in at most so many steps: one turn.
 steps(X,N-1) :- counted(_,X,_), N = #count { V : value(X,V) }.
 
@@ -42,8 +37,7 @@ too_tight(X) :- counted(I,X,_), not justified(I).
 ends_too_low :- counted(I,X,B), not counted(I+1,_,_), differs(X,D), B < D.
 leaves_room  :- not ends_too_low.
 
-fault :- uncountable(_).
 fault :- too_tight(_).
 fault :- leaves_room.
 
-#show uncountable/1. #show too_tight/1. #show leaves_room/0.
+#show too_tight/1. #show leaves_room/0.

@@ -36,8 +36,15 @@ returns(X)   :- fixed(I,X), better(X,V), visits(I,V).
 returns(X) :- fixed(I,X), possible(leave(I,_),M), frees(M,X), has_choice(X).
 has_choice(X) :- fixed(_,X), better(X,U), value(X,V), U != V.
 
+% Any other examined variable must have listed values, and only flips may change it.
+flipping(I,X)  :- examined(I,X), not fixed(I,X).
+uncountable(X) :- flipping(I,X), possible(leave(I,_),M), frees(M,X).
+uncountable(X) :- flipping(I,X), possible(leave(I,_),trade(N)), sets(trade(N),X).
+uncountable(X) :- flipping(_,X), interval(X,_).
+
+fault :- uncountable(_).
 fault :- disagrees(_).
 fault :- returns(_).
 :- not fault.
 
-#show disagrees/1. #show returns/1.
+#show disagrees/1. #show returns/1. #show uncountable/1.

@@ -7,9 +7,11 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
 import logicpref as lp
+from logicpref.base import limits
 from logicpref.model.cpnet.flips import compiling
 from logicpref.optimize import lexicographic
 from logicpref.reasoning.consistency import cycles
+from logicpref.reasoning.dominance.sat import cached_bmc
 from tests.against_oracle import ask, edited, hold_best, hold_consistency, hold_diff, hold_rank
 from tests.number_oracle import (
     hold_answer,
@@ -25,6 +27,7 @@ KINDS_IN_TURN = [*THEORIES.items(), *THEORIES.items(), *KINDS.items()]
 QUERIES = {"auto": 200, "sat": 60, "ordering": 20, "reason": 10, "asp": 2}
 VERIFIED = 4
 SUITS_A_TABLE = compiling._suits_a_table
+SWEEP_LITERALS = limits.SWEEP_LITERALS
 
 
 def soak(seed):
@@ -32,6 +35,10 @@ def soak(seed):
     compiling._suits_a_table = SUITS_A_TABLE if seed % 2 else lambda *_: False
     # Small knots too must sometimes go the way of large ones.
     lexicographic._LARGEST_COMPONENT = cycles._QUICK_TO_ENUMERATE = 0 if seed % 7 < 3 else 2**12
+    # Small nets seldom outlast SAT, so it must sometimes leave them to the other searches.
+    without_sat = seed % 11 < 3
+    limits.SWEEP_LITERALS = 0 if without_sat else SWEEP_LITERALS
+    cached_bmc._MOST_VARIABLES = 0 if without_sat else 100
     oracle = Oracle(random_model(seed, **kind, constraints=seed % 4, budget=seed % 3 == 0))
     done = Counter(theories=1)
     try:
@@ -42,6 +49,8 @@ def soak(seed):
                 done.update(
                     ["queries", answer.verdict, *["checked by clingo"] * bool(answer.verified)]
                 )
+                done["decided by automata"] += answer.method == "automata"
+        limits.SWEEP_LITERALS = SWEEP_LITERALS
         hold_best(oracle, {})
         hold_rank(oracle, random.Random(seed).choices(oracle.points, k=12))
         consistent = hold_consistency(oracle).consistent

@@ -12,6 +12,7 @@ through these parts, in order:
 - `queries` turns names into integer codes, on the model's finite abstraction.
 - `prefilters` holds the quick tests, which are sound but incomplete.
 - `dominance` runs those tests, and then the exact search.
+- `automata` decides long, thin nets for that search, and helps to check its refutations.
 - `proofs` defines answers and proofs, and turns codes back into names.
 - `verification` has the proof checked on request, by the independent clingo programs of `asp`.
 

@@ -199,7 +199,7 @@ class Asker(NamedTuple):
 
 def _is_too_large_to_check(net: Net, result: DominanceResult) -> bool:
     """Return whether the proof is an explicit-state search that clingo would refuse to repeat."""
-    if not isinstance(result.proof, Walked):
+    if not isinstance(result.proof, Walked) or result.method != "walk":
         return False
     return prod(net.space.sizes[x] for x in result.proof.walked) > limits.ASP_OUTCOMES
 

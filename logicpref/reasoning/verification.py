@@ -15,9 +15,11 @@ from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model, require_model
 from logicpref.reasoning.asp import checker
+from logicpref.reasoning.automata.elimination import Automata, eliminate, refute
 from logicpref.reasoning.proofs.answers import Answer, Verification
 from logicpref.reasoning.proofs.forms import (
     RefutationProof,
+    Walked,
     changes_in,
     code_refutation,
     code_steps,
@@ -25,6 +27,7 @@ from logicpref.reasoning.proofs.forms import (
     proof_from_json,
 )
 from logicpref.solvers.deadline import Deadline, Timeout, deadline_for
+from logicpref.solvers.portfolio import finished
 
 
 def verify(
@@ -32,8 +35,8 @@ def verify(
 ) -> Verification:
     """Have clingo check that an answer's proof establishes its verdict.
 
-    The check reads the statements as they were written, and shares no tables or algorithms with the
-    engines that find proofs.
+    The check reads the statements as they were written, and relies on no tables or algorithms of
+    the engines that find proofs.
 
     Args:
         model: The model that the answer is about.
@@ -70,7 +73,7 @@ def verify(
         better, worse = model.outcome(saved["better"]), model.outcome(saved["worse"])
         if saved["verdict"] == "unknown":
             return Verification(None, "the verdict is unknown, so there is no proof")
-        check = partial(_fault, model.net, better, worse, saved["verdict"])
+        check = partial(_fault, model, better, worse, saved["verdict"])
     else:
         message = 'an answer has the keys "better", "worse", "verdict" and "proof".'
         raise InputError(message, code="bad-proof")
@@ -95,12 +98,12 @@ def _cycle_fault(net: Net, outcome: Outcome, data: object, deadline: Deadline) -
 
 
 def _fault(
-    net: Net, first: Outcome, second: Outcome, verdict: object, data: object, deadline: Deadline
+    model: Model, first: Outcome, second: Outcome, verdict: object, data: object, deadline: Deadline
 ) -> str | None:
     if verdict not in ("entailed", "not_entailed"):
         return f"{verdict!r} is not a verdict"
     proof = None if data is None else proof_from_json(data)
-    net = net_for(net, [first, second], proof)
+    net = net_for(model.net, [first, second], proof)
     better, worse = net.space.point(first), net.space.point(second)
     equivalent = checker.equivalent(net, better, worse)
     if equivalent and verdict == "entailed":
@@ -109,11 +112,31 @@ def _fault(
         return None if equivalent else "there is no proof"
     if isinstance(proof, RefutationProof) == (verdict == "entailed"):
         return "this kind of proof is for the opposite verdict"
-    if isinstance(proof, RefutationProof):
-        return checker.refutation_fault(
-            net, better, worse, code_refutation(net.space, proof), deadline
-        )
-    return checker.steps_fault(net, better, worse, code_steps(net.space, proof), deadline)
+    if not isinstance(proof, RefutationProof):
+        return checker.steps_fault(net, better, worse, code_steps(net.space, proof), deadline)
+    coded = code_refutation(net.space, proof)
+    try:
+        return checker.refutation_fault(net, better, worse, coded, deadline)
+    except LimitError:
+        if not isinstance(coded, Walked):
+            raise
+        automata = _automata_for(model, first, second, coded, deadline)
+        if refute(automata) and checker.automata_hold(
+            net, (better, worse), coded.fixed, automata, deadline
+        ):
+            return None
+        raise
+
+
+def _automata_for(
+    model: Model, first: Outcome, second: Outcome, proof: Walked, deadline: Deadline
+) -> Automata:
+    """Return automata with which clingo may be able to check a walk that it cannot repeat."""
+    net, space = model.abstraction.exact, model.abstraction.space_for(first, second)
+    better, worse = (net.classes.point(space.point(each)) for each in (first, second))
+    fixed = {x: better[x] for x in proof.fixed}
+    part = net.moves.among(set(proof.walked).difference(fixed), fixed)
+    return finished(eliminate(part, better, worse, deadline))
 
 
 def cross_check(model: Model, answer: Answer, deadline: Deadline) -> bool | None:

@@ -6,11 +6,24 @@ them would alone. A method is a generator that yields at the end of each turn. I
 with the caller, who stops taking turns once there is an answer.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from time import perf_counter
+from typing import TypeVar
 
 Work = Iterator[object]
 """A method, which takes one turn for each `next` and ends when it has nothing left to try."""
+
+_Result = TypeVar("_Result")
+
+
+def finished(work: Generator[None, None, _Result]) -> _Result:
+    """Run one method to its end, and return its result."""
+    while True:
+        try:
+            next(work)
+        except StopIteration as end:
+            result: _Result = end.value
+            return result
 
 
 class Portfolio:

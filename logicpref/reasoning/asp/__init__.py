@@ -6,6 +6,6 @@ search or in the compiler cannot also hide in the check.
 
 - `checker` is the entry point for `verify`. It checks each form of proof.
 - `engine` decides a query with clingo alone, for `engine="asp"`.
-- `facts` writes a net as facts, for both.
+- `facts` writes a net as facts, for both, and `automata` writes the automata that support a walk.
 - `reachability` runs explicit-state search in clingo, for both.
 """

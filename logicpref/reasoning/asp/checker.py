@@ -7,17 +7,20 @@ proof names are grounded. Grounding cannot be interrupted, so its size is estima
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from logicpref.base import limits
 from logicpref.base.errors import LimitError
 from logicpref.base.masks import members
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.space import Point
+from logicpref.reasoning.asp.automata import about_automata, product_size
 from logicpref.reasoning.asp.facts import Facts
 from logicpref.reasoning.asp.reachability import can_walk, walk
+from logicpref.reasoning.automata.elimination import Automata
 from logicpref.reasoning.proofs.forms import Counts, Refutation, Regions, Steps, Walked
-from logicpref.solvers.asp import answer_set
+from logicpref.solvers.asp import Atoms, answer_set
 from logicpref.solvers.deadline import Deadline
 
 _FAULTS = {
@@ -30,6 +33,7 @@ _FAULTS = {
     "too_tight": "the bound on the changes of {} does not follow from those before it",
     "leaves_room": "the last bound leaves room for the changes that are needed",
 }
+_RULES_PER_STEP = 100  # a step takes about as much time and memory as so many ground rules
 
 
 def equivalent(net: Net, better: Point, worse: Point) -> bool:
@@ -44,13 +48,9 @@ def steps_fault(
     """Return why the steps do not lead from `better` to `worse`, or None if they do."""
     facts = Facts(net)
     changes = Counter(x for step in steps for x, _ in step)
-    _require_groundable(
-        sum(times * _lookups(net, facts, x, changes) for x, times in changes.items())
-    )
+    _require_groundable(sum(times * _lookups(net, facts, x) for x, times in changes.items()))
     program = [*facts.about_moves(changes), *facts.about_pair(better, worse)]
-    for time, step in enumerate(steps, 1):
-        program.append(f"time({time}).")
-        program += [f"gives({time},{x},{facts.value(x, value)})." for x, value in step]
+    program += _about_steps(facts, better, steps)
     faults = answer_set(["rules", "moves", "check_steps"], program, deadline)
     if faults is None:
         return None
@@ -62,9 +62,24 @@ def steps_fault(
     return f"no {what} {time} ({net.space.describe(step) or 'which changes nothing'})"
 
 
-def _lookups(net: Net, facts: Facts, x: int, changes: Counter[int]) -> int:
-    """Estimate the ground rules for one change: its rules, and the history of what they read."""
-    return len(net.rules_of[x]) + sum(changes[other] for other in facts.influences(x) | {x})
+def _lookups(net: Net, facts: Facts, x: int) -> int:
+    """Estimate the ground rules for one change: its rules, and the values that they read."""
+    return _RULES_PER_STEP + len(net.rules_of[x]) + len(facts.influences(x))
+
+
+def _about_steps(facts: Facts, start: Point, steps: Steps) -> Iterator[str]:
+    """Yield the steps, and for how long each variable keeps each value that they give it."""
+    values, since = list(facts.point(start)), [0] * len(start)
+    for time, step in enumerate(steps, 1):
+        yield f"time({time})."
+        for x, value in step:
+            yield f"keeps({x},{values[x]},{since[x]},{time})."
+            values[x], since[x] = facts.value(x, value), time + 1
+            yield f"gives({time},{x},{values[x]})."
+    for x, value in enumerate(values):
+        yield f"keeps({x},{value},{since[x]},{len(steps)}).ends({x},{value})."
+    # With as many states to a block as variables, the index is no larger than the steps.
+    yield f"block({len(start)})."
 
 
 def refutation_fault(
@@ -74,29 +89,67 @@ def refutation_fault(
     facts = Facts(net)
     if isinstance(proof, Regions):
         named = {x for region in proof.unreachable for x in region}
-        encodings, program = ["check_regions"], list(_about_regions(facts, proof))
         size = sum(facts.rule_size(x) + net.space.sizes[x] ** 2 for x in facts.ruled(named))
+        claim = _Claim(["check_regions"], _about_regions(facts, proof), named, size)
     elif isinstance(proof, Counts):
         named = set(dict(proof.bounds))
-        encodings, program = ["check_counts"], list(_about_counts(net, facts, proof))
-        sizes = [(facts.moves_size(x), net.space.sizes[x]) for x, _ in proof.bounds]
-        size = sum(moves * values + values**3 for moves, values in sizes)
+        size = sum(_examining(net, facts, x) for x, _ in proof.bounds)
+        claim = _Claim(["check_counts"], _about_counts(net, facts, proof), named, size)
     else:
-        named, encodings, program, size = set(), [], [], 0
-    held: set[int] = set()
-    for x in proof.fixed:
-        size += facts.moves_size(x, held) * net.space.sizes[x]
-        held.add(x)
-    _require_groundable(size)
-    program += [*facts.about_moves(named | held), *facts.about_pair(better, worse)]
-    program += [f"fixed({number},{x})." for number, x in enumerate(proof.fixed)]
-    faults = answer_set(["rules", "moves", "check_fixed", *encodings], program, deadline)
+        claim = _Claim([], [], set(), 0)
+    faults = _faults(net, facts, (better, worse), proof.fixed, claim, deadline)
     if faults is not None:
         fault = next(name for name in _FAULTS if faults[name])
         return _FAULTS[fault].format(*(net.space.names[x] for x in faults[fault][0]))
     if isinstance(proof, Walked):
         return _walk_fault(net, facts, facts.point(better), facts.point(worse), proof, deadline)
     return None
+
+
+def automata_hold(
+    net: Net, pair: tuple[Point, Point], fixed: list[int], automata: Automata, deadline: Deadline
+) -> bool:
+    """Return whether these automata refute the pair. False does not mean that it is entailed."""
+    facts = Facts(net)
+    size = product_size(net, facts, fixed, automata)
+    size += sum(_examining(net, facts, x) for x in automata)
+    program = about_automata(net, facts, fixed, automata)
+    claim = _Claim(["check_automata"], program, set(automata), size)
+    return _faults(net, facts, pair, fixed, claim, deadline) is None
+
+
+class _Claim(NamedTuple):
+    """What a refutation adds to its fixed variables, and an estimate of its ground rules."""
+
+    encodings: list[str]
+    facts: Iterable[str]
+    variables: set[int]
+    size: int
+
+
+def _faults(
+    net: Net,
+    facts: Facts,
+    pair: tuple[Point, Point],
+    fixed: list[int],
+    claim: _Claim,
+    deadline: Deadline,
+) -> Atoms | None:
+    """Return an answer set that shows a fault in the fixed variables or the claim, or None."""
+    size = claim.size
+    held: set[int] = set()
+    for x in fixed:
+        size += facts.moves_size(x, held) * net.space.sizes[x]
+        held.add(x)
+    _require_groundable(size)
+    program = [*claim.facts, *facts.about_moves(claim.variables | held), *facts.about_pair(*pair)]
+    program += [f"fixed({number},{x})." for number, x in enumerate(fixed)]
+    return answer_set(["rules", "moves", "check_fixed", *claim.encodings], program, deadline)
+
+
+def _examining(net: Net, facts: Facts, x: int) -> int:
+    """Estimate the ground rules that follow all the moves of one variable."""
+    return facts.moves_size(x) * net.space.sizes[x] + net.space.sizes[x] ** 3
 
 
 def _about_regions(facts: Facts, proof: Regions) -> Iterator[str]:

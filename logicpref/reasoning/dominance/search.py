@@ -8,15 +8,15 @@
    refutation of any one part.
 4. In each part, a binary tree is decided directly. Any other part goes to bounded model checking
    and IC3. If those take longer than usual, the fallbacks share the time with them: counting,
-   searches of small pieces, a greedy search on trees, and explicit-state search.
+   automata, searches of small pieces, a greedy search on trees, and explicit-state search.
 
 The first proof that is found is returned. Methods share time by the clock, so the proof can vary
 between runs, but the verdict cannot: every method is sound. The search is complete unless it runs
 out of time or reaches a limit on memory.
 """
 
-from collections.abc import Iterator
-from itertools import islice, takewhile
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, takewhile
 from time import perf_counter
 from typing import NamedTuple
 
@@ -26,6 +26,8 @@ from logicpref.model.cpnet.move import Change
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.cpnet.net import Net
 from logicpref.model.domain.space import Point
+from logicpref.reasoning.automata.elimination import eliminate, refute
+from logicpref.reasoning.automata.sequences import flipping_sequence
 from logicpref.reasoning.dominance import trees
 from logicpref.reasoning.dominance.ancestors import Ancestors
 from logicpref.reasoning.dominance.counting import too_few_changes
@@ -167,6 +169,7 @@ class _PartSearch:
 
     def _fallbacks(self) -> Iterator[None]:
         yield from self._count()
+        self._portfolio.add(self._by_automata())
         self._portfolio.add(self._search_pieces())
         if trees.is_tree(self._part) and not trees.is_binary(self._part):
             self._portfolio.add(self._greedy_on_tree())
@@ -198,8 +201,25 @@ class _PartSearch:
             self.found = SearchResult("counts", counts)
         yield
 
+    def _by_automata(self) -> Iterator[None]:
+        _, better, worse, _, deadline = self._query
+        for piece in chain([self._part], self._ancestors.growing()):
+            automata = yield from eliminate(piece, better, worse, deadline)
+            if refute(automata):
+                self.found = SearchResult("automata", self._walked(reversed(automata)))
+                return
+            if len(automata) == len(self._part.flips):
+                steps = yield from flipping_sequence(piece, automata, better, worse)
+                self.found = SearchResult("automata", steps)
+                return
+            yield
+
+    def _walked(self, variables: Iterable[int]) -> Walked:
+        walked = list(variables)
+        return Walked(fixed_needed_by(self._query.net.moves, self._query.fixed, walked), walked)
+
     def _explicit_search(self) -> Iterator[None]:
-        net, better, worse, fixed, deadline = self._query
+        _, better, worse, _, deadline = self._query
         for piece in self._ancestors.enumerable():
             if not StateGraph.suits(piece, self._largest_walk):
                 continue
@@ -207,10 +227,7 @@ class _PartSearch:
                 better, worse, deadline
             )
             if steps is None:
-                walked = list(piece.flips)
-                self.found = SearchResult(
-                    "walk", Walked(fixed_needed_by(net.moves, fixed, walked), walked)
-                )
+                self.found = SearchResult("walk", self._walked(piece.flips))
                 return
             if len(piece.flips) == len(self._part.flips):
                 self.found = SearchResult("walk", steps)

@@ -28,6 +28,7 @@ KINDS_HERE = some_long(
 @pytest.fixture
 def without_sat(monkeypatch):
     monkeypatch.setattr(limits, "SWEEP_LITERALS", 1)
+    monkeypatch.setattr(limits, "AUTOMATON_STATES", 0)
     monkeypatch.setattr(search, "by_cached_bmc", lambda *_: None)
 
 
@@ -165,6 +166,7 @@ def test_verify_replaces_a_walk_that_clingo_cannot_repeat(monkeypatch):
     monkeypatch.setattr(search, "too_few_changes", lambda *_: None)
     monkeypatch.setattr(search.Ancestors, "growing", lambda _: ())
     monkeypatch.setattr(limits, "ASP_OUTCOMES", 2)
+    monkeypatch.setattr(limits, "AUTOMATON_STATES", 0)
     answers = [lp.entails(model, *np.array(pair)) for pair in hard_pairs(model, 6)]
     walks = [answer for answer in answers if answer.method == "walk" and not answer]
     assert walks

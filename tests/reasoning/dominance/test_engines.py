@@ -96,6 +96,7 @@ def test_no_time_or_memory_is_unknown_and_no_bool(examples, monkeypatch):
     monkeypatch.setattr(limits, "SWEEP_LITERALS", 1)
     monkeypatch.setattr(limits, "WALKED_OUTCOMES", 1)
     monkeypatch.setattr(limits, "TREE_FLIPS", 0)
+    monkeypatch.setattr(limits, "AUTOMATON_STATES", 0)
     answers.append(lp.entails(model, *pair))
     assert [answer.method for answer in answers] == ["timeout"] * 3 + ["limit"]
     for answer in answers:
