@@ -55,7 +55,8 @@ class Ancestors:
 
         The last is the part itself, if that is small enough.
         """
-        outcomes: dict[int, int] = {}
+        whole = mask_of(self._part.flips)
+        outcomes = {whole: self._outcomes(whole)}
         groups: list[int] = []  # the sets so far, joined wherever they overlap
         for own in self._smallest_first:
             if self._outcomes(own) <= limits.WALKED_OUTCOMES:
