@@ -76,7 +76,8 @@ class BmcQuery:
         """Make the solver first try to change each hard variable halfway, and no other at all.
 
         It branches on the hard variables first, and otherwise parents first. It then meets few
-        conflicts, resolves each near where it arose, and makes few detours.
+        conflicts, resolves each near where it arose, and makes few detours. Only the odd states are
+        ordered: the sweeps on both sides of an even state see the parents' values in those.
         """
         bmc = self._bmc
         states = np.arange(bmc.horizon + 1)[:, np.newaxis]
@@ -84,7 +85,7 @@ class BmcQuery:
         signs = map(bmc.state.signs, (self._early, self._late))
         bmc.sat.prefer((numbers * np.where(states < bmc.horizon / 2, *signs)).ravel().tolist())
         is_hard = (self._early != self._late)[bmc.state.owners(numbers[0])]
-        in_order = numbers[::-1, np.argsort(~is_hard, kind="stable")].T.ravel().tolist()
+        in_order = numbers[-2::-2, np.argsort(~is_hard, kind="stable")].T.ravel().tolist()
         bmc.sat.decide_first(in_order)
 
     def steps(self) -> Steps:
