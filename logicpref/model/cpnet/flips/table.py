@@ -15,8 +15,8 @@ from logicpref.base.arrays import Bools, Ints, present
 from logicpref.base.masks import cover, full, members, pack, strides_of
 from logicpref.model.cpnet.rules import Order, combined
 
-_RECURRING_ROWS = 256  # larger tables are hardly ever alike
-_TABLES_KEPT = 8_192  # a random net of 5,000 variables has about this many different tables
+_RECURRING_CELLS = 4_096  # in rows times pairs of values; larger tables are hardly ever alike
+_TABLES_KEPT = 2_048  # several times all the tables of a two-valued variable with three parents
 
 Cubes = list[list[int]]
 """Sets of rows, of which each is given by a set of values for every parent."""
@@ -34,7 +34,7 @@ class Table:
     @staticmethod
     def shared(rows: Ints, orders: tuple[Order, ...]) -> "Table":
         """Return the table with these rows, which is an existing one if it is small."""
-        if rows.size > _RECURRING_ROWS:
+        if rows.size * len(orders[0]) ** 2 > _RECURRING_CELLS:
             return Table(rows, orders)
         return _recurring(rows.shape, rows.tobytes(), orders)
 

@@ -104,8 +104,9 @@ class _PassOn(NamedTuple):
 class Sweep:
     """One sweep. `clauses` holds arrays of equally long clauses over the variables up to `top`.
 
-    Versions are sorted by variable and then by time. The turn at step s of the sweep reads at time
-    2s + 1 and writes at time 2s + 2. What is passed on for it is written at time 2s + 1.
+    The turn at step s of the sweep reads at time 2s + 1 and writes at time 2s + 2. What is passed
+    on for it is written at time 2s + 1. A version is the number `variable * period + time`. So in
+    sorted order, the version that a slot wants is the last one up to its own such number.
     """
 
     def __init__(self, turns: Turns, *, parents_first: bool) -> None:
@@ -115,9 +116,8 @@ class Sweep:
         self._period = period = 2 * count + 2
         steps = np.array(self._order)[turns.slot_turn]
         wanted = turns.slot_variable * period + 2 * steps + 1 + turns.slot_is_result
-        passed_on = {x * period + 2 * step + 1: by for x, step, by in self._passed_on()}
-        self._freed_by = passed_on
-        written = [turns.variables * period, wanted[turns.slot_is_result], list(passed_on)]
+        self._freed_by = {x * period + 2 * step + 1: by for x, step, by in self._passed_on()}
+        written = [turns.variables * period, wanted[turns.slot_is_result], list(self._freed_by)]
         self._versions = np.sort(np.concatenate([np.array(each, dtype=int) for each in written]))
 
         variables, times = np.divmod(self._versions, period)
@@ -132,11 +132,14 @@ class Sweep:
         self.top = turns.top + int(widths.sum())
 
         self.clauses = turns.clauses(offsets[np.searchsorted(self._versions, wanted, "right") - 1])
-        if passed_on:
+        if self._freed_by:
             self.clauses += _by_length([Template(list(self._links()))], [0])
 
     def _passed_on(self) -> Iterator[_PassOn]:
-        """Yield where freed variables are next read. One outside the part has no turn to do it."""
+        """Yield where each freed variable is next read, or else the end of the sweep.
+
+        A variable outside the part has no turn that writes its new version, so it is yielded too.
+        """
         moves, turns = self._turns.moves, self._turns.turns
         freed_by: dict[int, list[int]] = {x: [] for x in moves.outside}
         for step, number in enumerate(self._order if moves.families else ()):

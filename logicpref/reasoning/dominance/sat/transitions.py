@@ -3,14 +3,14 @@
 In a *turn*, some variables either keep their values or make one of a group of moves: the flips of
 one variable, or the moves of one family. Its clauses are written once, as a `Template` over SAT
 variables 1, 2, ..., and are renumbered wherever the turn is used. Many variables have the same
-conditional preference table, so templates are cached.
+conditional preference table, and so share one template.
 """
 
-from collections.abc import Hashable, Iterable, MutableMapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -25,7 +25,7 @@ from logicpref.solvers.bits import Bits, Numbering, met_if, unmet
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause
 
-_PATTERNS_KEPT = 8_192  # more than any query needs, and only some megabytes
+_MOST_KEPT = 8_192  # in each cache; more than any one query needs
 _RECURRING_MOVES = 100  # larger families would make that cache take too much memory
 
 
@@ -71,8 +71,7 @@ class Turn(NamedTuple):
 
 
 _by_owner: WeakKeyDictionary[Table | Flips | Family, Template] = WeakKeyDictionary()
-_by_pattern: dict[Hashable, Template] = {}
-_outside = lru_cache(_PATTERNS_KEPT)(Bits.outside)
+_outside = lru_cache(_MOST_KEPT)(Bits.outside)
 _NOTHING: frozenset[int] = frozenset()
 
 
@@ -90,27 +89,40 @@ def flip_turn(sizes: Sequence[int], flips: Flips, deadline: Deadline) -> Turn:
 
 def family_turn(sizes: Sequence[int], family: Family, deadline: Deadline) -> Turn:
     """Return the turn in which one move of a family may be made."""
-    cache: MutableMapping[Any, Template] = _by_owner
-    key: Hashable = family
     if len(family.moves) <= _RECURRING_MOVES:
         # What a family frees is no part of its template, and differs from query to query.
-        shape = tuple([sizes[x] for x in family.sets + family.tests])
-        key = shape, tuple([(move.needs, move.sets, move.unless) for move in family.moves])
-        cache = _by_pattern
-        if len(_by_pattern) >= _PATTERNS_KEPT:
-            _by_pattern.clear()
-    template = cache.get(key)
-    if template is None:
+        shape = tuple([(x, sizes[x]) for x in family.sets + family.tests])
+        moves = tuple([(move.needs, move.sets, move.unless) for move in family.moves])
+        template = _recurring(shape, family.sets, family.tests, moves)
+    elif (known := _by_owner.get(family)) is not None:
+        template = known
+    else:
         writer = _Writer(sizes, family.sets, family.tests, deadline)
-        template = cache[key] = writer.one_of(family.moves)
+        template = _by_owner[family] = writer.one_of(family.moves)
     return Turn(family.sets, family.tests, family.frees, template)
+
+
+@lru_cache(_MOST_KEPT)
+def _recurring(
+    sizes: tuple[tuple[int, int], ...],
+    sets: tuple[int, ...],
+    tests: tuple[int, ...],
+    moves: tuple[tuple[Conditions, Conditions, tuple[Conditions, ...]], ...],
+) -> Template:
+    """Return the template of a small family, which is the same for every copy of it."""
+    writer = _Writer(dict(sizes), sets, tests, Deadline())
+    return writer.one_of([Move(needs, gives, unless=unless) for needs, gives, unless in moves])
 
 
 class _Writer:
     """Writes the clauses of one template, in either of two encodings."""
 
     def __init__(
-        self, sizes: Sequence[int], sets: Sequence[int], tests: Sequence[int], deadline: Deadline
+        self,
+        sizes: Sequence[int] | Mapping[int, int],
+        sets: Sequence[int],
+        tests: Sequence[int],
+        deadline: Deadline,
     ) -> None:
         self._deadline = deadline
         self._numbering = Numbering()
