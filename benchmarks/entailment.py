@@ -10,6 +10,7 @@ import logicpref as lp
 from benchmarks.measure import duration, isolated, table, timed
 from benchmarks.model_checker import model_check
 from benchmarks.nets import hard_pairs_by_verdict, random_net, random_pair, survives
+from logicpref.model.cpnet.flips import table as table_module
 
 NEEDS_ABC = True
 LIMIT = 10
@@ -30,10 +31,16 @@ def net_of(family):
 
 
 def unused(model):
-    """The same model, with its moves worked out but nothing kept from any search."""
+    """The same model, as it is before its first query."""
     model = replace(model, net=replace(model.net))
-    lp.entails(model, *np.zeros((2, len(model.space)), dtype=int))
+    lp.entails(model, *np.zeros((2, len(model.space)), dtype=int))  # this needs none of its moves
     return model
+
+
+def unseen(model):
+    """An unused model that also shares no table with any earlier one, as in a new process."""
+    table_module._recurring.cache_clear()
+    return unused(model)
 
 
 def ask(model, pair):
@@ -52,7 +59,8 @@ def ours(family):
     later = [ask(in_use, pair) for pair in pairs]
     checks = [timed(lp.verify, model, answer) for answer in later]
     assert all(verified for verified, _ in checks)
-    return pairs, first, later, [seconds for _, seconds in checks]
+    cold = [ask(unseen(model), pair) for pair in pairs]
+    return pairs, (cold, first, later), [seconds for _, seconds in checks]
 
 
 def cheap_median(model):
@@ -62,20 +70,19 @@ def cheap_median(model):
 
 
 def rows_of(family):
-    (pairs, first, later, checks), _ = isolated(ours, family)
+    (pairs, runs, checks), _ = isolated(ours, family)
     net = net_of(family).net
     theirs = [model_check(net, *pair, LIMIT) for pair in pairs]
-    for (found, _), *answers in zip(theirs, first, later):
+    for (found, _), *answers in zip(theirs, *runs):
         assert found is None or all(bool(answer) == found for answer in answers)
     for verdict, rows in (("yes", slice(QUERIES)), ("no", slice(QUERIES, None))):
         abc = median(seconds for _, seconds in theirs[rows])
-        cold, warm = (median(each.seconds for each in run[rows]) for run in (first, later))
+        times = [median(each.seconds for each in run[rows]) for run in runs]
         yield [
             family,
             verdict,
-            *map(duration, (cold, warm, abc)),
-            f"{abc / cold:.1f}",
-            f"**{abc / warm:.1f}**",
+            duration(abc),
+            *(f"{duration(seconds)}, **{abc / seconds:.1f}x**" for seconds in times),
             f"{sum(found is not None for found, _ in theirs[rows])}/{QUERIES}",
             duration(median(checks[rows])),
         ]
@@ -88,7 +95,7 @@ def yes_median(variables):
 
 
 def run(data):
-    header = ["net", "verdict", "first query", "later ones", "ABC", "ABC / first", "ABC / later"]
+    header = ["net", "verdict", "ABC", "first, with new tables", "first query", "later ones"]
     rows = [row for family in FAMILIES for row in rows_of(family)]
     yield table([*header, "ABC answers", "clingo check"], rows)
     small, large = (isolated(yes_median, variables)[0] for variables in (1000, 10_000))
