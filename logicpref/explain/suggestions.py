@@ -13,9 +13,9 @@ from logicpref.model.domain.condition_specs import ConditionSpec
 from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model
 from logicpref.ranking.additions import added, priority_over
-from logicpref.reasoning.consistency.consistency import consistency_within
+from logicpref.reasoning.consistency.consistency import is_shown_consistent
 from logicpref.reasoning.queries import entails
-from logicpref.solvers.deadline import Allowance, Deadline
+from logicpref.solvers.deadline import Deadline
 
 _PROS_TRIED = 4  # the first nearly always does; each try compiles the net again
 _FOR_EACH_SIDE = 3  # a weak, a middling and a strong statement
@@ -73,7 +73,7 @@ def settlements(
 ) -> list[Settlement]:
     """Return statements that would decide an incomparable pair, the weakest first."""
     found: list[Settlement] = []
-    if consistency_within(model, Allowance(deadline), short=False).consistent:
+    if is_shown_consistent(model, deadline):
         for winner, loser in ((first, second), (second, first)):
             working = _Drafter(model, winner, loser, deadline).working()
             found += (Settlement(strength, winner is first, text) for strength, text in working)

@@ -34,9 +34,9 @@ from logicpref.model.domain.space import Space
 from logicpref.model.model import Model
 from logicpref.model.parts.comparisons import Comparisons
 from logicpref.model.transform.build import checked
-from logicpref.reasoning.consistency.consistency import consistency_within
+from logicpref.reasoning.consistency.consistency import is_shown_consistent
 from logicpref.reasoning.dominance.batches import prefilter_verdicts
-from logicpref.solvers.deadline import Allowance, Deadline
+from logicpref.solvers.deadline import Deadline
 
 
 def accounted_for(model: Model, data: Comparisons) -> Bools:
@@ -120,9 +120,7 @@ def _subject_of(statement: NetStatement) -> int:
 
 
 def _is_consistent(net: Net, deadline: Deadline) -> bool:
-    return bool(
-        consistency_within(Model.of(net), Allowance(deadline.with_grace()), short=False).consistent
-    )
+    return is_shown_consistent(Model.of(net), deadline.with_grace())
 
 
 def _on_classes(classes: Classes, rule: Rule) -> Rule:

@@ -10,8 +10,8 @@ from logicpref.model.cpnet.recoding import Recoding, cut_at
 from logicpref.model.cpnet.spelling import Spelling
 from logicpref.model.model import Model
 from logicpref.model.transform.build import checked, coded
-from logicpref.reasoning.consistency.consistency import consistency_within
-from logicpref.solvers.deadline import Allowance, Deadline
+from logicpref.reasoning.consistency.consistency import is_shown_consistent
+from logicpref.solvers.deadline import Deadline
 
 
 class Addition(NamedTuple):
@@ -36,7 +36,7 @@ def added(
         wider = checked(Model.of(Net.of(space, [*kept, *new])))
     except InputError:
         return None
-    if not consistency_within(wider, Allowance(deadline), short=False).consistent:
+    if not is_shown_consistent(wider, deadline):
         return None
     first, *rest = map(Spelling(space).statement, new)
     return Addition(", ".join([first, *(text.split(" ", 1)[1] for text in rest)]), wider)

@@ -17,7 +17,7 @@ from logicpref.base.arrays import Bools, Ints
 from logicpref.base.errors import OutOfTimeError
 from logicpref.catalogue.catalogue import Catalogue
 from logicpref.ranking.completions import Completions, Expansion
-from logicpref.reasoning.consistency.consistency import consistency_within
+from logicpref.reasoning.consistency.consistency import is_shown_consistent
 from logicpref.reasoning.consistency.stages import has_no_cyclic_component
 from logicpref.reasoning.dominance.batches import PairDecider
 from logicpref.reasoning.dominance.engines import DominanceResult
@@ -64,7 +64,7 @@ class Dominance:
         is_large = len(catalogue.cells) > limits.MATRIX_ITEMS
         if not self.is_consistent and (is_large or (catalogue.cells < 0).any()):
             own = allowance if is_large else Allowance(limits.ADVICE_SECONDS, allowance.total)
-            self.is_consistent = bool(consistency_within(model, own, short=False).consistent)
+            self.is_consistent = is_shown_consistent(model, own.start())
 
     def compare(self, firsts: Ints, seconds: Ints, *, refute: bool = True) -> Verdicts:
         """Run the prefilters on all pairs. Without `refute`, none is refuted, which is quicker.

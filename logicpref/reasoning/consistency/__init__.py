@@ -11,5 +11,6 @@ decides, the result is unknown.
 - `cycles` searches those components, by bounded model checking and by explicit-state search.
 - `ranking_functions` shows by linear programming that a large component has no cycle.
 - `short_cycles` looks for a shorter cycle, once one is known.
-- `interval_moves` rules out the cycles that real numbers could add to the finite abstraction.
+- `interval_moves` rules out cycles over the real numbers, on the states of `interval_graph`. A
+  small net with numbers takes this test before the search for cycles.
 """

@@ -1,8 +1,9 @@
 """The public consistency check, and its result.
 
 An acyclic net with only flips is consistent at once, and so is a net whose moves all lower its
-utility. Any other net is searched for a cycle on its finite abstraction. If that has none, cycles
-that need moves within an open interval must still be ruled out.
+utility. A small net with numbers is usually shown to be so by the interval test. Any other net is
+searched for a cycle on its finite abstraction. If that has none, cycles that need moves within an
+open interval must still be ruled out.
 """
 
 from contextlib import suppress
@@ -21,8 +22,11 @@ from logicpref.model.domain.space import Outcome
 from logicpref.model.model import Model, require_model
 from logicpref.reasoning import verification
 from logicpref.reasoning.consistency.agreement import agrees_with_utility
-from logicpref.reasoning.consistency.cycles import find_cycle
-from logicpref.reasoning.consistency.interval_moves import rule_out_interval_cycles
+from logicpref.reasoning.consistency.cycles import Cycle, find_cycle
+from logicpref.reasoning.consistency.interval_moves import (
+    passes_interval_test,
+    rule_out_interval_cycles,
+)
 from logicpref.reasoning.proofs.forms import StepProof, name_steps
 from logicpref.solvers.deadline import Allowance, Deadline, Timeout
 
@@ -109,25 +113,44 @@ def consistency(
     return consistency_within(model, Allowance(timeout), verify=verify)
 
 
-def consistency_within(
-    model: Model, allowance: Allowance, *, verify: bool = False, short: bool = True
-) -> Consistency:
-    """Check consistency. With `short`, spend some time on finding a shorter cycle."""
+def consistency_within(model: Model, allowance: Allowance, *, verify: bool = False) -> Consistency:
+    """Check consistency, and spend some time on making a cycle short."""
     net, deadline = model.abstraction.net, allowance.start()
-    if net.acyclic and not net.moves.families:
-        return Consistency(True)
     try:
-        if agrees_with_utility(model, deadline.with_grace()):
-            return Consistency(True)
-        cycle = find_cycle(net, deadline, short=short)
-        if cycle is None and model.abstraction.endless:
-            rule_out_interval_cycles(model.net, deadline)
+        cycle = None if _by_quick_tests(model, deadline) else _cycle(model, deadline, short=True)
     except GaveUpError as error:
         return Consistency(None, gave_up=error.obstacle)
     if cycle is None:
         return Consistency(True)
     found = Consistency(False, net.space.decode(cycle.start), name_steps(net.space, cycle.steps))
     return _cross_checked(model, found, allowance.start()) if verify else found
+
+
+def is_shown_consistent(model: Model, deadline: Deadline) -> bool:
+    """Return whether a model is shown to be consistent, for a caller that needs no cycle."""
+    try:
+        is_shown = _by_quick_tests(model, deadline)
+        return _cycle(model, deadline, short=False) is None if is_shown is None else is_shown
+    except GaveUpError:
+        return False
+
+
+def _by_quick_tests(model: Model, deadline: Deadline) -> bool | None:
+    """Return whether consistency can be shown, or None if only a search can tell."""
+    net = model.abstraction.net
+    if (net.acyclic and not net.moves.families) or agrees_with_utility(
+        model, deadline.with_grace()
+    ):
+        return True
+    return passes_interval_test(model.net, deadline) if net.space.numeric_domains else None
+
+
+def _cycle(model: Model, deadline: Deadline, *, short: bool) -> Cycle | None:
+    """Return a cycle, or None if there is none. Raise `GaveUpError` if that is unknown."""
+    cycle = find_cycle(model.abstraction.net, deadline, short=short)
+    if cycle is None and model.abstraction.endless:
+        rule_out_interval_cycles(model.net, deadline)
+    return cycle
 
 
 def plainly_inconsistent(model: Model) -> bool:
