@@ -8,7 +8,7 @@ left dominates. Without constraints, this is the forward sweep of Boutilier and 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import product, takewhile
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,9 +30,31 @@ from logicpref.solvers.deadline import Deadline
 
 _LARGEST_COMPONENT = 2**12  # its states are ranked again in each new context, in about 10 ms
 _CONTEXTS_KEPT = 5_000  # the rankings of that many of such components take about 100 MB
+# A search that fails costs about as much as deciding so many more variables does.
+_FEWEST_RELEASED = 16
 
 Choice = tuple[Change, ...]
 """A value for each variable of a stage."""
+
+
+class _Run(NamedTuple):
+    """The `choice` that CP-SAT made for a run of stages, after the literals `chosen` before them.
+
+    Its first `unchanged` values are those of the choice before it.
+    """
+
+    chosen: list[int]
+    choice: Choice
+    unchanged: int
+
+
+def _falling(start: int) -> Iterator[int]:
+    """Yield numbers below `start` in growing steps, and last of all 0."""
+    released = _FEWEST_RELEASED
+    while released < start:
+        yield start - released
+        released = max(released + _FEWEST_RELEASED, released * 3 // 2)
+    yield 0
 
 
 def ranking_functions_for(
@@ -75,6 +97,7 @@ class Lexicographic(Candidates):
         }
         self._ranked_states = lru_cache(maxsize=_CONTEXTS_KEPT)(self._rank_states)
         self._nothing_above = cache(self._literals_for_nothing_above)
+        self._last_runs: dict[Stage, _Run] = {}
         self._witness: list[int] = []
         """A model of the clauses that has all the choices so far."""
 
@@ -83,35 +106,53 @@ class Lexicographic(Candidates):
 
     def _first(self, assumptions: Sequence[int]) -> Point | None:
         """Return the first outcome in the order. Each round decides one or more stages."""
-        if not self.search.solve(assumptions):
-            return None
-        self._witness = self.search.witness()
         point = [0] * len(self._feasible.bits)
         chosen = list(assumptions)
         left = self._stages
+        if not (left and self._is_for_one_search(left[0])):  # that search tells if there is none
+            if not self.search.solve(assumptions):
+                return None
+            self._witness = self.search.witness()
         stride = len(left)
         while left:
             if left[0] in self._soft:
                 taken, wanted = 1, self._take(self._highest_ranked(left[0], chosen), point)
-            elif isinstance(self.search, SumSearch) and not left[0].component:
-                taken, wanted = self._all_in_order(self.search, left, chosen, point)
+            elif self._is_for_one_search(left[0]):
+                choice = self._all_in_order(left, chosen)
+                if choice is None:
+                    return None
+                taken, wanted = len(choice), self._take(choice, point)
             else:
                 taken, wanted = self._their_best(left[:stride], chosen, point)
             chosen += wanted
             left, stride = left[taken:], 2 * taken
         return self._feasible.read(self._witness)
 
-    def _all_in_order(
-        self, search: SumSearch, stages: Sequence[Stage], chosen: list[int], point: list[int]
-    ) -> tuple[int, list[int]]:
-        """Decide all the stages up to the next cyclic component, in one CP-SAT search."""
+    def _is_for_one_search(self, stage: Stage) -> bool:
+        return isinstance(self.search, SumSearch) and not stage.component
+
+    def _all_in_order(self, stages: Sequence[Stage], chosen: list[int]) -> Choice | None:
+        """Decide all the stages up to the next cyclic component by CP-SAT, or return None.
+
+        Candidates are only ever ruled out. So the last choice is still the best as far as it leaves
+        a feasible outcome, and a search that holds most of it is several times as quick.
+        """
+        search = self.search
+        assert isinstance(search, SumSearch)
         variables = [
             stage.variables[0] for stage in takewhile(lambda each: not each.component, stages)
         ]
-        search.solver.solve(
-            chosen, first=[each for x in variables for each in self._nothing_above(x)]
-        )
-        return len(variables), self._take(self._read(search.witness(), variables), point)
+        last = self._last_runs.get(stages[0])
+        if last is None or last.chosen != chosen:
+            last = _Run([], (), 0)
+        for held in _falling(last.unchanged):
+            wanted = [each for x in variables[held:] for each in self._nothing_above(x)]
+            if search.solver.solve(chosen + self._keeping_to(last.choice[:held]), first=wanted):
+                choice = self._read(search.witness(), variables)
+                changed = (at for at, own in enumerate(last.choice) if own != choice[at])
+                self._last_runs[stages[0]] = _Run(list(chosen), choice, next(changed, len(choice)))
+                return choice
+        return None
 
     def _their_best(
         self, stages: Sequence[Stage], chosen: list[int], point: list[int]
@@ -152,6 +193,9 @@ class Lexicographic(Candidates):
         """Put the choice into the point, and return the literals that keep to its classes."""
         for x, value in choice:
             point[x] = value
+        return self._keeping_to(choice)
+
+    def _keeping_to(self, choice: Choice) -> list[int]:
         bits, class_of = self._feasible.bits, self._classes.of
         return [literal for x, value in choice for literal in bits[x].within(class_of(x, value))]
 
