@@ -24,6 +24,7 @@ GROWING = {
     "12 ternary, one priority": partial(lexicographic, 12),
     "a tree of 20 binary": partial(random_net, 20, 1),
     "20 binary, 3 parents": partial(random_net, 20),
+    "20 ternary, 3 parents": partial(random_net, 20, 3, 3),
 }
 
 
@@ -142,6 +143,6 @@ def run(data):
     rows = [front(1000, 1000, 1), front(100, 30, 10), front(100, 100, 10)]
     yield table(["`best`", "finished", "median", "slowest", "against any feasible outcome"], rows)
     header = ["`rank`, 1,000 items of 20 variables: values", "layers", "time", "every pair"]
-    yield table([*header, "speed-up"], [ranking(2, 0), ranking(2, 1), ranking(3, 0)])
+    yield table([*header, "speed-up"], [ranking(2, 0), ranking(2, 1), ranking(3, 0), ranking(3, 1)])
     yield table(["`rank`", "1,000 items", "10,000", "growth", "peak"], map(growth, GROWING))
     yield table([f"{SMALL_MODELS} small random models", "median", "slowest"], small_models())

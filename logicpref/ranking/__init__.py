@@ -13,7 +13,7 @@ path:
    each pair, and single pairs by a solver. `completions` tells it which values to try for a blank.
 3. `layers` merges equal items, and picks one of three ways to sort the rest. `pareto` serves plain
    models, `peeling` takes fronts off a `dominance_matrix`, and `sweeps` serves many items, whose
-   pairs `partition` thins out.
+   pairs `partition` thins out. For the matrix, `pieces` refutes many pairs at once.
 4. Each layer is sorted by the model's utility. Without one, `short_list` orders it for the people
    whom `sampled_utilities` draws, on the scales of `scores`.
 5. `reasons` says what each of the first items is there for, and `better_values` in which variables

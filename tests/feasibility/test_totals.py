@@ -10,13 +10,15 @@ import pytest
 import logicpref as lp
 from logicpref.model.domain.conditions import Condition
 from logicpref.model.parts.utility import Term
+from logicpref.optimize import lexicographic
 from tests.against_oracle import hold_best, hold_rank, undominated
 from tests.oracle import Oracle
 from tests.theories import EVERY_KIND, random_model
 
 
 @pytest.mark.parametrize("kind", EVERY_KIND)
-def test_best_and_rank_under_a_budget_agree_with_brute_force(kind, seeds):
+def test_best_and_rank_under_a_budget_agree_with_brute_force(kind, seeds, monkeypatch):
+    monkeypatch.setattr(lexicographic, "_FEWEST_RELEASED", 1)  # so that small nets hold values too
     for seed in seeds(4):
         oracle = Oracle(random_model(seed, **EVERY_KIND[kind], constraints=seed % 3, budget=True))
         hold_best(oracle, {})

@@ -6,6 +6,8 @@ from itertools import pairwise
 import pytest
 
 import logicpref as lp
+from logicpref.reasoning.consistency import interval_moves
+from logicpref.reasoning.consistency.consistency import is_shown_consistent
 from tests.number_oracle import (
     given_as,
     hold_answer,
@@ -24,6 +26,14 @@ def test_answers_rankings_and_consistency_agree_with_a_fine_grid(seed):
         assert answer.verified or engine != "sat"
     assert hold_number_consistency(own) is not None
     hold_number_rank(own, 8)
+
+
+@pytest.mark.parametrize("seed", range(16, 32))
+def test_the_interval_test_alone_agrees_with_a_search_of_the_abstraction(seed, monkeypatch):
+    model = number_theory(seed).model
+    passes = interval_moves.passes_interval_test(model.net, lp.Deadline())
+    monkeypatch.setattr(interval_moves, "_FEW_EDGES", 0)
+    assert is_shown_consistent(model, lp.Deadline()) is passes
 
 
 def test_clingo_rejects_a_refutation_that_belongs_to_another_pair():
