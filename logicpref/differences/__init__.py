@@ -8,4 +8,5 @@ between a SAT solver and the dominance search. A call passes through these modul
 - `shared_abstraction` puts both models on one finite space.
 - `inclusion` runs the loop for one direction.
 - `unmatched` is the loop's SAT solver, which proposes a step that is not yet known to be matched.
+- `reuse` finds the sequence that matches a step, if it can by adapting an earlier one.
 """

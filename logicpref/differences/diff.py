@@ -4,8 +4,10 @@ The searches for gained and for lost pairs take turns. Each example is then put 
 ordinary query, so that it comes with two proofs. A relation other than "unknown" is exact.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import islice, zip_longest
 from typing import Any, Literal
 
@@ -116,22 +118,27 @@ def diff(
     shared = shared_abstraction(old, new)
     space = shared.old.space
     gained, lost = _both_directions(shared, deadline.share(_SEARCH_SHARE))
+
+    @cache
+    def answer(pair: Pair, *, of_new: bool) -> Answer:
+        better, worse = map(space.decode, pair)
+        model = new if of_new else old
+        return entails(model, better, worse, timeout=deadline.with_grace(), verify=verify)
+
     if space.numeric_domains:
-        gained, lost = (
-            _confirmed(gained, shared, old, deadline),
-            _confirmed(lost, shared, new, deadline),
-        )
+        gained = _confirmed(gained, shared, partial(answer, of_new=False))
+        lost = _confirmed(lost, shared, partial(answer, of_new=True))
 
     def examples(found: ExtraPairs) -> tuple[Example, ...]:
-        shown = []
-        for pair in islice(found.pairs.values(), _EXAMPLES):
-            better, worse = map(space.decode, pair)
-            answers = (
-                entails(model, better, worse, timeout=deadline.with_grace(), verify=verify)
-                for model in (old, new)
+        return tuple(
+            Example(
+                space.decode(pair.better),
+                space.decode(pair.worse),
+                answer(pair, of_new=False),
+                answer(pair, of_new=True),
             )
-            shown.append(Example(better, worse, *answers))
-        return tuple(shown)
+            for pair in islice(found.pairs.values(), _EXAMPLES)
+        )
 
     about = sorted({x for variables in (*gained.pairs, *lost.pairs) for x in variables})
     changed = [old.space.names[x] for x in about]
@@ -157,19 +164,17 @@ def _require_same_outcomes(old: Model, new: Model) -> None:
 
 
 def _confirmed(
-    found: ExtraPairs, shared: SharedAbstraction, other: Model, deadline: Deadline
+    found: ExtraPairs, shared: SharedAbstraction, answer_of_other: Callable[[Pair], Answer]
 ) -> ExtraPairs:
     """Keep the examples that the other model also refutes over the real numbers.
 
     It may need more numbers to match a step than the shared abstraction has.
     """
-
-    def is_refuted(pair: Pair) -> bool:
-        better, worse = map(shared.old.space.decode, pair)
-        answer = entails(other, better, worse, timeout=deadline.with_grace())
-        return answer.verdict == "not_entailed"
-
-    pairs = {about: pair for about, pair in found.pairs.items() if is_refuted(pair)}
+    pairs = {
+        about: pair
+        for about, pair in found.pairs.items()
+        if answer_of_other(pair).verdict == "not_entailed"
+    }
     return ExtraPairs(pairs, found.complete and shared.is_exhaustive and pairs == found.pairs)
 
 

@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 from logicpref.base.errors import GaveUpError, TooLargeError
 from logicpref.base.masks import members
+from logicpref.differences.reuse import Sequences
 from logicpref.differences.unmatched import Pair, UnmatchedSteps
 from logicpref.model.cpnet.flips.flips import Flips
 from logicpref.model.cpnet.move import Change, Move, after
@@ -26,7 +27,6 @@ from logicpref.model.cpnet.net import Net
 from logicpref.reasoning.consistency.cycles import find_cycle
 from logicpref.reasoning.dominance.engines import steps_if_entailed
 from logicpref.reasoning.dominance.sat.contexts import beyond_flips
-from logicpref.reasoning.dominance.shorten import shorten
 from logicpref.solvers.deadline import Deadline
 
 
@@ -127,13 +127,13 @@ def _search(
     if not moves:
         return
     unmatched = UnmatchedSteps(net, moves, other, within, deadline)
+    sequences = Sequences(other, deadline)
     while (pair := unmatched.find()) is not None:
-        steps = steps_if_entailed(other, *pair, deadline)
+        steps = sequences.between(*pair)
         if steps is None:
             yield _simplified(net, moves[0], pair, other, deadline)
             return
-        start = other.classes.point(pair.better)
-        unmatched.match(other.moves.effect_of(start, shorten(other.moves, start, steps, deadline)))
+        unmatched.match(other.moves.effect_of(other.classes.point(pair.better), steps))
         yield None
 
 
@@ -160,7 +160,8 @@ def _simplified(net: Net, move: Move, pair: Pair, other: Net, deadline: Deadline
     """Undo the changes that the move need not make, wherever the pair stays an example."""
     better, worse = pair
     sets = tuple(x for x, _ in move.sets)
-    groups = [[x for x in range(len(better)) if better[x] != worse[x] and x not in sets]]
+    freed = [x for x in range(len(better)) if better[x] != worse[x] and x not in sets]
+    groups = [freed] if freed else []
     with suppress(GaveUpError):
         while groups:
             group = groups.pop()

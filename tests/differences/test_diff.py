@@ -4,6 +4,7 @@ import pytest
 
 import logicpref as lp
 from benchmarks.nets import lexicographic, random_net
+from logicpref.differences import reuse
 from tests.against_oracle import edited, hold_diff
 from tests.conftest import BUYER
 from tests.theories import EVERY_KIND, random_model
@@ -25,6 +26,15 @@ def test_other_words_for_the_same_meaning_are_the_same():
         head + "prefer b: q > r\nprefer b: p > q\nprefer (a = x, b = r) > (a = y, b = p)"
     )
     assert hold_diff(chained, spelled) == "same"
+
+
+def test_one_detour_matches_the_steps_of_many_numbers(monkeypatch):
+    searches, search = [], reuse.steps_if_entailed
+    monkeypatch.setattr(reuse, "steps_if_entailed", lambda *q: searches.append(q) or search(*q))
+    head = "numbers p\nvar a: x, y\nprefer a: x > y\nprefer p: lower if a = y\n"
+    head += "prefer (a = y) > (a = x)\nprefer (p = 1, a = x) > (p = 2, a = y)\n"
+    assert lp.diff(lp.loads(head), lp.loads(head + "prefer p: lower if a = x")).relation == "same"
+    assert len(searches) <= 3
 
 
 def test_a_circle_between_values_that_became_equally_good_is_lost():
