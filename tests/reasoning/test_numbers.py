@@ -31,6 +31,7 @@ def test_answers_rankings_and_consistency_agree_with_a_fine_grid(seed):
 @pytest.mark.parametrize("seed", range(16, 32))
 def test_the_interval_test_alone_agrees_with_a_search_of_the_abstraction(seed, monkeypatch):
     model = number_theory(seed).model
+    monkeypatch.setattr(interval_moves, "_QUICK_WITHOUT_SCIPY", 0 if seed % 3 else 10_000)
     passes = interval_moves.passes_interval_test(model.net, lp.Deadline())
     monkeypatch.setattr(interval_moves, "_FEW_EDGES", 0)
     assert is_shown_consistent(model, lp.Deadline()) is passes

@@ -16,7 +16,9 @@ from contextlib import suppress
 
 import numpy as np
 
+from logicpref.base.arrays import Ints
 from logicpref.base.errors import TooLargeError
+from logicpref.base.graph import strongly_connected_components
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.cpnet.net import Net
 from logicpref.model.cpnet.recoding import cut_at
@@ -27,6 +29,7 @@ from logicpref.solvers.deadline import Deadline
 
 _MOST_EDGES = 5_000_000  # a round over so many takes about half a second, and 300 MB
 _FEW_EDGES = 1_000_000  # all rounds over so many take less than a search of the abstraction
+_QUICK_WITHOUT_SCIPY = 5_000  # nodes and edges: Python takes 10 ms, and SciPy 200 ms to load
 _MOST_CASES_DEEP = 200  # as in the search for cycles
 
 
@@ -83,14 +86,10 @@ def _interval_moves_matter(component: Moves, x: int, domain: NumericDomain) -> b
 
 def _has_edges_left(graph: IntervalGraph, deadline: Deadline) -> bool:
     """Drop the edges that can be on no cycle, until none is left or none can be dropped."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import connected_components
-
     edges = graph.edges(deadline)
     while len(edges.sources):
         deadline.check()
-        links = np.ones(len(edges.sources), dtype=bool), (edges.sources, edges.targets)
-        groups = connected_components(csr_array(links, (graph.size,) * 2), connection="strong")[1]
+        groups = _strong_components(edges, graph.size)
         is_inside = groups[edges.sources] == groups[edges.targets]
         edges = Edges(*(each[is_inside] for each in edges))
         group = groups[edges.sources]
@@ -102,3 +101,22 @@ def _has_edges_left(graph: IntervalGraph, deadline: Deadline) -> bool:
             return True
         edges = Edges(*(each[~is_one_way] for each in edges))
     return False
+
+
+def _strong_components(edges: Edges, size: int) -> Ints:
+    """Return, for each node, the number of its strongly connected component."""
+    if size + len(edges.sources) > _QUICK_WITHOUT_SCIPY:
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import connected_components
+
+        links = np.ones(len(edges.sources), dtype=bool), (edges.sources, edges.targets)
+        return np.asarray(
+            connected_components(csr_array(links, (size,) * 2), connection="strong")[1]
+        )
+    parents: dict[int, list[int]] = {node: [] for node in range(size)}
+    for source, target in zip(edges.sources.tolist(), edges.targets.tolist()):
+        parents[target].append(source)
+    groups = np.empty(size, dtype=int)
+    for number, nodes in enumerate(strongly_connected_components(parents)):
+        groups[nodes] = number
+    return groups
