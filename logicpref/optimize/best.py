@@ -11,10 +11,9 @@ from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.search import OutcomeSearch
 from logicpref.feasibility.solving import require_some, search_for
 from logicpref.model.cpnet.move import Change, after
-from logicpref.model.domain.numbers import Value
+from logicpref.model.domain.numbers import Value, plain
 from logicpref.model.domain.space import Outcome, Point
 from logicpref.model.model import Model, require_model
-from logicpref.model.parts.totals import totals_of_rows
 from logicpref.model.parts.utility import utilities
 from logicpref.model.transform.given import Given, conditioned_on, fixed_by
 from logicpref.optimize.candidates import ByUtility
@@ -205,12 +204,12 @@ def _skips(model: Model, x: int, candidates: RangeCandidates, front: list[Point]
 
     Numbers between two candidates are undominated just if both candidates are, all else equal.
     """
-    domain, plain = model.space.numeric_domains[x], model.net.classes.point
-    listed = set(map(plain, front))
+    domain, representative = model.space.numeric_domains[x], model.net.classes.point
+    listed = set(map(representative, front))
     for point in front:
         if (following := candidates.skipped.get(domain.number(point[x]))) is not None:
-            twin = plain(after(point, (Change(x, domain.code(following)),)))
-            if twin in listed and twin != plain(point):
+            twin = representative(after(point, (Change(x, domain.code(following)),)))
+            if twin in listed and twin != representative(point):
                 return True
     return False
 
@@ -285,7 +284,7 @@ def _explained(
         for x in sorted(model.net.classes.variables)
         if (values := equivalents.as_good(point, x))
     }
-    (totals,) = totals_of_rows(model.totals, space.stack([point]))
+    totals = {total.name: plain(total.amount(total.units(point))) for total in model.totals}
     open_bounds = {
         space.names[x]: str(bound)
         for x, own in ranges.items()
