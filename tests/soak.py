@@ -32,7 +32,6 @@ def soak(seed):
     compiling._suits_a_table = SUITS_A_TABLE if seed % 2 else lambda *_: False
     # Small knots too must sometimes go the way of large ones.
     lexicographic._LARGEST_COMPONENT = cycles._QUICK_TO_ENUMERATE = 0 if seed % 7 < 3 else 2**12
-    lexicographic._FEWEST_RELEASED = 1
     oracle = Oracle(random_model(seed, **kind, constraints=seed % 4, budget=seed % 3 == 0))
     done = Counter(theories=1)
     try:
