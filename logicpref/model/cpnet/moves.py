@@ -144,10 +144,10 @@ class Moves:
     def _making(self, point: Context, step: Step) -> Iterator[Move]:
         changed = dict(step)
         for family in self.changing.get(step[0].variable, ()):
-            if all(x in changed for x in family.sets):
-                yield from (
-                    move for move in family.moves if move.makes(step) and move.applies(point)
-                )
+            if changed.keys() - family.frees == set(family.sets):
+                for move in family.moves:
+                    if meets(changed, move.sets) and move.applies(point):
+                        yield move
 
     def improvements(self, point: Point) -> Iterator[Change]:
         """Yield the improving flips: changes from which one flip leads back to this outcome."""

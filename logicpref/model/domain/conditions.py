@@ -58,7 +58,10 @@ def example_of(conditions: Conditions) -> dict[int, int]:
 
 
 def meets(context: Context, conditions: Iterable[tuple[int, int]]) -> bool:
-    return all(values >> context[variable] & 1 for variable, values in conditions)
+    for variable, values in conditions:  # noqa: SIM110  (a generator takes three times as long)
+        if not values >> context[variable] & 1:
+            return False
+    return True
 
 
 def rows_meeting(outcomes: Ints, conditions: Iterable[tuple[int, int]]) -> Bools:

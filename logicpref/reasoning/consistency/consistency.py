@@ -155,9 +155,13 @@ def _cycle(model: Model, deadline: Deadline, *, short: bool) -> Cycle | None:
 
 def plainly_inconsistent(model: Model) -> bool:
     """Return whether a quick check finds a cycle, if some moves go beyond flips."""
+    if not model.net.wider_statements:
+        return False
+    deadline = Deadline(_QUICK_CHECK_SECONDS)
     with suppress(GaveUpError):
-        if model.net.wider_statements:
-            return find_cycle(model.abstraction.net, Deadline(_QUICK_CHECK_SECONDS)) is not None
+        if model.space.numeric_domains and passes_interval_test(model.net, deadline):
+            return False
+        return find_cycle(model.abstraction.net, deadline) is not None
     return False
 
 

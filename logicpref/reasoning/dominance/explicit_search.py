@@ -16,7 +16,7 @@ import numpy as np
 from logicpref.base import limits
 from logicpref.base.arrays import Bools, Ints
 from logicpref.base.errors import TooLargeError
-from logicpref.base.masks import full, members, strides_of
+from logicpref.base.masks import full, members, strides_of, unpack
 from logicpref.model.cpnet.flips.flips import Flips
 from logicpref.model.cpnet.move import Move, step_between
 from logicpref.model.cpnet.moves import Moves
@@ -147,7 +147,7 @@ class StateGraph:
         met = np.ones(len(next(iter(values.values()))), dtype=bool)
         for x, mask in conditions:
             if x in values:
-                met &= np.isin(np.arange(self._sizes[x]), members(mask))[values[x]]
+                met &= unpack(mask, self._sizes[x])[values[x]]
         return met
 
     def shortest_path(

@@ -82,7 +82,6 @@ def search(
     early, hard, late = _by_difficulty(moves, better, worse)
     parts = moves.around(hard, fixed)
     searched = {x for part in parts for x in part.flips}
-    count_search(moves, len(searched))
     query = _Query(net, better, worse, fixed, deadline)
     hard_set = set(hard)
     found = _search_parts([_PartSearch(query, part, hard_set, largest_walk) for part in parts])
@@ -152,13 +151,14 @@ class _PartSearch:
     def _begin(self) -> Iterator[None]:
         """Decide a binary tree directly, or else add the other methods to the portfolio."""
         part, size = self._part, len(self._part.flips)
-        _, better, worse, _, deadline = self._query
+        net, better, worse, _, deadline = self._query
         if trees.is_tree(part) and trees.is_binary(part):
             if steps := trees.fewest_flips(part, better, worse, deadline):
                 self.found = SearchResult("tree", steps)
                 return
             yield from self._count()
-        elif size >= _LARGE_PART:
+        count_search(net.moves, size)
+        if size >= _LARGE_PART:
             yield from self._head_start(perf_counter() + size * _HEAD_START_PER_VARIABLE)
         self._portfolio.add(self._bmc_with_ic3(part))
         self._portfolio.add(self._fallbacks(), _USUAL_SECONDS + size * _USUAL_SECONDS_PER_VARIABLE)

@@ -19,8 +19,9 @@ from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.portfolio import Portfolio
 
 _FIRST_HORIZON = 4  # with the two sweeps that need no clauses, this decides most small queries
-# Most cores at shorter horizons can be reached after all, and IC3 takes longer to find that out.
-_HORIZON_FOR_IC3 = 8
+# Among so many variables, most cores at shorter horizons can be reached after all, and IC3 takes
+# longer to find that out than the next horizon does.
+_MANY_VARIABLES, _HORIZON_FOR_IC3 = 30, 8
 # Proving that a horizon is too short costs more than solving one that is a little too long.
 _GROWTH_SHARE = 1 / 3
 
@@ -62,7 +63,8 @@ class BmcWithIc3:
                 self.steps = query.steps()
                 return
             longer = horizon + 2 * max(1, int(horizon * _GROWTH_SHARE / 2))
-            if horizon >= _HORIZON_FOR_IC3 or not bmc.fits(longer):
+            is_too_early = len(part.flips) >= _MANY_VARIABLES and horizon < _HORIZON_FOR_IC3
+            if not (is_too_early and bmc.fits(longer)):
                 self._core = query.core_cube()
             horizon = longer
             yield
