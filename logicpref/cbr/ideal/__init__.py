@@ -11,6 +11,7 @@ The entry point is `inference`, which builds the likelihood, runs a search and r
 - `exact` chooses among the exact searches, and interleaves two where either may be quicker.
 - `branch_and_bound` is the search "convex". For each batch of nodes it sets up the convex
   `relaxation`, solves it roughly by `projected_gradient`, and derives `lower_bounds` from that.
+  `curvature` tightens those bounds, and `budgets` brings limits on totals into the relaxation.
 - `by_cpsat` is the search "cpsat". It splits the range of beta into intervals, and has `fixed_beta`
   find the best solution at one beta with the CP-SAT solver.
 - All three see a number only as the cells of a grid, and `within_cells` finds the real number.

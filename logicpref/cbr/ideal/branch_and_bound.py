@@ -13,7 +13,8 @@ top of the stack:
    others are pushed in batches, so that the lowest bounds are explored first, depth first.
 
 A node with no free variable is scored exactly, by `within_cells` if it has numbers. The relaxation
-ignores constraints, so the search is slow where they rule out all the likely solutions.
+obeys `budgets`, but no other constraints, so the search is slow where those rule out all the likely
+solutions.
 """
 
 from functools import cached_property
@@ -24,6 +25,7 @@ import numpy as np
 from logicpref.base import limits
 from logicpref.base.arrays import Codes, Floats, Ints
 from logicpref.cbr.distances import Hamming
+from logicpref.cbr.ideal import curvature
 from logicpref.cbr.ideal.lower_bounds import LowerBounds, lower_bounds_of
 from logicpref.cbr.ideal.projected_gradient import descend
 from logicpref.cbr.ideal.relaxation import Nodes, Regression, Relaxation
@@ -47,11 +49,10 @@ _TIES_FOLLOWED = 8  # how many nodes of a batch are kept although they can at be
 
 
 class _Batch(NamedTuple):
-    """Nodes that share the `free` variables, with each of those variables' latest `penalty`."""
+    """Nodes that share the `free` variables."""
 
     free: Ints
     nodes: Nodes
-    penalty: Floats
 
 
 def is_applicable(likelihood: Likelihood) -> bool:
@@ -89,8 +90,11 @@ class RelaxationSolver:
             [[0], [low], [high], [self._start.beta]], dtype=float
         )
         centred = np.zeros((len(self.regression.exists), len(free), 1))
-        nodes = Nodes(values, lower_bound, lows, highs, beta.clip(low, high), centred)
-        batch = _Batch(free, nodes, np.zeros((len(free), 1)))
+        multipliers, penalty = np.zeros((len(self.regression.prices), 1)), np.zeros((len(free), 1))
+        nodes = Nodes(
+            values, lower_bound, lows, highs, beta.clip(low, high), centred, multipliers, penalty
+        )
+        batch = _Batch(free, nodes)
         for _ in range(_ROOT_ROUNDS * bool(len(free))):
             batch, _ = self.solved(batch, self._start.loss, _ROOT_STEPS, deadline)
             if deadline.passed or batch.nodes.lower_bound[0] >= self._start.loss:
@@ -111,11 +115,11 @@ class RelaxationSolver:
         Each node's lower bound is raised, and its range loses the betas at which no loss can be as
         low as `best`.
         """
-        free, nodes, penalty = batch
+        free, nodes = batch
         relaxation = Relaxation.of(self.regression, free, nodes.values)
-        nodes = descend(relaxation, nodes, penalty, steps, deadline)
-        bounds = lower_bounds_of(relaxation, nodes, self.regression.reach[free].sum(axis=0))
-        return _Batch(free, bounds.narrowed(nodes, best + slack(best)), bounds.penalty), bounds
+        nodes = descend(relaxation, nodes, steps, deadline)
+        bounds = lower_bounds_of(relaxation, nodes, best)
+        return _Batch(free, bounds.narrowed(nodes, best + slack(best))), bounds
 
 
 class BranchAndBound:
@@ -132,13 +136,7 @@ class BranchAndBound:
         self._tie_candidates: tuple[Point, ...] = ()
         self._pruned = np.inf
         self._stack = [self._relaxation.root(0, likelihood.max_beta, deadline.with_grace())]
-        regression = self._relaxation.regression
         self._separated = likelihood.separated.tolist()
-        room = (
-            _MOST_PAIR_CELLS // len(regression.weights),
-            _MOST_VALUE_CELLS // regression.exists.size,
-        )
-        self._batch_size = max(1, min(_MOST_NODES, *room))
 
     def found(self) -> SearchResult:
         """Return the best solution and the lower bound so far.
@@ -178,7 +176,7 @@ class BranchAndBound:
 
     def _branched(self, batch: _Batch) -> list[_Batch]:
         """Bound the nodes and branch. Return the children in batches, the most promising last."""
-        (free, nodes, penalty), bounds = self._relaxation.solved(
+        (free, nodes), bounds = self._relaxation.solved(
             batch, self.best.loss, _STEPS, self._deadline
         )
         alive = self._unpruned(nodes.lower_bound)
@@ -191,16 +189,29 @@ class BranchAndBound:
         children = children._replace(
             lower_bound=bounds.least(nodes, bounds.costs[:size, at])[:, alive].ravel(),
             centred=np.delete(children.centred, at, axis=1),
+            penalty=np.delete(children.penalty, at, axis=0),
         )
-        still_free, penalty = np.delete(free, at), np.delete(penalty, at, axis=0)
+        still_free = np.delete(free, at)
         if self._feasible.constraints_by_variable[free[at]]:
             fixed = set(self._separated).difference(still_free.tolist())
             children = children.taken(
                 ~self._feasible.violated_by_partial(children.values.T, fixed, free[at])
             )
         kept = self._unpruned(children.lower_bound)
-        parts = np.array_split(kept, -(-len(kept) // self._batch_size)) if len(kept) else []
-        return [_Batch(still_free, children.taken(part), penalty) for part in reversed(parts)]
+        batches = -(-len(kept) // self._batch_size(still_free))
+        parts = np.array_split(kept, batches) if batches else []
+        return [_Batch(still_free, children.taken(part)) for part in reversed(parts)]
+
+    def _batch_size(self, free: Ints) -> int:
+        """Return how many nodes with these free variables to solve together."""
+        regression = self._relaxation.regression
+        pairs, axes = len(regression.weights), int((regression.sizes[free] - 1).sum())
+        room = (
+            _MOST_PAIR_CELLS // pairs,
+            _MOST_VALUE_CELLS // regression.exists.size,
+            curvature.MOST_PRODUCTS // max(1, curvature.products(axes, pairs)),
+        )
+        return max(1, min(_MOST_NODES, *room))
 
     def _score(self, leaves: Codes) -> None:
         """Score these leaves exactly, and record those that beat or tie with the best solution."""

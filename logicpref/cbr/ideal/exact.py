@@ -1,9 +1,10 @@
 """The exact searches for the ideal solution, and the choice among them.
 
 Enumeration is the quickest in a small space, and the only choice under a distance other than
-Hamming. Branch and bound is quick when there are many more pairs than variables, so that its
-relaxation is tight. CP-SAT is the alternative for few pairs or for constraints. Where either of the
-last two may be quicker, they run as an interleaved portfolio and share their best solution.
+Hamming. Branch and bound is quick where its relaxation is tight: with many more pairs than
+variables, or under a tight budget. CP-SAT is the alternative for few pairs or for other
+constraints. Where either of the last two may be quicker, they run as an interleaved portfolio and
+share their best solution.
 
 Each search starts from the result of `hill`, so it is never worse. If time runs out, it returns the
 best solution so far and a valid lower bound on the loss.
@@ -16,6 +17,7 @@ from itertools import count
 from logicpref.base.errors import InputError, LimitError, OutOfTimeError
 from logicpref.cbr.distances import Hamming
 from logicpref.cbr.ideal import branch_and_bound
+from logicpref.cbr.ideal.budgets import has_budgets
 from logicpref.cbr.ideal.by_cpsat import BetaSearch
 from logicpref.cbr.ideal.searches import SearchResult, enumerate_all, hill
 from logicpref.cbr.likelihood import Likelihood
@@ -35,10 +37,10 @@ def exact(likelihood: Likelihood, deadline: Deadline) -> SearchResult:
     if is_small or not isinstance(likelihood.distance, Hamming):
         return by_enumeration(likelihood, deadline)
     # With no more pairs than variables, the relaxation can usually fit them all, so its lower
-    # bounds are too weak to prune.
-    if len(likelihood.weights) <= len(likelihood.space) or not branch_and_bound.is_applicable(
-        likelihood
-    ):
+    # bounds are too weak to prune. A budget can keep it from doing so.
+    has_few_pairs = len(likelihood.weights) <= len(likelihood.space)
+    is_too_loose = has_few_pairs and not has_budgets(likelihood.grid.linked)
+    if is_too_loose or not branch_and_bound.is_applicable(likelihood):
         return by_cpsat(likelihood, deadline)
     if likelihood.grid.linked.constraints or len(likelihood.weights) <= _MOST_PAIRS_FOR_CPSAT:
         return _proved([branch_and_bound.BranchAndBound, BetaSearch], likelihood, deadline)

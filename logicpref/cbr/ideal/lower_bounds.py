@@ -4,34 +4,35 @@ A bound is valid from any point of the convex relaxation, so the relaxation need
 optimality. It is derived in three steps:
 
 1. Each pair's loss lies above a parabola that is tangent to it at the point, over all the log-odds
-   that the node allows (`_pair_curvatures`). The parabolas sum to a quadratic minorant of the loss.
+   that the node allows (`pair_curvatures`). The parabolas sum to a quadratic minorant of the loss.
 2. That quadratic's Hessian is replaced by a smaller diagonal one, with one curvature for each free
-   variable and one for beta (`_diagonal_curvatures`). The smallest eigenvalue says how large these
-   may be.
-3. The minorant is now a sum of one term for each variable. Over real solutions, it is least where
-   each variable takes its cheapest value. What remains is a quadratic in beta, whose minimum and
-   roots have closed forms (`LowerBounds`).
+   variable and one for beta (`diagonal_below`). The least eigenvalue says how large these may be.
+3. The minorant is now a sum of one term for each variable. So is the Lagrangian term of each
+   budget, which is added since no feasible solution makes it positive. Over real solutions, the sum
+   is least where each variable takes its cheapest value. What remains is a quadratic in beta, whose
+   minimum and roots have closed forms (`LowerBounds`).
 
 Where step 2 would cost too much or the Hessian is singular, the curvatures are 0. The bound is then
 that of the tangent plane, as in the Frank-Wolfe duality gap.
+
+Steps 1 and 2 run in 32-bit floats where they can, and the bound is lowered by the most that
+rounding can then have added. Sums over the pairs that enter the bound directly have 64 bits.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.base.arrays import Floats, logistic, softplus
-from logicpref.cbr.ideal.relaxation import Nodes, Relaxation
+from logicpref.base.arrays import Floats
+from logicpref.cbr.ideal.curvature import Diagonal, diagonal_below, pair_curvatures, products
+from logicpref.cbr.ideal.relaxation import Nodes, Relaxation, pair_losses
 
-_PAIRS_PER_AXIS = 3  # with fewer, too little curvature is left to pay for finding it
-_MOST_PRODUCTS = 3e9  # for the curvature of one batch: about a fifth of a second
-# The variables take the first of these shares of the least eigenvalue that leaves beta a curvature
-# of 0 or more.
-_SHARES = (0.95, 0.7, 0.4)
-_FLAT = 1e-6  # a curvature below this share of the mean may be rounding alone
-_NARROWEST = 0.01  # log-odds; over a shorter span, rounding would hide a loss's curvature
-_CURVATURE_ROUNDING = 1e-8  # taken off each curvature, so that rounding cannot make it too large
-_ROUNDING = 1e-12  # the relative error allowed for in the numbers that a bound is summed from
+# The errors allowed for, relative to `_magnitudes`. In 32 bits, the roundings of a pair's loss,
+# slope and curvature add up to 17 times the machine epsilon at worst, and this is 25 times.
+_SINGLE_ROUNDING = 3e-6
+_DOUBLE_ROUNDING = 1e-12
+_GAP_PER_ROUNDING = 3  # nearer to the cutoff, as on a plateau, only 64 bits could prune a node
+_MOST_SINGLE_CELLS = 500_000  # axes times pairs; 32 bits then cost 3% of the Hessian's diagonal
 _TINY = 1e-200
 
 
@@ -48,7 +49,7 @@ class LowerBounds(NamedTuple):
     square: Floats
     costs: Floats
     penalty: Floats
-    """Each free variable's curvature, which the next descent uses as a quadratic penalty."""
+    """The next `penalty` of the nodes."""
 
     def least(self, nodes: Nodes, extra: Floats | float = 0.0) -> Floats:
         """Return each node's bound over its range of beta, with `extra` added to `linear`."""
@@ -65,89 +66,45 @@ class LowerBounds(NamedTuple):
         half = -(self.linear + np.copysign(root + _TINY**0.5, self.linear)) / 2
         zeros = np.sort([constant / half, half / (self.square + _TINY)], axis=0)
         low, high = zeros.clip(nodes.low, nodes.high)
-        return nodes._replace(lower_bound=self.least(nodes), low=low, high=high)
+        return nodes._replace(
+            lower_bound=self.least(nodes), low=low, high=high, penalty=self.penalty
+        )
 
 
-def lower_bounds_of(relaxation: Relaxation, nodes: Nodes, reach: Floats) -> LowerBounds:
+def lower_bounds_of(relaxation: Relaxation, nodes: Nodes, cutoff: float) -> LowerBounds:
     """Return the bounding quadratics that follow from the nodes' points of the relaxation.
 
-    `reach` is the most that the free variables can add to each pair's margin, or take away.
+    The `cutoff` is the loss at which a node is pruned. It only decides how precisely to compute.
     """
     beta, centred = nodes.points
     log_odds = relaxation.log_odds(nodes.points)
-    losses = softplus(-log_odds)
-    loss, slope = (relaxation.weights.T @ losses)[0], relaxation.gradient(log_odds)
-    penalty, beta_curvature = np.zeros_like(relaxation.sizes), np.zeros_like(beta)
-    axes, pairs = relaxation.axes.shape
-    if pairs >= _PAIRS_PER_AXIS * axes and pairs * axes**2 <= _MOST_PRODUCTS:
-        curvatures = _pair_curvatures(log_odds, losses, _log_odds_range(relaxation, nodes, reach))
-        penalty, beta_curvature = _diagonal_curvatures(relaxation, curvatures) or (
-            penalty,
-            beta_curvature,
-        )
+    magnitudes, rounding = _magnitudes(relaxation, nodes, log_odds), _DOUBLE_ROUNDING
+    is_far = cutoff - nodes.lower_bound > _GAP_PER_ROUNDING * _SINGLE_ROUNDING * magnitudes
+    if 2 * is_far.sum() > len(is_far) and relaxation.axes.size <= _MOST_SINGLE_CELLS:
+        log_odds, rounding = log_odds.astype(np.float32), _SINGLE_ROUNDING
+    losses = pair_losses(log_odds)
+    slopes = np.exp(-losses) - 1
+    loss = (relaxation.weights.T @ losses)[0] - rounding * magnitudes
+    slope = relaxation.gradient(slopes * relaxation.weights)
+    diagonal = Diagonal(np.zeros_like(beta), *np.zeros((2, *nodes.penalty.shape)))
+    if products(*relaxation.axes.shape):
+        curvatures = pair_curvatures(relaxation, nodes, log_odds, losses, slopes)
+        diagonal = diagonal_below(relaxation, nodes, curvatures)
 
     # In a real solution, a variable's centred coefficients have the squared length
     # beta ** 2 * (1 - 1 / size) whatever its value, so the value enters only the linear term.
-    costs = np.where(relaxation.exists, slope.centred - penalty * centred, np.inf)
+    charges, pull = relaxation.charges(nodes.multipliers), diagonal.variables * centred
+    costs = np.where(relaxation.exists, slope.centred + charges.centred - pull, np.inf)
     cheapest = costs.min(axis=0)
-    constant = loss - slope.beta * beta + beta_curvature * beta**2 / 2
-    constant -= ((slope.centred - penalty * centred / 2) * centred).sum(axis=(0, 1))
-    linear = slope.beta - beta_curvature * beta + cheapest.sum(axis=0)
-    square = (beta_curvature + (penalty * (1 - 1 / relaxation.sizes)).sum()) / 2
-    constant -= _ROUNDING * relaxation.weights.sum() * (1 + nodes.high)
-    return LowerBounds(constant, linear, square, costs - cheapest, penalty)
+    constant = loss - slope.beta * beta + diagonal.beta * beta**2 / 2
+    constant -= ((slope.centred - pull / 2) * centred).sum(axis=(0, 1))
+    linear = slope.beta + charges.beta - diagonal.beta * beta + cheapest.sum(axis=0)
+    square = (diagonal.beta + (diagonal.variables * (1 - 1 / relaxation.sizes)).sum(axis=0)) / 2
+    return LowerBounds(constant, linear, square, costs - cheapest, diagonal.proposed)
 
 
-def _log_odds_range(relaxation: Relaxation, nodes: Nodes, reach: Floats) -> tuple[Floats, Floats]:
-    """Return the least and the greatest log-odds that each pair can have in each node."""
-    least = relaxation.fixed - reach[:, np.newaxis]
-    most = relaxation.fixed + reach[:, np.newaxis]
-    return (
-        np.minimum(least * nodes.low, least * nodes.high),
-        np.maximum(most * nodes.low, most * nodes.high),
-    )
-
-
-def _pair_curvatures(log_odds: Floats, losses: Floats, extremes: tuple[Floats, Floats]) -> Floats:
-    """Return a curvature for each pair that keeps its parabola below its loss in all the nodes.
-
-    The loss curves less the farther the log-odds are from 0, so the ends of their range decide.
-    """
-    slopes = -logistic(-log_odds)
-    spans = (
-        np.minimum(extremes[0] - log_odds, -_NARROWEST),
-        np.maximum(extremes[1] - log_odds, _NARROWEST),
-    )
-    curvatures = [
-        2 * (softplus(-log_odds - span) - losses - slopes * span) / span**2 for span in spans
-    ]
-    return np.asarray(np.maximum(0, np.minimum(*curvatures).min(axis=1) - _CURVATURE_ROUNDING))
-
-
-def _diagonal_curvatures(
-    relaxation: Relaxation, curvatures: Floats
-) -> tuple[Floats, Floats] | None:
-    """Return a curvature for each free variable, and one for each node's beta.
-
-    The Hessian of the pairs' parabolas, minus the diagonal matrix of these, is positive
-    semidefinite. The result is None if no such positive curvatures are found.
-    """
-    roots = np.sqrt(curvatures * relaxation.weights[:, 0])
-    axes, fixed = relaxation.axes * roots, relaxation.fixed * roots[:, np.newaxis]
-    hessian = axes @ axes.T
-    _, owners = np.nonzero(relaxation.in_use)
-    own = np.bincount(owners, hessian.diagonal())[:, np.newaxis] / (relaxation.sizes - 1)
-    if own.min() <= _FLAT * own.mean():
-        return None
-    units = own[owners] ** -0.5
-    values, vectors = np.linalg.eigh(hessian * units * units.T)
-    if values[0] <= _FLAT:
-        return None
-    coupling = (vectors.T @ (axes @ fixed * units)) ** 2
-    along_beta = (fixed**2).sum(axis=0)
-    for share in _SHARES:
-        # What is left for beta is the Schur complement.
-        left = along_beta - (1 / (values - share * values[0])) @ coupling * (1 + _FLAT)
-        if (left >= 0).all():
-            return share * values[0] * own, left
-    return None
+def _magnitudes(relaxation: Relaxation, nodes: Nodes, log_odds: Floats) -> Floats:
+    """Return how large the numbers can be, in all, that each node's bound is summed from."""
+    weights = relaxation.weights[:, 0]
+    margins = weights @ np.abs(relaxation.fixed) + weights @ relaxation.reach
+    return np.asarray(weights.sum() + weights @ np.abs(log_odds) + margins * nodes.high)

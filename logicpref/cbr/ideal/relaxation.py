@@ -3,7 +3,8 @@
 Give each value of each variable a coefficient. A solution at some beta sets the coefficient of each
 of its values to beta, and all others to 0. A pair's log-odds, `beta * margin`, are linear in these
 coefficients, so the loss is convex in them. The relaxation lets a free variable spread beta over
-its values: its coefficients need only be non-negative and sum to beta.
+its values: its coefficients need only be non-negative and sum to beta. Their prices must also stay
+within the `budgets`, which is a linear constraint.
 
 A variable's mean coefficient follows from beta. So a point of the relaxation is stored as beta and
 the *centred* coefficients, which sum to 0 for each variable.
@@ -19,6 +20,7 @@ import numpy as np
 
 from logicpref.base.arrays import Bools, Codes, Floats, Ints, totals
 from logicpref.cbr.distances import Hamming
+from logicpref.cbr.ideal.budgets import prices_of
 from logicpref.cbr.likelihood import Likelihood
 
 _LARGEST_LOG_ODDS = 80  # a 32-bit float still holds the exponential of this
@@ -36,6 +38,7 @@ class Regression:
         axes: (axes, variables, pairs) what each contrast of each variable adds to a pair's margin.
         offset: (pairs,) the part of each margin that no contrast explains. Only graded variables
             have one.
+        prices: (budgets, values, variables) what each value uses of each of the `budgets`.
     """
 
     def __init__(self, likelihood: Likelihood) -> None:
@@ -57,6 +60,7 @@ class Regression:
         self.scales = (self.axes**2).sum(axis=0) @ self.weights / np.maximum(self.sizes - 1, 1)
         """How strongly the loss depends on each variable."""
         self.scales += _LEAST_SCALE * (self.scales.max() or 1)
+        self.prices = prices_of(likelihood.grid.linked, self.exists, likelihood.separated)
 
 
 class RelaxedPoints(NamedTuple):
@@ -77,6 +81,9 @@ class Nodes(NamedTuple):
         lower_bound: (nodes,) a lower bound on the loss in the node.
         low, high: (nodes,) the range of beta.
         beta, centred: the node's latest point of the relaxation, as in `RelaxedPoints`.
+        multipliers: (budgets, nodes) the Lagrange multiplier of each budget at that point.
+        penalty: (free variables, nodes) the curvature that each variable is expected to get in the
+            next lower bound. The descent uses it as a quadratic penalty.
     """
 
     values: Codes
@@ -85,6 +92,8 @@ class Nodes(NamedTuple):
     high: Floats
     beta: Floats
     centred: Floats
+    multipliers: Floats
+    penalty: Floats
 
     @property
     def points(self) -> RelaxedPoints:
@@ -110,6 +119,12 @@ class Relaxation(NamedTuple):
     """A row for each contrast of each free variable, and a column for each pair."""
     fixed: Floats
     """What each node's fixed variables add to each pair's margin, in shape (pairs, nodes)."""
+    reach: Floats
+    """The most that the free variables can add to each pair's margin, or take away."""
+    prices: Floats
+    """The centred prices of the free variables, in shape (budgets, values, free variables)."""
+    spent: Floats
+    """The fixed values' prices plus the free variables' mean prices, in shape (budgets, nodes)."""
 
     @classmethod
     def of(cls, regression: Regression, free: Ints, values: Codes) -> "Relaxation":
@@ -117,7 +132,11 @@ class Relaxation(NamedTuple):
         chosen = np.equal.outer(np.arange(len(regression.exists)), values).astype(float)
         chosen[:, free] = 0
         along = _along(regression.basis, chosen).reshape(-1, values.shape[1])
+        fixed = regression.axes.reshape(len(along), -1).T @ along
+        fixed += regression.offset[:, np.newaxis]
         axis, variable = np.nonzero(regression.exists[1:, free])
+        prices = regression.prices[..., free]
+        means = prices.sum(axis=1, keepdims=True) / regression.sizes[free]
         return cls(
             regression.weights[:, np.newaxis],
             regression.sizes[free, np.newaxis].astype(float),
@@ -125,7 +144,10 @@ class Relaxation(NamedTuple):
             regression.basis,
             regression.exists[:, free, np.newaxis],
             regression.axes[axis, free[variable]],
-            regression.axes.reshape(len(along), -1).T @ along + regression.offset[:, np.newaxis],
+            fixed,
+            regression.reach[free].sum(axis=0),
+            (prices - means) * regression.exists[:, free],
+            np.einsum("kvx,vxn->kn", regression.prices, chosen) + means.sum(axis=2),
         )
 
     @property
@@ -138,29 +160,41 @@ class Relaxation(NamedTuple):
 
         The weights are scaled to at most 1, which does not move the minimum.
         """
-        weights = self.weights / self.weights.max()
-        return self._replace(
-            weights=weights.astype(np.float32),
-            scales=self.scales / self.weights.max(),
-            axes=self.axes.astype(np.float32),
-            fixed=self.fixed.astype(np.float32),
+        unit = self.weights.max()
+        scaled = self._replace(weights=self.weights / unit, scales=self.scales / unit)
+        return Relaxation._make(
+            each if each.dtype == bool else each.astype(np.float32) for each in scaled
         )
 
     def log_odds(self, points: RelaxedPoints) -> Floats:
         """Return the log-odds that each pair's winner wins, in shape (pairs, nodes)."""
-        precision = self.axes.dtype
-        log_odds = self.axes.T @ _along(self.basis, points.centred)[self.in_use].astype(precision)
-        log_odds += points.beta.astype(precision) * self.fixed
+        log_odds = self.axes.T @ _along(self.basis, points.centred)[self.in_use]
+        log_odds += points.beta * self.fixed
         return np.asarray(log_odds)
 
-    def gradient(self, log_odds: Floats) -> RelaxedPoints:
-        """Return the gradient of the loss at the points that have these log-odds."""
-        residuals = self.weights / (-1 - np.exp(np.minimum(log_odds, _LARGEST_LOG_ODDS)))
-        along = np.zeros((*self.in_use.shape, log_odds.shape[1]))
-        along[self.in_use] = self.axes @ residuals
+    def gradient(self, slopes: Floats) -> RelaxedPoints:
+        """Return the gradient of the loss, given its derivative in each pair's log-odds."""
+        along = np.zeros((*self.in_use.shape, slopes.shape[1]), slopes.dtype)
+        along[self.in_use] = self.axes @ slopes
+        return RelaxedPoints(np.einsum("pn,pn->n", self.fixed, slopes), _along(self.basis.T, along))
+
+    def overspent(self, points: RelaxedPoints) -> Floats:
+        """Return by how much the points exceed each budget, in shape (budgets, nodes)."""
+        return np.asarray(self.spent * points.beta + np.tensordot(self.prices, points.centred))
+
+    def charges(self, multipliers: Floats) -> RelaxedPoints:
+        """Return the gradient of the sum of `overspent` times these Lagrange multipliers."""
         return RelaxedPoints(
-            np.einsum("pn,pn->n", self.fixed, residuals), _along(self.basis.T, along)
+            (self.spent * multipliers).sum(axis=0), np.tensordot(self.prices, multipliers, (0, 0))
         )
+
+
+def pair_losses(log_odds: Floats) -> Floats:
+    """Return `softplus(-log_odds)` several times as fast. Only its absolute error is small."""
+    against = -log_odds
+    losses = np.exp(against.clip(-_LARGEST_LOG_ODDS, _LARGEST_LOG_ODDS))
+    losses += 1
+    return np.asarray(np.maximum(np.log(losses, out=losses), against, out=losses))
 
 
 def _helmert(size: int) -> Floats:

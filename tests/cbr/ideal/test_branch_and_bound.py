@@ -9,7 +9,7 @@ import pytest
 import logicpref as lp
 from logicpref.cbr.distances import Hamming
 from logicpref.cbr.grid import Grid
-from logicpref.cbr.ideal import branch_and_bound, exact
+from logicpref.cbr.ideal import branch_and_bound, curvature, exact
 from logicpref.cbr.ideal.inference import likelihood_of
 from logicpref.cbr.ideal.lower_bounds import lower_bounds_of
 from logicpref.cbr.ideal.relaxation import Nodes, Regression, Relaxation
@@ -54,7 +54,59 @@ def likelihood_in(model):
     return likelihood_of(model, SolutionSpace(model), Feasibility.of(model), None, None, 100)
 
 
-def test_a_lower_bound_holds_from_any_point_of_the_relaxation():
+def constrained(seed, variables=7):
+    """Return a model with budgets, counts, formulas and a table that some solution satisfies."""
+    rng = np.random.default_rng([seed, 1])
+    model = surveyed(seed, variables)
+    space = model.space
+    witness = space.decode(tuple(rng.integers(space.sizes).tolist()))
+
+    def tests(count):
+        chosen = rng.choice(variables, count, replace=False)
+        return [(space.names[x], str(rng.choice(space[x].values))) for x in chosen]
+
+    def spelled(tests, between=", "):
+        return between.join(f"{name} = {value}" for name, value in tests)
+
+    def met(tests):
+        return sum(witness[name] == value for name, value in tests)
+
+    lines = [f"var {each.name}: {', '.join(each.values)}" for each in space.variables]
+    for name in ("cost", "mass"):
+        parts = [(int(rng.integers(-3, 10)), tests(size)) for size in [1] * 9 + [2, 2]]
+        lines += [f"total {name}: {amount} if {spelled(own)}" for amount, own in parts]
+        lines.append(f"total {name}: 2")
+        amount = 2 + sum(amount for amount, own in parts if met(own) == len(own))
+        relation = rng.choice(["<=", "<=", ">=", "="])
+        scope = f" if {spelled(tests(1))}" * (rng.random() < 0.2)
+        lines.append(f"require {name} {relation} {amount}{scope}")
+    counted, both = tests(4), tests(2)
+    number = met(counted) + (met(both) == 2)
+    head = rng.choice(["at most", "at least", "exactly"])
+    rules = [
+        f"require {head} {number} of ({spelled(counted)}, ({spelled(both, ' and ')}))",
+        f"require x2 = {witness['x2']} or ({spelled(tests(2), ' and ')})",
+        f"allow (x0, x1): ({witness['x0']}, {witness['x1']}), (a, b), (b, a)",
+    ]
+    stated = lp.loads("\n".join(lines + [rule for rule in rules if rng.random() < 0.5]))
+    return replace(model, constraints=stated.constraints, totals=stated.totals)
+
+
+def test_every_feasible_solution_is_within_the_budgets():
+    ruled_out = 0
+    for seed in range(40):
+        model = constrained(seed, 5)
+        likelihood = likelihood_in(model)
+        outcomes = model.space.numbered(0, model.space.size)
+        prices = Regression(likelihood).prices
+        is_within = (prices[:, outcomes, np.arange(5)].sum(axis=-1) <= 0).all(axis=0)
+        assert is_within[likelihood.grid.feasible.allowed(outcomes)].all()
+        ruled_out += not is_within.all()
+    assert ruled_out > 20
+
+
+@pytest.mark.parametrize("cutoff", [0, np.inf], ids=["64 bits", "32 bits"])
+def test_a_lower_bound_holds_from_any_point_of_the_relaxation(cutoff):
     curved = tight = 0
     for seed in range(60):
         rng = np.random.default_rng(seed)
@@ -67,9 +119,9 @@ def test_a_lower_bound_holds_from_any_point_of_the_relaxation():
         exists = regression.exists[:, free, np.newaxis]
         amounts = rng.random((*exists.shape[:2], 3)) ** 6 * exists
         centred = beta * (amounts / amounts.sum(axis=0) - exists / exists.sum(axis=0))
-        nodes = Nodes(values, np.full(3, -np.inf), low, high, beta, centred)
-        relaxation = Relaxation.of(regression, free, values)
-        bounds = lower_bounds_of(relaxation, nodes, regression.reach[free].sum(axis=0))
+        multipliers, penalty = rng.random((len(regression.prices), 3)), rng.random((len(free), 3))
+        nodes = Nodes(values, np.zeros(3), low, high, beta, centred, multipliers, penalty)
+        bounds = lower_bounds_of(Relaxation.of(regression, free, values), nodes, cutoff)
         curved += bounds.penalty.all()
 
         fillings = np.array(list(product(*map(range, regression.sizes[free]))))
@@ -81,16 +133,30 @@ def test_a_lower_bound_holds_from_any_point_of_the_relaxation():
             claimed = bounds.constant[node] + (bounds.linear[node] + costs) * at
             claimed += bounds.square[node] * at**2
             losses = likelihood.losses(outcomes, at)
-            assert (claimed <= losses).all()
-            assert bounds.least(nodes)[node] <= losses.min()
+            is_feasible = likelihood.grid.feasible.allowed(outcomes)
+            assert (claimed <= losses)[is_feasible].all()
+            assert (bounds.least(nodes)[node] <= losses)[is_feasible].all()
             tight += (claimed > 0.99 * losses).any()
     assert curved > 25
     assert tight > 100
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_it_finds_the_optimum_from_the_worst_start(seed, monkeypatch):
-    model = surveyed(seed)
+@pytest.mark.parametrize("precision", [np.float32, np.float64])
+def test_the_bound_on_the_least_eigenvalue_is_true_and_close(precision):
+    rng = np.random.default_rng(0)
+    for size, columns in [(2, 1), (5, 5), (5, 100), (40, 30), (40, 400)]:
+        rows = rng.normal(size=(4, size, columns))
+        matrices = (rows @ rows.swapaxes(1, 2)).astype(precision)
+        exactly = np.linalg.eigvalsh(matrices.astype(float))
+        found, _ = curvature._least_eigenvalues(matrices)
+        assert (found <= exactly[:, 0]).all()
+        assert (found >= exactly[:, 0] - 0.03 * exactly[:, -1]).all()
+
+
+@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("made", [surveyed, constrained])
+def test_it_finds_the_optimum_from_the_worst_start(made, seed, monkeypatch):
+    model = made(seed)
     best = lp.ideal(model, search="enumerate")
 
     def worst(likelihood, deadline):
@@ -121,3 +187,25 @@ def test_a_search_that_is_cut_short_at_any_point_has_a_true_bound(clock):
 def test_fifty_labels_are_proved():
     model = random_case(50, 500, 10, 0)
     assert lp.ideal(model).status == "optimal"
+
+
+def priced(labels, pairs, seed):
+    """Return a random case in which a solution may cost a tenth of the price of all the labels."""
+    model = random_case(labels, pairs, 10, seed)
+    prices = np.random.default_rng(seed).integers(1, 10, labels).tolist()
+    stated = lp.build(
+        labels=model.space.names,
+        totals={"cost": [(price, {name: "yes"}) for price, name in zip(prices, model.space.names)]},
+        forbid=[{"cost": f"> {sum(prices) // 10}"}],
+    )
+    return replace(model, constraints=stated.constraints, totals=stated.totals)
+
+
+def test_a_tight_budget_is_proved_with_no_more_pairs_than_labels():
+    assert lp.ideal(priced(60, 60, 0)).status == "optimal"
+
+
+@pytest.mark.long
+def test_a_hundred_labels_are_proved():
+    for model in (random_case(100, 1000, 10, 3), priced(100, 200, 3), priced(100, 2000, 3)):
+        assert lp.ideal(model, timeout=None).status == "optimal"
