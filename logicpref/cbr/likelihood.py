@@ -20,7 +20,7 @@ import numpy as np
 
 from logicpref.base import limits
 from logicpref.base.arguments import require_range
-from logicpref.base.arrays import Codes, Floats, Ints, Rows, logistic, softplus, totals
+from logicpref.base.arrays import Bools, Codes, Floats, Ints, Rows, logistic, softplus, totals
 from logicpref.cbr.distances import Distance, Hamming, cells_at_once
 from logicpref.model.domain.space import Point
 from logicpref.model.parts.feedback import Feedback
@@ -108,13 +108,34 @@ class Likelihood:
         distance, (winners, losers, *_) = self.distance, self.feedback
         if not isinstance(distance, Hamming):
             return distance(rows, losers) - distance(rows, winners)
-        values = distance.one_hot(rows)
-        for x in self.grid.cells:
-            values[:, self.grid.block(x)] = 0
-        sums = (values @ self.gains.T).astype(float)
-        for x, (pairs, feedback) in self._differing.items():
-            sums[:, pairs] += distance.number_gains(feedback, x, rows[:, x])
+        is_listed, gains = self._listed
+        sums = (distance.one_hot(rows)[:, is_listed] @ gains.T).astype(float)
+        if self.grid.cells and len(rows):
+            self._add_numbers(sums, rows)
         return np.asarray(sums / distance.total)
+
+    @cached_property
+    def _listed(self) -> tuple[Bools | slice, Floats]:
+        """Which values are not the cells of a number, and their `gains`."""
+        is_listed = np.isin(self.grid.extended.owners, self.grid.solutions.numeric, invert=True)
+        columns = is_listed if self.grid.cells else slice(None)
+        return columns, self.gains[:, columns]
+
+    def _add_numbers(self, sums: Floats, rows: Rows) -> None:
+        """Add the numbers' gains to each solution's sums.
+
+        A solution's neighbours each change one number, so only what differs from the first row is
+        computed again.
+        """
+        assert isinstance(self.distance, Hamming)
+        at_first = np.zeros(len(self.weights))
+        for x, (pairs, feedback) in self._differing.items():
+            changed = np.flatnonzero(rows[:, x] != rows[0, x])
+            gains = self.distance.number_gains(feedback, x, rows[np.append(0, changed), x])
+            at_first[pairs] += gains[0]
+            where = changed if isinstance(pairs, slice) else np.ix_(changed, pairs)
+            sums[where] += gains[1:] - gains[0]
+        sums += at_first
 
     def losses(self, rows: Rows, beta: float) -> Floats:
         """Return each solution's loss at the given beta."""

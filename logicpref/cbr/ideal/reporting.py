@@ -52,6 +52,7 @@ def undetermined_and_ties(
     met = met[(met == best.point)[:, numeric].all(axis=1) & grid.feasible.allowed(met)]
     nearby = grid.rows(*around(grid, best))
     others = np.vstack([nearby, grid.rows(met, np.array(best.numbers))])
+    others = others[(np.abs(others - nearby[0]) >= _LEAST_MOVE).any(axis=1)]
     tied = np.unique(others[likelihood.score(others)[0] <= best.loss + slack(best.loss)], axis=0)
     changes = np.abs(tied - nearby[0]) >= _LEAST_MOVE
     separated = np.isin(np.arange(len(grid.space)), likelihood.separated)

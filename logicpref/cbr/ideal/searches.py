@@ -56,11 +56,23 @@ def hill(likelihood: Likelihood, deadline: Deadline) -> SearchResult:
 
 def _climbed(likelihood: Likelihood, here: Scored, deadline: Deadline) -> Scored:
     while True:
-        best = likelihood.best_of(*around(likelihood.grid, here))
+        best = _best_around(likelihood, here, deadline)
         is_level = best.loss >= here.loss - _LEAST_GAIN * min(1, here.loss)
         if (best.point == here.point and is_level) or deadline.passed:
             return best
         here = best
+
+
+def _best_around(likelihood: Likelihood, here: Scored, deadline: Deadline) -> Scored:
+    """Return the best solution at most one change away, or the best so far if time runs out."""
+    outcomes, numbers = around(likelihood.grid, here)
+    best = here
+    for start in range(0, len(outcomes), likelihood.chunk):
+        chunk = slice(start, start + likelihood.chunk)
+        best = better(best, likelihood.best_of(outcomes[chunk], numbers[chunk]))
+        if deadline.passed:
+            break
+    return best
 
 
 def around(grid: Grid, here: Scored) -> tuple[Codes, Floats]:
