@@ -119,13 +119,16 @@ def _errors(by_column: Floats, some: _Cases, others: _Cases) -> tuple[Floats, Fl
     """Predict some cases from the others. Return their squared errors times their counts, and the
     derivative of those by each squared distance, in shape (some, others).
     """
+    # The kernel is large, and learning spends most of its time on it, so it is changed in place.
     kernel = (some.left * -by_column.astype(np.float32)) @ others.right.T
     kernel[some.numbers[:, np.newaxis] == others.numbers] = -np.inf
     kernel -= kernel.max(axis=1, keepdims=True)
     # Below this, floats become subnormal, and arithmetic is many times slower.
-    kernel = np.exp(kernel.clip(-50)) * others.counts
-    kernel /= kernel.sum(axis=1, keepdims=True)
-    predictions = kernel @ others.targets
+    np.exp(kernel.clip(-50, 0, out=kernel), out=kernel)
+    sums = (kernel @ others.counts)[:, np.newaxis]
+    weighted = others.targets * others.counts[:, np.newaxis]
+    predictions = kernel @ weighted / sums
     misses = (some.targets - predictions) * some.counts[:, np.newaxis]
-    along = misses @ others.targets.T - (misses * predictions).sum(axis=1, keepdims=True)
-    return (misses * (some.targets - predictions)).sum(axis=1), 2 * kernel * along
+    along = np.column_stack([misses, -(misses * predictions).sum(axis=1)]) * (2 / sums)
+    kernel *= along @ np.column_stack([weighted, others.counts]).T
+    return (misses * (some.targets - predictions)).sum(axis=1), kernel

@@ -142,7 +142,9 @@ class Retriever:
         problems = self.cases.values[cases]
         point, present = self._standardised(problems)
         used = np.unique(self._places[cases])
-        to_used = np.array([self._to_places(each)[used] for each in problems])
+        to_used = np.empty((len(cases), len(used)))
+        for row, problem in zip(to_used, problems if len(used) else ()):
+            row[:] = self._to_places(problem)[used]
         left = [point**2, -2 * point, present, to_used]
         is_at = self._places[cases][:, self._owners[used]] == used
         right = [np.ones_like(point), point, self._squares[cases], is_at]
