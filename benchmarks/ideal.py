@@ -11,10 +11,11 @@ from logicpref.experiments.search import random_case, search_study
 from logicpref.model.parts.cases import Cases, Feature
 
 SIZES = [(12, 45), (17, 60), (20, 90), (30, 90), (50, 500), (100, 2000), (100, 1000), (100, 20)]
-BUDGET_SIZE = (50, 30)
+BUDGET_SIZES = [(50, 30), (100, 30), (100, 200), (100, 1000), (100, 2000)]
 SEARCHES = ["exact", "convex", "cpsat", "enumerate"]
 SEEDS = range(3)
-LIMIT = 10
+LIMITS = {"exact": 60, "convex": 10, "cpsat": 10, "enumerate": 10}  # seconds
+HOPELESS_FOR_CPSAT = 200  # comparisons; from here on it would only use up its time
 
 
 def figure(results):
@@ -52,7 +53,10 @@ def searches(labels, comparisons, *, budget=False):
         if name == "enumerate" and labels > 20:
             row.append("refused")
             continue
-        results = [lp.ideal(model, search=name, timeout=LIMIT) for model in models]
+        if name == "cpsat" and comparisons >= HOPELESS_FOR_CPSAT:
+            row.append("not run")
+            continue
+        results = [lp.ideal(model, search=name, timeout=LIMITS[name]) for model in models]
         assert all(ours.bound >= hill.log_likelihood for ours, hill in zip(results, climbed))
         row.append(figure(results))
     return row
@@ -82,7 +86,8 @@ def large_case_base(cases=100_000, features=20, pairs=7):
 
 def run(data):
     header = ["labels", "comparisons", *(f"`{name}`" for name in ["hill", *SEARCHES])]
-    yield table(header, [*(searches(*size) for size in SIZES), searches(*BUDGET_SIZE, budget=True)])
+    rows = [searches(*size) for size in SIZES]
+    yield table(header, rows + [searches(*size, budget=True) for size in BUDGET_SIZES])
     yield table(["labels", "comparisons", "`hill` misses", "worst gap"], list(misses()))
     model = large_case_base()
     values = model.cases.values

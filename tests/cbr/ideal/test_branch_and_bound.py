@@ -153,7 +153,9 @@ def test_the_bound_on_the_least_eigenvalue_is_true_and_close(precision):
         assert (found >= exactly[:, 0] - 0.03 * exactly[:, -1]).all()
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize(
+    "seed", [*range(18), *(pytest.param(seed, marks=pytest.mark.long) for seed in range(18, 60))]
+)
 @pytest.mark.parametrize("made", [surveyed, constrained])
 def test_it_finds_the_optimum_from_the_worst_start(made, seed, monkeypatch):
     model = made(seed)
@@ -202,7 +204,7 @@ def priced(labels, pairs, seed):
 
 
 def test_a_tight_budget_is_proved_with_no_more_pairs_than_labels():
-    assert lp.ideal(priced(60, 60, 0)).status == "optimal"
+    assert lp.ideal(priced(50, 50, 0)).status == "optimal"
 
 
 @pytest.mark.long

@@ -3,7 +3,10 @@
 import pytest
 
 import logicpref as lp
+from logicpref.cbr import likelihood
 from logicpref.cbr.ideal import exact, searches
+from logicpref.solvers.deadline import deadline_for
+from tests.cbr.ideal.test_branch_and_bound import likelihood_in
 from tests.cbr.solution_spaces import Instance
 
 NUMBERS = {"dose", "heat"}
@@ -68,6 +71,17 @@ def test_a_search_for_numbers_that_is_cut_short_claims_no_more_than_it_proved(se
     for found in results:
         check(instance, found, best)
     assert [results[0].status, results[-1].status] == ["feasible", "optimal"]
+
+
+def test_a_step_of_hill_climbing_stops_when_time_is_up(monkeypatch):
+    monkeypatch.setattr(likelihood, "cells_at_once", lambda distance: 1)
+    scored, score = [], likelihood.Likelihood.score
+    monkeypatch.setattr(
+        likelihood.Likelihood, "score", lambda self, rows: scored.extend(rows) or score(self, rows)
+    )
+    model = lp.loads("numbers dose, heat\nsolution (1, 5)\nsolution (2, 3)\nsolution (4, 4)")
+    searches.hill(likelihood_in(model), deadline_for(0))
+    assert len(scored) == 2  # the median, and the first chunk around it
 
 
 def test_the_likeliest_number_may_be_none_of_the_data():
