@@ -95,7 +95,7 @@ def _run_study(
 def learnability(settings: tuple[str, ...], repeats: int, **common: Any) -> Status:
     """How many comparisons it takes to learn a net (Michael and Papageorgiou 2013).
 
-    The five settings are partly our own choice; docs/learning.md lists them.
+    The five settings are partly our own choice; docs/learning-methods.md lists them.
 
     \b
     Example:

@@ -110,7 +110,7 @@ def _result_to_draw(model: Model, asked: Query | None, deadline: Deadline) -> An
 @options.as_json
 @csv_options
 def convert(source: str, layout: Layout, output: str, allow: bool, as_json: bool) -> Status:
-    """Convert between .cpn and XML, or from UVL, DIMACS, ARFF or CSV to .cpn.
+    """Convert between .cpn and XML, or from UVL, DIMACS, ARFF, PrefLib or a table to .cpn.
 
     \b
     Examples:

@@ -27,7 +27,10 @@ try:
     from sklearn.base import BaseEstimator, ClassifierMixin
     from sklearn.utils.validation import check_is_fitted
 except ModuleNotFoundError as error:
-    message = "PreferenceClassifier needs scikit-learn: pip install 'logicpref[sklearn]'."
+    message = (
+        "PreferenceClassifier needs scikit-learn. In the project's folder, run: "
+        "pip install '.[sklearn]'."
+    )
     raise ModuleNotFoundError(message, name=error.name) from None
 
 _SIDES = ("_a", "_b")

@@ -39,7 +39,8 @@ def on_cluster(address: str) -> Iterator[None]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("a cluster needs Dask: pip install 'logicpref[cluster]'.") from None
+        message = "a cluster needs Dask. In the project's folder, run: pip install '.[cluster]'."
+        raise InputError(message) from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError):

@@ -51,7 +51,8 @@ def rest_lines(ranking: RankedRows, listed: Ints) -> Iterator[Line]:
     if rest := len(ranking.screening.feasible) - len(listed):
         last = ranking.layer[listed[-1]]
         level = ranking.layer_sizes[last - 1] - int((ranking.layer[listed] == last).sum())
-        alike = f", {level:,} of them also in layer {last}" if level else ""
+        some = "all" if level == rest > 1 else f"{level:,}"
+        alike = f", {some} of them also in layer {last}" if level else ""
         yield Toned(f"... and {rest:,} more{alike}.", "faint")
     yield from blank_lines(ranking, listed)
 

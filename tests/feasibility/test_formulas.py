@@ -9,7 +9,7 @@ import pytest
 import logicpref as lp
 from logicpref.base import limits
 from logicpref.feasibility.feasibility import Feasibility
-from logicpref.feasibility.solving import open_search, search_for
+from logicpref.feasibility.solving import cheapest, open_search, search_for
 from logicpref.model.constraints.nogood import Nogood
 from logicpref.model.transform.given import conditioned_on
 from logicpref.solvers.bits import Numbering
@@ -221,3 +221,21 @@ def test_a_clash_quotes_its_rules():
     )
     with pytest.raises(lp.InfeasibleError, match=re.escape("<text>:2 (allow (a, b))")):
         lp.best(lp.loads(text[: text.index("require")]), given={"a": "no"})
+
+
+@pytest.mark.parametrize("word", ["at most", "at least", "exactly"])
+@pytest.mark.parametrize("scope", ["", " if l0", " if not l0"])
+def test_the_cheapest_outcome_under_a_wide_count(word, scope):
+    """The cheapest outcome with so many labels has those that cost least, so all can be listed."""
+    labels = [f"l{at}" for at in range(60)]
+    model = lp.build(
+        labels=labels, rules=[lp.Require(f"{word} 9 of ({', '.join(labels[1:])}){scope}")]
+    )
+    feasible = Feasibility.of(model)
+    prices = np.random.default_rng(len(word)).normal(2 * (word == "at least"), size=len(labels))
+    places = prices[1:].argsort().argsort()
+    candidates = np.array([[on, *(places < size)] for on in (0, 1) for size in range(60)], np.int16)
+    least = (candidates[feasible.allowed(candidates)] @ prices).min()
+    found = cheapest(feasible, np.column_stack([0 * prices, prices]).ravel(), Deadline(20))
+    assert feasible.allows(found)
+    assert np.array(found) @ prices == pytest.approx(least)

@@ -160,4 +160,4 @@ def test_only_the_classifier_needs_scikit_learn():
     )
     run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, cwd=ROOT)
     assert run.stdout == "True\n"
-    assert run.stderr.endswith("pip install 'logicpref[sklearn]'.\n")
+    assert run.stderr.endswith("pip install '.[sklearn]'.\n")
