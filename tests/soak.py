@@ -8,6 +8,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import logicpref as lp
 from logicpref.base import limits
+from logicpref.feasibility import feasibility
 from logicpref.model.cpnet.flips import compiling
 from logicpref.optimize import lexicographic
 from logicpref.reasoning.consistency import cycles
@@ -35,6 +36,7 @@ def soak(seed):
     compiling._suits_a_table = SUITS_A_TABLE if seed % 2 else lambda *_: False
     # Small knots too must sometimes go the way of large ones.
     lexicographic._LARGEST_COMPONENT = cycles._QUICK_TO_ENUMERATE = 0 if seed % 7 < 3 else 2**12
+    feasibility._WIDE_COUNT = 4 if seed % 5 < 2 else 20
     # Small nets seldom outlast SAT, so it must sometimes leave them to the other searches.
     without_sat = seed % 11 < 3
     limits.SWEEP_LITERALS = 0 if without_sat else SWEEP_LITERALS

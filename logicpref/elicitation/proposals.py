@@ -162,7 +162,7 @@ class SolverCandidates(CandidateSource):
 
     def _learned(self, features: Features, posterior: Posterior) -> Model:
         learned = features.model_with(posterior.mean)
-        return _coarse(learned) if self._feasible.tests_totals else learned
+        return _coarse(learned) if self._feasible.needs_sums else learned
 
     def _undominated(self, learned: Model, top: int) -> Codes:
         """Return the best outcomes by utility, or if that is too slow, any undominated one."""

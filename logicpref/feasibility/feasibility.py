@@ -26,6 +26,9 @@ from logicpref.solvers.sat import Clause
 _QUOTED = 100  # characters of a rule; with its place, that is about a line
 _NAMED = 8  # variables, where a constraint has no place to be cited by
 
+# To choose the best few of so many, MaxSAT needs seconds or hours, and CP-SAT only an inequality.
+_WIDE_COUNT = 20
+
 
 class Citation(str):
     """Where a constraint comes from, such as `shop.cpn:7`. `rule` quotes its statement, if any."""
@@ -74,6 +77,12 @@ class Feasibility:
     @cached_property
     def tests_totals(self) -> bool:
         return any(constraint.tested_totals() for constraint in self.constraints)
+
+    @cached_property
+    def needs_sums(self) -> bool:
+        """Whether a constraint tests a total, or counts too many parts to be good as clauses."""
+        widths = (constraint.widest_count() for constraint in self.constraints)
+        return self.tests_totals or max(widths, default=0) >= _WIDE_COUNT
 
     @cached_property
     def constraints_by_variable(self) -> list[list[Constraint]]:

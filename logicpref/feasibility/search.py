@@ -25,8 +25,6 @@ _Optimiser = Callable[[list[Clause], Soft, int, Deadline], list[int]]
 # it may never end, whereas CP-SAT needs far less than five. The one that succeeds is kept.
 _USUAL_SECONDS = 1.0
 _CPSAT_SECONDS = 5.0
-# To choose the best few of so many, MaxSAT needs seconds or hours, and CP-SAT only an inequality.
-_WIDE_COUNT = 20
 
 
 class OutcomeSearch(ClauseEncoder):
@@ -58,7 +56,7 @@ class OutcomeSearch(ClauseEncoder):
 
 
 class SatSearch(OutcomeSearch):
-    """The search for constraints that test no total."""
+    """The search for constraints that test no total, and have no wide count."""
 
     def __init__(self, feasible: Feasibility, deadline: Deadline) -> None:
         super().__init__(feasible)
@@ -67,22 +65,11 @@ class SatSearch(OutcomeSearch):
         self._sat = Sat(deadline, self._clauses)
         self._optimise: _Optimiser = maxsat.best_model
         self._has_tried_both = False
-        self._wide_counts: list[cpsat.AtLeast] = []
 
     def add_all(self, clauses: Iterable[Clause]) -> None:
         added = list(clauses)
         self._clauses += added
         self._sat.add_all(added)
-
-    def at_least(self, number: int, literals: Sequence[int]) -> list[Clause]:
-        """A wide count is clauses for the SAT solver, and an inequality for optimising."""
-        clauses = super().at_least(number, literals)
-        if len(literals) < _WIDE_COUNT or not 1 < number < len(literals) - 1:
-            return clauses
-        selector = self.numbering.selector()
-        self._sat.add_all([-selector, *clause] for clause in clauses)
-        self._wide_counts.append(cpsat.AtLeast(selector, number, literals))
-        return [[selector]]
 
     def solve(self, assumptions: Sequence[int] = ()) -> bool:
         return self._sat.solve(assumptions)
@@ -97,8 +84,6 @@ class SatSearch(OutcomeSearch):
     def most_of(self, soft: Soft, assumptions: Sequence[int] = ()) -> list[int]:
         hard = [*self._clauses, *([literal] for literal in assumptions)]
         problem = hard, soft, self.feasible.width
-        if self._wide_counts:
-            return cpsat.best_model(*problem, self._deadline, self._wide_counts)
         if not self._has_tried_both:
             with suppress(OutOfTimeError):
                 return self._optimise(*problem, self._deadline.within(_USUAL_SECONDS))

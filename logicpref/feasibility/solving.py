@@ -34,7 +34,7 @@ _CAUSES_SHOWN = 40  # about a screenful; the error's fields have them all
 
 def open_search(feasible: Feasibility, deadline: Deadline) -> OutcomeSearch:
     """Return a search of the kind that the constraints need, without adding them to it."""
-    kind = SumSearch if feasible.tests_totals else SatSearch
+    kind = SumSearch if feasible.needs_sums else SatSearch
     return kind(feasible, deadline)
 
 

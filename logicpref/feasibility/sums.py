@@ -1,4 +1,4 @@
-"""The `OutcomeSearch` for constraints that test totals. It runs on CP-SAT.
+"""The `OutcomeSearch` for constraints that test totals or count many parts. It runs on CP-SAT.
 
 Each total is one linear sum over the outcome's literals, counted in whole units, so it is exact. A
 test of a total is a half-reified linear constraint on that sum.
@@ -18,7 +18,7 @@ from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.domain.conditions import Conditions, left_to_meet
 from logicpref.model.domain.space import Point
 from logicpref.solvers.bits import met_if
-from logicpref.solvers.cpsat import AtLeast, CpSat
+from logicpref.solvers.cpsat import CpSat
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause
 
@@ -93,7 +93,8 @@ class SumSearch(OutcomeSearch):
     def at_least(self, number: int, literals: Sequence[int]) -> list[Clause]:
         """It is one inequality, which also tightens the bounds on totals."""
         selector = self.numbering.selector()
-        self.solver.add_count(AtLeast(selector, number, literals))
+        terms = [(selector, -number), *((literal, 1) for literal in literals)]
+        self.solver.model.add(self.solver.sum_of(terms) >= 0)
         return [[selector]]
 
     def reify_total(self, test: TotalTest, changes: Mapping[int, int]) -> int:

@@ -64,7 +64,7 @@ class Dominators:
 
     def nearby(self, candidate: Point) -> Dominator | None:
         """Return a dominator a few sweeps away. This is sound, but may miss one farther off."""
-        if self._feasible.tests_totals:  # sweeps are clauses, and know nothing of sums
+        if self._feasible.needs_sums:  # sweeps are clauses, and know nothing of sums
             return None
         bmc, sat = self._start.bmc, self._start.bmc.sat
         same = {x: bits.equals(candidate[x]) for x, bits in bmc.bits.items()}

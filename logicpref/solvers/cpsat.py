@@ -44,30 +44,16 @@ def minimise(model: Any, watched: Sequence[Any], deadline: Deadline) -> Minimum:
     return Minimum(None, inf if status == cp_model.INFEASIBLE else -inf)
 
 
-class AtLeast(NamedTuple):
-    """While the selector literal is true, so are at least so many of the literals."""
-
-    selector: int
-    number: int
-    literals: Sequence[int]
-
-
 def best_model(
-    hard: Iterable[Clause],
-    soft: Sequence[tuple[Clause, int]],
-    variables: int,
-    deadline: Deadline,
-    counts: Iterable[AtLeast] = (),
+    hard: Iterable[Clause], soft: Sequence[tuple[Clause, int]], variables: int, deadline: Deadline
 ) -> list[int]:
-    """Solve weighted MaxSAT, as `maxsat.best_model` does, with `counts` as more hard constraints.
+    """Solve weighted MaxSAT, as `maxsat.best_model` does.
 
     Presolve recognises "at most one" constraints among the clauses, which lets CP-SAT count.
     """
     problem = CpSat(deadline)
     problem.literal(variables)
     problem.add_all(hard)
-    for count in counts:
-        problem.add_count(count)
     unit = gcd(*(weight for _, weight in soft)) or 1
     met = [problem.model.new_bool_var("") for _ in soft]
     for selector, (clause, _) in zip(met, soft):
@@ -128,11 +114,6 @@ class CpSat:
         for clause in clauses:
             self._deadline.check()
             self.model.add(self.sum_of((literal, 1) for literal in clause) >= 1)
-
-    def add_count(self, count: AtLeast) -> None:
-        """Add a count as one inequality."""
-        terms = [(count.selector, -count.number), *((literal, 1) for literal in count.literals)]
-        self.model.add(self.sum_of(terms) >= 0)
 
     def sum_of(self, terms: Iterable[tuple[int, int]]) -> Any:
         """Return the sum of the amounts whose literals are true, from (literal, amount) pairs."""

@@ -239,3 +239,13 @@ def test_the_cheapest_outcome_under_a_wide_count(word, scope):
     found = cheapest(feasible, np.column_stack([0 * prices, prices]).ravel(), Deadline(20))
     assert feasible.allows(found)
     assert np.array(found) @ prices == pytest.approx(least)
+
+
+def test_the_best_outcomes_under_a_wide_count():
+    labels = [f"l{at}" for at in range(60)]
+    rules = [lp.Prefer(label, ["yes", "no"]) for label in labels]
+    model = lp.build(
+        labels=labels, rules=[*rules, lp.Require(f"at most 9 of ({', '.join(labels)})")]
+    )
+    chosen = [model.space.point(each.outcome) for each in lp.best(model, top=3).optima]
+    assert list(map(sum, set(chosen))) == [9, 9, 9]

@@ -279,7 +279,7 @@ def _require_agreement(results: Sequence[Ideal]) -> None:
 def run_search(search: str, likelihood: Likelihood, timeout: Timeout) -> Ideal:
     """Run the search of this name, and return its result in the user's terms."""
     grid = likelihood.grid
-    if grid.stated.tests_totals or search == "cpsat":
+    if grid.stated.needs_sums or search == "cpsat":
         cpsat.library()  # loading it is not part of the search's time
     deadline = deadline_for(timeout)
     with or_undecided("a feasible solution was found"):

@@ -31,6 +31,7 @@ from logicpref.model.constraints.propositions import (
     spelled,
     substituted,
     truth_of,
+    widest_count_in,
 )
 from logicpref.model.constraints.protocol import Budget, Clause, Constraint, Encoder
 from logicpref.model.constraints.spelling import ConstraintSpelling
@@ -94,6 +95,9 @@ class Formula(Constraint):
 
     def tested_totals(self) -> Collection[int]:
         return [atom.total for atom in self._atoms if isinstance(atom, TotalTest)]
+
+    def widest_count(self) -> int:
+        return max(map(widest_count_in, (self.needed, *self.when)))
 
     def tested_features(self) -> Collection[int]:
         return [atom.feature for atom in self._atoms if isinstance(atom, FeatureTest)]

@@ -78,6 +78,15 @@ def atoms_in(proposition: Proposition) -> Iterator[Atom]:
             yield last
 
 
+def widest_count_in(proposition: Proposition) -> int:
+    """Return the most parts that it counts, by a bound that is 2 or more from either end."""
+    if not isinstance(proposition, Count):
+        return 0
+    least, most, parts = proposition
+    is_counting = any(1 < bound < len(parts) - 1 for bound in (least, most))
+    return max([len(parts) * is_counting, *map(widest_count_in, parts)])
+
+
 def substituted(proposition: Proposition, new: Callable[[Atom], Proposition]) -> Proposition:
     """Return it with each atom replaced. Parts that become `TRUE` or `FALSE` are worked out."""
     if not isinstance(proposition, Count):

@@ -125,6 +125,10 @@ class Constraint(ABC):
         """Return the positions of the totals that it tests. A kind that tests any must say so."""
         return ()
 
+    def widest_count(self) -> int:
+        """Return the most parts that it counts, by a bound that is 2 or more from either end."""
+        return 0
+
     def tested_features(self) -> Collection[int]:
         """Return the positions of the features that it tests."""
         return [test.feature for test in self.feature_tests]

@@ -30,7 +30,8 @@ def eliminate(
 ) -> Generator[None, None, Automata]:
     """Eliminate variables until an automaton accepts nothing, none is left, or a limit is reached.
 
-    This generator yields often. Only flips are encoded, so a part with families has no automata.
+    This generator yields often. A variable outside the part may change at will. Only flips are
+    encoded, so a part with families has no automata.
     """
     automata: Automata = {}
     earlier = ACCEPTS_ALL

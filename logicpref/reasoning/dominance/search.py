@@ -112,6 +112,13 @@ def _by_difficulty(
     return early, hard, late
 
 
+def _with_only_flips(part: Moves) -> Moves:
+    """Return the variables that nothing but flips can change. The others are left outside."""
+    others = {x for family in part.families for x in family.frees}
+    others.update(x for family in part.families if not family.follows_rules for x in family.sets)
+    return part.among(part.flips.keys() - others, {}) if others else part
+
+
 def _search_parts(searches: list["_PartSearch"]) -> SearchResult:
     """Give the parts turns, so that a hard one cannot hide an easy refutation in another."""
     steps: Steps = []
@@ -203,7 +210,7 @@ class _PartSearch:
 
     def _by_automata(self) -> Iterator[None]:
         _, better, worse, _, deadline = self._query
-        for piece in chain([self._part], self._ancestors.growing()):
+        for piece in map(_with_only_flips, chain([self._part], self._ancestors.growing())):
             automata = yield from eliminate(piece, better, worse, deadline)
             if refute(automata):
                 self.found = SearchResult("automata", self._walked(reversed(automata)))
