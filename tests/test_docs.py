@@ -107,7 +107,7 @@ def commands(group=logicpref):
 COMMANDS = {command.name: command for command in commands()}
 
 
-@pytest.mark.parametrize("name", some_long(COMMANDS, "choices"))
+@pytest.mark.parametrize("name", some_long(COMMANDS, "choices", "learnability"))
 def test_a_command_is_listed_and_its_example_runs(name, shell):
     command = COMMANDS[name]
     assert command.name in (ROOT / "docs" / "commands.md").read_text("utf-8")

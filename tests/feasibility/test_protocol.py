@@ -15,6 +15,7 @@ import logicpref as lp
 from logicpref.model.constraints.nogood import Nogood
 from logicpref.model.constraints.protocol import Constraint
 from logicpref.model.domain.conditions import Condition, meets, rows_meeting
+from tests.conftest import some_long
 from tests.theories import EVERY_KIND, random_model
 
 
@@ -60,7 +61,9 @@ def front(model):
         return None
 
 
-@pytest.mark.parametrize("kind", ["binary", "multi-valued", "cyclic", "tidy", "wild"])
+@pytest.mark.parametrize(
+    "kind", some_long(["binary", "multi-valued", "cyclic", "tidy", "wild"], "cyclic")
+)
 def test_best_rank_ask_and_check_obey_a_new_kind(kind):
     for seed in range(4):
         model, rng = random_model(seed, **EVERY_KIND[kind], budget=seed % 2), random.Random(seed)

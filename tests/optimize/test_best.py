@@ -22,6 +22,7 @@ from logicpref.reasoning.proofs.forms import changes_in
 from logicpref.solvers.deadline import Allowance
 from logicpref.solvers.sat import Sat
 from tests.against_oracle import hold_best, hold_consistency, hold_rank, undominated
+from tests.conftest import some_long
 from tests.oracle import Oracle
 from tests.theories import EVERY_KIND, THEORIES, random_model
 
@@ -182,7 +183,9 @@ def test_independent_variables_need_no_search(monkeypatch):
     assert len(calls) < 10
 
 
-@pytest.mark.parametrize("kind", ["cyclic-partial", "wild", "wild-cyclic", "wild-classes"])
+@pytest.mark.parametrize(
+    "kind", some_long(["cyclic-partial", "wild", "wild-cyclic", "wild-classes"], "cyclic-partial")
+)
 def test_a_score_falls_with_every_move_of_its_knot_and_orders_best(kind, monkeypatch):
     monkeypatch.setattr("logicpref.optimize.lexicographic._LARGEST_COMPONENT", 0)
     monkeypatch.setattr(cycles, "_QUICK_TO_ENUMERATE", 0)

@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 import logicpref as lp
+from tests.conftest import some_long
 from tests.number_oracle import LISTED, number_theory
 from tests.oracle import RELATIONS
 
@@ -123,6 +124,6 @@ def hold_range(seed):
     assert lp.Interview(model).pick in expected or not lp.consistency(model).consistent
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", some_long(range(24), 0, 4, 23))
 def test_best_agrees_with_trying_every_number(seed):
     hold_range(seed)
