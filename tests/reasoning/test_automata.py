@@ -40,7 +40,7 @@ def test_elimination_agrees_with_brute_force(kind, held_as):
             assert refute(automata) != oracle.entails(a, b)
             verdicts[refute(automata)] += 1
             if not refute(automata):
-                steps = finished(flipping_sequence(oracle.net.moves, automata, a, b))
+                steps = finished(flipping_sequence(oracle.net.moves, automata, a, b, lp.Deadline()))
                 assert oracle.walk(a, name_steps(oracle.model.space, steps).flips) == b
     assert min(verdicts[True], verdicts[False]) > 5
 
@@ -110,3 +110,14 @@ def test_automata_alone_decide_a_thin_net_and_clingo_checks_them(model, monkeypa
     proof = {"fixed": [], "walked": list(model.space.names)}
     forged = answers[-2].to_json() | {"verdict": "not_entailed", "proof": proof}
     assert lp.verify(model, forged).verified is None
+
+
+def test_a_long_walk_is_checked_in_a_model_with_numbers_and_a_priority():
+    text = lp.dumps(chain(30, 3)) + "numbers p\nprefer p: lower\npriority x29 > p\n"
+    better, worse = ["a"] * 30, ["a"] * 29 + ["c"]
+    claim = {"better": [*worse, 1.5], "worse": [*better, 2.5], "verdict": "not_entailed"}
+    names = [f"x{at}" for at in range(30)]
+    model = lp.loads(text)
+    assert lp.verify(model, claim | {"proof": {"fixed": [], "walked": names}}).verified
+    # Without the root, whose changes all others need, the walk proves nothing.
+    assert not lp.verify(model, claim | {"proof": {"fixed": [], "walked": names[1:]}}).verified

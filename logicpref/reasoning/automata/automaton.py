@@ -8,6 +8,7 @@ import numpy as np
 from logicpref.base.arrays import Bools
 from logicpref.base.masks import pack
 from logicpref.model.domain.conditions import Context
+from logicpref.solvers.deadline import Deadline
 
 
 class Automaton(NamedTuple):
@@ -35,7 +36,7 @@ ACCEPTS_ALL = Automaton({}, [[0]], [True], [1])
 
 
 def minimal(
-    strides: dict[int, int], successors: list[list[int]], accepting: list[bool]
+    strides: dict[int, int], successors: list[list[int]], accepting: list[bool], deadline: Deadline
 ) -> Generator[None, None, Automaton]:
     """Return the automaton in which states that accept the same words are one. It yields often."""
     table, accepts = np.array(successors), np.array(accepting)
@@ -44,8 +45,9 @@ def minimal(
     known = 0
     while known != (known := int(np.count_nonzero(includes))):
         for column in table.T:
+            deadline.check()
             includes &= includes[column][:, column]
-        yield
+            yield
     kept, numbers = np.unique((includes & includes.T).argmax(axis=1), return_inverse=True)
     included = list(map(pack, includes[kept][:, kept]))
     return Automaton(strides, numbers[table[kept]].tolist(), accepts[kept].tolist(), included)

@@ -112,7 +112,7 @@ class _SubsetConstruction:
                     states.append(after)
                 successors[-1][at] = numbers[after]
             yield
-        return (yield from minimal(self._strides, successors, accepting))
+        return (yield from minimal(self._strides, successors, accepting, deadline))
 
     def _after(self, state: _Antichain, order: Order, letters: list[int]) -> _Antichain:
         """Return all that can be reached while the variable flips down one order."""

@@ -16,17 +16,19 @@ from logicpref.model.domain.space import Point
 from logicpref.reasoning.automata.automaton import ACCEPTS_ALL, Automaton
 from logicpref.reasoning.automata.elimination import Automata
 from logicpref.reasoning.proofs.forms import Steps
+from logicpref.solvers.deadline import Deadline
 
 _Flips = tuple[tuple[int, int], ...]
 """For each flip of one variable, how many other steps come before it, and its new value."""
 
 
 def flipping_sequence(
-    part: Moves, automata: Automata, better: Point, worse: Point
+    part: Moves, automata: Automata, better: Point, worse: Point, deadline: Deadline
 ) -> Generator[None, None, Steps]:
     """Return a flipping sequence, given automata that do not refute it. It yields often."""
     steps: Steps = []
     for x, earlier in reversed(list(zip(automata, [ACCEPTS_ALL, *automata.values()]))):
+        deadline.check()
         contexts = _contexts(part.flips[x], earlier, better, steps)
         for place, value in reversed(_fewest_flips(contexts, earlier, better[x], worse[x])):
             steps.insert(place, (Change(x, value),))

@@ -10,6 +10,7 @@ memory. A query passes through these modules:
   and IC3, which finds refutations.
 - `trees` finds long flipping sequences in tree-shaped nets, and `counting` refutes a query by
   bounding how often each variable can change.
+- The package `automata`, beside this one, decides long, thin nets.
 - `explicit_search` is breadth-first search of all the states of a few variables.
 - `ancestors` chooses small pieces of a part, in which a refutation may be quicker to find.
 - `shorten` removes detours from a flipping sequence before it is shown.

@@ -171,6 +171,7 @@ class _PartSearch:
         self._portfolio.add(self._fallbacks(), _USUAL_SECONDS + size * _USUAL_SECONDS_PER_VARIABLE)
 
     def _head_start(self, until: float) -> Iterator[None]:
+        """Search the first piece, until that ends or the clock reaches `until`."""
         for piece in islice(self._ancestors.growing(), 1):
             yield from takewhile(lambda _: perf_counter() < until, self._bmc_with_ic3(piece))
 
@@ -209,6 +210,7 @@ class _PartSearch:
         yield
 
     def _by_automata(self) -> Iterator[None]:
+        """Try the whole part. If that is too wide, a piece of it may still be thin."""
         _, better, worse, _, deadline = self._query
         for piece in map(_with_only_flips, chain([self._part], self._ancestors.growing())):
             automata = yield from eliminate(piece, better, worse, deadline)
@@ -216,7 +218,7 @@ class _PartSearch:
                 self.found = SearchResult("automata", self._walked(reversed(automata)))
                 return
             if len(automata) == len(self._part.flips):
-                steps = yield from flipping_sequence(piece, automata, better, worse)
+                steps = yield from flipping_sequence(piece, automata, better, worse, deadline)
                 self.found = SearchResult("automata", steps)
                 return
             yield
