@@ -45,6 +45,8 @@ on(S) :- start(S), entailed.
 { next(S,T) : edge(S,T), leads(T) } = 1 :- on(S), not goal(S).
 on(T) :- next(_,T).
 :- entailed, goal(S), not on(S).
+% Without this, the solver may go round the cycles of an inconsistent net for minutes.
+#edge (S,T) : next(S,T).
 
 #show next/2.
 #show seen(S) : outcomes(N), S = 0..N-1, reached(S), not entailed.
