@@ -24,8 +24,8 @@ def present(numbers: Ints) -> list[int]:
 
 def ramps(lengths: Ints) -> Ints:
     """Return the numbers from 0 to just below each length, all in one array."""
-    ends = np.cumsum(lengths)
-    return np.asarray(np.arange(ends[-1]) - np.repeat(ends - lengths, lengths))
+    starts = np.repeat(np.cumsum(lengths) - lengths, lengths)
+    return np.asarray(np.arange(len(starts)) - starts)
 
 
 def distinct_rows(rows: NDArray[Any]) -> tuple[Ints, Ints]:

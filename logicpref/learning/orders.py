@@ -14,7 +14,7 @@ import numpy as np
 
 from logicpref.base.arrays import Bools
 from logicpref.base.masks import closure, cover, mask_of, members, pack
-from logicpref.model.cpnet.rules import Order, Tiers
+from logicpref.model.cpnet.rules import Order, Tiers, above
 
 T = TypeVar("T")
 
@@ -24,9 +24,9 @@ NO_DATA = f"no data: {GUESS}"
 BEYOND_THE_DATA = f"more than the data shows: {GUESS}"
 
 
-def order_of(above: Bools) -> Order:
-    """Return the transitive closure of a relation in which `above[u, v]` puts u above v."""
-    return closure([pack(row) for row in above])
+def order_of(is_above: Bools) -> Order:
+    """Return the transitive closure of a relation in which `is_above[u, v]` puts u above v."""
+    return closure([pack(row) for row in is_above])
 
 
 def rules_that_give(order: Order) -> list[Tiers]:
@@ -35,9 +35,7 @@ def rules_that_give(order: Order) -> list[Tiers]:
     Each chain follows the longest path of steps in the Hasse diagram that are not yet covered, and
     then takes into its tiers all other values that fit. Chains that end up redundant are dropped.
     """
-    uppers = [
-        mask_of(u for u, below in enumerate(order) if below >> v & 1) for v in range(len(order))
-    ]
+    uppers = [above(order, 1 << v) for v in range(len(order))]
     steps = {
         (u, v) for u, below in enumerate(order) for v in members(below) if not below & uppers[v]
     }

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from logicpref.base.masks import mask_of
 from logicpref.feasibility.encoding import ClauseEncoder
 from logicpref.feasibility.feasibility import Feasibility
 from logicpref.feasibility.search import OutcomeSearch
 from logicpref.model.cpnet.moves import Moves
 from logicpref.model.cpnet.net import Net
+from logicpref.model.cpnet.rules import above
 from logicpref.model.domain.conditions import Condition, conjoin
 from logicpref.model.domain.space import Point
 from logicpref.reasoning.dominance.engines import needed_proof
@@ -118,9 +118,8 @@ class Dominators:
             if all(other in settled for other in moves.depends_on[x]):
                 unsettled = [-settled[other] for other in moves.depends_on[x]]
                 own, order = class_of(x, candidate[x]), moves.flips[x].order(candidate)
-                better = mask_of(value for value, below in enumerate(order) if below & own)
                 settled[x] = self._search.numbering.selector()
-                yield [*unsettled, *bits[x].among(own | better)]
+                yield [*unsettled, *bits[x].among(own | above(order, own))]
                 yield [*unsettled, *bits[x].outside(own), settled[x]]
 
     def clause_against(self, dominator: Dominator) -> Clause:

@@ -175,6 +175,11 @@ def at_most_one(selectors: Iterable[int], numbering: Numbering) -> Iterator[Clau
         an_earlier_one = one_so_far
 
 
+def renumbering(variables: Ints) -> Ints:
+    """Return an array that does what `renumber` does, if an array of literals indexes it."""
+    return np.concatenate([[0], variables, -variables[::-1]], dtype=variables.dtype)
+
+
 def renumber(clauses: list[Clause], variables: list[int]) -> list[Clause]:
     """Return the clauses with SAT variable i replaced by `variables[i - 1]`."""
     # A negative literal is an index from the end.

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logicpref.base import limits
-from logicpref.base.arrays import Bools, Floats, Ints
+from logicpref.base.arrays import Bools, Floats, Ints, ramps
 from logicpref.base.errors import CsvError, InputError
 from logicpref.base.phrases import Advice, Option, count
 from logicpref.base.problems import Place
@@ -200,9 +200,8 @@ def _within_tasks(task: Ints, leading: Ints, rows: Ints, file: Place) -> tuple[I
     cells = int(partners.sum()) * limits.pair_cells(0)
     limits.DATA_CELLS.check(cells, "the list of pairs within tasks", file)
     first = np.repeat(leading, partners)
-    within = np.arange(len(first)) - np.repeat(np.cumsum(partners) - partners, partners)
     by_task = rows[np.argsort(task[rows], kind="stable")]
-    return first, by_task[(np.cumsum(sizes) - sizes)[task[first]] + within]
+    return first, by_task[(np.cumsum(sizes) - sizes)[task[first]] + ramps(partners)]
 
 
 def _remarks(table: Table, layout: Layout, task: Ints, place: Floats, used: Ints) -> Iterator[str]:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logicpref.base.arrays import Bools, Floats, Ints
+from logicpref.base.arrays import Bools, Floats, Ints, ramps
 from logicpref.base.errors import InputError
 from logicpref.base.phrases import Advice, Option, listing
 from logicpref.model.domain.numbers import readings
@@ -179,8 +179,7 @@ class _Tasks(NamedTuple):
         for own in codes:
             task = np.unique(task * (own.max() + 1) + own, return_inverse=True)[1]
         sizes, position = np.bincount(task), np.empty(len(task), dtype=int)
-        starts = np.repeat(np.cumsum(sizes) - sizes, sizes)
-        position[np.argsort(task, kind="stable")] = np.arange(len(task)) - starts
+        position[np.argsort(task, kind="stable")] = ramps(sizes)
         return cls(key, task, position, sizes)
 
     def share_with_one(self, marked: Bools) -> float:

@@ -85,6 +85,11 @@ def combined(orders: Iterable[Order], size: int) -> Order:
     return closure(union)
 
 
+def above(order: Order, values: int) -> int:
+    """Return the set of values that the order puts above some member of a set."""
+    return mask_of(value for value, below in enumerate(order) if below & values)
+
+
 def above_itself(order: Order) -> int | None:
     """Return a value that shows the order to have a cycle, or None if it has none."""
     return next((value for value, below in enumerate(order) if below >> value & 1), None)

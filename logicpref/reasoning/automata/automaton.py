@@ -1,13 +1,12 @@
 """The deterministic finite automaton that stands for some eliminated variables."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from logicpref.base.arrays import Bools
 from logicpref.base.masks import pack
-from logicpref.model.domain.conditions import Context
 from logicpref.solvers.deadline import Deadline
 
 
@@ -26,9 +25,10 @@ class Automaton(NamedTuple):
     accepting: list[bool]
     included: list[int]
 
-    def letter(self, context: Context) -> int:
-        """Return the letter for the scope's values in a context."""
-        return sum([context[x] * stride for x, stride in self.strides.items()])
+    def letters(self, context: Mapping[int, int], variable: int, size: int) -> list[int]:
+        """Return the letter for each value of one variable, with the others as in a context."""
+        others = sum([context[x] * stride for x, stride in self.strides.items() if x != variable])
+        return [others + value * self.strides.get(variable, 0) for value in range(size)]
 
 
 ACCEPTS_ALL = Automaton({}, [[0]], [True], [1])

@@ -87,7 +87,7 @@ class _SubsetConstruction:
         """For each letter, the variable's order, and the earlier letter for each of its values."""
         for values in product(*map(range, scope.values())):
             context = dict(zip(scope, values))
-            letters = [earlier.letter(context | {flips.variable: v}) for v in self._values]
+            letters = earlier.letters(context, flips.variable, flips.size)
             self._letters.append((flips.order(context), letters))
 
     def run(

@@ -43,8 +43,7 @@ def _contexts(
     context = {x: start[x] for x in (*flips.parents, *earlier.strides)}
 
     def now() -> tuple[Order, list[int]]:
-        letters = [earlier.letter(context | {flips.variable: v}) for v in range(flips.size)]
-        return flips.order(context), letters
+        return flips.order(context), earlier.letters(context, flips.variable, flips.size)
 
     found = {0: now()}
     for place, ((x, value),) in enumerate(steps, 1):

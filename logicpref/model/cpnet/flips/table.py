@@ -46,7 +46,7 @@ class Table:
     @cached_property
     def reach(self) -> Order:
         """The transitive closure of the orders of all rows."""
-        return combined([self.orders[at] for at in set(self.rows.ravel().tolist())], self.size)
+        return combined([self.orders[at] for at in present(self.rows)], self.size)
 
     @cached_property
     def above(self) -> Bools:

@@ -19,7 +19,7 @@ from logicpref.base.arrays import Ints
 from logicpref.model.cpnet.moves import Moves
 from logicpref.reasoning.dominance.sat.sweeps import Sweep, Turns
 from logicpref.reasoning.proofs.forms import Steps
-from logicpref.solvers.bits import Bits, Numbering
+from logicpref.solvers.bits import Bits, Numbering, renumbering
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Sat
 
@@ -64,7 +64,7 @@ class Bmc:
             numbers = np.arange(1, sweep.top + 1) + self.horizon * self.stride
             numbers[width:] += self.stride - width
             # Clauses share these Python integers, which is far quicker than to make their own.
-            literals = np.concatenate([[0], numbers, -numbers[::-1]]).astype(object)
+            literals = renumbering(numbers).astype(object)
             for group in sweep.clauses:
                 self.sat.add_rows(literals[group])
             self.horizon += 1

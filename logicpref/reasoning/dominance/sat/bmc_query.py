@@ -14,20 +14,16 @@ from functools import lru_cache
 import numpy as np
 
 from logicpref.base.arrays import Bools, Ints
-from logicpref.base.masks import full, mask_of
+from logicpref.base.masks import full
 from logicpref.model.cpnet.move import Change, Step
 from logicpref.model.cpnet.moves import Moves
-from logicpref.model.cpnet.rules import Order
+from logicpref.model.cpnet.rules import above
 from logicpref.model.domain.space import Point
 from logicpref.reasoning.dominance.sat.bmc import Bmc
 from logicpref.reasoning.proofs.forms import Region, Steps
 
-_ORDERS_KEPT = 4_096  # all the orders of six values
-
-
-@lru_cache(_ORDERS_KEPT)
-def _above(order: Order, value: int) -> int:
-    return mask_of(higher for higher, below in enumerate(order) if below >> value & 1)
+_ANSWERS_KEPT = 4_096  # several times each value in each total order of five values
+_above = lru_cache(_ANSWERS_KEPT)(above)
 
 
 class BmcQuery:
@@ -44,7 +40,8 @@ class BmcQuery:
         if not moves.has_later_parents:
             flips = moves.flips.items()
             starts |= np.array([each.order(better)[better[x]] for x, each in flips], dtype=object)
-            goals |= np.array([_above(each.order(worse), worse[x]) for x, each in flips], object)
+            higher = [_above(each.order(worse), 1 << worse[x]) for x, each in flips]
+            goals |= np.array(higher, dtype=object)
 
         # These arrays have an entry for each value of each variable.
         self._owners, self._values, self._literals = bmc.state.every_value()

@@ -57,7 +57,8 @@ class BmcWithIc3:
         while bmc.fits(horizon):
             bmc.extend(horizon)
             query.aim()
-            while (found := bmc.sat.attempt(query.goal())) is None:
+            goal = query.goal()
+            while (found := bmc.sat.attempt(goal)) is None:
                 yield
             if found:
                 self.steps = query.steps()

@@ -23,7 +23,7 @@ from logicpref.model.cpnet.move import Change
 from logicpref.model.cpnet.moves import Moves
 from logicpref.reasoning.dominance.sat.transitions import Template, Turn, family_turn, flip_turn
 from logicpref.reasoning.proofs.forms import Steps
-from logicpref.solvers.bits import Bits, ManyBits
+from logicpref.solvers.bits import Bits, ManyBits, renumbering
 from logicpref.solvers.deadline import Deadline
 from logicpref.solvers.sat import Clause
 
@@ -65,7 +65,7 @@ class Turns:
         widths = self._slot_widths
         numbers[~self._is_selector] = np.repeat(slot_offsets + 1, widths) + ramps(widths)
         numbers[self._is_selector] = np.arange(2 * self.state.end, self.top) + 1
-        literals = np.concatenate([[0], numbers, -numbers[::-1]], dtype=np.int32)
+        literals = renumbering(numbers)
         return [literals[group] for group in self._clauses]
 
 
